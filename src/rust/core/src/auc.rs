@@ -1,0 +1,53 @@
+//! The area under the curve alone: the share of case-control pairs in which the case scores
+//! higher, with ties as half (Bamber 1975, J. Math. Psychol. 12:387-415).
+
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::partition::{Bucket, Partition};
+use crate::rank_table::RankTable;
+use crate::sample::Sample;
+use crate::tally::Tally;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Area {
+    /// NaN when a class is empty.
+    pub value: f64,
+    /// The mass of `[controls, cases]`: their numbers, without weights.
+    pub totals: [f64; 2],
+}
+
+impl Area {
+    pub(crate) fn from_doubled_wins(wins: u64, [controls, cases]: [usize; 2]) -> Self {
+        let doubled_pairs = 2 * controls as u64 * cases as u64;
+        Self { value: wins as f64 / doubled_pairs as f64, totals: [controls as f64, cases as f64] }
+    }
+}
+
+pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Area> {
+    if masses.is_some() {
+        let tally = Tally::new(sample, masses, executor)?;
+        return Ok(Area { value: tally.area(), totals: tally.totals() });
+    }
+    let executor = executor.for_rows(sample.rows());
+    let mut partition = Partition::new(sample, executor)?;
+    let (buckets, totals) = partition.buckets();
+    let wins = executor.map(buckets.iter(), doubled_wins)?;
+    Ok(Area::from_doubled_wins(wins.iter().sum(), totals))
+}
+
+fn doubled_wins(table: &mut RankTable, bucket: &Bucket) -> Result<u64> {
+    let [controls, cases] = bucket.sizes.map(|size| size as u64);
+    let against_lower_buckets = 2 * cases * bucket.below[0] as u64;
+    if controls == 0 || cases == 0 {
+        return Ok(against_lower_buckets);
+    }
+    // Loading a key costs more than ranking one.
+    let smaller = usize::from(cases < controls);
+    let ranks = table.load(&bucket.blocks[smaller..=smaller])?;
+    let mut sum = 0;
+    for block in &bucket.blocks[1 - smaller] {
+        sum += block.iter().map(|&key| ranks.doubled_midrank(key) as u64).sum::<u64>();
+    }
+    Ok(against_lower_buckets + if smaller == 0 { sum } else { 2 * controls * cases - sum })
+}

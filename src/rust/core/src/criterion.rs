@@ -1,0 +1,104 @@
+//! The best points of a curve.
+
+use crate::curve::{first_where, Axis, Curve};
+use std::ops::Range;
+
+/// Scores this close, relative to their size, differ by rounding alone.
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Criterion {
+    /// The highest `sensitivity + ratio * specificity`, which is also the least expected cost
+    /// (Perkins and Schisterman 2006, Am. J. Epidemiol. 163:670-675).
+    Youden { ratio: f64 },
+    /// The lowest `(1 - sensitivity)^2 + ratio * (1 - specificity)^2`.
+    TopLeft { ratio: f64 },
+    /// F1, with `ratio` controls for each case. NaN takes the curve's own ratio.
+    F1 { ratio: f64 },
+    /// Matthews's correlation, with `ratio` as for F1. Zero where nothing or everything is a case.
+    Matthews { ratio: f64 },
+}
+
+impl Criterion {
+    /// Higher is better.
+    pub fn merit(self, below: [f64; 2], [controls, cases]: [f64; 2]) -> f64 {
+        let (specificity, miss_rate) = (below[0] / controls, below[1] / cases);
+        let (alarm_rate, sensitivity) =
+            ((controls - below[0]) / controls, (cases - below[1]) / cases);
+        let odds = |ratio: f64| if ratio.is_nan() { controls / cases } else { ratio };
+        match self {
+            Self::Youden { ratio } => sensitivity + ratio * specificity,
+            Self::TopLeft { ratio } => -(miss_rate.powi(2) + ratio * alarm_rate.powi(2)),
+            Self::F1 { ratio } => {
+                2.0 * sensitivity / (1.0 + sensitivity + odds(ratio) * alarm_rate)
+            }
+            Self::Matthews { ratio } => {
+                let odds = odds(ratio);
+                let spread = (sensitivity + odds * alarm_rate) * (miss_rate + odds * specificity);
+                let excess = ((cases - below[1]) * controls - (controls - below[0]) * cases)
+                    / (controls * cases);
+                if spread > 0.0 {
+                    excess * (odds / spread).sqrt()
+                } else {
+                    0.0
+                }
+            }
+        }
+    }
+
+    /// The merit times a constant, in integers, where it is a ratio of whole numbers. It may
+    /// wrap: only differences between near-equal merits are used, and those fit.
+    fn exact_merit(self, below: [f64; 2], totals: [f64; 2]) -> Option<i128> {
+        if below.iter().chain(&totals).any(|mass| mass.fract() != 0.0)
+            || totals[0] * totals[1] > 2f64.powi(84)
+        {
+            return None;
+        }
+        let ([tn, missed], [controls, cases]) =
+            (below.map(|x| x as i128), totals.map(|x| x as i128));
+        let (misses, alarms) = (missed * controls, (controls - tn) * cases);
+        match self {
+            Self::Youden { ratio: 1.0 } => Some(-misses - alarms),
+            Self::TopLeft { ratio: 1.0 } => {
+                Some(misses.wrapping_pow(2).wrapping_add(alarms.wrapping_pow(2)).wrapping_neg())
+            }
+            _ => None,
+        }
+    }
+
+    /// All of `points` that share the highest merit, in ascending order.
+    pub fn best(self, curve: &impl Curve, points: Range<usize>) -> Vec<usize> {
+        let totals = curve.totals();
+        let merit = |point| self.merit(curve.below(point), totals);
+        let highest = points.clone().map(merit).fold(f64::NEG_INFINITY, f64::max);
+        let mut best: Vec<usize> =
+            points.filter(|&point| merit(point) >= highest - ROUNDING * highest.abs()).collect();
+        let exact: Option<Vec<i128>> =
+            best.iter().map(|&point| self.exact_merit(curve.below(point), totals)).collect();
+        if let Some(exact) = exact {
+            let leads = || exact.iter().map(|merit| merit.wrapping_sub(exact[0]));
+            let top = leads().max();
+            best =
+                best.into_iter().zip(leads()).filter(|x| Some(x.1) == top).map(|x| x.0).collect();
+        }
+        best
+    }
+}
+
+/// A criterion under floors on the two rates.
+#[derive(Debug, Clone, Copy)]
+pub struct Rule {
+    pub criterion: Criterion,
+    pub min_specificity: f64,
+    pub min_sensitivity: f64,
+}
+
+impl Rule {
+    /// The best of the first `usable` points. Empty if none reaches both floors.
+    pub fn best(self, curve: &impl Curve, usable: usize) -> Vec<usize> {
+        let reaches = |axis, point, floor: f64| curve.rate(axis, point, 1.0) >= floor - ROUNDING;
+        let start = first_where(usable, |at| reaches(Axis::Specificity, at, self.min_specificity));
+        let end = first_where(usable, |at| !reaches(Axis::Sensitivity, at, self.min_sensitivity));
+        self.criterion.best(curve, start..end)
+    }
+}

@@ -1,0 +1,51 @@
+//! The map from each observation to its row of the tally.
+
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::key::Key;
+use crate::memory;
+use crate::partition::Partition;
+use crate::rank_table::RankTable;
+use crate::sample::{Class, Sample, SKIP};
+
+pub(crate) struct Ranking {
+    /// The distinct scores, ascending.
+    pub scores: Vec<f64>,
+    /// Each row's index into `scores`. Meaningless for a skipped row.
+    pub index: Vec<u32>,
+}
+
+impl Ranking {
+    pub fn new(sample: &Sample, classes: &[Class], executor: Executor) -> Result<Self> {
+        let executor = executor.for_rows(sample.rows());
+        let mut partition = Partition::new(&sample.with_classes(classes), executor)?;
+        let (buckets, totals) = partition.buckets();
+        executor.for_each(buckets.into_iter(), |table: &mut RankTable, mut bucket| {
+            let ranks = table.load(&bucket.blocks)?;
+            let offset = bucket.below[0] + bucket.below[1];
+            for block in bucket.blocks.iter_mut().flatten() {
+                block.iter_mut().for_each(|key| *key = (offset + ranks.below(*key)) as Key);
+            }
+            Ok(())
+        })?;
+        let mut index = memory::zeroed(sample.rows())?;
+        partition.restore_order(&mut index, |rank| rank as u32, executor)?;
+        drop(partition);
+
+        // Tied rows share their lowest rank, which leaves gaps to close.
+        let used = || (0..classes.len()).filter(|&row| classes[row] < SKIP);
+        let mut scores = Vec::new();
+        memory::refill(&mut scores, totals[0] + totals[1], f64::NAN)?;
+        used().for_each(|row| scores[index[row] as usize] = sample.score(row));
+        let mut distinct = 0;
+        let closed = memory::collect(scores.iter().map(|score| {
+            distinct += u32::from(!score.is_nan());
+            distinct - 1
+        }))?;
+        if (distinct as usize) < scores.len() {
+            used().for_each(|row| index[row] = closed[index[row] as usize]);
+            scores.retain(|score| !score.is_nan());
+        }
+        Ok(Self { scores, index })
+    }
+}

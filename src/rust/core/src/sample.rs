@@ -1,0 +1,245 @@
+//! Scores and outcomes, read in place from the caller's memory.
+
+use crate::error::{same_length, Error, Result};
+use crate::executor::{pieces, ranges, Executor};
+use crate::key::{key_of, Key};
+use crate::memory;
+use std::ops::Range;
+
+/// With this many rows, twice a rank fits in 32 bits and twice the number of pairs in 64.
+pub const MAX_ROWS: usize = i32::MAX as usize;
+
+/// [`CONTROL`], [`CASE`] or [`SKIP`]. The first two index arrays of `[controls, cases]`.
+pub type Class = u8;
+pub const CONTROL: Class = 0;
+pub const CASE: Class = 1;
+/// A row with a missing value, or with an outcome that is neither class.
+pub const SKIP: Class = 2;
+
+/// Rows decoded at a time: few enough to stay in the first-level cache.
+pub(crate) const BATCH: usize = 256;
+const ROWS_PER_TASK: usize = 1 << 16;
+
+/// Numbers as R stores them. NaN and `i32::MIN` are missing.
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    Real(&'a [f64]),
+    Integer(&'a [i32]),
+}
+
+#[inline]
+fn widen(value: i32) -> f64 {
+    if value == i32::MIN {
+        f64::NAN
+    } else {
+        f64::from(value)
+    }
+}
+
+impl Column<'_> {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Real(values) => values.len(),
+            Self::Integer(values) => values.len(),
+        }
+    }
+
+    pub fn get(&self, row: usize) -> f64 {
+        match self {
+            Self::Real(values) => values[row],
+            Self::Integer(values) => widen(values[row]),
+        }
+    }
+
+    pub fn slice(self, rows: Range<usize>) -> Self {
+        match self {
+            Self::Real(values) => Self::Real(&values[rows]),
+            Self::Integer(values) => Self::Integer(&values[rows]),
+        }
+    }
+
+    /// Calls `visit` with each target and the value of its row, in a loop that vectorises.
+    #[inline(always)]
+    fn zip_from<T>(
+        &self,
+        start: usize,
+        targets: impl Iterator<Item = T>,
+        mut visit: impl FnMut(T, f64),
+    ) {
+        match self {
+            Self::Real(values) => targets.zip(&values[start..]).for_each(|(t, &v)| visit(t, v)),
+            Self::Integer(values) => {
+                targets.zip(&values[start..]).for_each(|(t, &v)| visit(t, widen(v)));
+            }
+        }
+    }
+
+    /// The values present, if there are no more than two.
+    pub fn two_values(&self, executor: Executor) -> Result<Option<Vec<f64>>> {
+        let mut present = (0..self.rows()).map(|row| self.get(row)).filter(|v| !v.is_nan());
+        let Some(first) = present.next() else { return Ok(Some(Vec::new())) };
+        let Some(second) = present.find(|&value| value != first) else {
+            return Ok(Some(vec![first]));
+        };
+        let tasks = ranges(self.rows(), ROWS_PER_TASK);
+        let has_third = executor.for_rows(self.rows() / 8).map(tasks, |(): &mut (), rows| {
+            let mut found = false;
+            self.zip_from(rows.start, rows, |_, value| {
+                found |= (value != first) & (value != second) & !value.is_nan();
+            });
+            Ok(found)
+        })?;
+        Ok((!has_third.contains(&true)).then(|| vec![first, second]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Outcome<'a> {
+    /// Values, and the two that mean `[control, case]`.
+    Coded(Column<'a>, [f64; 2]),
+    Classes(&'a [Class]),
+}
+
+#[inline]
+fn class_of<T: PartialEq>(value: T, [control, case]: [T; 2]) -> Class {
+    let is_case = u8::from(value == case);
+    SKIP - 2 * (u8::from(value == control) | is_case) + is_case
+}
+
+impl Outcome<'_> {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Coded(column, _) => column.rows(),
+            Self::Classes(classes) => classes.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, start: usize, classes: &mut [Class]) {
+        match *self {
+            Self::Coded(column, codes) => {
+                column.zip_from(start, classes.iter_mut(), |class, v| *class = class_of(v, codes));
+            }
+            Self::Classes(all) => classes.copy_from_slice(&all[start..][..classes.len()]),
+        }
+    }
+
+    pub fn classes(&self) -> Result<Vec<Class>> {
+        let mut classes = memory::zeroed(self.rows())?;
+        self.read(0, &mut classes);
+        Ok(classes)
+    }
+}
+
+/// One marker and the outcome, on the same rows.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    scores: Column<'a>,
+    outcome: Outcome<'a>,
+    sign: f64,
+}
+
+impl<'a> Sample<'a> {
+    /// With `negated`, scores are read with the opposite sign, which saves a copy of them.
+    pub fn new(scores: Column<'a>, outcome: Outcome<'a>, negated: bool) -> Result<Self> {
+        same_length(scores.rows(), outcome.rows())?;
+        if scores.rows() > MAX_ROWS {
+            return Err(Error::TooManyRows);
+        }
+        Ok(Self { scores, outcome, sign: if negated { -1.0 } else { 1.0 } })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.scores.rows()
+    }
+
+    pub fn score(&self, row: usize) -> f64 {
+        self.sign * self.scores.get(row) + 0.0
+    }
+
+    pub(crate) fn with_classes(self, classes: &'a [Class]) -> Self {
+        Self { outcome: Outcome::Classes(classes), ..self }
+    }
+
+    /// Calls `visit` with the first row, the keys and the classes of each batch of `rows`.
+    #[inline(always)]
+    pub(crate) fn read(&self, rows: Range<usize>, mut visit: impl FnMut(usize, &[Key], &[Class])) {
+        let (mut keys, mut classes) = ([0; BATCH], [SKIP; BATCH]);
+        for start in rows.clone().step_by(BATCH) {
+            let len = BATCH.min(rows.end - start);
+            let (keys, classes) = (&mut keys[..len], &mut classes[..len]);
+            self.outcome.read(start, classes);
+            let mut any_missing = false;
+            self.scores.zip_from(start, keys.iter_mut(), |key, score| {
+                *key = key_of(self.sign * score);
+                any_missing |= score.is_nan();
+            });
+            if any_missing {
+                self.skip_missing(start, classes);
+            }
+            visit(start, keys, classes);
+        }
+    }
+
+    fn skip_missing(&self, start: usize, classes: &mut [Class]) {
+        self.scores.zip_from(start, classes.iter_mut(), |class, score| {
+            *class = if score.is_nan() { SKIP } else { *class };
+        });
+    }
+
+    /// Copies each row's item of `values` to `[controls, cases]`, which must fit them exactly.
+    pub fn split<T: Copy + Default + Send + Sync>(
+        &self,
+        values: &[T],
+        [controls, cases]: [&mut [T]; 2],
+        executor: Executor,
+    ) -> Result<()> {
+        let executor = executor.for_rows(self.rows() / 4);
+        let tasks = ranges(self.rows(), ROWS_PER_TASK);
+        let mut classes = memory::zeroed(self.rows())?;
+        let chunks = classes.chunks_mut(ROWS_PER_TASK).zip(tasks);
+        let sizes = executor.map(chunks, |(): &mut (), (classes, rows)| {
+            self.outcome.read(rows.start, classes);
+            self.skip_missing(rows.start, classes);
+            Ok([CONTROL, CASE].map(|class| {
+                classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize
+            }))
+        })?;
+        let controls = pieces(controls, sizes.iter().map(|size| size[0]));
+        let cases = pieces(cases, sizes.iter().map(|size| size[1]));
+        let sources = values.chunks(ROWS_PER_TASK).zip(classes.chunks(ROWS_PER_TASK));
+        let tasks = sources.zip(controls.into_iter().zip(cases));
+        executor.for_each(tasks, |(): &mut (), ((values, classes), (controls, cases))| {
+            let mut next = [0, 0];
+            for (&value, &class) in values.iter().zip(classes) {
+                // Writing to both sides and advancing one avoids an unpredictable branch.
+                if let Some(slot) = controls.get_mut(next[0]) {
+                    *slot = value;
+                }
+                if let Some(slot) = cases.get_mut(next[1]) {
+                    *slot = value;
+                }
+                next[0] += usize::from(class == CONTROL);
+                next[1] += usize::from(class == CASE);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// The class of each row, or [`SKIP`] where any marker is missing or the row has no mass.
+pub(crate) fn complete_classes(samples: &[Sample], masses: Option<&[f64]>) -> Result<Vec<Class>> {
+    let first = samples.first().ok_or(Error::Invalid("markers"))?;
+    let mut classes = first.outcome.classes()?;
+    for sample in samples {
+        same_length(sample.rows(), classes.len())?;
+        sample.skip_missing(0, &mut classes);
+    }
+    if let Some(masses) = masses {
+        same_length(masses.len(), classes.len())?;
+        for (class, &mass) in classes.iter_mut().zip(masses) {
+            *class = if mass > 0.0 { *class } else { SKIP };
+        }
+    }
+    Ok(classes)
+}
