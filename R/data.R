@@ -1,0 +1,26 @@
+#' Two models' scores for Titanic passengers
+#'
+#' The outcomes of 313 passengers, and the scores that a logistic regression and a neural net gave
+#' them. Both models were fitted to 732 other passengers, from class, sex, age, relatives aboard and
+#' fare. `vignette("titanic", package = "rustroc")` fits and compares them.
+#'
+#' The outcomes of 91 passengers were not observed. They come from Kaggle's sample submission, in
+#' which all women survive and no men do, so they flatter any model that knows the passenger's sex.
+#'
+#' @format A data frame with one row for each passenger:
+#' \describe{
+#'   \item{passenger}{Integer. The passenger's number in the source data.}
+#'   \item{survived}{Integer. 1 for a survivor, otherwise 0.}
+#'   \item{observed}{Logical. Whether `survived` is the passenger's real outcome.}
+#'   \item{logistic}{Double. The logistic regression's probability of survival.}
+#'   \item{neural_net}{Double. The neural net's score for survival, between 0 and 1.}
+#' }
+#' @source The passengers are those of Kaggle's Titanic competition, as Paul Hendricks's
+#'   \pkg{titanic} package (CC0) distributes them. The split and the models follow the
+#'   Portuguese-language article "Curva ROC e AUC em Machine Learning". The script that fits them is
+#'   `system.file("titanic", "fit-models.R", package = "rustroc")`.
+#' @examples
+#' logistic <- roc(titanic_scores, survived, logistic)
+#' net <- roc(titanic_scores, survived, neural_net)
+#' roc.test(logistic, net)
+"titanic_scores"
