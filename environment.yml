@@ -36,6 +36,8 @@ dependencies:
   - r-withr
   - r-yardstick
   # Development
+  - r-jsonlite
   - r-lintr
   - r-pkgdown
   - r-roxygen2
+  - shellcheck
