@@ -1,0 +1,92 @@
+# Counts, weights and clusters of a lazy table.
+
+#' Check the design columns, and make counts and weights doubles
+#'
+#' @param rows (tbl_lazy) From `select_terms()`.
+#' @param request (list) As for `database_estimates()`.
+#' @noRd
+prepare_design <- function(rows, request) {
+  if (is.null(c(request$counts, request$weights, request$cluster))) {
+    return(rows)
+  }
+  masses <- rlang::set_names(intersect(c("row_count", "row_weight"), colnames(rows)))
+  rows <- dplyr::mutate(rows, !!!lapply(masses, as_double))
+  survey <- lapply(design_rules(rows, request), function(rule) {
+    sum_of(rlang::expr(case_when(!!rule ~ 0L, TRUE ~ 1L)))
+  })
+  if (!is.null(request$weights)) survey$heaviest <- quote(max(row_weight, na.rm = TRUE))
+  found <- collect_numbers(dplyr::summarise(rows, !!!survey))
+  refuse_design_faults(found, request)
+  if (isTRUE(found$heaviest > 0)) {
+    # Only the ratios of weights matter, and their squares must neither overflow nor vanish.
+    rows <- dplyr::mutate(rows, row_weight = .data$row_weight / !!double_literal(found$heaviest))
+  }
+  rows
+}
+
+#' For each design argument in use, a test that a row is valid
+#'
+#' @inheritParams prepare_design
+#' @noRd
+design_rules <- function(rows, request) {
+  largest <- double_literal(.Machine$double.xmax * (1 - .Machine$double.eps))
+  rules <- rlang::exprs(
+    counts = row_count >= 0L & row_count <= !!largest & row_count == round(row_count),
+    weights = row_weight >= 0L & row_weight <= !!largest,
+    cluster = !is.na(cluster_id)
+  )
+  if (!is.null(request$cluster)) {
+    labels <- dplyr::collect(utils::head(dplyr::select(rows, "cluster_id"), 0L))[[1L]]
+    if (is.double(labels) && !is.object(labels)) rules$cluster <- is_number("cluster_id")
+  }
+  rules[lengths(request[names(rules)]) > 0L]
+}
+
+#' @param faults (data.frame) The number of rows that break each of `design_rules()`.
+#' @param request (list)
+#' @noRd
+refuse_design_faults <- function(faults, request) {
+  wording <- c(
+    counts = "be whole numbers, not negative or missing",
+    weights = "be finite and not negative or missing",
+    cluster = "not be missing"
+  )
+  for (argument in intersect(names(wording), names(faults))) {
+    if (isTRUE(faults[[argument]] > 0)) {
+      abort(
+        "design", "'", argument, "' must ", wording[[argument]], ". Rows of column '",
+        request[[argument]], "' that break this rule: ", format_count(faults[[argument]]), "."
+      )
+    }
+  }
+}
+
+#' What a row adds to the controls (`_0`) and to the cases (`_1`)
+#'
+#' That is its `mass`. With weights, its `subjects` and their `squares` of weight differ from it.
+#'
+#' @param columns (character) The names that the table has.
+#' @return (named list of calls)
+#' @noRd
+class_amounts <- function(columns) {
+  count <- if ("row_count" %in% columns) quote(row_count) else double_literal(1)
+  amounts <- list(mass = count)
+  if ("row_weight" %in% columns) {
+    amounts <- rlang::exprs(
+      mass = !!count * row_weight, subjects = !!count, squares = !!count * row_weight * row_weight
+    )
+  }
+  for_class <- function(class, indicator) {
+    products <- lapply(amounts, function(amount) call("*", amount, indicator))
+    rlang::set_names(products, paste0(names(amounts), "_", class))
+  }
+  c(for_class(0, quote((1L - is_case))), for_class(1, quote(is_case)))
+}
+
+#' The columns made by `class_amounts()`
+#'
+#' @param rows (tbl_lazy)
+#' @noRd
+amount_columns <- function(rows) {
+  grep("^(mass|subjects|squares)_[01]$", colnames(rows), value = TRUE)
+}
