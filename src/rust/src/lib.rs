@@ -1,1 +1,20 @@
+//! The binding: R values in, R values out. The statistics are in `rustroc-core`.
+//!
+//! Every entry point takes a `job` (see [`job::run`]) and returns its failures as values.
 
+use extendr_api::prelude::*;
+
+mod curves;
+mod estimates;
+mod generator;
+mod job;
+mod read;
+mod resampling;
+mod write;
+
+extendr_module! {
+    mod rustroc;
+    use curves;
+    use estimates;
+    use resampling;
+}

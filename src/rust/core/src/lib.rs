@@ -22,6 +22,7 @@ pub mod quantile;
 pub mod random;
 pub mod resample;
 pub mod sample;
+pub mod score_interval;
 pub mod tally;
 pub mod thin;
 pub mod venkatraman;

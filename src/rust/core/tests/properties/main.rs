@@ -15,6 +15,7 @@ mod proportion;
 mod quantile;
 mod random;
 mod sample;
+mod score_interval;
 mod tally;
 mod thin;
 mod venkatraman;

@@ -1,0 +1,36 @@
+# Arithmetic on an area or an interval gives plain numbers, which no longer claim to be one.
+
+#' @param x (any) An operand.
+#' @noRd
+plain_numbers <- function(x) {
+  if (inherits(x, c("auc", "ci", "rustroc_auc", "multiclass.auc", "mv.multiclass.auc"))) {
+    attributes(x) <- attributes(x)[intersect(names(attributes(x)), c("names", "dim", "dimnames"))]
+  }
+  x
+}
+
+# One function serves all these classes, so that R finds the same method for both operands.
+
+#' @param e1,e2 (any) The operands.
+#' @noRd
+#' @rawNamespace S3method(Ops, rustroc_auc, operate)
+#' @rawNamespace S3method(Ops, rustroc_ci.auc, operate)
+#' @rawNamespace S3method(Ops, rustroc_ci.se, operate)
+#' @rawNamespace S3method(Ops, rustroc_ci.sp, operate)
+operate <- function(e1, e2) {
+  operator <- get(.Generic, baseenv()) # nolint: object_usage_linter.
+  if (missing(e2)) operator(plain_numbers(e1)) else operator(plain_numbers(e1), plain_numbers(e2))
+}
+
+#' @param x (auc or ci) The operand.
+#' @param ... (any) Further arguments, such as `digits`.
+#' @noRd
+#' @rawNamespace S3method(Math, rustroc_auc, calculate)
+#' @rawNamespace S3method(Math, rustroc_ci.auc, calculate)
+#' @rawNamespace S3method(Math, rustroc_ci.se, calculate)
+#' @rawNamespace S3method(Math, rustroc_ci.sp, calculate)
+calculate <- function(x, ...) {
+  get(.Generic, baseenv())(plain_numbers(x), ...) # nolint: object_usage_linter.
+}
+
+utils::globalVariables(".Generic")

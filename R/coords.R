@@ -1,0 +1,140 @@
+#' Coordinates of a curve
+#'
+#' Reads thresholds, rates and counts off a curve: at given points, at all of them, or at the best.
+#' To choose a threshold for use, with intervals, see [choose_threshold()].
+#'
+#' @section Coordinates:
+#' | Name | Meaning |
+#' |---|---|
+#' | `threshold` | `NA` between two points of the curve; absent from smoothed curves |
+#' | `tp`, `fp`, `tn`, `fn` | The counts |
+#' | `sensitivity`, `tpr`, `recall` | `tp / (tp + fn)`; its complement is `fnr` |
+#' | `specificity`, `tnr` | `tn / (tn + fp)`; its complement is `fpr` |
+#' | `ppv`, `precision` | `tp / (tp + fp)`; its complement is `fdr` |
+#' | `npv` | `tn / (tn + fn)` |
+#' | `accuracy` | `(tp + tn) / n` |
+#' | `1-sensitivity`, `1-specificity`, `1-accuracy`, `1-ppv`, `1-npv` | Complements |
+#' | `lr_pos`, `lr_neg` | Likelihood ratios |
+#' | `youden` | `sensitivity + r * specificity`, with no 1 subtracted |
+#' | `closest.topleft` | `(1 - sensitivity)^2 + r * (1 - specificity)^2` |
+#'
+#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`. Names may be abbreviated. The first four rows
+#' can be an `input`. Where several points share a rate, the best on the other axis is returned.
+#'
+#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area with its curve.
+#' @param x (numeric or string) Values of `input`, or `"all"`, `"local maximas"` or `"best"`. All
+#'   tied best points are returned; ties are decided on the counts, not on rounded rates.
+#' @param input (string) The coordinate that `x` gives.
+#' @param ret (character) The coordinates to return, or `"all"`.
+#' @param ignore.partial.auc (flag) Use the whole curve even if it has a partial area.
+#' @param best.method (string) The highest `"youden"` or the lowest `"closest.topleft"`.
+#' @param best.weights (two numbers) The cost of a false negative relative to a false positive, and
+#'   the prevalence.
+#' @param as.list,drop,transpose,as.matrix (flag) Deprecated shapes of the result.
+#' @param ... (any) Passed between methods.
+#' @return A data frame with a row for each point.
+#' @references Perkins NJ, Schisterman EF (2006). The inconsistency of "optimal" cutpoints obtained
+#'   using two criteria based on the receiver operating characteristic curve. *American Journal of
+#'   Epidemiology* 163, 670-675.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
+#' coords(curve, "best", ret = c("threshold", "sensitivity", "specificity", "ppv"))
+#' coords(curve, c(0.8, 0.9), input = "specificity")
+#' @export
+coords <- function(...) UseMethod("coords")
+
+#' @rdname coords
+#' @method coords roc
+#' @rawNamespace S3method(coords, roc, coords_of_curve)
+coords_of_curve <- function(roc, x, input = "threshold",
+                            ret = c("threshold", "specificity", "sensitivity"),
+                            ignore.partial.auc = FALSE, as.list = FALSE, drop = TRUE,
+                            best.method = c("youden", "closest.topleft"), best.weights = c(1, 0.5),
+                            transpose = FALSE, as.matrix = FALSE, ...) {
+  check_dots(...)
+  curve <- as_curve(roc)
+  ret <- match_coordinates(ret, curve)
+  rule <- best_rule(best.method, best.weights)
+  spec <- if (!check_flag(ignore.partial.auc, "ignore.partial.auc")) spec_of(curve$auc)
+  points <- find_points(curve, if (missing(x)) "all" else x %||% "all", input, spec, rule)
+  has_rows <- !is_smoothed(curve) || !is.null(attr(curve, "roc"))
+  totals <- if (has_rows) curve_points(curve)$totals else c(NA_real_, NA_real_)
+  values <- coordinate_values(points, ret, totals[1L], totals[2L], unit_of(curve), rule$ratio)
+  shape_coords(list2DF(values), as.list, if (!missing(drop)) drop, transpose, as.matrix)
+}
+
+#' @rdname coords
+#' @method coords smooth.roc
+#' @rawNamespace S3method(coords, smooth.roc, coords_of_smoothed)
+coords_of_smoothed <- function(smooth.roc, x, input, ret = c("specificity", "sensitivity"), ...) {
+  check_dots(..., .used = argument_names(coords_of_curve))
+  coords_of_curve(smooth.roc, x, if (!missing(input)) input, ret, ...)
+}
+
+#' @rdname coords
+#' @method coords auc
+#' @rawNamespace S3method(coords, auc, coords_of_area)
+coords_of_area <- function(auc, ...) {
+  check_dots(..., .used = c(argument_names(coords_of_curve), ""))
+  coords(as_curve(auc), ...)
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param x,input (any) As for `coords()`.
+#' @param spec (list or NULL) The band to search.
+#' @param rule (list) From `best_rule()`.
+#' @noRd
+find_points <- function(curve, x, input, spec, rule) {
+  if (!is.character(x)) {
+    query <- read_query(curve, x, input)
+    if (is.null(query$axis)) {
+      return(locate_thresholds(curve, query$targets))
+    }
+    return(locate_rates(curve, query$axis, query$targets))
+  }
+  x <- choose_one(x, c("all", "local maximas", "best"), "x")
+  points <- if (x == "local maximas") local_maxima(all_points(curve)) else all_points(curve)
+  if (!is.null(spec)) {
+    inside <- points[[spec$axis]] <= spec$limits[1L] & points[[spec$axis]] >= spec$limits[2L]
+    if (x == "all" || !any(inside)) {
+      return(points_in_band(curve, spec))
+    }
+    points <- lapply(points, `[`, inside)
+  }
+  if (x == "best") best_points(curve, points, rule) else points
+}
+
+#' Numeric `x` as thresholds (with no `axis`) or as rates
+#' @inheritParams find_points
+#' @noRd
+read_query <- function(curve, x, input) {
+  x <- as.numeric(as_score(x, "x"))
+  if (length(x) == 0L) abort("argument", "Numeric 'x' has length 0.")
+  if (anyNA(x)) abort("argument", "'x' has missing values.")
+  if (length(input) != 1L) abort("argument", "'input' must name the one coordinate that 'x' gives.")
+  input <- match_coordinates(input, curve, "input")
+  if (identical(input, "threshold")) list(targets = x) else as_rates(x, input[1L], curve)
+}
+
+#' @param table (data frame) Coordinates.
+#' @param as.list,transpose,as.matrix (flag) The deprecated options.
+#' @param drop (flag or NULL) `NULL` if the user did not give it.
+#' @noRd
+shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
+  deprecate <- function(option) warn("deprecated", "'", option, "' is deprecated.")
+  if (check_flag(as.list, "as.list")) {
+    deprecate("as.list")
+    rows <- lapply(seq_len(nrow(table)), function(row) lapply(table, `[[`, row))
+    return(if (length(rows) == 1L && !isFALSE(drop)) rows[[1L]] else rows)
+  }
+  if (check_flag(transpose, "transpose")) {
+    deprecate("transpose=TRUE")
+    return(t(table)[, , drop = !isFALSE(drop)])
+  }
+  if (isTRUE(drop)) deprecate("drop")
+  if (check_flag(as.matrix, "as.matrix")) {
+    deprecate("as.matrix")
+    table <- base::as.matrix(table)
+  }
+  if (isTRUE(drop)) table[, , drop = TRUE] else table
+}

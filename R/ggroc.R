@@ -1,0 +1,118 @@
+#' Plot curves with ggplot2, as pROC does
+#'
+#' `ggroc()` gives a bare plot to build on, and `geom_polygon_auc()` a layer that shades an area.
+#' [autoplot()][autoplot.roc] gives a finished figure.
+#'
+#' @param data (roc, smooth.roc or list) A curve, or a list of them, whose names fill the column
+#'   `name`. For `geom_polygon_auc()`, a curve or an area.
+#' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the same.
+#' @param aes (character) The aesthetics that tell the curves apart.
+#' @param ... (any) Fixed aesthetics of the line or the polygon.
+#' @return A ggplot, or a layer.
+#' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
+#' ggroc(curves, legacy.axes = TRUE)
+#' ggroc(curves$logistic) + geom_polygon_auc(curves$logistic, alpha = 0.2)
+#' @export
+ggroc <- function(data, ...) UseMethod("ggroc")
+
+#' @rdname ggroc
+#' @method ggroc roc
+#' @rawNamespace S3method(ggroc, roc, ggroc_of_curve)
+#' @rawNamespace S3method(ggroc, smooth.roc, ggroc_of_curve)
+ggroc_of_curve <- function(data, legacy.axes = FALSE, ...) {
+  curve_plot(line_data(data), unit_of(data), legacy.axes, character(), ...)
+}
+
+#' @rdname ggroc
+#' @method ggroc list
+#' @rawNamespace S3method(ggroc, list, ggroc_of_list)
+ggroc_of_list <- function(data, aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
+                          legacy.axes = FALSE, ...) {
+  curves <- as_curve_list(data, "data")
+  choices <- c("colour", "color", "alpha", "linetype", "linewidth", "size", "group")
+  aes <- if (missing(aes)) "colour" else vapply(aes, choose_one, "", choices, "aes")
+  lines <- Map(function(curve, name) {
+    points <- line_data(curve)
+    if (is.null(points$threshold) && !all(vapply(curves, is_smoothed, NA))) points <- cbind(threshold = NA, points)
+    cbind(points, name = factor(name, names(curves)))
+  }, curves, names(curves))
+  curve_plot(do.call(rbind, unname(lines)), unit_of(curves[[1L]]), legacy.axes, union(aes, "group"), ...)
+}
+
+#' @rdname ggroc
+#' @export
+geom_polygon_auc <- function(data, ...) UseMethod("geom_polygon_auc")
+
+#' @rdname ggroc
+#' @method geom_polygon_auc auc
+#' @rawNamespace S3method(geom_polygon_auc, auc, area_layer)
+#' @rawNamespace S3method(geom_polygon_auc, roc, area_layer)
+#' @rawNamespace S3method(geom_polygon_auc, smooth.roc, area_layer)
+area_layer <- function(data, legacy.axes = FALSE, ...) {
+  rlang::check_installed("ggplot2")
+  curve <- with_area(data, TRUE)
+  outline <- area_outline(curve, span = c(0, unit_of(curve)))
+  points <- list2DF(list(
+    specificity = outline$x, sensitivity = outline$y, `1-specificity` = unit_of(curve) - outline$x
+  ))
+  ggplot2::geom_polygon(rate_mapping(legacy.axes), points, ...)
+}
+
+#' Curves in one unit, each with a name of its own
+#' @param curves (list) What the user gave.
+#' @param name (string) The argument's name.
+#' @noRd
+as_curve_list <- function(curves, name) {
+  if (!is.list(curves) || is.object(curves) || length(curves) == 0L) {
+    abort("argument", "'", name, "' must be a list of curves.")
+  }
+  curves <- lapply(curves, as_curve, name)
+  if (length(unique(vapply(curves, unit_of, 0))) > 1L) {
+    abort("percent", "ROC curves use percent inconsistently and cannot be used together.")
+  }
+  labels <- names(curves) %||% character(length(curves))
+  stats::setNames(curves, make.unique(ifelse(nzchar(labels), labels, seq_along(curves))))
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @return Its visible points, from the lower left corner.
+#' @noRd
+line_data <- function(curve) {
+  unit <- unit_of(as_curve(curve))
+  rows <- as.integer(rev(visible_points(curve$specificities, curve$sensitivities, c(0, unit))))
+  points <- lapply(all_points(curve), `[`, rows)
+  points$`1-specificity` <- unit - points$specificity
+  if (is_smoothed(curve)) points$threshold <- NULL
+  structure(list2DF(points), row.names = rows)
+}
+
+#' An aesthetic mapping from column names
+#' @param ... (string) The column of each aesthetic.
+#' @noRd
+map_columns <- function(...) ggplot2::aes(!!!lapply(c(...), as.name))
+
+#' @param legacy.axes (flag) Whether the horizontal axis is 1 - specificity.
+#' @param by_name (character) Aesthetics that follow the column `name`.
+#' @noRd
+rate_mapping <- function(legacy.axes, by_name = character()) {
+  x <- if (check_flag(legacy.axes, "legacy.axes")) "1-specificity" else "specificity"
+  map_columns(x = x, y = "sensitivity", stats::setNames(rep("name", length(by_name)), by_name))
+}
+
+#' @param .points (data frame) From `line_data()`.
+#' @param .unit (number) 1 or 100.
+#' @param .legacy,.by_name (flag, character) As for `rate_mapping()`.
+#' @param ... (any) Fixed aesthetics.
+#' @noRd
+curve_plot <- function(.points, .unit, .legacy, .by_name, ...) {
+  rlang::check_installed("ggplot2")
+  mapping <- rate_mapping(.legacy, .by_name)
+  scale <- if (.legacy) {
+    ggplot2::scale_x_continuous(limits = c(0, .unit))
+  } else {
+    ggplot2::scale_x_reverse(limits = c(.unit, 0))
+  }
+  ggplot2::ggplot(.points) + ggplot2::geom_line(mapping, ...) + scale +
+    ggplot2::labs(x = rlang::as_name(mapping$x))
+}

@@ -1,0 +1,145 @@
+# The pieces that plots of curves are made of.
+
+frame_arguments <- c("main", "sub", "log", "ann", "frame.plot", "xgap.axis", "ygap.axis")
+
+graphical_parameters <- c(
+  "adj", "bg", "bty", "crt", "err", "family", "fg", "lab", "las", "lend", "lheight", "ljoin",
+  "lmitre", "lty", "lwd", "mgp", "pch", "pty", "srt", "tck", "tcl", "xaxp", "xaxs", "xaxt", "xpd",
+  "yaxp", "yaxs", "yaxt", outer(c("cex", "col", "font"), c("", ".axis", ".lab", ".main", ".sub"), paste0)
+)
+
+#' A function that calls a drawing function with the user's graphical parameters added
+#' @param ... (any) The user's dots.
+#' @noRd
+painter <- function(...) {
+  shared <- pick_dots(..., .wanted = graphical_parameters)
+  function(.draw, ...) {
+    own <- list(...)
+    # Each drawing function warns of the parameters that were meant for another.
+    suppressWarnings(do.call(.draw, c(own, shared[setdiff(names(shared), names(own))]), quote = TRUE))
+  }
+}
+
+#' @param title (string) An axis title.
+#' @param unit (number) 1 or 100.
+#' @noRd
+axis_title <- function(title, unit) paste0(title, if (unit == 100) " (%)")
+
+#' @param frame (list) Arguments of `plot()`.
+#' @param unit (number) 1 or 100.
+#' @param axes,legacy.axes (flag) As for `plot.roc()`.
+#' @param draw (function) From `painter()`.
+#' @noRd
+draw_frame <- function(frame, unit, axes, legacy.axes, draw) {
+  empty <- list(graphics::plot.default, c(0, unit), c(0, unit), type = "n", axes = FALSE)
+  do.call(draw, c(empty, frame), quote = TRUE)
+  if (!axes) {
+    return()
+  }
+  if (!isFALSE(frame$frame.plot)) draw(function(..., bty = "o") graphics::box(bty = bty))
+  ticks <- graphics::axTicks(1L)
+  draw(graphics::axis, 1L, at = ticks, labels = format(zapsmall(if (legacy.axes) unit - ticks else ticks), trim = TRUE))
+  draw(graphics::axis, 2L)
+}
+
+#' @param grid (flag or number) Whether to draw lines, or their spacing.
+#' @inheritParams axis_title
+#' @noRd
+grid_lines <- function(grid, unit) {
+  if (isTRUE(grid)) seq(0, 1, 0.1) * unit else if (is.numeric(grid)) seq(0, unit, grid)
+}
+
+#' @param places (list) The places of the vertical and the horizontal lines.
+#' @param style (list) Arguments of `abline()`, of one or two values each.
+#' @inheritParams draw_frame
+#' @noRd
+draw_grid <- function(places, style, draw) {
+  for (side in which(lengths(places) > 0L)) {
+    do.call(draw, c(graphics::abline, places[side], lapply(style, function(x) rep_len(x, 2L)[side])))
+  }
+}
+
+#' The points of a line that can be seen
+#'
+#' In each of 2,000 strips across the plot, the first, last, lowest and highest are kept.
+#' @param x,y (numeric) The line, with `x` monotone.
+#' @param span (two numbers) The range of `x` in view.
+#' @noRd
+visible_points <- function(x, y, span) {
+  strips <- 2000
+  if (length(x) <= 4 * strips) seq_along(x) else core(rs_visible, x, y, as.numeric(span), strips)
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param type (string) How it will be drawn. Only a plain line is thinned.
+#' @param points (list) Its points.
+#' @param span (two numbers) The specificities in view.
+#' @noRd
+curve_line <- function(curve, type = "l", points = all_points(curve), span = par("usr")[1:2]) {
+  line <- list(x = points$specificity, y = points$sensitivity)
+  if (type %in% c("l", "n")) lapply(line, `[`, visible_points(line$x, line$y, span)) else line
+}
+
+#' The corners of the rectangle that a curve's area could fill
+#' @param curve (roc or smooth.roc) A curve with its area.
+#' @noRd
+band_outline <- function(curve) {
+  spec <- spec_of(curve$auc)
+  along <- rep(spec$limits %||% c(unit_of(curve), 0), each = 2L)
+  across <- c(0, 1, 1, 0) * unit_of(curve)
+  if (identical(spec$axis, "sensitivity")) list(x = across, y = along) else list(x = along, y = across)
+}
+
+#' The outline of a curve's area
+#' @inheritParams band_outline
+#' @param ... (any) Passed to `curve_line()`.
+#' @noRd
+area_outline <- function(curve, ...) {
+  spec <- spec_of(curve$auc)
+  line <- curve_line(curve, points = points_in_band(curve, spec), ...)
+  limits <- spec$limits %||% c(unit_of(curve), 0)
+  if (identical(spec$axis, "sensitivity")) {
+    list(x = c(line$x, 0, 0), y = c(line$y, rev(limits)))
+  } else {
+    list(x = c(line$x, limits), y = c(line$y, 0, 0))
+  }
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param which,pattern,best.method,best.weights (any) The `print.thres` options of `plot.roc()`.
+#' @return The marks' places and labels, or `NULL`.
+#' @noRd
+threshold_marks <- function(curve, which, pattern, best.method, best.weights) {
+  if (is.null(which) || isFALSE(which) || identical(which, "no")) {
+    return(NULL)
+  }
+  if (isTRUE(which)) which <- "best"
+  if (is_smoothed(curve) && !identical(which, "best")) {
+    abort("unsupported", "A smoothed curve has no thresholds: only print.thres = \"best\" applies.")
+  }
+  rule <- best_rule(best.method, best.weights)
+  points <- find_points(curve, which, "threshold", spec_of(curve$auc), rule)
+  pattern <- pattern %||% if (unit_of(curve) == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
+  list(at = list(x = points$specificity, y = points$sensitivity), labels = fill_pattern(pattern, points))
+}
+
+#' @param pattern (string) A format, which need not use all the values.
+#' @param values (list) Its values.
+#' @noRd
+fill_pattern <- function(pattern, values) {
+  suppressWarnings(do.call(sprintf, c(list(pattern), unname(values))))
+}
+
+#' @inheritParams band_outline
+#' @param interval (ci or NULL) The interval to show, if it is the area's.
+#' @param pattern (string or NULL) The user's format.
+#' @noRd
+area_label <- function(curve, interval, pattern) {
+  is_own <- inherits(interval, "ci.auc") && identical(spec_of(attr(interval, "auc")), spec_of(curve$auc))
+  number <- if (unit_of(curve) == 100) "%.1f%%" else "%.3f"
+  pattern <- pattern %||% paste0(
+    if (has_partial_area(curve)) "Partial ", "AUC: ", number,
+    if (is_own) paste0(" (", number, "\u2013", number, ")")
+  )
+  fill_pattern(pattern, as.list(c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)])))
+}

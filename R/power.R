@@ -1,0 +1,184 @@
+#' Power and sample size
+#'
+#' Solves for whichever is left `NULL`: the sample size, the power, the significance level or, for
+#' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the power.
+#'
+#' One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.
+#' Two curves must be paired; their variances come from [var()], or for a `parslist` from Obuchowski
+#' and McClish's formulas. All solve
+#' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
+#'
+#' @param roc1,roc2 (roc) One curve, or two paired ones.
+#' @param auc (number) The expected area, as a proportion.
+#' @param parslist (list) Binormal parameters `A1`, `B1`, `A2`, `B2`; the scores' correlations in
+#'   controls and in cases, `rn` and `ra`; the difference `delta`; and for partial areas the ranges
+#'   of false positive rates `FPR11`, `FPR12` and `FPR21`, `FPR22`.
+#' @param ncontrols,ncases (number) The sample sizes.
+#' @param sig.level,power (number or NULL) The type I error and the power.
+#' @param kappa (number) Controls for each case. For curves, theirs by default.
+#' @param alternative (string) A one-sided or a two-sided test.
+#' @param reuse.auc (flag) As for [ci.auc()].
+#' @param method (string) As for [var()], with two curves.
+#' @param ... (any) Arguments of [auc()], `boot.n` and `boot.stratified`.
+#' @return A `power.htest`.
+#' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
+#'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
+#'
+#'   Obuchowski NA, McClish DK (1997). *Statistics in Medicine* 16, 1529-1542.
+#' @examples
+#' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
+#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
+#' @export power.roc.test
+#' @usage power.roc.test(...)
+power.roc.test <- function(...) UseMethod("power.roc.test")
+
+#' @rdname power.roc.test
+#' @method power.roc.test roc
+#' @rawNamespace S3method(power.roc.test, roc, power_of_curves)
+power_of_curves <- function(roc1, roc2, sig.level = 0.05, power = NULL, kappa = NULL,
+                            alternative = c("two.sided", "one.sided"), reuse.auc = TRUE,
+                            method = c("delong", "bootstrap", "obuchowski"), ...) {
+  check_dots(..., .used = c(area_arguments, "boot.n", "boot.stratified"))
+  refuse_design(as_curve(roc1, "roc1"), "power.roc.test()")
+  is_size_known <- is.null(power) || is.null(sig.level)
+  if (missing(roc2) || is.null(roc2)) {
+    curve <- with_area(roc1, reuse.auc, ...)
+    if (has_partial_area(curve)) abort("unsupported", "The power for one curve needs its full area.")
+    sizes <- class_sizes(curve)
+    return(power_of_area(
+      curve$auc, if (is_size_known) sizes[1L], if (is_size_known) sizes[2L], sig.level,
+      power, kappa %||% (sizes[1L] / sizes[2L]), alternative
+    ))
+  }
+  curves <- comparable_curves(roc1, roc2, reuse.auc, ...)
+  pairing <- match_subjects(curves) %||% abort("pairing", "The power for two curves needs paired curves.")
+  curves <- align_curves(curves, pairing)
+  sizes <- class_sizes(empirical(curves[[1L]]))
+  options <- pick_dots(..., .wanted = c("boot.n", "boot.stratified"))
+  covariance <- area_covariance(curves, method, options$boot.n %||% 2000, options$boot.stratified %||% TRUE)
+  areas <- lapply(curves, function(curve) in_proportions(curve$auc))
+  variances <- difference_variances(covariance * sizes[2L] / unit_of(roc1)^2)
+  solved <- solve_power(
+    areas[[1L]] - areas[[2L]], variances, if (is_size_known) sizes[2L], sig.level, power, alternative
+  )
+  kappa <- if (is_size_known || is.null(kappa)) sizes[1L] / sizes[2L] else check_kappa(kappa)
+  new_power(
+    solved, kappa, "Two ROC curves", list(auc1 = areas[[1L]], auc2 = areas[[2L]]),
+    list(alternative = choose_one(alternative, c("two.sided", "one.sided"), "alternative"))
+  )
+}
+
+#' @rdname power.roc.test
+#' @method power.roc.test numeric
+#' @rawNamespace S3method(power.roc.test, numeric, power_of_area)
+#' @rawNamespace S3method(power.roc.test, default, power_of_area)
+power_of_area <- function(auc = NULL, ncontrols = NULL, ncases = NULL, sig.level = 0.05,
+                          power = NULL, kappa = 1, alternative = c("two.sided", "one.sided"), ...) {
+  check_dots(...)
+  sizes <- complete_sizes(ncontrols, ncases, kappa)
+  variances <- function(area) {
+    a <- stats::qnorm(area) * 1.414
+    0.0099 * c(8 + 8 / sizes$kappa, exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa))
+  }
+  solve <- function(area, ncases) solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
+  if (is.null(auc)) {
+    if (is.null(sizes$ncases)) abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
+    shortfall <- function(area) sqrt(sizes$ncases / solve(area, NULL)$ncases) - 1
+    auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-15), tol = 1e-12)$root
+    solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
+  } else {
+    auc <- in_proportions(auc)
+    solved <- solve(check_number(auc, "auc", 0, 1, open = TRUE), sizes$ncases)
+  }
+  new_power(solved, sizes$kappa, "One ROC curve", list(auc = auc))
+}
+
+#' @rdname power.roc.test
+#' @method power.roc.test list
+#' @rawNamespace S3method(power.roc.test, list, power_of_parameters)
+power_of_parameters <- function(parslist, ncontrols = NULL, ncases = NULL, sig.level = 0.05,
+                                power = NULL, kappa = 1, alternative = c("two.sided", "one.sided"),
+                                ...) {
+  check_dots(...)
+  ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")
+  needed <- c("A1", "B1", "A2", "B2", "rn", "ra", "delta", if (any(ranges %in% names(parslist))) ranges)
+  value <- vapply(needed, function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf), 0)
+  if (!ranges[1L] %in% needed) value[ranges] <- c(0, 1, 0, 1)
+  gradients <- list(
+    binormal_gradient(value[["A1"]], value[["B1"]], unname(value[ranges[1:2]])),
+    binormal_gradient(value[["A2"]], value[["B2"]], unname(value[ranges[3:4]]))
+  )
+  sizes <- complete_sizes(ncontrols, ncases, kappa)
+  variances <- difference_variances(binormal_unit_covariance(gradients, sizes$kappa, value[c("rn", "ra")]))
+  solved <- solve_power(value[["delta"]], variances, sizes$ncases, sig.level, power, alternative)
+  new_power(solved, sizes$kappa, "Two ROC curves")
+}
+
+#' @param area (auc or number) An area, perhaps in percent.
+#' @noRd
+in_proportions <- function(area) {
+  if (isTRUE(attr(area, "percent"))) {
+    area[] <- as.numeric(area) / 100
+    attr(area, "percent") <- FALSE
+    if (!is.null(spec_of(area))) attr(area, "partial.auc") <- spec_of(area)$limits / 100 # nolint: object_name_linter.
+  }
+  area
+}
+
+#' @param kappa (number) Controls for each case.
+#' @noRd
+check_kappa <- function(kappa) check_number(kappa, "kappa", 0, Inf, open = TRUE)
+
+#' @param ncontrols,ncases,kappa (number or NULL) Any two give the third.
+#' @noRd
+complete_sizes <- function(ncontrols, ncases, kappa) {
+  if (!is.null(ncases)) check_number(ncases, "ncases", 0, Inf, open = TRUE)
+  if (!is.null(ncontrols)) check_number(ncontrols, "ncontrols", 0, Inf, open = TRUE)
+  kappa <- if (is.null(ncontrols) || is.null(ncases)) check_kappa(kappa) else ncontrols / ncases
+  list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
+}
+
+#' The variance of a difference under the null, where both curves are like the first, and as it is
+#' @param covariance (matrix) The covariance of two areas, times the number of cases.
+#' @noRd
+difference_variances <- function(covariance) {
+  variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
+  if (!isTRUE(all(variances > 0))) {
+    abort("degenerate", "The difference has no positive variance under the null. Try the curves in the other order.")
+  }
+  variances
+}
+
+#' @param difference (number) The effect.
+#' @param variances (two numbers) For one case, under the null and under the alternative.
+#' @param ncases,sig.level,power (number or NULL) Exactly one is `NULL`.
+#' @param alternative (string) As the user gave it.
+#' @noRd
+solve_power <- function(difference, variances, ncases, sig.level, power, alternative) {
+  if (is.null(ncases) + is.null(sig.level) + is.null(power) != 1L) {
+    abort("argument", "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL.")
+  }
+  sides <- if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") 2 else 1
+  sd <- sqrt(variances)
+  z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
+  for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]
+  for_power <- if (!is.null(power)) z(power, "power") * sd[2L]
+  signal <- if (!is.null(ncases)) sqrt(ncases) * abs(difference)
+  list(
+    ncases = ncases %||% ((for_level + for_power) / difference)^2,
+    sig.level = sig.level %||% min(1, sides * stats::pnorm((for_power - signal) / sd[1L])),
+    power = power %||% stats::pnorm((signal - for_level) / sd[2L])
+  )
+}
+
+#' @param solved (list) From `solve_power()`.
+#' @param kappa (number) Controls for each case.
+#' @param subject (string) The start of the title.
+#' @param areas,last (list) Further fields, before and after the error rates.
+#' @noRd
+new_power <- function(solved, kappa, subject, areas = NULL, last = NULL) {
+  sizes <- list(ncases = solved$ncases, ncontrols = solved$ncases * kappa)
+  method <- list(method = paste(subject, "power calculation"))
+  structure(c(sizes, areas, solved[c("sig.level", "power")], last, method), class = "power.htest")
+}

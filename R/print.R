@@ -1,0 +1,174 @@
+#' Print curves, areas and intervals
+#'
+#' @param x (roc, smooth.roc, multiclass.roc, auc or ci) The result.
+#' @param digits (whole number) Significant digits.
+#' @param call (flag) Show the call.
+#' @param ... (any) Ignored.
+#' @return `x`, invisibly.
+#' @examples
+#' print(roc(titanic_scores, survived, logistic, ci = TRUE, quiet = TRUE), digits = 7, call = FALSE)
+#' @name print.roc
+#' @export
+print.rustroc_roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
+  print_result(x, c(describe_data(x), describe_design(x)), digits, call)
+}
+
+#' @export
+print.rustroc_smooth.roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
+  base <- attr(x, "roc")
+  lines <- c(if (!is.null(base)) c(describe_data(base), describe_design(base)), describe_smoothing(x))
+  print_result(x, lines, digits, call)
+}
+
+#' @export
+print.rustroc_multiclass.roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
+  line <- paste0(
+    "Data: ", if (inherits(x, "mv.multiclass.roc")) "multivariate predictor ",
+    toString(column_name(x, "predictor")), " with ", length(x$levels), " levels of ",
+    column_name(x, "response"), ": ", toString(x$levels), "."
+  )
+  print_result(x, line, digits, call)
+}
+
+#' @param x (list) A curve.
+#' @param lines (character) What to say of its data.
+#' @param digits,call (number, flag) As for `print()`.
+#' @noRd
+print_result <- function(x, lines, digits, call) {
+  if (call) cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
+  writeLines(lines)
+  if (is.null(x$auc)) cat("Area under the curve not computed.\n") else print(x$auc, digits = digits)
+  if (!is.null(x$ci)) print(x$ci, digits = digits)
+  invisible(x)
+}
+
+#' @param curve (list) A curve.
+#' @param role (string) "predictor" or "response".
+#' @noRd
+column_name <- function(curve, role) {
+  written <- curve$call[[role]] %||% if (role == "response") curve$call[["x"]]
+  .subset2(curve, paste0(role, ".name")) %||% if (is.null(written)) "(unknown)" else label_of(written)
+}
+
+#' @param curve (roc) A curve.
+#' @noRd
+describe_data <- function(curve) {
+  sizes <- paste(format_count(class_sizes(curve)), c("controls", "cases"))
+  if (!is.null(curve$call[["controls"]]) && is.null(curve$call[["predictor"]])) {
+    return(paste0("Data: ", sizes[1L], " ", curve$direction, " ", sizes[2L], "."))
+  }
+  classes <- paste0(sizes, " (", column_name(curve, "response"), " ", curve$levels, ")")
+  paste0("Data: ", column_name(curve, "predictor"), " in ", classes[1L], " ", curve$direction, " ", classes[2L], ".")
+}
+
+#' @inheritParams describe_data
+#' @noRd
+describe_design <- function(curve) {
+  design <- curve$design
+  parts <- if (is.null(curve$collected)) {
+    c(
+      if (!is.null(design$weights)) "sampling weights",
+      if (!is.null(design$cluster)) paste(length(unique(design$cluster)), "clusters")
+    )
+  } else {
+    c(
+      "tallied in a database", if (curve$collected$design) "with weights or clusters",
+      if (curve$collected$thinned) "thinned"
+    )
+  }
+  if (length(parts) > 0L) paste0("Design: ", toString(parts), ".")
+}
+
+#' @param curve (smooth.roc) A curve.
+#' @noRd
+describe_smoothing <- function(curve) {
+  settings <- curve$smoothing.args
+  if (is.null(settings) || is.numeric(settings$density.controls)) {
+    return(paste0(
+      "Smoothing: density with controls: ", label_of(curve$call$density.controls),
+      "; and cases: ", label_of(curve$call$density.cases)
+    ))
+  }
+  detail <- if (settings$method == "density") {
+    paste0("(bandwidth: ", settings$bw, "; adjust: ", settings[["adjust"]] %||% 1, ")")
+  }
+  paste0("Smoothing: ", settings$method, " ", detail)
+}
+
+#' @param x (numeric) Rates or areas.
+#' @param digits (number) Significant digits.
+#' @param percent (flag) Whether they are in percent.
+#' @noRd
+format_rates <- function(x, digits, percent) {
+  paste0(vapply(signif(as.numeric(x), digits), format, ""), if (isTRUE(percent)) "%")
+}
+
+#' @rdname print.roc
+#' @export
+print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  spec <- spec_of(x)
+  percent <- attr(x, "percent")
+  words <- c(
+    if (!inherits(x, "auc")) "multi-class", if (isTRUE(spec$correct)) "corrected",
+    if (!is.null(spec)) "partial", "area under the curve",
+    if (!is.null(spec)) paste0("(", spec$axis, " ", paste(format_rates(spec$limits, 7L, percent), collapse = "-"), ")")
+  )
+  cat(capitalise(paste(words, collapse = " ")), ": ", format_rates(x, digits, percent), "\n", sep = "")
+  invisible(x)
+}
+
+#' @param text (string) ASCII text.
+#' @noRd
+capitalise <- function(text) sub("^(.)", "\\U\\1", text, perl = TRUE)
+
+#' @param x (ci) An interval.
+#' @noRd
+describe_replicates <- function(x) {
+  paste0(attr(x, "boot.n"), if (attr(x, "boot.stratified")) " " else " non-", "stratified bootstrap replicates")
+}
+
+#' @export
+print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  method <- switch(attr(x, "method"),
+    delong = "DeLong", logit = "logit", score = "Newcombe's score", hybrid = "logit and score",
+    describe_replicates(x)
+  )
+  limits <- format_rates(x[c(1L, 3L)], digits, attr(attr(x, "auc"), "percent"))
+  cat(100 * attr(x, "conf.level"), "% CI: ", limits[1L], "-", limits[2L], " (", method, ")\n", sep = "")
+  invisible(x)
+}
+
+#' @param x (ci) An interval.
+#' @param at (list) The first column, named.
+#' @param limits (list) Matrices of limits, named by their prefixes.
+#' @param digits (number) Significant digits.
+#' @param row.names (character or FALSE) Labels for the rows.
+#' @noRd
+print_limits <- function(x, at, limits, digits, row.names = FALSE) {
+  cat(100 * attr(x, "conf.level"), "% CI (", describe_replicates(x), "):\n", sep = "")
+  table <- signif(do.call(cbind, lapply(limits, function(part) matrix(part, ncol = 3L))), digits)
+  colnames(table) <- paste0(rep(names(limits), each = 3L), c(".low", ".median", ".high"))
+  print(data.frame(lapply(at, as.vector), table, check.names = FALSE), row.names = row.names)
+  invisible(x)
+}
+
+#' @export
+print.rustroc_ci.se <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  print_limits(x, list(sp = attr(x, "specificities")), list(se = x), digits)
+}
+
+#' @export
+print.rustroc_ci.sp <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  print_limits(x, list(se = attr(x, "sensitivities")), list(sp = x), digits)
+}
+
+#' @export
+print.rustroc_ci.thresholds <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  print_limits(x, list(thresholds = attr(x, "thresholds")), list(sp = x$specificity, se = x$sensitivity), digits)
+}
+
+#' @export
+print.rustroc_ci.coords <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  at <- stats::setNames(list(attr(x, "x")), attr(x, "input"))
+  print_limits(x, at, unclass(x), digits, make.unique(as.character(at[[1L]])))
+}

@@ -1,0 +1,202 @@
+# From each way of giving the data to a curve.
+
+#' @param response,predictor (vector or NULL) The outcome and the score.
+#' @param groups,densities (list) The controls' and the cases' scores or densities, or two `NULL`s.
+#' @param options (list) The checked options of `roc()`.
+#' @return As `new_curve()`, or `NULL` if a value is missing and may not be dropped.
+#' @noRd
+curve_from_inputs <- function(response, predictor, groups, densities, options) {
+  if (!is.null(response) && !is.null(predictor)) {
+    return(curve_from_outcome(response, predictor, options))
+  }
+  if (!is.null(groups[[1L]]) && !is.null(groups[[2L]])) {
+    return(curve_from_groups(groups, options))
+  }
+  if (!is.null(densities[[1L]]) && !is.null(densities[[2L]])) {
+    return(list(curve = curve_from_densities(densities, options)))
+  }
+  lacking <- c("'response'", "'predictor'")[c(is.null(response), is.null(predictor))]
+  abort(
+    "empty", "No valid data provided: ", lacking[1L], " is missing or NULL. ",
+    "Give 'response' and 'predictor', or 'controls' and 'cases'."
+  )
+}
+
+#' @inheritParams curve_from_inputs
+#' @noRd
+curve_from_outcome <- function(response, predictor, options) {
+  outcome <- as_outcome(response)
+  predictor <- as_column(predictor, "predictor")
+  check_same_length(predictor, outcome, "predictor")
+  if (is.null(options$levels)) {
+    levels <- guess_levels(outcome, predictor, attr(response, "labels", exact = TRUE))
+    if (!options$quiet) inform("levels", "Setting levels: control = ", levels[1L], ", case = ", levels[2L])
+  } else {
+    levels <- check_levels(options$levels)
+    variants <- if (!is.numeric(outcome)) describe_variants(outcome_values(outcome), levels)
+    if (!is.null(variants)) {
+      warn("variants", "In 'response', ", variants, " Only rows that match 'levels' exactly are used.")
+    }
+  }
+  score <- as_score(predictor)
+  if (!options$na.rm && (anyNA(score) || any(is_missing_outcome(outcome)))) {
+    return(NULL)
+  }
+  design <- do.call(as_design, c(list(outcome), options$design))
+  built <- new_curve(outcome, score, levels, options$direction, options$percent, design)
+  built$curve$original.predictor <- predictor
+  if (options$direction == "auto") built$curve <- note_guess(built, options$quiet)
+  built
+}
+
+#' @param built (list) From `new_curve()`.
+#' @param quiet (flag) Whether to leave out the routine message.
+#' @noRd
+note_guess <- function(built, quiet) {
+  curve <- built$curve
+  if (!quiet) inform("direction", "Setting direction: controls ", curve$direction, " cases")
+  if (built$area < 0.5) {
+    warn(
+      "poor_guess", "The direction guessed from the medians (controls ", curve$direction,
+      " cases) gives an AUC below 0.5. Set 'direction'."
+    )
+  }
+  attr(curve, "guessed") <- TRUE
+  curve
+}
+
+#' @inheritParams curve_from_inputs
+#' @noRd
+curve_from_groups <- function(groups, options) {
+  groups <- Map(as_column, groups, c("controls", "cases"))
+  sizes <- lengths(groups)
+  if (any(sizes == 0L)) {
+    empty <- c("control", "case")[sizes == 0L][1L]
+    abort("one_class", "No ", empty, " observation: '", empty, "s' is empty.")
+  }
+  if (!identical(oldClass(groups[[1L]]), oldClass(groups[[2L]])) ||
+        !identical(levels(groups[[1L]]), levels(groups[[2L]]))) {
+    abort("score", "'controls' and 'cases' must be of the same type, with the same levels.")
+  }
+  predictor <- as_score(c(groups[[1L]], groups[[2L]]), "controls' or 'cases")
+  response <- rep(c(0, 1), sizes)
+  options$levels <- c(0, 1)
+  if (options$na.rm && anyNA(predictor) && all(lengths(options$design) == 0L)) {
+    # The two groups are not rows of one table, so the places of missing values mean nothing.
+    response <- response[!is.na(predictor)]
+    predictor <- predictor[!is.na(predictor)]
+  }
+  built <- curve_from_outcome(response, predictor, options)
+  if (!is.null(built) && is.ordered(groups[[1L]])) {
+    built$curve$original.predictor <- ordered(built$curve$original.predictor)
+  }
+  built
+}
+
+#' Pass columns and their design to a method for vectors
+#' @param .method (function) The method.
+#' @param response,predictor (vector) The outcome and the score.
+#' @param .design (list) The design arguments, evaluated.
+#' @param ... (any) Other arguments of `roc()`.
+#' @param id,counts,weights,cluster,subset,na.action (unevaluated) Taken out of the dots.
+#' @noRd
+with_design <- function(.method, response, predictor, .design, ..., id, counts, weights, cluster,
+                        subset, na.action) {
+  .method(
+    response, predictor, ...,
+    id = .design$id, counts = .design$counts, weights = .design$weights, cluster = .design$cluster
+  )
+}
+
+#' @param formula (formula) `response ~ predictor + ...`.
+#' @param data (data frame or NULL) Columns.
+#' @param ... (any) Other arguments of `roc()`.
+#' @param .call (call) The call to record.
+#' @noRd
+curves_of_formula <- function(formula, data, ..., .call) {
+  frame <- read_formula(formula, data, ...)
+  curves <- lapply(names(frame$markers), function(name) {
+    if (length(frame$markers) > 1L && !is.null(.call$formula)) {
+      .call$formula <- call("~", formula[[2L]], as.name(name))
+    }
+    curve <- with_design(roc_from_vectors, frame$response, frame$markers[[name]], frame$design, ...)
+    set_origin(curve, .call, predictor.name = name, response.name = frame$response.name)
+  })
+  if (length(curves) == 1L) curves[[1L]] else stats::setNames(curves, names(frame$markers))
+}
+
+#' Record how a curve was asked for, in every copy of it that it holds
+#' @param curve (roc, smooth.roc or NA) A curve.
+#' @param call (call) The user's call.
+#' @param ... (string) `predictor.name` and `response.name`.
+#' @noRd
+set_origin <- function(curve, call, ...) {
+  if (!is.list(curve)) {
+    return(curve)
+  }
+  curve$call <- call
+  curve[...names()] <- list(...)
+  if (is_smoothed(curve)) attr(curve, "roc") <- set_origin(attr(curve, "roc"), call, ...)
+  if (!is.null(attr(curve$auc, "roc"))) {
+    attr(curve$auc, "roc") <- set_origin(attr(curve$auc, "roc"), call, ...)
+  }
+  curve
+}
+
+#' The names that `roc()` passes on, given the steps that it is asked to take
+#' @param ... (any) The user's dots.
+#' @param smooth,ci,plot (flag) The steps.
+#' @param of,density (any) The kind of interval, and a density function that may take anything.
+#' @noRd
+finish_arguments <- function(..., smooth = FALSE, ci = FALSE, plot = FALSE, of = "auc",
+                             density = NULL) {
+  c(
+    area_arguments,
+    if (isTRUE(smooth)) smooth_arguments(..., density = density),
+    if (isTRUE(ci)) interval_arguments(of),
+    if (isTRUE(plot)) plot_arguments()
+  )
+}
+
+#' @param ... (any) The user's dots.
+#' @noRd
+curve_arguments <- function(...) c(argument_names(roc_from_vectors), finish_arguments(...))
+
+#' @inheritParams curve_arguments
+#' @noRd
+formula_arguments <- function(...) c(curve_arguments(...), "subset", "na.action")
+
+#' Apply a method for curves to two vectors
+#' @param .method (function) The method.
+#' @param .used (character) The names that it uses.
+#' @param response,predictor (vector) The outcome and the score. Both may be missing.
+#' @param ... (any) Arguments of `roc()` and of the method.
+#' @param .call (call or NULL) The call to record in the curve.
+#' @noRd
+on_vectors <- function(.method, .used, response, predictor, ..., .call = NULL) {
+  check_dots(..., .used = c(curve_arguments(...), .used), .depth = 2L)
+  curve <- roc_from_vectors(response, predictor, ...)
+  curve <- set_origin(curve, .call %||% quote(roc.default(response = response, predictor = predictor)))
+  if (is.list(curve)) without_curve_arguments(.method, curve, ...) else NA
+}
+
+#' Apply a method for curves to a formula
+#' @inheritParams on_vectors
+#' @param formula (formula) `response ~ predictor`.
+#' @param data (data frame) Columns. It may be missing.
+#' @noRd
+on_formula <- function(.method, .used, formula, data, ..., .call = user_call()) {
+  check_dots(..., .used = c(formula_arguments(...), .used), .depth = 2L)
+  curve <- curves_of_formula(formula, if (!missing(data)) data, ..., .call = .call)
+  if (is.list(curve) && !is.object(curve)) {
+    abort("formula", "Only one predictor is supported here. For several, see auc_table().")
+  }
+  if (is.list(curve)) without_curve_arguments(.method, curve, ...) else NA
+}
+
+#' Call a method without the arguments of `roc()`, some of which abbreviate the method's own
+#' @param .method (function) The method.
+#' @param ... (any) Its arguments.
+#' @param smooth,auc,ci,plot,density,id (unevaluated) Taken out of the dots.
+#' @noRd
+without_curve_arguments <- function(.method, ..., smooth, auc, ci, plot, density, id) .method(...)

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Builds the Rust library and copies it to src/. Both Makevars files call this from src/.
+# Arguments: the cargo program, then a target triple where it is not cargo's default.
+set -eu
+cargo=$1
+triple=${2:-}
+
+# A target folder that the user chose is kept for the next build. Ours would trip R CMD check.
+target=${CARGO_TARGET_DIR:-$PWD/rust/target}
+trap 'rm -rf rust/target vendor .cargo' EXIT
+
+offline=
+if [ -f rust/vendor.tar.xz ]; then
+  tar xf rust/vendor.tar.xz
+  mkdir -p .cargo
+  cp rust/vendor-config.toml .cargo/config.toml
+  export CARGO_HOME="$PWD/.cargo"
+  offline=--offline
+fi
+
+PATH="$(dirname "$cargo"):$PATH"
+"$cargo" --version
+rustc --version
+"$cargo" build --lib --release --locked --jobs "${CARGO_BUILD_JOBS:-2}" $offline \
+  --manifest-path rust/Cargo.toml --target-dir "$target" ${triple:+--target "$triple"}
+cp "$target/$triple/release/librustroc.a" .

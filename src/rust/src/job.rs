@@ -1,0 +1,51 @@
+//! Runs one call from R: its threads, Ctrl-C, progress, and failure.
+
+use extendr_api::prelude::*;
+use rustroc_core::error::{Error, Result};
+use rustroc_core::executor::Executor;
+use std::cell::{Cell, RefCell};
+use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// `job` holds `threads` and `watch`, an R function of the share done. It returns `NULL`, or a
+/// condition (an interrupt, a time limit) that stops the work and is handed back.
+///
+/// A failure is returned for R to raise. Raising it here would jump over Rust's destructors, and
+/// extendr would read the message as a `printf` format.
+pub fn run(job: &Robj, work: impl FnOnce(Executor) -> Result<Robj>) -> Robj {
+    let stopped_by = RefCell::new(None);
+    let last_watched = Cell::new(Instant::now());
+    let watcher = |share: f64| {
+        if last_watched.get().elapsed() < WATCH_INTERVAL {
+            return true;
+        }
+        // extendr evaluates at R's top level, so nothing jumps past the running threads.
+        let answer = crate::read::field(job, "watch").call(pairlist!(share));
+        last_watched.set(Instant::now());
+        let go_on = answer.as_ref().is_ok_and(Robj::is_null);
+        stopped_by.replace(answer.ok());
+        go_on
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let threads = crate::read::number(&crate::read::field(job, "threads"))?;
+        work(Executor::new(threads as usize).watched(&watcher))
+    }));
+    let (cause, detail) = match outcome {
+        Ok(Ok(value)) => return value,
+        Ok(Err(Error::Interrupted)) => ("interrupted", stopped_by.take().unwrap_or_default()),
+        Ok(Err(Error::Invalid(argument))) => ("invalid", argument.into()),
+        Ok(Err(Error::LengthMismatch)) => ("invalid", "lengths".into()),
+        Ok(Err(Error::TooManyRows)) => ("rows", Robj::default()),
+        Ok(Err(Error::OutOfMemory)) => ("memory", Robj::default()),
+        Ok(Err(Error::TiedBest)) => ("tied_best", Robj::default()),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            ("panic", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().into())
+        }
+    };
+    let mut failure: Robj = list!(cause = cause, detail = detail).into();
+    let _ = failure.set_class(["rustroc_failure"]);
+    failure
+}
