@@ -3,10 +3,10 @@ arguments <- commandArgs(trailingOnly = TRUE)
 outputs <- file.path(arguments[2], c("titanic.html", "titanic.png"))
 figures <- tempfile("figure-")
 
-page <- rmarkdown::html_vignette()
+vignette <- file.path(arguments[1], "vignettes", "titanic.Rmd")
+page <- rmarkdown::resolve_output_format(vignette)
 page$knitr$opts_chunk$fig.path <- figures
 results <- new.env()
-vignette <- file.path(arguments[1], "vignettes", "titanic.Rmd")
 report <- rmarkdown::render(vignette, page, envir = results, quiet = TRUE)
 stopifnot(file.copy(c(report, paste0(figures, "both-curves-1.png")), outputs, overwrite = TRUE))
 
