@@ -4,13 +4,15 @@ log <- commandArgs(trailingOnly = TRUE)
 findings <- tools::check_packages_in_dir_details(logs = log)
 findings <- findings[findings$Status %in% c("NOTE", "WARNING", "ERROR", "FAILURE"), ]
 
-# Notes about the machine, each matched in full so that it cannot hide another.
+# Findings about the machine, each matched in full so that it cannot hide another.
 excused <- c(
-  "Packages? suggested but not available for checking:[^:]*",
-  "Maintainer: [^\n]*(\\s+New submission)?"
+  "NOTE: Packages? suggested but not available for checking:[^:]*",
+  "NOTE: Maintainer: [^\n]*(\\s+New submission)?",
+  # conda-forge lacks that script. shellcheck holds configure and cleanup to POSIX instead.
+  "WARNING: A complete check needs the 'checkbashisms' script.\\s+See section [^.]*manual."
 )
-pattern <- paste0("^(", paste(excused, collapse = "|"), ")$")
-ours <- findings[findings$Status != "NOTE" | !grepl(pattern, trimws(findings$Output)), ]
+said <- sprintf("%s: %s", findings$Status, trimws(findings$Output))
+ours <- !grepl(paste0("^(", paste(excused, collapse = "|"), ")$"), said)
 
-writeLines(sprintf("%s: checking %s\n%s\n", ours$Status, ours$Check, ours$Output))
-quit(status = as.integer(nrow(ours) > 0))
+writeLines(sprintf("%s: checking %s", ifelse(ours, "To mend", "Excused"), findings$Check))
+quit(status = as.integer(any(ours)))
