@@ -8,8 +8,8 @@
 #' @param levels,percent,na.rm,direction,quiet,max.scores,thin (any) As for `roc()`.
 #' @return (roc or NULL) `NULL` if a value is missing and may not be dropped.
 #' @noRd
-collect_curve <- function(data, request, ..., levels = NULL, percent = FALSE, na.rm = TRUE,
-                          direction = NULL, quiet = FALSE, max.scores = 1e6, thin = NULL) {
+collect_curve <- function(data, request, levels = NULL, percent = FALSE, na.rm = TRUE,
+                          direction = NULL, quiet = FALSE, ..., max.scores = 1e6, thin = NULL) {
   percent <- check_flag(percent, "percent")
   quiet <- check_flag(quiet, "quiet")
   direction <- choose_one(direction, c("auto", "<", ">"), "direction")
@@ -115,9 +115,8 @@ thin_tally <- function(tally, thin) {
     rlang::expr(as.integer(!!columns[[1L]] > !!columns[[2L]] * !!double_literal(share)))
   }
   medians <- Map(passed, c(0, 0, 1, 1), 0.5 + c(-1, 1) * placement_noise)
-  run <- Reduce(
-    function(left, right) call("+", left, right), medians, rlang::expr(round(progress * !!thin))
-  )
+  step <- rlang::expr(round(.data$progress * !!thin))
+  run <- Reduce(function(left, right) call("+", left, right), medians, step)
   dplyr::mutate(tally, run = !!run, value = .data$score) |>
     dplyr::group_by(.data$run) |>
     dplyr::summarise(

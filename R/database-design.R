@@ -12,7 +12,7 @@ prepare_design <- function(rows, request) {
   masses <- rlang::set_names(intersect(c("row_count", "row_weight"), colnames(rows)))
   rows <- dplyr::mutate(rows, !!!lapply(masses, as_double))
   survey <- lapply(design_rules(rows, request), function(rule) {
-    sum_of(rlang::expr(case_when(!!rule ~ 0L, TRUE ~ 1L)))
+    sum_of(rlang::expr(dplyr::case_when(!!rule ~ 0L, TRUE ~ 1L)))
   })
   if (!is.null(request$weights)) survey$heaviest <- quote(max(row_weight, na.rm = TRUE))
   found <- collect_numbers(dplyr::summarise(rows, !!!survey))
@@ -31,9 +31,10 @@ prepare_design <- function(rows, request) {
 design_rules <- function(rows, request) {
   largest <- double_literal(.Machine$double.xmax * (1 - .Machine$double.eps))
   rules <- rlang::exprs(
-    counts = row_count >= 0L & row_count <= !!largest & row_count == round(row_count),
-    weights = row_weight >= 0L & row_weight <= !!largest,
-    cluster = !is.na(cluster_id)
+    counts = .data$row_count >= 0L & .data$row_count <= !!largest &
+      .data$row_count == round(.data$row_count),
+    weights = .data$row_weight >= 0L & .data$row_weight <= !!largest,
+    cluster = !is.na(.data$cluster_id)
   )
   if (!is.null(request$cluster)) {
     labels <- dplyr::collect(utils::head(dplyr::select(rows, "cluster_id"), 0L))[[1L]]
@@ -72,9 +73,8 @@ class_amounts <- function(columns) {
   count <- if ("row_count" %in% columns) quote(row_count) else double_literal(1)
   amounts <- list(mass = count)
   if ("row_weight" %in% columns) {
-    amounts <- rlang::exprs(
-      mass = !!count * row_weight, subjects = !!count, squares = !!count * row_weight * row_weight
-    )
+    mass <- call("*", count, quote(row_weight))
+    amounts <- list(mass = mass, subjects = count, squares = call("*", mass, quote(row_weight)))
   }
   for_class <- function(class, indicator) {
     products <- lapply(amounts, function(amount) call("*", amount, indicator))

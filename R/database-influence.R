@@ -33,8 +33,8 @@ sum_influences <- function(rows, tallies) {
 #' @noRd
 influence_columns <- function(marker) {
   influences <- rlang::exprs(
-    (1L - !!share_below(1) - area) / na_if(total_0, 0L),
-    (!!share_below(0) - area) / na_if(total_1, 0L)
+    (1L - !!share_below(1) - .data$area) / dplyr::na_if(.data$total_0, 0L),
+    (!!share_below(0) - .data$area) / dplyr::na_if(.data$total_1, 0L)
   )
   rlang::set_names(influences, paste0(c("controls_", "cases_"), marker))
 }
@@ -48,7 +48,7 @@ sum_by_subject <- function(rows, markers, weighted) {
   squares <- rlang::syms(paste0(if (weighted) "squares_" else "mass_", 0:1))
   drifts <- lapply(markers, function(marker) {
     influences <- rlang::syms(paste0(c("controls_", "cases_"), marker))
-    rlang::expr(mass_0 * !!influences[[1]] + mass_1 * !!influences[[2]])
+    rlang::expr(.data$mass_0 * !!influences[[1]] + .data$mass_1 * !!influences[[2]])
   })
   sum_by_group(rows, c(
     by_class_names(mass = rlang::syms(c("mass_0", "mass_1")), subjects = subjects),

@@ -23,7 +23,7 @@
 #'   and `cluster` name columns.
 #' @param max.scores (number) The most distinct scores to bring into R. More is an error.
 #' @param thin (number or `NULL`) With more distinct scores than this, keep about this many points.
-#' @return As [roc()]. The fields that hold rows hold the tally instead.
+#' @return As [roc()]. The fields that would hold the rows are withheld.
 #' @seealso `vignette("large-data", package = "rustroc")`
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
 #' connection <- DBI::dbConnect(RSQLite::SQLite())
@@ -89,7 +89,11 @@ lazy_curves_of_formula <- function(formula, data, ..., counts = NULL, weights = 
     abort("unsupported", "'", name, "' needs the rows, which stay in the database.")
   }
   design <- given(rlang::enquos(counts = counts, weights = weights, cluster = cluster))
-  design <- lapply(design, function(column) label_of(lazy_term(column, colnames(data))))
+  design <- Map(function(column, name) {
+    term <- lazy_term(column, colnames(data))
+    if (is.call(term)) abort("column", "'", name, "' must name a column. Add one with mutate().")
+    as.character(term)
+  }, design, names(design))
   parts <- formula_parts(formula, setdiff(colnames(data), unlist(design)))
   data <- dplyr::filter(data, !!!unname(given(rlang::enquos(subset))))
   curves <- lapply(rlang::set_names(names(parts$markers)), function(name) {
@@ -107,18 +111,19 @@ lazy_curves_of_formula <- function(formula, data, ..., counts = NULL, weights = 
 #' @param smooth,auc,ci,plot,smooth.method,smooth.n,ci.method,density (any) As for `roc()`.
 #' @param levels,percent,na.rm,direction,quiet,max.scores,thin (unevaluated) Taken out of the dots.
 #' @noRd
-finish_collected <- function(curve, ..., smooth = FALSE, auc = TRUE, ci = FALSE, plot = FALSE,
-                             smooth.method = "binormal", smooth.n = 512, ci.method = NULL,
-                             density = NULL, levels, percent, na.rm, direction, quiet, max.scores,
+finish_collected <- function(curve, levels, percent, na.rm, direction, quiet, smooth = FALSE,
+                             auc = TRUE, ci = FALSE, plot = FALSE, smooth.method = "binormal",
+                             smooth.n = 512, ci.method = NULL, density = NULL, ..., max.scores,
                              thin) {
   if (is.null(curve)) {
     return(NA)
   }
   if (check_flag(smooth, "smooth")) {
-    curve <- smooth_within_roc(curve, smooth.method, smooth.n, density, ...)
+    settings <- list(method = smooth.method, n = smooth.n, density = density)
+    curve <- smooth_within_roc(curve, settings, ...)
   }
-  if (check_flag(auc, "auc")) curve$auc <- new_auc(curve, area_spec(curve, ...))
+  curve$auc <- if (check_flag(auc, "auc")) new_auc(curve, area_spec(curve, ...))
   if (check_flag(ci, "ci")) curve$ci <- interval_within_roc(curve, ci.method, ...)
-  if (check_flag(plot, "plot")) draw_curve(curve, ...)
+  if (check_flag(plot, "plot")) draw_within_roc(curve, ...)
   curve
 }

@@ -144,7 +144,7 @@ number_groups <- function(rows, keys, by, workspace) {
   }
   lookup <- store_table(number_rows(distinct_values(rows, keys)), workspace)
   found <- dplyr::collect(lookup)
-  found <- found[do.call(order, c(unname(as.list(found[keys])), method = "radix")), ]
+  if (nrow(found) > 0) found <- found[order(index_groups(found[keys])$index), ]
   # dbplyr's own way to match NULL with NULL would make Spark try every group on every row.
   same_group <- paste0("LHS.", keys, " IS NOT DISTINCT FROM RHS.", keys, collapse = " AND ")
   rows <- dplyr::inner_join(

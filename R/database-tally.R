@@ -44,10 +44,10 @@ range_of_score <- function(cuts, first = 1L) {
     return(first)
   }
   middle <- (length(cuts) + 1L) %/% 2L
-  rlang::expr(case_when(
-    value < !!double_literal(cuts[middle]) ~ !!range_of_score(cuts[seq_len(middle - 1L)], first),
-    TRUE ~ !!range_of_score(cuts[-seq_len(middle)], first + middle)
-  ))
+  lower <- range_of_score(cuts[seq_len(middle - 1L)], first)
+  upper <- range_of_score(cuts[-seq_len(middle)], first + middle)
+  is_lower <- call("<", quote(value), double_literal(cuts[middle]))
+  call("case_when", call("~", is_lower, lower), call("~", TRUE, upper))
 }
 
 #' Tally one marker
@@ -125,5 +125,5 @@ summarise_ranges <- function(within) {
 #' @noRd
 share_below <- function(class) {
   column <- function(name) as.name(paste0(name, "_", class))
-  rlang::expr((!!column("through") - !!column("mass") / 2L) / na_if(!!column("total"), 0L))
+  rlang::expr((!!column("through") - !!column("mass") / 2L) / dplyr::na_if(!!column("total"), 0L))
 }
