@@ -30,9 +30,7 @@ check_area <- function(unit, partial.auc = FALSE, partial.auc.focus = NULL,
       unit == 100, "."
     )
   }
-  if (unit == 100 && max(partial.auc) <= 1) {
-    warn("percent", "'partial.auc' is read in percent, because the curve has percent = TRUE.")
-  }
+  warn_if_proportion(partial.auc, "partial.auc", unit)
   list(
     limits = c(max(partial.auc), min(partial.auc)),
     axis = choose_one(partial.auc.focus, c("specificity", "sensitivity"), "partial.auc.focus"),

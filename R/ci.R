@@ -62,6 +62,10 @@ ci_of_vectors <- function(response, predictor, ...) {
 #' @noRd
 asked_kind <- function(..., of = "auc") of
 
+#' @param x (ci) An interval.
+#' @noRd
+interval_kind <- function(x) interval_kinds[inherits(x, paste0("ci.", interval_kinds), which = TRUE) > 0L]
+
 #' @param of (string) One of `interval_kinds`.
 #' @noRd
 interval_method <- function(of) {
@@ -100,7 +104,7 @@ reuse_results <- function(curve, like, reuse.auc, reuse.ci) {
     curve$auc <- new_auc(curve, spec_of(like$auc))
   }
   if (check_flag(reuse.ci, "reuse.ci") && !is.null(like$ci)) {
-    of <- interval_kinds[inherits(like$ci, paste0("ci.", interval_kinds), which = TRUE) > 0L]
+    of <- interval_kind(like$ci)
     options <- attributes(like$ci)
     options <- options[setdiff(intersect(names(options), interval_arguments(of)), "roc")]
     if (is_smoothed(curve)) options$method <- NULL
@@ -109,16 +113,16 @@ reuse_results <- function(curve, like, reuse.auc, reuse.ci) {
   curve
 }
 
-#' @param x (numeric, matrix or list) The limits.
+#' @param .limits (numeric, matrix or list) The limits.
 #' @param kind (string) One of `interval_kinds`.
 #' @param conf.level,boot.n,boot.stratified (number, number, flag) The options.
 #' @param ... (any) Further attributes.
 #' @noRd
-new_interval <- function(x, kind, conf.level, boot.n, boot.stratified, ...) {
+new_interval <- function(.limits, kind, conf.level, boot.n, boot.stratified, ...) {
   structure(
-    x,
+    .limits,
     conf.level = conf.level, boot.n = boot.n, boot.stratified = boot.stratified, ...,
-    class = c(paste0(c("rustroc_ci.", "ci."), kind), "ci", class(x))
+    class = c(paste0(c("rustroc_ci.", "ci."), kind), "ci", class(.limits))
   )
 }
 

@@ -56,11 +56,16 @@ coords_of_curve <- function(roc, x, input = "threshold",
   ret <- match_coordinates(ret, curve)
   rule <- best_rule(best.method, best.weights)
   spec <- if (!check_flag(ignore.partial.auc, "ignore.partial.auc")) spec_of(curve$auc)
-  points <- find_points(curve, if (missing(x)) "all" else x %||% "all", input, spec, rule)
+  if (missing(x) || is.null(x)) x <- "all"
+  points <- find_points(curve, x, input, spec, rule)
   has_rows <- !is_smoothed(curve) || !is.null(attr(curve, "roc"))
   totals <- if (has_rows) curve_points(curve)$totals else c(NA_real_, NA_real_)
   values <- coordinate_values(points, ret, totals[1L], totals[2L], unit_of(curve), rule$ratio)
-  shape_coords(list2DF(values), as.list, if (!missing(drop)) drop, transpose, as.matrix)
+  table <- list2DF(values)
+  # pROC gives a lone row of derived coordinates this name, which shows in printed reports.
+  is_derived <- !ret %in% c(coordinate_names[1:3], if (is.character(x)) rule$criterion)
+  if (nrow(table) == 1L && any(is_derived) && !is_smoothed(curve)) row.names(table) <- "threshold"
+  shape_coords(table, as.list, if (!missing(drop)) drop, transpose, as.matrix)
 }
 
 #' @rdname coords
@@ -122,6 +127,7 @@ read_query <- function(curve, x, input) {
 #' @noRd
 shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
   deprecate <- function(option) warn("deprecated", "'", option, "' is deprecated.")
+  if (isTRUE(transpose) || isTRUE(as.matrix)) row.names(table) <- NULL
   if (check_flag(as.list, "as.list")) {
     deprecate("as.list")
     rows <- lapply(seq_len(nrow(table)), function(row) lapply(table, `[[`, row))

@@ -1,7 +1,7 @@
-# The curve object: how it is built from checked input, and how its parts are read.
+# The curve object: how it is built from checked input.
 #
-# Everything is read from pROC's fields, so its curves work too. Ours add `design`, aligned with
-# `response`, and `collected` for a curve tallied in a database.
+# It has pROC's fields. Ours may add `design`, aligned with `response`, and `collected` for a curve
+# tallied in a database.
 
 row_fields <- c(
   "cases", "controls", "response", "predictor", "original.response", "original.predictor"
@@ -85,88 +85,6 @@ rates_at_thresholds <- function(thresholds, controls, cases, direction) {
   list(se = rates$sensitivity, sp = rates$specificity)
 }
 
-#' The curve of an argument that may be a curve or an area
-#' @param x (any) What the user passed.
-#' @param name (string) The argument's name.
-#' @noRd
-as_curve <- function(x, name = "roc") {
-  if (inherits(x, "auc") && is.list(attr(x, "roc"))) {
-    curve <- attr(x, "roc")
-    curve$auc <- x
-    x <- curve
-  }
-  if (!inherits(x, c("roc", "smooth.roc")) || !is.list(x)) {
-    abort("argument", "'", name, "' must be a curve from roc(), not of class ", quoted(class(x)), ".")
-  }
-  if (!rlang::is_bool(as.logical(x$percent))) abort_damaged("percent")
-  x
-}
-
-#' @param curve (roc or smooth.roc) A curve.
-#' @noRd
-is_smoothed <- function(curve) inherits(curve, "smooth.roc")
-
-#' @inheritParams is_smoothed
-#' @noRd
-unit_of <- function(curve) if (isTRUE(as.logical(curve$percent))) 100 else 1
-
-#' The empirical curve behind a smoothed one
-#' @inheritParams is_smoothed
-#' @noRd
-empirical <- function(curve) {
-  if (!is_smoothed(curve)) {
-    return(curve)
-  }
-  attr(curve, "roc") %||% refuse_densities()
-}
-
-refuse_densities <- function() {
-  abort(
-    "unsupported", "Cannot compute the statistic on ROC curves smoothed with density.controls ",
-    "and density.cases."
-  )
-}
-
-#' A curve's rows in the form that the core reads
-#' @param curve (roc) A curve.
-#' @noRd
-curve_rows <- function(curve) {
-  coded <- encode_outcome(.subset2(curve, "response"), curve$levels)
-  core_rows(list(.subset2(curve, "predictor")), coded, curve$direction == ">", curve$design)
-}
-
-#' 1 for each control, 2 for each case
-#' @inheritParams curve_rows
-#' @noRd
-curve_classes <- function(curve) class_codes(.subset2(curve, "response"), curve$levels)
-
-#' The numbers of controls and cases
-#' @inheritParams curve_rows
-#' @param masses (numeric or NULL) What each row counts for.
-#' @noRd
-class_sizes <- function(curve, masses = curve$design$counts) {
-  if (missing(masses) && !is.null(curve$collected)) {
-    return(as.vector(curve$collected$subjects))
-  }
-  if (is.null(masses)) {
-    return(c(length(.subset2(curve, "controls")), length(.subset2(curve, "cases"))))
-  }
-  as.vector(rowsum(masses, curve_classes(curve)))
-}
-
-#' A curve's points in the form that the core reads
-#' @inheritParams is_smoothed
-#' @noRd
-curve_points <- function(curve) {
-  base <- if (is_smoothed(curve)) attr(curve, "roc") else curve
-  totals <- if (is.null(base)) c(1, 1) else class_sizes(base, design_masses(base$design))
-  list(
-    specificities = curve$specificities, sensitivities = curve$sensitivities,
-    unit = unit_of(curve), totals = as.numeric(totals),
-    counted = !is_smoothed(curve) && is.null(curve$design$weights)
-  )
-}
-
 #' The curve of some of a curve's rows, in any order and with repeats
 #' @inheritParams curve_rows
 #' @param index (integer) Rows of `curve$response`.
@@ -199,32 +117,4 @@ expand_counts <- function(curve) {
   }
   index <- rep.int(seq_along(counts), counts)
   curve_of_rows(curve, index, subset_design(curve$design[names(curve$design) %in% c("weights", "cluster")], index))
-}
-
-#' @inheritParams curve_rows
-#' @noRd
-require_rows <- function(curve) {
-  if (!is.null(curve$collected)) {
-    abort(
-      "needs_rows", "This method needs the rows, but the curve was tallied in a database. ",
-      "Use compare_auc() or auc_table() on the table, or collect() the rows first."
-    )
-  }
-}
-
-#' @inheritParams is_smoothed
-#' @noRd
-require_all_points <- function(curve) {
-  if (isTRUE(curve$collected$thinned)) {
-    abort("needs_rows", "This method needs every point of the curve, but the curve was thinned.")
-  }
-}
-
-#' @inheritParams curve_rows
-#' @param method (string) A method that knows neither weights nor clusters.
-#' @noRd
-refuse_design <- function(curve, method) {
-  if (!is.null(curve$design$weights %||% curve$design$cluster) || isTRUE(curve$collected$design)) {
-    abort("unsupported", method, " cannot honour 'weights' or 'cluster'.")
-  }
 }

@@ -19,9 +19,16 @@ estimate_curves <- function(curves) {
   collected <- curves[[1L]]$collected
   if (!is.null(collected)) {
     collected[c("covariance", "difference")] <- list(collected$variance, 0)
-    return(lapply(collected, as.matrix))
+    fields <- c("area", "covariance", "difference", "subjects", "units", "effective")
+    return(lapply(collected[fields], as.matrix))
   }
   estimate_rows(joint_rows(curves))
+}
+
+#' @param curves (list) Empirical curves of independent samples, which get a column each.
+#' @noRd
+estimate_apart <- function(curves) {
+  do.call(Map, c(list(cbind), unname(lapply(curves, function(curve) estimate_curves(list(curve))))))
 }
 
 #' @inheritParams estimate_curves
@@ -79,7 +86,7 @@ choose_method <- function(method, choices, curves) {
   resampled <- c("bootstrap", "sensitivity", "specificity")
   supported <- c(resampled, if (identical(obstacle, "partial AUC")) "obuchowski")
   if (!is.null(obstacle) && !method %in% supported) {
-    name <- if (method == "delong") "DeLong" else quoted(method)
+    name <- if (method == "delong") "DeLong" else capitalise(method)
     abort("unsupported", name, " method is not supported for ", obstacle, ". Use method=\"bootstrap\" instead.")
   }
   method

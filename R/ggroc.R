@@ -59,22 +59,6 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
   ggplot2::geom_polygon(rate_mapping(legacy.axes), points, ...)
 }
 
-#' Curves in one unit, each with a name of its own
-#' @param curves (list) What the user gave.
-#' @param name (string) The argument's name.
-#' @noRd
-as_curve_list <- function(curves, name) {
-  if (!is.list(curves) || is.object(curves) || length(curves) == 0L) {
-    abort("argument", "'", name, "' must be a list of curves.")
-  }
-  curves <- lapply(curves, as_curve, name)
-  if (length(unique(vapply(curves, unit_of, 0))) > 1L) {
-    abort("percent", "ROC curves use percent inconsistently and cannot be used together.")
-  }
-  labels <- names(curves) %||% character(length(curves))
-  stats::setNames(curves, make.unique(ifelse(nzchar(labels), labels, seq_along(curves))))
-}
-
 #' @param curve (roc or smooth.roc) A curve.
 #' @return Its visible points, from the lower left corner.
 #' @noRd

@@ -40,6 +40,16 @@ check_count <- function(value, name, least = 1, most = max_rows) {
 #' @noRd
 check_level <- function(conf.level) check_number(conf.level, "conf.level", 0, 1)
 
+#' Warn of a rate that looks like a proportion, on a curve in percent
+#' @inheritParams check_flag
+#' @param unit (number) 1 or 100.
+#' @noRd
+warn_if_proportion <- function(value, name, unit) {
+  if (unit == 100 && max(value) <= 1) {
+    warn("percent", "'", name, "' is read in percent, because the curve has percent = TRUE.")
+  }
+}
+
 #' One of several choices, which may be abbreviated. All of them, or `NULL`, mean the first.
 #' @inheritParams check_flag
 #' @param choices (character) The valid values.

@@ -114,7 +114,7 @@ independent_units <- function(estimates) {
 wilson_limits <- function(share, size, conf.level) {
   pull <- stats::qnorm((1 + conf.level) / 2)^2 / size
   reach <- sqrt(pull * share * (1 - share) + pull^2 / 4)
-  limits <- (share + pull / 2 + c(-reach, reach)) / (1 + pull)
+  limit <- function(side) (share + pull / 2 + side * reach) / (1 + pull)
   # At a share of 0 or 1, rounding must not leave the estimate outside.
-  c(max(0, min(limits[1L], share)), min(1, max(limits[2L], share)))
+  nan_to_na(cbind(ifelse(share == 0, 0, limit(-1)), ifelse(share == 1, 1, limit(1))))
 }

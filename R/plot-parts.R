@@ -135,11 +135,38 @@ fill_pattern <- function(pattern, values) {
 #' @param pattern (string or NULL) The user's format.
 #' @noRd
 area_label <- function(curve, interval, pattern) {
-  is_own <- inherits(interval, "ci.auc") && identical(spec_of(attr(interval, "auc")), spec_of(curve$auc))
+  is_own <- is_own_interval(interval, curve)
   number <- if (unit_of(curve) == 100) "%.1f%%" else "%.3f"
   pattern <- pattern %||% paste0(
     if (has_partial_area(curve)) "Partial ", "AUC: ", number,
     if (is_own) paste0(" (", number, "\u2013", number, ")")
   )
   fill_pattern(pattern, as.list(c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)])))
+}
+
+#' @inheritParams area_label
+#' @noRd
+is_own_interval <- function(interval, curve) {
+  inherits(interval, "ci.auc") && identical(spec_of(attr(interval, "auc")), spec_of(curve$auc))
+}
+
+#' Draw one line on a square frame
+#' @param .line (list) `x` and `y`.
+#' @param .titles (character) The two axes' titles.
+#' @param .unit (number) 1 or 100.
+#' @param .add (flag) Whether to draw on the current plot.
+#' @param ... (any) The user's graphical parameters.
+#' @param .under (function) Draws what lies under the line of a new plot.
+#' @noRd
+draw_simple <- function(.line, .titles, .unit, .add, ..., .under) {
+  for_frame <- c("xlim", "ylim", "xlab", "ylab", "asp", frame_arguments)
+  check_dots(..., .used = c(for_frame, graphical_parameters), .report = abort, .depth = 2L)
+  draw <- painter(...)
+  if (!check_flag(.add, "add")) {
+    titles <- axis_title(.titles, .unit)
+    frame <- utils::modifyList(list(xlab = titles[1L], ylab = titles[2L], asp = 1), pick_dots(..., .wanted = for_frame))
+    draw_frame(frame, .unit, axes = TRUE, legacy.axes = FALSE, draw)
+    .under()
+  }
+  draw(graphics::lines, .line, lwd = pick_dots(..., .wanted = "lwd")$lwd %||% 2)
 }

@@ -84,12 +84,13 @@ power_of_area <- function(auc = NULL, ncontrols = NULL, ncases = NULL, sig.level
   solve <- function(area, ncases) solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
   if (is.null(auc)) {
     if (is.null(sizes$ncases)) abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
-    shortfall <- function(area) sqrt(sizes$ncases / solve(area, NULL)$ncases) - 1
-    auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-15), tol = 1e-12)$root
+    shortfall <- function(area) sizes$ncases - solve(area, NULL)$ncases
+    auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-16))$root
     solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
   } else {
     auc <- in_proportions(auc)
-    solved <- solve(check_number(auc, "auc", 0, 1, open = TRUE), sizes$ncases)
+    area <- check_number(auc, "auc", 0, 1, open = TRUE)
+    solved <- solve(area, sizes$ncases)
   }
   new_power(solved, sizes$kappa, "One ROC curve", list(auc = auc))
 }

@@ -138,37 +138,37 @@ print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ..
   invisible(x)
 }
 
+#' Where an interval was measured, and the matrices of limits by coordinate
 #' @param x (ci) An interval.
-#' @param at (list) The first column, named.
-#' @param limits (list) Matrices of limits, named by their prefixes.
-#' @param digits (number) Significant digits.
-#' @param row.names (character or FALSE) Labels for the rows.
 #' @noRd
-print_limits <- function(x, at, limits, digits, row.names = FALSE) {
+interval_parts <- function(x) {
+  switch(interval_kind(x),
+    auc = list(limits = list(auc = x)),
+    se = list(at = list(specificity = attr(x, "specificities")), limits = list(sensitivity = x)),
+    sp = list(at = list(sensitivity = attr(x, "sensitivities")), limits = list(specificity = x)),
+    thresholds = list(at = list(threshold = attr(x, "thresholds")), limits = unclass(x)),
+    coords = list(at = stats::setNames(list(attr(x, "x")), attr(x, "input")), limits = unclass(x))
+  )
+}
+
+#' @param x (ci) An interval at several points.
+#' @param digits (number) Significant digits.
+#' @param ... (any) Ignored.
+#' @noRd
+#' @rawNamespace S3method(print, rustroc_ci.se, print_limits)
+#' @rawNamespace S3method(print, rustroc_ci.sp, print_limits)
+#' @rawNamespace S3method(print, rustroc_ci.thresholds, print_limits)
+#' @rawNamespace S3method(print, rustroc_ci.coords, print_limits)
+print_limits <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  parts <- interval_parts(x)
+  is_coords <- inherits(x, "ci.coords")
+  short <- c(specificity = "sp", sensitivity = "se", threshold = "thresholds")
+  heading <- function(part) if (is_coords) names(part) else short[names(part)]
+  limits <- signif(do.call(cbind, lapply(parts$limits, matrix, ncol = 3L)), digits)
+  table <- data.frame(as.vector(parts$at[[1L]]), limits)
+  names(table) <- c(heading(parts$at), paste0(rep(heading(parts$limits), each = 3L), c(".low", ".median", ".high")))
   cat(100 * attr(x, "conf.level"), "% CI (", describe_replicates(x), "):\n", sep = "")
-  table <- signif(do.call(cbind, lapply(limits, function(part) matrix(part, ncol = 3L))), digits)
-  colnames(table) <- paste0(rep(names(limits), each = 3L), c(".low", ".median", ".high"))
-  print(data.frame(lapply(at, as.vector), table, check.names = FALSE), row.names = row.names)
+  if (is_coords) row.names(table) <- make.unique(as.character(table[[1L]]))
+  print(table, row.names = is_coords)
   invisible(x)
-}
-
-#' @export
-print.rustroc_ci.se <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  print_limits(x, list(sp = attr(x, "specificities")), list(se = x), digits)
-}
-
-#' @export
-print.rustroc_ci.sp <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  print_limits(x, list(se = attr(x, "sensitivities")), list(sp = x), digits)
-}
-
-#' @export
-print.rustroc_ci.thresholds <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  print_limits(x, list(thresholds = attr(x, "thresholds")), list(sp = x$specificity, se = x$sensitivity), digits)
-}
-
-#' @export
-print.rustroc_ci.coords <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  at <- stats::setNames(list(attr(x, "x")), attr(x, "input"))
-  print_limits(x, at, unclass(x), digits, make.unique(as.character(at[[1L]])))
 }

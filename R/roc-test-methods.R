@@ -31,15 +31,13 @@ delong_test <- function(curves, options) {
   df <- NULL
   if (options$paired) {
     estimates <- estimate_curves(curves)
-    areas <- estimates$area[, 1L]
     variance <- estimates$difference[2L]
   } else {
-    estimates <- lapply(curves, function(curve) estimate_curves(list(curve)))
-    areas <- vapply(estimates, `[[`, 0, "area")
-    variances <- vapply(estimates, `[[`, 0, "covariance")
-    variance <- sum(variances)
-    df <- c(df = nan_to_na(welch_df(variances, vapply(estimates, independent_units, 0))))
+    estimates <- estimate_apart(curves)
+    variance <- sum(estimates$covariance)
+    df <- c(df = nan_to_na(welch_df(estimates$covariance, independent_units(estimates))))
   }
+  areas <- as.vector(estimates$area)
   warn_degenerate(variance, areas, "roc.test()")
   unit <- unit_of(curves[[1L]])
   wald <- wald_test(
@@ -128,9 +126,7 @@ test_one_curve <- function(curve, method, null.auc, options) {
   method <- choose_method(if (length(method) == 1L) method, c("delong", "bootstrap"), list(curve))
   unit <- unit_of(curve)
   null <- check_number(null.auc %||% (chance_area(spec_of(curve$auc), unit) * unit), "null.auc", 0, unit)
-  if (unit == 100 && !is.null(null.auc) && null <= 1) {
-    warn("percent", "'null.auc' is read in percent, because the curve has percent = TRUE.")
-  }
+  if (!is.null(null.auc)) warn_if_proportion(null, "null.auc", unit)
   variance <- area_covariance(list(curve), method, options$boot.n, options$boot.stratified)[1L]
   warn_degenerate(variance, raw_area(curve, NULL), "roc.test()")
   is_doubled <- options$alternative != "two.sided" && was_guessed(empirical(curve))

@@ -142,6 +142,7 @@ test_vectors <- function(response, predictor1, predictor2 = NULL, na.rm = TRUE, 
     roc_from_vectors(response, predictor1, na.rm = na.rm, ...),
     roc_from_vectors(response, predictor2, na.rm = na.rm, ...)
   )
+  curves <- Map(set_origin, curves, list(match.call()), predictor.name = labels)
   test_predictors(curves, labels, source, label_of(substitute(response)), method = method, ...)
 }
 

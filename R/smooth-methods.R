@@ -11,7 +11,11 @@ fit_binormal <- function(curve, bare) {
   is_inner <- is.finite(sp) & is.finite(se)
   df <- list2DF(list(sp = sp[is_inner], se = se[is_inner]))
   if (length(unique(df$se)) < 2L) abort("unsmoothable", "ROC curve not smoothable (not enough points).")
-  if (bare) stats::.lm.fit(cbind(1, df$se), df$sp)["coefficients"] else stats::lm(sp ~ se, df)
+  if (bare) {
+    return(stats::.lm.fit(cbind(1, df$se), df$sp)["coefficients"])
+  }
+  # A formula made here would save this whole frame with the result.
+  eval(quote(lm(sp ~ se, df)), list2env(list(df = df), parent = asNamespace("stats")))
 }
 
 #' @inheritParams fit_binormal
@@ -60,7 +64,7 @@ rates_of_densities <- function(densities, direction) {
       abort("unsmoothable", "A density must be finite numbers, none negative and not all zero.")
     }
     running <- cumsum(as.numeric(if (direction == ">") rev(density) else density))
-    running / running[length(running)]
+    c(0, running[-length(running)]) / running[length(running)]
   })
   list(sensitivities = 1 - shares[[2L]], specificities = shares[[1L]])
 }

@@ -23,7 +23,7 @@ and \code{cluster} name columns.}
 \item{thin}{(number or \code{NULL}) With more distinct scores than this, keep about this many points.}
 }
 \value{
-As \code{\link[=roc]{roc()}}. The fields that hold rows hold the tally instead.
+As \code{\link[=roc]{roc()}}. The fields that would hold the rows are withheld.
 }
 \description{
 \code{\link[=roc]{roc()}} takes a 'dbplyr' lazy table as it takes a data frame. The engine tallies the controls

@@ -1,0 +1,102 @@
+# The pieces that the ggplot2 figures share.
+
+# Okabe and Ito's palette, without the yellow, which is hard to see as a line.
+series_colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+
+figure_theme <- function() ggplot2::theme_bw() + ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+
+#' @param object (any) One result, or a list of them.
+#' @noRd
+as_series <- function(object) if (is.object(object)) list(object) else object
+
+#' @inheritParams as_series
+#' @param details (character) What to say of each.
+#' @noRd
+series_labels <- function(object, details) {
+  if (is.object(object)) unname(details) else paste0(distinct_names(object), ": ", details)
+}
+
+#' @param estimate,low,high (numeric) Estimates and their limits.
+#' @param unit (number) 1 or 100.
+#' @noRd
+describe_limits <- function(estimate, low, high, unit) {
+  limits <- paste0(" (", format_fixed(low, unit), " to ", format_fixed(high, unit), ")")
+  paste0(format_fixed(estimate, unit), ifelse(is.na(low), "", limits))
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @noRd
+describe_area <- function(curve) {
+  curve <- with_area(curve, TRUE)
+  limits <- if (is_own_interval(curve$ci, curve)) {
+    curve$ci
+  } else if (!is_smoothed(curve) && !has_partial_area(curve)) {
+    ci_auc_of_curve(curve, method = "hybrid")
+  } else {
+    NA
+  }
+  name <- if (has_partial_area(curve)) "Partial AUC " else "AUC "
+  paste0(name, describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], unit_of(curve)))
+}
+
+#' @param parts (list) Columns for each series.
+#' @param labels (character) The series' labels.
+#' @noRd
+stack_series <- function(parts, labels) {
+  columns <- lapply(do.call(Map, c(list(c), unname(parts))), unname)
+  list2DF(c(columns, list(series = rep(factor(labels, labels), lengths(lapply(parts, `[[`, 1L))))))
+}
+
+#' @param unit (number) 1 or 100.
+#' @noRd
+diagonal <- function(unit) {
+  ggplot2::annotate("segment", x = 0, y = 0, xend = unit, yend = unit, colour = "grey60", linetype = "dashed")
+}
+
+#' @param lines (list) `x` and `y` of each series.
+#' @param bands (list or NULL) `x`, `low` and `high` of each.
+#' @param labels (character) Their labels.
+#' @param titles (character) The two axes' titles.
+#' @param unit (number) 1 or 100.
+#' @param baseline (layer or list) What chance looks like.
+#' @noRd
+square_figure <- function(lines, bands, labels, titles, unit, baseline) {
+  turn <- seq_along(labels) - 1L
+  colours <- series_colours[turn %% length(series_colours) + 1L]
+  ribbon <- if (!is.null(bands)) {
+    mapping <- map_columns(x = "x", ymin = "low", ymax = "high", fill = "series")
+    list(
+      ggplot2::geom_ribbon(mapping, stack_series(bands, labels), alpha = 0.18, show.legend = FALSE),
+      ggplot2::scale_fill_manual(values = colours)
+    )
+  }
+  titles <- axis_title(titles, unit)
+  ggplot2::ggplot(stack_series(lines, labels)) +
+    baseline +
+    ribbon +
+    ggplot2::geom_path(map_columns(x = "x", y = "y", colour = "series", linetype = "series"), linewidth = 0.7) +
+    ggplot2::scale_colour_manual(NULL, values = colours) +
+    ggplot2::scale_linetype_manual(NULL, values = (turn %/% length(series_colours)) %% 6L + 1L) +
+    ggplot2::coord_fixed(xlim = c(0, unit), ylim = c(0, unit)) +
+    ggplot2::labs(x = titles[1L], y = titles[2L]) +
+    figure_theme() +
+    ggplot2::theme(legend.position = "bottom", legend.direction = "vertical")
+}
+
+#' @param curves (list) Curves.
+#' @param threshold (any) As for `autoplot()`.
+#' @inheritParams square_figure
+#' @noRd
+threshold_layers <- function(curves, threshold, labels, unit) {
+  if (is.data.frame(threshold)) threshold <- column_of(threshold, "threshold")
+  marks <- lapply(curves, function(curve) {
+    mark <- threshold_marks(curve, threshold, "%.3g", NULL, c(1, 0.5))
+    list(x = unit - mark$at$x, y = mark$at$y, label = mark$labels)
+  })
+  marks <- stack_series(marks, labels)
+  mapping <- function(...) map_columns(x = "x", y = "y", colour = "series", ...)
+  list(
+    ggplot2::geom_point(mapping(), marks, size = 2.5, show.legend = FALSE),
+    ggplot2::geom_text(mapping(label = "label"), marks, hjust = -0.25, vjust = 1.5, size = 3.2, show.legend = FALSE)
+  )
+}

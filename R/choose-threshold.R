@@ -1,0 +1,120 @@
+#' Choose a threshold
+#'
+#' @description
+#' Finds the best of a curve's own thresholds, and reports how it performs.
+#'
+#' | `criterion` | The best threshold has |
+#' |---|---|
+#' | `"youden"` | the highest sensitivity plus specificity |
+#' | `"closest.topleft"` | the shortest distance to the top-left corner |
+#' | `"f1"` | the highest harmonic mean of sensitivity and PPV |
+#' | `"mcc"` | the highest Matthews correlation |
+#' | `"cost"` | the least expected cost, `cost * P(false negative) + P(false positive)` |
+#'
+#' @details
+#' Call a subject a case when its score is at or above the threshold, or at or below it if the
+#' curve's direction is `">"`. A threshold is infinite if it is best to treat everyone alike.
+#'
+#' Intervals are Wilson's, which keep their width at 100%. With weights or clusters they use Korn
+#' and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV combine
+#' those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#'
+#' The threshold was chosen for doing well on these data, so these figures are optimistic. With
+#' `boot.n`, it is chosen again in each bootstrap replicate and tried on the subjects left out.
+#'
+#' @param curve (roc) A curve.
+#' @param criterion (string) See above.
+#' @param min.sensitivity,min.specificity (number) Floors, in the curve's unit.
+#' @param cost (number) For `"cost"`: how many false positives one false negative is worth.
+#' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
+#'   proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.
+#' @param conf.level (number) The confidence level.
+#' @param boot.n (whole number) Replicates for the out-of-bag estimates, or 0 for none.
+#' @param ... (any) Must be empty.
+#' @return A data frame with a row for each best threshold; a message reports a tie. It has
+#'   `threshold`; `sensitivity`, `specificity`, `ppv` and `npv`, each also with `.low` and `.high`;
+#'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
+#'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
+#' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
+#'
+#'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
+#'
+#'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
+#' choose_threshold(curve, min.sensitivity = 0.9)
+#' choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
+#' @export
+choose_threshold <- function(curve, criterion = c("youden", "closest.topleft", "f1", "mcc", "cost"),
+                             min.sensitivity = 0, min.specificity = 0, cost = NULL,
+                             prevalence = NULL, conf.level = 0.95, boot.n = 0, ...) {
+  check_dots(..., .report = abort)
+  curve <- as_empirical_curve(curve)
+  if (isTRUE(curve$collected$design)) require_rows(curve)
+  conf.level <- check_number(conf.level, "conf.level", 0, 1, open = TRUE)
+  if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+  points <- curve_points(curve)
+  unit <- points$unit
+  odds <- if (is.null(prevalence)) points$totals[1L] / points$totals[2L] else (1 - prevalence) / prevalence
+  rule <- threshold_rule(criterion, cost, odds, is.null(prevalence))
+  rule$floors <- c(check_floor(min.specificity, "min.specificity", unit), check_floor(min.sensitivity, "min.sensitivity", unit))
+  # No threshold can call an infinite score a control.
+  is_unbounded <- max(orient(range(.subset2(curve, "predictor")), curve)) == Inf
+  best <- core(rs_best, points, rule, length(curve$thresholds) - is_unbounded)
+  if (length(best) == 0L) abort("unreachable", "No threshold reaches both 'min.sensitivity' and 'min.specificity'.")
+  if (length(best) > 1L) inform("tied_best", length(best), " thresholds tie for the best. Each has a row.")
+
+  at <- lapply(all_points(curve), `[`, best)
+  counts <- coordinate_values(at, c("tp", "fp", "tn", "fn"), points$totals[1L], points$totals[2L], unit, 1)
+  rates <- rates_with_limits(curve, at$threshold, counts, if (!is.null(prevalence)) odds, conf.level)
+  result <- c(list(threshold = at$threshold), lapply(rates[1:4], `*`, unit), counts, lapply(rates[-(1:4)], `*`, unit))
+  result$n.tied <- rep(length(best), length(best))
+  if (check_count(boot.n, "boot.n", least = 0, most = Inf) > 0) {
+    result <- c(result, lapply(out_of_bag(curve, rule, odds, boot.n, conf.level), rep, length(best)))
+  }
+  list2DF(result)
+}
+
+#' @param floor (number) A floor on a rate.
+#' @param name (string) Its name.
+#' @param unit (number) 1 or 100.
+#' @noRd
+check_floor <- function(floor, name, unit) {
+  floor <- check_number(floor, name, 0, unit)
+  if (floor > 0) warn_if_proportion(floor, name, unit)
+  floor / unit
+}
+
+#' @param criterion,cost (any) As the user gave them.
+#' @param odds (number) Controls for each case.
+#' @param is_own (flag) Whether those are the sample's, so that each replicate may use its own.
+#' @noRd
+threshold_rule <- function(criterion, cost, odds, is_own) {
+  criterion <- choose_one(criterion, c("youden", "closest.topleft", "f1", "mcc", "cost"), "criterion")
+  if (is.null(cost) == (criterion == "cost")) {
+    abort("argument", "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\".")
+  }
+  switch(criterion,
+    cost = list(criterion = "youden", ratio = odds / check_number(cost, "cost", 0, Inf, open = TRUE)),
+    f1 = , mcc = list(criterion = criterion, ratio = if (is_own) NaN else odds),
+    list(criterion = criterion, ratio = 1)
+  )
+}
+
+#' @param curve (roc) A curve.
+#' @param rule (list) From `threshold_rule()`, with `floors`.
+#' @param odds (number) Controls for each case.
+#' @param boot.n,conf.level (number) The options.
+#' @noRd
+out_of_bag <- function(curve, rule, odds, boot.n, conf.level) {
+  values <- bootstrap(list(curve), list(c(kind = "out_of_bag", rule)), boot.n, TRUE)
+  values <- drop_failed(values, is.na(values[2L, ] + values[3L, ]))
+  sp <- mean(values[2L, ])
+  se <- mean(values[3L, ])
+  rates <- c(
+    sensitivity.oob = se, specificity.oob = sp,
+    ppv.oob = se / (se + odds * (1 - sp)), npv.oob = odds * sp / (odds * sp + 1 - se)
+  )
+  limits <- percentiles(rbind(orient(values[1L, ], curve)), conf.level)
+  c(as.list(nan_to_na(rates) * unit_of(curve)), threshold.low = limits[1L], threshold.high = limits[3L])
+}
