@@ -1,7 +1,10 @@
 # Which area is meant (full or partial, corrected or not), and its value.
 
 area_arguments <- c(
-  "partial.auc", "partial.auc.focus", "partial.auc.correct", "allow.invalid.partial.auc.correct"
+  "partial.auc",
+  "partial.auc.focus",
+  "partial.auc.correct",
+  "allow.invalid.partial.auc.correct"
 )
 
 #' @param curve (roc or smooth.roc) The curve, for its unit.
@@ -9,15 +12,22 @@ area_arguments <- c(
 #' @return `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
 #' @noRd
 area_spec <- function(curve, ...) {
-  if (...length() > 0L) do.call(check_area, c(unit_of(curve), pick_dots(..., .wanted = area_arguments)))
+  if (...length() > 0L) {
+    do.call(check_area, c(unit_of(curve), pick_dots(..., .wanted = area_arguments)))
+  }
 }
 
 #' @param unit (number) 1 or 100.
 #' @param partial.auc,partial.auc.focus,partial.auc.correct,allow.invalid.partial.auc.correct
 #'   (any) As for `auc()`.
 #' @noRd
-check_area <- function(unit, partial.auc = FALSE, partial.auc.focus = NULL,
-                       partial.auc.correct = FALSE, allow.invalid.partial.auc.correct = FALSE) {
+check_area <- function(
+  unit,
+  partial.auc = FALSE,
+  partial.auc.focus = NULL,
+  partial.auc.correct = FALSE,
+  allow.invalid.partial.auc.correct = FALSE
+) {
   if (isFALSE(partial.auc)) {
     return(NULL)
   }
@@ -26,8 +36,12 @@ check_area <- function(unit, partial.auc = FALSE, partial.auc.focus = NULL,
   }
   if (any(partial.auc < 0 | partial.auc > unit)) {
     abort(
-      "argument", "'partial.auc' must lie between 0 and ", unit, ", because the curve has percent = ",
-      unit == 100, "."
+      "argument",
+      "'partial.auc' must lie between 0 and ",
+      unit,
+      ", because the curve has percent = ",
+      unit == 100,
+      "."
     )
   }
   warn_if_proportion(partial.auc, "partial.auc", unit)
@@ -35,7 +49,10 @@ check_area <- function(unit, partial.auc = FALSE, partial.auc.focus = NULL,
     limits = c(max(partial.auc), min(partial.auc)),
     axis = choose_one(partial.auc.focus, c("specificity", "sensitivity"), "partial.auc.focus"),
     correct = check_flag(partial.auc.correct, "partial.auc.correct"),
-    allow_invalid = check_flag(allow.invalid.partial.auc.correct, "allow.invalid.partial.auc.correct")
+    allow_invalid = check_flag(
+      allow.invalid.partial.auc.correct,
+      "allow.invalid.partial.auc.correct"
+    )
   )
 }
 
@@ -46,8 +63,10 @@ spec_of <- function(area) {
   limits <- attr(area, "partial.auc", exact = TRUE)
   if (is.numeric(limits)) {
     list(
-      limits = limits, axis = attr(area, "partial.auc.focus"),
-      correct = isTRUE(attr(area, "partial.auc.correct")), allow_invalid = FALSE
+      limits = limits,
+      axis = attr(area, "partial.auc.focus"),
+      correct = isTRUE(attr(area, "partial.auc.correct")),
+      allow_invalid = FALSE
     )
   }
 }
@@ -107,9 +126,14 @@ raw_area <- function(curve, spec) {
 #' @noRd
 new_auc <- function(curve, spec, full = NULL) {
   unit <- unit_of(curve)
-  if (is.null(full) || !is.null(spec) || is_smoothed(curve)) full <- raw_area(curve, spec)
+  if (is.null(full) || !is.null(spec) || is_smoothed(curve)) {
+    full <- raw_area(curve, spec)
+  }
   area <- correct_area(full, spec, unit) * unit
-  attributes(area) <- c(area_attributes(spec, unit), list(class = c("rustroc_auc", "auc", "numeric")))
+  attributes(area) <- c(
+    area_attributes(spec, unit),
+    list(class = c("rustroc_auc", "auc", "numeric"))
+  )
   # The copy of the curve holds an area without a further copy, which keeps saved files small.
   curve$auc <- area
   attr(area, "roc") <- curve
@@ -120,14 +144,17 @@ new_auc <- function(curve, spec, full = NULL) {
 #' @noRd
 area_attributes <- function(spec, unit) {
   list(
-    partial.auc = spec$limits %||% FALSE, percent = unit == 100,
-    partial.auc.focus = spec$axis, partial.auc.correct = spec$correct
+    partial.auc = spec$limits %||% FALSE,
+    percent = unit == 100,
+    partial.auc.focus = spec$axis,
+    partial.auc.correct = spec$correct
   )
 }
 
 #' The curve with the area that a method should use
 #'
-#' An argument such as `partial.auc` overrides the curve's own specification, which supplies the rest.
+#' An argument such as `partial.auc` overrides the curve's own specification, which supplies the
+#' rest.
 #' @param curve (roc, smooth.roc or auc) A curve.
 #' @param reuse.auc (flag) Whether to start from the curve's own specification.
 #' @param ... (any) The user's dots.

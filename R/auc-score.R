@@ -20,8 +20,15 @@
 #' auc_score(titanic_scores$survived, titanic_scores$logistic)
 #' auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])
 #' @export
-auc_score <- function(response, predictor, levels = NULL, direction = "<", weights = NULL,
-                      na.rm = TRUE, ...) {
+auc_score <- function(
+  response,
+  predictor,
+  levels = NULL,
+  direction = "<",
+  weights = NULL,
+  na.rm = TRUE,
+  ...
+) {
   check_dots(..., .report = abort)
   response <- as_outcome(response)
   check_same_length(predictor, response, "predictor")
@@ -29,16 +36,25 @@ auc_score <- function(response, predictor, levels = NULL, direction = "<", weigh
   design <- as_design(response, weights = weights)
   classes <- strict_levels(likely_values(response), levels)
   reversed <- is_reversed(direction, markers$count, markers$names)
-  found <- core(rs_auc, core_rows(markers$scores, encode_outcome(response, classes), reversed, design))
+  found <- core(
+    rs_auc,
+    core_rows(markers$scores, encode_outcome(response, classes), reversed, design)
+  )
   is_complete <- is.null(design) & found$controls + found$cases == length(response)
   areas <- found$area
   # If one marker used every row, every outcome is valid. That saves a pass over them.
-  if (!any(is_complete) || anyNA(areas)) check_both_classes(response, classes, predictor)
+  if (!any(is_complete) || anyNA(areas)) {
+    check_both_classes(response, classes, predictor)
+  }
   if (!check_flag(na.rm, "na.rm") && !all(is_complete)) {
     areas[any(is_missing_outcome(response)) | has_missing(markers$scores)] <- NA
   }
   if (any(is.nan(areas))) {
-    warn("one_class", sum(is.nan(areas)), " of the markers have only one class in their usable rows, so their area is NA.")
+    warn(
+      "one_class",
+      sum(is.nan(areas)),
+      " of the markers have only one class in their usable rows, so their area is NA."
+    )
   }
   areas[is.nan(areas)] <- NA
   names(areas) <- markers$names
@@ -61,9 +77,13 @@ likely_values <- function(response) {
 #' @noRd
 check_both_classes <- function(response, levels, predictor) {
   values <- outcome_values(response)
-  if (is.atomic(predictor)) refuse_swapped(values, predictor)
+  if (is.atomic(predictor)) {
+    refuse_swapped(values, predictor)
+  }
   strict_levels(response, levels)
-  if (length(values) < 2L) abort("one_class", "'response' must have two levels, but it has ", length(values), ".")
+  if (length(values) < 2L) {
+    abort("one_class", "'response' must have two levels, but it has ", length(values), ".")
+  }
 }
 
 #' @param predictor (vector, matrix or data frame) As the user gave it.
@@ -71,8 +91,12 @@ check_both_classes <- function(response, levels, predictor) {
 #' @noRd
 as_markers <- function(predictor) {
   count <- NCOL(predictor)
-  if (count == 0L) abort("shape", "'predictor' has no columns.")
-  is_plain <- is.matrix(predictor) && !is.object(predictor) && (is.numeric(predictor) || is.logical(predictor))
+  if (count == 0L) {
+    abort("shape", "'predictor' has no columns.")
+  }
+  is_plain <- is.matrix(predictor) &&
+    !is.object(predictor) &&
+    (is.numeric(predictor) || is.logical(predictor))
   scores <- if (is_plain) {
     list(predictor)
   } else if (is.data.frame(predictor)) {
@@ -82,7 +106,11 @@ as_markers <- function(predictor) {
   } else {
     list(as_score(predictor))
   }
-  list(scores = scores, count = count, names = if (length(dim(predictor)) == 2L) colnames(predictor))
+  list(
+    scores = scores,
+    count = count,
+    names = if (length(dim(predictor)) == 2L) colnames(predictor)
+  )
 }
 
 #' @param scores (list) From `as_markers()`.

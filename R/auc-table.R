@@ -18,12 +18,28 @@
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, by = "observed")
 #' @export
-auc_table <- function(data, formula, by = NULL, counts = NULL, weights = NULL, cluster = NULL,
-                      levels = NULL, direction = "<", conf.level = 0.95,
-                      method = c("hybrid", "delong", "logit", "score"), ...) {
+auc_table <- function(
+  data,
+  formula,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  levels = NULL,
+  direction = "<",
+  conf.level = 0.95,
+  method = c("hybrid", "delong", "logit", "score"),
+  ...
+) {
   check_dots(..., .report = abort)
   options <- interval_options(method, conf.level)
-  request <- table_request(data, formula, named_columns(by, counts, weights, cluster), levels, direction)
+  request <- table_request(
+    data,
+    formula,
+    named_columns(by, counts, weights, cluster),
+    levels,
+    direction
+  )
   estimates <- estimate_table(data, c(request, joint = FALSE))
   bind_groups(estimates$groups, area_columns(estimates, names(request$markers), options))
 }
@@ -31,9 +47,16 @@ auc_table <- function(data, formula, by = NULL, counts = NULL, weights = NULL, c
 #' @param by,counts,weights,cluster (unevaluated) As the user gave them.
 #' @noRd
 named_columns <- function(by, counts, weights, cluster) {
-  tryCatch(list(by = by, counts = counts, weights = weights, cluster = cluster), error = function(error) {
-    abort("column", "'by', 'counts', 'weights' and 'cluster' name columns as strings: ", conditionMessage(error))
-  })
+  tryCatch(
+    list(by = by, counts = counts, weights = weights, cluster = cluster),
+    error = function(error) {
+      abort(
+        "column",
+        "'by', 'counts', 'weights' and 'cluster' name columns as strings: ",
+        conditionMessage(error)
+      )
+    }
+  )
 }
 
 #' @param method,conf.level (string, number) As the user gave them.
@@ -56,13 +79,19 @@ area_columns <- function(estimates, markers, options, unit = 1) {
   area <- nan_to_na(as.vector(estimates$area))
   variance <- nan_to_na(as.vector(estimates$covariance[seq(1L, size^2, size + 1L), ]))
   sets <- rep(seq_len(ncol(estimates$area)), each = size)
-  sizes <- lapply(estimates[c("subjects", "units", "effective")], function(x) x[, sets, drop = FALSE])
+  sizes <- lapply(estimates[c("subjects", "units", "effective")], function(x) {
+    x[, sets, drop = FALSE]
+  })
   limits <- area_limits(area, variance, sizes, options$method, options$conf.level)
   warn_undefined_rows(area, variance, limits)
   list(
-    marker = rep_len(markers, length(area)), estimate = area * unit, std.error = sqrt(variance) * unit,
-    conf.low = limits[1L, ] * unit, conf.high = limits[2L, ] * unit,
-    n.cases = sizes$subjects[2L, ], n.controls = sizes$subjects[1L, ]
+    marker = rep_len(markers, length(area)),
+    estimate = area * unit,
+    std.error = sqrt(variance) * unit,
+    conf.low = limits[1L, ] * unit,
+    conf.high = limits[2L, ] * unit,
+    n.cases = sizes$subjects[2L, ],
+    n.controls = sizes$subjects[1L, ]
   )
 }
 
@@ -73,13 +102,22 @@ area_columns <- function(estimates, markers, options, unit = 1) {
 warn_undefined_rows <- function(area, variance, limits) {
   counts <- c(
     "have only one class, so the area is NA" = sum(is.na(area)),
-    "have a class with one subject or cluster, so the standard error is NA" = sum(is.na(variance) & !is.na(area)),
-    "have an interval of no width, which misleads (use method = \"hybrid\")" = sum(limits[1L, ] == limits[2L, ], na.rm = TRUE)
+    "have a class with one subject or cluster, so the standard error is NA" = sum(
+      is.na(variance) & !is.na(area)
+    ),
+    "have an interval of no width, which misleads (use method = \"hybrid\")" = sum(
+      limits[1L, ] == limits[2L, ],
+      na.rm = TRUE
+    )
   )
   if (any(counts > 0L)) {
     warn(
-      if (counts[1L] > 0L) "one_class" else "degenerate", "Of the ", length(area), " areas, ",
-      paste(paste(counts, names(counts))[counts > 0L], collapse = "; "), "."
+      if (counts[1L] > 0L) "one_class" else "degenerate",
+      "Of the ",
+      length(area),
+      " areas, ",
+      paste(paste(counts, names(counts))[counts > 0L], collapse = "; "),
+      "."
     )
   }
 }

@@ -34,15 +34,23 @@ auc <- function(...) UseMethod("auc")
 
 #' @rdname auc
 #' @method auc roc
+#' @aliases auc.roc
 #' @rawNamespace S3method(auc, roc, auc_of_curve)
-auc_of_curve <- function(roc, partial.auc = FALSE,
-                         partial.auc.focus = c("specificity", "sensitivity"),
-                         partial.auc.correct = FALSE, allow.invalid.partial.auc.correct = FALSE,
-                         ...) {
+auc_of_curve <- function(
+  roc,
+  partial.auc = FALSE,
+  partial.auc.focus = c("specificity", "sensitivity"),
+  partial.auc.correct = FALSE,
+  allow.invalid.partial.auc.correct = FALSE,
+  ...
+) {
   check_dots(...)
   curve <- as_curve(roc)
   spec <- check_area(
-    unit_of(curve), partial.auc, partial.auc.focus, partial.auc.correct,
+    unit_of(curve),
+    partial.auc,
+    partial.auc.focus,
+    partial.auc.correct,
     allow.invalid.partial.auc.correct
   )
   new_auc(curve, spec)
@@ -50,6 +58,7 @@ auc_of_curve <- function(roc, partial.auc = FALSE,
 
 #' @rdname auc
 #' @method auc smooth.roc
+#' @aliases auc.smooth.roc
 #' @rawNamespace S3method(auc, smooth.roc, auc_of_smoothed)
 auc_of_smoothed <- function(smooth.roc, ...) {
   check_dots(..., .used = area_arguments)
@@ -58,11 +67,13 @@ auc_of_smoothed <- function(smooth.roc, ...) {
 
 #' @rdname auc
 #' @method auc formula
+#' @aliases auc.formula
 #' @rawNamespace S3method(auc, formula, auc_of_formula)
 auc_of_formula <- function(formula, data, ...) on_formula(own_area, NULL, formula, data, ...)
 
 #' @rdname auc
 #' @method auc default
+#' @aliases auc.default
 #' @rawNamespace S3method(auc, default, auc_of_vectors)
 auc_of_vectors <- function(response, predictor, ...) {
   on_vectors(own_area, NULL, response, predictor, ...)

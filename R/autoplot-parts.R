@@ -3,7 +3,9 @@
 # Okabe and Ito's palette, without the yellow, which is hard to see as a line.
 series_colours <- c("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 
-figure_theme <- function() ggplot2::theme_bw() + ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+figure_theme <- function() {
+  ggplot2::theme_bw() + ggplot2::theme(panel.grid.minor = ggplot2::element_blank())
+}
 
 #' @param object (any) One result, or a list of them.
 #' @noRd
@@ -50,7 +52,15 @@ stack_series <- function(parts, labels) {
 #' @param unit (number) 1 or 100.
 #' @noRd
 diagonal <- function(unit) {
-  ggplot2::annotate("segment", x = 0, y = 0, xend = unit, yend = unit, colour = "grey60", linetype = "dashed")
+  ggplot2::annotate(
+    "segment",
+    x = 0,
+    y = 0,
+    xend = unit,
+    yend = unit,
+    colour = "grey60",
+    linetype = "dashed"
+  )
 }
 
 #' @param lines (list) `x` and `y` of each series.
@@ -74,7 +84,10 @@ square_figure <- function(lines, bands, labels, titles, unit, baseline) {
   ggplot2::ggplot(stack_series(lines, labels)) +
     baseline +
     ribbon +
-    ggplot2::geom_path(map_columns(x = "x", y = "y", colour = "series", linetype = "series"), linewidth = 0.7) +
+    ggplot2::geom_path(
+      map_columns(x = "x", y = "y", colour = "series", linetype = "series"),
+      linewidth = 0.7
+    ) +
     ggplot2::scale_colour_manual(NULL, values = colours) +
     ggplot2::scale_linetype_manual(NULL, values = (turn %/% length(series_colours)) %% 6L + 1L) +
     ggplot2::coord_fixed(xlim = c(0, unit), ylim = c(0, unit)) +
@@ -88,7 +101,9 @@ square_figure <- function(lines, bands, labels, titles, unit, baseline) {
 #' @inheritParams square_figure
 #' @noRd
 threshold_layers <- function(curves, threshold, labels, unit) {
-  if (is.data.frame(threshold)) threshold <- column_of(threshold, "threshold")
+  if (is.data.frame(threshold)) {
+    threshold <- column_of(threshold, "threshold")
+  }
   marks <- lapply(curves, function(curve) {
     mark <- threshold_marks(curve, threshold, "%.3g", NULL, c(1, 0.5))
     list(x = unit - mark$at$x, y = mark$at$y, label = mark$labels)
@@ -97,6 +112,13 @@ threshold_layers <- function(curves, threshold, labels, unit) {
   mapping <- function(...) map_columns(x = "x", y = "y", colour = "series", ...)
   list(
     ggplot2::geom_point(mapping(), marks, size = 2.5, show.legend = FALSE),
-    ggplot2::geom_text(mapping(label = "label"), marks, hjust = -0.25, vjust = 1.5, size = 3.2, show.legend = FALSE)
+    ggplot2::geom_text(
+      mapping(label = "label"),
+      marks,
+      hjust = -0.25,
+      vjust = 1.5,
+      size = 3.2,
+      show.legend = FALSE
+    )
   )
 }

@@ -10,8 +10,10 @@ max_replicate_values <- 2^28
 check_replicates <- function(boot.n, width = 1) {
   if (is.numeric(boot.n) && isTRUE(boot.n * width > max_replicate_values)) {
     abort(
-      "limit", "'boot.n' is too large: replicates may take at most 2 GB of memory, which allows ",
-      format_count(max_replicate_values %/% width), " here."
+      "limit",
+      "'boot.n' is too large: replicates may take at most 2 GB of memory, which allows ",
+      format_count(max_replicate_values %/% width),
+      " here."
     )
   }
   check_count(boot.n, "boot.n")
@@ -21,7 +23,15 @@ check_replicates <- function(boot.n, width = 1) {
 #' @noRd
 statistic_width <- function(statistic) {
   targets <- length(statistic$targets)
-  switch(statistic$kind, rate = targets, point = , thresholds = 3 * targets + 2, best = 5, out_of_bag = 3, 1)
+  switch(
+    statistic$kind,
+    rate = targets,
+    point = ,
+    thresholds = 3 * targets + 2,
+    best = 5,
+    out_of_bag = 3,
+    1
+  )
 }
 
 #' @param curves (list) Curves. Paired ones must come from `align_curves()`.
@@ -53,13 +63,24 @@ bootstrap <- function(curves, statistics, boot.n, boot.stratified, paired = TRUE
 #' @param curves (list) Empirical curves.
 #' @noRd
 warn_unresamplable <- function(curves) {
-  fewest <- vapply(curves, function(curve) {
-    cluster <- curve$design$cluster
-    min(if (is.null(cluster)) class_sizes(curve) else lengths(tapply(cluster, curve_classes(curve), unique, simplify = FALSE)))
-  }, 0)
+  fewest <- vapply(
+    curves,
+    function(curve) {
+      cluster <- curve$design$cluster
+      min(
+        if (is.null(cluster)) {
+          class_sizes(curve)
+        } else {
+          lengths(tapply(cluster, curve_classes(curve), unique, simplify = FALSE))
+        }
+      )
+    },
+    0
+  )
   if (any(fewest < 2)) {
     warn(
-      "degenerate", "A class has only one subject or cluster. The bootstrap cannot show how it ",
+      "degenerate",
+      "A class has only one subject or cluster. The bootstrap cannot show how it ",
       "varies, so intervals are too narrow and p-values too small."
     )
   }
@@ -91,7 +112,9 @@ resmooth <- function(curves, subjects, statistics, cohorts, boot.n, stratified, 
     tryCatch(
       {
         curve <- curve_of_rows(subjects[[member]], rows)
-        if (is_smoothed(curves[[member]])) curve <- smooth_like(curve, curves[[member]], bare = TRUE)
+        if (is_smoothed(curves[[member]])) {
+          curve <- smooth_like(curve, curves[[member]], bare = TRUE)
+        }
         measure_curve(curve, statistics[[member]])
       },
       rustroc_one_class = failed,
@@ -99,7 +122,9 @@ resmooth <- function(curves, subjects, statistics, cohorts, boot.n, stratified, 
     )
   }
   unlist(lapply(seq_len(boot.n), function(replicate) {
-    if (!is.null(progress)) progress(replicate / boot.n)
+    if (!is.null(progress)) {
+      progress(replicate / boot.n)
+    }
     Map(function(members, draw) lapply(members, measure, rows = draw()), cohorts, samplers)
   }))
 }
@@ -122,7 +147,12 @@ measure_curve <- function(curve, statistic) {
   }
   ties <- length(points$threshold)
   if (statistic$kind == "best" && ties > 1L) {
-    chosen <- switch(statistic$policy, stop = abort_tied_best(), omit = NA_integer_, random = sample.int(ties, 1L))
+    chosen <- switch(
+      statistic$policy,
+      stop = abort_tied_best(),
+      omit = NA_integer_,
+      random = sample.int(ties, 1L)
+    )
     points <- lapply(points, `[`, chosen)
   }
   rates <- rbind(points$specificity, points$sensitivity) / unit_of(curve)
@@ -135,7 +165,8 @@ other_axis <- function(axis) if (axis == "specificity") "sensitivity" else "spec
 
 abort_tied_best <- function() {
   abort(
-    "tied_best", "More than one \"best\" threshold was found, aborting. ",
+    "tied_best",
+    "More than one \"best\" threshold was found, aborting. ",
     "Change 'best.policy' to alter this behavior."
   )
 }
@@ -157,7 +188,11 @@ drop_failed <- function(values, is_failed = is.na(colSums(values))) {
 bootstrap_areas <- function(curves, boot.n, boot.stratified, paired = TRUE) {
   specs <- lapply(curves, function(curve) spec_of(curve$auc))
   units <- vapply(curves, unit_of, 0)
-  statistics <- Map(function(spec, unit) list(kind = "area", spec = spec, band = band_of(spec, unit)), specs, units)
+  statistics <- Map(
+    function(spec, unit) list(kind = "area", spec = spec, band = band_of(spec, unit)),
+    specs,
+    units
+  )
   values <- drop_failed(bootstrap(curves, statistics, boot.n, boot.stratified, paired))
   for (row in seq_along(curves)) {
     # Leaving out replicates below the diagonal would bias the rest upwards.

@@ -16,8 +16,8 @@
 #' curve's direction is `">"`. A threshold is infinite if it is best to treat everyone alike.
 #'
 #' Intervals are Wilson's, which keep their width at 100%. With weights or clusters they use Korn
-#' and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV combine
-#' those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#' and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV
+#' combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
 #'
 #' The threshold was chosen for doing well on these data, so these figures are optimistic. With
 #' `boot.n`, it is chosen again in each bootstrap replicate and tried on the subjects left out.
@@ -45,32 +45,76 @@
 #' choose_threshold(curve, min.sensitivity = 0.9)
 #' choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
 #' @export
-choose_threshold <- function(curve, criterion = c("youden", "closest.topleft", "f1", "mcc", "cost"),
-                             min.sensitivity = 0, min.specificity = 0, cost = NULL,
-                             prevalence = NULL, conf.level = 0.95, boot.n = 0, ...) {
+choose_threshold <- function(
+  curve,
+  criterion = c("youden", "closest.topleft", "f1", "mcc", "cost"),
+  min.sensitivity = 0,
+  min.specificity = 0,
+  cost = NULL,
+  prevalence = NULL,
+  conf.level = 0.95,
+  boot.n = 0,
+  ...
+) {
   check_dots(..., .report = abort)
   curve <- as_empirical_curve(curve)
-  if (isTRUE(curve$collected$design)) require_rows(curve)
+  if (isTRUE(curve$collected$design)) {
+    require_rows(curve)
+  }
   conf.level <- check_number(conf.level, "conf.level", 0, 1, open = TRUE)
-  if (!is.null(prevalence)) prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+  if (!is.null(prevalence)) {
+    prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+  }
   points <- curve_points(curve)
   unit <- points$unit
-  odds <- if (is.null(prevalence)) points$totals[1L] / points$totals[2L] else (1 - prevalence) / prevalence
+  odds <- if (is.null(prevalence)) {
+    points$totals[1L] / points$totals[2L]
+  } else {
+    (1 - prevalence) / prevalence
+  }
   rule <- threshold_rule(criterion, cost, odds, is.null(prevalence))
-  rule$floors <- c(check_floor(min.specificity, "min.specificity", unit), check_floor(min.sensitivity, "min.sensitivity", unit))
+  rule$floors <- c(
+    check_floor(min.specificity, "min.specificity", unit),
+    check_floor(min.sensitivity, "min.sensitivity", unit)
+  )
   # No threshold can call an infinite score a control.
   is_unbounded <- max(orient(range(.subset2(curve, "predictor")), curve)) == Inf
   best <- core(rs_best, points, rule, length(curve$thresholds) - is_unbounded)
-  if (length(best) == 0L) abort("unreachable", "No threshold reaches both 'min.sensitivity' and 'min.specificity'.")
-  if (length(best) > 1L) inform("tied_best", length(best), " thresholds tie for the best. Each has a row.")
+  if (length(best) == 0L) {
+    abort("unreachable", "No threshold reaches both 'min.sensitivity' and 'min.specificity'.")
+  }
+  if (length(best) > 1L) {
+    inform("tied_best", length(best), " thresholds tie for the best. Each has a row.")
+  }
 
   at <- lapply(all_points(curve), `[`, best)
-  counts <- coordinate_values(at, c("tp", "fp", "tn", "fn"), points$totals[1L], points$totals[2L], unit, 1)
-  rates <- rates_with_limits(curve, at$threshold, counts, if (!is.null(prevalence)) odds, conf.level)
-  result <- c(list(threshold = at$threshold), lapply(rates[1:4], `*`, unit), counts, lapply(rates[-(1:4)], `*`, unit))
+  counts <- coordinate_values(
+    at,
+    c("tp", "fp", "tn", "fn"),
+    points$totals[1L],
+    points$totals[2L],
+    unit,
+    1
+  )
+  rates <- rates_with_limits(
+    curve,
+    at$threshold,
+    counts,
+    if (!is.null(prevalence)) odds,
+    conf.level
+  )
+  result <- c(
+    list(threshold = at$threshold),
+    lapply(rates[1:4], `*`, unit),
+    counts,
+    lapply(rates[-(1:4)], `*`, unit)
+  )
   result$n.tied <- rep(length(best), length(best))
   if (check_count(boot.n, "boot.n", least = 0, most = Inf) > 0) {
-    result <- c(result, lapply(out_of_bag(curve, rule, odds, boot.n, conf.level), rep, length(best)))
+    result <- c(
+      result,
+      lapply(out_of_bag(curve, rule, odds, boot.n, conf.level), rep, length(best))
+    )
   }
   list2DF(result)
 }
@@ -81,7 +125,9 @@ choose_threshold <- function(curve, criterion = c("youden", "closest.topleft", "
 #' @noRd
 check_floor <- function(floor, name, unit) {
   floor <- check_number(floor, name, 0, unit)
-  if (floor > 0) warn_if_proportion(floor, name, unit)
+  if (floor > 0) {
+    warn_if_proportion(floor, name, unit)
+  }
   floor / unit
 }
 
@@ -90,13 +136,25 @@ check_floor <- function(floor, name, unit) {
 #' @param is_own (flag) Whether those are the sample's, so that each replicate may use its own.
 #' @noRd
 threshold_rule <- function(criterion, cost, odds, is_own) {
-  criterion <- choose_one(criterion, c("youden", "closest.topleft", "f1", "mcc", "cost"), "criterion")
+  criterion <- choose_one(
+    criterion,
+    c("youden", "closest.topleft", "f1", "mcc", "cost"),
+    "criterion"
+  )
   if (is.null(cost) == (criterion == "cost")) {
-    abort("argument", "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\".")
+    abort(
+      "argument",
+      "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\"."
+    )
   }
-  switch(criterion,
-    cost = list(criterion = "youden", ratio = odds / check_number(cost, "cost", 0, Inf, open = TRUE)),
-    f1 = , mcc = list(criterion = criterion, ratio = if (is_own) NaN else odds),
+  switch(
+    criterion,
+    cost = list(
+      criterion = "youden",
+      ratio = odds / check_number(cost, "cost", 0, Inf, open = TRUE)
+    ),
+    f1 = ,
+    mcc = list(criterion = criterion, ratio = if (is_own) NaN else odds),
     list(criterion = criterion, ratio = 1)
   )
 }
@@ -112,9 +170,15 @@ out_of_bag <- function(curve, rule, odds, boot.n, conf.level) {
   sp <- mean(values[2L, ])
   se <- mean(values[3L, ])
   rates <- c(
-    sensitivity.oob = se, specificity.oob = sp,
-    ppv.oob = se / (se + odds * (1 - sp)), npv.oob = odds * sp / (odds * sp + 1 - se)
+    sensitivity.oob = se,
+    specificity.oob = sp,
+    ppv.oob = se / (se + odds * (1 - sp)),
+    npv.oob = odds * sp / (odds * sp + 1 - se)
   )
   limits <- percentiles(rbind(orient(values[1L, ], curve)), conf.level)
-  c(as.list(nan_to_na(rates) * unit_of(curve)), threshold.low = limits[1L], threshold.high = limits[3L])
+  c(
+    as.list(nan_to_na(rates) * unit_of(curve)),
+    threshold.low = limits[1L],
+    threshold.high = limits[3L]
+  )
 }

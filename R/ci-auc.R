@@ -4,7 +4,7 @@
 #' | `method` | Interval |
 #' |---|---|
 #' | `"delong"` | The area plus or minus `z` DeLong standard errors, cut at 0 and 1 |
-#' | `"bootstrap"` | Percentiles (see [ci()]); the only method for partial areas and smoothed curves |
+#' | `"bootstrap"` | Percentiles (see [ci()]); the only one for partial areas and smoothed curves |
 #' | `"logit"` | DeLong's interval on the logit scale, transformed back |
 #' | `"score"` | Newcombe's: the areas within `z` of their own model-based standard errors |
 #' | `"hybrid"` | The span of the logit and score intervals |
@@ -14,8 +14,8 @@
 #'
 #' @details
 #' The score interval solves `(estimate - a)^2 = z^2 V(a)` for `a`, with `m` cases, `n` controls and
-#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`. It keeps its
-#' width under complete separation. With weights, `m` and `n` are Kish's effective sizes. With
+#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`. It keeps
+#' its width under complete separation. With weights, `m` and `n` are Kish's effective sizes. With
 #' clusters they are scaled to match the observed variance, between the clusters and the subjects.
 #'
 #' For a multiclass area, `"delong"` sums each subject's influence over the pairwise areas, taking
@@ -45,18 +45,26 @@
 #' ci.auc(curve, partial.auc = c(1, 0.8))
 #' @rawNamespace S3method(ci, auc)
 #' @export ci.auc
-#' @usage ci.auc(...)
+#' @usage NULL
 ci.auc <- function(...) UseMethod("ci.auc")
 
 #' @rdname ci.auc
 #' @method ci.auc roc
+#' @aliases ci.auc.roc
 #' @rawNamespace S3method(ci.auc, roc, ci_auc_of_curve)
 #' @rawNamespace S3method(ci.auc, smooth.roc, ci_auc_of_curve)
 #' @rawNamespace S3method(ci.auc, auc, ci_auc_of_curve)
-ci_auc_of_curve <- function(roc, conf.level = 0.95,
-                            method = c("delong", "bootstrap", "logit", "score", "hybrid"),
-                            boot.n = 2000, boot.stratified = TRUE, reuse.auc = TRUE,
-                            progress = NULL, parallel = FALSE, ...) {
+ci_auc_of_curve <- function(
+  roc,
+  conf.level = 0.95,
+  method = c("delong", "bootstrap", "logit", "score", "hybrid"),
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  reuse.auc = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(..., .used = area_arguments)
   warn_deprecated(progress, parallel)
   conf.level <- check_level(conf.level)
@@ -71,7 +79,9 @@ ci_auc_of_curve <- function(roc, conf.level = 0.95,
     area <- estimates$area[1L]
     variance <- estimates$covariance[1L]
     limits <- area_limits(area, variance, estimates, method, conf.level)
-    if (anyNA(limits) || method %in% c("delong", "logit")) warn_degenerate(variance, area, "ci.auc()")
+    if (anyNA(limits) || method %in% c("delong", "logit")) {
+      warn_degenerate(variance, area, "ci.auc()")
+    }
     limits <- c(limits[1L], area, limits[2L]) * unit_of(curve)
   }
   new_interval(limits, "auc", conf.level, boot.n, boot.stratified, method = method, auc = curve$auc)
@@ -79,6 +89,7 @@ ci_auc_of_curve <- function(roc, conf.level = 0.95,
 
 #' @rdname ci.auc
 #' @method ci.auc formula
+#' @aliases ci.auc.formula
 #' @rawNamespace S3method(ci.auc, formula, ci_auc_of_formula)
 ci_auc_of_formula <- function(formula, data, ...) {
   on_formula(ci_auc_of_curve, interval_arguments("auc"), formula, data, ...)
@@ -86,6 +97,7 @@ ci_auc_of_formula <- function(formula, data, ...) {
 
 #' @rdname ci.auc
 #' @method ci.auc default
+#' @aliases ci.auc.default
 #' @rawNamespace S3method(ci.auc, default, ci_auc_of_vectors)
 ci_auc_of_vectors <- function(response, predictor, ...) {
   on_vectors(ci_auc_of_curve, interval_arguments("auc"), response, predictor, ...)

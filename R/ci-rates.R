@@ -14,24 +14,41 @@
 #' ci.sp(curve, sensitivities = 0.9)
 #' @rawNamespace S3method(ci, se)
 #' @export ci.se
-#' @usage ci.se(...)
+#' @usage NULL
 ci.se <- function(...) UseMethod("ci.se")
 
 #' @rdname ci.se
 #' @method ci.se roc
+#' @aliases ci.se.roc
 #' @rawNamespace S3method(ci.se, roc, ci_se_of_curve)
 #' @rawNamespace S3method(ci.se, smooth.roc, ci_se_of_curve)
-ci_se_of_curve <- function(roc, specificities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
-                           conf.level = 0.95, boot.n = 2000, boot.stratified = TRUE,
-                           progress = NULL, parallel = FALSE, ...) {
+ci_se_of_curve <- function(
+  roc,
+  specificities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(...)
   warn_deprecated(progress, parallel)
   limits <- rate_limits(roc, "specificity", specificities, conf.level, boot.n, boot.stratified)
-  new_interval(limits, "se", conf.level, boot.n, boot.stratified, specificities = specificities, roc = roc)
+  new_interval(
+    limits,
+    "se",
+    conf.level,
+    boot.n,
+    boot.stratified,
+    specificities = specificities,
+    roc = roc
+  )
 }
 
 #' @rdname ci.se
 #' @method ci.se formula
+#' @aliases ci.se.formula
 #' @rawNamespace S3method(ci.se, formula, ci_se_of_formula)
 ci_se_of_formula <- function(formula, data, ...) {
   on_formula(ci_se_of_curve, interval_arguments("se"), formula, data, ...)
@@ -39,6 +56,7 @@ ci_se_of_formula <- function(formula, data, ...) {
 
 #' @rdname ci.se
 #' @method ci.se default
+#' @aliases ci.se.default
 #' @rawNamespace S3method(ci.se, default, ci_se_of_vectors)
 ci_se_of_vectors <- function(response, predictor, ...) {
   on_vectors(ci_se_of_curve, interval_arguments("se"), response, predictor, ...)
@@ -47,24 +65,41 @@ ci_se_of_vectors <- function(response, predictor, ...) {
 #' @rdname ci.se
 #' @rawNamespace S3method(ci, sp)
 #' @export ci.sp
-#' @usage ci.sp(...)
+#' @usage NULL
 ci.sp <- function(...) UseMethod("ci.sp")
 
 #' @rdname ci.se
 #' @method ci.sp roc
+#' @aliases ci.sp.roc
 #' @rawNamespace S3method(ci.sp, roc, ci_sp_of_curve)
 #' @rawNamespace S3method(ci.sp, smooth.roc, ci_sp_of_curve)
-ci_sp_of_curve <- function(roc, sensitivities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
-                           conf.level = 0.95, boot.n = 2000, boot.stratified = TRUE,
-                           progress = NULL, parallel = FALSE, ...) {
+ci_sp_of_curve <- function(
+  roc,
+  sensitivities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(...)
   warn_deprecated(progress, parallel)
   limits <- rate_limits(roc, "sensitivity", sensitivities, conf.level, boot.n, boot.stratified)
-  new_interval(limits, "sp", conf.level, boot.n, boot.stratified, sensitivities = sensitivities, roc = roc)
+  new_interval(
+    limits,
+    "sp",
+    conf.level,
+    boot.n,
+    boot.stratified,
+    sensitivities = sensitivities,
+    roc = roc
+  )
 }
 
 #' @rdname ci.se
 #' @method ci.sp formula
+#' @aliases ci.sp.formula
 #' @rawNamespace S3method(ci.sp, formula, ci_sp_of_formula)
 ci_sp_of_formula <- function(formula, data, ...) {
   on_formula(ci_sp_of_curve, interval_arguments("sp"), formula, data, ...)
@@ -72,6 +107,7 @@ ci_sp_of_formula <- function(formula, data, ...) {
 
 #' @rdname ci.se
 #' @method ci.sp default
+#' @aliases ci.sp.default
 #' @rawNamespace S3method(ci.sp, default, ci_sp_of_vectors)
 ci_sp_of_vectors <- function(response, predictor, ...) {
   on_vectors(ci_sp_of_curve, interval_arguments("sp"), response, predictor, ...)

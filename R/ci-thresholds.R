@@ -13,21 +13,31 @@
 #' ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))
 #' @rawNamespace S3method(ci, thresholds)
 #' @export ci.thresholds
-#' @usage ci.thresholds(...)
+#' @usage NULL
 ci.thresholds <- function(...) UseMethod("ci.thresholds")
 
 #' @rdname ci.thresholds
 #' @method ci.thresholds roc
+#' @aliases ci.thresholds.roc
 #' @rawNamespace S3method(ci.thresholds, roc, ci_thresholds_of_curve)
 #' @rawNamespace S3method(ci.thresholds, smooth.roc, ci_thresholds_of_curve)
-ci_thresholds_of_curve <- function(roc, conf.level = 0.95, boot.n = 2000, boot.stratified = TRUE,
-                                   thresholds = "local maximas", progress = NULL,
-                                   parallel = FALSE, ...) {
+ci_thresholds_of_curve <- function(
+  roc,
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  thresholds = "local maximas",
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(..., .used = c("best.method", "best.weights"))
   warn_deprecated(progress, parallel)
   conf.level <- check_level(conf.level)
   curve <- as_curve(roc)
-  if (is_smoothed(curve)) abort("unsupported", "'ci.thresholds' is not available for smoothed ROC curves.")
+  if (is_smoothed(curve)) {
+    abort("unsupported", "'ci.thresholds' is not available for smoothed ROC curves.")
+  }
   if (is.character(thresholds)) {
     options <- pick_dots(..., .wanted = c("best.method", "best.weights"))
     found <- do.call(coords_of_curve, c(list(curve, thresholds), options))$threshold
@@ -40,14 +50,22 @@ ci_thresholds_of_curve <- function(roc, conf.level = 0.95, boot.n = 2000, boot.s
   limits <- threshold_limits(curve, at, conf.level, boot.n, boot.stratified) * unit_of(curve)
   rownames(limits) <- rep(at, each = 2L)
   new_interval(
-    list(specificity = limits[c(TRUE, FALSE), , drop = FALSE], sensitivity = limits[c(FALSE, TRUE), , drop = FALSE]),
-    "thresholds", conf.level, boot.n, boot.stratified,
-    thresholds = thresholds, roc = curve
+    list(
+      specificity = limits[c(TRUE, FALSE), , drop = FALSE],
+      sensitivity = limits[c(FALSE, TRUE), , drop = FALSE]
+    ),
+    "thresholds",
+    conf.level,
+    boot.n,
+    boot.stratified,
+    thresholds = thresholds,
+    roc = curve
   )
 }
 
 #' @rdname ci.thresholds
 #' @method ci.thresholds formula
+#' @aliases ci.thresholds.formula
 #' @rawNamespace S3method(ci.thresholds, formula, ci_thresholds_of_formula)
 ci_thresholds_of_formula <- function(formula, data, ...) {
   on_formula(ci_thresholds_of_curve, interval_arguments("thresholds"), formula, data, ...)
@@ -55,6 +73,7 @@ ci_thresholds_of_formula <- function(formula, data, ...) {
 
 #' @rdname ci.thresholds
 #' @method ci.thresholds default
+#' @aliases ci.thresholds.default
 #' @rawNamespace S3method(ci.thresholds, default, ci_thresholds_of_vectors)
 ci_thresholds_of_vectors <- function(response, predictor, ...) {
   on_vectors(ci_thresholds_of_curve, interval_arguments("thresholds"), response, predictor, ...)
@@ -69,8 +88,14 @@ ci_thresholds_of_vectors <- function(response, predictor, ...) {
 #' @param conf.level,boot.n,boot.stratified (number, number, flag) The options.
 #' @param batch_values (number) The most values that one batch may keep.
 #' @noRd
-threshold_limits <- function(curve, thresholds, conf.level, boot.n, boot.stratified,
-                             batch_values = 2^23) {
+threshold_limits <- function(
+  curve,
+  thresholds,
+  conf.level,
+  boot.n,
+  boot.stratified,
+  batch_values = 2^23
+) {
   size <- max(1, batch_values %/% (3 * check_replicates(boot.n)))
   batches <- split(orient(thresholds, curve), (seq_along(thresholds) - 1L) %/% size)
   seed <- current_seed()

@@ -30,6 +30,7 @@ interval_kinds <- c("auc", "thresholds", "sp", "se", "coords")
 
 #' @rdname ci
 #' @method ci roc
+#' @aliases ci.roc
 #' @rawNamespace S3method(ci, roc, ci_of_curve)
 #' @rawNamespace S3method(ci, smooth.roc, ci_of_curve)
 #' @rawNamespace S3method(ci, multiclass.roc, ci_of_curve)
@@ -45,6 +46,7 @@ ci_of_curve <- function(roc, of = c("auc", "thresholds", "sp", "se", "coords"), 
 
 #' @rdname ci
 #' @method ci formula
+#' @aliases ci.formula
 #' @rawNamespace S3method(ci, formula, ci_of_formula)
 ci_of_formula <- function(formula, data, ...) {
   on_formula(ci_of_curve, interval_arguments(asked_kind(...)), formula, data, ...)
@@ -52,6 +54,7 @@ ci_of_formula <- function(formula, data, ...) {
 
 #' @rdname ci
 #' @method ci default
+#' @aliases ci.default
 #' @rawNamespace S3method(ci, default, ci_of_vectors)
 ci_of_vectors <- function(response, predictor, ...) {
   on_vectors(ci_of_curve, interval_arguments(asked_kind(...)), response, predictor, ...)
@@ -64,14 +67,20 @@ asked_kind <- function(..., of = "auc") of
 
 #' @param x (ci) An interval.
 #' @noRd
-interval_kind <- function(x) interval_kinds[inherits(x, paste0("ci.", interval_kinds), which = TRUE) > 0L]
+interval_kind <- function(x) {
+  interval_kinds[inherits(x, paste0("ci.", interval_kinds), which = TRUE) > 0L]
+}
 
 #' @param of (string) One of `interval_kinds`.
 #' @noRd
 interval_method <- function(of) {
-  switch(choose_one(of, interval_kinds, "of"),
-    auc = ci_auc_of_curve, thresholds = ci_thresholds_of_curve, sp = ci_sp_of_curve,
-    se = ci_se_of_curve, coords = ci_coords_of_curve
+  switch(
+    choose_one(of, interval_kinds, "of"),
+    auc = ci_auc_of_curve,
+    thresholds = ci_thresholds_of_curve,
+    sp = ci_sp_of_curve,
+    se = ci_se_of_curve,
+    coords = ci_coords_of_curve
   )
 }
 
@@ -79,8 +88,10 @@ interval_method <- function(of) {
 #' @noRd
 interval_arguments <- function(of) {
   c(
-    "of", do.call(argument_names, lapply(of, interval_method)),
-    if ("auc" %in% of) area_arguments, if ("thresholds" %in% of) c("best.method", "best.weights")
+    "of",
+    do.call(argument_names, lapply(of, interval_method)),
+    if ("auc" %in% of) area_arguments,
+    if ("thresholds" %in% of) c("best.method", "best.weights")
   )
 }
 
@@ -90,7 +101,9 @@ interval_arguments <- function(of) {
 #' @noRd
 interval_within_roc <- function(curve, ci.method, ...) {
   arguments <- pick_dots(..., .wanted = unique(interval_arguments(asked_kind(...))))
-  if (!is.null(curve$auc)) arguments[area_arguments] <- NULL
+  if (!is.null(curve$auc)) {
+    arguments[area_arguments] <- NULL
+  }
   arguments$method <- ci.method %||% arguments$method
   do.call(ci_of_curve, c(list(curve), arguments))
 }
@@ -107,7 +120,9 @@ reuse_results <- function(curve, like, reuse.auc, reuse.ci) {
     of <- interval_kind(like$ci)
     options <- attributes(like$ci)
     options <- options[setdiff(intersect(names(options), interval_arguments(of)), "roc")]
-    if (is_smoothed(curve)) options$method <- NULL
+    if (is_smoothed(curve)) {
+      options$method <- NULL
+    }
     curve$ci <- do.call(interval_method(of), c(list(curve), options))
   }
   curve
@@ -121,7 +136,10 @@ reuse_results <- function(curve, like, reuse.auc, reuse.ci) {
 new_interval <- function(.limits, kind, conf.level, boot.n, boot.stratified, ...) {
   structure(
     .limits,
-    conf.level = conf.level, boot.n = boot.n, boot.stratified = boot.stratified, ...,
+    conf.level = conf.level,
+    boot.n = boot.n,
+    boot.stratified = boot.stratified,
+    ...,
     class = c(paste0(c("rustroc_ci.", "ci."), kind), "ci", class(.limits))
   )
 }
@@ -133,7 +151,11 @@ warn_separated <- function(curve, caller) {
   area <- if (!is_smoothed(curve)) raw_area(curve, NULL)
   if (isTRUE(area %in% 0:1)) {
     warn(
-      "degenerate", caller, " of a ROC curve with AUC == ", area, " is always a null interval and ",
+      "degenerate",
+      caller,
+      " of a ROC curve with AUC == ",
+      area,
+      " is always a null interval and ",
       "can be misleading. choose_threshold() gives intervals with width."
     )
   }

@@ -39,41 +39,74 @@
 #'   reference = "logistic", alternative = "greater", margin = 0.1
 #' )
 #' @export
-compare_auc <- function(data, formula, by = NULL, counts = NULL, weights = NULL, cluster = NULL,
-                        levels = NULL, direction = "<", reference = NULL, contrasts = NULL,
-                        p.adjust.method = "holm", alternative = c("two.sided", "less", "greater"),
-                        margin = 0, paired = NULL, conf.level = 0.95,
-                        method = c("hybrid", "delong", "logit", "score"), ...) {
+compare_auc <- function(
+  data,
+  formula,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  levels = NULL,
+  direction = "<",
+  reference = NULL,
+  contrasts = NULL,
+  p.adjust.method = "holm",
+  alternative = c("two.sided", "less", "greater"),
+  margin = 0,
+  paired = NULL,
+  conf.level = 0.95,
+  method = c("hybrid", "delong", "logit", "score"),
+  ...
+) {
   check_dots(..., .report = abort)
-  options <- c(interval_options(method, conf.level), list(
-    alternative = choose_one(alternative, test_alternatives, "alternative"), margin = margin,
-    p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
-  ))
+  options <- c(
+    interval_options(method, conf.level),
+    list(
+      alternative = choose_one(alternative, test_alternatives, "alternative"),
+      margin = margin,
+      p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+    )
+  )
   study <- if (is.list(data) && !is.object(data)) {
     for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
     unused <- intersect(names(match.call()), for_tables)
-    if (length(unused) > 0L) abort("unused_argument", "'", unused[1L], "' is for a table. Curves get theirs from roc().")
+    if (length(unused) > 0L) {
+      abort("unused_argument", "'", unused[1L], "' is for a table. Curves get theirs from roc().")
+    }
     study_of_curves(data, paired)
   } else {
     columns <- named_columns(by, counts, weights, cluster)
     study_of_table(data, table_request(data, formula, columns, levels, direction), paired)
   }
-  if (length(study$names) < 2L) abort("argument", "A comparison needs at least two markers, curves or groups.")
+  if (length(study$names) < 2L) {
+    abort("argument", "A comparison needs at least two markers, curves or groups.")
+  }
   options$null <- null_difference(margin, options$alternative, study$unit)
   matrix <- contrast_matrix(study$names, reference, contrasts)
   tests <- lapply(study$families, test_contrasts, matrix, study$unit, options)
-  stack <- function(part) bind_groups(study$groups, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
+  stack <- function(part) {
+    bind_groups(study$groups, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
+  }
   result <- list(
-    estimates = bind_groups(study$estimates$groups, area_columns(study$estimates, study$markers, options, study$unit)),
-    global = stack("global"), contrasts = stack("contrasts"), paired = study$paired,
+    estimates = bind_groups(
+      study$estimates$groups,
+      area_columns(study$estimates, study$markers, options, study$unit)
+    ),
+    global = stack("global"),
+    contrasts = stack("contrasts"),
+    paired = study$paired,
     covariance = lapply(study$families, function(family) {
-      structure(nan_to_na(family$covariance) * study$unit^2, dimnames = list(study$names, study$names))
+      structure(
+        nan_to_na(family$covariance) * study$unit^2,
+        dimnames = list(study$names, study$names)
+      )
     }),
     options = c(options, unit = study$unit)
   )
   if (any(result$contrasts$std.error == 0, na.rm = TRUE)) {
     warn(
-      "degenerate", "Some contrasts have a variance of 0 (markers that order the subjects alike, or ",
+      "degenerate",
+      "Some contrasts have a variance of 0 (markers that order the subjects alike, or ",
       "complete separation), so their intervals and p-values can be misleading."
     )
   }
@@ -91,18 +124,31 @@ study_of_table <- function(data, request, paired) {
   markers <- names(request$markers)
   is_paired <- length(markers) > 1L
   if (!is.null(paired) && check_flag(paired, "paired") != is_paired) {
-    abort("pairing", "Markers in one table are paired, and its groups are not. For anything else, give a list of curves.")
+    abort(
+      "pairing",
+      "Markers in one table are paired, and its groups are not. ",
+      "For anything else, give a list of curves."
+    )
   }
   estimates <- estimate_table(data, c(request, joint = TRUE))
   study <- list(estimates = estimates, markers = markers, paired = is_paired, unit = 1)
   if (is_paired) {
-    return(c(study, list(names = markers, groups = estimates$groups, families = paired_families(estimates))))
+    return(c(
+      study,
+      list(names = markers, groups = estimates$groups, families = paired_families(estimates))
+    ))
   }
-  if (!is.null(request$cluster)) refuse_shared_clusters(data, request)
-  c(study, list(
-    names = group_labels(estimates$groups), groups = list2DF(nrow = 1L),
-    families = list(independent_family(estimates))
-  ))
+  if (!is.null(request$cluster)) {
+    refuse_shared_clusters(data, request)
+  }
+  c(
+    study,
+    list(
+      names = group_labels(estimates$groups),
+      groups = list2DF(nrow = 1L),
+      families = list(independent_family(estimates))
+    )
+  )
 }
 
 #' @param groups (data frame) Keys.
@@ -119,7 +165,10 @@ refuse_shared_clusters <- function(data, request) {
     dplyr::pull(dplyr::tally(dplyr::distinct(dplyr::ungroup(data), !!!rlang::syms(names))))
   }
   if (distinct(union(request$cluster, request$by)) > distinct(request$cluster)) {
-    abort("unsupported", "Some clusters span several groups, so the groups are not independent samples.")
+    abort(
+      "unsupported",
+      "Some clusters span several groups, so the groups are not independent samples."
+    )
   }
 }
 
@@ -133,17 +182,30 @@ study_of_curves <- function(curves, paired) {
   estimates <- if (settled$paired) estimate_curves(settled$curves) else estimate_apart(curves)
   estimates$groups <- list2DF(nrow = 1L)
   list(
-    estimates = estimates, markers = names(curves), paired = settled$paired,
-    unit = unit_of(curves[[1L]]), names = names(curves), groups = estimates$groups,
-    families = if (settled$paired) paired_families(estimates) else list(independent_family(estimates))
+    estimates = estimates,
+    markers = names(curves),
+    paired = settled$paired,
+    unit = unit_of(curves[[1L]]),
+    names = names(curves),
+    groups = estimates$groups,
+    families = if (settled$paired) {
+      paired_families(estimates)
+    } else {
+      list(independent_family(estimates))
+    }
   )
 }
 
 #' @param curves (list) Curves.
 #' @noRd
 require_full_areas <- function(curves) {
-  if (any(vapply(curves, function(curve) is_smoothed(curve) || isTRUE(has_partial_area(curve)), NA))) {
-    abort("unsupported", "This needs the full areas of unsmoothed curves. For others, use ci.auc() and roc.test().")
+  if (
+    any(vapply(curves, function(curve) is_smoothed(curve) || isTRUE(has_partial_area(curve)), NA))
+  ) {
+    abort(
+      "unsupported",
+      "This needs the full areas of unsmoothed curves. For others, use ci.auc() and roc.test()."
+    )
   }
 }
 
@@ -152,7 +214,11 @@ require_full_areas <- function(curves) {
 paired_families <- function(estimates) {
   lapply(seq_len(ncol(estimates$area)), function(group) {
     square <- function(part) matrix(estimates[[part]][, group], nrow(estimates$area))
-    list(area = estimates$area[, group], covariance = square("covariance"), difference = square("difference"))
+    list(
+      area = estimates$area[, group],
+      covariance = square("covariance"),
+      difference = square("difference")
+    )
   })
 }
 
@@ -161,7 +227,8 @@ paired_families <- function(estimates) {
 independent_family <- function(estimates) {
   variances <- estimates$covariance[1L, ]
   list(
-    area = estimates$area[1L, ], covariance = diag(variances, length(variances)),
+    area = estimates$area[1L, ],
+    covariance = diag(variances, length(variances)),
     units = independent_units(estimates)
   )
 }

@@ -9,7 +9,9 @@ package_frames <- function() {
   frames <- integer()
   frame <- parents[sys.nframe()]
   while (frame > 0L) {
-    if (identical(environment(sys.function(frame)), namespace)) frames <- c(frames, frame)
+    if (identical(environment(sys.function(frame)), namespace)) {
+      frames <- c(frames, frame)
+    }
     frame <- if (parents[frame] < frame) parents[frame] else 0L
   }
   frames
@@ -22,7 +24,9 @@ user_call <- function() {
   call <- sys.call(frame)
   attr(call, "srcref") <- NULL
   generic <- get0(".Generic", sys.frame(frame), inherits = FALSE)
-  if (!is.null(generic)) call[[1L]] <- as.name(generic)
+  if (!is.null(generic)) {
+    call[[1L]] <- as.name(generic)
+  }
   call
 }
 

@@ -6,14 +6,18 @@
 #' @noRd
 contrast_matrix <- function(names, reference, contrasts) {
   if (!is.null(contrasts)) {
-    if (!is.null(reference)) abort("argument", "Give 'reference' or 'contrasts', not both.")
+    if (!is.null(reference)) {
+      abort("argument", "Give 'reference' or 'contrasts', not both.")
+    }
     return(check_contrasts(contrasts, names))
   }
   pairs <- if (is.null(reference)) {
     utils::combn(length(names), 2L)
   } else {
     position <- match(reference, if (is.numeric(reference)) seq_along(names) else names)
-    if (length(position) != 1L || is.na(position)) abort("argument", "'reference' must be one of ", quoted(names), ".")
+    if (length(position) != 1L || is.na(position)) {
+      abort("argument", "'reference' must be one of ", quoted(names), ".")
+    }
     rbind(seq_along(names)[-position], position)
   }
   identity <- diag(length(names))
@@ -29,14 +33,25 @@ check_contrasts <- function(contrasts, names) {
   is_named <- !is.null(colnames(contrasts))
   fits <- ncol(contrasts) == length(names) && (!is_named || setequal(colnames(contrasts), names))
   if (!is.numeric(contrasts) || !all(is.finite(contrasts)) || !fits || nrow(contrasts) == 0L) {
-    abort("argument", "'contrasts' must be a numeric matrix with a column for each of ", quoted(names), ".")
+    abort(
+      "argument",
+      "'contrasts' must be a numeric matrix with a column for each of ",
+      quoted(names),
+      "."
+    )
   }
-  if (is_named) contrasts <- contrasts[, names, drop = FALSE]
+  if (is_named) {
+    contrasts <- contrasts[, names, drop = FALSE]
+  }
   if (any(abs(rowSums(contrasts)) >= 1e-8 * rowSums(abs(contrasts)))) {
     abort("argument", "Each row of 'contrasts' must add up to 0, and not be all 0.")
   }
   written <- apply(contrasts, 1L, function(row) {
-    terms <- paste0(ifelse(row < 0, "- ", "+ "), ifelse(abs(row) == 1, "", paste0(signif(abs(row), 3L), " ")), names)
+    terms <- paste0(
+      ifelse(row < 0, "- ", "+ "),
+      ifelse(abs(row) == 1, "", paste0(signif(abs(row), 3L), " ")),
+      names
+    )
     sub("^[+] ", "", paste(terms[row != 0], collapse = " "))
   })
   labels <- rownames(contrasts) %||% character(nrow(contrasts))
@@ -53,16 +68,24 @@ test_contrasts <- function(family, matrix, unit, options) {
   # For weights that add up to 0, -difference / 2 acts as the covariance, without its cancellation.
   inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
   # An undefined area spoils only the contrasts that involve it.
-  each <- vapply(seq_len(nrow(matrix)), function(row) {
-    used <- which(matrix[row, ] != 0)
-    weights <- matrix[row, used]
-    part <- inner[used, used]
-    df <- if (is.null(family$units)) Inf else welch_df(weights^2 * diag(part), family$units[used])
-    c(sum(weights * family$area[used]), max(0, weights %*% part %*% weights), df)
-  }, numeric(3L))
+  each <- vapply(
+    seq_len(nrow(matrix)),
+    function(row) {
+      used <- which(matrix[row, ] != 0)
+      weights <- matrix[row, used]
+      part <- inner[used, used]
+      df <- if (is.null(family$units)) Inf else welch_df(weights^2 * diag(part), family$units[used])
+      c(sum(weights * family$area[used]), max(0, weights %*% part %*% weights), df)
+    },
+    numeric(3L)
+  )
   tests <- wald_test(
-    nan_to_na(each[1L, ]) * unit, each[2L, ] * unit^2, options$null, options$alternative,
-    options$conf.level, each[3L, ]
+    nan_to_na(each[1L, ]) * unit,
+    each[2L, ] * unit^2,
+    options$null,
+    options$alternative,
+    options$conf.level,
+    each[3L, ]
   )
   tests$p.adjusted <- stats::p.adjust(tests$p.value, options$p.adjust.method)
   # All pairs of many markers are far more rows than it takes to span them.
@@ -94,5 +117,9 @@ chi_square_test <- function(estimate, covariance) {
   }
   statistic <- sum(scores[varies]^2 / parts$values[varies])
   df <- as.numeric(sum(varies))
-  list(statistic = statistic, df = df, p.value = if (df == 0) 1 else stats::pchisq(statistic, df, lower.tail = FALSE))
+  list(
+    statistic = statistic,
+    df = df,
+    p.value = if (df == 0) 1 else stats::pchisq(statistic, df, lower.tail = FALSE)
+  )
 }

@@ -1,9 +1,32 @@
 # The coordinates that describe a point of a curve, and how points are found.
 
 coordinate_names <- c(
-  "threshold", "specificity", "sensitivity", "accuracy", "tn", "tp", "fn", "fp", "npv", "ppv",
-  "fdr", "fpr", "tpr", "tnr", "fnr", "1-specificity", "1-sensitivity", "1-accuracy", "1-npv",
-  "1-ppv", "precision", "recall", "lr_pos", "lr_neg", "youden", "closest.topleft"
+  "threshold",
+  "specificity",
+  "sensitivity",
+  "accuracy",
+  "tn",
+  "tp",
+  "fn",
+  "fp",
+  "npv",
+  "ppv",
+  "fdr",
+  "fpr",
+  "tpr",
+  "tnr",
+  "fnr",
+  "1-specificity",
+  "1-sensitivity",
+  "1-accuracy",
+  "1-npv",
+  "1-ppv",
+  "precision",
+  "recall",
+  "lr_pos",
+  "lr_neg",
+  "youden",
+  "closest.topleft"
 )
 
 #' @param given (character) Names of coordinates, perhaps abbreviated.
@@ -13,10 +36,14 @@ coordinate_names <- c(
 match_coordinates <- function(given, curve, name = "ret") {
   valid <- if (is_smoothed(curve)) coordinate_names[-1L] else coordinate_names
   if ("all" %in% given) {
-    if (length(given) > 1L) abort("argument", "ret='all' can't be used with other 'ret' options.")
+    if (length(given) > 1L) {
+      abort("argument", "ret='all' can't be used with other 'ret' options.")
+    }
     return(valid)
   }
-  if (length(given) == 0L) abort("argument", "'", name, "' names no coordinate.")
+  if (length(given) == 0L) {
+    abort("argument", "'", name, "' names no coordinate.")
+  }
   synonyms <- c(t = "threshold", npe = "1-npv", ppe = "1-ppv")
   given <- ifelse(given %in% names(synonyms), synonyms[given], given)
   vapply(given, choose_one, "", valid, name, USE.NAMES = FALSE)
@@ -38,19 +65,30 @@ coordinate_values <- function(points, ret, controls, cases, unit, ratio) {
     fn <- cases - tp
   }
   value <- function(name) {
-    switch(name,
+    switch(
+      name,
       threshold = points$threshold,
-      specificity = , tnr = sp,
-      sensitivity = , tpr = , recall = se,
-      `1-specificity` = , fpr = unit - sp,
-      `1-sensitivity` = , fnr = unit - se,
-      tn = tn, tp = tp, fn = fn, fp = fp,
+      specificity = ,
+      tnr = sp,
+      sensitivity = ,
+      tpr = ,
+      recall = se,
+      `1-specificity` = ,
+      fpr = unit - sp,
+      `1-sensitivity` = ,
+      fnr = unit - se,
+      tn = tn,
+      tp = tp,
+      fn = fn,
+      fp = fp,
       accuracy = (tp + tn) / (controls + cases) * unit,
       `1-accuracy` = (fp + fn) / (controls + cases) * unit,
       npv = tn / (tn + fn) * unit,
       `1-npv` = fn / (tn + fn) * unit,
-      ppv = , precision = tp / (tp + fp) * unit,
-      `1-ppv` = , fdr = fp / (tp + fp) * unit,
+      ppv = ,
+      precision = tp / (tp + fp) * unit,
+      `1-ppv` = ,
+      fdr = fp / (tp + fp) * unit,
       lr_pos = se / (unit - sp),
       lr_neg = (unit - se) / sp,
       youden = se + ratio * sp,
@@ -77,7 +115,8 @@ rate_to_count <- function(rate, total, unit) {
 all_points <- function(curve) {
   list(
     threshold = curve$thresholds %||% rep(NA_real_, length(curve$specificities)),
-    specificity = curve$specificities, sensitivity = curve$sensitivities
+    specificity = curve$specificities,
+    sensitivity = curve$sensitivities
   )
 }
 
@@ -116,19 +155,26 @@ orient <- function(thresholds, curve) if (curve$direction == ">") 0 - thresholds
 #' @noRd
 as_rates <- function(x, input, curve) {
   on_controls <- input %in% c("specificity", "tnr", "tn", "1-specificity", "fpr", "fp")
-  if (!on_controls && !input %in% c("sensitivity", "tpr", "recall", "tp", "1-sensitivity", "fnr", "fn")) {
+  if (
+    !on_controls &&
+      !input %in% c("sensitivity", "tpr", "recall", "tp", "1-sensitivity", "fnr", "fn")
+  ) {
     abort("argument", "Coordinate '", input, "' is not monotone and cannot be used as input.")
   }
   unit <- unit_of(curve)
   total <- curve_points(curve)$totals[2L - on_controls]
   most <- if (input %in% c("tn", "tp", "fn", "fp")) total else unit
   outside <- is.na(x) | x < 0 | x > most
-  if (any(outside)) abort("argument", "Input ", input, " (", x[outside][1L], ") not in range (0-", most, ")")
+  if (any(outside)) {
+    abort("argument", "Input ", input, " (", x[outside][1L], ") not in range (0-", most, ")")
+  }
   axis <- if (on_controls) "specificity" else "sensitivity"
   if (input != axis) {
     # Going through the count lands exactly on a point of the curve where 1 - x would miss it.
     count <- rate_to_count(x, total, most)
-    if (input %in% c("1-specificity", "fpr", "fp", "1-sensitivity", "fnr", "fn")) count <- total - count
+    if (input %in% c("1-specificity", "fpr", "fp", "1-sensitivity", "fnr", "fn")) {
+      count <- total - count
+    }
     x <- count / total * unit
   }
   list(axis = axis, targets = as.numeric(x))
@@ -154,7 +200,8 @@ best_rule <- function(best.method, best.weights) {
   prevalence <- check_number(best.weights[2L], "best.weights[2]", 0, 1, open = TRUE)
   list(
     criterion = if (method == "youden") "youden" else "closest.topleft",
-    ratio = (1 - prevalence) / (cost * prevalence), floors = c(0, 0)
+    ratio = (1 - prevalence) / (cost * prevalence),
+    floors = c(0, 0)
   )
 }
 

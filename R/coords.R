@@ -18,8 +18,9 @@
 #' | `youden` | `sensitivity + r * specificity`, with no 1 subtracted |
 #' | `closest.topleft` | `(1 - sensitivity)^2 + r * (1 - specificity)^2` |
 #'
-#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`. Names may be abbreviated. The first four rows
-#' can be an `input`. Where several points share a rate, the best on the other axis is returned.
+#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`. Names may be abbreviated. The first
+#' four rows can be an `input`. Where several points share a rate, the best on the other axis is
+#' returned.
 #'
 #' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area with its curve.
 #' @param x (numeric or string) Values of `input`, or `"all"`, `"local maximas"` or `"best"`. All
@@ -45,18 +46,30 @@ coords <- function(...) UseMethod("coords")
 
 #' @rdname coords
 #' @method coords roc
+#' @aliases coords.roc
 #' @rawNamespace S3method(coords, roc, coords_of_curve)
-coords_of_curve <- function(roc, x, input = "threshold",
-                            ret = c("threshold", "specificity", "sensitivity"),
-                            ignore.partial.auc = FALSE, as.list = FALSE, drop = TRUE,
-                            best.method = c("youden", "closest.topleft"), best.weights = c(1, 0.5),
-                            transpose = FALSE, as.matrix = FALSE, ...) {
+coords_of_curve <- function(
+  roc,
+  x,
+  input = "threshold",
+  ret = c("threshold", "specificity", "sensitivity"),
+  ignore.partial.auc = FALSE,
+  as.list = FALSE,
+  drop = TRUE,
+  best.method = c("youden", "closest.topleft"),
+  best.weights = c(1, 0.5),
+  transpose = FALSE,
+  as.matrix = FALSE,
+  ...
+) {
   check_dots(...)
   curve <- as_curve(roc)
   ret <- match_coordinates(ret, curve)
   rule <- best_rule(best.method, best.weights)
   spec <- if (!check_flag(ignore.partial.auc, "ignore.partial.auc")) spec_of(curve$auc)
-  if (missing(x) || is.null(x)) x <- "all"
+  if (missing(x) || is.null(x)) {
+    x <- "all"
+  }
   points <- find_points(curve, x, input, spec, rule)
   has_rows <- !is_smoothed(curve) || !is.null(attr(curve, "roc"))
   totals <- if (has_rows) curve_points(curve)$totals else c(NA_real_, NA_real_)
@@ -64,12 +77,15 @@ coords_of_curve <- function(roc, x, input = "threshold",
   table <- list2DF(values)
   # pROC gives a lone row of derived coordinates this name, which shows in printed reports.
   is_derived <- !ret %in% c(coordinate_names[1:3], if (is.character(x)) rule$criterion)
-  if (nrow(table) == 1L && any(is_derived) && !is_smoothed(curve)) row.names(table) <- "threshold"
+  if (nrow(table) == 1L && any(is_derived) && !is_smoothed(curve)) {
+    row.names(table) <- "threshold"
+  }
   shape_coords(table, as.list, if (!missing(drop)) drop, transpose, as.matrix)
 }
 
 #' @rdname coords
 #' @method coords smooth.roc
+#' @aliases coords.smooth.roc
 #' @rawNamespace S3method(coords, smooth.roc, coords_of_smoothed)
 coords_of_smoothed <- function(smooth.roc, x, input, ret = c("specificity", "sensitivity"), ...) {
   check_dots(..., .used = argument_names(coords_of_curve))
@@ -78,6 +94,7 @@ coords_of_smoothed <- function(smooth.roc, x, input, ret = c("specificity", "sen
 
 #' @rdname coords
 #' @method coords auc
+#' @aliases coords.auc
 #' @rawNamespace S3method(coords, auc, coords_of_area)
 coords_of_area <- function(auc, ...) {
   check_dots(..., .used = c(argument_names(coords_of_curve), ""))
@@ -114,9 +131,15 @@ find_points <- function(curve, x, input, spec, rule) {
 #' @noRd
 read_query <- function(curve, x, input) {
   x <- as.numeric(as_score(x, "x"))
-  if (length(x) == 0L) abort("argument", "Numeric 'x' has length 0.")
-  if (anyNA(x)) abort("argument", "'x' has missing values.")
-  if (length(input) != 1L) abort("argument", "'input' must name the one coordinate that 'x' gives.")
+  if (length(x) == 0L) {
+    abort("argument", "Numeric 'x' has length 0.")
+  }
+  if (anyNA(x)) {
+    abort("argument", "'x' has missing values.")
+  }
+  if (length(input) != 1L) {
+    abort("argument", "'input' must name the one coordinate that 'x' gives.")
+  }
   input <- match_coordinates(input, curve, "input")
   if (identical(input, "threshold")) list(targets = x) else as_rates(x, input[1L], curve)
 }
@@ -127,7 +150,9 @@ read_query <- function(curve, x, input) {
 #' @noRd
 shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
   deprecate <- function(option) warn("deprecated", "'", option, "' is deprecated.")
-  if (isTRUE(transpose) || isTRUE(as.matrix)) row.names(table) <- NULL
+  if (isTRUE(transpose) || isTRUE(as.matrix)) {
+    row.names(table) <- NULL
+  }
   if (check_flag(as.list, "as.list")) {
     deprecate("as.list")
     rows <- lapply(seq_len(nrow(table)), function(row) lapply(table, `[[`, row))
@@ -135,12 +160,14 @@ shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
   }
   if (check_flag(transpose, "transpose")) {
     deprecate("transpose=TRUE")
-    return(t(table)[, , drop = !isFALSE(drop)])
+    return(t(table)[,, drop = !isFALSE(drop)])
   }
-  if (isTRUE(drop)) deprecate("drop")
+  if (isTRUE(drop)) {
+    deprecate("drop")
+  }
   if (check_flag(as.matrix, "as.matrix")) {
     deprecate("as.matrix")
     table <- base::as.matrix(table)
   }
-  if (isTRUE(drop)) table[, , drop = TRUE] else table
+  if (isTRUE(drop)) table[,, drop = TRUE] else table
 }

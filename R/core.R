@@ -11,7 +11,9 @@ core <- function(entry, ..., progress = NULL) {
   watch <- function(share) {
     tryCatch(
       {
-        if (!is.null(progress)) progress(share)
+        if (!is.null(progress)) {
+          progress(share)
+        }
         # Lets R notice Ctrl-C and time limits.
         Sys.sleep(0)
         NULL
@@ -21,7 +23,9 @@ core <- function(entry, ..., progress = NULL) {
     )
   }
   result <- entry(..., job = list(threads = thread_count(), watch = watch))
-  if (inherits(result, "rustroc_failure")) raise_failure(result)
+  if (inherits(result, "rustroc_failure")) {
+    raise_failure(result)
+  }
   result
 }
 
@@ -34,7 +38,8 @@ thread_count <- function() {
 #' @noRd
 raise_failure <- function(failure) {
   detail <- failure$detail
-  switch(failure$cause,
+  switch(
+    failure$cause,
     interrupted = if (inherits(detail, "error")) stop(detail) else rlang::interrupt(),
     memory = abort("memory", "There is not enough memory for this computation."),
     rows = abort("limit", "At most ", max_rows, " rows fit in one curve. Use 'counts'."),
@@ -56,15 +61,21 @@ abort_damaged <- function(part) {
 core_random <- function(entry, ..., progress = NULL) {
   seed <- current_seed()
   # The first number encodes the kinds: Mersenne-Twister is 3, and rejection sampling 10000.
-  is_default <- is.integer(seed) && length(seed) == 626L &&
-    isTRUE(seed[1L] %% 100L == 3L && seed[1L] %/% 10000L == 1L) && seed[2L] %in% 1:624
+  is_default <- is.integer(seed) &&
+    length(seed) == 626L &&
+    isTRUE(seed[1L] %% 100L == 3L && seed[1L] %/% 10000L == 1L) &&
+    seed[2L] %in% 1:624
   result <- core(entry, ..., seed = if (is_default) seed, progress = progress)
-  if (is_default) set_seed(result$seed)
+  if (is_default) {
+    set_seed(result$seed)
+  }
   result$value
 }
 
 current_seed <- function() {
-  if (!exists(".Random.seed", globalenv(), inherits = FALSE)) stats::runif(1L)
+  if (!exists(".Random.seed", globalenv(), inherits = FALSE)) {
+    stats::runif(1L)
+  }
   get(".Random.seed", globalenv())
 }
 

@@ -20,7 +20,8 @@ empirical <- function(curve) {
 
 refuse_densities <- function() {
   abort(
-    "unsupported", "Cannot compute the statistic on ROC curves smoothed with density.controls ",
+    "unsupported",
+    "Cannot compute the statistic on ROC curves smoothed with density.controls ",
     "and density.cases."
   )
 }
@@ -59,8 +60,10 @@ curve_points <- function(curve) {
   base <- if (is_smoothed(curve)) attr(curve, "roc") else curve
   totals <- if (is.null(base)) c(1, 1) else class_sizes(base, design_masses(base$design))
   list(
-    specificities = curve$specificities, sensitivities = curve$sensitivities,
-    unit = unit_of(curve), totals = as.numeric(totals),
+    specificities = curve$specificities,
+    sensitivities = curve$sensitivities,
+    unit = unit_of(curve),
+    totals = as.numeric(totals),
     counted = !is_smoothed(curve) && is.null(curve$design$weights)
   )
 }

@@ -4,7 +4,12 @@
 # tallied in a database.
 
 row_fields <- c(
-  "cases", "controls", "response", "predictor", "original.response", "original.predictor"
+  "cases",
+  "controls",
+  "response",
+  "predictor",
+  "original.response",
+  "original.predictor"
 )
 
 #' @param response (vector) From `as_outcome()`.
@@ -19,13 +24,25 @@ new_curve <- function(response, score, levels, direction, percent, design = NULL
   rows <- core_rows(list(score), encode_outcome(response, levels), design = design)
   mirrored <- if (direction != "auto") direction == ">"
   built <- core(rs_curve, rows, mirrored, if (percent) 100 else 1)
-  if (any(built$totals == 0)) refuse_empty_class(built$totals, response, levels)
+  if (any(built$totals == 0)) {
+    refuse_empty_class(built$totals, response, levels)
+  }
   curve <- list(
-    percent = percent, sensitivities = built$sensitivities, specificities = built$specificities,
-    thresholds = built$thresholds, direction = if (built$mirrored) ">" else "<",
-    cases = NULL, controls = NULL, fun.sesp = rates_at_thresholds, auc = NULL, call = NULL,
-    original.predictor = score, original.response = response,
-    predictor = score, response = response, levels = levels
+    percent = percent,
+    sensitivities = built$sensitivities,
+    specificities = built$specificities,
+    thresholds = built$thresholds,
+    direction = if (built$mirrored) ">" else "<",
+    cases = NULL,
+    controls = NULL,
+    fun.sesp = rates_at_thresholds,
+    auc = NULL,
+    call = NULL,
+    original.predictor = score,
+    original.response = response,
+    predictor = score,
+    response = response,
+    levels = levels
   )
   if (is.null(design) && is.null(names(score)) && sum(built$totals) == length(score)) {
     curve[c("controls", "cases")] <- core(rs_split, rows, score, built$totals)
@@ -68,9 +85,19 @@ keep_usable_rows <- function(curve, design) {
 refuse_empty_class <- function(totals, response, levels) {
   empty <- which(totals == 0)[1L]
   cause <- if (empty %in% class_codes(response, levels)) {
-    paste0("Every row where 'response' is ", quoted(levels[empty]), " lacks a 'predictor' or has no weight.")
+    paste0(
+      "Every row where 'response' is ",
+      quoted(levels[empty]),
+      " lacks a 'predictor' or has no weight."
+    )
   } else {
-    paste0("'response' holds ", quoted(outcome_values(response)), ", and no ", quoted(levels[empty]), ".")
+    paste0(
+      "'response' holds ",
+      quoted(outcome_values(response)),
+      ", and no ",
+      quoted(levels[empty]),
+      "."
+    )
   }
   abort("one_class", "No ", c("control", "case")[empty], " observation. ", cause)
 }
@@ -92,8 +119,12 @@ rates_at_thresholds <- function(thresholds, controls, cases, direction) {
 #' @noRd
 curve_of_rows <- function(curve, index, design = subset_design(curve$design, index)) {
   part <- new_curve(
-    .subset2(curve, "response")[index], .subset2(curve, "predictor")[index],
-    curve$levels, curve$direction, curve$percent, if (length(design) > 0L) design
+    .subset2(curve, "response")[index],
+    .subset2(curve, "predictor")[index],
+    curve$levels,
+    curve$direction,
+    curve$percent,
+    if (length(design) > 0L) design
   )$curve
   part$auc <- NULL
   part$call <- curve$call
@@ -116,5 +147,9 @@ expand_counts <- function(curve) {
     abort("limit", "This method needs a row for each subject: 'counts' may add up to at most 1e8.")
   }
   index <- rep.int(seq_along(counts), counts)
-  curve_of_rows(curve, index, subset_design(curve$design[names(curve$design) %in% c("weights", "cluster")], index))
+  curve_of_rows(
+    curve,
+    index,
+    subset_design(curve$design[names(curve$design) %in% c("weights", "cluster")], index)
+  )
 }

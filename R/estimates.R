@@ -48,7 +48,9 @@ joint_rows <- function(curves) {
 warn_degenerate <- function(variance, areas, caller) {
   if (is.na(variance)) {
     warn(
-      "degenerate", caller, " needs at least two cases and two controls (with clusters, two ",
+      "degenerate",
+      caller,
+      " needs at least two cases and two controls (with clusters, two ",
       "clusters that hold each), so the result is NA."
     )
   } else if (variance == 0) {
@@ -58,7 +60,11 @@ warn_degenerate <- function(variance, areas, caller) {
       "a constant score, or of scores that order the subjects alike,"
     }
     warn(
-      "degenerate", caller, " of ", cause, " has a variance of 0 and can be misleading. ",
+      "degenerate",
+      caller,
+      " of ",
+      cause,
+      " has a variance of 0 and can be misleading. ",
       "ci.auc(method = \"score\") gives an interval with width."
     )
   }
@@ -87,7 +93,13 @@ choose_method <- function(method, choices, curves) {
   supported <- c(resampled, if (identical(obstacle, "partial AUC")) "obuchowski")
   if (!is.null(obstacle) && !method %in% supported) {
     name <- if (method == "delong") "DeLong" else capitalise(method)
-    abort("unsupported", name, " method is not supported for ", obstacle, ". Use method=\"bootstrap\" instead.")
+    abort(
+      "unsupported",
+      name,
+      " method is not supported for ",
+      obstacle,
+      ". Use method=\"bootstrap\" instead."
+    )
   }
   method
 }

@@ -5,7 +5,8 @@
 #'
 #' @param data (roc, smooth.roc or list) A curve, or a list of them, whose names fill the column
 #'   `name`. For `geom_polygon_auc()`, a curve or an area.
-#' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the same.
+#' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the
+#'   same.
 #' @param aes (character) The aesthetics that tell the curves apart.
 #' @param ... (any) Fixed aesthetics of the line or the polygon.
 #' @return A ggplot, or a layer.
@@ -18,6 +19,7 @@ ggroc <- function(data, ...) UseMethod("ggroc")
 
 #' @rdname ggroc
 #' @method ggroc roc
+#' @aliases ggroc.roc
 #' @rawNamespace S3method(ggroc, roc, ggroc_of_curve)
 #' @rawNamespace S3method(ggroc, smooth.roc, ggroc_of_curve)
 ggroc_of_curve <- function(data, legacy.axes = FALSE, ...) {
@@ -26,18 +28,35 @@ ggroc_of_curve <- function(data, legacy.axes = FALSE, ...) {
 
 #' @rdname ggroc
 #' @method ggroc list
+#' @aliases ggroc.list
 #' @rawNamespace S3method(ggroc, list, ggroc_of_list)
-ggroc_of_list <- function(data, aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
-                          legacy.axes = FALSE, ...) {
+ggroc_of_list <- function(
+  data,
+  aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
+  legacy.axes = FALSE,
+  ...
+) {
   curves <- as_curve_list(data, "data")
   choices <- c("colour", "color", "alpha", "linetype", "linewidth", "size", "group")
   aes <- if (missing(aes)) "colour" else vapply(aes, choose_one, "", choices, "aes")
-  lines <- Map(function(curve, name) {
-    points <- line_data(curve)
-    if (is.null(points$threshold) && !all(vapply(curves, is_smoothed, NA))) points <- cbind(threshold = NA, points)
-    cbind(points, name = factor(name, names(curves)))
-  }, curves, names(curves))
-  curve_plot(do.call(rbind, unname(lines)), unit_of(curves[[1L]]), legacy.axes, union(aes, "group"), ...)
+  lines <- Map(
+    function(curve, name) {
+      points <- line_data(curve)
+      if (is.null(points$threshold) && !all(vapply(curves, is_smoothed, NA))) {
+        points <- cbind(threshold = NA, points)
+      }
+      cbind(points, name = factor(name, names(curves)))
+    },
+    curves,
+    names(curves)
+  )
+  curve_plot(
+    do.call(rbind, unname(lines)),
+    unit_of(curves[[1L]]),
+    legacy.axes,
+    union(aes, "group"),
+    ...
+  )
 }
 
 #' @rdname ggroc
@@ -46,6 +65,7 @@ geom_polygon_auc <- function(data, ...) UseMethod("geom_polygon_auc")
 
 #' @rdname ggroc
 #' @method geom_polygon_auc auc
+#' @aliases geom_polygon_auc.auc
 #' @rawNamespace S3method(geom_polygon_auc, auc, area_layer)
 #' @rawNamespace S3method(geom_polygon_auc, roc, area_layer)
 #' @rawNamespace S3method(geom_polygon_auc, smooth.roc, area_layer)
@@ -54,7 +74,9 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
   curve <- with_area(data, TRUE)
   outline <- area_outline(curve, span = c(0, unit_of(curve)))
   points <- list2DF(list(
-    specificity = outline$x, sensitivity = outline$y, `1-specificity` = unit_of(curve) - outline$x
+    specificity = outline$x,
+    sensitivity = outline$y,
+    `1-specificity` = unit_of(curve) - outline$x
   ))
   ggplot2::geom_polygon(rate_mapping(legacy.axes), points, ...)
 }
@@ -67,7 +89,9 @@ line_data <- function(curve) {
   rows <- as.integer(rev(visible_points(curve$specificities, curve$sensitivities, c(0, unit))))
   points <- lapply(all_points(curve), `[`, rows)
   points$`1-specificity` <- unit - points$specificity
-  if (is_smoothed(curve)) points$threshold <- NULL
+  if (is_smoothed(curve)) {
+    points$threshold <- NULL
+  }
   structure(list2DF(points), row.names = rows)
 }
 
@@ -97,6 +121,8 @@ curve_plot <- function(.points, .unit, .legacy, .by_name, ...) {
   } else {
     ggplot2::scale_x_reverse(limits = c(.unit, 0))
   }
-  ggplot2::ggplot(.points) + ggplot2::geom_line(mapping, ...) + scale +
+  ggplot2::ggplot(.points) +
+    ggplot2::geom_line(mapping, ...) +
+    scale +
     ggplot2::labs(x = rlang::as_name(mapping$x))
 }

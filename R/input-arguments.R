@@ -19,8 +19,16 @@ check_number <- function(value, name, low, high, open = FALSE) {
   if (!is_number || value < low || value > high || (open && value %in% c(low, high))) {
     ends <- if (open) c("(", ")") else c("[", "]")
     abort(
-      "argument", "'", name, "' must be a number within the interval ",
-      ends[1L], low, ",", high, ends[2L], "."
+      "argument",
+      "'",
+      name,
+      "' must be a number within the interval ",
+      ends[1L],
+      low,
+      ",",
+      high,
+      ends[2L],
+      "."
     )
   }
   as.numeric(value)
@@ -125,7 +133,9 @@ describe_unused <- function(name, known) {
 pick_dots <- function(..., .wanted) {
   full <- .wanted[pmatch(...names(), .wanted)]
   picked <- list()
-  for (index in which(!is.na(full))) picked[full[index]] <- list(...elt(index))
+  for (index in which(!is.na(full))) {
+    picked[full[index]] <- list(...elt(index))
+  }
   picked
 }
 

@@ -11,9 +11,18 @@ as_curve <- function(x, name = "roc") {
     x <- curve
   }
   if (!inherits(x, c("roc", "smooth.roc")) || !is.list(x)) {
-    abort("argument", "'", name, "' must be a curve from roc(), not of class ", quoted(class(x)), ".")
+    abort(
+      "argument",
+      "'",
+      name,
+      "' must be a curve from roc(), not of class ",
+      quoted(class(x)),
+      "."
+    )
   }
-  if (!rlang::is_bool(as.logical(x$percent))) abort_damaged("percent")
+  if (!rlang::is_bool(as.logical(x$percent))) {
+    abort_damaged("percent")
+  }
   x
 }
 
@@ -43,7 +52,9 @@ distinct_names <- function(x) {
 #' @noRd
 as_empirical_curve <- function(curve) {
   curve <- as_curve(curve, "curve")
-  if (is_smoothed(curve)) abort("unsupported", "'curve' must not be smoothed: a smoothed curve has no thresholds.")
+  if (is_smoothed(curve)) {
+    abort("unsupported", "'curve' must not be smoothed: a smoothed curve has no thresholds.")
+  }
   require_all_points(curve)
   curve
 }
@@ -53,7 +64,8 @@ as_empirical_curve <- function(curve) {
 require_rows <- function(curve) {
   if (!is.null(curve$collected)) {
     abort(
-      "needs_rows", "This method needs the rows, but the curve was tallied in a database. ",
+      "needs_rows",
+      "This method needs the rows, but the curve was tallied in a database. ",
       "Use compare_auc() or auc_table() on the table, or collect() the rows first."
     )
   }

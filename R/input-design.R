@@ -8,13 +8,23 @@ design_arguments <- c("id", "counts", "weights", "cluster")
 #' @noRd
 as_design <- function(response, id = NULL, counts = NULL, weights = NULL, cluster = NULL) {
   design <- NULL
-  if (!is.null(id)) design["id"] <- list(as_labels(id, "id", response))
-  if (!is.null(counts)) design["counts"] <- list(as_masses(counts, "counts", response))
-  if (!is.null(weights)) design["weights"] <- list(as_masses(weights, "weights", response))
-  if (!is.null(cluster)) design["cluster"] <- list(as_labels(cluster, "cluster", response))
+  if (!is.null(id)) {
+    design["id"] <- list(as_labels(id, "id", response))
+  }
+  if (!is.null(counts)) {
+    design["counts"] <- list(as_masses(counts, "counts", response))
+  }
+  if (!is.null(weights)) {
+    design["weights"] <- list(as_masses(weights, "weights", response))
+  }
+  if (!is.null(cluster)) {
+    design["cluster"] <- list(as_labels(cluster, "cluster", response))
+  }
   if (!is.null(id) && anyDuplicated(design$id) > 0L) {
     abort(
-      "design", "'id' must name each subject once, but ", quoted(design$id[anyDuplicated(design$id)]),
+      "design",
+      "'id' must name each subject once, but ",
+      quoted(design$id[anyDuplicated(design$id)]),
       " is repeated. For several rows of one subject, use 'cluster'."
     )
   }
@@ -27,11 +37,17 @@ as_design <- function(response, id = NULL, counts = NULL, weights = NULL, cluste
 #' @noRd
 as_labels <- function(x, name, response) {
   x <- as_column(x, name)
-  if (!is.atomic(x)) abort("design", "'", name, "' must be a vector.")
+  if (!is.atomic(x)) {
+    abort("design", "'", name, "' must be a vector.")
+  }
   check_same_length(x, response, name)
-  if (inherits(x, "haven_labelled")) x <- strip_labels(x)
+  if (inherits(x, "haven_labelled")) {
+    x <- strip_labels(x)
+  }
   x <- if (is.factor(x) || inherits(x, "integer64")) as.character(x) else as.vector(x)
-  if (anyNA(x)) abort("design", "'", name, "' is missing in row ", which(is.na(x))[1L], ".")
+  if (anyNA(x)) {
+    abort("design", "'", name, "' is missing in row ", which(is.na(x))[1L], ".")
+  }
   x
 }
 
@@ -39,7 +55,9 @@ as_labels <- function(x, name, response) {
 #' @noRd
 as_masses <- function(x, name, response) {
   x <- as_column(x, name)
-  if (inherits(x, "haven_labelled")) x <- strip_labels(x)
+  if (inherits(x, "haven_labelled")) {
+    x <- strip_labels(x)
+  }
   if (!is.numeric(x) && !is.logical(x)) {
     abort("design", "'", name, "' must be numeric, but it is of class ", quoted(class(x)), ".")
   }
@@ -47,7 +65,9 @@ as_masses <- function(x, name, response) {
   x <- as.numeric(x)
   refuse <- function(is_bad, rule) {
     row <- which(is_bad)[1L]
-    if (!is.na(row)) abort("design", "'", name, "' must be ", rule, ": row ", row, " is ", x[row], ".")
+    if (!is.na(row)) {
+      abort("design", "'", name, "' must be ", rule, ": row ", row, " is ", x[row], ".")
+    }
   }
   refuse(!is.finite(x) | x < 0, "finite and not negative or missing")
   if (name == "weights") {
@@ -55,7 +75,9 @@ as_masses <- function(x, name, response) {
     return(if (any(x > 0)) x / max(x) else x)
   }
   refuse(x != round(x), "whole numbers (for sampling weights, use 'weights')")
-  if (sum(x) > 2^53) abort("limit", "'counts' may add up to at most 2^53.")
+  if (sum(x) > 2^53) {
+    abort("limit", "'counts' may add up to at most 2^53.")
+  }
   x
 }
 
@@ -82,8 +104,12 @@ design_masses <- function(design) {
 core_rows <- function(scores, coded, reversed = FALSE, design = NULL) {
   cluster <- design$cluster
   list(
-    scores = scores, outcome = coded$outcome, codes = coded$codes, reversed = reversed,
-    counts = design$counts, weights = design$weights,
+    scores = scores,
+    outcome = coded$outcome,
+    codes = coded$codes,
+    reversed = reversed,
+    counts = design$counts,
+    weights = design$weights,
     cluster = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
   )
 }

@@ -13,7 +13,8 @@ formula_parts <- function(formula, columns = character()) {
   variables <- as.list(attr(terms, "variables"))[-1L]
   if (length(attr(terms, "order")) == 0L || any(attr(terms, "order") > 1L)) {
     abort(
-      "formula", "The right side of 'formula' must list predictors joined by +. ",
+      "formula",
+      "The right side of 'formula' must list predictors joined by +. ",
       "Put arithmetic inside I(), as in I(-x) or I(a * b)."
     )
   }
@@ -37,10 +38,14 @@ column_of <- function(data, name) {
     abort("column", "A column must be named by one string.")
   }
   if (!name %in% names(data)) {
-    nearest <- if (length(data) > 0L) paste0(" The nearest is ", quoted(nearest_name(name, names(data))), ".")
+    nearest <- if (length(data) > 0L) {
+      paste0(" The nearest is ", quoted(nearest_name(name, names(data))), ".")
+    }
     abort("column", "Column '", name, "' not present in data.", nearest)
   }
-  if (sum(names(data) %in% name) > 1L) abort("column", "Several columns are named '", name, "'.")
+  if (sum(names(data) %in% name) > 1L) {
+    abort("column", "Several columns are named '", name, "'.")
+  }
   data[[name]]
 }
 
@@ -79,7 +84,9 @@ design_columns <- function(data, ..., id = NULL, counts = NULL, weights = NULL, 
 #' @param na.action (function or NULL) Applied to the outcome and markers.
 #' @noRd
 read_formula <- function(formula, data = NULL, ..., subset = NULL, na.action = NULL) {
-  if (is.matrix(data)) data <- as.data.frame(data)
+  if (is.matrix(data)) {
+    data <- as.data.frame(data)
+  }
   named_design <- vapply(rlang::enquos(...)[...names() %in% design_arguments], design_label, "")
   parts <- formula_parts(formula, setdiff(names(data), named_design))
   response <- as_column(evaluate_column(parts$response, data, parts$env), "response")
@@ -97,10 +104,22 @@ read_formula <- function(formula, data = NULL, ..., subset = NULL, na.action = N
   if (!is.null(na.action)) {
     rows <- apply_na_action(na.action, c(list(response), markers), rows)
   }
-  take <- function(x) if (is.null(rows)) x else if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
-  if (is.logical(rows)) rows <- rows & !is.na(rows)
+  take <- function(x) {
+    if (is.null(rows)) {
+      x
+    } else if (is.null(dim(x))) {
+      x[rows]
+    } else {
+      x[rows, , drop = FALSE]
+    }
+  }
+  if (is.logical(rows)) {
+    rows <- rows & !is.na(rows)
+  }
   list(
-    response = take(response), markers = lapply(markers, take), design = lapply(design, take),
+    response = take(response),
+    markers = lapply(markers, take),
+    design = lapply(design, take),
     response.name = label_of(parts$response)
   )
 }
@@ -116,6 +135,8 @@ design_label <- function(quosure) label_of(rlang::quo_get_expr(quosure))
 apply_na_action <- function(na.action, columns, rows) {
   complete <- ifelse(do.call(stats::complete.cases, unname(columns)), TRUE, NA)
   frame <- data.frame(row = seq_along(complete), complete = complete)
-  if (!is.null(rows)) frame <- frame[stats::na.omit(frame$row[rows]), ]
+  if (!is.null(rows)) {
+    frame <- frame[stats::na.omit(frame$row[rows]), ]
+  }
   match.fun(na.action)(frame)$row
 }

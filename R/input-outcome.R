@@ -6,24 +6,39 @@
 as_outcome <- function(x, name = "response") {
   if (!is.null(attributes(x))) {
     x <- as_column(x, name)
-    if (inherits(x, "haven_labelled")) x <- strip_labels(x)
+    if (inherits(x, "haven_labelled")) {
+      x <- strip_labels(x)
+    }
     if (inherits(x, "integer64")) x <- as.numeric(x)
   }
   if (!is.atomic(x) || is.null(x) || is.complex(x) || is.raw(x)) {
     abort(
-      "outcome", "'", name, "' must be a logical, numeric, character or factor vector, ",
-      "but it is of class ", quoted(class(x)), "."
+      "outcome",
+      "'",
+      name,
+      "' must be a logical, numeric, character or factor vector, ",
+      "but it is of class ",
+      quoted(class(x)),
+      "."
     )
   }
-  if (is.object(x) && !is.factor(x)) x <- if (is.numeric(x)) as.vector(x) else as.character(x)
-  if (length(x) == 0L) abort("empty", "'", name, "' has no rows.")
+  if (is.object(x) && !is.factor(x)) {
+    x <- if (is.numeric(x)) as.vector(x) else as.character(x)
+  }
+  if (length(x) == 0L) {
+    abort("empty", "'", name, "' has no rows.")
+  }
   x
 }
 
 #' @param text (character) Labels, with case and all kinds of space taken out.
 #' @noRd
 squeeze <- function(text) {
-  tolower(gsub("[[:space:]\u00a0\u200b\ufeff]", "", iconv(enc2utf8(text), "UTF-8", "UTF-8", "byte")))
+  tolower(gsub(
+    "[[:space:]\u00a0\u200b\ufeff]",
+    "",
+    iconv(enc2utf8(text), "UTF-8", "UTF-8", "byte")
+  ))
 }
 
 #' The values that occur, in the order of `levels(as.factor())`
@@ -37,7 +52,9 @@ outcome_values <- function(response) {
     if (is.null(values)) {
       return(sort(unique(as.vector(response))))
     }
-    if (length(values) == 2L && values[1L] > values[2L]) values <- values[2:1]
+    if (length(values) == 2L && values[1L] > values[2L]) {
+      values <- values[2:1]
+    }
     return(as.vector(values, typeof(response)))
   }
   values <- if (is.factor(response)) {
@@ -100,7 +117,10 @@ refuse_swapped <- function(values, score) {
   if (is.numeric(values) && length(values) > 2L && length(unique(score[!is.na(score)])) == 2L) {
     if (length(values) > 10L || length(values) > length(score) / 2 || any(values %% 1 != 0)) {
       abort(
-        "swapped", "'response' has ", length(values), " values and 'predictor' has two. ",
+        "swapped",
+        "'response' has ",
+        length(values),
+        " values and 'predictor' has two. ",
         "Did you swap them? The outcome comes first. If not, set 'levels'."
       )
     }
@@ -115,15 +135,22 @@ refuse_swapped <- function(values, score) {
 guess_levels <- function(response, predictor, labels = NULL) {
   values <- outcome_values(response)
   if (length(values) < 2L) {
-    found <- if (length(values) == 0L) "every value is missing" else paste("it has only", quoted(values))
+    found <- if (length(values) == 0L) {
+      "every value is missing"
+    } else {
+      paste("it has only", quoted(values))
+    }
     abort("one_class", "'response' must have two levels, but ", found, ".")
   }
   refuse_variants(values, "response")
   if (length(values) > 2L) {
     refuse_swapped(values, predictor)
     warn(
-      "extra_levels", "'response' has more than two levels. Consider setting 'levels' explicitly ",
-      "or using 'multiclass.roc' instead. Rows with ", quoted(values[-(1:2)]), " are left out."
+      "extra_levels",
+      "'response' has more than two levels. Consider setting 'levels' explicitly ",
+      "or using 'multiclass.roc' instead. Rows with ",
+      quoted(values[-(1:2)]),
+      " are left out."
     )
   }
   warn_inverted(if (is.null(labels)) values[1:2] else names(labels)[match(values[1:2], labels)])
@@ -141,7 +168,10 @@ warn_inverted <- function(classes) {
   control_like <- "^(controls?|ctrl|no|none|false|neg(ative)?|healthy|normal|non?[-_.]?events?)$"
   if (grepl(case_like, words[1L]) || grepl(control_like, words[2L])) {
     warn(
-      "inverted_levels", quoted(classes[1L]), " is taken as the control and ", quoted(classes[2L]),
+      "inverted_levels",
+      quoted(classes[1L]),
+      " is taken as the control and ",
+      quoted(classes[2L]),
       " as the case, because of their order. Set 'levels' if that is the wrong way round."
     )
   }
@@ -161,20 +191,36 @@ strict_levels <- function(values, levels, name = "response") {
     utils::head(if (length(present) > 1L) present else base::levels(values), 2L)
   } else if (is.character(values)) {
     abort(
-      "levels", "'", name, "' is text, so say which value is which with levels = c(control, case).",
-      " It holds ", quoted(present), ".", sub("^", " ", describe_variants(present))
+      "levels",
+      "'",
+      name,
+      "' is text, so say which value is which with levels = c(control, case).",
+      " It holds ",
+      quoted(present),
+      ".",
+      sub("^", " ", describe_variants(present))
     )
   } else if (is.logical(values)) {
     c(FALSE, TRUE)
   } else {
     c(0, 1)
   }
-  if (length(levels) < 2L) abort("one_class", "'", name, "' must have two levels.")
+  if (length(levels) < 2L) {
+    abort("one_class", "'", name, "' must have two levels.")
+  }
   others <- present[is.na(class_codes(present, levels))]
   if (length(others) > 0L) {
     abort(
-      "outcome", "'", name, "' holds ", quoted(others), ", besides the control ", quoted(levels[1L]),
-      " and the case ", quoted(levels[2L]), ". ",
+      "outcome",
+      "'",
+      name,
+      "' holds ",
+      quoted(others),
+      ", besides the control ",
+      quoted(levels[1L]),
+      " and the case ",
+      quoted(levels[2L]),
+      ". ",
       describe_variants(present) %||% "Recode it, or set 'levels'."
     )
   }

@@ -19,9 +19,13 @@ as_column <- function(x, name) {
       names(x) <- labels
     }
   }
-  if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
+  if (inherits(x, "POSIXlt")) {
+    x <- as.POSIXct(x)
+  }
   # Without its methods, an integer64 would be read as the double that has the same bits.
-  if (inherits(x, "integer64")) rlang::check_installed("bit64", "to read integer64 columns.")
+  if (inherits(x, "integer64")) {
+    rlang::check_installed("bit64", "to read integer64 columns.")
+  }
   x
 }
 
@@ -40,7 +44,9 @@ as_score <- function(x, name = "predictor") {
     return(x)
   }
   x <- as_column(x, name)
-  if (inherits(x, "haven_labelled")) x <- strip_labels(x)
+  if (inherits(x, "haven_labelled")) {
+    x <- strip_labels(x)
+  }
   values <- if (is.ordered(x)) {
     ordered_score(x)
   } else if (inherits(x, "integer64")) {
@@ -52,7 +58,9 @@ as_score <- function(x, name = "predictor") {
   } else {
     refuse_score(x, name)
   }
-  if (!is.null(names(x))) names(values) <- names(x)
+  if (!is.null(names(x))) {
+    names(values) <- names(x)
+  }
   values
 }
 
@@ -64,7 +72,8 @@ ordered_score <- function(x) {
     return(values[x])
   }
   warn(
-    "recoded", "Ordered predictor converted to numeric vector. ",
+    "recoded",
+    "Ordered predictor converted to numeric vector. ",
     "Threshold values will not correspond to values in predictor."
   )
   as.numeric(x)
@@ -78,10 +87,13 @@ integer64_score <- function(x, name) {
     return(as.numeric(x))
   }
   warn(
-    "recoded", "'", name, "' holds integers beyond 2^53 and was replaced by its ranks. ",
+    "recoded",
+    "'",
+    name,
+    "' holds integers beyond 2^53 and was replaced by its ranks. ",
     "Areas are exact, but thresholds are ranks."
   )
-  as.numeric(bit64::match.integer64(x, sort(unique(x[!is.na(x)]))))
+  as.numeric(match(as.character(x), as.character(sort(unique(x[!is.na(x)])))))
 }
 
 #' @inheritParams as_column
@@ -115,8 +127,16 @@ refuse_score <- function(x, name) {
 check_same_length <- function(x, response, name) {
   if (NROW(x) != length(response)) {
     abort(
-      "length", "Response and ", name, " must be vectors of the same length, but 'response' has ",
-      format_count(length(response)), " values and '", name, "' has ", format_count(NROW(x)), "."
+      "length",
+      "Response and ",
+      name,
+      " must be vectors of the same length, but 'response' has ",
+      format_count(length(response)),
+      " values and '",
+      name,
+      "' has ",
+      format_count(NROW(x)),
+      "."
     )
   }
 }

@@ -9,8 +9,15 @@ is_reversed <- function(direction, count, names) {
   if (!is.null(names(direction)) && !is.null(names)) {
     direction <- if (setequal(names(direction), names)) direction[names]
   }
-  if (!is.character(direction) || !all(direction %in% c("<", ">")) || !length(direction) %in% c(1L, count)) {
-    abort("argument", "'direction' must be \"<\" or \">\": once, or once for each marker. It is never guessed.")
+  if (
+    !is.character(direction) ||
+      !all(direction %in% c("<", ">")) ||
+      !length(direction) %in% c(1L, count)
+  ) {
+    abort(
+      "argument",
+      "'direction' must be \"<\" or \">\": once, or once for each marker. It is never guessed."
+    )
   }
   rep_len(unname(direction) == ">", count)
 }
@@ -23,7 +30,12 @@ is_reversed <- function(direction, count, names) {
 #' @noRd
 table_request <- function(data, formula, columns, levels, direction) {
   if (!is.data.frame(data) && !inherits(data, "tbl_lazy")) {
-    abort("argument", "'data' must be a data frame or a lazy table, not of class ", quoted(class(data)), ".")
+    abort(
+      "argument",
+      "'data' must be a data frame or a lazy table, not of class ",
+      quoted(class(data)),
+      "."
+    )
   }
   template <- stats::setNames(as.list(colnames(data)), colnames(data))
   for (argument in names(columns)) {
@@ -31,7 +43,9 @@ table_request <- function(data, formula, columns, levels, direction) {
     if (!is.null(given) && (!is.character(given) || (argument != "by" && length(given) != 1L))) {
       abort("column", "'", argument, "' must name a column of 'data' as a string.")
     }
-    for (name in given) column_of(template, name)
+    for (name in given) {
+      column_of(template, name)
+    }
   }
   groups <- if (inherits(data, c("grouped_df", "tbl_lazy"))) dplyr::group_vars(data)
   columns$by <- as.character(union(groups, columns$by))
@@ -50,12 +64,18 @@ estimate_table <- function(data, request) {
   }
   name <- label_of(request$response)
   response <- as_outcome(evaluate_column(request$response, data, request$env), name)
-  if (length(response) != nrow(data)) abort("length", "'", name, "' must have a value for each row of 'data'.")
-  scores <- Map(function(marker, name) {
-    score <- as_score(evaluate_column(marker, data, request$env), name)
-    check_same_length(score, response, name)
-    score
-  }, request$markers, names(request$markers))
+  if (length(response) != nrow(data)) {
+    abort("length", "'", name, "' must have a value for each row of 'data'.")
+  }
+  scores <- Map(
+    function(marker, name) {
+      score <- as_score(evaluate_column(marker, data, request$env), name)
+      check_same_length(score, response, name)
+      score
+    },
+    request$markers,
+    names(request$markers)
+  )
   columns <- Filter(Negate(is.null), request[c("counts", "weights", "cluster")])
   design <- do.call(as_design, c(list(response), lapply(columns, column_of, data = data)))
   coded <- encode_outcome(response, strict_levels(response, request$levels, name))
@@ -72,8 +92,12 @@ index_groups <- function(columns) {
   index <- NULL
   for (column in columns) {
     column <- as_column(column, "by")
-    if (inherits(column, "integer64")) column <- suppressWarnings(as_score(column))
-    own <- position(if (is.character(column)) enc2utf8(as.vector(column)) else as.vector(xtfrm(column)))
+    if (inherits(column, "integer64")) {
+      column <- suppressWarnings(as_score(column))
+    }
+    own <- position(
+      if (is.character(column)) enc2utf8(as.vector(column)) else as.vector(xtfrm(column))
+    )
     index <- if (is.null(index)) own else position((index - 1) * max(own) + own)
   }
   if (is.null(index)) {
@@ -90,7 +114,9 @@ index_groups <- function(columns) {
 #' @noRd
 bind_groups <- function(groups, results) {
   clash <- intersect(names(groups), names(results))
-  if (length(clash) > 0L) abort("column", "Rename the 'by' column ", quoted(clash), ": the result has one of that name.")
+  if (length(clash) > 0L) {
+    abort("column", "Rename the 'by' column ", quoted(clash), ": the result has one of that name.")
+  }
   rows <- rep(seq_len(nrow(groups)), each = length(results[[1L]]) / nrow(groups))
   list2DF(c(lapply(groups, `[`, rows), lapply(results, unname)))
 }

@@ -22,11 +22,17 @@ as_pROC <- function(x) {
     x$design <- NULL
     attr(x, "guessed") <- NULL
   }
-  if (is.object(x)) class(x) <- class(x)[!startsWith(class(x), "rustroc_")]
-  for (name in intersect(c("roc", "auc"), names(attributes(x)))) attr(x, name) <- as_pROC(attr(x, name))
+  if (is.object(x)) {
+    class(x) <- class(x)[!startsWith(class(x), "rustroc_")]
+  }
+  for (name in intersect(c("roc", "auc"), names(attributes(x)))) {
+    attr(x, name) <- as_pROC(attr(x, name))
+  }
   if (is.list(x) && !inherits(x, c("lm", "data.frame"))) {
     for (index in seq_along(x)) {
-      if (is.list(x[[index]]) || inherits(x[[index]], c("rustroc_auc", "ci"))) x[[index]] <- as_pROC(x[[index]])
+      if (is.list(x[[index]]) || inherits(x[[index]], c("rustroc_auc", "ci"))) {
+        x[[index]] <- as_pROC(x[[index]])
+      }
     }
   }
   x
@@ -39,7 +45,10 @@ guard_rows <- function(x, name) {
   field <- names(x)[pmatch(name, names(x))]
   if (any(field %in% row_fields)) {
     abort(
-      "design", "'", field[1L], "' of a curve with counts, weights or clusters is withheld: code ",
+      "design",
+      "'",
+      field[1L],
+      "' of a curve with counts, weights or clusters is withheld: code ",
       "written for pROC would treat the rows as a simple sample. Use rustroc's functions."
     )
   }
@@ -53,7 +62,9 @@ guard_rows <- function(x, name) {
 
 #' @export
 `[[.rustroc_design` <- function(x, i, ...) {
-  if (is.character(i)) guard_rows(x, i)
+  if (is.character(i)) {
+    guard_rows(x, i)
+  }
   NextMethod()
 }
 

@@ -19,7 +19,8 @@ area_limits <- function(area, variance, estimates, method, conf.level) {
   score <- function() {
     matrix(core(rs_score_limits, area, informative_sizes(area, variance, estimates), z), 2L)
   }
-  limits <- switch(method,
+  limits <- switch(
+    method,
     delong = rbind(pmax(area - reach, 0), pmin(area + reach, 1)),
     logit = logit(),
     score = score(),
@@ -28,7 +29,8 @@ area_limits <- function(area, variance, estimates, method, conf.level) {
   nan_to_na(limits)
 }
 
-#' @param first,second (matrix) Lower and upper limits. Where the first are undefined, so is the span.
+#' @param first,second (matrix) Lower and upper limits. Where the first are undefined, so is the
+#'   span.
 #' @noRd
 span <- function(first, second) {
   rbind(pmin(first[1L, ], second[1L, ]), pmax(first[2L, ], second[2L, ]))
@@ -61,7 +63,10 @@ test_alternatives <- c("two.sided", "less", "greater")
 null_difference <- function(margin, alternative, unit = 1) {
   margin <- check_number(margin, "margin", -unit, unit)
   if (margin != 0 && alternative == "two.sided") {
-    abort("argument", "A 'margin' needs a one-sided test: set alternative = \"greater\" or \"less\".")
+    abort(
+      "argument",
+      "A 'margin' needs a one-sided test: set alternative = \"greater\" or \"less\"."
+    )
   }
   if (alternative == "greater") 0 - margin else margin
 }
@@ -79,13 +84,16 @@ wald_test <- function(estimate, variance, null, alternative, conf.level, df = In
   std_error <- nan_to_na(sqrt(variance))
   statistic <- ifelse(std_error > 0, (estimate - null) / std_error, ifelse(estimate == null, 0, NA))
   df[is.na(df)] <- Inf
-  reach <- std_error * stats::qt(if (alternative == "two.sided") (1 + conf.level) / 2 else conf.level, df)
+  reach <- std_error *
+    stats::qt(if (alternative == "two.sided") (1 + conf.level) / 2 else conf.level, df)
   list(
-    estimate = estimate, std.error = std_error,
+    estimate = estimate,
+    std.error = std_error,
     conf.low = estimate - if (alternative == "less") Inf else reach,
     conf.high = estimate + if (alternative == "greater") Inf else reach,
     statistic = as.numeric(statistic),
-    p.value = switch(alternative,
+    p.value = switch(
+      alternative,
       two.sided = 2 * stats::pt(-abs(statistic), df),
       less = stats::pt(statistic, df),
       greater = stats::pt(statistic, df, lower.tail = FALSE)
@@ -104,7 +112,11 @@ welch_df <- function(variances, sizes) sum(variances)^2 / sum(variances^2 / (siz
 #' @noRd
 independent_units <- function(estimates) {
   units <- estimates$units
-  ifelse(colSums(units) < colSums(estimates$subjects), pmax(units[1L, ], units[2L, ]), colSums(units))
+  ifelse(
+    colSums(units) < colSums(estimates$subjects),
+    pmax(units[1L, ], units[2L, ]),
+    colSums(units)
+  )
 }
 
 #' Wilson's score interval for proportions

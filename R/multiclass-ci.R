@@ -8,8 +8,15 @@
 #' @rawNamespace S3method(ci.auc, mv.multiclass.roc, ci_auc_of_multiclass)
 #' @rawNamespace S3method(ci.auc, multiclass.auc, ci_auc_of_multiclass)
 #' @rawNamespace S3method(ci.auc, mv.multiclass.auc, ci_auc_of_multiclass)
-ci_auc_of_multiclass <- function(roc, conf.level = 0.95, method = c("delong", "bootstrap", "logit"),
-                                 boot.n = 2000, boot.stratified = TRUE, reuse.auc = TRUE, ...) {
+ci_auc_of_multiclass <- function(
+  roc,
+  conf.level = 0.95,
+  method = c("delong", "bootstrap", "logit"),
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  reuse.auc = TRUE,
+  ...
+) {
   check_dots(..., .used = area_arguments)
   conf.level <- check_level(conf.level)
   area <- if (is.list(roc)) roc$auc else roc
@@ -34,7 +41,15 @@ ci_auc_of_multiclass <- function(roc, conf.level = 0.95, method = c("delong", "b
     limits <- c(limits[1L], area / unit, limits[2L])
   }
   warn_degenerate(variance, area / unit, "ci.auc()")
-  new_interval(limits * unit, "auc", conf.level, boot.n, boot.stratified, method = method, auc = area)
+  new_interval(
+    limits * unit,
+    "auc",
+    conf.level,
+    boot.n,
+    boot.stratified,
+    method = method,
+    auc = area
+  )
 }
 
 #' The class of each complete row, and those rows as the core reads them for each pairwise curve
@@ -46,11 +61,21 @@ multiclass_subjects <- function(result) {
   scores <- suppressWarnings(class_scores(result$predictor, levels))
   kept <- which(!is.na(classes) & !is.na(if (is.list(scores)) scores[[1L]] else scores))
   pairs <- utils::combn(length(levels), 2L, simplify = FALSE)
-  if (is.list(scores)) pairs <- do.call(c, lapply(pairs, function(pair) list(pair, rev(pair))))
-  rows <- Map(function(pair, curve) {
-    score <- if (is.list(scores)) scores[[pair[1L]]] else scores
-    core_rows(list(score[kept]), list(outcome = classes[kept], codes = pair), curve$direction == ">")
-  }, pairs, flatten_curves(result$rocs))
+  if (is.list(scores)) {
+    pairs <- do.call(c, lapply(pairs, function(pair) list(pair, rev(pair))))
+  }
+  rows <- Map(
+    function(pair, curve) {
+      score <- if (is.list(scores)) scores[[pair[1L]]] else scores
+      core_rows(
+        list(score[kept]),
+        list(outcome = classes[kept], codes = pair),
+        curve$direction == ">"
+      )
+    },
+    pairs,
+    flatten_curves(result$rocs)
+  )
   list(classes = classes[kept], rows = rows)
 }
 
@@ -73,14 +98,22 @@ multiclass_variance <- function(subjects) {
 #' @noRd
 multiclass_replicates <- function(subjects, spec, unit, boot.n, boot.stratified) {
   classes <- subjects$classes
-  strata <- if (check_flag(boot.stratified, "boot.stratified")) classes else rep(1L, length(classes))
+  strata <- if (check_flag(boot.stratified, "boot.stratified")) {
+    classes
+  } else {
+    rep(1L, length(classes))
+  }
   area <- function(rows, drawn) {
     direction <- if (rows$reversed) ">" else "<"
     curve <- new_curve(classes[drawn], rows$scores[[1L]][drawn], rows$codes, direction, unit == 100)
     if (is.null(spec)) curve$area else correct_area(raw_area(curve$curve, spec), spec, unit, TRUE)
   }
-  vapply(seq_len(check_replicates(boot.n)), function(replicate) {
-    drawn <- draw_rows(strata)
-    tryCatch(mean(vapply(subjects$rows, area, 0, drawn)), rustroc_one_class = function(error) NaN)
-  }, 0)
+  vapply(
+    seq_len(check_replicates(boot.n)),
+    function(replicate) {
+      drawn <- draw_rows(strata)
+      tryCatch(mean(vapply(subjects$rows, area, 0, drawn)), rustroc_one_class = function(error) NaN)
+    },
+    0
+  )
 }

@@ -26,28 +26,44 @@ multiclass.roc <- function(...) UseMethod("multiclass.roc")
 
 #' @rdname multiclass.roc
 #' @method multiclass.roc default
+#' @aliases multiclass.roc.default
 #' @rawNamespace S3method(multiclass.roc, default, multiclass_from_vectors)
-multiclass_from_vectors <- function(response, predictor, levels = base::levels(as.factor(response)),
-                                    percent = FALSE, direction = c("auto", "<", ">"), ...) {
+multiclass_from_vectors <- function(
+  response,
+  predictor,
+  levels = base::levels(as.factor(response)),
+  percent = FALSE,
+  direction = c("auto", "<", ">"),
+  ...
+) {
   check_dots(..., .used = c(multiclass_arguments, interval_arguments("auc")))
   outcome <- as_outcome(response)
   check_same_length(predictor, outcome, "predictor")
   present <- as.character(outcome_values(outcome))
-  if (missing(levels)) refuse_variants(present, "response")
+  if (missing(levels)) {
+    refuse_variants(present, "response")
+  }
   levels <- if (missing(levels)) present else keep_classes(levels, present, "in 'response'")
   is_matrix <- NCOL(predictor) > 1L
   if (is_matrix) {
-    if (missing(direction)) direction <- ">"
+    if (missing(direction)) {
+      direction <- ">"
+    }
     if (identical(direction, "auto")) {
       abort("argument", "'direction=\"auto\"' not available for multivariate multiclass.roc")
     }
     if (!any(levels %in% colnames(predictor))) {
-      abort("levels", "The column names of 'predictor' could not be matched to the levels of 'response'.")
+      abort(
+        "levels",
+        "The column names of 'predictor' could not be matched to the levels of 'response'."
+      )
     }
     keep_classes(colnames(predictor), present, "in 'response'")
     levels <- keep_classes(levels, colnames(predictor), "among the columns of 'predictor'")
   }
-  if (length(levels) < 2L) abort("one_class", "'response' must have at least two levels.")
+  if (length(levels) < 2L) {
+    abort("one_class", "'response' must have at least two levels.")
+  }
   options <- pick_dots(..., .wanted = multiclass_arguments)
   shared <- c(
     list(percent = percent, direction = direction, auc = FALSE),
@@ -59,12 +75,22 @@ multiclass_from_vectors <- function(response, predictor, levels = base::levels(a
   }
   kind <- paste0(if (is_matrix) "mv.", "multiclass.roc")
   result <- structure(
-    list(response = response, predictor = predictor, percent = percent, levels = levels, rocs = rocs),
+    list(
+      response = response,
+      predictor = predictor,
+      percent = percent,
+      levels = levels,
+      rocs = rocs
+    ),
     class = c("rustroc_multiclass.roc", kind)
   )
-  if (!isFALSE(options$auc)) result$auc <- auc_of_multiclass(result, ...)
+  if (!isFALSE(options$auc)) {
+    result$auc <- auc_of_multiclass(result, ...)
+  }
   result$call <- match.call()
-  if (isTRUE(options$ci)) result$ci <- without_curve_arguments(ci_auc_of_multiclass, result, ...)
+  if (isTRUE(options$ci)) {
+    result$ci <- without_curve_arguments(ci_auc_of_multiclass, result, ...)
+  }
   result
 }
 
@@ -72,12 +98,19 @@ multiclass_arguments <- c("na.rm", "quiet", "auc", "ci", "counts", "weights", "c
 
 #' @rdname multiclass.roc
 #' @method multiclass.roc formula
+#' @aliases multiclass.roc.formula
 #' @rawNamespace S3method(multiclass.roc, formula, multiclass_from_formula)
 multiclass_from_formula <- function(formula, data, ...) {
-  check_dots(..., .used = c(
-    argument_names(multiclass_from_vectors), multiclass_arguments, interval_arguments("auc"),
-    "subset", "na.action"
-  ))
+  check_dots(
+    ...,
+    .used = c(
+      argument_names(multiclass_from_vectors),
+      multiclass_arguments,
+      interval_arguments("auc"),
+      "subset",
+      "na.action"
+    )
+  )
   frame <- read_formula(formula, if (!missing(data)) data, ...)
   predictor <- if (length(frame$markers) == 1L) frame$markers[[1L]] else list2DF(frame$markers)
   result <- with_design(multiclass_from_vectors, frame$response, predictor, frame$design, ...)
@@ -94,7 +127,14 @@ multiclass_from_formula <- function(formula, data, ...) {
 keep_classes <- function(classes, present, where) {
   is_found <- as.character(classes) %in% present
   if (!all(is_found)) {
-    warn("absent_class", "The following classes were not found ", where, ": ", quoted(classes[!is_found]), ".")
+    warn(
+      "absent_class",
+      "The following classes were not found ",
+      where,
+      ": ",
+      quoted(classes[!is_found]),
+      "."
+    )
   }
   classes[is_found]
 }
@@ -107,7 +147,11 @@ class_scores <- function(predictor, levels) {
   if (NCOL(predictor) == 1L) {
     return(as_score(predictor))
   }
-  scores <- sapply(as.character(levels), function(class) as_score(predictor[, class], class), simplify = FALSE)
+  scores <- sapply(
+    as.character(levels),
+    function(class) as_score(predictor[, class], class),
+    simplify = FALSE
+  )
   lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)
 }
 
@@ -126,7 +170,9 @@ pairwise_curves <- function(response, scores, levels, shared) {
   }
   both_ways <- function(pair) list(build(pair), build(rev(pair)))
   rocs <- lapply(pairs, if (is.list(scores)) both_ways else build)
-  if (is.list(scores)) names(rocs) <- vapply(pairs, paste, "", collapse = "/")
+  if (is.list(scores)) {
+    names(rocs) <- vapply(pairs, paste, "", collapse = "/")
+  }
   if (all(vapply(flatten_curves(rocs), is.list, NA))) rocs
 }
 
@@ -136,15 +182,20 @@ flatten_curves <- function(rocs) if (is.object(rocs[[1L]])) rocs else do.call(c,
 
 #' @rdname auc
 #' @method auc multiclass.roc
+#' @aliases auc.multiclass.roc
 #' @rawNamespace S3method(auc, multiclass.roc, auc_of_multiclass)
 #' @rawNamespace S3method(auc, mv.multiclass.roc, auc_of_multiclass)
 auc_of_multiclass <- function(multiclass.roc, ...) {
   check_dots(..., .used = area_arguments)
   spec <- area_spec(multiclass.roc, ...)
   unit <- unit_of(multiclass.roc)
-  areas <- vapply(flatten_curves(multiclass.roc$rocs), function(curve) {
-    correct_area(raw_area(curve, spec), spec, unit)
-  }, 0)
+  areas <- vapply(
+    flatten_curves(multiclass.roc$rocs),
+    function(curve) {
+      correct_area(raw_area(curve, spec), spec, unit)
+    },
+    0
+  )
   kind <- paste0(if (inherits(multiclass.roc, "mv.multiclass.roc")) "mv.", "multiclass.auc")
   area <- mean(areas) * unit
   attributes(area) <- c(

@@ -25,9 +25,16 @@ binormal_unit_covariance <- function(gradients, kappa, correlations = c(1, 1)) {
     q <- gradients[[j]]
     r <- if (i == j) c(1, 1) else correlations
     # The paper's variance, unlike its covariance, has no term that mixes a and b.
-    mixed <- if (i == j) 0 else (p$by_a * q$by_b * p$a * q$b + q$by_a * p$by_b * q$a * p$b) * r[2L]^2 / 2
-    p$by_a * q$by_a * (r[2L] + r[1L] * p$b * q$b / kappa + r[2L]^2 * p$a * q$a / 2) +
-      p$by_b * q$by_b * p$b * q$b * (r[1L]^2 + kappa * r[2L]^2) / (2 * kappa) + mixed
+    mixed <- if (i == j) {
+      0
+    } else {
+      (p$by_a * q$by_b * p$a * q$b + q$by_a * p$by_b * q$a * p$b) * r[2L]^2 / 2
+    }
+    p$by_a *
+      q$by_a *
+      (r[2L] + r[1L] * p$b * q$b / kappa + r[2L]^2 * p$a * q$a / 2) +
+      p$by_b * q$by_b * p$b * q$b * (r[1L]^2 + kappa * r[2L]^2) / (2 * kappa) +
+      mixed
   }
   outer(seq_along(gradients), seq_along(gradients), Vectorize(entry))
 }
@@ -58,10 +65,15 @@ binormal_covariance <- function(curves) {
   sizes <- class_sizes(curves[[1L]])
   correlations <- if (length(curves) == 2L) {
     subjects <- lapply(curves, expand_counts)
-    vapply(c("controls", "cases"), function(class) {
-      scores <- lapply(subjects, function(curve) orient(.subset2(curve, class), curve))
-      stats::cor(scores[[1L]], scores[[2L]])
-    }, 0)
+    vapply(
+      c("controls", "cases"),
+      function(class) {
+        scores <- lapply(subjects, function(curve) orient(.subset2(curve, class), curve))
+        stats::cor(scores[[1L]], scores[[2L]])
+      },
+      0
+    )
   }
-  binormal_unit_covariance(lapply(curves, curve_gradient), sizes[1L] / sizes[2L], correlations) / sizes[2L]
+  binormal_unit_covariance(lapply(curves, curve_gradient), sizes[1L] / sizes[2L], correlations) /
+    sizes[2L]
 }

@@ -24,11 +24,19 @@ are.paired <- function(...) UseMethod("are.paired")
 
 #' @rdname are.paired
 #' @method are.paired roc
+#' @aliases are.paired.roc
 #' @rawNamespace S3method(are.paired, roc, are_curves_paired)
 #' @rawNamespace S3method(are.paired, smooth.roc, are_curves_paired)
 #' @rawNamespace S3method(are.paired, auc, are_curves_paired)
-are_curves_paired <- function(roc1, roc2, return.paired.rocs = FALSE, reuse.auc = TRUE,
-                              reuse.ci = FALSE, reuse.smooth = TRUE, ...) {
+are_curves_paired <- function(
+  roc1,
+  roc2,
+  return.paired.rocs = FALSE,
+  reuse.auc = TRUE,
+  reuse.ci = FALSE,
+  reuse.smooth = TRUE,
+  ...
+) {
   check_dots(...)
   curves <- list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))
   has_rows <- vapply(curves, function(x) !is_smoothed(x) || !is.null(attr(x, "roc")), NA)
@@ -47,7 +55,9 @@ are_curves_paired <- function(roc1, roc2, return.paired.rocs = FALSE, reuse.auc 
 #' @noRd
 match_subjects <- function(curves) {
   curves <- lapply(curves, empirical)
-  for (curve in curves) require_rows(curve)
+  for (curve in curves) {
+    require_rows(curve)
+  }
   has_id <- vapply(curves, function(curve) !is.null(curve$design$id), NA)
   if (!all(has_id) && all(vapply(curves, has_same_rows, NA, curves[[1L]]))) {
     return(vector("list", length(curves)))
@@ -62,7 +72,10 @@ match_subjects <- function(curves) {
   differs <- Reduce(`|`, lapply(classes, `!=`, classes[[1L]]))
   if (all(has_id) && any(differs)) {
     abort(
-      "pairing", "Subject ", quoted(shared[differs][1L]), " is a case in one curve and a control ",
+      "pairing",
+      "Subject ",
+      quoted(shared[differs][1L]),
+      " is a case in one curve and a control ",
       "in another. Check 'id' and 'levels'."
     )
   }
@@ -107,10 +120,14 @@ row_positions <- function(curves) {
   if (any(vapply(given, function(classes) any(classes != given[[1L]], na.rm = TRUE), NA))) {
     return(NULL)
   }
-  Map(function(curve, classes) {
-    score <- suppressWarnings(as_score(.subset2(curve, "original.predictor")))
-    curve$design$kept %||% unname(which(!is.na(classes) & !is.na(score)))
-  }, curves, given)
+  Map(
+    function(curve, classes) {
+      score <- suppressWarnings(as_score(.subset2(curve, "original.predictor")))
+      curve$design$kept %||% unname(which(!is.na(classes) & !is.na(score)))
+    },
+    curves,
+    given
+  )
 }
 
 #' @param curve (roc or smooth.roc) A curve.
@@ -123,7 +140,9 @@ restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reus
   }
   base <- empirical(curve)
   part <- curve_of_rows(base, rows %||% seq_along(.subset2(base, "response")))
-  if (is_smoothed(curve) && reuse.smooth) part <- smooth_like(part, curve)
+  if (is_smoothed(curve) && reuse.smooth) {
+    part <- smooth_like(part, curve)
+  }
   reuse_results(part, curve, reuse.auc, reuse.ci)
 }
 
@@ -143,8 +162,12 @@ align_curves <- function(curves, pairing) {
   id_counts <- function(curves) vapply(curves, function(x) length(empirical(x)$design$id), 0)
   if (all(id_counts(curves) > 0) && any(id_counts(curves) > id_counts(aligned))) {
     inform(
-      "shared_subjects", "Using the ", id_counts(aligned)[1L], " subjects that the curves share, of ",
-      paste(id_counts(curves), collapse = " and "), "."
+      "shared_subjects",
+      "Using the ",
+      id_counts(aligned)[1L],
+      " subjects that the curves share, of ",
+      paste(id_counts(curves), collapse = " and "),
+      "."
     )
   }
   aligned
@@ -156,12 +179,17 @@ align_curves <- function(curves, pairing) {
 #' @return The `curves` to compare, and `paired`.
 #' @noRd
 settle_pairing <- function(curves, paired) {
-  if (!is.null(paired)) paired <- check_flag(paired, "paired")
+  if (!is.null(paired)) {
+    paired <- check_flag(paired, "paired")
+  }
   bases <- lapply(curves, empirical)
   if (isFALSE(paired)) {
     pairing <- tryCatch(match_subjects(curves), rustroc_error = function(error) NULL)
     if (!is.null(pairing)) {
-      warn("seems_paired", "The ROC curves seem to be paired. Consider performing a paired roc.test.")
+      warn(
+        "seems_paired",
+        "The ROC curves seem to be paired. Consider performing a paired roc.test."
+      )
     }
     return(list(curves = curves, paired = FALSE))
   }
@@ -171,7 +199,8 @@ settle_pairing <- function(curves, paired) {
   }
   if (isTRUE(paired)) {
     abort(
-      "pairing", "The paired ROC test cannot be applied to unpaired curves. ",
+      "pairing",
+      "The paired ROC test cannot be applied to unpaired curves. ",
       "If their rows are in different orders, build each with roc(..., id = )."
     )
   }
@@ -188,12 +217,16 @@ warn_doubtful_independence <- function(curves) {
   has_id <- vapply(curves, function(curve) !is.null(curve$design$id), NA)
   if (shares("id") || shares("cluster")) {
     warn(
-      "maybe_paired", "The curves share subjects or clusters but cannot be paired, so they are ",
+      "maybe_paired",
+      "The curves share subjects or clusters but cannot be paired, so they are ",
       "taken as independent samples. If they are, say paired = FALSE."
     )
-  } else if (!all(has_id) && anyDuplicated(lapply(curves, function(x) as.numeric(class_sizes(x)))) > 0L) {
+  } else if (
+    !all(has_id) && anyDuplicated(lapply(curves, function(x) as.numeric(class_sizes(x)))) > 0L
+  ) {
     warn(
-      "maybe_paired", "The curves have the same numbers of cases and of controls but are not in ",
+      "maybe_paired",
+      "The curves have the same numbers of cases and of controls but are not in ",
       "the same order, so the unpaired test is used. If they are the same subjects, build each ",
       "with roc(..., id = ). If not, say paired = FALSE."
     )

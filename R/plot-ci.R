@@ -19,16 +19,26 @@
 #' plot(ci.thresholds(curve, thresholds = 0.5))
 #' @name plot.ci
 #' @method plot rustroc_ci.se
+#' @aliases plot.rustroc_ci.se
 #' @rawNamespace S3method(plot, rustroc_ci.se, plot_interval)
 #' @rawNamespace S3method(plot, rustroc_ci.sp, plot_interval)
 #' @rawNamespace S3method(plot, rustroc_ci.thresholds, plot_interval)
 #' @rawNamespace S3method(plot, rustroc_ci.coords, plot_interval)
-plot_interval <- function(x, type = c("bars", "shape"), length = NULL, col = NULL, no.roc = FALSE, ...) {
+plot_interval <- function(
+  x,
+  type = c("bars", "shape"),
+  length = NULL,
+  col = NULL,
+  no.roc = FALSE,
+  ...
+) {
   fill <- c("border", "density", "angle")
   check_dots(..., .used = c(graphical_parameters, fill))
   type <- choose_one(type, c("bars", "shape"), "type")
   draw_interval(x, type, type, col, painter(...), length, pick_dots(..., .wanted = fill))
-  if (type == "shape" && !no.roc && !inherits(x, "ci.coords")) add_curve(attr(x, "roc"))
+  if (type == "shape" && !no.roc && !inherits(x, "ci.coords")) {
+    add_curve(attr(x, "roc"))
+  }
   invisible(x)
 }
 
@@ -36,7 +46,9 @@ plot_interval <- function(x, type = c("bars", "shape"), length = NULL, col = NUL
 #' @param x (ci) The intervals.
 #' @noRd
 interval_bars <- function(x) {
-  bars <- function(at, limits, upright) list(at = at, limits = matrix(limits, ncol = 3L), upright = upright)
+  bars <- function(at, limits, upright) {
+    list(at = at, limits = matrix(limits, ncol = 3L), upright = upright)
+  }
   if (inherits(x, "ci.se")) {
     return(list(bars(attr(x, "specificities"), x, TRUE)))
   }
@@ -47,9 +59,15 @@ interval_bars <- function(x) {
     return(list(bars(attr(x, "x"), x[[1L]], TRUE)))
   }
   if (is.null(x[["specificity"]]) || is.null(x[["sensitivity"]])) {
-    abort("unsupported", "To be plotted, 'ret' must be one coordinate, or hold specificity and sensitivity.")
+    abort(
+      "unsupported",
+      "To be plotted, 'ret' must be one coordinate, or hold specificity and sensitivity."
+    )
   }
-  all <- list(bars(x$specificity[, 2L], x$sensitivity, TRUE), bars(x$sensitivity[, 2L], x$specificity, FALSE))
+  all <- list(
+    bars(x$specificity[, 2L], x$sensitivity, TRUE),
+    bars(x$sensitivity[, 2L], x$specificity, FALSE)
+  )
   varying <- Filter(function(set) any(set$limits[, 1L] < set$limits[, 3L]), all)
   if (length(varying) > 0L) varying else all
 }
@@ -66,7 +84,9 @@ draw_interval <- function(x, type, layer, col, draw, tick = NULL, fill = list())
     return()
   }
   sets <- interval_bars(x)
-  if (type == "shape" && length(sets) > 1L) abort("unsupported", "Crossed bars cannot be drawn as a shape.")
+  if (type == "shape" && length(sets) > 1L) {
+    abort("unsupported", "Crossed bars cannot be drawn as a shape.")
+  }
   tick <- tick %||% (0.01 * unit_of(attr(x, "roc")))
   for (set in sets) {
     place <- function(along, across) if (set$upright) list(along, across) else list(across, along)
@@ -75,7 +95,9 @@ draw_interval <- function(x, type, layer, col, draw, tick = NULL, fill = list())
     low <- set$limits[rising, 1L]
     high <- set$limits[rising, 3L]
     if (type == "shape") {
-      if (length(at) < 15L) warn("coarse_shape", "Low definition shape.")
+      if (length(at) < 15L) {
+        warn("coarse_shape", "Low definition shape.")
+      }
       outline <- place(c(at, rev(at)), c(low, rev(high)))
       do.call(draw, c(graphics::polygon, outline, list(col = col %||% "gainsboro"), fill))
     } else {

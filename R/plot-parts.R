@@ -3,9 +3,35 @@
 frame_arguments <- c("main", "sub", "log", "ann", "frame.plot", "xgap.axis", "ygap.axis")
 
 graphical_parameters <- c(
-  "adj", "bg", "bty", "crt", "err", "family", "fg", "lab", "las", "lend", "lheight", "ljoin",
-  "lmitre", "lty", "lwd", "mgp", "pch", "pty", "srt", "tck", "tcl", "xaxp", "xaxs", "xaxt", "xpd",
-  "yaxp", "yaxs", "yaxt", outer(c("cex", "col", "font"), c("", ".axis", ".lab", ".main", ".sub"), paste0)
+  "adj",
+  "bg",
+  "bty",
+  "crt",
+  "err",
+  "family",
+  "fg",
+  "lab",
+  "las",
+  "lend",
+  "lheight",
+  "ljoin",
+  "lmitre",
+  "lty",
+  "lwd",
+  "mgp",
+  "pch",
+  "pty",
+  "srt",
+  "tck",
+  "tcl",
+  "xaxp",
+  "xaxs",
+  "xaxt",
+  "xpd",
+  "yaxp",
+  "yaxs",
+  "yaxt",
+  outer(c("cex", "col", "font"), c("", ".axis", ".lab", ".main", ".sub"), paste0)
 )
 
 #' A function that calls a drawing function with the user's graphical parameters added
@@ -16,7 +42,11 @@ painter <- function(...) {
   function(.draw, ...) {
     own <- list(...)
     # Each drawing function warns of the parameters that were meant for another.
-    suppressWarnings(do.call(.draw, c(own, shared[setdiff(names(shared), names(own))]), quote = TRUE))
+    suppressWarnings(do.call(
+      .draw,
+      c(own, shared[setdiff(names(shared), names(own))]),
+      quote = TRUE
+    ))
   }
 }
 
@@ -36,9 +66,16 @@ draw_frame <- function(frame, unit, axes, legacy.axes, draw) {
   if (!axes) {
     return()
   }
-  if (!isFALSE(frame$frame.plot)) draw(function(..., bty = "o") graphics::box(bty = bty))
+  if (!isFALSE(frame$frame.plot)) {
+    draw(function(..., bty = "o") graphics::box(bty = bty))
+  }
   ticks <- graphics::axTicks(1L)
-  draw(graphics::axis, 1L, at = ticks, labels = format(zapsmall(if (legacy.axes) unit - ticks else ticks), trim = TRUE))
+  draw(
+    graphics::axis,
+    1L,
+    at = ticks,
+    labels = format(zapsmall(if (legacy.axes) unit - ticks else ticks), trim = TRUE)
+  )
   draw(graphics::axis, 2L)
 }
 
@@ -46,7 +83,11 @@ draw_frame <- function(frame, unit, axes, legacy.axes, draw) {
 #' @inheritParams axis_title
 #' @noRd
 grid_lines <- function(grid, unit) {
-  if (isTRUE(grid)) seq(0, 1, 0.1) * unit else if (is.numeric(grid)) seq(0, unit, grid)
+  if (isTRUE(grid)) {
+    seq(0, 1, 0.1) * unit
+  } else if (is.numeric(grid)) {
+    seq(0, unit, grid)
+  }
 }
 
 #' @param places (list) The places of the vertical and the horizontal lines.
@@ -55,7 +96,10 @@ grid_lines <- function(grid, unit) {
 #' @noRd
 draw_grid <- function(places, style, draw) {
   for (side in which(lengths(places) > 0L)) {
-    do.call(draw, c(graphics::abline, places[side], lapply(style, function(x) rep_len(x, 2L)[side])))
+    do.call(
+      draw,
+      c(graphics::abline, places[side], lapply(style, function(x) rep_len(x, 2L)[side]))
+    )
   }
 }
 
@@ -87,7 +131,11 @@ band_outline <- function(curve) {
   spec <- spec_of(curve$auc)
   along <- rep(spec$limits %||% c(unit_of(curve), 0), each = 2L)
   across <- c(0, 1, 1, 0) * unit_of(curve)
-  if (identical(spec$axis, "sensitivity")) list(x = across, y = along) else list(x = along, y = across)
+  if (identical(spec$axis, "sensitivity")) {
+    list(x = across, y = along)
+  } else {
+    list(x = along, y = across)
+  }
 }
 
 #' The outline of a curve's area
@@ -113,14 +161,20 @@ threshold_marks <- function(curve, which, pattern, best.method, best.weights) {
   if (is.null(which) || isFALSE(which) || identical(which, "no")) {
     return(NULL)
   }
-  if (isTRUE(which)) which <- "best"
+  if (isTRUE(which)) {
+    which <- "best"
+  }
   if (is_smoothed(curve) && !identical(which, "best")) {
     abort("unsupported", "A smoothed curve has no thresholds: only print.thres = \"best\" applies.")
   }
   rule <- best_rule(best.method, best.weights)
   points <- find_points(curve, which, "threshold", spec_of(curve$auc), rule)
-  pattern <- pattern %||% if (unit_of(curve) == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
-  list(at = list(x = points$specificity, y = points$sensitivity), labels = fill_pattern(pattern, points))
+  pattern <- pattern %||%
+    if (unit_of(curve) == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
+  list(
+    at = list(x = points$specificity, y = points$sensitivity),
+    labels = fill_pattern(pattern, points)
+  )
 }
 
 #' @param pattern (string) A format, which need not use all the values.
@@ -137,10 +191,13 @@ fill_pattern <- function(pattern, values) {
 area_label <- function(curve, interval, pattern) {
   is_own <- is_own_interval(interval, curve)
   number <- if (unit_of(curve) == 100) "%.1f%%" else "%.3f"
-  pattern <- pattern %||% paste0(
-    if (has_partial_area(curve)) "Partial ", "AUC: ", number,
-    if (is_own) paste0(" (", number, "\u2013", number, ")")
-  )
+  pattern <- pattern %||%
+    paste0(
+      if (has_partial_area(curve)) "Partial ",
+      "AUC: ",
+      number,
+      if (is_own) paste0(" (", number, "\u2013", number, ")")
+    )
   fill_pattern(pattern, as.list(c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)])))
 }
 
@@ -164,7 +221,10 @@ draw_simple <- function(.line, .titles, .unit, .add, ..., .under) {
   draw <- painter(...)
   if (!check_flag(.add, "add")) {
     titles <- axis_title(.titles, .unit)
-    frame <- utils::modifyList(list(xlab = titles[1L], ylab = titles[2L], asp = 1), pick_dots(..., .wanted = for_frame))
+    frame <- utils::modifyList(
+      list(xlab = titles[1L], ylab = titles[2L], asp = 1),
+      pick_dots(..., .wanted = for_frame)
+    )
     draw_frame(frame, .unit, axes = TRUE, legacy.axes = FALSE, draw)
     .under()
   }

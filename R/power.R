@@ -1,7 +1,8 @@
 #' Power and sample size
 #'
 #' Solves for whichever is left `NULL`: the sample size, the power, the significance level or, for
-#' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the power.
+#' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the
+#' power.
 #'
 #' One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.
 #' Two curves must be paired; their variances come from [var()], or for a `parslist` from Obuchowski
@@ -29,61 +30,103 @@
 #' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
-#' @export power.roc.test
-#' @usage power.roc.test(...)
+#' @export
 power.roc.test <- function(...) UseMethod("power.roc.test")
 
 #' @rdname power.roc.test
 #' @method power.roc.test roc
+#' @aliases power.roc.test.roc
 #' @rawNamespace S3method(power.roc.test, roc, power_of_curves)
-power_of_curves <- function(roc1, roc2, sig.level = 0.05, power = NULL, kappa = NULL,
-                            alternative = c("two.sided", "one.sided"), reuse.auc = TRUE,
-                            method = c("delong", "bootstrap", "obuchowski"), ...) {
+power_of_curves <- function(
+  roc1,
+  roc2,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = NULL,
+  alternative = c("two.sided", "one.sided"),
+  reuse.auc = TRUE,
+  method = c("delong", "bootstrap", "obuchowski"),
+  ...
+) {
   check_dots(..., .used = c(area_arguments, "boot.n", "boot.stratified"))
   refuse_design(as_curve(roc1, "roc1"), "power.roc.test()")
   is_size_known <- is.null(power) || is.null(sig.level)
   if (missing(roc2) || is.null(roc2)) {
     curve <- with_area(roc1, reuse.auc, ...)
-    if (has_partial_area(curve)) abort("unsupported", "The power for one curve needs its full area.")
+    if (has_partial_area(curve)) {
+      abort("unsupported", "The power for one curve needs its full area.")
+    }
     sizes <- class_sizes(curve)
     return(power_of_area(
-      curve$auc, if (is_size_known) sizes[1L], if (is_size_known) sizes[2L], sig.level,
-      power, kappa %||% (sizes[1L] / sizes[2L]), alternative
+      curve$auc,
+      if (is_size_known) sizes[1L],
+      if (is_size_known) sizes[2L],
+      sig.level,
+      power,
+      kappa %||% (sizes[1L] / sizes[2L]),
+      alternative
     ))
   }
   curves <- comparable_curves(roc1, roc2, reuse.auc, ...)
-  pairing <- match_subjects(curves) %||% abort("pairing", "The power for two curves needs paired curves.")
+  pairing <- match_subjects(curves) %||%
+    abort("pairing", "The power for two curves needs paired curves.")
   curves <- align_curves(curves, pairing)
   sizes <- class_sizes(empirical(curves[[1L]]))
   options <- pick_dots(..., .wanted = c("boot.n", "boot.stratified"))
-  covariance <- area_covariance(curves, method, options$boot.n %||% 2000, options$boot.stratified %||% TRUE)
+  covariance <- area_covariance(
+    curves,
+    method,
+    options$boot.n %||% 2000,
+    options$boot.stratified %||% TRUE
+  )
   areas <- lapply(curves, function(curve) in_proportions(curve$auc))
   variances <- difference_variances(covariance * sizes[2L] / unit_of(roc1)^2)
   solved <- solve_power(
-    areas[[1L]] - areas[[2L]], variances, if (is_size_known) sizes[2L], sig.level, power, alternative
+    areas[[1L]] - areas[[2L]],
+    variances,
+    if (is_size_known) sizes[2L],
+    sig.level,
+    power,
+    alternative
   )
   kappa <- if (is_size_known || is.null(kappa)) sizes[1L] / sizes[2L] else check_kappa(kappa)
   new_power(
-    solved, kappa, "Two ROC curves", list(auc1 = areas[[1L]], auc2 = areas[[2L]]),
+    solved,
+    kappa,
+    "Two ROC curves",
+    list(auc1 = areas[[1L]], auc2 = areas[[2L]]),
     list(alternative = choose_one(alternative, c("two.sided", "one.sided"), "alternative"))
   )
 }
 
 #' @rdname power.roc.test
 #' @method power.roc.test numeric
+#' @aliases power.roc.test.numeric
 #' @rawNamespace S3method(power.roc.test, numeric, power_of_area)
 #' @rawNamespace S3method(power.roc.test, default, power_of_area)
-power_of_area <- function(auc = NULL, ncontrols = NULL, ncases = NULL, sig.level = 0.05,
-                          power = NULL, kappa = 1, alternative = c("two.sided", "one.sided"), ...) {
+power_of_area <- function(
+  auc = NULL,
+  ncontrols = NULL,
+  ncases = NULL,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = 1,
+  alternative = c("two.sided", "one.sided"),
+  ...
+) {
   check_dots(...)
   sizes <- complete_sizes(ncontrols, ncases, kappa)
   variances <- function(area) {
     a <- stats::qnorm(area) * 1.414
     0.0099 * c(8 + 8 / sizes$kappa, exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa))
   }
-  solve <- function(area, ncases) solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
+  solve <- function(area, ncases) {
+    solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
+  }
   if (is.null(auc)) {
-    if (is.null(sizes$ncases)) abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
+    if (is.null(sizes$ncases)) {
+      abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
+    }
     shortfall <- function(area) sizes$ncases - solve(area, NULL)$ncases
     auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-16))$root
     solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
@@ -97,21 +140,48 @@ power_of_area <- function(auc = NULL, ncontrols = NULL, ncases = NULL, sig.level
 
 #' @rdname power.roc.test
 #' @method power.roc.test list
+#' @aliases power.roc.test.list
 #' @rawNamespace S3method(power.roc.test, list, power_of_parameters)
-power_of_parameters <- function(parslist, ncontrols = NULL, ncases = NULL, sig.level = 0.05,
-                                power = NULL, kappa = 1, alternative = c("two.sided", "one.sided"),
-                                ...) {
+power_of_parameters <- function(
+  parslist,
+  ncontrols = NULL,
+  ncases = NULL,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = 1,
+  alternative = c("two.sided", "one.sided"),
+  ...
+) {
   check_dots(...)
   ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")
-  needed <- c("A1", "B1", "A2", "B2", "rn", "ra", "delta", if (any(ranges %in% names(parslist))) ranges)
-  value <- vapply(needed, function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf), 0)
-  if (!ranges[1L] %in% needed) value[ranges] <- c(0, 1, 0, 1)
+  needed <- c(
+    "A1",
+    "B1",
+    "A2",
+    "B2",
+    "rn",
+    "ra",
+    "delta",
+    if (any(ranges %in% names(parslist))) ranges
+  )
+  value <- vapply(
+    needed,
+    function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf),
+    0
+  )
+  if (!ranges[1L] %in% needed) {
+    value[ranges] <- c(0, 1, 0, 1)
+  }
   gradients <- list(
     binormal_gradient(value[["A1"]], value[["B1"]], unname(value[ranges[1:2]])),
     binormal_gradient(value[["A2"]], value[["B2"]], unname(value[ranges[3:4]]))
   )
   sizes <- complete_sizes(ncontrols, ncases, kappa)
-  variances <- difference_variances(binormal_unit_covariance(gradients, sizes$kappa, value[c("rn", "ra")]))
+  variances <- difference_variances(binormal_unit_covariance(
+    gradients,
+    sizes$kappa,
+    value[c("rn", "ra")]
+  ))
   solved <- solve_power(value[["delta"]], variances, sizes$ncases, sig.level, power, alternative)
   new_power(solved, sizes$kappa, "Two ROC curves")
 }
@@ -122,7 +192,7 @@ in_proportions <- function(area) {
   if (isTRUE(attr(area, "percent"))) {
     area[] <- as.numeric(area) / 100
     attr(area, "percent") <- FALSE
-    if (!is.null(spec_of(area))) attr(area, "partial.auc") <- spec_of(area)$limits / 100 # nolint: object_name_linter.
+    if (!is.null(spec_of(area))) attr(area, "partial.auc") <- spec_of(area)$limits / 100
   }
   area
 }
@@ -134,8 +204,12 @@ check_kappa <- function(kappa) check_number(kappa, "kappa", 0, Inf, open = TRUE)
 #' @param ncontrols,ncases,kappa (number or NULL) Any two give the third.
 #' @noRd
 complete_sizes <- function(ncontrols, ncases, kappa) {
-  if (!is.null(ncases)) check_number(ncases, "ncases", 0, Inf, open = TRUE)
-  if (!is.null(ncontrols)) check_number(ncontrols, "ncontrols", 0, Inf, open = TRUE)
+  if (!is.null(ncases)) {
+    check_number(ncases, "ncases", 0, Inf, open = TRUE)
+  }
+  if (!is.null(ncontrols)) {
+    check_number(ncontrols, "ncontrols", 0, Inf, open = TRUE)
+  }
   kappa <- if (is.null(ncontrols) || is.null(ncases)) check_kappa(kappa) else ncontrols / ncases
   list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
 }
@@ -146,7 +220,10 @@ complete_sizes <- function(ncontrols, ncases, kappa) {
 difference_variances <- function(covariance) {
   variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
   if (!isTRUE(all(variances > 0))) {
-    abort("degenerate", "The difference has no positive variance under the null. Try the curves in the other order.")
+    abort(
+      "degenerate",
+      "The difference has no positive variance under the null. Try the curves in the other order."
+    )
   }
   variances
 }
@@ -158,9 +235,16 @@ difference_variances <- function(covariance) {
 #' @noRd
 solve_power <- function(difference, variances, ncases, sig.level, power, alternative) {
   if (is.null(ncases) + is.null(sig.level) + is.null(power) != 1L) {
-    abort("argument", "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL.")
+    abort(
+      "argument",
+      "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL."
+    )
   }
-  sides <- if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") 2 else 1
+  sides <- if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") {
+    2
+  } else {
+    1
+  }
   sd <- sqrt(variances)
   z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
   for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]

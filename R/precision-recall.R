@@ -15,8 +15,8 @@
 #' @param add (flag) Draw on the current plot.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
 #' @return In the curve's unit:
-#'   * `precision_recall()`: a data frame of `threshold`, `recall` and `precision`, by rising recall,
-#'     with the attributes `prevalence` and `average.precision`;
+#'   * `precision_recall()`: a data frame of `threshold`, `recall` and `precision`, by rising
+#'     recall, with the attributes `prevalence` and `average.precision`;
 #'   * `average_precision()`: a number;
 #'   * `average_precision_ci()`: a data frame of `term`, `estimate`, `std.error`, `conf.low` and
 #'     `conf.high`, with rows for `curve`, and if given `reference` and their `difference`.
@@ -34,11 +34,13 @@ precision_recall <- function(curve, ...) {
   rows <- rev(seq_len(length(curve$thresholds) - 1L))
   structure(
     list2DF(list(
-      threshold = curve$thresholds[rows], recall = curve$sensitivities[rows],
+      threshold = curve$thresholds[rows],
+      recall = curve$sensitivities[rows],
       precision = core(rs_precision, points)[rows] * points$unit
     )),
     prevalence = points$totals[2L] / sum(points$totals) * points$unit,
-    average.precision = average_precision(curve), percent = points$unit == 100,
+    average.precision = average_precision(curve),
+    percent = points$unit == 100,
     class = c("rustroc_precision_recall", "data.frame")
   )
 }
@@ -53,14 +55,26 @@ average_precision <- function(curve, ...) {
 
 #' @rdname precision_recall
 #' @export
-average_precision_ci <- function(curve, reference = NULL, conf.level = 0.95, boot.n = 2000,
-                                 boot.stratified = FALSE, ...) {
+average_precision_ci <- function(
+  curve,
+  reference = NULL,
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = FALSE,
+  ...
+) {
   check_dots(..., .report = abort)
   conf.level <- check_level(conf.level)
-  curves <- lapply(as_curve_list(c(list(curve), if (!is.null(reference)) list(reference)), "curve"), as_empirical_curve)
-  if (!is.null(reference)) curves <- settle_pairing(curves, paired = TRUE)$curves
+  curves <- lapply(
+    as_curve_list(c(list(curve), if (!is.null(reference)) list(reference)), "curve"),
+    as_empirical_curve
+  )
+  if (!is.null(reference)) {
+    curves <- settle_pairing(curves, paired = TRUE)$curves
+  }
   statistics <- rep(list(list(kind = "average_precision")), length(curves))
-  values <- drop_failed(bootstrap(curves, statistics, boot.n, boot.stratified)) * unit_of(curves[[1L]])
+  values <- drop_failed(bootstrap(curves, statistics, boot.n, boot.stratified)) *
+    unit_of(curves[[1L]])
   estimate <- vapply(curves, average_precision, 0, USE.NAMES = FALSE)
   if (!is.null(reference)) {
     values <- rbind(values, values[1L, ] - values[2L, ])
@@ -68,11 +82,17 @@ average_precision_ci <- function(curve, reference = NULL, conf.level = 0.95, boo
   }
   limits <- unname(percentiles(values, conf.level))
   if (any(limits[, 1L] == limits[, 3L], na.rm = TRUE)) {
-    warn("degenerate", "An interval has no width (complete separation, or scores that agree), and can be misleading.")
+    warn(
+      "degenerate",
+      "An interval has no width (complete separation, or scores that agree), and can be misleading."
+    )
   }
   data.frame(
-    term = c("curve", "reference", "difference")[seq_along(estimate)], estimate = estimate,
-    std.error = apply(values, 1L, stats::sd), conf.low = limits[, 1L], conf.high = limits[, 3L]
+    term = c("curve", "reference", "difference")[seq_along(estimate)],
+    estimate = estimate,
+    std.error = apply(values, 1L, stats::sd),
+    conf.low = limits[, 1L],
+    conf.high = limits[, 3L]
   )
 }
 
@@ -91,7 +111,14 @@ plot.rustroc_precision_recall <- function(x, add = FALSE, ...) {
   unit <- unit_of(attributes(x))
   draw_simple(precision_steps(x), c("Recall", "Precision"), unit, add, ..., .under = function() {
     graphics::abline(h = attr(x, "prevalence"), col = "darkgrey", lty = 2L)
-    graphics::text(0, attr(x, "prevalence"), "Prevalence", adj = c(0, -0.5), col = "grey40", cex = 0.8)
+    graphics::text(
+      0,
+      attr(x, "prevalence"),
+      "Prevalence",
+      adj = c(0, -0.5),
+      col = "grey40",
+      cex = 0.8
+    )
   })
   invisible(x)
 }

@@ -14,18 +14,38 @@ print.rustroc_roc <- function(x, digits = max(3, getOption("digits") - 3), call 
 }
 
 #' @export
-print.rustroc_smooth.roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
+print.rustroc_smooth.roc <- function(
+  x,
+  digits = max(3, getOption("digits") - 3),
+  call = TRUE,
+  ...
+) {
   base <- attr(x, "roc")
-  lines <- c(if (!is.null(base)) c(describe_data(base), describe_design(base)), describe_smoothing(x))
+  lines <- c(
+    if (!is.null(base)) c(describe_data(base), describe_design(base)),
+    describe_smoothing(x)
+  )
   print_result(x, lines, digits, call)
 }
 
 #' @export
-print.rustroc_multiclass.roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
+print.rustroc_multiclass.roc <- function(
+  x,
+  digits = max(3, getOption("digits") - 3),
+  call = TRUE,
+  ...
+) {
   line <- paste0(
-    "Data: ", if (inherits(x, "mv.multiclass.roc")) "multivariate predictor ",
-    toString(column_name(x, "predictor")), " with ", length(x$levels), " levels of ",
-    column_name(x, "response"), ": ", toString(x$levels), "."
+    "Data: ",
+    if (inherits(x, "mv.multiclass.roc")) "multivariate predictor ",
+    toString(column_name(x, "predictor")),
+    " with ",
+    length(x$levels),
+    " levels of ",
+    column_name(x, "response"),
+    ": ",
+    toString(x$levels),
+    "."
   )
   print_result(x, line, digits, call)
 }
@@ -35,10 +55,18 @@ print.rustroc_multiclass.roc <- function(x, digits = max(3, getOption("digits") 
 #' @param digits,call (number, flag) As for `print()`.
 #' @noRd
 print_result <- function(x, lines, digits, call) {
-  if (call) cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
+  if (call) {
+    cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
+  }
   writeLines(lines)
-  if (is.null(x$auc)) cat("Area under the curve not computed.\n") else print(x$auc, digits = digits)
-  if (!is.null(x$ci)) print(x$ci, digits = digits)
+  if (is.null(x$auc)) {
+    cat("Area under the curve not computed.\n")
+  } else {
+    print(x$auc, digits = digits)
+  }
+  if (!is.null(x$ci)) {
+    print(x$ci, digits = digits)
+  }
   invisible(x)
 }
 
@@ -47,7 +75,8 @@ print_result <- function(x, lines, digits, call) {
 #' @noRd
 column_name <- function(curve, role) {
   written <- curve$call[[role]] %||% if (role == "response") curve$call[["x"]]
-  .subset2(curve, paste0(role, ".name")) %||% if (is.null(written)) "(unknown)" else label_of(written)
+  .subset2(curve, paste0(role, ".name")) %||%
+    if (is.null(written)) "(unknown)" else label_of(written)
 }
 
 #' @param curve (roc) A curve.
@@ -58,7 +87,17 @@ describe_data <- function(curve) {
     return(paste0("Data: ", sizes[1L], " ", curve$direction, " ", sizes[2L], "."))
   }
   classes <- paste0(sizes, " (", column_name(curve, "response"), " ", curve$levels, ")")
-  paste0("Data: ", column_name(curve, "predictor"), " in ", classes[1L], " ", curve$direction, " ", classes[2L], ".")
+  paste0(
+    "Data: ",
+    column_name(curve, "predictor"),
+    " in ",
+    classes[1L],
+    " ",
+    curve$direction,
+    " ",
+    classes[2L],
+    "."
+  )
 }
 
 #' @inheritParams describe_data
@@ -72,7 +111,8 @@ describe_design <- function(curve) {
     )
   } else {
     c(
-      "tallied in a database", if (curve$collected$design) "with weights or clusters",
+      "tallied in a database",
+      if (curve$collected$design) "with weights or clusters",
       if (curve$collected$thinned) "thinned"
     )
   }
@@ -85,8 +125,10 @@ describe_smoothing <- function(curve) {
   settings <- curve$smoothing.args
   if (is.null(settings) || is.numeric(settings$density.controls)) {
     return(paste0(
-      "Smoothing: density with controls: ", label_of(curve$call$density.controls),
-      "; and cases: ", label_of(curve$call$density.cases)
+      "Smoothing: density with controls: ",
+      label_of(curve$call$density.controls),
+      "; and cases: ",
+      label_of(curve$call$density.cases)
     ))
   }
   detail <- if (settings$method == "density") {
@@ -109,11 +151,27 @@ print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) 
   spec <- spec_of(x)
   percent <- attr(x, "percent")
   words <- c(
-    if (!inherits(x, "auc")) "multi-class", if (isTRUE(spec$correct)) "corrected",
-    if (!is.null(spec)) "partial", "area under the curve",
-    if (!is.null(spec)) paste0("(", spec$axis, " ", paste(format_rates(spec$limits, 7L, percent), collapse = "-"), ")")
+    if (!inherits(x, "auc")) "multi-class",
+    if (isTRUE(spec$correct)) "corrected",
+    if (!is.null(spec)) "partial",
+    "area under the curve",
+    if (!is.null(spec)) {
+      paste0(
+        "(",
+        spec$axis,
+        " ",
+        paste(format_rates(spec$limits, 7L, percent), collapse = "-"),
+        ")"
+      )
+    }
   )
-  cat(capitalise(paste(words, collapse = " ")), ": ", format_rates(x, digits, percent), "\n", sep = "")
+  cat(
+    capitalise(paste(words, collapse = " ")),
+    ": ",
+    format_rates(x, digits, percent),
+    "\n",
+    sep = ""
+  )
   invisible(x)
 }
 
@@ -124,17 +182,35 @@ capitalise <- function(text) sub("^(.)", "\\U\\1", text, perl = TRUE)
 #' @param x (ci) An interval.
 #' @noRd
 describe_replicates <- function(x) {
-  paste0(attr(x, "boot.n"), if (attr(x, "boot.stratified")) " " else " non-", "stratified bootstrap replicates")
+  paste0(
+    attr(x, "boot.n"),
+    if (attr(x, "boot.stratified")) " " else " non-",
+    "stratified bootstrap replicates"
+  )
 }
 
 #' @export
 print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  method <- switch(attr(x, "method"),
-    delong = "DeLong", logit = "logit", score = "Newcombe's score", hybrid = "logit and score",
+  method <- switch(
+    attr(x, "method"),
+    delong = "DeLong",
+    logit = "logit",
+    score = "Newcombe's score",
+    hybrid = "logit and score",
     describe_replicates(x)
   )
   limits <- format_rates(x[c(1L, 3L)], digits, attr(attr(x, "auc"), "percent"))
-  cat(100 * attr(x, "conf.level"), "% CI: ", limits[1L], "-", limits[2L], " (", method, ")\n", sep = "")
+  cat(
+    100 * attr(x, "conf.level"),
+    "% CI: ",
+    limits[1L],
+    "-",
+    limits[2L],
+    " (",
+    method,
+    ")\n",
+    sep = ""
+  )
   invisible(x)
 }
 
@@ -142,7 +218,8 @@ print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ..
 #' @param x (ci) An interval.
 #' @noRd
 interval_parts <- function(x) {
-  switch(interval_kind(x),
+  switch(
+    interval_kind(x),
     auc = list(limits = list(auc = x)),
     se = list(at = list(specificity = attr(x, "specificities")), limits = list(sensitivity = x)),
     sp = list(at = list(sensitivity = attr(x, "sensitivities")), limits = list(specificity = x)),
@@ -166,9 +243,14 @@ print_limits <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   heading <- function(part) if (is_coords) names(part) else short[names(part)]
   limits <- signif(do.call(cbind, lapply(parts$limits, matrix, ncol = 3L)), digits)
   table <- data.frame(as.vector(parts$at[[1L]]), limits)
-  names(table) <- c(heading(parts$at), paste0(rep(heading(parts$limits), each = 3L), c(".low", ".median", ".high")))
+  names(table) <- c(
+    heading(parts$at),
+    paste0(rep(heading(parts$limits), each = 3L), c(".low", ".median", ".high"))
+  )
   cat(100 * attr(x, "conf.level"), "% CI (", describe_replicates(x), "):\n", sep = "")
-  if (is_coords) row.names(table) <- make.unique(as.character(table[[1L]]))
+  if (is_coords) {
+    row.names(table) <- make.unique(as.character(table[[1L]]))
+  }
   print(table, row.names = is_coords)
   invisible(x)
 }

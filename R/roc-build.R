@@ -17,7 +17,10 @@ curve_from_inputs <- function(response, predictor, groups, densities, options) {
   }
   lacking <- c("'response'", "'predictor'")[c(is.null(response), is.null(predictor))]
   abort(
-    "empty", "No valid data provided: ", lacking[1L], " is missing or NULL. ",
+    "empty",
+    "No valid data provided: ",
+    lacking[1L],
+    " is missing or NULL. ",
     "Give 'response' and 'predictor', or 'controls' and 'cases'."
   )
 }
@@ -30,12 +33,19 @@ curve_from_outcome <- function(response, predictor, options) {
   check_same_length(predictor, outcome, "predictor")
   if (is.null(options$levels)) {
     levels <- guess_levels(outcome, predictor, attr(response, "labels", exact = TRUE))
-    if (!options$quiet) inform("levels", "Setting levels: control = ", levels[1L], ", case = ", levels[2L])
+    if (!options$quiet) {
+      inform("levels", "Setting levels: control = ", levels[1L], ", case = ", levels[2L])
+    }
   } else {
     levels <- check_levels(options$levels)
     variants <- if (!is.numeric(outcome)) describe_variants(outcome_values(outcome), levels)
     if (!is.null(variants)) {
-      warn("variants", "In 'response', ", variants, " Only rows that match 'levels' exactly are used.")
+      warn(
+        "variants",
+        "In 'response', ",
+        variants,
+        " Only rows that match 'levels' exactly are used."
+      )
     }
   }
   score <- as_score(predictor)
@@ -45,7 +55,9 @@ curve_from_outcome <- function(response, predictor, options) {
   design <- do.call(as_design, c(list(outcome), options$design))
   built <- new_curve(outcome, score, levels, options$direction, options$percent, design)
   built$curve$original.predictor <- predictor
-  if (options$direction == "auto") built$curve <- note_guess(built, options$quiet)
+  if (options$direction == "auto") {
+    built$curve <- note_guess(built, options$quiet)
+  }
   built
 }
 
@@ -54,10 +66,14 @@ curve_from_outcome <- function(response, predictor, options) {
 #' @noRd
 note_guess <- function(built, quiet) {
   curve <- built$curve
-  if (!quiet) inform("direction", "Setting direction: controls ", curve$direction, " cases")
+  if (!quiet) {
+    inform("direction", "Setting direction: controls ", curve$direction, " cases")
+  }
   if (built$area < 0.5) {
     warn(
-      "poor_guess", "The direction guessed from the medians (controls ", curve$direction,
+      "poor_guess",
+      "The direction guessed from the medians (controls ",
+      curve$direction,
       " cases) gives an AUC below 0.5. Set 'direction'."
     )
   }
@@ -74,8 +90,10 @@ curve_from_groups <- function(groups, options) {
     empty <- c("control", "case")[sizes == 0L][1L]
     abort("one_class", "No ", empty, " observation: '", empty, "s' is empty.")
   }
-  if (!identical(oldClass(groups[[1L]]), oldClass(groups[[2L]])) ||
-        !identical(levels(groups[[1L]]), levels(groups[[2L]]))) {
+  if (
+    !identical(oldClass(groups[[1L]]), oldClass(groups[[2L]])) ||
+      !identical(levels(groups[[1L]]), levels(groups[[2L]]))
+  ) {
     abort("score", "'controls' and 'cases' must be of the same type, with the same levels.")
   }
   predictor <- as_score(c(groups[[1L]], groups[[2L]]), "controls' or 'cases")
@@ -100,11 +118,27 @@ curve_from_groups <- function(groups, options) {
 #' @param ... (any) Other arguments of `roc()`.
 #' @param id,counts,weights,cluster,subset,na.action (unevaluated) Taken out of the dots.
 #' @noRd
-with_design <- function(.method, response, predictor, .design, ..., id, counts, weights, cluster,
-                        subset, na.action) {
+with_design <- function(
+  .method,
+  response,
+  predictor,
+  .design,
+  ...,
+  id,
+  counts,
+  weights,
+  cluster,
+  subset,
+  na.action
+) {
   .method(
-    response, predictor, ...,
-    id = .design$id, counts = .design$counts, weights = .design$weights, cluster = .design$cluster
+    response,
+    predictor,
+    ...,
+    id = .design$id,
+    counts = .design$counts,
+    weights = .design$weights,
+    cluster = .design$cluster
   )
 }
 
@@ -136,7 +170,9 @@ set_origin <- function(curve, call, ...) {
   }
   curve$call <- call
   curve[...names()] <- list(...)
-  if (is_smoothed(curve)) attr(curve, "roc") <- set_origin(attr(curve, "roc"), call, ...)
+  if (is_smoothed(curve)) {
+    attr(curve, "roc") <- set_origin(attr(curve, "roc"), call, ...)
+  }
   if (!is.null(attr(curve$auc, "roc"))) {
     attr(curve$auc, "roc") <- set_origin(attr(curve$auc, "roc"), call, ...)
   }
@@ -148,8 +184,14 @@ set_origin <- function(curve, call, ...) {
 #' @param smooth,ci,plot (flag) The steps.
 #' @param of,density (any) The kind of interval, and a density function that may take anything.
 #' @noRd
-finish_arguments <- function(..., smooth = FALSE, ci = FALSE, plot = FALSE, of = "auc",
-                             density = NULL) {
+finish_arguments <- function(
+  ...,
+  smooth = FALSE,
+  ci = FALSE,
+  plot = FALSE,
+  of = "auc",
+  density = NULL
+) {
   c(
     area_arguments,
     if (isTRUE(smooth)) smooth_arguments(..., density = density),
@@ -176,7 +218,10 @@ formula_arguments <- function(...) c(curve_arguments(...), "subset", "na.action"
 on_vectors <- function(.method, .used, response, predictor, ..., .call = NULL) {
   check_dots(..., .used = c(curve_arguments(...), .used), .depth = 2L)
   curve <- roc_from_vectors(response, predictor, ...)
-  curve <- set_origin(curve, .call %||% quote(roc.default(response = response, predictor = predictor)))
+  curve <- set_origin(
+    curve,
+    .call %||% quote(roc.default(response = response, predictor = predictor))
+  )
   if (is.list(curve)) without_curve_arguments(.method, curve, ...) else NA
 }
 

@@ -3,7 +3,7 @@
 #' @description
 #' | `method` | Null hypothesis | Statistic |
 #' |---|---|---|
-#' | `"delong"` | Equal areas | The difference over its DeLong standard error: normal if paired, Welch's t if not |
+#' | `"delong"` | Equal areas | The difference over its standard error; Welch's t if unpaired |
 #' | `"bootstrap"` | Equal areas | The difference over its bootstrap standard deviation |
 #' | `"sensitivity"` | Equal specificities at `sensitivity` | As for the bootstrap |
 #' | `"specificity"` | Equal sensitivities at `specificity` | As for the bootstrap |
@@ -59,74 +59,118 @@
 #' roc.test(curves$logistic, null.auc = 0.8)
 #' @rawNamespace S3method(roc, test)
 #' @export roc.test
-#' @usage roc.test(...)
+#' @usage NULL
 roc.test <- function(...) UseMethod("roc.test")
 
 #' @rdname roc.test
 #' @method roc.test roc
+#' @aliases roc.test.roc
 #' @rawNamespace S3method(roc.test, roc, test_curves)
 #' @rawNamespace S3method(roc.test, smooth.roc, test_curves)
 #' @rawNamespace S3method(roc.test, auc, test_curves)
-test_curves <- function(roc1, roc2,
-                        method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity"),
-                        sensitivity = NULL, specificity = NULL,
-                        alternative = c("two.sided", "less", "greater"), paired = NULL,
-                        reuse.auc = TRUE, boot.n = 2000, boot.stratified = TRUE,
-                        ties.method = "average", progress = NULL, parallel = FALSE,
-                        conf.level = 0.95, ..., null.auc = NULL, margin = 0) {
+test_curves <- function(
+  roc1,
+  roc2,
+  method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity"),
+  sensitivity = NULL,
+  specificity = NULL,
+  alternative = c("two.sided", "less", "greater"),
+  paired = NULL,
+  reuse.auc = TRUE,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  ties.method = "average",
+  progress = NULL,
+  parallel = FALSE,
+  conf.level = 0.95,
+  ...,
+  null.auc = NULL,
+  margin = 0
+) {
   check_dots(..., .used = area_arguments)
   warn_deprecated(progress, parallel)
   options <- list(
     alternative = choose_one(alternative, test_alternatives, "alternative"),
-    conf.level = check_level(conf.level), boot.n = boot.n, boot.stratified = boot.stratified,
-    ties.method = ties.method, sensitivity = sensitivity, specificity = specificity, margin = margin
+    conf.level = check_level(conf.level),
+    boot.n = boot.n,
+    boot.stratified = boot.stratified,
+    ties.method = ties.method,
+    sensitivity = sensitivity,
+    specificity = specificity,
+    margin = margin
   )
   if (missing(roc2)) {
     test <- test_one_curve(with_area(roc1, reuse.auc, ...), method, null.auc, options)
     return(new_test(test, label_of(substitute(roc1)), options))
   }
-  if (!is.null(null.auc)) abort("argument", "'null.auc' is for one curve. For two, use 'margin'.")
+  if (!is.null(null.auc)) {
+    abort("argument", "'null.auc' is for one curve. For two, use 'margin'.")
+  }
   data_names <- paste(label_of(substitute(roc1)), "and", label_of(substitute(roc2)))
   settled <- settle_pairing(comparable_curves(roc1, roc2, reuse.auc, ...), paired)
   options$paired <- settled$paired
   options$null <- null_difference(margin, options$alternative, unit_of(settled$curves[[1L]]))
   method <- choose_method(method, eval(formals()$method), settled$curves)
   for (axis in setdiff(c("sensitivity", "specificity"), method)) {
-    if (!is.null(options[[axis]])) warn("unused_argument", "Argument '", axis, "' is not used. It needs method = \"", axis, "\".")
+    if (!is.null(options[[axis]])) {
+      warn(
+        "unused_argument",
+        "Argument '",
+        axis,
+        "' is not used. It needs method = \"",
+        axis,
+        "\"."
+      )
+    }
   }
-  test <- switch(method,
+  test <- switch(
+    method,
     delong = delong_test(settled$curves, options),
     venkatraman = venkatraman_test(settled$curves, options),
     bootstrap_test(settled$curves, method, options)
   )
   test[c("roc1", "roc2")] <- settled$curves
   test <- new_test(test, data_names, options)
-  if (!inherits(roc1, "roc")) test$call <- match.call()
+  if (!inherits(roc1, "roc")) {
+    test$call <- match.call()
+  }
   test
 }
 
 #' @rdname roc.test
 #' @method roc.test formula
+#' @aliases roc.test.formula
 #' @rawNamespace S3method(roc.test, formula, test_formula)
 test_formula <- function(formula, data, ...) {
   check_dots(..., .used = c(formula_arguments(...), argument_names(test_curves)))
   curves <- curves_of_formula(formula, if (!missing(data)) data, ..., .call = match.call())
   if (is.object(curves) || length(curves) != 2L) {
     abort(
-      "formula", "Invalid formula: exactly 2 predictors are required in a formula of type ",
+      "formula",
+      "Invalid formula: exactly 2 predictors are required in a formula of type ",
       "response~predictor1+predictor2. For more, see compare_auc()."
     )
   }
   source <- if (!missing(data)) label_of(substitute(data))
   test <- test_predictors(curves, names(curves), source, label_of(formula[[2L]]), ...)
-  if (is.list(test)) test$call <- match.call()
+  if (is.list(test)) {
+    test$call <- match.call()
+  }
   test
 }
 
 #' @rdname roc.test
 #' @method roc.test default
+#' @aliases roc.test.default
 #' @rawNamespace S3method(roc.test, default, test_vectors)
-test_vectors <- function(response, predictor1, predictor2 = NULL, na.rm = TRUE, method = NULL, ...) {
+test_vectors <- function(
+  response,
+  predictor1,
+  predictor2 = NULL,
+  na.rm = TRUE,
+  method = NULL,
+  ...
+) {
   check_dots(..., .used = c(curve_arguments(...), argument_names(test_curves)))
   labels <- c(label_of(substitute(predictor1)), label_of(substitute(predictor2)))
   source <- NULL
@@ -136,7 +180,10 @@ test_vectors <- function(response, predictor1, predictor2 = NULL, na.rm = TRUE, 
     predictor2 <- predictor1[, 2L]
     predictor1 <- predictor1[, 1L]
   } else if (is.null(predictor2) || NCOL(predictor1) != 1L) {
-    abort("argument", "Give two predictors: 'predictor1' and 'predictor2', or two columns in 'predictor1'.")
+    abort(
+      "argument",
+      "Give two predictors: 'predictor1' and 'predictor2', or two columns in 'predictor1'."
+    )
   }
   curves <- list(
     roc_from_vectors(response, predictor1, na.rm = na.rm, ...),
@@ -156,8 +203,16 @@ test_predictors <- function(.curves, .labels, .source, .response, ...) {
   }
   test <- without_curve_arguments(test_curves, .curves[[1L]], .curves[[2L]], ...)
   test$data.names <- paste0(
-    .labels[1L], " and ", .labels[2L], if (!is.null(.source)) " in ", .source, " by ", .response,
-    " (", paste(empirical(.curves[[1L]])$levels, collapse = ", "), ")"
+    .labels[1L],
+    " and ",
+    .labels[2L],
+    if (!is.null(.source)) " in ",
+    .source,
+    " by ",
+    .response,
+    " (",
+    paste(empirical(.curves[[1L]])$levels, collapse = ", "),
+    ")"
   )
   test
 }

@@ -27,7 +27,8 @@
 #' @param predictor (vector) The score, or its column.
 #' @param controls,cases (vector) The scores of the two classes, in place of `response` and
 #'   `predictor`. A design then lists the controls first.
-#' @param density.controls,density.cases (numeric) Densities on one grid, which give a smoothed curve.
+#' @param density.controls,density.cases (numeric) Densities on one grid, which give a smoothed
+#'   curve.
 #' @param formula (formula) `response ~ predictor`. Several predictors give a named list of curves.
 #'   `subset` and the design arguments are looked up in `data`.
 #' @param data (data frame) The columns.
@@ -63,21 +64,49 @@ roc <- function(...) UseMethod("roc")
 
 #' @rdname roc
 #' @method roc default
+#' @aliases roc.default
 #' @rawNamespace S3method(roc, default, roc_from_vectors)
-roc_from_vectors <- function(response, predictor, controls, cases, density.controls, density.cases,
-                             levels = base::levels(as.factor(response)), percent = FALSE,
-                             na.rm = TRUE, direction = c("auto", "<", ">"), algorithm = 2,
-                             quiet = FALSE, smooth = FALSE, auc = TRUE, ci = FALSE, plot = FALSE,
-                             smooth.method = "binormal", smooth.n = 512, ci.method = NULL,
-                             density = NULL, ..., id = NULL, counts = NULL, weights = NULL,
-                             cluster = NULL) {
-  check_dots(..., .used = finish_arguments(..., smooth = smooth, ci = ci, plot = plot, density = density))
-  if (!identical(as.numeric(algorithm), 2)) warn("deprecated", "'algorithm' is deprecated and ignored.")
+roc_from_vectors <- function(
+  response,
+  predictor,
+  controls,
+  cases,
+  density.controls,
+  density.cases,
+  levels = base::levels(as.factor(response)),
+  percent = FALSE,
+  na.rm = TRUE,
+  direction = c("auto", "<", ">"),
+  algorithm = 2,
+  quiet = FALSE,
+  smooth = FALSE,
+  auc = TRUE,
+  ci = FALSE,
+  plot = FALSE,
+  smooth.method = "binormal",
+  smooth.n = 512,
+  ci.method = NULL,
+  density = NULL,
+  ...,
+  id = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL
+) {
+  check_dots(
+    ...,
+    .used = finish_arguments(..., smooth = smooth, ci = ci, plot = plot, density = density)
+  )
+  if (!identical(as.numeric(algorithm), 2)) {
+    warn("deprecated", "'algorithm' is deprecated and ignored.")
+  }
   given <- function(is_missing, value) if (!is_missing) value
   options <- list(
-    percent = check_flag(percent, "percent"), na.rm = check_flag(na.rm, "na.rm"),
+    percent = check_flag(percent, "percent"),
+    na.rm = check_flag(na.rm, "na.rm"),
     direction = choose_one(direction, c("auto", "<", ">"), "direction"),
-    quiet = check_flag(quiet, "quiet"), levels = given(missing(levels), levels),
+    quiet = check_flag(quiet, "quiet"),
+    levels = given(missing(levels), levels),
     design = list(id = id, counts = counts, weights = weights, cluster = cluster)
   )
   densities <- list(
@@ -85,8 +114,11 @@ roc_from_vectors <- function(response, predictor, controls, cases, density.contr
     density.cases = given(missing(density.cases), density.cases)
   )
   built <- curve_from_inputs(
-    given(missing(response), response), given(missing(predictor), predictor),
-    list(given(missing(controls), controls), given(missing(cases), cases)), densities, options
+    given(missing(response), response),
+    given(missing(predictor), predictor),
+    list(given(missing(controls), controls), given(missing(cases), cases)),
+    densities,
+    options
   )
   if (is.null(built)) {
     return(NA)
@@ -98,13 +130,18 @@ roc_from_vectors <- function(response, predictor, controls, cases, density.contr
     curve <- smooth_within_roc(curve, settings, ...)
   }
   curve$auc <- if (check_flag(auc, "auc")) new_auc(curve, area_spec(curve, ...), built$area)
-  if (check_flag(ci, "ci")) curve$ci <- interval_within_roc(curve, ci.method, ...)
-  if (check_flag(plot, "plot")) draw_within_roc(curve, ...)
+  if (check_flag(ci, "ci")) {
+    curve$ci <- interval_within_roc(curve, ci.method, ...)
+  }
+  if (check_flag(plot, "plot")) {
+    draw_within_roc(curve, ...)
+  }
   curve
 }
 
 #' @rdname roc
 #' @method roc formula
+#' @aliases roc.formula
 #' @rawNamespace S3method(roc, formula, roc_from_formula)
 roc_from_formula <- function(formula, data, ...) {
   check_dots(..., .used = formula_arguments(...))
@@ -113,6 +150,7 @@ roc_from_formula <- function(formula, data, ...) {
 
 #' @rdname roc
 #' @method roc data.frame
+#' @aliases roc.data.frame
 #' @rawNamespace S3method(roc, data.frame, roc_from_data)
 roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
   if (missing(predictor)) {
@@ -134,7 +172,11 @@ roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "a
     if (rlang::is_string(value)) column_of(data, value) else value
   }
   curve <- with_design(
-    roc_from_vectors, column(rlang::enquo(response)), column(rlang::enquo(predictor)), design_columns(data, ...), ...
+    roc_from_vectors,
+    column(rlang::enquo(response)),
+    column(rlang::enquo(predictor)),
+    design_columns(data, ...),
+    ...
   )
   shape_result(set_origin(curve, match.call()), ret)
 }
@@ -144,7 +186,11 @@ roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "a
 roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
   check_dots(..., .used = curve_arguments(...))
   curve <- with_design(
-    roc_from_vectors, column_of(data, response), column_of(data, predictor), design_columns(data, ...), ...
+    roc_from_vectors,
+    column_of(data, response),
+    column_of(data, predictor),
+    design_columns(data, ...),
+    ...
   )
   shape_result(set_origin(curve, match.call()), ret)
 }

@@ -10,7 +10,9 @@ fit_binormal <- function(curve, bare) {
   se <- stats::qnorm(curve$sensitivities / unit_of(curve))
   is_inner <- is.finite(sp) & is.finite(se)
   df <- list2DF(list(sp = sp[is_inner], se = se[is_inner]))
-  if (length(unique(df$se)) < 2L) abort("unsmoothable", "ROC curve not smoothable (not enough points).")
+  if (length(unique(df$se)) < 2L) {
+    abort("unsmoothable", "ROC curve not smoothable (not enough points).")
+  }
   if (bare) {
     return(stats::.lm.fit(cbind(1, df$se), df$sp)["coefficients"])
   }
@@ -36,7 +38,10 @@ smooth_binormal <- function(curve, n, bare) {
 smooth_scores <- function(curve, settings) {
   refuse_design(curve, paste0("Smoothing by \"", settings$method, "\""))
   if (is.ordered(.subset2(curve, "original.predictor"))) {
-    abort("unsupported", "ROC curves of ordered predictors can be smoothed only with binormal smoothing.")
+    abort(
+      "unsupported",
+      "ROC curves of ordered predictors can be smoothed only with binormal smoothing."
+    )
   }
   subjects <- unclass(expand_counts(curve))
   scores <- lapply(subjects[c("controls", "cases")], as.vector)
@@ -45,7 +50,8 @@ smooth_scores <- function(curve, settings) {
   }
   own <- c("method", "n", "bw", outer(c("density.", "start."), names(scores), paste0))
   extra <- settings[setdiff(names(settings), own)]
-  switch(settings$method,
+  switch(
+    settings$method,
     density = rates_of_densities(kernel_densities(scores, settings, extra), curve$direction),
     fitdistr = smooth_fitted(scores, settings, extra, curve$direction),
     smooth_log_concave(lapply(scores, orient, curve), settings)
@@ -73,7 +79,9 @@ rates_of_densities <- function(densities, direction) {
 #' @param options (list) The checked options of `roc()`.
 #' @noRd
 curve_from_densities <- function(densities, options) {
-  if (any(lengths(options$design) > 0L)) abort("unsupported", "Densities have no rows, so they take no design.")
+  if (any(lengths(options$design) > 0L)) {
+    abort("unsupported", "Densities have no rows, so they take no design.")
+  }
   direction <- options$direction
   if (direction == "auto") {
     rising <- rates_of_densities(densities, "<")
@@ -89,11 +97,16 @@ curve_from_densities <- function(densities, options) {
 kernel_densities <- function(scores, settings, extra) {
   pooled <- unlist(scores, use.names = FALSE)
   bw <- settings$bw
-  if (is.character(bw)) bw <- match.fun(paste0("bw.", bw))(pooled)
+  if (is.character(bw)) {
+    bw <- match.fun(paste0("bw.", bw))(pooled)
+  }
   bw <- check_number(bw, "bw", 0, Inf, open = TRUE) * (extra[["adjust"]] %||% 1)
   ends <- range(pooled) + c(-1, 1) * (extra[["cut"]] %||% 3) * bw
   grid <- list(
-    n = settings$n, from = ends[1L], to = ends[2L], bw = bw,
+    n = settings$n,
+    from = ends[1L],
+    to = ends[2L],
+    bw = bw,
     kernel = extra[["window"]] %||% extra[["kernel"]] %||% "gaussian"
   )
   lapply(names(scores), function(class) {
@@ -103,9 +116,14 @@ kernel_densities <- function(scores, settings, extra) {
     }
     own <- if (!is.null(estimate)) extra[setdiff(names(extra), kernel_arguments)]
     density <- do.call(estimate %||% stats::density, c(list(quote(scores[[class]])), grid, own))
-    if (is.list(density)) density <- density[["y"]]
+    if (is.list(density)) {
+      density <- density[["y"]]
+    }
     if (!is.numeric(density)) {
-      abort("argument", "The 'density' function must return a numeric vector or a list with a 'y' item.")
+      abort(
+        "argument",
+        "The 'density' function must return a numeric vector or a list with a 'y' item."
+      )
     }
     density
   })
@@ -115,11 +133,21 @@ kernel_densities <- function(scores, settings, extra) {
 #' @noRd
 named_densities <- function() {
   list(
-    beta = stats::dbeta, cauchy = stats::dcauchy, `chi-squared` = stats::dchisq,
-    exponential = stats::dexp, f = stats::df, gamma = stats::dgamma, geometric = stats::dgeom,
-    `log-normal` = stats::dlnorm, lognormal = stats::dlnorm, logistic = stats::dlogis,
-    `negative binomial` = stats::dnbinom, normal = stats::dnorm, poisson = stats::dpois,
-    t = function(x, m, s, df) stats::dt((x - m) / s, df) / s, weibull = stats::dweibull
+    beta = stats::dbeta,
+    cauchy = stats::dcauchy,
+    `chi-squared` = stats::dchisq,
+    exponential = stats::dexp,
+    f = stats::df,
+    gamma = stats::dgamma,
+    geometric = stats::dgeom,
+    `log-normal` = stats::dlnorm,
+    lognormal = stats::dlnorm,
+    logistic = stats::dlogis,
+    `negative binomial` = stats::dnbinom,
+    normal = stats::dnorm,
+    poisson = stats::dpois,
+    t = function(x, m, s, df) stats::dt((x - m) / s, df) / s,
+    weibull = stats::dweibull
   )
 }
 
@@ -133,7 +161,10 @@ smooth_fitted <- function(scores, settings, extra, direction) {
   known <- named_densities()
   fits <- lapply(names(scores), function(class) {
     densfun <- settings[[paste0("density.", class)]] %||% "normal"
-    arguments <- c(list(scores[[class]], densfun, start = settings[[paste0("start.", class)]]), extra)
+    arguments <- c(
+      list(scores[[class]], densfun, start = settings[[paste0("start.", class)]]),
+      extra
+    )
     fit <- tryCatch(do.call(MASS::fitdistr, arguments), error = function(error) {
       abort("unsmoothable", "fitdistr() failed on the ", class, ": ", conditionMessage(error))
     })
@@ -145,7 +176,10 @@ smooth_fitted <- function(scores, settings, extra, direction) {
     fun <- if (is.function(fit$densfun)) fit$densfun else known[[tolower(fit$densfun)]]
     do.call(fun, c(list(grid), fit$estimate, extra[names(extra) %in% names(formals(fun))]))
   })
-  c(rates_of_densities(densities, direction), list(fit.controls = fits[[1L]], fit.cases = fits[[2L]]))
+  c(
+    rates_of_densities(densities, direction),
+    list(fit.controls = fits[[1L]], fit.cases = fits[[2L]])
+  )
 }
 
 #' @inheritParams kernel_densities

@@ -6,7 +6,7 @@
 #' | `"binormal"` | A straight line fitted to the normal quantiles of the curve's points |
 #' | `"density"` | From kernel densities of the two classes, with one bandwidth for both |
 #' | `"fitdistr"` | From distributions fitted by `MASS::fitdistr()` |
-#' | `"logcondens"`, `"logcondens.smooth"` | From log-concave densities, by `logcondens::logConROC()` |
+#' | `"logcondens"`, `"logcondens.smooth"` | From log-concave densities, by the logcondens package |
 #'
 #' Only `"binormal"` takes ordered scores, weights and clusters. A smoothed curve has no thresholds.
 #' Anything that is not a curve goes to [stats::smooth()].
@@ -42,30 +42,51 @@ kernel_arguments <- c("cut", "adjust", "kernel", "window")
 
 #' @rdname smooth
 #' @method smooth roc
+#' @aliases smooth.roc
 #' @rawNamespace S3method(smooth, roc, smooth_curve)
 #' @rawNamespace S3method(smooth, smooth.roc, smooth_curve)
-smooth_curve <- function(roc,
-                         method = c("binormal", "density", "fitdistr", "logcondens", "logcondens.smooth"),
-                         n = 512, bw = "nrd0", density = NULL, density.controls = density,
-                         density.cases = density, start = NULL, start.controls = start,
-                         start.cases = start, reuse.auc = TRUE, reuse.ci = FALSE, ...) {
+smooth_curve <- function(
+  roc,
+  method = c("binormal", "density", "fitdistr", "logcondens", "logcondens.smooth"),
+  n = 512,
+  bw = "nrd0",
+  density = NULL,
+  density.controls = density,
+  density.cases = density,
+  start = NULL,
+  start.controls = start,
+  start.cases = start,
+  reuse.auc = TRUE,
+  reuse.ci = FALSE,
+  ...
+) {
   method <- choose_one(method, smooth_methods, "method")
   takes_all <- method == "fitdistr" || is.function(density.controls) || is.function(density.cases)
-  if (!takes_all) check_dots(..., .used = if (method == "density") kernel_arguments)
+  if (!takes_all) {
+    check_dots(..., .used = if (method == "density") kernel_arguments)
+  }
   curve <- as_curve(roc)
   if (is_smoothed(curve) && is.null(attr(curve, "roc"))) {
     abort(
-      "unsupported", "Cannot smooth a ROC curve generated directly with numeric ",
+      "unsupported",
+      "Cannot smooth a ROC curve generated directly with numeric ",
       "'density.controls' and 'density.cases'."
     )
   }
   settings <- c(
     if (takes_all) list(...) else pick_dots(..., .wanted = kernel_arguments),
-    Filter(Negate(is.null), list(
-      method = method, n = check_count(n, "n", 2, 1e7), density.controls = density.controls,
-      density.cases = density.cases, start.controls = start.controls, start.cases = start.cases,
-      bw = bw
-    ))
+    Filter(
+      Negate(is.null),
+      list(
+        method = method,
+        n = check_count(n, "n", 2, 1e7),
+        density.controls = density.controls,
+        density.cases = density.cases,
+        start.controls = start.controls,
+        start.cases = start.cases,
+        bw = bw
+      )
+    )
   )
   smoothed <- new_smoothed(empirical(curve), settings)
   smoothed$call <- match.call()
@@ -113,7 +134,9 @@ smooth_like <- function(curve, like, bare = FALSE) {
     settings[[name]] <- settings[[name]] %||% settings[[sub("[.].*", "", name)]]
   }
   settings[c("density", "start")] <- NULL
-  if (is.numeric(settings$density.controls) || is.numeric(settings$density.cases)) refuse_densities()
+  if (is.numeric(settings$density.controls) || is.numeric(settings$density.cases)) {
+    refuse_densities()
+  }
   smoothed <- new_smoothed(curve, settings, bare)
   smoothed$call <- like$call
   smoothed
@@ -139,6 +162,8 @@ smooth_within_roc <- function(curve, .settings, ...) {
   smoothed <- do.call(smooth_curve, c(list(curve), settings))
   smoothed$call <- curve$call
   fields <- c("original.predictor", "original.response", "predictor", "response", "levels")
-  if (!inherits(curve, "rustroc_design")) smoothed[fields] <- curve[fields]
+  if (!inherits(curve, "rustroc_design")) {
+    smoothed[fields] <- curve[fields]
+  }
   smoothed
 }

@@ -8,7 +8,12 @@
 #' @param conf.level (number) The confidence level.
 #' @noRd
 rates_with_limits <- function(curve, thresholds, counts, odds, conf.level) {
-  cells <- list(sensitivity = c("tp", "fn"), specificity = c("tn", "fp"), ppv = c("tp", "fp"), npv = c("tn", "fn"))
+  cells <- list(
+    sensitivity = c("tp", "fn"),
+    specificity = c("tn", "fp"),
+    ppv = c("tp", "fp"),
+    npv = c("tn", "fn")
+  )
   rates <- lapply(cells, function(cell) {
     total <- counts[[cell[1L]]] + counts[[cell[2L]]]
     share <- nan_to_na(counts[[cell[1L]]] / total)
@@ -38,8 +43,8 @@ effective_size <- function(threshold, curve, cell) {
 }
 
 #' A predictive value, `right / (right + odds * wrong)`, with its limits
-#' @param right,wrong (matrix) Estimate, lower and upper limit of the rate of such calls in the class
-#'   that is predicted, and in the other.
+#' @param right,wrong (matrix) Estimate, lower and upper limit of the rate of such calls in the
+#'   class that is predicted, and in the other.
 #' @param odds (number) The size of the other class over that of the predicted one.
 #' @noRd
 predictive_value <- function(right, wrong, odds) {

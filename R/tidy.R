@@ -33,6 +33,7 @@
 #'   dplyr::summarise(auc = auc_score(survived, logistic))
 #' @name tidy.roc
 #' @method as.data.frame rustroc_roc
+#' @aliases as.data.frame.rustroc_roc
 #' @rawNamespace S3method(as.data.frame, rustroc_roc, result_table)
 #' @rawNamespace S3method(as.data.frame, rustroc_smooth.roc, result_table)
 #' @rawNamespace S3method(as.data.frame, rustroc_comparison, result_table)
@@ -53,6 +54,7 @@ generics::glance
 
 #' @rdname tidy.roc
 #' @method tidy rustroc_roc
+#' @aliases tidy.rustroc_roc
 #' @rawNamespace S3method(tidy, rustroc_roc, tidy_curve)
 #' @rawNamespace S3method(tidy, rustroc_smooth.roc, tidy_curve)
 tidy_curve <- function(x, ...) {
@@ -88,28 +90,40 @@ tidy_interval <- function(x, ...) {
     lapply(parts$at, function(at) rep(as.vector(at), length(parts$limits))),
     list(
       term = rep(names(parts$limits), each = nrow(limits) / length(parts$limits)),
-      estimate = limits[, 2L], conf.low = limits[, 1L], conf.high = limits[, 3L]
+      estimate = limits[, 2L],
+      conf.low = limits[, 1L],
+      conf.high = limits[, 3L]
     )
   ))
 }
 
 #' @rdname tidy.roc
 #' @method glance rustroc_roc
+#' @aliases glance.rustroc_roc
 #' @rawNamespace S3method(glance, rustroc_roc, glance_curve)
 #' @rawNamespace S3method(glance, rustroc_smooth.roc, glance_curve)
 glance_curve <- function(x, ...) {
   check_dots(..., .report = abort)
   curve <- with_area(x, TRUE)
   if (!is_smoothed(curve) && !has_partial_area(curve)) {
-    columns <- area_columns(estimate_curves(list(curve)), "", interval_options(NULL, 0.95), unit_of(curve))
+    columns <- area_columns(
+      estimate_curves(list(curve)),
+      "",
+      interval_options(NULL, 0.95),
+      unit_of(curve)
+    )
     return(list2DF(lapply(columns[-1L], unname)))
   }
   values <- bootstrap_areas(list(curve), 2000, TRUE)
   limits <- percentiles(values, 0.95)
   sizes <- class_sizes(empirical(curve))
   data.frame(
-    estimate = as.numeric(curve$auc), std.error = stats::sd(values), conf.low = limits[1L],
-    conf.high = limits[3L], n.cases = sizes[2L], n.controls = sizes[1L]
+    estimate = as.numeric(curve$auc),
+    std.error = stats::sd(values),
+    conf.low = limits[1L],
+    conf.high = limits[3L],
+    n.cases = sizes[2L],
+    n.controls = sizes[1L]
   )
 }
 
@@ -117,13 +131,18 @@ glance_curve <- function(x, ...) {
 glance.rustroc_comparison <- function(x, ...) cbind(x$global, paired = x$paired)
 
 #' @export
-glance.rustroc_precision_recall <- function(x, ...) list2DF(attributes(x)[c("average.precision", "prevalence")])
+glance.rustroc_precision_recall <- function(x, ...) {
+  list2DF(attributes(x)[c("average.precision", "prevalence")])
+}
 
 #' @export
-glance.rustroc_average_roc <- function(x, ...) data.frame(auc = x$auc, auc.sd = x$auc.sd, n.curves = length(x$aucs))
+glance.rustroc_average_roc <- function(x, ...) {
+  data.frame(auc = x$auc, auc.sd = x$auc.sd, n.curves = length(x$aucs))
+}
 
 #' @rdname tidy.roc
 #' @method summary rustroc_roc
+#' @aliases summary.rustroc_roc
 #' @rawNamespace S3method(summary, rustroc_roc, summarise_result)
 #' @rawNamespace S3method(summary, rustroc_smooth.roc, summarise_result)
 #' @rawNamespace S3method(summary, rustroc_precision_recall, summarise_result)
@@ -135,6 +154,7 @@ summary.rustroc_comparison <- function(object, ...) object
 
 #' @rdname tidy.roc
 #' @method confint rustroc_roc
+#' @aliases confint.rustroc_roc
 #' @rawNamespace S3method(confint, rustroc_roc, confint_curve)
 #' @rawNamespace S3method(confint, rustroc_smooth.roc, confint_curve)
 #' @importFrom stats confint vcov
@@ -143,13 +163,19 @@ confint_curve <- function(object, parm = NULL, level = 0.95, ...) {
   check_dots(..., .used = known, .report = abort)
   options <- pick_dots(..., .wanted = known)
   curve <- with_area(object, options$reuse.auc %||% TRUE, ...)
-  options$method <- options$method %||% if (!is_smoothed(curve) && !has_partial_area(curve)) "hybrid"
+  options$method <- options$method %||%
+    if (!is_smoothed(curve) && !has_partial_area(curve)) "hybrid"
   limits <- do.call(ci_auc_of_curve, c(list(object, level), options))
   limit_matrix(limits[1L], limits[3L], "AUC", level)
 }
 
 #' @export
-confint.rustroc_comparison <- function(object, parm = NULL, level = object$options$conf.level, ...) {
+confint.rustroc_comparison <- function(
+  object,
+  parm = NULL,
+  level = object$options$conf.level,
+  ...
+) {
   check_dots(..., .report = abort)
   if (!isTRUE(level == object$options$conf.level)) {
     abort("argument", "For another 'level', give compare_auc() that 'conf.level'.")
@@ -164,11 +190,16 @@ confint.rustroc_comparison <- function(object, parm = NULL, level = object$optio
 #' @param level (number) The confidence level.
 #' @noRd
 limit_matrix <- function(low, high, names, level) {
-  matrix(c(low, high), ncol = 2L, dimnames = list(names, paste(signif(50 + c(-50, 50) * level, 6L), "%")))
+  matrix(
+    c(low, high),
+    ncol = 2L,
+    dimnames = list(names, paste(signif(50 + c(-50, 50) * level, 6L), "%"))
+  )
 }
 
 #' @rdname tidy.roc
 #' @method vcov rustroc_roc
+#' @aliases vcov.rustroc_roc
 #' @rawNamespace S3method(vcov, rustroc_roc, vcov_curve)
 #' @rawNamespace S3method(vcov, rustroc_smooth.roc, vcov_curve)
 vcov_curve <- function(object, ...) {
@@ -179,5 +210,9 @@ vcov_curve <- function(object, ...) {
 #' @export
 vcov.rustroc_comparison <- function(object, ...) {
   groups <- object$global[seq_len(ncol(object$global) - 3L)]
-  if (ncol(groups) == 0L) object$covariance[[1L]] else stats::setNames(object$covariance, group_labels(groups))
+  if (ncol(groups) == 0L) {
+    object$covariance[[1L]]
+  } else {
+    stats::setNames(object$covariance, group_labels(groups))
+  }
 }

@@ -32,17 +32,27 @@ variance_methods <- c("delong", "bootstrap", "obuchowski")
 
 #' @rdname var
 #' @method var roc
+#' @aliases var.roc
 #' @rawNamespace S3method(var, roc, var_of_curve)
 #' @rawNamespace S3method(var, smooth.roc, var_of_curve)
 #' @rawNamespace S3method(var, auc, var_of_curve)
-var_of_curve <- function(roc, method = c("delong", "bootstrap", "obuchowski"), boot.n = 2000,
-                         boot.stratified = TRUE, reuse.auc = TRUE, progress = NULL,
-                         parallel = FALSE, ...) {
+var_of_curve <- function(
+  roc,
+  method = c("delong", "bootstrap", "obuchowski"),
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  reuse.auc = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(..., .used = area_arguments)
   warn_deprecated(progress, parallel)
   curves <- list(with_area(roc, reuse.auc, ...))
   covariance <- area_covariance(curves, method, boot.n, boot.stratified)
-  if (!isTRUE(covariance > 0)) warn_degenerate(covariance[1L], raw_area(curves[[1L]], NULL), "var()")
+  if (!isTRUE(covariance > 0)) {
+    warn_degenerate(covariance[1L], raw_area(curves[[1L]], NULL), "var()")
+  }
   covariance[1L]
 }
 
@@ -55,12 +65,22 @@ cov_of_other <- function(...) stats::cov(...)
 
 #' @rdname var
 #' @method cov roc
+#' @aliases cov.roc
 #' @rawNamespace S3method(cov, roc, cov_of_curves)
 #' @rawNamespace S3method(cov, smooth.roc, cov_of_curves)
 #' @rawNamespace S3method(cov, auc, cov_of_curves)
-cov_of_curves <- function(roc1, roc2, method = c("delong", "bootstrap", "obuchowski"),
-                          reuse.auc = TRUE, boot.n = 2000, boot.stratified = TRUE,
-                          boot.return = FALSE, progress = NULL, parallel = FALSE, ...) {
+cov_of_curves <- function(
+  roc1,
+  roc2,
+  method = c("delong", "bootstrap", "obuchowski"),
+  reuse.auc = TRUE,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  boot.return = FALSE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
   check_dots(..., .used = area_arguments)
   warn_deprecated(progress, parallel)
   curves <- comparable_curves(roc1, roc2, reuse.auc, ...)
@@ -89,7 +109,11 @@ area_covariance <- function(curves, method, boot.n, boot.stratified) {
     values <- bootstrap_areas(curves, boot.n, boot.stratified) * (unit / vapply(curves, unit_of, 0))
     return(structure(stats::cov(t(values)), replicates = values))
   }
-  covariance <- if (method == "delong") estimate_curves(curves)$covariance else binormal_covariance(curves)
+  covariance <- if (method == "delong") {
+    estimate_curves(curves)$covariance
+  } else {
+    binormal_covariance(curves)
+  }
   matrix(nan_to_na(covariance), length(curves)) * unit^2
 }
 
@@ -101,9 +125,12 @@ area_covariance <- function(curves, method, boot.n, boot.stratified) {
 comparable_curves <- function(roc1, roc2, reuse.auc, ...) {
   curves <- lapply(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2")), with_area, reuse.auc, ...)
   warn_unless_same <- function(what, part) {
-    if (!isTRUE(all.equal(part(curves[[1L]]), part(curves[[2L]]))) ) {
+    if (!isTRUE(all.equal(part(curves[[1L]]), part(curves[[2L]])))) {
       warn(
-        "inconsistent", "Different ", what, " in the ROC curves. Enforcing the inconsistency, ",
+        "inconsistent",
+        "Different ",
+        what,
+        " in the ROC curves. Enforcing the inconsistency, ",
         "but unexpected results may be produced."
       )
     }

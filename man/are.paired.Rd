@@ -3,6 +3,7 @@
 \name{are.paired}
 \alias{are.paired}
 \alias{are_curves_paired}
+\alias{are.paired.roc}
 \title{Are two curves paired?}
 \usage{
 are.paired(...)

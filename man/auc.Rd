@@ -3,11 +3,16 @@
 \name{auc}
 \alias{auc}
 \alias{auc_of_curve}
+\alias{auc.roc}
 \alias{auc_of_smoothed}
+\alias{auc.smooth.roc}
 \alias{auc_of_formula}
+\alias{auc.formula}
 \alias{auc_of_vectors}
+\alias{auc.default}
 \alias{has.partial.auc}
 \alias{auc_of_multiclass}
+\alias{auc.multiclass.roc}
 \title{Area under the curve}
 \usage{
 auc(...)

@@ -4,9 +4,13 @@
 \alias{autoplot.roc}
 \alias{figure_of_curves}
 \alias{autoplot.list}
+\alias{autoplot.rustroc_roc}
 \alias{figure_of_precision}
+\alias{autoplot.rustroc_precision_recall}
 \alias{figure_of_averages}
+\alias{autoplot.rustroc_average_roc}
 \alias{figure_of_comparison}
+\alias{autoplot.rustroc_comparison}
 \title{Figures for a report}
 \usage{
 \method{autoplot}{rustroc_roc}(object, band = FALSE, threshold = NULL, boot.n = 2000, ...)
@@ -39,12 +43,13 @@ A ggplot.
 \description{
 Finished ggplot2 figures, in a colour-blind-safe palette (Okabe and Ito's, with line types beyond
 seven curves). A curve, or a named list of them, is drawn on a square with its area and interval
-in the legend. So are the results of \code{\link[=precision_recall]{precision_recall()}} and \code{\link[=average_roc]{average_roc()}}, alone or as a named
-list. A comparison becomes a forest plot. Long curves are thinned to the points that can be seen.
+in the legend. So are the results of \code{\link[=precision_recall]{precision_recall()}} and \code{\link[=average_roc]{average_roc()}}, alone or as a
+named list. A comparison becomes a forest plot. Long curves are thinned to the points that can be
+seen.
 }
 \details{
-The legend gives the curve's own interval if it has one, and otherwise the 95\% \code{"hybrid"} interval
-of \code{\link[=ci.auc]{ci.auc()}} for a full, unsmoothed area.
+The legend gives the curve's own interval if it has one, and otherwise the 95\% \code{"hybrid"}
+interval of \code{\link[=ci.auc]{ci.auc()}} for a full, unsmoothed area.
 }
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}

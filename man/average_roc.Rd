@@ -23,8 +23,8 @@ mean.}
 }
 \value{
 A list of class \code{rustroc_average_roc}: \code{curve}, a data frame of \code{specificity},
-\code{sensitivity}, \code{sd}, \code{low} and \code{high}; \code{aucs}, each curve's exact full area; and their mean \code{auc}
-and standard deviation \code{auc.sd}.
+\code{sensitivity}, \code{sd}, \code{low} and \code{high}; \code{aucs}, each curve's exact full area; and their mean
+\code{auc} and standard deviation \code{auc.sd}.
 }
 \description{
 The vertical mean of several curves: at each specificity, the mean of their sensitivities, with a
@@ -38,7 +38,8 @@ share training data, so the band shows their spread and is not a confidence inte
 }
 \examples{
 folds <- split(titanic_scores, titanic_scores$passenger \%\% 5)
-mean_curve <- average_roc(lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TRUE))
+curves <- lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TRUE)
+mean_curve <- average_roc(curves)
 mean_curve
 plot(mean_curve)
 }

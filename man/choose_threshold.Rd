@@ -55,8 +55,8 @@ Call a subject a case when its score is at or above the threshold, or at or belo
 curve's direction is \code{">"}. A threshold is infinite if it is best to treat everyone alike.
 
 Intervals are Wilson's, which keep their width at 100\%. With weights or clusters they use Korn
-and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV combine
-those of sensitivity and specificity on the log scale (Zou and Donner's method).
+and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV
+combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
 
 The threshold was chosen for doing well on these data, so these figures are optimistic. With
 \code{boot.n}, it is chosen again in each bootstrap replicate and tried on the subjects left out.

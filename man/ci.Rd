@@ -3,8 +3,11 @@
 \name{ci}
 \alias{ci}
 \alias{ci_of_curve}
+\alias{ci.roc}
 \alias{ci_of_formula}
+\alias{ci.formula}
 \alias{ci_of_vectors}
+\alias{ci.default}
 \title{Confidence interval of any part of a curve}
 \usage{
 ci(...)

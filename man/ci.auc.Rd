@@ -3,12 +3,13 @@
 \name{ci.auc}
 \alias{ci.auc}
 \alias{ci_auc_of_curve}
+\alias{ci.auc.roc}
 \alias{ci_auc_of_formula}
+\alias{ci.auc.formula}
 \alias{ci_auc_of_vectors}
+\alias{ci.auc.default}
 \title{Confidence interval of the area}
 \usage{
-ci.auc(...)
-
 \method{ci.auc}{roc}(
   roc,
   conf.level = 0.95,
@@ -55,7 +56,7 @@ The lower limit, the area (for the bootstrap, its median) and the upper limit, o
 \tabular{ll}{
    \code{method} \tab Interval \cr
    \code{"delong"} \tab The area plus or minus \code{z} DeLong standard errors, cut at 0 and 1 \cr
-   \code{"bootstrap"} \tab Percentiles (see \code{\link[=ci]{ci()}}); the only method for partial areas and smoothed curves \cr
+   \code{"bootstrap"} \tab Percentiles (see \code{\link[=ci]{ci()}}); the only one for partial areas and smoothed curves \cr
    \code{"logit"} \tab DeLong's interval on the logit scale, transformed back \cr
    \code{"score"} \tab Newcombe's: the areas within \code{z} of their own model-based standard errors \cr
    \code{"hybrid"} \tab The span of the logit and score intervals \cr
@@ -67,8 +68,8 @@ default of \code{\link[=auc_table]{auc_table()}}, does not: \code{vignette("vali
 }
 \details{
 The score interval solves \verb{(estimate - a)^2 = z^2 V(a)} for \code{a}, with \code{m} cases, \code{n} controls and
-\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}. It keeps its
-width under complete separation. With weights, \code{m} and \code{n} are Kish's effective sizes. With
+\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}. It keeps
+its width under complete separation. With weights, \code{m} and \code{n} are Kish's effective sizes. With
 clusters they are scaled to match the observed variance, between the clusters and the subjects.
 
 For a multiclass area, \code{"delong"} sums each subject's influence over the pairwise areas, taking

@@ -3,12 +3,13 @@
 \name{ci.coords}
 \alias{ci.coords}
 \alias{ci_coords_of_curve}
+\alias{ci.coords.roc}
 \alias{ci_coords_of_formula}
+\alias{ci.coords.formula}
 \alias{ci_coords_of_vectors}
+\alias{ci.coords.default}
 \title{Confidence intervals of coordinates}
 \usage{
-ci.coords(...)
-
 \method{ci.coords}{roc}(
   roc,
   x,

@@ -3,16 +3,20 @@
 \name{ci.se}
 \alias{ci.se}
 \alias{ci_se_of_curve}
+\alias{ci.se.roc}
 \alias{ci_se_of_formula}
+\alias{ci.se.formula}
 \alias{ci_se_of_vectors}
+\alias{ci.se.default}
 \alias{ci.sp}
 \alias{ci_sp_of_curve}
+\alias{ci.sp.roc}
 \alias{ci_sp_of_formula}
+\alias{ci.sp.formula}
 \alias{ci_sp_of_vectors}
+\alias{ci.sp.default}
 \title{Confidence intervals of sensitivity or specificity}
 \usage{
-ci.se(...)
-
 \method{ci.se}{roc}(
   roc,
   specificities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
@@ -27,8 +31,6 @@ ci.se(...)
 \method{ci.se}{formula}(formula, data, ...)
 
 \method{ci.se}{default}(response, predictor, ...)
-
-ci.sp(...)
 
 \method{ci.sp}{roc}(
   roc,

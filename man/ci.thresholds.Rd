@@ -3,12 +3,13 @@
 \name{ci.thresholds}
 \alias{ci.thresholds}
 \alias{ci_thresholds_of_curve}
+\alias{ci.thresholds.roc}
 \alias{ci_thresholds_of_formula}
+\alias{ci.thresholds.formula}
 \alias{ci_thresholds_of_vectors}
+\alias{ci.thresholds.default}
 \title{Confidence intervals at thresholds}
 \usage{
-ci.thresholds(...)
-
 \method{ci.thresholds}{roc}(
   roc,
   conf.level = 0.95,

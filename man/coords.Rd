@@ -3,8 +3,11 @@
 \name{coords}
 \alias{coords}
 \alias{coords_of_curve}
+\alias{coords.roc}
 \alias{coords_of_smoothed}
+\alias{coords.smooth.roc}
 \alias{coords_of_area}
+\alias{coords.auc}
 \title{Coordinates of a curve}
 \usage{
 coords(...)
@@ -73,8 +76,9 @@ To choose a threshold for use, with intervals, see \code{\link[=choose_threshold
 }
 
 
-The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}. Names may be abbreviated. The first four rows
-can be an \code{input}. Where several points share a rate, the best on the other axis is returned.
+The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}. Names may be abbreviated. The first
+four rows can be an \code{input}. Where several points share a rate, the best on the other axis is
+returned.
 }
 
 \examples{

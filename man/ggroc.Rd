@@ -3,9 +3,12 @@
 \name{ggroc}
 \alias{ggroc}
 \alias{ggroc_of_curve}
+\alias{ggroc.roc}
 \alias{ggroc_of_list}
+\alias{ggroc.list}
 \alias{geom_polygon_auc}
 \alias{area_layer}
+\alias{geom_polygon_auc.auc}
 \title{Plot curves with ggplot2, as pROC does}
 \usage{
 ggroc(data, ...)
@@ -29,7 +32,8 @@ geom_polygon_auc(data, ...)
 
 \item{...}{(any) Fixed aesthetics of the line or the polygon.}
 
-\item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Give both functions the same.}
+\item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Give both functions the
+same.}
 
 \item{aes}{(character) The aesthetics that tell the curves apart.}
 }

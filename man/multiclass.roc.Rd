@@ -3,7 +3,9 @@
 \name{multiclass.roc}
 \alias{multiclass.roc}
 \alias{multiclass_from_vectors}
+\alias{multiclass.roc.default}
 \alias{multiclass_from_formula}
+\alias{multiclass.roc.formula}
 \title{Multiclass area}
 \usage{
 multiclass.roc(...)

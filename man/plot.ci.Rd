@@ -3,6 +3,7 @@
 \name{plot.ci}
 \alias{plot.ci}
 \alias{plot_interval}
+\alias{plot.rustroc_ci.se}
 \title{Add confidence intervals to a plot}
 \usage{
 \method{plot}{rustroc_ci.se}(

@@ -3,16 +3,20 @@
 \name{plot.roc}
 \alias{plot.roc}
 \alias{draw_curve}
+\alias{plot.roc.roc}
 \alias{draw_formula}
+\alias{plot.roc.formula}
 \alias{draw_vectors}
+\alias{plot.roc.default}
 \alias{lines.roc}
 \alias{add_curve}
+\alias{lines.roc.roc}
 \alias{add_formula}
+\alias{lines.roc.formula}
 \alias{add_vectors}
+\alias{lines.roc.default}
 \title{Plot a curve}
 \usage{
-plot.roc(x, ...)
-
 \method{plot.roc}{roc}(
   x,
   add = FALSE,
@@ -78,8 +82,6 @@ plot.roc(x, ...)
 
 \method{plot.roc}{default}(x, predictor, ...)
 
-lines.roc(x, ...)
-
 \method{lines.roc}{roc}(x, lwd = 2, type = "l", ...)
 
 \method{lines.roc}{formula}(x, data, ...)
@@ -122,7 +124,8 @@ is \code{"best"}.}
 
 \item{print.auc.pattern}{(string) A \code{\link[=sprintf]{sprintf()}} format for the area, and the two limits if any.}
 
-\item{print.auc.x, print.auc.y, print.auc.adj, print.auc.col, print.auc.cex}{(as in \code{\link[=text]{text()}}) That text.}
+\item{print.auc.x, print.auc.y, print.auc.adj, print.auc.col, print.auc.cex}{(as in \code{\link[=text]{text()}}) That
+text.}
 
 \item{grid}{(flag or numeric) Draw a grid, or give its spacing; two values for the vertical and
 the horizontal lines.}

@@ -3,8 +3,11 @@
 \name{power.roc.test}
 \alias{power.roc.test}
 \alias{power_of_curves}
+\alias{power.roc.test.roc}
 \alias{power_of_area}
+\alias{power.roc.test.numeric}
 \alias{power_of_parameters}
+\alias{power.roc.test.list}
 \title{Power and sample size}
 \usage{
 power.roc.test(...)
@@ -71,7 +74,8 @@ A \code{power.htest}.
 }
 \description{
 Solves for whichever is left \code{NULL}: the sample size, the power, the significance level or, for
-one curve, the area. Given curves, it finds the sample size if \code{power} is set, and else the power.
+one curve, the area. Given curves, it finds the sample size if \code{power} is set, and else the
+power.
 }
 \details{
 One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.

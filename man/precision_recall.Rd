@@ -42,8 +42,8 @@ average_precision_ci(
 \value{
 In the curve's unit:
 \itemize{
-\item \code{precision_recall()}: a data frame of \code{threshold}, \code{recall} and \code{precision}, by rising recall,
-with the attributes \code{prevalence} and \code{average.precision};
+\item \code{precision_recall()}: a data frame of \code{threshold}, \code{recall} and \code{precision}, by rising
+recall, with the attributes \code{prevalence} and \code{average.precision};
 \item \code{average_precision()}: a number;
 \item \code{average_precision_ci()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{conf.low} and
 \code{conf.high}, with rows for \code{curve}, and if given \code{reference} and their \code{difference}.

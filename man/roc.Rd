@@ -3,8 +3,11 @@
 \name{roc}
 \alias{roc}
 \alias{roc_from_vectors}
+\alias{roc.default}
 \alias{roc_from_formula}
+\alias{roc.formula}
 \alias{roc_from_data}
+\alias{roc.data.frame}
 \alias{roc_}
 \title{Build a ROC curve}
 \usage{
@@ -55,7 +58,8 @@ a string for \code{roc_()}. \code{roc(data, formula)} also works.}
 \item{controls, cases}{(vector) The scores of the two classes, in place of \code{response} and
 \code{predictor}. A design then lists the controls first.}
 
-\item{density.controls, density.cases}{(numeric) Densities on one grid, which give a smoothed curve.}
+\item{density.controls, density.cases}{(numeric) Densities on one grid, which give a smoothed
+curve.}
 
 \item{levels}{(vector of two) The outcome's value for a control and for a case. By default the
 first two that occur, in sorted or level order. Rows with other values are left out.}

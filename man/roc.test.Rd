@@ -3,12 +3,13 @@
 \name{roc.test}
 \alias{roc.test}
 \alias{test_curves}
+\alias{roc.test.roc}
 \alias{test_formula}
+\alias{roc.test.formula}
 \alias{test_vectors}
+\alias{roc.test.default}
 \title{Test two curves against each other, or one against chance}
 \usage{
-roc.test(...)
-
 \method{roc.test}{roc}(
   roc1,
   roc2,
@@ -87,7 +88,7 @@ tests of one curve, have a \code{conf.int} on the side of the alternative.
 \description{
 \tabular{lll}{
    \code{method} \tab Null hypothesis \tab Statistic \cr
-   \code{"delong"} \tab Equal areas \tab The difference over its DeLong standard error: normal if paired, Welch's t if not \cr
+   \code{"delong"} \tab Equal areas \tab The difference over its standard error; Welch's t if unpaired \cr
    \code{"bootstrap"} \tab Equal areas \tab The difference over its bootstrap standard deviation \cr
    \code{"sensitivity"} \tab Equal specificities at \code{sensitivity} \tab As for the bootstrap \cr
    \code{"specificity"} \tab Equal sensitivities at \code{specificity} \tab As for the bootstrap \cr

@@ -3,6 +3,7 @@
 \name{smooth}
 \alias{smooth}
 \alias{smooth_curve}
+\alias{smooth.roc}
 \title{Smooth a curve}
 \usage{
 smooth(...)
@@ -53,7 +54,7 @@ empirical curve.
    \code{"binormal"} \tab A straight line fitted to the normal quantiles of the curve's points \cr
    \code{"density"} \tab From kernel densities of the two classes, with one bandwidth for both \cr
    \code{"fitdistr"} \tab From distributions fitted by \code{MASS::fitdistr()} \cr
-   \code{"logcondens"}, \code{"logcondens.smooth"} \tab From log-concave densities, by \code{logcondens::logConROC()} \cr
+   \code{"logcondens"}, \code{"logcondens.smooth"} \tab From log-concave densities, by the logcondens package \cr
 }
 
 

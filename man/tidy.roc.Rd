@@ -3,12 +3,18 @@
 \name{tidy.roc}
 \alias{tidy.roc}
 \alias{result_table}
+\alias{as.data.frame.rustroc_roc}
 \alias{tidy_curve}
+\alias{tidy.rustroc_roc}
 \alias{tidy.rustroc_comparison}
 \alias{glance_curve}
+\alias{glance.rustroc_roc}
 \alias{summarise_result}
+\alias{summary.rustroc_roc}
 \alias{confint_curve}
+\alias{confint.rustroc_roc}
 \alias{vcov_curve}
+\alias{vcov.rustroc_roc}
 \title{Results as data frames}
 \usage{
 \method{as.data.frame}{rustroc_roc}(x, row.names = NULL, optional = FALSE, ...)

@@ -3,8 +3,10 @@
 \name{var}
 \alias{var}
 \alias{var_of_curve}
+\alias{var.roc}
 \alias{cov}
 \alias{cov_of_curves}
+\alias{cov.roc}
 \title{Variance and covariance of areas}
 \usage{
 var(...)

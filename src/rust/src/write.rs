@@ -9,6 +9,8 @@ use std::ffi::{c_uint, c_void};
 /// Catching an error costs about as much as filling this many elements.
 const CAUGHT_FROM: usize = 1 << 15;
 
+// extendr declares `SEXP` as a pointer to an opaque type that is not `repr(C)`.
+#[allow(improper_ctypes)]
 extern "C" {
     fn Rf_allocVector(kind: c_uint, len: isize) -> SEXP;
     fn R_tryCatchError(

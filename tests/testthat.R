@@ -1,0 +1,4 @@
+library(testthat)
+library(rustroc)
+
+test_check("rustroc")
