@@ -42,11 +42,15 @@ raise_failure <- function(failure) {
     failure$cause,
     interrupted = if (inherits(detail, "error")) stop(detail) else rlang::interrupt(),
     memory = abort("memory", "There is not enough memory for this computation."),
-    rows = abort("limit", "At most ", max_rows, " rows fit in one curve. Use 'counts'."),
+    rows = refuse_rows(),
     tied_best = abort_tied_best(),
     invalid = abort_damaged(detail),
     abort("internal", "The Rust core failed, which is a bug in rustroc: ", detail)
   )
+}
+
+refuse_rows <- function() {
+  abort("limit", "At most ", max_rows, " rows fit in memory. Use 'counts', or a lazy table.")
 }
 
 #' @param part (string) What is wrong.

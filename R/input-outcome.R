@@ -4,6 +4,9 @@
 #' @return A logical, numeric, character or factor vector.
 #' @noRd
 as_outcome <- function(x, name = "response") {
+  if (length(x) > max_rows) {
+    refuse_rows()
+  }
   if (!is.null(attributes(x))) {
     x <- as_column(x, name)
     if (inherits(x, "haven_labelled")) {

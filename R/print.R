@@ -123,7 +123,7 @@ describe_design <- function(curve) {
 #' @noRd
 describe_smoothing <- function(curve) {
   settings <- curve$smoothing.args
-  if (is.null(settings) || is.numeric(settings$density.controls)) {
+  if (is.null(settings)) {
     return(paste0(
       "Smoothing: density with controls: ",
       label_of(curve$call$density.controls),

@@ -12,7 +12,9 @@ count_pairs <- function(y, x, w = rep(1, length(y))) {
 
 delong_covariance <- function(y, markers) {
   wins <- lapply(markers, pair_wins, y = y)
-  stats::cov(sapply(wins, rowMeans)) / sum(y == 1) + stats::cov(sapply(wins, colMeans)) / sum(y == 0)
+  stats::cov(sapply(wins, rowMeans)) /
+    sum(y == 1) +
+    stats::cov(sapply(wins, colMeans)) / sum(y == 0)
 }
 
 # Obuchowski's three sums, from each row's influence.
@@ -21,7 +23,8 @@ cluster_covariance <- function(y, influence, cluster) {
   cases <- rowsum(influence * (y == 1), cluster)
   controls <- rowsum(influence * (y == 0), cluster)
   inflate <- function(labels) length(unique(labels)) / (length(unique(labels)) - 1)
-  inflate(cluster[y == 1]) * crossprod(cases) +
+  inflate(cluster[y == 1]) *
+    crossprod(cases) +
     inflate(cluster[y == 0]) * crossprod(controls) +
     inflate(cluster) * (crossprod(cases, controls) + crossprod(controls, cases))
 }
