@@ -34,20 +34,25 @@ sample_cut_points <- function(rows, scores) {
   })
 }
 
-#' An expression for the range that holds `value`, by binary search
+#' An expression for the range that holds `value`
+#'
+#' It finds a block of cut points, then a place within it. Spark took twice as long over the deep
+#' nesting of a binary search.
 #'
 #' @param cuts (double) Ascending.
-#' @param first (integer) The number of the lowest range.
 #' @noRd
-range_of_score <- function(cuts, first = 1L) {
-  if (length(cuts) == 0) {
-    return(first)
+range_of_score <- function(cuts) {
+  first_below <- function(limits, results) {
+    if (length(limits) == 0) {
+      return(results[[1L]])
+    }
+    tests <- lapply(limits, function(limit) call("<", quote(value), double_literal(limit)))
+    rlang::call2("case_when", !!!Map(rlang::call2, list("~"), c(tests, TRUE), results))
   }
-  middle <- (length(cuts) + 1L) %/% 2L
-  lower <- range_of_score(cuts[seq_len(middle - 1L)], first)
-  upper <- range_of_score(cuts[-seq_len(middle)], first + middle)
-  is_lower <- call("<", quote(value), double_literal(cuts[middle]))
-  call("case_when", call("~", is_lower, lower), call("~", TRUE, upper))
+  ranges <- seq_len(length(cuts) + 1L)
+  blocks <- unname(split(ranges, (ranges - 1L) %/% sqrt(most_ranges)))
+  within <- lapply(blocks, function(block) first_below(cuts[utils::head(block, -1L)], block))
+  first_below(cuts[utils::head(vapply(blocks, max, 0L), -1L)], within)
 }
 
 #' Tally one marker

@@ -37,8 +37,9 @@ test_that("ranges share out skewed scores", {
   connection <- local_engine("duckdb")
   table <- upload(connection, data.frame(value = c(Inf, exp(seq(-600, 600, length.out = 1e4)))))
   cuts <- sample_cut_points(table, "value")[[1]]
-  sizes <- dplyr::collect(dplyr::count(table, range = !!range_of_score(cuts)))$n
-  expect_lt(max(sizes), 1500)
+  found <- dplyr::collect(dplyr::mutate(table, range = !!range_of_score(cuts)))
+  expect_equal(found$range, findInterval(found$value, cuts) + 1)
+  expect_lt(max(tabulate(found$range)), 1500)
 })
 
 test_that("a read-only database and R's random numbers are left alone", {
