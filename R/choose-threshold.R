@@ -21,20 +21,22 @@
 #'
 #' The threshold was chosen for doing well on these data, so these figures are optimistic. With
 #' `boot.n`, it is chosen again in each bootstrap replicate and tried on the subjects left out.
+#' A replicate with tied thresholds takes the middle one.
 #'
-#' @param curve (roc) A curve.
+#' @param curve (roc or list) A curve, or a named list of curves.
 #' @param criterion (string) See above.
 #' @param min.sensitivity,min.specificity (number) Floors, in the curve's unit.
 #' @param cost (number) For `"cost"`: how many false positives one false negative is worth.
 #' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
 #'   proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.
-#' @param conf.level (number) The confidence level.
+#' @param conf.level (number) The confidence level, as a proportion.
 #' @param boot.n (whole number) Replicates for the out-of-bag estimates, or 0 for none.
 #' @param ... (any) Must be empty.
 #' @return A data frame with a row for each best threshold; a message reports a tie. It has
 #'   `threshold`; `sensitivity`, `specificity`, `ppv` and `npv`, each also with `.low` and `.high`;
 #'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
 #'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
+#'   For a list, the first column, `marker`, names each row's curve.
 #' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
 #'
 #'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
@@ -44,6 +46,9 @@
 #' curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
 #' choose_threshold(curve, min.sensitivity = 0.9)
 #' choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
+#'
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
+#' choose_threshold(curves)
 #' @export
 choose_threshold <- function(
   curve,
@@ -57,66 +62,71 @@ choose_threshold <- function(
   ...
 ) {
   check_dots(..., .report = abort)
-  curve <- as_empirical_curve(curve)
+  is_list <- is.list(curve) && !is.object(curve)
+  curves <- lapply(if (is_list) as_curve_list(curve, "curve") else list(curve), as_empirical_curve)
+  unit <- unit_of(curves[[1L]])
+  options <- list(
+    rule = threshold_rule(criterion, cost),
+    floors = c(
+      check_floor(min.specificity, "min.specificity", unit),
+      check_floor(min.sensitivity, "min.sensitivity", unit)
+    ),
+    conf.level = check_number(conf.level, "conf.level", 0, 1, open = TRUE),
+    boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
+  )
+  if (!is.null(prevalence)) {
+    prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+    options$odds <- (1 - prevalence) / prevalence
+  }
+  if (!is_list) {
+    return(threshold_table(curves[[1L]], options))
+  }
+  tables <- Map(
+    function(curve, marker) {
+      cbind(marker, threshold_table(curve, options, paste(" of", quoted(marker))))
+    },
+    curves,
+    names(curves)
+  )
+  do.call(rbind, unname(tables))
+}
+
+#' @param curve (roc) A curve.
+#' @param options (list) The checked options. `odds`, controls for each case, only if stated.
+#' @param owner (string) Words that name the curve in a message.
+#' @noRd
+threshold_table <- function(curve, options, owner = "") {
   if (isTRUE(curve$collected$design)) {
     require_rows(curve)
   }
-  conf.level <- check_number(conf.level, "conf.level", 0, 1, open = TRUE)
-  if (!is.null(prevalence)) {
-    prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
-  }
   points <- curve_points(curve)
-  unit <- points$unit
-  odds <- if (is.null(prevalence)) {
-    points$totals[1L] / points$totals[2L]
-  } else {
-    (1 - prevalence) / prevalence
-  }
-  rule <- threshold_rule(criterion, cost, odds, is.null(prevalence))
-  rule$floors <- c(
-    check_floor(min.specificity, "min.specificity", unit),
-    check_floor(min.sensitivity, "min.sensitivity", unit)
-  )
+  # Rounded as the counts are, so that a rate of 1 leaves exactly none over.
+  totals <- vapply(points$totals, function(total) rate_to_count(1, total, 1), 0)
+  odds <- options$odds %||% (totals[1L] / totals[2L])
+  rule <- core_rule(options, odds)
   # No threshold can call an infinite score a control.
   is_unbounded <- max(orient(range(.subset2(curve, "predictor")), curve)) == Inf
   best <- core(rs_best, points, rule, length(curve$thresholds) - is_unbounded)
   if (length(best) == 0L) {
-    abort("unreachable", "No threshold reaches both 'min.sensitivity' and 'min.specificity'.")
+    abort(
+      "unreachable",
+      paste0("No threshold", owner),
+      " reaches both 'min.sensitivity' and 'min.specificity'."
+    )
   }
   if (length(best) > 1L) {
-    inform("tied_best", length(best), " thresholds tie for the best. Each has a row.")
+    inform("tied_best", length(best), " thresholds", owner, " tie for the best. Each has a row.")
   }
 
   at <- lapply(all_points(curve), `[`, best)
-  counts <- coordinate_values(
-    at,
-    c("tp", "fp", "tn", "fn"),
-    points$totals[1L],
-    points$totals[2L],
-    unit,
-    1
+  counts <- coordinate_values(at, c("tp", "fp", "tn", "fn"), totals[1L], totals[2L], points$unit, 1)
+  rates <- rates_with_limits(curve, at$threshold, counts, options$odds, options$conf.level)
+  rates <- lapply(rates, `*`, points$unit)
+  overall <- c(
+    list(n.tied = length(best)),
+    if (options$boot.n > 0) out_of_bag(curve, rule, odds, options$boot.n, options$conf.level)
   )
-  rates <- rates_with_limits(
-    curve,
-    at$threshold,
-    counts,
-    if (!is.null(prevalence)) odds,
-    conf.level
-  )
-  result <- c(
-    list(threshold = at$threshold),
-    lapply(rates[1:4], `*`, unit),
-    counts,
-    lapply(rates[-(1:4)], `*`, unit)
-  )
-  result$n.tied <- rep(length(best), length(best))
-  if (check_count(boot.n, "boot.n", least = 0, most = Inf) > 0) {
-    result <- c(
-      result,
-      lapply(out_of_bag(curve, rule, odds, boot.n, conf.level), rep, length(best))
-    )
-  }
-  list2DF(result)
+  list2DF(c(at["threshold"], rates[1:4], counts, rates[-(1:4)], lapply(overall, rep, length(best))))
 }
 
 #' @param floor (number) A floor on a rate.
@@ -132,10 +142,8 @@ check_floor <- function(floor, name, unit) {
 }
 
 #' @param criterion,cost (any) As the user gave them.
-#' @param odds (number) Controls for each case.
-#' @param is_own (flag) Whether those are the sample's, so that each replicate may use its own.
 #' @noRd
-threshold_rule <- function(criterion, cost, odds, is_own) {
+threshold_rule <- function(criterion, cost) {
   criterion <- choose_one(
     criterion,
     c("youden", "closest.topleft", "f1", "mcc", "cost"),
@@ -147,20 +155,35 @@ threshold_rule <- function(criterion, cost, odds, is_own) {
       "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\"."
     )
   }
-  switch(
+  if (!is.null(cost)) {
+    cost <- check_number(cost, "cost", 0, Inf, open = TRUE)
+  }
+  list(criterion = criterion, cost = cost)
+}
+
+#' The rule in the core's terms, where the least cost is a weighted Youden index
+#' @inheritParams threshold_table
+#' @param odds (number) Controls for each case.
+#' @noRd
+core_rule <- function(options, odds) {
+  criterion <- options$rule$criterion
+  ratio <- switch(
     criterion,
-    cost = list(
-      criterion = "youden",
-      ratio = odds / check_number(cost, "cost", 0, Inf, open = TRUE)
-    ),
+    cost = odds / options$rule$cost,
+    # NaN lets each replicate use its own odds.
     f1 = ,
-    mcc = list(criterion = criterion, ratio = if (is_own) NaN else odds),
-    list(criterion = criterion, ratio = 1)
+    mcc = options$odds %||% NaN,
+    1
+  )
+  list(
+    criterion = if (criterion == "cost") "youden" else criterion,
+    ratio = ratio,
+    floors = options$floors
   )
 }
 
 #' @param curve (roc) A curve.
-#' @param rule (list) From `threshold_rule()`, with `floors`.
+#' @param rule (list) From `core_rule()`.
 #' @param odds (number) Controls for each case.
 #' @param boot.n,conf.level (number) The options.
 #' @noRd
