@@ -11,6 +11,16 @@ figure_theme <- function() {
 #' @noRd
 as_series <- function(object) if (is.object(object)) list(object) else object
 
+#' @param results (list) Results that say whether they are in `percent`.
+#' @noRd
+common_unit <- function(results) {
+  unit <- unique(vapply(results, unit_of, 0))
+  if (length(unit) > 1L) {
+    abort("percent", "The curves use percent inconsistently and cannot be drawn together.")
+  }
+  unit
+}
+
 #' @inheritParams as_series
 #' @param details (character) What to say of each.
 #' @noRd
@@ -20,9 +30,10 @@ series_labels <- function(object, details) {
 
 #' @param estimate,low,high (numeric) Estimates and their limits.
 #' @param unit (number) 1 or 100.
+#' @param lead (string) Words before the limits.
 #' @noRd
-describe_limits <- function(estimate, low, high, unit) {
-  limits <- paste0(" (", format_fixed(low, unit), " to ", format_fixed(high, unit), ")")
+describe_limits <- function(estimate, low, high, unit, lead = "") {
+  limits <- paste0(" (", lead, format_fixed(low, unit), " to ", format_fixed(high, unit), ")")
   paste0(format_fixed(estimate, unit), ifelse(is.na(low), "", limits))
 }
 
@@ -38,7 +49,8 @@ describe_area <- function(curve) {
     NA
   }
   name <- if (has_partial_area(curve)) "Partial AUC " else "AUC "
-  paste0(name, describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], unit_of(curve)))
+  lead <- paste0(100 * attr(limits, "conf.level"), "% CI ")
+  paste0(name, describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], unit_of(curve), lead))
 }
 
 #' @param parts (list) Columns for each series.
@@ -96,28 +108,76 @@ square_figure <- function(lines, bands, labels, titles, unit, baseline) {
     ggplot2::theme(legend.position = "bottom", legend.direction = "vertical")
 }
 
-#' @param curves (list) Curves.
+#' The thresholds to mark on each curve
+#' @param curves (named list) Curves.
 #' @param threshold (any) As for `autoplot()`.
+#' @noRd
+thresholds_by_curve <- function(curves, threshold) {
+  if (is.data.frame(threshold)) {
+    values <- column_of(threshold, "threshold")
+    markers <- threshold[["marker"]]
+    is_shared <- is.null(markers) || (length(curves) == 1L && length(unique(markers)) == 1L)
+    threshold <- if (is_shared) values else split(values, as.character(markers))
+  }
+  if (!is.list(threshold)) {
+    return(rep(list(threshold), length(curves)))
+  }
+  unknown <- setdiff(distinct_names(threshold), names(curves))
+  if (length(unknown) > 0L) {
+    abort(
+      "argument",
+      paste0("'threshold' is for ", quoted(unknown)),
+      paste0(", but the curves are named ", quoted(names(curves)), ".")
+    )
+  }
+  lapply(threshold[match(names(curves), distinct_names(threshold))], function(own) {
+    if (is.data.frame(own)) column_of(own, "threshold") else own
+  })
+}
+
+#' Labels go below and to the right, away from their curve, unless an edge or a mark is in the way
+#' @param x,y (numeric) The marks, on a unit square.
+#' @noRd
+label_sides <- function(x, y) {
+  is_crowded <- vapply(
+    seq_along(x),
+    function(i) {
+      is_right <- x > x[i] | (x == x[i] & seq_along(x) > i)
+      any(is_right & x < x[i] + 0.15 & abs(y - y[i]) < 0.07)
+    },
+    NA
+  )
+  list(is_left = x > 0.9 | (is_crowded & x > 0.1), is_above = y < 0.03 | (is_crowded & y < 0.97))
+}
+
+#' @inheritParams thresholds_by_curve
 #' @inheritParams square_figure
 #' @noRd
 threshold_layers <- function(curves, threshold, labels, unit) {
-  if (is.data.frame(threshold)) {
-    threshold <- column_of(threshold, "threshold")
+  mark <- function(curve, which) {
+    points <- threshold_points(curve, which)
+    shown <- vapply(as.numeric(points$threshold), format, "", digits = 4L)
+    list(
+      x = unit - as.numeric(points$specificity),
+      y = as.numeric(points$sensitivity),
+      label = replace(shown, is.na(points$threshold), NA)
+    )
   }
-  marks <- lapply(curves, function(curve) {
-    mark <- threshold_marks(curve, threshold, "%.3g", NULL, c(1, 0.5))
-    list(x = unit - mark$at$x, y = mark$at$y, label = mark$labels)
-  })
+  marks <- Map(mark, curves, thresholds_by_curve(curves, threshold))
   marks <- stack_series(marks, labels)
+  sides <- label_sides(marks$x / unit, marks$y / unit)
   mapping <- function(...) map_columns(x = "x", y = "y", colour = "series", ...)
   list(
     ggplot2::geom_point(mapping(), marks, size = 2.5, show.legend = FALSE),
-    ggplot2::geom_text(
+    # A box keeps the label legible where other curves cross it.
+    ggplot2::geom_label(
       mapping(label = "label"),
       marks,
-      hjust = -0.25,
-      vjust = 1.5,
-      size = 3.2,
+      hjust = ifelse(sides$is_left, 1.1, -0.1),
+      vjust = ifelse(sides$is_above, -0.3, 1.3),
+      size = 3,
+      label.padding = ggplot2::unit(0.15, "lines"),
+      na.rm = TRUE,
       show.legend = FALSE
     )
   )

@@ -13,8 +13,9 @@
 #'   rustroc_average_roc) What to draw.
 #' @param band (flag) For curves, add pointwise 95% bootstrap intervals of sensitivity, from
 #'   [ci.se()]. For averages, their band.
-#' @param threshold (numeric, string, data frame or NULL) Thresholds to mark on each curve: values,
-#'   `"best"`, or the result of [choose_threshold()].
+#' @param threshold (numeric, string, data frame, list or NULL) Thresholds to mark: values,
+#'   `"best"`, or the result of [choose_threshold()]. A list of these, named as the curves are,
+#'   gives each curve its own, and so does `choose_threshold()` of the list of curves.
 #' @param boot.n (whole number) Replicates for the band.
 #' @param which (string) The part of a comparison to draw.
 #' @param ... (any) Must be empty.
@@ -22,7 +23,7 @@
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' ggplot2::autoplot(curves, band = TRUE)
-#' ggplot2::autoplot(curves$logistic, threshold = "best")
+#' ggplot2::autoplot(curves, threshold = choose_threshold(curves))
 #' ggplot2::autoplot(lapply(curves, precision_recall))
 #' ggplot2::autoplot(compare_auc(curves))
 #' @name autoplot.roc
@@ -65,7 +66,7 @@ figure_of_curves <- function(object, band = FALSE, threshold = NULL, boot.n = 20
 figure_of_precision <- function(object, ...) {
   check_dots(..., .report = abort)
   curves <- as_series(object)
-  unit <- unit_of(attributes(curves[[1L]]))
+  unit <- common_unit(lapply(curves, attributes))
   values <- function(name) vapply(curves, attr, 0, name)
   labels <- series_labels(
     object,
@@ -86,7 +87,7 @@ figure_of_precision <- function(object, ...) {
     )
   )
   square_figure(
-    lapply(curves, precision_steps),
+    lapply(curves, precision_steps, span = c(0, unit)),
     NULL,
     labels,
     c("Recall", "Precision"),
@@ -102,7 +103,7 @@ figure_of_precision <- function(object, ...) {
 figure_of_averages <- function(object, band = TRUE, ...) {
   check_dots(..., .report = abort)
   averages <- as_series(object)
-  unit <- unit_of(averages[[1L]])
+  unit <- common_unit(averages)
   bands <- if (check_flag(band, "band")) {
     lapply(averages, function(x) c(list(x = unit - x$curve$specificity), x$curve[c("low", "high")]))
   }

@@ -1,7 +1,7 @@
 #' Average curves over folds
 #'
 #' The vertical mean of several curves: at each specificity, the mean of their sensitivities, with a
-#' band of one standard deviation.
+#' band of one standard deviation. Where a curve rises straight up, its highest point counts.
 #'
 #' Averaging compares scores only within a fold. Pooling, that is one curve of all the predictions,
 #' also compares scores that came from different fitted models, and falls when their scales differ.
@@ -12,7 +12,7 @@
 #'   mean.
 #' @param n (whole number) The number of evenly spaced specificities.
 #' @param x (rustroc_average_roc) The result.
-#' @param add (flag) Draw on the current plot.
+#' @param add (flag) Draw the line alone, on the current plot.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
 #' @return A list of class `rustroc_average_roc`: `curve`, a data frame of `specificity`,
 #'   `sensitivity`, `sd`, `low` and `high`; `aucs`, each curve's exact full area; and their mean

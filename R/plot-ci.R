@@ -1,9 +1,9 @@
 #' Add confidence intervals to a plot
 #'
 #' Draws the result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] on the current plot,
-#' as bars or as a shape. Thresholds give crossed bars only. A `ci.coords` with one coordinate in
-#' `ret` is drawn against its `x`, for instance on a plot of precision against recall; one with both
-#' rates is drawn on the curve.
+#' as bars, or as a shape over the range where they were computed. Thresholds give crossed bars
+#' only. A `ci.coords` with one coordinate in `ret` is drawn against its `x`, for instance on a plot
+#' of precision against recall; one with both rates is drawn on the curve.
 #'
 #' @param x (ci.se, ci.sp, ci.thresholds or ci.coords) The intervals.
 #' @param type (string) Bars, or a shape, which needs 15 points or more to follow the curve well.
@@ -22,7 +22,6 @@
 #' @aliases plot.rustroc_ci.se
 #' @rawNamespace S3method(plot, rustroc_ci.se, plot_interval)
 #' @rawNamespace S3method(plot, rustroc_ci.sp, plot_interval)
-#' @rawNamespace S3method(plot, rustroc_ci.thresholds, plot_interval)
 #' @rawNamespace S3method(plot, rustroc_ci.coords, plot_interval)
 plot_interval <- function(
   x,
@@ -34,12 +33,33 @@ plot_interval <- function(
 ) {
   fill <- c("border", "density", "angle")
   check_dots(..., .used = c(graphical_parameters, fill))
-  type <- choose_one(type, c("bars", "shape"), "type")
-  draw_interval(x, type, type, col, painter(...), length, pick_dots(..., .wanted = fill))
+  type <- interval_layer(x, choose_one(type, c("bars", "shape"), "type"))
+  draw_interval(x, type, col, painter(...), length, pick_dots(..., .wanted = fill))
   if (type == "shape" && !no.roc && !inherits(x, "ci.coords")) {
     add_curve(attr(x, "roc"))
   }
   invisible(x)
+}
+
+#' @rdname plot.ci
+#' @method plot rustroc_ci.thresholds
+#' @aliases plot.rustroc_ci.thresholds
+#' @rawNamespace S3method(plot, rustroc_ci.thresholds, plot_crosses)
+plot_crosses <- function(x, length = NULL, col = NULL, ...) {
+  check_dots(..., .used = c(graphical_parameters, "type"))
+  draw_interval(x, "bars", col, painter(...), length)
+  invisible(x)
+}
+
+#' How intervals can be drawn: those of an area not at all, and crosses only as bars
+#' @param x (ci or NULL) The intervals.
+#' @param type (string) The type asked for.
+#' @noRd
+interval_layer <- function(x, type) {
+  if (is.null(x) || inherits(x, "ci.auc") || type == "no") {
+    return("no")
+  }
+  if (inherits(x, "ci.thresholds") || length(interval_bars(x)) > 1L) "bars" else type
 }
 
 #' Each set of bars: their places `at`, their `limits`, and whether they stand `upright`
@@ -56,7 +76,11 @@ interval_bars <- function(x) {
     return(list(bars(attr(x, "sensitivities"), x, FALSE)))
   }
   if (length(x) == 1L && is.numeric(attr(x, "x"))) {
-    return(list(bars(attr(x, "x"), x[[1L]], TRUE)))
+    # `x` may be on any scale, such as the score's, so the ends follow its spacing.
+    set <- bars(attr(x, "x"), x[[1L]], TRUE)
+    width <- diff(range(set$at))
+    set$tick <- if (is.finite(width) && width > 0) width / length(set$at) / 5
+    return(list(set))
   }
   if (is.null(x[["specificity"]]) || is.null(x[["sensitivity"]])) {
     abort(
@@ -72,23 +96,15 @@ interval_bars <- function(x) {
   if (length(varying) > 0L) varying else all
 }
 
-#' @param x (ci or NULL) The intervals. Those of an area have no place on a curve.
-#' @param type,layer (string) The type asked for, and the one whose turn it is to be drawn.
+#' @param x (ci) The intervals.
+#' @param type (string) From `interval_layer()`.
 #' @param col (colour or NULL) The colour.
 #' @param draw (function) From `painter()`.
 #' @param tick (number or NULL) Half the length of the bars' ends.
 #' @param fill (list) Arguments of `polygon()`.
 #' @noRd
-draw_interval <- function(x, type, layer, col, draw, tick = NULL, fill = list()) {
-  if (is.null(x) || inherits(x, "ci.auc") || type != layer) {
-    return()
-  }
-  sets <- interval_bars(x)
-  if (type == "shape" && length(sets) > 1L) {
-    abort("unsupported", "Crossed bars cannot be drawn as a shape.")
-  }
-  tick <- tick %||% (0.01 * unit_of(attr(x, "roc")))
-  for (set in sets) {
+draw_interval <- function(x, type, col, draw, tick = NULL, fill = list()) {
+  for (set in interval_bars(x)) {
     place <- function(along, across) if (set$upright) list(along, across) else list(across, along)
     rising <- order(set$at)
     at <- as.vector(set$at)[rising]
@@ -101,8 +117,9 @@ draw_interval <- function(x, type, layer, col, draw, tick = NULL, fill = list())
       outline <- place(c(at, rev(at)), c(low, rev(high)))
       do.call(draw, c(graphics::polygon, outline, list(col = col %||% "gainsboro"), fill))
     } else {
-      from <- place(c(at, at - tick, at - tick), c(low, low, high))
-      to <- place(c(at, at + tick, at + tick), c(high, low, high))
+      end <- tick %||% set$tick %||% (0.01 * unit_of(attr(x, "roc")))
+      from <- place(c(at, at - end, at - end), c(low, low, high))
+      to <- place(c(at, at + end, at + end), c(high, low, high))
       do.call(draw, c(graphics::segments, from, to, list(col = col %||% par("fg"))))
     }
   }

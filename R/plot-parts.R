@@ -107,21 +107,31 @@ draw_grid <- function(places, style, draw) {
 #'
 #' In each of 2,000 strips across the plot, the first, last, lowest and highest are kept.
 #' @param x,y (numeric) The line, with `x` monotone.
-#' @param span (two numbers) The range of `x` in view.
+#' @param span (two numbers or NULL) The range of `x` in view. By default, the current base plot's.
 #' @noRd
-visible_points <- function(x, y, span) {
+visible_points <- function(x, y, span = NULL) {
   strips <- 2000
-  if (length(x) <= 4 * strips) seq_along(x) else core(rs_visible, x, y, as.numeric(span), strips)
+  if (length(x) <= 4 * strips) {
+    return(seq_along(x))
+  }
+  if (is.null(span)) {
+    return(core(rs_visible, if (par("xlog")) log10(x) else x, y, par("usr")[1:2], strips))
+  }
+  # A ggplot may yet be zoomed or put on a log scale, which magnifies the ends of the line.
+  near_end <- round(length(x)^seq(0, 1, length.out = strips / 2))
+  visible <- core(rs_visible, x, y, as.numeric(span), strips)
+  sort(unique(c(visible, near_end, length(x) + 1 - near_end)))
 }
 
 #' @param curve (roc or smooth.roc) A curve.
-#' @param type (string) How it will be drawn. Only a plain line is thinned.
+#' @param type (string) How it will be drawn. Marks at every point are not thinned.
 #' @param points (list) Its points.
-#' @param span (two numbers) The specificities in view.
+#' @inheritParams visible_points
 #' @noRd
-curve_line <- function(curve, type = "l", points = all_points(curve), span = par("usr")[1:2]) {
+curve_line <- function(curve, type = "l", points = all_points(curve), span = NULL) {
   line <- list(x = points$specificity, y = points$sensitivity)
-  if (type %in% c("l", "n")) lapply(line, `[`, visible_points(line$x, line$y, span)) else line
+  is_line <- type %in% c("l", "s", "S", "n")
+  if (is_line) lapply(line, `[`, visible_points(line$x, line$y, span)) else line
 }
 
 #' The corners of the rectangle that a curve's area could fill
@@ -154,10 +164,10 @@ area_outline <- function(curve, ...) {
 }
 
 #' @param curve (roc or smooth.roc) A curve.
-#' @param which,pattern,best.method,best.weights (any) The `print.thres` options of `plot.roc()`.
-#' @return The marks' places and labels, or `NULL`.
+#' @param which,best.method,best.weights (any) The `print.thres` options of `plot.roc()`.
+#' @return The points to mark, or `NULL`.
 #' @noRd
-threshold_marks <- function(curve, which, pattern, best.method, best.weights) {
+threshold_points <- function(curve, which, best.method = NULL, best.weights = c(1, 0.5)) {
   if (is.null(which) || isFALSE(which) || identical(which, "no")) {
     return(NULL)
   }
@@ -165,16 +175,18 @@ threshold_marks <- function(curve, which, pattern, best.method, best.weights) {
     which <- "best"
   }
   if (is_smoothed(curve) && !identical(which, "best")) {
-    abort("unsupported", "A smoothed curve has no thresholds: only print.thres = \"best\" applies.")
+    abort("unsupported", "A smoothed curve has no thresholds: only \"best\" can be marked.")
   }
-  rule <- best_rule(best.method, best.weights)
-  points <- find_points(curve, which, "threshold", spec_of(curve$auc), rule)
-  pattern <- pattern %||%
-    if (unit_of(curve) == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
-  list(
-    at = list(x = points$specificity, y = points$sensitivity),
-    labels = fill_pattern(pattern, points)
-  )
+  find_points(curve, which, "threshold", spec_of(curve$auc), best_rule(best.method, best.weights))
+}
+
+#' @param points (list) From `threshold_points()`.
+#' @param pattern (string or NULL) The user's format.
+#' @inheritParams axis_title
+#' @noRd
+threshold_labels <- function(points, pattern, unit) {
+  usual <- if (unit == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
+  fill_pattern(pattern %||% usual, points)
 }
 
 #' @param pattern (string) A format, which need not use all the values.
@@ -208,7 +220,7 @@ is_own_interval <- function(interval, curve) {
 }
 
 #' Draw one line on a square frame
-#' @param .line (list) `x` and `y`.
+#' @param .line (list) `x` and `y`. It is evaluated once the frame is there.
 #' @param .titles (character) The two axes' titles.
 #' @param .unit (number) 1 or 100.
 #' @param .add (flag) Whether to draw on the current plot.
@@ -218,15 +230,17 @@ is_own_interval <- function(interval, curve) {
 draw_simple <- function(.line, .titles, .unit, .add, ..., .under) {
   for_frame <- c("xlim", "ylim", "xlab", "ylab", "asp", frame_arguments)
   check_dots(..., .used = c(for_frame, graphical_parameters), .report = abort, .depth = 2L)
-  draw <- painter(...)
   if (!check_flag(.add, "add")) {
     titles <- axis_title(.titles, .unit)
     frame <- utils::modifyList(
       list(xlab = titles[1L], ylab = titles[2L], asp = 1),
       pick_dots(..., .wanted = for_frame)
     )
-    draw_frame(frame, .unit, axes = TRUE, legacy.axes = FALSE, draw)
+    # axis() would take the line's style for its own.
+    style <- pick_dots(..., .wanted = graphical_parameters)
+    style[c("col", "lty", "lwd")] <- NULL
+    draw_frame(frame, .unit, axes = TRUE, legacy.axes = FALSE, do.call(painter, style))
     .under()
   }
-  draw(graphics::lines, .line, lwd = pick_dots(..., .wanted = "lwd")$lwd %||% 2)
+  painter(...)(graphics::lines, .line, lwd = pick_dots(..., .wanted = "lwd")$lwd %||% 2)
 }

@@ -157,7 +157,10 @@ draw_curve <- function(
   }
   ci.type <- choose_one(ci.type, c("bars", "shape", "no"), "ci.type")
   interval <- if (ci) curve$ci
-  draw_interval(interval, ci.type, "shape", ci.col, draw)
+  layer <- interval_layer(interval, ci.type)
+  if (layer == "shape") {
+    draw_interval(interval, layer, ci.col, draw)
+  }
   if (auc.polygon) {
     draw(
       graphics::polygon,
@@ -173,26 +176,23 @@ draw_curve <- function(
     draw(graphics::abline, unit, -1, col = identity.col, lty = identity.lty, lwd = identity.lwd)
   }
   draw(graphics::lines, curve_line(curve, type), type = type, col = col, lty = lty, lwd = lwd)
-  draw_interval(interval, ci.type, "bars", ci.col, draw)
-  marks <- threshold_marks(
-    curve,
-    print.thres,
-    print.thres.pattern,
-    print.thres.best.method,
-    print.thres.best.weights
-  )
+  if (layer == "bars") {
+    draw_interval(interval, layer, ci.col, draw)
+  }
+  marks <- threshold_points(curve, print.thres, print.thres.best.method, print.thres.best.weights)
   if (!is.null(marks)) {
+    at <- list(x = marks$specificity, y = marks$sensitivity)
     draw(
       graphics::points,
-      marks$at,
+      at,
       pch = print.thres.pch,
       cex = print.thres.cex,
       col = print.thres.col
     )
     draw(
       graphics::text,
-      marks$at,
-      labels = marks$labels,
+      at,
+      labels = threshold_labels(marks, print.thres.pattern, unit),
       adj = print.thres.adj,
       cex = print.thres.pattern.cex,
       col = print.thres.col

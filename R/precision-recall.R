@@ -12,7 +12,7 @@
 #' @param reference (roc or NULL) A curve of the same subjects, to subtract.
 #' @inheritParams ci.auc
 #' @param x (rustroc_precision_recall) The result of `precision_recall()`.
-#' @param add (flag) Draw on the current plot.
+#' @param add (flag) Draw the line alone, on the current plot.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
 #' @return In the curve's unit:
 #'   * `precision_recall()`: a data frame of `threshold`, `recall` and `precision`, by rising
@@ -65,11 +65,10 @@ average_precision_ci <- function(
 ) {
   check_dots(..., .report = abort)
   conf.level <- check_level(conf.level)
-  curves <- lapply(
-    as_curve_list(c(list(curve), if (!is.null(reference)) list(reference)), "curve"),
-    as_empirical_curve
-  )
+  curves <- list(as_empirical_curve(curve))
   if (!is.null(reference)) {
+    curves <- as_curve_list(c(curves, list(reference)), "reference")
+    curves <- lapply(curves, as_empirical_curve)
     curves <- settle_pairing(curves, paired = TRUE)$curves
   }
   statistics <- rep(list(list(kind = "average_precision")), length(curves))
@@ -96,11 +95,16 @@ average_precision_ci <- function(
   )
 }
 
+# A part of the table is no longer the curve that the attributes describe.
+#' @export
+`[.rustroc_precision_recall` <- function(x, ...) tidy(x)[...]
+
 #' The visible corners of the steps, from a recall of 0
 #' @param x (rustroc_precision_recall) A curve.
+#' @inheritParams visible_points
 #' @noRd
-precision_steps <- function(x) {
-  rows <- visible_points(x$recall, x$precision, c(0, unit_of(attributes(x))))
+precision_steps <- function(x, span = NULL) {
+  rows <- visible_points(x$recall, x$precision, span)
   recall <- x$recall[rows]
   list(x = c(rbind(c(0, recall[-length(rows)]), recall)), y = rep(x$precision[rows], each = 2L))
 }

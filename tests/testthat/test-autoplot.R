@@ -1,0 +1,146 @@
+skip_without("ggplot2")
+autoplot <- ggplot2::autoplot
+
+study <- random_study(1)
+curves <- list(first = up(ten$y, ten$a), second = up(ten$y, ten$b))
+
+# What a geom draws, once the figure is built.
+drawn <- function(figure, geom) {
+  is_geom <- vapply(figure$layers, function(layer) class(layer$geom)[1] == geom, NA)
+  ggplot2::layer_data(figure, max(which(is_geom)))
+}
+
+legend_of <- function(figure) levels(figure$data$series)
+
+test_that("a curve runs from the origin, on a square, in either unit and direction", {
+  cuts <- c(Inf, 10:1)
+  rate <- function(class) sapply(cuts, function(cut) mean(ten$a[ten$y == class] >= cut))
+  for (unit in c(1, 100)) {
+    figure <- autoplot(roc(ten$y, -ten$a, direction = ">", percent = unit == 100, quiet = TRUE))
+    expect_close(drawn(figure, "GeomPath")$x, rate(0) * unit)
+    expect_close(drawn(figure, "GeomPath")$y, rate(1) * unit)
+    expect_equal(figure$coordinates$ratio, 1)
+    expect_equal(figure$coordinates$limits, list(x = c(0, unit), y = c(0, unit)))
+  }
+  expect_equal(figure$labels$x, "False positive rate (%)")
+})
+
+test_that("the legend gives the area, its interval and that interval's level", {
+  label <- function(area, limits, level) {
+    sprintf("AUC %.3f (%d%% CI %.3f to %.3f)", area, level, limits[1], limits[3])
+  }
+  designed <- up(study$y, study$a, weights = study$w, cluster = study$site)
+  expect_equal(
+    legend_of(autoplot(designed)),
+    label(count_pairs(study$y, study$a, study$w), ci.auc(designed, method = "hybrid"), 95)
+  )
+  area <- count_pairs(study$y, study$a)
+  limits <- area + stats::qnorm(c(0.1, 0.5, 0.9)) * sqrt(c(delong_covariance(study$y, study["a"])))
+  own <- up(study$y, study$a, ci = TRUE, conf.level = 0.8)
+  expect_equal(legend_of(autoplot(own)), label(area, limits, 80))
+  perfect <- up(0:1, 1:2, partial.auc = c(100, 80), percent = TRUE)
+  expect_equal(legend_of(autoplot(perfect)), "Partial AUC 20.0")
+})
+
+test_that("names stay literal, in order and apart", {
+  names <- c("z 95% %s", "{x}", "\u00b5g/\u2113", "{x}")
+  named <- stats::setNames(curves[c(1, 2, 1, 1)], names)
+  shown <- c(names[1:3], "{x}.1")
+  expect_equal(sub(": .*", "", legend_of(autoplot(named))), shown)
+  expect_equal(sub(": .*", "", legend_of(autoplot(lapply(named, precision_recall)))), shown)
+  forest <- autoplot(suppressWarnings(compare_auc(named)))
+  expect_equal(sub("\n.*", "", rev(levels(forest$data$label))), shown)
+})
+
+test_that("many curves differ in colour or line type", {
+  lines <- drawn(autoplot(rep(curves, 5)), "GeomPath")
+  expect_equal(nrow(unique(lines[c("colour", "linetype")])), 10)
+  expect_length(setdiff(lines$colour, grDevices::palette.colors(palette = "Okabe-Ito")), 0)
+})
+
+test_that("the band is the bootstrap interval of sensitivity", {
+  curve <- up(study$y, study$a, percent = TRUE)
+  set.seed(1)
+  band <- drawn(autoplot(curve, band = TRUE, boot.n = 20), "GeomRibbon")
+  set.seed(1)
+  limits <- ci.se(curve, 100 - round(band$x), boot.n = 20)
+  expect_close(c(band$ymin, band$ymax), limits[, c(1, 3)])
+})
+
+test_that("each curve can have its own marked thresholds", {
+  marks <- function(object, threshold) {
+    drawn(autoplot(object, threshold = threshold), "GeomLabel")[c("x", "y", "label", "colour")]
+  }
+  expect_equal(marks(curves, 5.5)[1:2], data.frame(x = c(0.2, 0.4), y = c(0.8, 0.6)))
+  own <- marks(curves, list(second = 7.5, first = 3.5))
+  expect_equal(own[1:3], data.frame(x = c(0.4, 0), y = c(1, 0.6), label = c("3.5", "7.5")))
+  expect_equal(marks(curves, list(second = 7.5)), own[2, ], ignore_attr = TRUE)
+
+  chosen <- suppressMessages(choose_threshold(curves))
+  expect_close(marks(curves, chosen)$y, chosen$sensitivity)
+  each <- suppressMessages(lapply(curves, choose_threshold))
+  expect_equal(marks(curves, each), marks(curves, chosen))
+  expect_equal(marks(curves, "best"), marks(curves, chosen))
+  expect_equal(marks(curves$first, chosen[1, ])$label, "3.5")
+  expect_equal(marks(curves$first, c(127.5, 12345, Inf))$label, c("127.5", "12345", "Inf"))
+  expect_equal(marks(smooth(up(study$y, study$b)), "best")$label, NA_character_)
+  expect_error(autoplot(curves, threshold = list(third = 1)), "\"third\"")
+})
+
+test_that("labels of marks that coincide go to opposite sides", {
+  labels <- drawn(autoplot(curves[c(1, 1)], threshold = 5.5), "GeomLabel")
+  expect_equal(sort(labels$vjust > 0), c(FALSE, TRUE))
+})
+
+test_that("precision is drawn as steps whose area is the average precision", {
+  figure <- autoplot(precision_recall(up(c(0, 0, 1, 0, 1), 1:5)))
+  steps <- drawn(figure, "GeomPath")
+  expect_close(sum(diff(steps$x) * steps$y[-1]), (1 + 2 / 3) / 2)
+  expect_true(all(diff(steps$x) == 0 | diff(steps$y) == 0))
+  expect_equal(drawn(figure, "GeomHline")$yintercept, 0.4)
+  expect_equal(legend_of(figure), "Average precision 0.833")
+})
+
+test_that("an average is drawn from the origin, with its band", {
+  average <- average_roc(list(up(0:1, 1:2), up(0:1, c(1, 1))), n = 3)
+  figure <- autoplot(list(folds = average))
+  expect_equal(drawn(figure, "GeomPath")$y, c(0, 0.5, 0.75, 1))
+  expect_equal(drawn(figure, "GeomRibbon")$ymin, c(0, 0.75 - sqrt(0.125), 1))
+  expect_equal(legend_of(figure), "folds: Mean AUC 0.750 (SD 0.354)")
+  expect_length(autoplot(average, band = FALSE)$layers, length(figure$layers) - 1)
+})
+
+test_that("a comparison is a forest plot, first row on top", {
+  areas <- sapply(study[c("a", "b")], count_pairs, y = study$y)
+  comparison <- compare_auc(study, y ~ a + b, alternative = "greater", margin = 0.1)
+  rows <- drawn(autoplot(comparison), "GeomPointrange")
+  expect_close(rows$x[order(-rows$y)], areas)
+  expect_close(rows$xmin, comparison$estimates$conf.low)
+  contrasts <- autoplot(comparison, which = "contrasts")
+  expect_close(drawn(contrasts, "GeomPointrange")[c("x", "xmax")], c(areas[1] - areas[2], Inf))
+  expect_equal(drawn(contrasts, "GeomVline")$xintercept, -0.1)
+})
+
+test_that("a long curve is thinned, yet bears a log scale", {
+  set.seed(1)
+  y <- rep(0:1, 1e5)
+  curve <- up(y, stats::rnorm(2e5) + y)
+  line <- autoplot(curve)$data
+  expect_lt(nrow(line), 1e4)
+  expect_lt(nrow(autoplot(precision_recall(curve))$data), 2e4)
+  alarms <- 10^seq(-3, -0.01, by = 0.01)
+  exact <- stats::approx(1 - curve$specificities, curve$sensitivities, alarms, ties = max)$y
+  thinned <- stats::approx(line$x, line$y, alarms, ties = max)$y
+  expect_lt(max(abs(thinned - exact)), 1e-3)
+  expect_lt(max(abs(thinned / exact - 1)), 0.01)
+})
+
+test_that("what cannot be drawn together is refused", {
+  mixed <- list(curves$first, up(ten$y, ten$a, percent = TRUE))
+  averages <- lapply(mixed, function(curve) average_roc(list(curve, curve)))
+  for (object in list(mixed, lapply(mixed, precision_recall), averages)) {
+    expect_error(autoplot(object), class = "rustroc_percent")
+  }
+  expect_error(autoplot(curves, bands = TRUE), "'band'")
+  expect_error(autoplot(list(1, 2)), "not supported")
+})
