@@ -14,7 +14,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     )
   }
   keys <- function(table, last) table[seq_len(match(last, names(table)))]
-  p_value <- function(p) ifelse(p < 1e-4, "<0.0001", sprintf("%.4f", p))
+  p_value <- function(p) replace(sprintf("%.4f", p), which(p < 1e-4), "<0.0001")
   show <- function(...) print(data.frame(..., check.names = FALSE), row.names = FALSE)
 
   cat(

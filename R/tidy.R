@@ -7,10 +7,12 @@
 #' | [compare_auc()] | The contrasts | The global test; `summary()` prints all | Of the areas |
 #' | [precision_recall()] | The points | Average precision and prevalence | |
 #' | [average_roc()] | The mean curve | The mean area | |
-#' | [ci()] | The limits, with a bootstrap's median as `estimate` | | |
+#' | [ci()] | `tidy()` only: the limits, with a bootstrap's median as `estimate` | | |
 #'
 #' For a curve, `glance()` and `summary()` give the `"hybrid"` interval of [ci.auc()], and so does
 #' `confint()` unless told otherwise. Partial areas and smoothed curves use the bootstrap.
+#'
+#' `vignette("cross-validation")` shows a caret summary function and a yardstick metric.
 #'
 #' @param x,object (any result above) The result.
 #' @param which (string) The table of a comparison: `"contrasts"`, `"estimates"` or `"global"`.
@@ -38,8 +40,6 @@
 #' @rawNamespace S3method(as.data.frame, rustroc_smooth.roc, result_table)
 #' @rawNamespace S3method(as.data.frame, rustroc_comparison, result_table)
 #' @rawNamespace S3method(as.data.frame, rustroc_average_roc, result_table)
-#' @rawNamespace S3method(as.data.frame, rustroc_ci.thresholds, result_table)
-#' @rawNamespace S3method(as.data.frame, rustroc_ci.coords, result_table)
 result_table <- function(x, row.names = NULL, optional = FALSE, ...) {
   do.call(tidy, c(list(x), pick_dots(..., .wanted = "which")))
 }
@@ -182,6 +182,9 @@ confint.rustroc_comparison <- function(
   }
   table <- object$estimates
   labels <- group_labels(table[seq_len(match("marker", names(table)))])
+  if (!all(parm %in% if (is.character(parm)) labels else c(-1, 1) %o% seq_along(labels))) {
+    abort("argument", "'parm' must name or number some of ", quoted(labels), ".")
+  }
   limit_matrix(table$conf.low, table$conf.high, labels, level)[parm %||% TRUE, , drop = FALSE]
 }
 
