@@ -33,4 +33,11 @@ calculate <- function(x, ...) {
   get(.Generic, baseenv())(plain_numbers(x), ...) # nolint: object_usage_linter.
 }
 
+#' R's own method copies the attributes, and so the whole curve, before it drops them.
+#' @inheritParams calculate
+#' @noRd
+#' @rawNamespace S3method(as.double, rustroc_auc, as_plain_double)
+#' @rawNamespace S3method(as.double, rustroc_ci.auc, as_plain_double)
+as_plain_double <- function(x, ...) as.double(plain_numbers(x))
+
 utils::globalVariables(".Generic")

@@ -33,7 +33,7 @@ auc_score <- function(
   response <- as_outcome(response)
   check_same_length(predictor, response, "predictor")
   markers <- as_markers(predictor)
-  design <- as_design(response, weights = weights)
+  design <- if (!is.null(weights)) as_design(response, list(weights = weights))
   classes <- strict_levels(likely_values(response), levels)
   reversed <- is_reversed(direction, markers$count, markers$names)
   found <- core(

@@ -100,8 +100,7 @@ threshold_table <- function(curve, options, owner = "") {
     require_rows(curve)
   }
   points <- curve_points(curve)
-  # Rounded as the counts are, so that a rate of 1 leaves exactly none over.
-  totals <- vapply(points$totals, function(total) rate_to_count(1, total, 1), 0)
+  totals <- points$totals
   odds <- options$odds %||% (totals[1L] / totals[2L])
   rule <- core_rule(options, odds)
   # No threshold can call an infinite score a control.

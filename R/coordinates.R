@@ -61,8 +61,8 @@ coordinate_values <- function(points, ret, controls, cases, unit, ratio) {
   if (!all(ret %in% coordinate_names[1:3])) {
     tn <- rate_to_count(sp, controls, unit)
     tp <- rate_to_count(se, cases, unit)
-    fp <- controls - tn
-    fn <- cases - tp
+    fp <- rate_to_count(unit - sp, controls, unit)
+    fn <- rate_to_count(unit - se, cases, unit)
   }
   value <- function(name) {
     switch(
@@ -125,6 +125,7 @@ all_points <- function(curve) {
 #' @param targets (numeric) Rates on that axis, in the curve's unit.
 #' @noRd
 locate_rates <- function(curve, axis, targets) {
+  require_all_points(curve)
   targets <- as.numeric(targets)
   found <- core(rs_locate, curve_points(curve), axis, targets)
   list(

@@ -6,7 +6,7 @@ is_smoothed <- function(curve) inherits(curve, "smooth.roc")
 
 #' @inheritParams is_smoothed
 #' @noRd
-unit_of <- function(curve) if (isTRUE(as.logical(curve$percent))) 100 else 1
+unit_of <- function(curve) if (.subset2(curve, "percent")) 100 else 1
 
 #' The empirical curve behind a smoothed one
 #' @inheritParams is_smoothed

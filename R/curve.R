@@ -23,7 +23,8 @@ row_fields <- c(
 new_curve <- function(response, score, levels, direction, percent, design = NULL) {
   rows <- core_rows(list(score), encode_outcome(response, levels), design = design)
   mirrored <- if (direction != "auto") direction == ">"
-  built <- core(rs_curve, rows, mirrored, if (percent) 100 else 1)
+  is_plain <- is.null(design) && is.null(names(score))
+  built <- core(rs_curve, rows, mirrored, if (percent) 100 else 1, if (is_plain) score)
   if (any(built$totals == 0)) {
     refuse_empty_class(built$totals, response, levels)
   }
@@ -33,8 +34,8 @@ new_curve <- function(response, score, levels, direction, percent, design = NULL
     specificities = built$specificities,
     thresholds = built$thresholds,
     direction = if (built$mirrored) ">" else "<",
-    cases = NULL,
-    controls = NULL,
+    cases = built$classes[[2L]],
+    controls = built$classes[[1L]],
     fun.sesp = rates_at_thresholds,
     auc = NULL,
     call = NULL,
@@ -44,9 +45,7 @@ new_curve <- function(response, score, levels, direction, percent, design = NULL
     response = response,
     levels = levels
   )
-  if (is.null(design) && is.null(names(score)) && sum(built$totals) == length(score)) {
-    curve[c("controls", "cases")] <- core(rs_split, rows, score, built$totals)
-  } else {
+  if (is.null(built$classes)) {
     curve <- keep_usable_rows(curve, design)
   }
   is_designed <- any(names(design) != "id")

@@ -8,13 +8,25 @@
 #' @param levels,percent,na.rm,direction,quiet,max.scores,thin (any) As for `roc()`.
 #' @return (roc or NULL) `NULL` if a value is missing and may not be dropped.
 #' @noRd
-collect_curve <- function(data, request, levels = NULL, percent = FALSE, na.rm = TRUE,
-                          direction = NULL, quiet = FALSE, ..., max.scores = 1e6, thin = NULL) {
+collect_curve <- function(
+  data,
+  request,
+  levels = NULL,
+  percent = FALSE,
+  na.rm = TRUE,
+  direction = NULL,
+  quiet = FALSE,
+  ...,
+  max.scores = 1e6,
+  thin = NULL
+) {
   percent <- check_flag(percent, "percent")
   quiet <- check_flag(quiet, "quiet")
-  direction <- choose_one(direction, c("auto", "<", ">"), "direction")
+  direction <- choose_direction(direction)
   max.scores <- check_number(max.scores, "max.scores", 1, Inf)
-  if (!is.null(thin)) thin <- check_count(thin, "thin")
+  if (!is.null(thin)) {
+    thin <- check_count(thin, "thin")
+  }
   workspace <- open_workspace(data)
   on.exit(close_workspace(workspace))
   source <- prepare_source(data, request, curve_levels(levels, quiet), workspace)
@@ -24,13 +36,16 @@ collect_curve <- function(data, request, levels = NULL, percent = FALSE, na.rm =
   rows <- complete_rows(source$rows, source$scores)
   tallies <- tally_markers(rows, source$scores, FALSE, workspace)
   totals <- vapply(tallies[[1L]]$totals[c("total_0", "total_1")], sum, 0)
-  if (any(totals == 0)) refuse_empty_class(totals, source$outcomes, source$levels)
+  if (any(totals == 0)) {
+    refuse_empty_class(totals, source$outcomes, source$levels)
+  }
   tally <- collect_tally(tallies[[1L]]$tally, max.scores, thin)
   curve <- curve_of_tally(tally, source$levels, direction, percent)
   exact <- lapply(estimate_from_tallies(rows, tallies, source$group_ids), as.vector)
   curve$collected <- c(
     list(area = if (curve$direction == ">") 1 - exact$area else exact$area),
-    list(variance = exact$covariance), exact[c("subjects", "units", "effective")],
+    list(variance = exact$covariance),
+    exact[c("subjects", "units", "effective")],
     list(thinned = !is.null(tally$highest), design = !is.null(c(request$weights, request$cluster)))
   )
   if (direction != "auto") {
@@ -82,8 +97,13 @@ collect_tally <- function(tally, max.scores, thin) {
   size <- collect_numbers(dplyr::count(tally))$n
   if (min(size, thin) > max.scores) {
     abort(
-      "limit", "The predictor has ", format_count(size), " distinct scores, and 'max.scores' is ",
-      format_count(max.scores), ". Set thin = ", format_count(floor(min(1000, max.scores))),
+      "limit",
+      "The predictor has ",
+      format_count(size),
+      " distinct scores, and 'max.scores' is ",
+      format_count(max.scores),
+      ". Set thin = ",
+      format_count(floor(min(1000, max.scores))),
       " for a curve of about that many exact points, with the exact AUC, or raise 'max.scores'."
     )
   }
@@ -120,8 +140,10 @@ thin_tally <- function(tally, thin) {
   dplyr::mutate(tally, run = !!run, value = .data$score) |>
     dplyr::group_by(.data$run) |>
     dplyr::summarise(
-      score = min(.data$value, na.rm = TRUE), highest = max(.data$value, na.rm = TRUE),
-      progress = min(.data$progress, na.rm = TRUE), !!!sums_of(amount_columns(tally))
+      score = min(.data$value, na.rm = TRUE),
+      highest = max(.data$value, na.rm = TRUE),
+      progress = min(.data$progress, na.rm = TRUE),
+      !!!sums_of(amount_columns(tally))
     )
 }
 
@@ -132,7 +154,8 @@ thin_tally <- function(tally, thin) {
 separate_scores <- function(tally) {
   if (any(utils::head(tally$highest %||% tally$score, -1L) >= tally$score[-1L])) {
     warn(
-      "recoded", "'predictor' has more digits than a double and was replaced by its ranks. ",
+      "recoded",
+      "'predictor' has more digits than a double and was replaced by its ranks. ",
       "Areas are exact, but thresholds are ranks."
     )
     tally[intersect(c("score", "highest"), names(tally))] <- as.double(seq_len(nrow(tally)))
@@ -156,7 +179,9 @@ curve_of_tally <- function(tally, levels, direction, percent) {
     as_design(response, counts = subjects, weights = mass[used] / subjects)
   }
   curve <- new_curve(response, rep(tally$score, 2L)[used], levels, direction, percent, design)$curve
-  if (!is.null(tally$highest)) curve$thresholds <- thresholds_between_runs(tally, curve$direction)
+  if (!is.null(tally$highest)) {
+    curve$thresholds <- thresholds_between_runs(tally, curve$direction)
+  }
   curve
 }
 

@@ -14,7 +14,9 @@ prepare_design <- function(rows, request) {
   survey <- lapply(design_rules(rows, request), function(rule) {
     sum_of(rlang::expr(dplyr::case_when(!!rule ~ 0L, TRUE ~ 1L)))
   })
-  if (!is.null(request$weights)) survey$heaviest <- quote(max(row_weight, na.rm = TRUE))
+  if (!is.null(request$weights)) {
+    survey$heaviest <- quote(max(row_weight, na.rm = TRUE))
+  }
   found <- collect_numbers(dplyr::summarise(rows, !!!survey))
   refuse_design_faults(found, request)
   if (isTRUE(found$heaviest > 0)) {
@@ -31,7 +33,8 @@ prepare_design <- function(rows, request) {
 design_rules <- function(rows, request) {
   largest <- double_literal(.Machine$double.xmax * (1 - .Machine$double.eps))
   rules <- rlang::exprs(
-    counts = .data$row_count >= 0L & .data$row_count <= !!largest &
+    counts = .data$row_count >= 0L &
+      .data$row_count <= !!largest &
       .data$row_count == round(.data$row_count),
     weights = .data$row_weight >= 0L & .data$row_weight <= !!largest,
     cluster = !is.na(.data$cluster_id)
@@ -55,8 +58,16 @@ refuse_design_faults <- function(faults, request) {
   for (argument in intersect(names(wording), names(faults))) {
     if (isTRUE(faults[[argument]] > 0)) {
       abort(
-        "design", "'", argument, "' must ", wording[[argument]], ". Rows of column '",
-        request[[argument]], "' that break this rule: ", format_count(faults[[argument]]), "."
+        "design",
+        "'",
+        argument,
+        "' must ",
+        wording[[argument]],
+        ". Rows of column '",
+        request[[argument]],
+        "' that break this rule: ",
+        format_count(faults[[argument]]),
+        "."
       )
     }
   }

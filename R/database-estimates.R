@@ -72,12 +72,15 @@ estimate_from_tallies <- function(rows, tallies, group_ids) {
   factors <- influence_factors(units, sums$clusters)
   scale_by <- function(kind) {
     pairs <- marker_pairs(length(tallies))
-    do.call(rbind, lapply(pairs$name, function(pair) {
-      parts <- lapply(names(factors), function(part) {
-        factors[[part]] * (sums[[paste(kind, part, pair, sep = "_")]] %||% 0)
+    do.call(
+      rbind,
+      lapply(pairs$name, function(pair) {
+        parts <- lapply(names(factors), function(part) {
+          factors[[part]] * (sums[[paste(kind, part, pair, sep = "_")]] %||% 0)
+        })
+        replace(Reduce(`+`, parts), mass[1, ] == 0 | mass[2, ] == 0, NaN)
       })
-      replace(Reduce(`+`, parts), mass[1, ] == 0 | mass[2, ] == 0, NaN)
-    }))
+    )
   }
   remove_rounding_noise(list(
     area = do.call(rbind, lapply(totals, `[[`, "area")),
@@ -119,7 +122,8 @@ check_same_rows <- function(sums, totals) {
     errors <- c(found / expected - 1, sums[[paste0("drift_", marker)]])
     if (any(is.na(found) != is.na(expected)) || any(abs(errors) > 1e-8, na.rm = TRUE)) {
       abort(
-        "database", "The table gave different rows each time it was read. ",
+        "database",
+        "The table gave different rows each time it was read. ",
         "If it is sampled or still being written, fix its rows with dplyr::compute() first."
       )
     }

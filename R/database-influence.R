@@ -50,13 +50,16 @@ sum_by_subject <- function(rows, markers, weighted) {
     influences <- rlang::syms(paste0(c("controls_", "cases_"), marker))
     rlang::expr(.data$mass_0 * !!influences[[1]] + .data$mass_1 * !!influences[[2]])
   })
-  sum_by_group(rows, c(
-    by_class_names(mass = rlang::syms(c("mass_0", "mass_1")), subjects = subjects),
-    by_class_names(units = subjects, squares = squares),
-    rlang::set_names(drifts, paste0("drift_", markers)),
-    product_terms("controls", markers, squares[[1]]),
-    product_terms("cases", markers, squares[[2]])
-  ))
+  sum_by_group(
+    rows,
+    c(
+      by_class_names(mass = rlang::syms(c("mass_0", "mass_1")), subjects = subjects),
+      by_class_names(units = subjects, squares = squares),
+      rlang::set_names(drifts, paste0("drift_", markers)),
+      product_terms("controls", markers, squares[[1]]),
+      product_terms("cases", markers, squares[[2]])
+    )
+  )
 }
 
 #' @param rows (tbl_lazy) With amounts and influences.
@@ -75,22 +78,26 @@ sum_by_cluster <- function(rows, markers, weighted) {
   clusters <- rows |>
     dplyr::group_by(.data$group_id, .data$cluster_id) |>
     dplyr::summarise(
-      !!!times("controls", masses[[1]]), !!!times("cases", masses[[2]]),
+      !!!times("controls", masses[[1]]),
+      !!!times("cases", masses[[2]]),
       !!!sums_of(unique(as.character(c(masses, subjects)))),
       .groups = "drop"
     ) |>
     dplyr::mutate(!!!rlang::set_names(both, paste0("both_", markers)))
-  sum_by_group(clusters, c(
-    by_class_names(
-      mass = masses,
-      subjects = subjects,
-      units = lapply(masses, function(mass) rlang::expr(as.integer(!!mass > 0L))),
-      squares = lapply(masses, function(mass) call("*", mass, mass))
-    ),
-    list(clusters = 1L),
-    rlang::set_names(influences("both"), paste0("drift_", markers)),
-    do.call(c, lapply(c("controls", "cases", "both"), product_terms, markers, 1L))
-  ))
+  sum_by_group(
+    clusters,
+    c(
+      by_class_names(
+        mass = masses,
+        subjects = subjects,
+        units = lapply(masses, function(mass) rlang::expr(as.integer(!!mass > 0L))),
+        squares = lapply(masses, function(mass) call("*", mass, mass))
+      ),
+      list(clusters = 1L),
+      rlang::set_names(influences("both"), paste0("drift_", markers)),
+      do.call(c, lapply(c("controls", "cases", "both"), product_terms, markers, 1L))
+    )
+  )
 }
 
 #' Collect each group's sums

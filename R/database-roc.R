@@ -36,14 +36,22 @@
 #' @rawNamespace S3method(roc, tbl_lazy, roc_from_lazy_table)
 NULL
 
-roc_from_lazy_table <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"),
-                                ..., max.scores = 1e6, thin = NULL) {
+roc_from_lazy_table <- function(
+  data,
+  response,
+  predictor,
+  ret = c("roc", "coords", "all_coords"),
+  ...,
+  max.scores = 1e6,
+  thin = NULL
+) {
   check_dots(..., .used = c(formula_arguments(...), "formula"))
   ret <- choose_one(ret, c("roc", "coords", "all_coords"), "ret")
   formula <- if (!missing(predictor)) {
     term <- function(quosure) lazy_term(quosure, colnames(data))
     rlang::new_formula(
-      term(rlang::enquo(response)), term(rlang::enquo(predictor)),
+      term(rlang::enquo(response)),
+      term(rlang::enquo(predictor)),
       rlang::quo_get_env(rlang::enquo(predictor))
     )
   } else if (!missing(response)) {
@@ -81,19 +89,34 @@ lazy_term <- function(quosure, columns) {
 #' @param counts,weights,cluster,subset,id,na.action (unevaluated) As the user gave them.
 #' @param .call (call) The call to record.
 #' @noRd
-lazy_curves_of_formula <- function(formula, data, ..., counts = NULL, weights = NULL,
-                                   cluster = NULL, subset = NULL, id = NULL, na.action = NULL,
-                                   .call) {
+lazy_curves_of_formula <- function(
+  formula,
+  data,
+  ...,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  subset = NULL,
+  id = NULL,
+  na.action = NULL,
+  .call
+) {
   given <- function(quosures) Filter(Negate(rlang::quo_is_null), quosures)
   for (name in names(given(rlang::enquos(id = id, na.action = na.action)))) {
     abort("unsupported", "'", name, "' needs the rows, which stay in the database.")
   }
   design <- given(rlang::enquos(counts = counts, weights = weights, cluster = cluster))
-  design <- Map(function(column, name) {
-    term <- lazy_term(column, colnames(data))
-    if (is.call(term)) abort("column", "'", name, "' must name a column. Add one with mutate().")
-    as.character(term)
-  }, design, names(design))
+  design <- Map(
+    function(column, name) {
+      term <- lazy_term(column, colnames(data))
+      if (is.call(term)) {
+        abort("column", "'", name, "' must name a column. Add one with mutate().")
+      }
+      as.character(term)
+    },
+    design,
+    names(design)
+  )
   parts <- formula_parts(formula, setdiff(colnames(data), unlist(design)))
   data <- dplyr::filter(data, !!!unname(given(rlang::enquos(subset))))
   curves <- lapply(rlang::set_names(names(parts$markers)), function(name) {
@@ -104,26 +127,47 @@ lazy_curves_of_formula <- function(formula, data, ..., counts = NULL, weights = 
   if (length(curves) == 1L) curves[[1L]] else curves
 }
 
-#' The steps that `roc()` takes once it has a curve
+#' `finish_curve()` with the defaults of `roc()`
 #'
 #' @param curve (roc or NULL) From `collect_curve()`.
 #' @param ... (any) Arguments of the steps.
 #' @param smooth,auc,ci,plot,smooth.method,smooth.n,ci.method,density (any) As for `roc()`.
 #' @param levels,percent,na.rm,direction,quiet,max.scores,thin (unevaluated) Taken out of the dots.
 #' @noRd
-finish_collected <- function(curve, levels, percent, na.rm, direction, quiet, smooth = FALSE,
-                             auc = TRUE, ci = FALSE, plot = FALSE, smooth.method = "binormal",
-                             smooth.n = 512, ci.method = NULL, density = NULL, ..., max.scores,
-                             thin) {
+finish_collected <- function(
+  curve,
+  levels,
+  percent,
+  na.rm,
+  direction,
+  quiet,
+  smooth = FALSE,
+  auc = TRUE,
+  ci = FALSE,
+  plot = FALSE,
+  smooth.method = "binormal",
+  smooth.n = 512,
+  ci.method = NULL,
+  density = NULL,
+  ...,
+  max.scores,
+  thin
+) {
   if (is.null(curve)) {
     return(NA)
   }
-  if (check_flag(smooth, "smooth")) {
-    settings <- list(method = smooth.method, n = smooth.n, density = density)
-    curve <- smooth_within_roc(curve, settings, ...)
-  }
-  curve$auc <- if (check_flag(auc, "auc")) new_auc(curve, area_spec(curve, ...))
-  if (check_flag(ci, "ci")) curve$ci <- interval_within_roc(curve, ci.method, ...)
-  if (check_flag(plot, "plot")) draw_within_roc(curve, ...)
-  curve
+  finish_curve(
+    ...,
+    .built = list(curve = curve),
+    .call = curve$call,
+    .steps = list(smooth, auc, ci, plot),
+    .smoothing = list(method = smooth.method, n = smooth.n, density = density),
+    .ci.method = ci.method
+  )
 }
+
+#' The further arguments that a lazy table takes
+#'
+#' @param data (any) The user's table.
+#' @noRd
+lazy_arguments <- function(data) if (inherits(data, "tbl_lazy")) c("max.scores", "thin")

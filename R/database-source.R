@@ -27,8 +27,13 @@ prepare_source <- function(data, request, choose_levels, workspace) {
     dplyr::transmute(!!!rlang::syms(kept), !!!class_amounts(colnames(rows))) |>
     dplyr::filter(.data$mass_0 + .data$mass_1 > 0L)
   list(
-    rows = usable, all_rows = rows, scores = scores, outcomes = classes$outcomes,
-    levels = classes$levels, groups = groups$values, group_ids = groups$ids
+    rows = usable,
+    all_rows = rows,
+    scores = scores,
+    outcomes = classes$outcomes,
+    levels = classes$levels,
+    groups = groups$values,
+    group_ids = groups$ids
   )
 }
 
@@ -41,10 +46,14 @@ prepare_source <- function(data, request, choose_levels, workspace) {
 select_terms <- function(data, request, scores, keys) {
   named <- c(
     rlang::set_names(as.character(request$by), keys),
-    row_count = request$counts, row_weight = request$weights, cluster_id = request$cluster
+    row_count = request$counts,
+    row_weight = request$weights,
+    cluster_id = request$cluster
   )
   terms <- c(
-    list(outcome = request$response), rlang::set_names(request$markers, scores), rlang::syms(named)
+    list(outcome = request$response),
+    rlang::set_names(request$markers, scores),
+    rlang::syms(named)
   )
   terms <- lapply(terms, check_term, colnames(data))
   # Neutral names first: one of ours might otherwise hide a user's column from a later term.
@@ -78,7 +87,8 @@ check_term <- function(term, columns) {
 check_column_types <- function(rows, request, scores) {
   labels <- c(
     rlang::set_names(names(request$markers), scores),
-    row_count = request$counts, row_weight = request$weights
+    row_count = request$counts,
+    row_weight = request$weights
   )
   rows <- dplyr::select(rows, dplyr::all_of(names(labels)))
   if (inherits(dbplyr::remote_con(rows), "SQLiteConnection")) {
@@ -94,7 +104,9 @@ check_column_types <- function(rows, request, scores) {
   for (column in names(labels)[refused]) {
     abort(
       if (column %in% scores) "score" else "design",
-      "'", labels[[column]], "' must hold numbers only. Convert it with mutate() first."
+      "'",
+      labels[[column]],
+      "' must hold numbers only. Convert it with mutate() first."
     )
   }
 }
@@ -144,12 +156,18 @@ number_groups <- function(rows, keys, by, workspace) {
   }
   lookup <- store_table(number_rows(distinct_values(rows, keys)), workspace)
   found <- dplyr::collect(lookup)
-  if (nrow(found) > 0) found <- found[order(index_groups(found[keys])$index), ]
+  if (nrow(found) > 0) {
+    found <- found[order(index_groups(found[keys])$index), ]
+  }
   # dbplyr's own way to match NULL with NULL would make Spark try every group on every row.
   same_group <- paste0("LHS.", keys, " IS NOT DISTINCT FROM RHS.", keys, collapse = " AND ")
   rows <- dplyr::inner_join(
-    rows, dplyr::rename(lookup, group_id = "id"),
-    sql_on = same_group, x_as = "LHS", y_as = "RHS", suffix = c("_row", "_group")
+    rows,
+    dplyr::rename(lookup, group_id = "id"),
+    sql_on = same_group,
+    x_as = "LHS",
+    y_as = "RHS",
+    suffix = c("_row", "_group")
   )
   values <- list2DF(rlang::set_names(as.list(found[keys]), by))
   list(rows = rows, values = values, ids = as.double(found$id))
@@ -173,7 +191,12 @@ number_classes <- function(rows, choose_levels, name, workspace) {
   found <- dplyr::collect(lookup)
   if (nrow(found) > most_outcomes) {
     abort(
-      "swapped", "'", name, "' has more than ", most_outcomes, " distinct values. ",
+      "swapped",
+      "'",
+      name,
+      "' has more than ",
+      most_outcomes,
+      " distinct values. ",
       "Did you swap it with the predictor? The outcome comes first."
     )
   }

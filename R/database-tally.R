@@ -85,7 +85,8 @@ tally_in_engine <- function(rows, score, cuts, reversed, workspace) {
   ranges <- store_table(summarise_ranges(within), workspace)
   tally <- dplyr::inner_join(within, ranges, by = c("group_id", "range_id")) |>
     dplyr::mutate(
-      through_0 = .data$below_0 + .data$within_0, through_1 = .data$below_1 + .data$within_1
+      through_0 = .data$below_0 + .data$within_0,
+      through_1 = .data$below_1 + .data$within_1
     )
   totals <- dplyr::filter(ranges, .data$position == 1L) |>
     dplyr::select("group_id", "area", "total_0", "total_1") |>

@@ -5,9 +5,7 @@ NULL
 
 rs_two_values <- function(values, job) .Call(wrap__rs_two_values, values, job)
 
-rs_curve <- function(rows, mirrored, unit, job) .Call(wrap__rs_curve, rows, mirrored, unit, job)
-
-rs_split <- function(rows, scores, sizes, job) .Call(wrap__rs_split, rows, scores, sizes, job)
+rs_curve <- function(rows, mirrored, unit, scores, job) .Call(wrap__rs_curve, rows, mirrored, unit, scores, job)
 
 rs_at_thresholds <- function(rows, thresholds, job) .Call(wrap__rs_at_thresholds, rows, thresholds, job)
 

@@ -3,24 +3,18 @@
 design_arguments <- c("id", "counts", "weights", "cluster")
 
 #' @param response (vector) The outcome, for its length.
-#' @param id,counts,weights,cluster (vector or NULL) As the user gave them.
-#' @return A list of those that were given, or `NULL`.
+#' @param given (list) Those of `design_arguments` that the user gave.
+#' @return The same, checked, or `NULL` if there are none.
 #' @noRd
-as_design <- function(response, id = NULL, counts = NULL, weights = NULL, cluster = NULL) {
-  design <- NULL
-  if (!is.null(id)) {
-    design["id"] <- list(as_labels(id, "id", response))
+as_design <- function(response, given) {
+  if (length(given) == 0L) {
+    return(NULL)
   }
-  if (!is.null(counts)) {
-    design["counts"] <- list(as_masses(counts, "counts", response))
-  }
-  if (!is.null(weights)) {
-    design["weights"] <- list(as_masses(weights, "weights", response))
-  }
-  if (!is.null(cluster)) {
-    design["cluster"] <- list(as_labels(cluster, "cluster", response))
-  }
-  if (!is.null(id) && anyDuplicated(design$id) > 0L) {
+  design <- lapply(stats::setNames(nm = names(given)), function(name) {
+    read <- if (name %in% c("id", "cluster")) as_labels else as_masses
+    read(given[[name]], name, response)
+  })
+  if (anyDuplicated(design$id) > 0L) {
     abort(
       "design",
       "'id' must name each subject once, but ",

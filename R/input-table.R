@@ -77,7 +77,7 @@ estimate_table <- function(data, request) {
     names(request$markers)
   )
   columns <- Filter(Negate(is.null), request[c("counts", "weights", "cluster")])
-  design <- do.call(as_design, c(list(response), lapply(columns, column_of, data = data)))
+  design <- as_design(response, lapply(columns, column_of, data = data))
   coded <- encode_outcome(response, strict_levels(response, request$levels, name))
   groups <- index_groups(lapply(stats::setNames(nm = request$by), column_of, data = data))
   rows <- core_rows(scores, coded, request$reversed, design)

@@ -52,9 +52,11 @@ curve_from_outcome <- function(response, predictor, options) {
   if (!options$na.rm && (anyNA(score) || any(is_missing_outcome(outcome)))) {
     return(NULL)
   }
-  design <- do.call(as_design, c(list(outcome), options$design))
+  design <- as_design(outcome, options$design)
   built <- new_curve(outcome, score, levels, options$direction, options$percent, design)
-  built$curve$original.predictor <- predictor
+  if (!is.null(attributes(predictor)) || is.logical(predictor)) {
+    built$curve$original.predictor <- predictor
+  }
   if (options$direction == "auto") {
     built$curve <- note_guess(built, options$quiet)
   }
@@ -99,7 +101,7 @@ curve_from_groups <- function(groups, options) {
   predictor <- as_score(c(groups[[1L]], groups[[2L]]), "controls' or 'cases")
   response <- rep(c(0, 1), sizes)
   options$levels <- c(0, 1)
-  if (options$na.rm && anyNA(predictor) && all(lengths(options$design) == 0L)) {
+  if (options$na.rm && anyNA(predictor) && is.null(options$design)) {
     # The two groups are not rows of one table, so the places of missing values mean nothing.
     response <- response[!is.na(predictor)]
     predictor <- predictor[!is.na(predictor)]
@@ -109,6 +111,35 @@ curve_from_groups <- function(groups, options) {
     built$curve$original.predictor <- ordered(built$curve$original.predictor)
   }
   built
+}
+
+#' @param direction (string or choices) As the user gave it.
+#' @noRd
+choose_direction <- function(direction) choose_one(direction, c("auto", "<", ">"), "direction")
+
+#' The steps that `roc()` takes once it has a curve
+#' @param ... (any) The steps' arguments.
+#' @param .built (list) From `new_curve()`.
+#' @param .call (call) The call to record.
+#' @param .steps (list) Whether to smooth, and to add the area, an interval and a plot.
+#' @param .smoothing,.ci.method (list, string or NULL) The options that `roc()` renames.
+#' @noRd
+finish_curve <- function(..., .built, .call, .steps, .smoothing, .ci.method) {
+  curve <- .built$curve
+  curve$call <- .call
+  if (check_flag(.steps[[1L]], "smooth") && !is_smoothed(curve)) {
+    curve <- smooth_within_roc(curve, .smoothing, ...)
+  }
+  curve$auc <- if (check_flag(.steps[[2L]], "auc")) {
+    new_auc(curve, area_spec(curve, ...), .built$area)
+  }
+  if (check_flag(.steps[[3L]], "ci")) {
+    curve$ci <- interval_within_roc(curve, .ci.method, ...)
+  }
+  if (check_flag(.steps[[4L]], "plot")) {
+    draw_within_roc(curve, ...)
+  }
+  curve
 }
 
 #' Pass columns and their design to a method for vectors
@@ -148,6 +179,9 @@ with_design <- function(
 #' @param .call (call) The call to record.
 #' @noRd
 curves_of_formula <- function(formula, data, ..., .call) {
+  if (inherits(data, "tbl_lazy")) {
+    return(lazy_curves_of_formula(formula, data, ..., .call = .call))
+  }
   frame <- read_formula(formula, data, ...)
   curves <- lapply(names(frame$markers), function(name) {
     if (length(frame$markers) > 1L && !is.null(.call$formula)) {
@@ -231,8 +265,11 @@ on_vectors <- function(.method, .used, response, predictor, ..., .call = NULL) {
 #' @param data (data frame) Columns. It may be missing.
 #' @noRd
 on_formula <- function(.method, .used, formula, data, ..., .call = user_call()) {
-  check_dots(..., .used = c(formula_arguments(...), .used), .depth = 2L)
-  curve <- curves_of_formula(formula, if (!missing(data)) data, ..., .call = .call)
+  if (missing(data)) {
+    data <- NULL
+  }
+  check_dots(..., .used = c(formula_arguments(...), lazy_arguments(data), .used), .depth = 2L)
+  curve <- curves_of_formula(formula, data, ..., .call = .call)
   if (is.list(curve) && !is.object(curve)) {
     abort("formula", "Only one predictor is supported here. For several, see auc_table().")
   }

@@ -100,43 +100,38 @@ roc_from_vectors <- function(
   if (!identical(as.numeric(algorithm), 2)) {
     warn("deprecated", "'algorithm' is deprecated and ignored.")
   }
-  given <- function(is_missing, value) if (!is_missing) value
   options <- list(
     percent = check_flag(percent, "percent"),
     na.rm = check_flag(na.rm, "na.rm"),
-    direction = choose_one(direction, c("auto", "<", ">"), "direction"),
+    direction = if (missing(direction)) "auto" else choose_direction(direction),
     quiet = check_flag(quiet, "quiet"),
-    levels = given(missing(levels), levels),
-    design = list(id = id, counts = counts, weights = weights, cluster = cluster)
+    levels = if (!missing(levels)) levels,
+    design = if (!(is.null(id) && is.null(counts) && is.null(weights) && is.null(cluster))) {
+      Filter(Negate(is.null), list(id = id, counts = counts, weights = weights, cluster = cluster))
+    }
   )
   densities <- list(
-    density.controls = given(missing(density.controls), density.controls),
-    density.cases = given(missing(density.cases), density.cases)
+    density.controls = if (!missing(density.controls)) density.controls,
+    density.cases = if (!missing(density.cases)) density.cases
   )
   built <- curve_from_inputs(
-    given(missing(response), response),
-    given(missing(predictor), predictor),
-    list(given(missing(controls), controls), given(missing(cases), cases)),
+    if (!missing(response)) response,
+    if (!missing(predictor)) predictor,
+    list(if (!missing(controls)) controls, if (!missing(cases)) cases),
     densities,
     options
   )
   if (is.null(built)) {
     return(NA)
   }
-  curve <- built$curve
-  curve$call <- match.call()
-  if (check_flag(smooth, "smooth") && !is_smoothed(curve)) {
-    settings <- c(list(method = smooth.method, n = smooth.n, density = density), densities)
-    curve <- smooth_within_roc(curve, settings, ...)
-  }
-  curve$auc <- if (check_flag(auc, "auc")) new_auc(curve, area_spec(curve, ...), built$area)
-  if (check_flag(ci, "ci")) {
-    curve$ci <- interval_within_roc(curve, ci.method, ...)
-  }
-  if (check_flag(plot, "plot")) {
-    draw_within_roc(curve, ...)
-  }
-  curve
+  finish_curve(
+    ...,
+    .built = built,
+    .call = match.call(),
+    .steps = list(smooth, auc, ci, plot),
+    .ci.method = ci.method,
+    .smoothing = c(list(method = smooth.method, n = smooth.n, density = density), densities)
+  )
 }
 
 #' @rdname roc
@@ -144,7 +139,7 @@ roc_from_vectors <- function(
 #' @aliases roc.formula
 #' @rawNamespace S3method(roc, formula, roc_from_formula)
 roc_from_formula <- function(formula, data, ...) {
-  check_dots(..., .used = formula_arguments(...))
+  check_dots(..., .used = c(formula_arguments(...), if (!missing(data)) lazy_arguments(data)))
   curves_of_formula(formula, if (!missing(data)) data, ..., .call = match.call())
 }
 
@@ -184,7 +179,11 @@ roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "a
 #' @rdname roc
 #' @export
 roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
-  check_dots(..., .used = curve_arguments(...))
+  check_dots(..., .used = c(curve_arguments(...), lazy_arguments(data)))
+  if (inherits(data, "tbl_lazy")) {
+    formula <- rlang::new_formula(as.name(response), as.name(predictor))
+    return(shape_result(curves_of_formula(formula, data, ..., .call = match.call()), ret))
+  }
   curve <- with_design(
     roc_from_vectors,
     column_of(data, response),

@@ -79,7 +79,7 @@ rates_of_densities <- function(densities, direction) {
 #' @param options (list) The checked options of `roc()`.
 #' @noRd
 curve_from_densities <- function(densities, options) {
-  if (any(lengths(options$design) > 0L)) {
+  if (!is.null(options$design)) {
     abort("unsupported", "Densities have no rows, so they take no design.")
   }
   direction <- options$direction

@@ -7,7 +7,9 @@
 library(rustroc, warn.conflicts = FALSE)
 
 sizes <- as.numeric(commandArgs(trailingOnly = TRUE))
-if (length(sizes) == 0) sizes <- c(2e7, 2e8)
+if (length(sizes) == 0) {
+  sizes <- c(2e7, 2e8)
+}
 memory_limit <- "4GB"
 
 # Two correlated models with 30% cases. Nearly every score is distinct, the hardest case. Each is
@@ -16,19 +18,27 @@ shifts <- c(new = 0.5, old = 0.49)
 true_auc <- function(shift) 1 - ((2 - shift)^4 - 4 * (1 - shift)^4) / 24
 
 write_scores <- function(connection, file, size) {
-  DBI::dbExecute(connection, sprintf(
-    "COPY (
+  DBI::dbExecute(
+    connection,
+    sprintf(
+      "COPY (
        SELECT y, %f * y + shared + random() AS new, %f * y + shared + random() AS old
        FROM (SELECT CAST(random() < 0.3 AS INTEGER) AS y, random() AS shared FROM range(%.0f))
      ) TO %s (FORMAT parquet)",
-    shifts[["new"]], shifts[["old"]], size, DBI::dbQuoteString(connection, file)
-  ))
+      shifts[["new"]],
+      shifts[["old"]],
+      size,
+      DBI::dbQuoteString(connection, file)
+    )
+  )
 }
 
 # Counts the bytes of every result that reaches R.
 fetched <- new.env()
 invisible(trace(
-  "db_collect", where = asNamespace("dbplyr"), print = FALSE,
+  "db_collect",
+  where = asNamespace("dbplyr"),
+  print = FALSE,
   exit = function() fetched$bytes <- fetched$bytes + as.numeric(object.size(returnValue()))
 ))
 

@@ -28,8 +28,9 @@ rustroc_average_roc) What to draw.}
 \item{band}{(flag) For curves, add pointwise 95\% bootstrap intervals of sensitivity, from
 \code{\link[=ci.se]{ci.se()}}. For averages, their band.}
 
-\item{threshold}{(numeric, string, data frame or NULL) Thresholds to mark on each curve: values,
-\code{"best"}, or the result of \code{\link[=choose_threshold]{choose_threshold()}}.}
+\item{threshold}{(numeric, string, data frame, list or NULL) Thresholds to mark: values,
+\code{"best"}, or the result of \code{\link[=choose_threshold]{choose_threshold()}}. A list of these, named as the curves are,
+gives each curve its own, and so does \code{choose_threshold()} of the list of curves.}
 
 \item{boot.n}{(whole number) Replicates for the band.}
 
@@ -55,7 +56,7 @@ interval of \code{\link[=ci.auc]{ci.auc()}} for a full, unsmoothed area.
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 ggplot2::autoplot(curves, band = TRUE)
-ggplot2::autoplot(curves$logistic, threshold = "best")
+ggplot2::autoplot(curves, threshold = choose_threshold(curves))
 ggplot2::autoplot(lapply(curves, precision_recall))
 ggplot2::autoplot(compare_auc(curves))
 \dontshow{\}) # examplesIf}

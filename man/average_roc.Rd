@@ -19,7 +19,7 @@ mean.}
 
 \item{x}{(rustroc_average_roc) The result.}
 
-\item{add}{(flag) Draw on the current plot.}
+\item{add}{(flag) Draw the line alone, on the current plot.}
 }
 \value{
 A list of class \code{rustroc_average_roc}: \code{curve}, a data frame of \code{specificity},
@@ -28,7 +28,7 @@ A list of class \code{rustroc_average_roc}: \code{curve}, a data frame of \code{
 }
 \description{
 The vertical mean of several curves: at each specificity, the mean of their sensitivities, with a
-band of one standard deviation.
+band of one standard deviation. Where a curve rises straight up, its highest point counts.
 }
 \details{
 Averaging compares scores only within a fold. Pooling, that is one curve of all the predictions,

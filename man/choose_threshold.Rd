@@ -17,7 +17,7 @@ choose_threshold(
 )
 }
 \arguments{
-\item{curve}{(roc) A curve.}
+\item{curve}{(roc or list) A curve, or a named list of curves.}
 
 \item{criterion}{(string) See above.}
 
@@ -28,7 +28,7 @@ choose_threshold(
 \item{prevalence}{(number or NULL) The share of cases where the threshold will be used, as a
 proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.}
 
-\item{conf.level}{(number) The confidence level.}
+\item{conf.level}{(number) The confidence level, as a proportion.}
 
 \item{boot.n}{(whole number) Replicates for the out-of-bag estimates, or 0 for none.}
 
@@ -39,6 +39,7 @@ A data frame with a row for each best threshold; a message reports a tie. It has
 \code{threshold}; \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}, each also with \code{.low} and \code{.high};
 the counts \code{tp}, \code{fp}, \code{tn} and \code{fn}; and \code{n.tied}. With \code{boot.n} it adds the four rates with
 \code{.oob}, and \code{threshold.low} and \code{threshold.high}, the percentiles of the chosen thresholds.
+For a list, the first column, \code{marker}, names each row's curve.
 }
 \description{
 Finds the best of a curve's own thresholds, and reports how it performs.\tabular{ll}{
@@ -60,11 +61,15 @@ combine those of sensitivity and specificity on the log scale (Zou and Donner's 
 
 The threshold was chosen for doing well on these data, so these figures are optimistic. With
 \code{boot.n}, it is chosen again in each bootstrap replicate and tried on the subjects left out.
+A replicate with tied thresholds takes the middle one.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
 choose_threshold(curve, min.sensitivity = 0.9)
 choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
+
+curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
+choose_threshold(curves)
 }
 \references{
 Wilson EB (1927). \emph{Journal of the American Statistical Association} 22, 209-212.

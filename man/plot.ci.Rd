@@ -4,6 +4,8 @@
 \alias{plot.ci}
 \alias{plot_interval}
 \alias{plot.rustroc_ci.se}
+\alias{plot_crosses}
+\alias{plot.rustroc_ci.thresholds}
 \title{Add confidence intervals to a plot}
 \usage{
 \method{plot}{rustroc_ci.se}(
@@ -14,6 +16,8 @@
   no.roc = FALSE,
   ...
 )
+
+\method{plot}{rustroc_ci.thresholds}(x, length = NULL, col = NULL, ...)
 }
 \arguments{
 \item{x}{(ci.se, ci.sp, ci.thresholds or ci.coords) The intervals.}
@@ -33,9 +37,9 @@
 }
 \description{
 Draws the result of \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.thresholds]{ci.thresholds()}} or \code{\link[=ci.coords]{ci.coords()}} on the current plot,
-as bars or as a shape. Thresholds give crossed bars only. A \code{ci.coords} with one coordinate in
-\code{ret} is drawn against its \code{x}, for instance on a plot of precision against recall; one with both
-rates is drawn on the curve.
+as bars, or as a shape over the range where they were computed. Thresholds give crossed bars
+only. A \code{ci.coords} with one coordinate in \code{ret} is drawn against its \code{x}, for instance on a plot
+of precision against recall; one with both rates is drawn on the curve.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

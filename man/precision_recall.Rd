@@ -37,7 +37,7 @@ average_precision_ci(
 
 \item{x}{(rustroc_precision_recall) The result of \code{precision_recall()}.}
 
-\item{add}{(flag) Draw on the current plot.}
+\item{add}{(flag) Draw the line alone, on the current plot.}
 }
 \value{
 In the curve's unit:

@@ -55,12 +55,14 @@ of matrices.
    \code{\link[=compare_auc]{compare_auc()}} \tab The contrasts \tab The global test; \code{summary()} prints all \tab Of the areas \cr
    \code{\link[=precision_recall]{precision_recall()}} \tab The points \tab Average precision and prevalence \tab  \cr
    \code{\link[=average_roc]{average_roc()}} \tab The mean curve \tab The mean area \tab  \cr
-   \code{\link[=ci]{ci()}} \tab The limits, with a bootstrap's median as \code{estimate} \tab  \tab  \cr
+   \code{\link[=ci]{ci()}} \tab \code{tidy()} only: the limits, with a bootstrap's median as \code{estimate} \tab  \tab  \cr
 }
 
 
 For a curve, \code{glance()} and \code{summary()} give the \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}, and so does
 \code{confint()} unless told otherwise. Partial areas and smoothed curves use the bootstrap.
+
+\code{vignette("cross-validation")} shows a caret summary function and a yardstick metric.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)

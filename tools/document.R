@@ -12,7 +12,9 @@ library_file <- file.path("src", paste0("rustroc", .Platform$dynlib.ext))
 dyn.load(library_file)
 wrappers <- .Call(
   "wrap__make_rustroc_wrappers",
-  use_symbols = TRUE, package_name = "rustroc", PACKAGE = "rustroc"
+  use_symbols = TRUE,
+  package_name = "rustroc",
+  PACKAGE = "rustroc"
 )
 dyn.unload(library_file)
 header <- c(

@@ -25,8 +25,12 @@ held_out <- passengers[-drawn, ]
 
 logistic_fit <- glm(model, binomial, training)
 net_fit <- with_article_seed(neuralnet::neuralnet(
-  model, training,
-  hidden = c(3, 3), threshold = 0.2, err.fct = "sse", linear.output = FALSE
+  model,
+  training,
+  hidden = c(3, 3),
+  threshold = 0.2,
+  err.fct = "sse",
+  linear.output = FALSE
 ))
 
 scores <- data.frame(

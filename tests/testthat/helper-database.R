@@ -3,7 +3,9 @@ database_engines <- strsplit(Sys.getenv("RUSTROC_TEST_ENGINES", "duckdb sqlite")
 
 local_engine <- function(engine, env = parent.frame()) {
   driver <- c(duckdb = "duckdb", sqlite = "RSQLite", spark = "sparklyr")[[engine]]
-  for (package in c("dbplyr", "withr", driver)) skip_without(package)
+  for (package in c("dbplyr", "withr", driver)) {
+    skip_without(package)
+  }
   if (engine == "spark") {
     return(spark_cluster()$connection)
   }
@@ -16,7 +18,9 @@ local_engine <- function(engine, env = parent.frame()) {
 spark_cluster <- local({
   cluster <- NULL
   function() {
-    if (is.null(cluster)) cluster <<- start_spark_cluster()
+    if (is.null(cluster)) {
+      cluster <<- start_spark_cluster()
+    }
     cluster
   }
 })
@@ -59,8 +63,12 @@ expect_no_temporary_tables <- function(connection) {
 
 database_request <- function(markers, ...) {
   request <- list(
-    response = quote(y), markers = rlang::syms(rlang::set_names(markers)), env = globalenv(),
-    by = character(), reversed = logical(length(markers)), joint = TRUE
+    response = quote(y),
+    markers = rlang::syms(rlang::set_names(markers)),
+    env = globalenv(),
+    by = character(),
+    reversed = logical(length(markers)),
+    joint = TRUE
   )
   request[...names()] <- list(...)
   request
@@ -71,8 +79,13 @@ troubled_rows <- function() {
   withr::local_seed(1)
   group <- function(name, size, a = round(rnorm(size) + y, 1), y = rep_len(c(0, 1, 0), size)) {
     data.frame(
-      g = name, y = y, a = a, b = rnorm(size) - y,
-      w = rexp(size), n = rpois(size, 2), site = sample(12, size, replace = TRUE)
+      g = name,
+      y = y,
+      a = a,
+      b = rnorm(size) - y,
+      w = rexp(size),
+      n = rpois(size, 2),
+      site = sample(12, size, replace = TRUE)
     )
   }
   rows <- rbind(
@@ -94,7 +107,9 @@ troubled_rows <- function() {
 estimates_by_pairs <- function(rows, request) {
   markers <- names(request$markers)
   rows$w <- if (is.null(request$weights)) 1 else rows[[request$weights]]
-  if (!is.null(request$counts)) rows <- rows[rep(seq_len(nrow(rows)), rows[[request$counts]]), ]
+  if (!is.null(request$counts)) {
+    rows <- rows[rep(seq_len(nrow(rows)), rows[[request$counts]]), ]
+  }
   rows <- rows[stats::complete.cases(rows[c("y", markers)]) & rows$w > 0, ]
   unit <- factor(if (is.null(request$cluster)) seq_len(nrow(rows)) else rows[[request$cluster]])
   classes <- list(rows$y == 0, rows$y == 1)
@@ -102,7 +117,8 @@ estimates_by_pairs <- function(rows, request) {
   masses <- lapply(classes, function(class) by_unit(rows$w[class], class))
   units <- vapply(masses, function(mass) sum(mass > 0), 0)
   sizes <- list(
-    subjects = vapply(classes, sum, 0), units = units,
+    subjects = vapply(classes, sum, 0),
+    units = units,
     effective = vapply(masses, function(mass) sum(mass)^2 / sum(mass^2), 0)
   )
   k <- length(markers)
@@ -110,20 +126,26 @@ estimates_by_pairs <- function(rows, request) {
     return(c(list(area = rep(NA, k), covariance = rep(NA, k^2), difference = rep(NA, k^2)), sizes))
   }
   shares <- lapply(classes, function(class) rows$w[class] / sum(rows$w[class]))
-  fits <- Map(function(score, sign) {
-    scores <- lapply(classes, function(class) sign * score[class])
-    wins <- outer(scores[[1]], scores[[2]], "<") + outer(scores[[1]], scores[[2]], "==") / 2
-    area <- sum(shares[[1]] * wins %*% shares[[2]])
-    list(
-      area = area,
-      controls = by_unit(shares[[1]] * (wins %*% shares[[2]] - area), classes[[1]]),
-      cases = by_unit(shares[[2]] * (t(wins) %*% shares[[1]] - area), classes[[2]])
-    )
-  }, unname(rows[markers]), ifelse(request$reversed, -1, 1))
+  fits <- Map(
+    function(score, sign) {
+      scores <- lapply(classes, function(class) sign * score[class])
+      wins <- outer(scores[[1]], scores[[2]], "<") + outer(scores[[1]], scores[[2]], "==") / 2
+      area <- sum(shares[[1]] * wins %*% shares[[2]])
+      list(
+        area = area,
+        controls = by_unit(shares[[1]] * (wins %*% shares[[2]] - area), classes[[1]]),
+        cases = by_unit(shares[[2]] * (t(wins) %*% shares[[1]] - area), classes[[2]])
+      )
+    },
+    unname(rows[markers]),
+    ifelse(request$reversed, -1, 1)
+  )
   controls <- sapply(fits, `[[`, "controls")
   cases <- sapply(fits, `[[`, "cases")
   correct <- function(units) if (units > 1) units / (units - 1) else NA
-  covariance <- correct(units[1]) * crossprod(controls) + correct(units[2]) * crossprod(cases) +
+  covariance <- correct(units[1]) *
+    crossprod(controls) +
+    correct(units[2]) * crossprod(cases) +
     correct(nlevels(unit)) * (crossprod(controls, cases) + crossprod(cases, controls))
   difference <- outer(diag(covariance), diag(covariance), "+") - 2 * covariance
   area <- sapply(fits, `[[`, "area")

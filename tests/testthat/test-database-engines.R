@@ -15,7 +15,11 @@ for (engine in database_engines) {
     rows$w[7] <- 0
     request <- database_request(
       c("a", "b"),
-      by = "g", counts = "n", weights = "w", cluster = "site", reversed = c(FALSE, TRUE)
+      by = "g",
+      counts = "n",
+      weights = "w",
+      cluster = "site",
+      reversed = c(FALSE, TRUE)
     )
     found <- expect_estimates_by_pairs(upload(connection, rows), rows, request)
     exact <- match(c("constant", "separated"), found$groups$g)
@@ -26,13 +30,21 @@ for (engine in database_engines) {
   test_that(paste(engine, "equals memory with floats, NaN, huge counts and awkward text"), {
     connection <- local_engine(engine)
     labels <- c("it's \\ \"fine\"", "%s; -- {ill}")
-    rows <- withr::with_seed(2, data.frame(
-      y = rep(0:1, 100), single = rnorm(200), double = c(NaN, Inf, rnorm(198)), n = 1:200
-    ))
+    rows <- withr::with_seed(
+      2,
+      data.frame(
+        y = rep(0:1, 100),
+        single = rnorm(200),
+        double = c(NaN, Inf, rnorm(198)),
+        n = 1:200
+      )
+    )
     # The user's names are also the ones that the queries use.
     table <- upload(connection, rows) |>
       dplyr::transmute(
-        score_1 = .data$y, outcome = dbplyr::sql("CAST(single AS FLOAT)"), `it's 2` = .data$double,
+        score_1 = .data$y,
+        outcome = dbplyr::sql("CAST(single AS FLOAT)"),
+        `it's 2` = .data$double,
         group_id = dbplyr::sql("CAST(n AS BIGINT) * 10000000000")
       ) |>
       dplyr::inner_join(upload(connection, data.frame(score_1 = 0:1, label = labels)), "score_1") |>
@@ -87,7 +99,8 @@ if ("spark" %in% database_engines) {
     table <- sparklyr::sdf_len(connection, size, repartition = 4) |>
       dplyr::transmute(
         y = as.integer(.data$id %% 3L == 0L),
-        skewed = exp(.data$id / 200 + .data$y * 50), binary = as.integer(.data$id %% 6L < 2L)
+        skewed = exp(.data$id / 200 + .data$y * 50),
+        binary = as.integer(.data$id %% 6L < 2L)
       )
     found <- compare_auc(table, y ~ skewed + binary)
     expected <- compare_auc(dplyr::collect(table), y ~ skewed + binary)

@@ -69,10 +69,18 @@ test_that("a table that changes between queries is refused", {
 for (engine in c("duckdb", "sqlite")) {
   test_that(paste(engine, "tables with bad columns are refused"), {
     connection <- local_engine(engine)
-    table <- upload(connection, data.frame(
-      y = 0:1, a = 1:2, text = c("1", "x"),
-      negative = c(1, -1), infinite = c(1, Inf), absent = c(1, NaN), fraction = c(1, 1.5)
-    ))
+    table <- upload(
+      connection,
+      data.frame(
+        y = 0:1,
+        a = 1:2,
+        text = c("1", "x"),
+        negative = c(1, -1),
+        infinite = c(1, Inf),
+        absent = c(1, NaN),
+        fraction = c(1, 1.5)
+      )
+    )
     expect_error(auc_table(table, y ~ text), "'text'", class = "rustroc_score")
     expect_error(auc_table(table, y ~ txet), "\"text\"", class = "rustroc_column")
     expect_error(auc_table(table, text ~ a), class = "rustroc_levels")

@@ -28,8 +28,14 @@ test_that("a formula, a subset and a design reach the engine", {
   rows <- troubled_rows()
   build <- function(data) {
     roc(
-      data, y ~ b,
-      subset = g == "ties", counts = n, weights = "w", cluster = site, dir = "<", quiet = TRUE
+      data,
+      y ~ b,
+      subset = g == "ties",
+      counts = n,
+      weights = "w",
+      cluster = site,
+      dir = "<",
+      quiet = TRUE
     )
   }
   found <- build(upload(connection, rows))
@@ -59,4 +65,15 @@ test_that("roc() stops where it cannot build a table's curve", {
   expect_error(roc(table, y, b), class = "rustroc_column")
   expect_identical(roc(table, y, a, na.rm = FALSE, quiet = TRUE), NA)
   expect_no_temporary_tables(connection)
+})
+
+test_that("every way into roc() takes a lazy table, and a thinned curve does not interpolate", {
+  study <- random_study(1)
+  skip_if_not("sqlite" %in% database_engines)
+  table <- dplyr::copy_to(local_engine("sqlite"), study)
+  area <- count_pairs(study$y, study$b)
+  thinned <- expect_silent(up(y ~ b, table, thin = 5))
+  expect_close(c(thinned$auc, roc_(table, "y", "b", quiet = TRUE)$auc), c(area, area))
+  expect_close(expect_silent(auc(y ~ b, table, quiet = TRUE, max.scores = 100)), area)
+  expect_error(coords(thinned, 0.9, input = "specificity"), class = "rustroc_needs_rows")
 })

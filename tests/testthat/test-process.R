@@ -1,6 +1,6 @@
 test_that("a panic in the core becomes an R error", {
   rows <- curve_rows(up(ten$y, ten$a))
-  expect_error(core(rs_split, rows, ten$a, c(1, 1)), class = "rustroc_internal")
+  expect_error(core(rs_estimates, rows, 1:10, 1e30, TRUE), class = "rustroc_internal")
   expect_close(up(ten$y, ten$a)$auc, 0.84)
 })
 

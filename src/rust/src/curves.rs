@@ -8,7 +8,7 @@ use rustroc_core::curve::{Axis, Curve};
 use rustroc_core::error::Result;
 use rustroc_core::executor::Executor;
 use rustroc_core::precision_recall::{average_precision, precision};
-use rustroc_core::sample::{Column, Sample};
+use rustroc_core::sample::Column;
 use rustroc_core::tally::Tally;
 use rustroc_core::thin::visible_points;
 
@@ -23,9 +23,10 @@ fn rs_two_values(values: Robj, job: Robj) -> Robj {
     })
 }
 
-// Without `mirrored`, the curve faces the way that the medians point.
+// Without `mirrored`, the curve faces the way that the medians point. If `scores` are given and
+// every row is used, `classes` holds those of the controls and of the cases.
 #[extendr]
-fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, job: Robj) -> Robj {
+fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, scores: Robj, job: Robj) -> Robj {
     run(&job, |executor| {
         let tally = tally(&rows, executor)?;
         let [controls, cases] = tally.medians();
@@ -34,12 +35,21 @@ fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, job: Robj) -> Robj {
         let (specificities, second) = write::vector(tally.points())?;
         let (sensitivities, third) = write::vector(tally.points())?;
         let area = tally.write_curve([first, second, third], unit, mirrored, executor)?;
+        let totals = tally.totals();
+        drop(tally);
+        let classes = match read::optional(&scores, read::column)? {
+            Some(scores) if scores.rows() as f64 != totals[0] + totals[1] => r!(NULL),
+            Some(Column::Real(scores)) => split(&rows, scores, totals, executor)?,
+            Some(Column::Integer(scores)) => split(&rows, scores, totals, executor)?,
+            None => r!(NULL),
+        };
         Ok(list!(
+            classes = classes,
             thresholds = thresholds,
             specificities = specificities,
             sensitivities = sensitivities,
             area = area,
-            totals = tally.totals(),
+            totals = totals,
             mirrored = mirrored
         )
         .into())
@@ -47,7 +57,7 @@ fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, job: Robj) -> Robj {
 }
 
 fn split<'a, T: write::Element>(
-    sample: &Sample,
+    rows: &Robj,
     values: &[T],
     sizes: [f64; 2],
     executor: Executor,
@@ -57,19 +67,8 @@ where
 {
     let (controls, first) = write::vector(sizes[0] as usize)?;
     let (cases, second) = write::vector(sizes[1] as usize)?;
-    sample.split(values, [first, second], executor)?;
-    Ok(list!(controls = controls, cases = cases).into())
-}
-
-#[extendr]
-fn rs_split(rows: Robj, scores: Robj, sizes: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let (sample, sizes) = (read::sample(&rows)?, read::numbers(&sizes)?);
-        match read::column(&scores)? {
-            Column::Real(values) => split(&sample, values, sizes, executor),
-            Column::Integer(values) => split(&sample, values, sizes, executor),
-        }
-    })
+    read::sample(rows)?.split(values, [first, second], executor)?;
+    Ok(list!(controls, cases).into())
 }
 
 #[extendr]
@@ -141,7 +140,6 @@ extendr_module! {
     mod curves;
     fn rs_two_values;
     fn rs_curve;
-    fn rs_split;
     fn rs_at_thresholds;
     fn rs_partial_area;
     fn rs_locate;

@@ -4,10 +4,11 @@
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::executor::Executor;
-use crate::partition::{Bucket, Partition};
+use crate::partition::{Bucket, Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::sample::Sample;
 use crate::tally::Tally;
+use crate::vector::{prefetch, vectorised};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Area {
@@ -30,12 +31,20 @@ pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Resul
         return Ok(Area { value: tally.area(), totals: tally.totals() });
     }
     let executor = executor.for_rows(sample.rows());
-    let mut partition = Partition::new(sample, executor)?;
+    let mut partition = Partition::new(sample, false, executor)?;
     let (buckets, totals) = partition.buckets();
-    let wins = executor.map(buckets.iter(), doubled_wins)?;
+    let vectors = executor.vectors();
+    let wins = executor.map(buckets.iter(), |table, bucket| {
+        vectorised(
+            vectors,
+            #[inline(always)]
+            || doubled_wins(table, bucket),
+        )
+    })?;
     Ok(Area::from_doubled_wins(wins.iter().sum(), totals))
 }
 
+#[inline(always)]
 fn doubled_wins(table: &mut RankTable, bucket: &Bucket) -> Result<u64> {
     let [controls, cases] = bucket.sizes.map(|size| size as u64);
     let against_lower_buckets = 2 * cases * bucket.below[0] as u64;
@@ -45,9 +54,15 @@ fn doubled_wins(table: &mut RankTable, bucket: &Bucket) -> Result<u64> {
     // Loading a key costs more than ranking one.
     let smaller = usize::from(cases < controls);
     let ranks = table.load(&bucket.blocks[smaller..=smaller])?;
-    let mut sum = 0;
-    for block in &bucket.blocks[1 - smaller] {
-        sum += block.iter().map(|&key| ranks.doubled_midrank(key) as u64).sum::<u64>();
+    let (mut sum, mut scratch) = (0, [0; BLOCK]);
+    let blocks = &bucket.blocks[1 - smaller];
+    for (index, block) in blocks.iter().enumerate() {
+        blocks.get(index + 1).inspect(|next| prefetch(next));
+        sum += ranks
+            .doubled_midranks(block, &mut scratch)
+            .iter()
+            .map(|&rank| u64::from(rank))
+            .sum::<u64>();
     }
     Ok(against_lower_buckets + if smaller == 0 { sum } else { 2 * controls * cases - sum })
 }

@@ -18,6 +18,7 @@ pub type Watcher<'a> = &'a dyn Fn(f64) -> bool;
 #[derive(Clone, Copy)]
 pub struct Executor<'a> {
     threads: usize,
+    vectors: bool,
     watcher: Option<Watcher<'a>>,
 }
 
@@ -28,11 +29,20 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a> Executor<'a> {
     pub fn new(threads: usize) -> Self {
-        Self { threads: threads.max(1), watcher: None }
+        Self { threads: threads.max(1), vectors: true, watcher: None }
     }
 
     pub fn watched(self, watcher: Watcher<'a>) -> Self {
         Self { watcher: Some(watcher), ..self }
+    }
+
+    /// Keeps to the instructions that every processor has, so that tests reach that path too.
+    pub fn portable(self) -> Self {
+        Self { vectors: false, ..self }
+    }
+
+    pub(crate) fn vectors(self) -> bool {
+        self.vectors
     }
 
     pub fn threads(self) -> usize {
@@ -104,8 +114,10 @@ impl<'a> Executor<'a> {
         if count == 1 || rows > 1 << 18 {
             return (0..count).map(|problem| solve(problem, self)).collect();
         }
+        let vectors = self.vectors;
+        let alone = || Executor { threads: 1, vectors, watcher: None };
         self.for_rows(count.saturating_mul(rows))
-            .map(0..count, |(): &mut (), problem| solve(problem, Executor::new(1)))
+            .map(0..count, |(): &mut (), problem| solve(problem, alone()))
     }
 }
 

@@ -1,20 +1,17 @@
 //! Integers that sort as the scores do.
 
-pub(crate) type Key = i64;
+pub(crate) type Key = u64;
 
-/// Flipping all but the sign bit of negative numbers is its own inverse.
-#[inline]
-fn flip_negative(bits: i64) -> i64 {
-    bits ^ ((bits >> 63) as u64 >> 1) as i64
-}
+const SIGN: u64 = 1 << 63;
 
-#[inline]
+#[inline(always)]
 pub(crate) fn key_of(score: f64) -> Key {
     // Adding zero turns -0.0 into 0.0, so the two tie.
-    flip_negative((score + 0.0).to_bits() as i64)
+    let bits = (score + 0.0).to_bits();
+    bits ^ (SIGN | (bits >> 63).wrapping_neg())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn score_of(key: Key) -> f64 {
-    f64::from_bits(flip_negative(key) as u64)
+    f64::from_bits(key ^ (SIGN | (!key >> 63).wrapping_neg()))
 }

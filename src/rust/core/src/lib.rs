@@ -33,3 +33,4 @@ mod rank_table;
 mod ranking;
 mod replicate;
 mod splitter;
+mod vector;

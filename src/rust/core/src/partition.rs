@@ -1,8 +1,7 @@
 //! Scatters keys into ordered buckets in one pass, so that each can be ranked in cache.
 //!
 //! Every thread takes a strip of rows and fills small blocks, one open block for each bucket and
-//! class. The layout depends on the rows alone. Walking them again therefore finds each row's
-//! slot, and whatever was written there, without any stored index.
+//! class. No pass is needed to count the buckets first.
 
 use crate::error::Result;
 use crate::executor::{ranges, Executor};
@@ -10,25 +9,75 @@ use crate::key::Key;
 use crate::memory;
 use crate::sample::{Sample, BATCH, SKIP};
 use crate::splitter::Splitter;
+use crate::vector::vectorised;
+use bytemuck::Zeroable;
 use std::ops::Range;
 
-const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 256;
 /// Bounds the wait after Ctrl-C.
 const MAX_STRIP_ROWS: usize = 1 << 25;
 
 #[derive(Default)]
 struct Strip {
-    rows: Range<usize>,
+    /// The blocks, then one slot that takes the skipped rows.
     slots: Vec<Key>,
     /// The list that owns each block. A list is `2 * bucket + class`.
     owners: Vec<u16>,
     /// One past the last slot that each list wrote.
     ends: Vec<u32>,
+    /// Empty unless the partition is traced.
+    slot_of_row: Vec<u32>,
 }
 
-pub(crate) struct Partition<'a> {
-    sample: Sample<'a>,
-    splitter: Splitter,
+impl Strip {
+    /// Each step is a loop of its own. Processors that may not load past a store whose address is
+    /// unknown, as is usual in virtual machines, are much slower on the merged loop.
+    #[inline(always)]
+    fn new(sample: &Sample, splitter: &Splitter, rows: Range<usize>, traced: bool) -> Result<Self> {
+        let mut ends = vec![0_u32; 2 * splitter.buckets];
+        let spare = rows.len() + ends.len() * BLOCK;
+        let mut slots = memory::zeroed(spare + 1)?;
+        let mut owners = memory::with_capacity(spare / BLOCK)?;
+        let mut slot_of_row = memory::with_capacity(if traced { rows.len() } else { 0 })?;
+        let mut places = [0_u32; BATCH];
+        sample.read(
+            rows,
+            #[inline(always)]
+            |keys, classes| {
+                let (places, ends, slots) =
+                    (&mut places[..keys.len()], &mut ends[..], &mut slots[..]);
+                splitter.buckets_of(keys, places);
+                for (place, &class) in places.iter_mut().zip(classes) {
+                    *place = if class < SKIP { 2 * *place + u32::from(class) } else { u32::MAX };
+                }
+                for place in places.iter_mut() {
+                    let Some(end) = ends.get_mut(*place as usize) else {
+                        *place = spare as u32;
+                        continue;
+                    };
+                    let is_full = *end as usize % BLOCK == 0;
+                    *place = if is_full { open_block(&mut owners, *place) } else { *end };
+                    *end = *place + 1;
+                }
+                places.iter().zip(keys).for_each(|(&slot, &key)| slots[slot as usize] = key);
+                if traced {
+                    slot_of_row.extend_from_slice(places);
+                }
+            },
+        );
+        slots[spare] = 0;
+        Ok(Self { slots, owners, ends, slot_of_row })
+    }
+}
+
+#[cold]
+fn open_block(owners: &mut Vec<u16>, list: u32) -> u32 {
+    owners.push(list as u16);
+    ((owners.len() - 1) * BLOCK) as u32
+}
+
+pub(crate) struct Partition {
+    bucket_count: usize,
     strips: Vec<Strip>,
     strip_rows: usize,
 }
@@ -42,64 +91,24 @@ pub(crate) struct Bucket<'a> {
     pub below: [usize; 2],
 }
 
-/// Calls `visit` with the row, key and slot of every row in use. Returns the `owners` and `ends`.
-#[inline(always)]
-fn route(
-    sample: &Sample,
-    splitter: &Splitter,
-    rows: Range<usize>,
-    mut visit: impl FnMut(usize, Key, usize),
-) -> Result<(Vec<u16>, Vec<u32>)> {
-    let mut ends = vec![0_u32; 2 * splitter.buckets];
-    let mut owners = memory::with_capacity(rows.len() / BLOCK + ends.len())?;
-    let mut buckets = [0_u16; BATCH];
-    sample.read(rows, |first_row, keys, classes| {
-        for (bucket, &key) in buckets.iter_mut().zip(keys) {
-            *bucket = splitter.bucket(key) as u16;
-        }
-        let ends = ends.as_mut_slice();
-        for (row, ((&key, &class), &bucket)) in
-            (first_row..).zip(keys.iter().zip(classes).zip(&buckets))
-        {
-            if class >= SKIP {
-                continue;
-            }
-            let list = 2 * usize::from(bucket) + usize::from(class);
-            let mut slot = ends[list] as usize;
-            if slot % BLOCK == 0 {
-                slot = open_block(&mut owners, list);
-            }
-            ends[list] = slot as u32 + 1;
-            visit(row, key, slot);
-        }
-    });
-    Ok((owners, ends))
-}
-
-#[cold]
-fn open_block(owners: &mut Vec<u16>, list: usize) -> usize {
-    owners.push(list as u16);
-    (owners.len() - 1) * BLOCK
-}
-
-impl<'a> Partition<'a> {
-    pub fn new(sample: &Sample<'a>, executor: Executor) -> Result<Self> {
-        let splitter = Splitter::new(sample);
+impl Partition {
+    /// A `traced` partition remembers where each row went, for [`Self::restore_order`].
+    pub fn new(sample: &Sample, traced: bool, executor: Executor) -> Result<Self> {
+        let (splitter, vectors) = (Splitter::new(sample), executor.vectors());
         let strip_rows = sample.rows().div_ceil(executor.threads()).clamp(1, MAX_STRIP_ROWS);
         let strips = executor.map(ranges(sample.rows(), strip_rows), |(): &mut (), rows| {
-            let mut slots = memory::zeroed(rows.len() + 2 * splitter.buckets * BLOCK)?;
-            let target = slots.as_mut_slice();
-            let (owners, ends) =
-                route(sample, &splitter, rows.clone(), |_, key, slot| target[slot] = key)?;
-            Ok(Strip { rows, slots, owners, ends })
+            vectorised(
+                vectors,
+                #[inline(always)]
+                || Strip::new(sample, &splitter, rows, traced),
+            )
         })?;
-        Ok(Self { sample: *sample, splitter, strips, strip_rows })
+        Ok(Self { bucket_count: splitter.buckets, strips, strip_rows })
     }
 
     /// The buckets in ascending order, and the numbers of controls and cases in all of them.
     pub fn buckets(&mut self) -> (Vec<Bucket<'_>>, [usize; 2]) {
-        let mut buckets: Vec<Bucket> =
-            (0..self.splitter.buckets).map(|_| Bucket::default()).collect();
+        let mut buckets: Vec<Bucket> = (0..self.bucket_count).map(|_| Bucket::default()).collect();
         for strip in &mut self.strips {
             let blocks = strip.slots.chunks_mut(BLOCK).zip(&strip.owners);
             for (index, (block, &list)) in blocks.enumerate() {
@@ -118,20 +127,22 @@ impl<'a> Partition<'a> {
         (buckets, totals)
     }
 
-    /// Writes what each row's slot now holds to that row of `output`. Skipped rows are left alone.
-    pub fn restore_order<T: Send>(
-        &self,
-        output: &mut [T],
-        convert: impl Fn(Key) -> T + Sync,
+    /// What each row's slot holds now that the caller has overwritten the keys. Zero if skipped.
+    pub fn restore_order<T: Zeroable + Send>(
+        self,
+        convert: impl Fn(u32) -> T + Sync,
         executor: Executor,
-    ) -> Result<()> {
-        let tasks = self.strips.iter().zip(output.chunks_mut(self.strip_rows));
-        executor.for_each(tasks, |(): &mut (), (strip, output)| {
-            let (first_row, slots) = (strip.rows.start, strip.slots.as_slice());
-            route(&self.sample, &self.splitter, strip.rows.clone(), |row, _, slot| {
-                output[row - first_row] = convert(slots[slot]);
-            })
-            .map(drop)
-        })
+    ) -> Result<Vec<T>> {
+        let mut values =
+            memory::zeroed(self.strips.iter().map(|strip| strip.slot_of_row.len()).sum())?;
+        let tasks = self.strips.iter().zip(values.chunks_mut(self.strip_rows));
+        executor.for_each(tasks, |(): &mut (), (strip, values)| {
+            let slots = strip.slots.as_slice();
+            for (value, &slot) in values.iter_mut().zip(&strip.slot_of_row) {
+                *value = convert(slots[slot as usize] as u32);
+            }
+            Ok(())
+        })?;
+        Ok(values)
     }
 }

@@ -7,11 +7,12 @@ use crate::error::Result;
 use crate::executor::Executor;
 use crate::key::Key;
 use crate::memory;
-use crate::partition::Partition;
+use crate::partition::{Bucket, Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::ranking::Ranking;
 use crate::sample::{Class, Sample, CASE, CONTROL};
 use crate::tally::Tally;
+use crate::vector::vectorised;
 
 #[derive(Default)]
 pub struct Placements {
@@ -23,31 +24,17 @@ pub struct Placements {
 impl Placements {
     pub fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
-        let mut partition = Partition::new(sample, executor)?;
+        let mut partition = Partition::new(sample, true, executor)?;
         let (buckets, totals) = partition.buckets();
-        let wins =
-            executor.map(buckets.into_iter(), |tables: &mut [RankTable; 2], mut bucket| {
-                let [for_controls, for_cases] = tables;
-                let controls = for_controls.load(&bucket.blocks[..1])?;
-                let cases = for_cases.load(&bucket.blocks[1..])?;
-                let (cases_not_below, controls_below) =
-                    (totals[1] - bucket.below[1], bucket.below[0]);
-                for block in &mut bucket.blocks[0] {
-                    for key in block.iter_mut() {
-                        *key = (2 * cases_not_below - cases.doubled_midrank(*key)) as Key;
-                    }
-                }
-                let mut wins = 0;
-                for block in &mut bucket.blocks[1] {
-                    for key in block.iter_mut() {
-                        *key = (2 * controls_below + controls.doubled_midrank(*key)) as Key;
-                        wins += *key as u64;
-                    }
-                }
-                Ok(wins)
-            })?;
-        let mut values = memory::zeroed(sample.rows())?;
-        partition.restore_order(&mut values, |doubled| doubled as f64 / 2.0, executor)?;
+        let vectors = executor.vectors();
+        let wins = executor.map(buckets.into_iter(), |tables, bucket| {
+            vectorised(
+                vectors,
+                #[inline(always)]
+                || place_bucket(tables, bucket, totals[1]),
+            )
+        })?;
+        let values = partition.restore_order(|doubled| f64::from(doubled) / 2.0, executor)?;
         Ok(Self { values, area: Area::from_doubled_wins(wins.iter().sum(), totals) })
     }
 
@@ -71,4 +58,34 @@ impl Placements {
             }))?;
         Ok(Self { values, area: Area { value: tally.area(), totals } })
     }
+}
+
+/// Replaces each key by twice its placement, and returns the sum of that over the cases.
+#[inline(always)]
+fn place_bucket(
+    [for_controls, for_cases]: &mut [RankTable; 2],
+    mut bucket: Bucket,
+    all_cases: usize,
+) -> Result<u64> {
+    let controls = for_controls.load(&bucket.blocks[..1])?;
+    let cases = for_cases.load(&bucket.blocks[1..])?;
+    let (cases_not_below, controls_below) =
+        ((all_cases - bucket.below[1]) as Key, bucket.below[0] as Key);
+    let (mut wins, mut scratch) = (0, [0; BLOCK]);
+    for block in &mut bucket.blocks[0] {
+        let ranks = cases.doubled_midranks(block, &mut scratch);
+        block
+            .iter_mut()
+            .zip(ranks)
+            .for_each(|(key, &rank)| *key = 2 * cases_not_below - Key::from(rank));
+    }
+    for block in &mut bucket.blocks[1] {
+        let ranks = controls.doubled_midranks(block, &mut scratch);
+        block
+            .iter_mut()
+            .zip(ranks)
+            .for_each(|(key, &rank)| *key = 2 * controls_below + Key::from(rank));
+        wins += block.iter().sum::<u64>();
+    }
+    Ok(wins)
 }

@@ -6,6 +6,7 @@
 use crate::error::Result;
 use crate::key::Key;
 use crate::memory;
+use crate::partition::BLOCK;
 
 /// With one key a cell on average, four cells in a thousand hold more than this.
 const WINDOW: usize = 4;
@@ -28,7 +29,17 @@ struct Cells {
 impl Cells {
     #[inline(always)]
     fn of(self, key: Key) -> usize {
-        ((u128::from(key.wrapping_sub(self.low) as u64) * u128::from(self.scale)) >> 64) as usize
+        ((u128::from(key - self.low) * u128::from(self.scale)) >> 64) as usize
+    }
+
+    /// The cell of each key of a block. Keys beyond the table get the cell at its end.
+    #[inline(always)]
+    fn of_block<'a>(self, block: &[Key], cells: &'a mut [u32; BLOCK]) -> &'a mut [u32] {
+        let cells = &mut cells[..block.len()];
+        for (cell, &key) in cells.iter_mut().zip(block) {
+            *cell = self.of(key.max(self.low).min(self.high)) as u32;
+        }
+        cells
     }
 }
 
@@ -40,15 +51,17 @@ pub(crate) struct Ranks<'a> {
 }
 
 impl RankTable {
+    #[inline(always)]
     pub fn load(&mut self, lists: &[Vec<&mut [Key]>]) -> Result<Ranks<'_>> {
         let blocks = || lists.iter().flatten().map(|block| &**block);
         let len: usize = blocks().map(<[Key]>::len).sum();
         let (mut low, mut high) = if len == 0 { (0, 0) } else { (Key::MAX, Key::MIN) };
         for block in blocks() {
-            low = block.iter().copied().fold(low, Key::min);
-            high = block.iter().copied().fold(high, Key::max);
+            for &key in block {
+                (low, high) = (low.min(key), high.max(key));
+            }
         }
-        let width = u128::from(high.abs_diff(low)) + 1;
+        let width = u128::from(high - low) + 1;
         let scale = u64::try_from(((len as u128) << 64) / width).unwrap_or(u64::MAX);
         let cells = Cells { low, high, scale };
 
@@ -56,8 +69,10 @@ impl RankTable {
         memory::refill(&mut self.keys, len + WINDOW, Key::MAX)?;
         memory::make_room(&mut self.crowded, len / WINDOW)?;
         let (starts, keys) = (self.starts.as_mut_slice(), self.keys.as_mut_slice());
+        // As in `partition::route`, finding addresses and storing to them are separate loops.
+        let mut places = [0; BLOCK];
         for block in blocks() {
-            block.iter().for_each(|&key| starts[cells.of(key)] += 1);
+            cells.of_block(block, &mut places).iter().for_each(|&cell| starts[cell as usize] += 1);
         }
         let mut end = 0;
         for (cell, count) in starts.iter_mut().enumerate() {
@@ -68,11 +83,13 @@ impl RankTable {
             *count = end;
         }
         for block in blocks() {
-            for &key in block {
-                let start = &mut starts[cells.of(key)];
+            let places = cells.of_block(block, &mut places);
+            for place in places.iter_mut() {
+                let start = &mut starts[*place as usize];
                 *start -= 1;
-                keys[*start as usize] = key;
+                *place = *start;
             }
+            places.iter().zip(block).for_each(|(&place, &key)| keys[place as usize] = key);
         }
         for &cell in &self.crowded {
             keys[starts[cell] as usize..starts[cell + 1] as usize].sort_unstable();
@@ -82,34 +99,42 @@ impl RankTable {
 }
 
 impl Ranks<'_> {
-    /// How many keys are below `key`, and how many are not above it.
+    /// For each key of a block, how many of the table's keys are below it.
     #[inline(always)]
-    fn bounds(self, key: Key) -> (usize, usize) {
-        let cell = self.cells.of(key.max(self.cells.low).min(self.cells.high));
-        let (end, start) = (self.starts[cell + 1] as usize, self.starts[cell] as usize);
-        let (below, not_above) = if end - start <= WINDOW {
-            // Keys past the end of the cell are all greater, and add nothing.
-            let window = &self.keys[start..start + WINDOW];
-            (
-                window.iter().map(|&other| usize::from(other < key)).sum(),
-                window.iter().map(|&other| usize::from(other <= key)).sum(),
-            )
-        } else {
-            search(&self.keys[start..end], key)
-        };
-        (start + below, start + not_above)
+    pub fn below<'a>(self, block: &[Key], ranks: &'a mut [u32; BLOCK]) -> &'a [u32] {
+        self.rank::<false>(block, ranks)
+    }
+
+    /// For each key of a block, twice the number below it plus the number equal to it.
+    #[inline(always)]
+    pub fn doubled_midranks<'a>(self, block: &[Key], ranks: &'a mut [u32; BLOCK]) -> &'a [u32] {
+        self.rank::<true>(block, ranks)
     }
 
     #[inline(always)]
-    pub fn below(self, key: Key) -> usize {
-        self.bounds(key).0
-    }
-
-    /// Twice the number of keys below `key`, plus the number equal to it.
-    #[inline(always)]
-    pub fn doubled_midrank(self, key: Key) -> usize {
-        let (below, not_above) = self.bounds(key);
-        below + not_above
+    fn rank<'a, const DOUBLED: bool>(
+        self,
+        block: &[Key],
+        ranks: &'a mut [u32; BLOCK],
+    ) -> &'a [u32] {
+        let ranks = self.cells.of_block(block, ranks);
+        for (rank, &key) in ranks.iter_mut().zip(block) {
+            let cell = *rank as usize;
+            let (end, start) = (self.starts[cell + 1] as usize, self.starts[cell] as usize);
+            let (mut below, mut not_above) = (start, start);
+            if end - start <= WINDOW {
+                // Keys past the end of the cell are all greater, and add nothing.
+                for &other in &self.keys[start..start + WINDOW] {
+                    below += usize::from(other < key);
+                    not_above += usize::from(other < key + 1);
+                }
+            } else {
+                let within = search(&self.keys[start..end], key);
+                (below, not_above) = (start + within.0, start + within.1);
+            }
+            *rank = (below + if DOUBLED { not_above } else { 0 }) as u32;
+        }
+        ranks
     }
 }
 

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::executor::Executor;
 use crate::key::Key;
 use crate::memory;
-use crate::partition::Partition;
+use crate::partition::{Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::sample::{Class, Sample, SKIP};
 
@@ -18,19 +18,21 @@ pub(crate) struct Ranking {
 impl Ranking {
     pub fn new(sample: &Sample, classes: &[Class], executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
-        let mut partition = Partition::new(&sample.with_classes(classes), executor)?;
+        let mut partition = Partition::new(&sample.with_classes(classes), true, executor)?;
         let (buckets, totals) = partition.buckets();
         executor.for_each(buckets.into_iter(), |table: &mut RankTable, mut bucket| {
             let ranks = table.load(&bucket.blocks)?;
-            let offset = bucket.below[0] + bucket.below[1];
+            let (offset, mut scratch) = ((bucket.below[0] + bucket.below[1]) as Key, [0; BLOCK]);
             for block in bucket.blocks.iter_mut().flatten() {
-                block.iter_mut().for_each(|key| *key = (offset + ranks.below(*key)) as Key);
+                let below = ranks.below(block, &mut scratch);
+                block
+                    .iter_mut()
+                    .zip(below)
+                    .for_each(|(key, &below)| *key = offset + Key::from(below));
             }
             Ok(())
         })?;
-        let mut index = memory::zeroed(sample.rows())?;
-        partition.restore_order(&mut index, |rank| rank as u32, executor)?;
-        drop(partition);
+        let mut index = partition.restore_order(|rank| rank, executor)?;
 
         // Tied rows share their lowest rank, which leaves gaps to close.
         let used = || (0..classes.len()).filter(|&row| classes[row] < SKIP);

@@ -4,6 +4,7 @@ use crate::error::{same_length, Error, Result};
 use crate::executor::{pieces, ranges, Executor};
 use crate::key::{key_of, Key};
 use crate::memory;
+use crate::vector::prefetch;
 use std::ops::Range;
 
 /// With this many rows, twice a rank fits in 32 bits and twice the number of pairs in 64.
@@ -117,6 +118,15 @@ impl Outcome<'_> {
     #[inline(always)]
     fn read(&self, start: usize, classes: &mut [Class]) {
         match *self {
+            Self::Coded(Column::Integer(values), codes)
+                if codes.map(|code| widen(code as i32)) == codes =>
+            {
+                let codes = codes.map(|code| code as i32);
+                classes
+                    .iter_mut()
+                    .zip(&values[start..])
+                    .for_each(|(class, &v)| *class = class_of(v, codes));
+            }
             Self::Coded(column, codes) => {
                 column.zip_from(start, classes.iter_mut(), |class, v| *class = class_of(v, codes));
             }
@@ -161,9 +171,9 @@ impl<'a> Sample<'a> {
         Self { outcome: Outcome::Classes(classes), ..self }
     }
 
-    /// Calls `visit` with the first row, the keys and the classes of each batch of `rows`.
+    /// Calls `visit` with the keys and the classes of each batch of `rows`.
     #[inline(always)]
-    pub(crate) fn read(&self, rows: Range<usize>, mut visit: impl FnMut(usize, &[Key], &[Class])) {
+    pub(crate) fn read(&self, rows: Range<usize>, mut visit: impl FnMut(&[Key], &[Class])) {
         let (mut keys, mut classes) = ([0; BATCH], [SKIP; BATCH]);
         for start in rows.clone().step_by(BATCH) {
             let len = BATCH.min(rows.end - start);
@@ -177,7 +187,11 @@ impl<'a> Sample<'a> {
             if any_missing {
                 self.skip_missing(start, classes);
             }
-            visit(start, keys, classes);
+            match self.scores.slice(start + len..rows.end.min(start + len + BATCH)) {
+                Column::Real(next) => prefetch(next),
+                Column::Integer(next) => prefetch(next),
+            }
+            visit(keys, classes);
         }
     }
 

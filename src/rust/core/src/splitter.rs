@@ -22,13 +22,13 @@ pub(crate) struct Splitter {
     /// The shift that stretches `low..=high` over 64 bits.
     stretch: u32,
     /// The bucket at which each cell starts, and how many it spans, in fixed point.
-    cells: Vec<[u32; 2]>,
+    cells: Option<Box<[[u32; 2]; 1 << CELL_BITS]>>,
 }
 
 impl Splitter {
     pub fn new(sample: &Sample) -> Self {
         let rows = sample.rows();
-        let single = Self { buckets: 1, low: 0, high: 0, stretch: 0, cells: vec![[0, 0]] };
+        let single = Self { buckets: 1, low: 0, high: 0, stretch: 0, cells: None };
         if rows <= MAX_ROWS_UNSPLIT {
             return single;
         }
@@ -48,31 +48,37 @@ impl Splitter {
         let trim = probes.len() / buckets / 4;
         let (low, high) = (probes[trim], probes[probes.len() - 1 - trim]);
         let stretch = (high.abs_diff(low) | 1).leading_zeros();
-        let mut splitter =
-            Self { buckets, low, high, stretch, cells: vec![[0, 0]; 1 << CELL_BITS] };
+        let splitter = Self { buckets, low, high, stretch, cells: None };
+        let mut cells = Box::new([[0, 0]; 1 << CELL_BITS]);
         let step = (((buckets << FRACTION_BITS) - 1) / probes.len()) as u32;
         for &key in &probes {
-            let cell = splitter.position(key) >> (64 - CELL_BITS);
-            splitter.cells[cell as usize][1] += step;
+            let cell = splitter.position(key) >> (32 - CELL_BITS);
+            cells[cell as usize][1] += step;
         }
         let mut start = 0;
-        for cell in &mut splitter.cells {
+        for cell in cells.iter_mut() {
             cell[0] = start;
             start += cell[1];
         }
-        splitter
+        Self { cells: Some(cells), ..splitter }
+    }
+
+    /// The cell, in the top bits, and the place within it.
+    #[inline(always)]
+    fn position(&self, key: Key) -> u32 {
+        (((key.max(self.low).min(self.high) - self.low) << self.stretch) >> 32) as u32
     }
 
     #[inline(always)]
-    fn position(&self, key: Key) -> u64 {
-        (key.max(self.low).min(self.high).wrapping_sub(self.low) as u64) << self.stretch
-    }
-
-    #[inline(always)]
-    pub fn bucket(&self, key: Key) -> usize {
-        let position = self.position(key);
-        let [start, span] = self.cells[(position >> (64 - CELL_BITS)) as usize];
-        let within_cell = (((position << CELL_BITS) >> 32) * u64::from(span)) >> 32;
-        ((u64::from(start) + within_cell) >> FRACTION_BITS) as usize
+    pub fn buckets_of(&self, keys: &[Key], buckets: &mut [u32]) {
+        let Some(cells) = &self.cells else { return buckets.fill(0) };
+        for (position, &key) in buckets.iter_mut().zip(keys) {
+            *position = self.position(key);
+        }
+        for bucket in buckets {
+            let [start, span] = cells[(*bucket >> (32 - CELL_BITS)) as usize];
+            let within_cell = (u64::from(*bucket << CELL_BITS) * u64::from(span)) >> 32;
+            *bucket = (start + within_cell as u32) >> FRACTION_BITS;
+        }
     }
 }

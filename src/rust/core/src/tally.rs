@@ -5,10 +5,11 @@ use crate::error::{same_length, Result};
 use crate::executor::{pieces, Executor};
 use crate::key::{score_of, Key};
 use crate::memory;
-use crate::partition::{Bucket, Partition};
+use crate::partition::{Bucket, Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::ranking::Ranking;
 use crate::sample::{complete_classes, Class, Sample, SKIP};
+use crate::vector::vectorised;
 
 const POINTS_PER_TASK: usize = 1 << 15;
 
@@ -62,15 +63,20 @@ impl Tally {
 
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
-        let mut partition = Partition::new(sample, executor)?;
+        let mut partition = Partition::new(sample, false, executor)?;
         let (buckets, totals) = partition.buckets();
         let mut scores = memory::zeroed(totals[0] + totals[1])?;
         let mut below = memory::zeroed(scores.len() + 1)?;
         // Each bucket gets room for all its rows, since ties are only found on the way.
         let sizes = || buckets.iter().map(|bucket| bucket.sizes[0] + bucket.sizes[1]);
         let rooms = pieces(&mut scores, sizes()).into_iter().zip(pieces(&mut below[1..], sizes()));
+        let vectors = executor.vectors();
         let distinct = executor.map(buckets.iter().zip(rooms), |scratch, (bucket, room)| {
-            tally_bucket(scratch, bucket, room.0, room.1)
+            vectorised(
+                vectors,
+                #[inline(always)]
+                || tally_bucket(scratch, bucket, room.0, room.1),
+            )
         })?;
         let (mut from, mut to) = (0, 0);
         for (size, distinct) in sizes().zip(distinct) {
@@ -165,6 +171,7 @@ pub(crate) fn point_at(scores: &[f64], threshold: f64) -> usize {
 }
 
 /// Fills the start of `scores` and `below`, and returns the number of distinct scores.
+#[inline(always)]
 fn tally_bucket(
     (table, by_rank): &mut (RankTable, Vec<(Key, u64)>),
     bucket: &Bucket,
@@ -174,11 +181,11 @@ fn tally_bucket(
     let ranks = table.load(&bucket.blocks)?;
     // Tied keys share a rank. The two halves of the integer count its controls and cases.
     memory::refill(by_rank, scores.len(), (0, 0))?;
-    let by_rank = by_rank.as_mut_slice();
+    let (by_rank, mut scratch) = (by_rank.as_mut_slice(), [0; BLOCK]);
     for (blocks, one) in bucket.blocks.iter().zip([1, 1 << 32]) {
         for block in blocks {
-            for &key in block.iter() {
-                let entry = &mut by_rank[ranks.below(key)];
+            for (&rank, &key) in ranks.below(block, &mut scratch).iter().zip(block.iter()) {
+                let entry = &mut by_rank[rank as usize];
                 *entry = (key, entry.1 + one);
             }
         }

@@ -142,8 +142,8 @@ pub fn serial() -> Executor<'static> {
     Executor::new(1)
 }
 
-pub fn executors() -> [Executor<'static>; 3] {
-    [1, 2, 5].map(Executor::new)
+pub fn executors() -> [Executor<'static>; 4] {
+    [Executor::new(1), Executor::new(2), Executor::new(5), Executor::new(2).portable()]
 }
 
 /// The generator as Matsumoto and Nishimura's `init_genrand` seeds it.

@@ -1,0 +1,57 @@
+# Timing, data and reports for the scripts beside this one.
+
+#' The mean time of a function, in seconds. Slow ones run fewer times.
+#'
+#' Runs follow each other, so the mean includes the garbage collection that they cause.
+#' @param work (function) Takes no arguments.
+#' @param budget (number) Seconds after which no further run starts.
+seconds <- function(work, budget = 2) {
+  times <- numeric()
+  gc()
+  while (length(times) < 50L && sum(times) < budget) {
+    start <- Sys.time()
+    work()
+    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+  }
+  mean(times)
+}
+
+#' An outcome with 30% cases, and two correlated binormal scores
+#' @param n (number) Rows.
+#' @param prevalence (number) The share of cases.
+binormal <- function(n, prevalence = 0.3) {
+  set.seed(1)
+  y <- stats::rbinom(n, 1L, prevalence)
+  x <- stats::rnorm(n) + y
+  list(y = y, x = x, z = x + stats::rnorm(n) + 0.4 * y)
+}
+
+#' @param packages (character) The R packages whose versions matter.
+describe_machine <- function(packages) {
+  processor <- if (file.exists("/proc/cpuinfo")) {
+    sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE)[1L])
+  }
+  versions <- vapply(packages, \(package) format(utils::packageVersion(package)), "")
+  paste0(
+    toString(c(processor, paste(parallel::detectCores(), "cores"), Sys.info()[["sysname"]])),
+    "; R ",
+    getRversion(),
+    ", ",
+    toString(paste(packages, versions)),
+    "."
+  )
+}
+
+#' Write a page of tables to bench/results
+#' @param name (string) The script's name.
+#' @param title (string) The page's title.
+#' @param ... (character or data frame) Paragraphs and tables.
+write_report <- function(name, title, ...) {
+  parts <- lapply(list(...), \(part) {
+    c(if (is.data.frame(part)) knitr::kable(part, row.names = FALSE) else part, "")
+  })
+  made_by <- paste0("Written by `bench/run ", name, "`; [the method](../README.md).")
+  lines <- c(paste("#", title), "", made_by, "", unlist(parts))
+  writeLines(lines[-length(lines)], file.path("bench", "results", paste0(name, ".md")))
+  writeLines(lines)
+}

@@ -1,0 +1,25 @@
+# What the benchmarks need, peers included. bench/run reads this file.
+name: rustroc-bench
+channels:
+  - conda-forge
+dependencies:
+  - r-base=4.5
+  - rust
+  - r-bigstatsr
+  - r-callr
+  - r-dbplyr
+  - r-duckdb
+  - r-generics
+  - r-ggplot2
+  - r-knitr
+  - r-modelmetrics
+  - r-precrec
+  - r-proc=1.19
+  - r-rlang
+  - r-yardstick
+  - python=3.11
+  - pip
+  - pip:
+      - rapidstats
+      - scikit-learn
+      - scors
