@@ -129,11 +129,8 @@ new_auc <- function(curve, spec, full = NULL) {
   if (is.null(full) || !is.null(spec) || is_smoothed(curve)) {
     full <- raw_area(curve, spec)
   }
-  area <- correct_area(full, spec, unit) * unit
-  attributes(area) <- c(
-    area_attributes(spec, unit),
-    list(class = c("rustroc_auc", "auc", "numeric"))
-  )
+  area <- unit * if (is.null(spec)) full else correct_area(full, spec, unit)
+  attributes(area) <- area_attributes(spec, unit, "auc")
   # The copy of the curve holds an area without a further copy, which keeps saved files small.
   curve$auc <- area
   attr(area, "roc") <- curve
@@ -141,10 +138,12 @@ new_auc <- function(curve, spec, full = NULL) {
 }
 
 #' @inheritParams band_of
+#' @param kind (string) pROC's class for the area.
 #' @noRd
-area_attributes <- function(spec, unit) {
+area_attributes <- function(spec, unit, kind) {
   list(
-    partial.auc = spec$limits %||% FALSE,
+    class = c("rustroc_auc", kind, "numeric"),
+    partial.auc = if (is.null(spec)) FALSE else spec$limits,
     percent = unit == 100,
     partial.auc.focus = spec$axis,
     partial.auc.correct = spec$correct

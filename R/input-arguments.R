@@ -7,7 +7,7 @@ check_flag <- function(value, name) {
   if (!(is.logical(value) || is.numeric(value)) || length(value) != 1L || is.na(value)) {
     abort("argument", "'", name, "' must be TRUE or FALSE.")
   }
-  as.logical(value)
+  value != 0
 }
 
 #' @inheritParams check_flag

@@ -58,7 +58,15 @@ outcome_values <- function(response) {
     if (length(values) == 2L && values[1L] > values[2L]) {
       values <- values[2:1]
     }
-    return(as.vector(values, typeof(response)))
+    return(
+      if (is.double(response)) {
+        values
+      } else if (is.logical(response)) {
+        values != 0
+      } else {
+        as.integer(values)
+      }
+    )
   }
   values <- if (is.factor(response)) {
     levels(response)[tabulate(response, nlevels(response)) > 0L]
@@ -137,6 +145,9 @@ refuse_swapped <- function(values, score) {
 #' @noRd
 guess_levels <- function(response, predictor, labels = NULL) {
   values <- outcome_values(response)
+  if (length(values) == 2L && !is.character(values) && is.null(labels)) {
+    return(as.character(values))
+  }
   if (length(values) < 2L) {
     found <- if (length(values) == 0L) {
       "every value is missing"
@@ -235,13 +246,13 @@ strict_levels <- function(values, levels, name = "response") {
 #' @param levels (vector) The control's value and the case's.
 #' @noRd
 encode_outcome <- function(response, levels) {
-  if (is.factor(response)) {
+  if (is.object(response) && is.factor(response)) {
     return(list(outcome = response, codes = match(as.character(levels), base::levels(response))))
   }
   if (is.numeric(response) || is.logical(response)) {
     codes <- level_numbers(levels)
     # The text of a fraction may have lost digits, so fractions are compared as text.
-    if (isTRUE(all(codes == round(codes)))) {
+    if (!anyNA(codes) && all(codes == round(codes))) {
       return(list(outcome = response, codes = codes))
     }
   }

@@ -198,9 +198,6 @@ auc_of_multiclass <- function(multiclass.roc, ...) {
   )
   kind <- paste0(if (inherits(multiclass.roc, "mv.multiclass.roc")) "mv.", "multiclass.auc")
   area <- mean(areas) * unit
-  attributes(area) <- c(
-    area_attributes(spec, unit),
-    list(roc = multiclass.roc, class = c("rustroc_auc", kind, "numeric"))
-  )
+  attributes(area) <- c(area_attributes(spec, unit, kind), list(roc = multiclass.roc))
   area
 }

@@ -29,8 +29,11 @@ curve_from_inputs <- function(response, predictor, groups, densities, options) {
 #' @noRd
 curve_from_outcome <- function(response, predictor, options) {
   outcome <- as_outcome(response)
-  predictor <- as_column(predictor, "predictor")
-  check_same_length(predictor, outcome, "predictor")
+  is_plain <- is.numeric(predictor) && is.null(attributes(predictor))
+  if (!is_plain || length(predictor) != length(outcome)) {
+    predictor <- as_column(predictor, "predictor")
+    check_same_length(predictor, outcome, "predictor")
+  }
   if (is.null(options$levels)) {
     levels <- guess_levels(outcome, predictor, attr(response, "labels", exact = TRUE))
     if (!options$quiet) {
@@ -48,13 +51,13 @@ curve_from_outcome <- function(response, predictor, options) {
       )
     }
   }
-  score <- as_score(predictor)
+  score <- if (is_plain) predictor else as_score(predictor)
   if (!options$na.rm && (anyNA(score) || any(is_missing_outcome(outcome)))) {
     return(NULL)
   }
-  design <- as_design(outcome, options$design)
+  design <- if (!is.null(options$design)) as_design(outcome, options$design)
   built <- new_curve(outcome, score, levels, options$direction, options$percent, design)
-  if (!is.null(attributes(predictor)) || is.logical(predictor)) {
+  if (!is_plain) {
     built$curve$original.predictor <- predictor
   }
   if (options$direction == "auto") {

@@ -97,7 +97,7 @@ roc_from_vectors <- function(
     ...,
     .used = finish_arguments(..., smooth = smooth, ci = ci, plot = plot, density = density)
   )
-  if (!identical(as.numeric(algorithm), 2)) {
+  if (!missing(algorithm) && !isTRUE(algorithm == 2)) {
     warn("deprecated", "'algorithm' is deprecated and ignored.")
   }
   options <- list(
@@ -127,7 +127,7 @@ roc_from_vectors <- function(
   finish_curve(
     ...,
     .built = built,
-    .call = match.call(),
+    .call = match.call(roc_from_vectors),
     .steps = list(smooth, auc, ci, plot),
     .ci.method = ci.method,
     .smoothing = c(list(method = smooth.method, n = smooth.n, density = density), densities)

@@ -8,12 +8,12 @@ use rustroc_core::curve::{Axis, Curve};
 use rustroc_core::error::Result;
 use rustroc_core::executor::Executor;
 use rustroc_core::precision_recall::{average_precision, precision};
-use rustroc_core::sample::Column;
+use rustroc_core::sample::{Column, Sample};
 use rustroc_core::tally::Tally;
 use rustroc_core::thin::visible_points;
 
-fn tally(rows: &Robj, executor: Executor) -> Result<Tally> {
-    Tally::new(&read::sample(rows)?, read::design(rows)?.masses()?.as_deref(), executor)
+fn tally(sample: &Sample, rows: &Robj, executor: Executor) -> Result<Tally> {
+    Tally::new(sample, read::design(rows)?.masses()?.as_deref(), executor)
 }
 
 #[extendr]
@@ -28,7 +28,8 @@ fn rs_two_values(values: Robj, job: Robj) -> Robj {
 #[extendr]
 fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, scores: Robj, job: Robj) -> Robj {
     run(&job, |executor| {
-        let tally = tally(&rows, executor)?;
+        let sample = read::sample(&rows)?;
+        let tally = tally(&sample, &rows, executor)?;
         let [controls, cases] = tally.medians();
         let mirrored = read::optional(&mirrored, read::flag)?.unwrap_or(controls > cases);
         let (thresholds, first) = write::vector(tally.points())?;
@@ -39,8 +40,8 @@ fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, scores: Robj, job: Robj) -> R
         drop(tally);
         let classes = match read::optional(&scores, read::column)? {
             Some(scores) if scores.rows() as f64 != totals[0] + totals[1] => r!(NULL),
-            Some(Column::Real(scores)) => split(&rows, scores, totals, executor)?,
-            Some(Column::Integer(scores)) => split(&rows, scores, totals, executor)?,
+            Some(Column::Real(scores)) => split(&sample, scores, totals, executor)?,
+            Some(Column::Integer(scores)) => split(&sample, scores, totals, executor)?,
             None => r!(NULL),
         };
         Ok(list!(
@@ -57,7 +58,7 @@ fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, scores: Robj, job: Robj) -> R
 }
 
 fn split<'a, T: write::Element>(
-    rows: &Robj,
+    sample: &Sample,
     values: &[T],
     sizes: [f64; 2],
     executor: Executor,
@@ -67,14 +68,15 @@ where
 {
     let (controls, first) = write::vector(sizes[0] as usize)?;
     let (cases, second) = write::vector(sizes[1] as usize)?;
-    read::sample(rows)?.split(values, [first, second], executor)?;
+    sample.split(values, [first, second], executor)?;
     Ok(list!(controls, cases).into())
 }
 
 #[extendr]
 fn rs_at_thresholds(rows: Robj, thresholds: Robj, job: Robj) -> Robj {
     run(&job, |executor| {
-        let (tally, thresholds) = (tally(&rows, executor)?, read::reals(&thresholds)?);
+        let (tally, thresholds) =
+            (tally(&read::sample(&rows)?, &rows, executor)?, read::reals(&thresholds)?);
         let rates = |axis| {
             let rates = thresholds.iter().map(|&at| tally.rate(axis, tally.point_at(at), 1.0));
             write::reals(thresholds.len(), rates)

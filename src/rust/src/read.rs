@@ -92,7 +92,7 @@ pub fn design<'a>(rows: &Robj) -> Result<Design<'a>> {
         weights: optional(&field(rows, "weights"), reals)?,
         clusters: optional(&field(rows, "cluster"), integers)?,
     };
-    design.check(outcome(rows)?.rows())
+    design.check(field(rows, "outcome").len())
 }
 
 pub fn rates<'a>(points: &Robj) -> Result<Rates<'a>> {
