@@ -10,7 +10,7 @@
 #' | `"hybrid"` | The span of the logit and score intervals |
 #'
 #' The default is pROC's, and covers too rarely in small samples with a high area. `"hybrid"`, the
-#' default of [auc_table()], does not: `vignette("validation")` has the simulation.
+#' default of [auc_table()], does not: the source repository has the simulation, in `bench/`.
 #'
 #' @details
 #' The score interval solves `(estimate - a)^2 = z^2 V(a)` for `a`, with `m` cases, `n` controls and

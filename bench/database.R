@@ -1,8 +1,8 @@
 # Compares two models over Parquet files in DuckDB, with its memory limited to 4 GB.
 #
-#   tools/with-env Rscript bench/database.R [ROWS...]
+#   bench/run database [ROWS...]
 #
-# Run it from the top of the checkout, with rustroc installed. The default is 20 and 200 million
+# The default is 20 and 200 million
 # rows, which needs about 40 GB free in R's temporary folder.
 library(rustroc, warn.conflicts = FALSE)
 

@@ -20,6 +20,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - pyarrow # rapidstats needs it
       - rapidstats
       - scikit-learn
       - scors

@@ -1,8 +1,8 @@
 # Draws a curve of ten million points to PDF, and measures how far thinning moves the line.
 #
-#   tools/with-env Rscript bench/plots.R [ROWS]
+#   bench/run plots [ROWS]
 #
-# Run it from the top of the checkout, with rustroc and ggplot2 installed. The times leave out
+# The times leave out
 # roc(), and include the legend's interval and precision_recall().
 library(rustroc, warn.conflicts = FALSE)
 library(ggplot2)

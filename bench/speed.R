@@ -16,7 +16,7 @@ record <- function(work, size, peer, ours, theirs, target = NA) {
     ratio = theirs / ours,
     target
   )
-  message(toString(format(row, digits = 3L)))
+  message(paste(work, size, peer, signif(row$ratio, 3L), collapse = "\n"))
   log$rows <- rbind(log$rows, row)
 }
 

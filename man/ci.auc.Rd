@@ -64,7 +64,7 @@ The lower limit, the area (for the bootstrap, its median) and the upper limit, o
 
 
 The default is pROC's, and covers too rarely in small samples with a high area. \code{"hybrid"}, the
-default of \code{\link[=auc_table]{auc_table()}}, does not: \code{vignette("validation")} has the simulation.
+default of \code{\link[=auc_table]{auc_table()}}, does not: the source repository has the simulation, in \verb{bench/}.
 }
 \details{
 The score interval solves \verb{(estimate - a)^2 = z^2 V(a)} for \code{a}, with \code{m} cases, \code{n} controls and

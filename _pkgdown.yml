@@ -1,0 +1,24 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Curves and areas
+    contents: [roc, auc, auc_score, coords, smooth, multiclass.roc]
+  - title: Intervals
+    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords]
+  - title: Comparisons
+    contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
+  - title: Decisions and reports
+    contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc]
+  - title: Figures
+    contents: [autoplot.roc, plot.roc, plot.ci, ggroc]
+  - title: Databases, pROC, data and options
+    contents: [roc.tbl_lazy, as_pROC, titanic_scores, rustroc-package]
+
+articles:
+  - title: Worked jobs
+    navbar: Worked jobs
+    contents: [titanic, diagnostic-accuracy, cross-validation, large-data]
+  - title: Reference
+    navbar: Reference
+    contents: [migration, validation]
