@@ -174,9 +174,9 @@ curve_of_tally <- function(tally, levels, direction, percent) {
   subjects <- c(tally$subjects_0, tally$subjects_1)[used]
   response <- rep(levels, each = nrow(tally))[used]
   design <- if (is.null(subjects)) {
-    as_design(response, counts = mass[used])
+    as_design(response, list(counts = mass[used]))
   } else {
-    as_design(response, counts = subjects, weights = mass[used] / subjects)
+    as_design(response, list(counts = subjects, weights = mass[used] / subjects))
   }
   curve <- new_curve(response, rep(tally$score, 2L)[used], levels, direction, percent, design)$curve
   if (!is.null(tally$highest)) {
