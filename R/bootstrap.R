@@ -51,10 +51,10 @@ bootstrap <- function(curves, statistics, boot.n, boot.stratified, paired = TRUE
     if (any(vapply(curves, is_smoothed, NA))) {
       return(resmooth(curves, subjects, statistics, cohorts, boot.n, stratified, progress))
     }
-    cohorts <- lapply(cohorts, function(members) {
+    rows <- lapply(cohorts, function(members) {
       c(joint_rows(subjects[members]), list(statistics = statistics[members]))
     })
-    core_random(rs_bootstrap, cohorts, boot.n, stratified, progress = progress)
+    core_random(rs_bootstrap, rows, boot.n, stratified, progress = progress)
   })
   dim(values) <- c(width, boot.n)
   values

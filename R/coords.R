@@ -160,7 +160,7 @@ shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
   }
   if (check_flag(transpose, "transpose")) {
     deprecate("transpose=TRUE")
-    return(t(table)[,, drop = !isFALSE(drop)])
+    return(if (isFALSE(drop)) t(table) else base::drop(t(table)))
   }
   if (isTRUE(drop)) {
     deprecate("drop")
@@ -169,5 +169,5 @@ shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
     deprecate("as.matrix")
     table <- base::as.matrix(table)
   }
-  if (isTRUE(drop)) table[,, drop = TRUE] else table
+  if (isTRUE(drop)) table[TRUE, , drop = TRUE] else table
 }

@@ -41,7 +41,8 @@ column_of <- function(data, name) {
     nearest <- if (length(data) > 0L) {
       paste0(" The nearest is ", quoted(nearest_name(name, names(data))), ".")
     }
-    abort("column", "Column '", name, "' not present in data.", nearest)
+    separator <- if (length(data) == 1L) " With only one column, was the right separator used?"
+    abort("column", "Column '", name, "' not present in data.", nearest, separator)
   }
   if (sum(names(data) %in% name) > 1L) {
     abort("column", "Several columns are named '", name, "'.")

@@ -162,7 +162,9 @@ guess_levels <- function(response, predictor, labels = NULL) {
     warn(
       "extra_levels",
       "'response' has more than two levels. Consider setting 'levels' explicitly ",
-      "or using 'multiclass.roc' instead. Rows with ",
+      "or using 'multiclass.roc' instead. The classes are ",
+      quoted(values[1:2]),
+      ". Rows with ",
       quoted(values[-(1:2)]),
       " are left out."
     )

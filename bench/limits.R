@@ -85,7 +85,7 @@ common$write_report(
     check.names = FALSE
   ),
   sprintf(
-    "`auc_score()` takes %.2f s on 100 million rows, %.1f times its time on 10 million (target: 13).",
+    "`auc_score()` takes %.2f s on 100 million rows, %.1f times its time on 10 million.",
     measured[2L, 2L],
     measured[2L, 2L] / measured[2L, 1L]
   )

@@ -2,8 +2,8 @@ study <- random_study(1)
 repeated <- study[rep(seq_len(nrow(study)), study$k), ]
 
 results_of <- function(data, ...) {
-  first <- up(data, y, a, ...)
-  second <- up(data, y, b, ...)
+  first <- up(data, "y", "a", ...)
+  second <- up(data, "y", "b", ...)
   withr::with_seed(
     1,
     list(

@@ -19,6 +19,7 @@ test_that("bad input names the argument and the cause", {
   expect_error(up(y, NULL), "'predictor' is missing or NULL")
   expect_error(up(controls = 1:3, cases = numeric()), "'cases' is empty")
   expect_error(up(data.frame(y, score = a), y, scor), "'scor' not present.*\"score\"")
+  expect_error(up(read.csv(text = "y;a\n0;1"), "y", "a"), "separator")
   expect_error(up(y ~ -a), "I\\(-x\\)")
   expect_error(roc(y, a, direction = "up"), "'direction' should be one of")
   expect_error(roc(y, a, percent = NA), "'percent' must be TRUE or FALSE")

@@ -7,7 +7,7 @@ expect_area <- function(response, score, expected, ...) {
   table$x <- score
   expect_close(up(response, score, ...)$auc, expected)
   expect_close(up(y ~ x, table, ...)$auc, expected)
-  expect_close(up(table, y, x, ...)$auc, expected)
+  expect_close(up(table, "y", "x", ...)$auc, expected)
   expect_close(auc_score(response, score, ...), expected)
   expect_close(auc_table(table, y ~ x, ...)$estimate, expected)
 }
