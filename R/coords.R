@@ -115,7 +115,7 @@ find_points <- function(curve, x, input, spec, rule) {
     return(locate_rates(curve, query$axis, query$targets))
   }
   x <- choose_one(x, c("all", "local maximas", "best"), "x")
-  points <- if (x == "local maximas") local_maxima(all_points(curve)) else all_points(curve)
+  points <- all_points(curve)
   if (!is.null(spec)) {
     inside <- points[[spec$axis]] <= spec$limits[1L] & points[[spec$axis]] >= spec$limits[2L]
     if (x == "all" || !any(inside)) {
@@ -123,7 +123,7 @@ find_points <- function(curve, x, input, spec, rule) {
     }
     points <- lapply(points, `[`, inside)
   }
-  if (x == "best") best_points(curve, points, rule) else points
+  switch(x, all = points, best = best_points(curve, points, rule), local_maxima(points))
 }
 
 #' Numeric `x` as thresholds (with no `axis`) or as rates

@@ -11,33 +11,13 @@ core <- function(entry, ..., progress = NULL) {
   threads <- .Options[["rustroc.threads"]]
   job <- list(
     threads = if (is.null(threads)) 2 else check_count(threads, "rustroc.threads", most = 1024),
-    watch = function(share) watch(share, progress)
+    progress = progress
   )
   result <- entry(..., job = job)
   if (is.object(result)) {
     raise_failure(result)
   }
   result
-}
-
-#' What the core calls now and then during long work
-#' @param share (number) The share of the work that is done.
-#' @inheritParams core
-#' @return `NULL`, or the condition that should stop the work.
-#' @noRd
-watch <- function(share, progress) {
-  tryCatch(
-    {
-      if (!is.null(progress)) {
-        progress(share)
-      }
-      # Lets R notice Ctrl-C and time limits.
-      Sys.sleep(0)
-      NULL
-    },
-    interrupt = identity,
-    error = identity
-  )
 }
 
 #' @param failure (list) The `cause` and `detail` that the binding returned.

@@ -117,6 +117,7 @@ multiclass_from_formula <- function(formula, data, ...) {
   if (is.list(result)) {
     result[c("call", "predictor.name", "response.name")] <-
       list(match.call(), names(frame$markers), frame$response.name)
+    result$data <- if (!missing(data)) data
   }
   result
 }

@@ -189,12 +189,17 @@ power_of_parameters <- function(
 #' @param area (auc or number) An area, perhaps in percent.
 #' @noRd
 in_proportions <- function(area) {
-  if (isTRUE(attr(area, "percent"))) {
-    area[] <- as.numeric(area) / 100
-    attr(area, "percent") <- FALSE
-    if (!is.null(spec_of(area))) attr(area, "partial.auc") <- spec_of(area)$limits / 100
+  if (!isTRUE(attr(area, "percent"))) {
+    return(area)
   }
-  area
+  curve <- attr(area, "roc")
+  rates <- c("sensitivities", "specificities")
+  curve[c(rates, "percent")] <- c(lapply(curve[rates], `/`, 100), FALSE)
+  spec <- spec_of(area)
+  if (!is.null(spec)) {
+    spec$limits <- spec$limits / 100
+  }
+  new_auc(curve, spec)
 }
 
 #' @param kappa (number) Controls for each case.

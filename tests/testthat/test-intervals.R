@@ -124,3 +124,9 @@ test_that("log-concave smoothing gives logcondens's curve in either direction", 
     )
   }
 })
+
+test_that("a sample size from bootstrap variances is near the one from DeLong's", {
+  curves <- up(y ~ a + b, random_study(1, 300))
+  cases <- function(...) power.roc.test(curves$a, curves$b, power = 0.9, ...)$ncases
+  expect_close(withr::with_seed(1, cases(method = "bootstrap")), cases(), 0.1)
+})

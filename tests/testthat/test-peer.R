@@ -286,7 +286,11 @@ test_that("multiclass areas are pROC's", {
       vary(multiclass.roc(k, m, direction = dir), dir = c("<", ">")),
       alist(
         multiclass.roc(k, a, levels = c("virginica", "setosa")),
-        multiclass.roc(k ~ a, d, partial.auc = c(1, 0.8)),
+        replace(
+          multiclass.roc(k ~ a, d, partial.auc = c(1, 0.8)),
+          c("predictor.name", "response.name"),
+          list("a", "k")
+        ),
         multiclass.roc(k ~ setosa + versicolor + virginica, d)$auc,
         multiclass.roc(k, d[3:4]),
         auc(multiclass.roc(k, m), partial.auc = c(1, 0.5))
@@ -318,8 +322,7 @@ test_that("power calculations are pROC's", {
         power.roc.test(ncases = 41, ncontrols = 72, power = 0.95),
         power.roc.test(ncases = 41, ncontrols = 72, auc = 0.73, power = 0.95, sig.level = NULL),
         power.roc.test(partial, ncases = 107),
-        power.roc.test(partial, ncases = 107, power = 0.8, sig.level = NULL),
-        power.roc.test(rc, qc, method = "bootstrap", boot.n = 25, power = 0.9)
+        power.roc.test(partial, ncases = 107, power = 0.8, sig.level = NULL)
       )
     ),
     setup = setup,

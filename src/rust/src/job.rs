@@ -1,5 +1,6 @@
 //! Runs one call from R: its threads, Ctrl-C, progress, and failure.
 
+use crate::watch::watch;
 use extendr_api::prelude::*;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::executor::Executor;
@@ -9,8 +10,8 @@ use std::time::{Duration, Instant};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
-/// `job` holds `threads` and `watch`, an R function of the share done. It returns `NULL`, or a
-/// condition (an interrupt, a time limit) that stops the work and is handed back.
+/// `job` holds `threads`, and `progress`: `NULL`, or an R function of the share done. A condition
+/// that stops the work (an interrupt, a time limit) is handed back.
 ///
 /// A failure is returned for R to raise. Raising it here would jump over Rust's destructors, and
 /// extendr would read the message as a `printf` format.
@@ -21,12 +22,10 @@ pub fn run(job: &Robj, work: impl FnOnce(Executor) -> Result<Robj>) -> Robj {
         if last_watched.get().elapsed() < WATCH_INTERVAL {
             return true;
         }
-        // extendr evaluates at R's top level, so nothing jumps past the running threads.
-        let answer = crate::read::field(job, "watch").call(pairlist!(share));
+        let reason = watch(&crate::read::field(job, "progress"), share);
         last_watched.set(Instant::now());
-        let go_on = answer.as_ref().is_ok_and(Robj::is_null);
-        stopped_by.replace(answer.ok());
-        go_on
+        stopped_by.replace(reason);
+        stopped_by.borrow().is_none()
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let threads = crate::read::number(&crate::read::field(job, "threads"))?;

@@ -10,6 +10,7 @@ mod generator;
 mod job;
 mod read;
 mod resampling;
+mod watch;
 mod write;
 
 extendr_module! {

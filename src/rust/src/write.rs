@@ -1,5 +1,6 @@
 //! R vectors for the core to fill in place.
 
+use crate::watch::keep_condition;
 use extendr_api::prelude::*;
 use extendr_api::{AsTypedSlice, SEXP};
 use rustroc_core::error::{Error, Result};
@@ -36,10 +37,6 @@ impl Element for f64 {
 
 unsafe extern "C" fn allocate<T: Element>(len: *mut c_void) -> SEXP {
     Rf_allocVector(T::KIND, *len.cast::<isize>())
-}
-
-extern "C" fn keep_condition(condition: SEXP, _: *mut c_void) -> SEXP {
-    condition
 }
 
 /// A new vector and its unset contents. The slice is valid while the vector is held.
