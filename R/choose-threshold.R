@@ -134,9 +134,7 @@ threshold_table <- function(curve, options, owner = "") {
 #' @noRd
 check_floor <- function(floor, name, unit) {
   floor <- check_number(floor, name, 0, unit)
-  if (floor > 0) {
-    warn_if_proportion(floor, name, unit)
-  }
+  warn_if_proportion(floor, name, unit)
   floor / unit
 }
 

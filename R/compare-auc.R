@@ -5,7 +5,7 @@
 #'
 #' Markers in one table are paired, and use the rows where all of them are present. With `by`, they
 #' are compared within each group; one marker with `by` compares the groups, as independent samples.
-#' A list of curves is paired if [are.paired()] says so of all of them.
+#' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
 #'
 #' The global statistic is `d' S^- d` for the contrasts `d` and their covariance `S`, on as many
 #' degrees of freedom as `S` has rank, so markers that coincide count once. It tests `contrasts`
@@ -130,6 +130,7 @@ study_of_table <- function(data, request, paired) {
       "For anything else, give a list of curves."
     )
   }
+  check_compared(markers)
   estimates <- estimate_table(data, c(request, joint = TRUE))
   study <- list(estimates = estimates, markers = markers, paired = is_paired, unit = 1)
   if (is_paired) {
@@ -138,6 +139,7 @@ study_of_table <- function(data, request, paired) {
       list(names = markers, groups = estimates$groups, families = paired_families(estimates))
     ))
   }
+  check_compared(group_labels(estimates$groups))
   if (!is.null(request$cluster)) {
     refuse_shared_clusters(data, request)
   }
@@ -149,6 +151,14 @@ study_of_table <- function(data, request, paired) {
       families = list(independent_family(estimates))
     )
   )
+}
+
+#' @param compared (vector) The markers, curves or groups.
+#' @noRd
+check_compared <- function(compared) {
+  if (length(compared) > 300L) {
+    abort("limit", "At most 300 areas can be compared at once. To screen more, use auc_table().")
+  }
 }
 
 #' @param groups (data frame) Keys.
@@ -177,6 +187,7 @@ refuse_shared_clusters <- function(data, request) {
 #' @noRd
 study_of_curves <- function(curves, paired) {
   curves <- as_curve_list(curves, "data")
+  check_compared(curves)
   require_full_areas(curves)
   settled <- settle_pairing(curves, paired)
   estimates <- if (settled$paired) estimate_curves(settled$curves) else estimate_apart(curves)

@@ -88,13 +88,24 @@ test_contrasts <- function(family, matrix, unit, options) {
     each[3L, ]
   )
   tests$p.adjusted <- stats::p.adjust(tests$p.value, options$p.adjust.method)
-  # All pairs of many markers are far more rows than it takes to span them.
-  spanning <- qr(t(matrix))
-  basis <- matrix[spanning$pivot[seq_len(spanning$rank)], , drop = FALSE]
+  basis <- independent_rows(matrix)
   list(
     contrasts = c(list(contrast = rownames(matrix)), tests),
     global = chi_square_test(as.vector(basis %*% family$area), basis %*% inner %*% t(basis))
   )
+}
+
+#' The fewest rows of a contrast matrix that span it
+#' @param matrix (matrix) From `contrast_matrix()`.
+#' @noRd
+independent_rows <- function(matrix) {
+  # The first rows of all pairs span every contrast, which spares a slow search of the rest.
+  first <- utils::head(matrix, ncol(matrix) - 1L)
+  if (qr(first)$rank == ncol(matrix) - 1L) {
+    return(first)
+  }
+  spanning <- qr(t(matrix))
+  matrix[spanning$pivot[seq_len(spanning$rank)], , drop = FALSE]
 }
 
 #' The Wald test that all estimates are 0, with a covariance that may be singular

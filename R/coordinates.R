@@ -164,10 +164,14 @@ as_rates <- function(x, input, curve) {
   }
   unit <- unit_of(curve)
   total <- curve_points(curve)$totals[2L - on_controls]
-  most <- if (input %in% c("tn", "tp", "fn", "fp")) total else unit
+  is_count <- input %in% c("tn", "tp", "fn", "fp")
+  most <- if (is_count) total else unit
   outside <- is.na(x) | x < 0 | x > most
   if (any(outside)) {
     abort("argument", "Input ", input, " (", x[outside][1L], ") not in range (0-", most, ")")
+  }
+  if (!is_count) {
+    warn_if_proportion(x, input, unit)
   }
   axis <- if (on_controls) "specificity" else "sensitivity"
   if (input != axis) {

@@ -53,7 +53,7 @@ check_level <- function(conf.level) check_number(conf.level, "conf.level", 0, 1)
 #' @param unit (number) 1 or 100.
 #' @noRd
 warn_if_proportion <- function(value, name, unit) {
-  if (unit == 100 && max(value) <= 1) {
+  if (unit == 100 && max(value) > 0 && max(value) <= 1) {
     warn("percent", "'", name, "' is read in percent, because the curve has percent = TRUE.")
   }
 }
@@ -116,6 +116,8 @@ describe_unused <- function(name, known) {
   }
   hint <- if (name %in% known) {
     "It has no effect with these options."
+  } else if ("auc" %in% known && name %in% area_arguments) {
+    "It needs auc = TRUE."
   } else if ("plot" %in% known && name %in% plot_arguments()) {
     "It needs plot = TRUE."
   } else if ("ci.method" %in% known && name %in% interval_arguments(interval_kinds)) {

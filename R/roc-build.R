@@ -218,19 +218,20 @@ set_origin <- function(curve, call, ...) {
 
 #' The names that `roc()` passes on, given the steps that it is asked to take
 #' @param ... (any) The user's dots.
-#' @param smooth,ci,plot (flag) The steps.
+#' @param smooth,auc,ci,plot (flag) The steps.
 #' @param of,density (any) The kind of interval, and a density function that may take anything.
 #' @noRd
 finish_arguments <- function(
   ...,
   smooth = FALSE,
+  auc = TRUE,
   ci = FALSE,
   plot = FALSE,
   of = "auc",
   density = NULL
 ) {
   c(
-    area_arguments,
+    if (!isFALSE(auc)) area_arguments,
     if (isTRUE(smooth)) smooth_arguments(..., density = density),
     if (isTRUE(ci)) interval_arguments(of),
     if (isTRUE(plot)) plot_arguments()

@@ -96,7 +96,14 @@ roc_from_vectors <- function(
 ) {
   check_dots(
     ...,
-    .used = finish_arguments(..., smooth = smooth, ci = ci, plot = plot, density = density)
+    .used = finish_arguments(
+      ...,
+      smooth = smooth,
+      auc = auc,
+      ci = ci,
+      plot = plot,
+      density = density
+    )
   )
   if (!missing(algorithm) && !isTRUE(algorithm == 2)) {
     warn("deprecated", "'algorithm' is deprecated and ignored.")

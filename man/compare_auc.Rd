@@ -82,7 +82,7 @@ contrasts between them with adjusted p-values.
 \details{
 Markers in one table are paired, and use the rows where all of them are present. With \code{by}, they
 are compared within each group; one marker with \code{by} compares the groups, as independent samples.
-A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them.
+A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them. Up to 300 can be compared.
 
 The global statistic is \verb{d' S^- d} for the contrasts \code{d} and their covariance \code{S}, on as many
 degrees of freedom as \code{S} has rank, so markers that coincide count once. It tests \code{contrasts}

@@ -122,3 +122,11 @@ test_that("comparisons agree with roc.test(), paired or independent, with a marg
   within <- compare_auc(study, y ~ a + b, by = "half")
   expect_equal(vcov(within)$second, vcov(compare_auc(study[91:200, ], y ~ a + b)))
 })
+
+test_that("many markers are compared, up to a stated limit", {
+  set.seed(1)
+  wide <- data.frame(y = rep(0:1, 200), matrix(rnorm(400 * 301), 400))
+  result <- compare_auc(wide[1:121], y ~ .)
+  expect_equal(c(nrow(result$contrasts), result$global$df), c(choose(120, 2), 119))
+  expect_error(compare_auc(wide, y ~ .), class = "rustroc_limit")
+})

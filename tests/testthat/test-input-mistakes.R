@@ -85,6 +85,7 @@ test_that("arguments are used or reported", {
     expect_warning(eval(warned[[index]]), nearest, class = "rustroc_unused_argument")
   }
   expect_warning(up(y, a, col = "red"), "needs plot = TRUE")
+  expect_warning(up(y, a, auc = FALSE, partial.auc = 1:0), "needs auc = TRUE")
   expect_warning(up(y, a, boot.n = 10), "needs ci = TRUE")
   expect_warning(roc.test(curve, other, specificity = 0.9), "needs method")
   expect_silent(up(y, a, plot = TRUE, col = 2, main = "x", las = 1, cex.axis = 2, print.auc = TRUE))
@@ -104,6 +105,7 @@ test_that("an area that is asked for is the one used", {
   expect_equal(seeded(ci.auc(curve, partial.auc = c(1, 0.8))), seeded(ci.auc(partial)))
   expect_equal(seeded(var(curve, partial.auc = c(1, 0.8))), seeded(var(partial)))
   expect_close(roc.test(curve, up(y, ten$b), partial.auc = c(1, 0.8))$estimate[1], 0.08)
+  expect_warning(coords(up(y, a, percent = TRUE), 0.9, "sp"), class = "rustroc_percent")
   expect_error(auc(curve, partial.auc = c(100, 80)), "percent")
   expect_warning(up(y, a, percent = TRUE, partial.auc = c(1, 0.8)), class = "rustroc_percent")
 })
