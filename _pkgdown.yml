@@ -1,6 +1,10 @@
 template:
   bootstrap: 5
 
+# The sidebar would ask CRAN about the package, which is not there.
+home:
+  sidebar: false
+
 reference:
   - title: Curves and areas
     contents: [roc, auc, auc_score, coords, smooth, multiclass.roc]

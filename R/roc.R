@@ -46,7 +46,7 @@
 #' @param smooth.method,smooth.n,density (string, number, any) `method`, `n` and `density` of
 #'   [smooth()].
 #' @param ci.method (string) `method` of [ci.auc()].
-#' @param ... (any) Arguments of the functions just named. Unused ones give a warning.
+#' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. Unused ones warn.
 #' @param id (vector) Subject identifiers, each once. Curves pair by them, whatever the row order.
 #' @param counts (whole numbers) Each row stands for this many subjects.
 #' @param weights (numeric) Sampling weights. Only their ratios matter.

@@ -48,7 +48,7 @@ roc(...)
 roc_(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...)
 }
 \arguments{
-\item{...}{(any) Arguments of the functions just named. Unused ones give a warning.}
+\item{...}{(any) Arguments of \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}. Unused ones warn.}
 
 \item{response}{(vector) The outcome. With a data frame, its column: bare or quoted for \code{roc()},
 a string for \code{roc_()}. \code{roc(data, formula)} also works.}
