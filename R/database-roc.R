@@ -15,7 +15,7 @@
 #' kept point's. The AUC, its variance and a guessed direction are those of the full curve.
 #' Methods that need every point, such as partial areas and best thresholds, refuse it.
 #'
-#' @param data (lazy table) From [dplyr::tbl()], on DuckDB, SQLite or Spark. It is only read.
+#' @param data (lazy table) From `dplyr::tbl()`, on DuckDB, SQLite or Spark. It is only read.
 #' @param response,predictor (column) Bare or quoted names, or expressions that 'dbplyr' can
 #'   translate. `response` may instead be a formula. Scores must be numbers or logicals.
 #' @param ret (string) `"roc"` for the curve, or `"coords"` or `"all_coords"` for its [coords()].

@@ -8,7 +8,7 @@
   ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
 }
 \arguments{
-\item{data}{(lazy table) From \code{\link[dplyr:tbl]{dplyr::tbl()}}, on DuckDB, SQLite or Spark. It is only read.}
+\item{data}{(lazy table) From \code{dplyr::tbl()}, on DuckDB, SQLite or Spark. It is only read.}
 
 \item{response, predictor}{(column) Bare or quoted names, or expressions that 'dbplyr' can
 translate. \code{response} may instead be a formula. Scores must be numbers or logicals.}
