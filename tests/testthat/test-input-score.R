@@ -126,3 +126,10 @@ test_that("every type of outcome gives the same classes", {
     expect_close(expect_silent(up(outcome, c(a, 0)[seq_along(outcome)]))$auc, 0.84)
   }
 })
+
+test_that("a data frame may be piped into a formula", {
+  study <- random_study(1)
+  expect_close(up(study, y ~ a, subset = c > 2)$auc, with(study[study$c > 2, ], count_pairs(y, a)))
+  expect_close(up(data = study, formula = y ~ b)$auc, count_pairs(study$y, study$b))
+  expect_equal(up(study, y ~ a + b, ret = "coords"), lapply(up(y ~ a + b, study), coords))
+})

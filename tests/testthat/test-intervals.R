@@ -130,3 +130,18 @@ test_that("a sample size from bootstrap variances is near the one from DeLong's"
   cases <- function(...) power.roc.test(curves$a, curves$b, power = 0.9, ...)$ncases
   expect_close(withr::with_seed(1, cases(method = "bootstrap")), cases(), 0.1)
 })
+
+test_that("the best point of a smoothed curve is found again in each replicate", {
+  marker <- up(y ~ b, study)
+  draw <- function(x) x[sample.int(length(x), replace = TRUE)]
+  expected <- withr::with_seed(
+    1,
+    replicate(9, {
+      scores <- lapply(marker[c("controls", "cases")], draw)
+      points <- smooth(up(controls = scores$controls, cases = scores$cases))
+      points$sensitivities[which.max(points$sensitivities + points$specificities)]
+    })
+  )
+  limits <- withr::with_seed(1, ci.coords(smooth(marker), "best", boot.n = 9))
+  expect_close(limits$sensitivity, quantile(expected, c(0.025, 0.5, 0.975)))
+})

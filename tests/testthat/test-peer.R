@@ -238,6 +238,13 @@ test_that("Venkatraman's statistics are pROC's on distinct scores", {
     replace(roc.test(r, q, method = "venkatraman", boot.n = 20), "p.value", NULL),
     roc.test(q, other, method = "venkatraman", boot.n = 100, ties.method = "first")
   )
+  calls <- c(
+    calls,
+    vary(
+      roc.test(q, other, method = "venkatraman", boot.n = 5, ties.method = how)$statistic,
+      how = c("average", "last", "max", "min")
+    )
+  )
   expect_as_peer(calls, list(first = random_study(3), second = random_study(4)), setup)
 })
 
