@@ -43,7 +43,7 @@ describe_area <- function(curve) {
   curve <- with_area(curve, TRUE)
   limits <- if (is_own_interval(curve$ci, curve)) {
     curve$ci
-  } else if (!is_smoothed(curve) && !has_partial_area(curve)) {
+  } else if (has_delong_area(curve)) {
     ci_auc_of_curve(curve, method = "hybrid")
   } else {
     NA

@@ -163,6 +163,10 @@ measure_curve <- function(curve, statistic) {
 #' @noRd
 other_axis <- function(axis) if (axis == "specificity") "sensitivity" else "specificity"
 
+warn_failed_replicates <- function() {
+  warn("failed_replicates", "NA value(s) produced during bootstrap were ignored.")
+}
+
 abort_tied_best <- function() {
   abort(
     "tied_best",
@@ -178,7 +182,7 @@ drop_failed <- function(values, is_failed = is.na(colSums(values))) {
   if (!any(is_failed)) {
     return(values)
   }
-  warn("failed_replicates", "NA value(s) produced during bootstrap were ignored.")
+  warn_failed_replicates()
   values[, !is_failed, drop = FALSE]
 }
 

@@ -70,7 +70,7 @@ ci_coords_of_curve <- function(
   )
   replicates <- coordinate_values(points, ret, total(1L), total(2L), unit, rule$ratio)
   if (any(vapply(replicates, anyNA, NA))) {
-    warn("failed_replicates", "NA value(s) produced during bootstrap were ignored.")
+    warn_failed_replicates()
   }
   limits <- lapply(replicates, percentiles, conf.level, if (length(x) > 1L) as.character(x))
   new_interval(

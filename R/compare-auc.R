@@ -210,9 +210,7 @@ study_of_curves <- function(curves, paired) {
 #' @param curves (list) Curves.
 #' @noRd
 require_full_areas <- function(curves) {
-  if (
-    any(vapply(curves, function(curve) is_smoothed(curve) || isTRUE(has_partial_area(curve)), NA))
-  ) {
+  if (!all(vapply(curves, has_delong_area, NA))) {
     abort(
       "unsupported",
       "This needs the full areas of unsmoothed curves. For others, use ci.auc() and roc.test()."

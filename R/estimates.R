@@ -74,6 +74,11 @@ warn_degenerate <- function(variance, areas, caller) {
 #' @noRd
 nan_to_na <- function(x) replace(x, is.nan(x), NA)
 
+#' Whether a curve's area is the full, unsmoothed one, for which DeLong's variance holds
+#' @param curve (roc or smooth.roc) A curve.
+#' @noRd
+has_delong_area <- function(curve) !is_smoothed(curve) && is.null(spec_of(curve$auc))
+
 #' The method for a variance, which must be the bootstrap for partial areas and smoothed curves
 #' @param method (string, choices or NULL) What the user gave.
 #' @param choices (character) The valid methods, the default first.
@@ -82,7 +87,7 @@ nan_to_na <- function(x) replace(x, is.nan(x), NA)
 choose_method <- function(method, choices, curves) {
   obstacle <- if (any(vapply(curves, is_smoothed, NA))) {
     "smoothed ROCs"
-  } else if (any(vapply(curves, function(curve) !is.null(spec_of(curve$auc)), NA))) {
+  } else if (!all(vapply(curves, has_delong_area, NA))) {
     "partial AUC"
   }
   if (length(method) != 1L && !is.null(obstacle)) {

@@ -105,7 +105,7 @@ tidy_interval <- function(x, ...) {
 glance_curve <- function(x, ...) {
   check_dots(..., .report = abort)
   curve <- with_area(x, TRUE)
-  if (!is_smoothed(curve) && !has_partial_area(curve)) {
+  if (has_delong_area(curve)) {
     columns <- area_columns(
       estimate_curves(list(curve)),
       "",
@@ -164,7 +164,7 @@ confint_curve <- function(object, parm = NULL, level = 0.95, ...) {
   options <- pick_dots(..., .wanted = known)
   curve <- with_area(object, options$reuse.auc %||% TRUE, ...)
   options$method <- options$method %||%
-    if (!is_smoothed(curve) && !has_partial_area(curve)) "hybrid"
+    if (has_delong_area(curve)) "hybrid"
   limits <- do.call(ci_auc_of_curve, c(list(object, level), options))
   limit_matrix(limits[1L], limits[3L], "AUC", level)
 }
