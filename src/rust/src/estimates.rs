@@ -59,8 +59,9 @@ fn rs_estimates(rows: Robj, groups: Robj, group_count: f64, joint: bool, job: Ro
 #[extendr]
 fn rs_placements(rows: Robj, job: Robj) -> Robj {
     run(&job, |executor| {
-        let values = Placements::counted(&read::sample(&rows)?, executor)?.values;
-        write::reals(values.len(), values)
+        let sample = read::sample(&rows)?;
+        let placements = Placements::counted(&sample, executor)?;
+        write::reals(sample.rows(), (0..sample.rows()).map(|row| placements.of_row(row)))
     })
 }
 

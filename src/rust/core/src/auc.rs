@@ -8,7 +8,7 @@ use crate::partition::{Bucket, Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::sample::Sample;
 use crate::tally::Tally;
-use crate::vector::{prefetch, vectorised};
+use crate::vector::{prefetch, vectorised, Instructions};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Area {
@@ -38,14 +38,14 @@ pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Resul
         vectorised(
             vectors,
             #[inline(always)]
-            || doubled_wins(table, bucket),
+            |instructions| doubled_wins(table, bucket, instructions),
         )
     })?;
     Ok(Area::from_doubled_wins(wins.iter().sum(), totals))
 }
 
 #[inline(always)]
-fn doubled_wins(table: &mut RankTable, bucket: &Bucket) -> Result<u64> {
+fn doubled_wins(table: &mut RankTable, bucket: &Bucket, instructions: Instructions) -> Result<u64> {
     let [controls, cases] = bucket.sizes.map(|size| size as u64);
     let against_lower_buckets = 2 * cases * bucket.below[0] as u64;
     if controls == 0 || cases == 0 {
@@ -53,7 +53,7 @@ fn doubled_wins(table: &mut RankTable, bucket: &Bucket) -> Result<u64> {
     }
     // Loading a key costs more than ranking one.
     let smaller = usize::from(cases < controls);
-    let ranks = table.load(&bucket.blocks[smaller..=smaller])?;
+    let ranks = table.load(&bucket.blocks[smaller..=smaller], instructions)?;
     let (mut sum, mut scratch) = (0, [0; BLOCK]);
     let blocks = &bucket.blocks[1 - smaller];
     for (index, block) in blocks.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Bootstrap replicates of statistics of one or more curves.
 
+use crate::classes::complete_classes;
 use crate::criterion::{Criterion, Rule};
 use crate::curve::{Axis, Band, Curve};
 use crate::error::{Error, Result};
@@ -9,7 +10,7 @@ use crate::precision_recall::average_precision;
 use crate::random::Generator;
 use crate::replicate::{Replicate, RunningMass, SortedRows};
 use crate::resample::{repeat, Experiment, Scheme};
-use crate::sample::{complete_classes, Sample, SKIP};
+use crate::sample::{Sample, SKIP};
 use crate::tally::{point_at, Tally};
 
 /// What to do when a replicate has several best points.
@@ -75,7 +76,7 @@ impl Cohort {
         stratified: bool,
         executor: Executor,
     ) -> Result<Self> {
-        let classes = complete_classes(samples, weights)?;
+        let classes = complete_classes(samples, weights, executor)?;
         if classes.contains(&SKIP) || samples.len() != statistics.len() {
             return Err(Error::Invalid("rows"));
         }

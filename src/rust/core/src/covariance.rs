@@ -3,16 +3,14 @@
 //! With plain rows this is DeLong's estimate. With clusters it is Obuchowski's (1997, Biometrics
 //! 53:567-578), of which DeLong's is the case of one subject a cluster.
 
+use crate::classes::complete_classes;
+use crate::cross_products::cross_products;
 use crate::design::{Clusters, Design};
 use crate::error::Result;
-use crate::executor::{ranges, Executor};
+use crate::executor::Executor;
 use crate::memory;
 use crate::placements::Placements;
-use crate::sample::{complete_classes, Class, Sample, SKIP};
-use std::ops::Range;
-
-const TERMS_PER_BATCH: usize = 512;
-const TERMS_PER_TASK: usize = 1 << 16;
+use crate::sample::{Class, Sample, CASE, CONTROL, SKIP};
 
 #[derive(Debug, Default)]
 pub struct Estimates {
@@ -46,10 +44,10 @@ struct Influence<'a> {
 }
 
 impl Influence<'_> {
-    /// The mean placement of `[controls, cases]`, and zero for skipped rows.
-    fn means(&self, marker: usize) -> [f64; 3] {
+    /// The mean placement of `[controls, cases]`.
+    fn means(&self, marker: usize) -> [f64; 2] {
         let area = self.placements[marker].area;
-        [area.value * area.totals[1], area.value * area.totals[0], 0.0]
+        [area.value * area.totals[1], area.value * area.totals[0]]
     }
 
     fn used_rows(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
@@ -71,20 +69,15 @@ impl Influence<'_> {
     }
 
     fn products_by_subject(&self, subjects: [f64; 2], executor: Executor) -> Result<Vec<[f64; 2]>> {
-        let factors = [correction(subjects[0]).sqrt(), correction(subjects[1]).sqrt(), 0.0];
+        let factors = [correction(subjects[0]).sqrt(), correction(subjects[1]).sqrt()];
         cross_products(
             self.placements.len(),
             self.classes.len(),
             executor,
+            #[inline(always)]
             |marker, rows, terms| {
-                let means = self.means(marker);
-                let values = self.placements[marker].values[rows.clone()].iter();
-                for ((term, value), &class) in
-                    terms.iter_mut().zip(values).zip(&self.classes[rows.clone()])
-                {
-                    let class = usize::from(class.min(SKIP));
-                    *term = (value - means[class]) * factors[class];
-                }
+                self.placements[marker].read(rows.start, terms);
+                standardise(terms, &self.classes[rows.clone()], self.means(marker), factors);
                 if self.design.counts.or(self.design.weights).is_some() {
                     for (term, row) in terms.iter_mut().zip(rows) {
                         *term *= self.design.weight(row) * self.design.count(row).sqrt();
@@ -117,7 +110,7 @@ impl Influence<'_> {
         let totals = (0..self.placements.len())
             .map(|marker| {
                 let means = self.means(marker);
-                total_by_cluster(&|row, class| self.placements[marker].values[row] - means[class])
+                total_by_cluster(&|row, class| self.placements[marker].of_row(row) - means[class])
             })
             .collect::<Result<Vec<_>>>()?;
         // Obuchowski's f0 A^2 + f1 B^2 + 2 f A B, as the three squares
@@ -136,6 +129,19 @@ impl Influence<'_> {
     }
 }
 
+/// Centres and scales each term as its class asks. A skipped row becomes zero.
+#[inline(always)]
+fn standardise(terms: &mut [f64], classes: &[Class], means: [f64; 2], factors: [f64; 2]) {
+    for (term, &class) in terms.iter_mut().zip(classes) {
+        // Masks vectorise. A choice between the classes becomes an unpredictable branch.
+        let if_of = |own: Class| {
+            let value = (*term - means[usize::from(own)]) * factors[usize::from(own)];
+            value.to_bits() & u64::from(class == own).wrapping_neg()
+        };
+        *term = f64::from_bits(if_of(CONTROL) | if_of(CASE));
+    }
+}
+
 /// The small-sample factor.
 fn correction(units: f64) -> f64 {
     if units > 1.0 {
@@ -148,7 +154,7 @@ fn correction(units: f64) -> f64 {
 /// Estimates every marker's area on the rows where all of them are present.
 pub fn estimate(samples: &[Sample], design: Design, executor: Executor) -> Result<Estimates> {
     let masses = design.masses()?;
-    let classes = complete_classes(samples, masses.as_deref())?;
+    let classes = complete_classes(samples, masses.as_deref(), executor)?;
     let design = design.check(classes.len())?;
     let placements =
         executor.map_problems(samples.len(), classes.len(), |marker, executor| match &masses {
@@ -172,56 +178,4 @@ pub fn estimate(samples: &[Sample], design: Design, executor: Executor) -> Resul
         units: census.units,
         effective: [0, 1].map(|class| totals[class].powi(2) / census.squared_mass[class]),
     })
-}
-
-/// For every two markers, the sum of the products of their terms and of the squared differences.
-/// `fill` writes a range of one marker's terms.
-fn cross_products(
-    markers: usize,
-    terms: usize,
-    executor: Executor,
-    fill: impl Fn(usize, Range<usize>, &mut [f64]) + Sync,
-) -> Result<Vec<[f64; 2]>> {
-    let tasks = ranges(terms, TERMS_PER_TASK);
-    let executor = executor.for_rows(terms.saturating_mul(markers) / 4);
-    let parts = executor.map(tasks, |batch: &mut Vec<f64>, task| {
-        let mut sums: Vec<[f64; 2]> = memory::zeroed(markers * markers)?;
-        for range in ranges(task.len(), TERMS_PER_BATCH) {
-            // Zeros pad each marker's terms to whole groups of four.
-            let width = range.len().next_multiple_of(4);
-            memory::refill(batch, markers * width, 0.0)?;
-            for (marker, terms) in batch.chunks_mut(width).enumerate() {
-                let rows = task.start + range.start..task.start + range.end;
-                fill(marker, rows, &mut terms[..range.len()]);
-            }
-            for (first, left) in batch.chunks(width).enumerate() {
-                for (second, right) in batch.chunks(width).enumerate().skip(first) {
-                    add(&mut sums[first * markers + second], product_and_distance(left, right));
-                }
-            }
-        }
-        Ok(sums)
-    })?;
-    let mut total: Vec<[f64; 2]> = memory::zeroed(markers * markers)?;
-    for (index, sum) in total.iter_mut().enumerate() {
-        let (row, column) = (index / markers, index % markers);
-        parts.iter().for_each(|part| add(sum, part[row.min(column) * markers + row.max(column)]));
-    }
-    Ok(total)
-}
-
-fn add(sum: &mut [f64; 2], part: [f64; 2]) {
-    *sum = [sum[0] + part[0], sum[1] + part[1]];
-}
-
-/// Four running sums let the additions overlap.
-fn product_and_distance(left: &[f64], right: &[f64]) -> [f64; 2] {
-    let (mut products, mut distances) = ([0.0; 4], [0.0; 4]);
-    for (left, right) in left.chunks_exact(4).zip(right.chunks_exact(4)) {
-        for lane in 0..4 {
-            products[lane] += left[lane] * right[lane];
-            distances[lane] += (left[lane] - right[lane]).powi(2);
-        }
-    }
-    [products.iter().sum(), distances.iter().sum()]
 }

@@ -1,11 +1,12 @@
 //! Estimates within groups of rows.
 
+use crate::classes::complete_classes;
 use crate::covariance::{estimate, Estimates};
 use crate::design::Design;
 use crate::error::{same_length, Error, Result};
 use crate::executor::Executor;
 use crate::memory;
-use crate::sample::{complete_classes, Column, Outcome, Sample};
+use crate::sample::{Column, Outcome, Sample};
 
 /// The rows of each group.
 pub struct Groups {
@@ -61,7 +62,8 @@ pub fn estimate_by_group(
     };
     same_length(groups.rows.len(), rows)?;
     let design = design.check(rows)?;
-    let classes = sets.iter().map(|set| complete_classes(set, None)).collect::<Result<Vec<_>>>()?;
+    let classes =
+        sets.iter().map(|set| complete_classes(set, None, executor)).collect::<Result<Vec<_>>>()?;
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), problem % sets.len());

@@ -7,8 +7,11 @@
 
 pub mod auc;
 pub mod bootstrap;
+mod classes;
+mod columns;
 pub mod covariance;
 pub mod criterion;
+mod cross_products;
 pub mod curve;
 pub mod design;
 pub mod error;

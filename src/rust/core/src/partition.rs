@@ -9,11 +9,12 @@ use crate::key::Key;
 use crate::memory;
 use crate::sample::{Sample, BATCH, SKIP};
 use crate::splitter::Splitter;
-use crate::vector::vectorised;
-use bytemuck::Zeroable;
+use crate::vector::{prefetch_at, vectorised};
 use std::ops::Range;
 
 pub(crate) const BLOCK: usize = 256;
+/// The processor cannot follow hundreds of blocks at once, so each is fetched this far ahead.
+const SLOTS_AHEAD: usize = 8;
 /// Bounds the wait after Ctrl-C.
 const MAX_STRIP_ROWS: usize = 1 << 25;
 
@@ -59,7 +60,10 @@ impl Strip {
                     *place = if is_full { open_block(&mut owners, *place) } else { *end };
                     *end = *place + 1;
                 }
-                places.iter().zip(keys).for_each(|(&slot, &key)| slots[slot as usize] = key);
+                for (&slot, &key) in places.iter().zip(keys) {
+                    prefetch_at(slots, slot as usize + SLOTS_AHEAD);
+                    slots[slot as usize] = key;
+                }
                 if traced {
                     slot_of_row.extend_from_slice(places);
                 }
@@ -100,7 +104,7 @@ impl Partition {
             vectorised(
                 vectors,
                 #[inline(always)]
-                || Strip::new(sample, &splitter, rows, traced),
+                |_| Strip::new(sample, &splitter, rows, traced),
             )
         })?;
         Ok(Self { bucket_count: splitter.buckets, strips, strip_rows })
@@ -128,18 +132,15 @@ impl Partition {
     }
 
     /// What each row's slot holds now that the caller has overwritten the keys. Zero if skipped.
-    pub fn restore_order<T: Zeroable + Send>(
-        self,
-        convert: impl Fn(u32) -> T + Sync,
-        executor: Executor,
-    ) -> Result<Vec<T>> {
+    pub fn restore_order(self, executor: Executor) -> Result<Vec<u32>> {
         let mut values =
             memory::zeroed(self.strips.iter().map(|strip| strip.slot_of_row.len()).sum())?;
         let tasks = self.strips.iter().zip(values.chunks_mut(self.strip_rows));
         executor.for_each(tasks, |(): &mut (), (strip, values)| {
             let slots = strip.slots.as_slice();
             for (value, &slot) in values.iter_mut().zip(&strip.slot_of_row) {
-                *value = convert(slots[slot as usize] as u32);
+                prefetch_at(slots, slot as usize + SLOTS_AHEAD);
+                *value = slots[slot as usize] as u32;
             }
             Ok(())
         })?;

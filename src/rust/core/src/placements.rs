@@ -12,16 +12,46 @@ use crate::rank_table::RankTable;
 use crate::ranking::Ranking;
 use crate::sample::{Class, Sample, CASE, CONTROL};
 use crate::tally::Tally;
-use crate::vector::vectorised;
+use crate::vector::{vectorised, Instructions};
 
 #[derive(Default)]
 pub struct Placements {
-    /// Zero for a skipped row.
-    pub values: Vec<f64>,
+    values: Values,
     pub area: Area,
 }
 
+/// Zero for a skipped row. Twice a count of pairs is a whole number, in half the memory.
+enum Values {
+    Doubled(Vec<u32>),
+    Weighted(Vec<f64>),
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self::Doubled(Vec::new())
+    }
+}
+
 impl Placements {
+    #[inline(always)]
+    pub fn of_row(&self, row: usize) -> f64 {
+        let mut value = [0.0];
+        self.read(row, &mut value);
+        value[0]
+    }
+
+    /// Fills `targets` with the placements of the rows from `start`.
+    #[inline(always)]
+    pub(crate) fn read(&self, start: usize, targets: &mut [f64]) {
+        match &self.values {
+            Values::Doubled(all) => {
+                let values = &all[start..][..targets.len()];
+                targets.iter_mut().zip(values).for_each(|(to, &from)| *to = f64::from(from) / 2.0);
+            }
+            Values::Weighted(all) => targets.copy_from_slice(&all[start..][..targets.len()]),
+        }
+    }
+
     pub fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(sample, true, executor)?;
@@ -31,10 +61,10 @@ impl Placements {
             vectorised(
                 vectors,
                 #[inline(always)]
-                || place_bucket(tables, bucket, totals[1]),
+                |instructions| place_bucket(tables, bucket, totals[1], instructions),
             )
         })?;
-        let values = partition.restore_order(|doubled| f64::from(doubled) / 2.0, executor)?;
+        let values = Values::Doubled(partition.restore_order(executor)?);
         Ok(Self { values, area: Area::from_doubled_wins(wins.iter().sum(), totals) })
     }
 
@@ -48,7 +78,7 @@ impl Placements {
         let tally = Tally::weighted(scores, &index, classes, masses)?;
         let totals = tally.totals();
         let middle = |index: u32, class: usize| {
-            (tally.below[index as usize][class] + tally.below[index as usize + 1][class]) / 2.0
+            (tally.below(index as usize)[class] + tally.below(index as usize + 1)[class]) / 2.0
         };
         let values =
             memory::collect(index.iter().zip(classes).map(|(&index, &class)| match class {
@@ -56,7 +86,7 @@ impl Placements {
                 CASE => middle(index, 0),
                 _ => 0.0,
             }))?;
-        Ok(Self { values, area: Area { value: tally.area(), totals } })
+        Ok(Self { values: Values::Weighted(values), area: Area { value: tally.area(), totals } })
     }
 }
 
@@ -66,9 +96,10 @@ fn place_bucket(
     [for_controls, for_cases]: &mut [RankTable; 2],
     mut bucket: Bucket,
     all_cases: usize,
+    instructions: Instructions,
 ) -> Result<u64> {
-    let controls = for_controls.load(&bucket.blocks[..1])?;
-    let cases = for_cases.load(&bucket.blocks[1..])?;
+    let controls = for_controls.load(&bucket.blocks[..1], instructions)?;
+    let cases = for_cases.load(&bucket.blocks[1..], instructions)?;
     let (cases_not_below, controls_below) =
         ((all_cases - bucket.below[1]) as Key, bucket.below[0] as Key);
     let (mut wins, mut scratch) = (0, [0; BLOCK]);
@@ -85,7 +116,7 @@ fn place_bucket(
             .iter_mut()
             .zip(ranks)
             .for_each(|(key, &rank)| *key = 2 * controls_below + Key::from(rank));
-        wins += block.iter().sum::<u64>();
+        wins += block.iter().sum::<Key>() as u64;
     }
     Ok(wins)
 }

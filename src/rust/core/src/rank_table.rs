@@ -4,9 +4,10 @@
 //! a cell plus a few branch-free comparisons. Only crowded cells are sorted and searched.
 
 use crate::error::Result;
-use crate::key::Key;
+use crate::key::{Key, Span};
 use crate::memory;
 use crate::partition::BLOCK;
+use crate::vector::{prefetch, Instructions};
 
 /// With one key a cell on average, four cells in a thousand hold more than this.
 const WINDOW: usize = 4;
@@ -21,24 +22,25 @@ pub(crate) struct RankTable {
 
 #[derive(Clone, Copy)]
 struct Cells {
-    low: Key,
-    high: Key,
-    scale: u64,
+    span: Span,
+    scale: u32,
 }
 
 impl Cells {
     #[inline(always)]
-    fn of(self, key: Key) -> usize {
-        ((u128::from(key - self.low) * u128::from(self.scale)) >> 64) as usize
+    fn of(self, key: Key) -> u32 {
+        ((u64::from(self.span.position(key)) * u64::from(self.scale)) >> 32) as u32
     }
 
-    /// The cell of each key of a block. Keys beyond the table get the cell at its end.
+    /// The cell of each key, which must lie within the span.
     #[inline(always)]
-    fn of_block<'a>(self, block: &[Key], cells: &'a mut [u32; BLOCK]) -> &'a mut [u32] {
-        let cells = &mut cells[..block.len()];
-        for (cell, &key) in cells.iter_mut().zip(block) {
-            *cell = self.of(key.max(self.low).min(self.high)) as u32;
-        }
+    fn of_each(
+        self,
+        keys: impl ExactSizeIterator<Item = Key>,
+        cells: &mut [u32; BLOCK],
+    ) -> &mut [u32] {
+        let cells = &mut cells[..keys.len()];
+        cells.iter_mut().zip(keys).for_each(|(cell, key)| *cell = self.of(key));
         cells
     }
 }
@@ -48,31 +50,41 @@ pub(crate) struct Ranks<'a> {
     keys: &'a [Key],
     starts: &'a [u32],
     cells: Cells,
+    instructions: Instructions,
 }
 
 impl RankTable {
     #[inline(always)]
-    pub fn load(&mut self, lists: &[Vec<&mut [Key]>]) -> Result<Ranks<'_>> {
+    pub fn load(
+        &mut self,
+        lists: &[Vec<&mut [Key]>],
+        instructions: Instructions,
+    ) -> Result<Ranks<'_>> {
         let blocks = || lists.iter().flatten().map(|block| &**block);
         let len: usize = blocks().map(<[Key]>::len).sum();
         let (mut low, mut high) = if len == 0 { (0, 0) } else { (Key::MAX, Key::MIN) };
+        let mut ahead = blocks().skip(2);
         for block in blocks() {
+            ahead.next().inspect(|block| prefetch(block));
             for &key in block {
                 (low, high) = (low.min(key), high.max(key));
             }
         }
-        let width = u128::from(high - low) + 1;
-        let scale = u64::try_from(((len as u128) << 64) / width).unwrap_or(u64::MAX);
-        let cells = Cells { low, high, scale };
+        let span = Span::new(low, high);
+        let scale = ((len as u64) << 32) / (u64::from(span.position(high)) + 1);
+        let cells = Cells { span, scale: scale as u32 };
 
-        memory::refill(&mut self.starts, cells.of(high) + 2, 0)?;
+        memory::refill(&mut self.starts, cells.of(high) as usize + 2, 0)?;
         memory::refill(&mut self.keys, len + WINDOW, Key::MAX)?;
         memory::make_room(&mut self.crowded, len / WINDOW)?;
         let (starts, keys) = (self.starts.as_mut_slice(), self.keys.as_mut_slice());
         // As in `partition::route`, finding addresses and storing to them are separate loops.
         let mut places = [0; BLOCK];
         for block in blocks() {
-            cells.of_block(block, &mut places).iter().for_each(|&cell| starts[cell as usize] += 1);
+            cells
+                .of_each(block.iter().copied(), &mut places)
+                .iter()
+                .for_each(|&cell| starts[cell as usize] += 1);
         }
         let mut end = 0;
         for (cell, count) in starts.iter_mut().enumerate() {
@@ -83,7 +95,7 @@ impl RankTable {
             *count = end;
         }
         for block in blocks() {
-            let places = cells.of_block(block, &mut places);
+            let places = cells.of_each(block.iter().copied(), &mut places);
             for place in places.iter_mut() {
                 let start = &mut starts[*place as usize];
                 *start -= 1;
@@ -94,7 +106,7 @@ impl RankTable {
         for &cell in &self.crowded {
             keys[starts[cell] as usize..starts[cell + 1] as usize].sort_unstable();
         }
-        Ok(Ranks { keys, starts, cells })
+        Ok(Ranks { keys, starts, cells, instructions })
     }
 }
 
@@ -117,22 +129,19 @@ impl Ranks<'_> {
         block: &[Key],
         ranks: &'a mut [u32; BLOCK],
     ) -> &'a [u32] {
-        let ranks = self.cells.of_block(block, ranks);
+        let ranks = self.cells.of_each(block.iter().map(|&key| self.cells.span.clamp(key)), ranks);
         for (rank, &key) in ranks.iter_mut().zip(block) {
             let cell = *rank as usize;
             let (end, start) = (self.starts[cell + 1] as usize, self.starts[cell] as usize);
-            let (mut below, mut not_above) = (start, start);
-            if end - start <= WINDOW {
+            let (below, not_above) = if end - start <= WINDOW {
                 // Keys past the end of the cell are all greater, and add nothing.
-                for &other in &self.keys[start..start + WINDOW] {
-                    below += usize::from(other < key);
-                    not_above += usize::from(other < key + 1);
-                }
+                let window = self.keys[start..start + WINDOW].try_into().expect("a whole window");
+                let (below, above) = self.instructions.count_around(window, key);
+                (below as usize, WINDOW - above as usize)
             } else {
-                let within = search(&self.keys[start..end], key);
-                (below, not_above) = (start + within.0, start + within.1);
-            }
-            *rank = (below + if DOUBLED { not_above } else { 0 }) as u32;
+                search(&self.keys[start..end], key)
+            };
+            *rank = (start + below + if DOUBLED { start + not_above } else { 0 }) as u32;
         }
         ranks
     }

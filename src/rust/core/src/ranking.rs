@@ -7,6 +7,7 @@ use crate::memory;
 use crate::partition::{Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::sample::{Class, Sample, SKIP};
+use crate::vector::vectorised;
 
 pub(crate) struct Ranking {
     /// The distinct scores, ascending.
@@ -20,19 +21,27 @@ impl Ranking {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(&sample.with_classes(classes), true, executor)?;
         let (buckets, totals) = partition.buckets();
+        let vectors = executor.vectors();
         executor.for_each(buckets.into_iter(), |table: &mut RankTable, mut bucket| {
-            let ranks = table.load(&bucket.blocks)?;
-            let (offset, mut scratch) = ((bucket.below[0] + bucket.below[1]) as Key, [0; BLOCK]);
-            for block in bucket.blocks.iter_mut().flatten() {
-                let below = ranks.below(block, &mut scratch);
-                block
-                    .iter_mut()
-                    .zip(below)
-                    .for_each(|(key, &below)| *key = offset + Key::from(below));
-            }
-            Ok(())
+            vectorised(
+                vectors,
+                #[inline(always)]
+                |instructions| {
+                    let ranks = table.load(&bucket.blocks, instructions)?;
+                    let (offset, mut scratch) =
+                        ((bucket.below[0] + bucket.below[1]) as Key, [0; BLOCK]);
+                    for block in bucket.blocks.iter_mut().flatten() {
+                        let below = ranks.below(block, &mut scratch);
+                        block
+                            .iter_mut()
+                            .zip(below)
+                            .for_each(|(key, &below)| *key = offset + Key::from(below));
+                    }
+                    Ok(())
+                },
+            )
         })?;
-        let mut index = partition.restore_order(|rank| rank, executor)?;
+        let mut index = partition.restore_order(executor)?;
 
         // Tied rows share their lowest rank, which leaves gaps to close.
         let used = || (0..classes.len()).filter(|&row| classes[row] < SKIP);

@@ -7,7 +7,7 @@ use crate::memory;
 use crate::ranking::Ranking;
 use crate::resample::Scheme;
 use crate::sample::{Class, Sample};
-use crate::tally::Tally;
+use crate::tally::{Below, Tally};
 
 /// One marker's rows, by class and then by score. Arrays hold `[controls, cases]`.
 pub(crate) struct SortedRows {
@@ -122,14 +122,19 @@ impl Replicate<'_> {
     /// Writes the tally of the scores that were drawn, whose thresholds are the replicate's own.
     pub fn write_tally(&self, tally: &mut Tally) -> Result<()> {
         memory::make_room(&mut tally.scores, self.points())?;
-        memory::make_room(&mut tally.below, self.points())?;
-        tally.below.push([0.0, 0.0]);
+        let mut below = match std::mem::take(&mut tally.below) {
+            Below::Masses(reused) => reused,
+            Below::Counts(_) => Vec::new(),
+        };
+        memory::make_room(&mut below, self.points())?;
+        below.push([0.0, 0.0]);
         for (point, &score) in self.rows.scores.iter().enumerate() {
             if self.below(point + 1) != self.below(point) {
                 tally.scores.push(score);
-                tally.below.push(self.below(point + 1));
+                below.push(self.below(point + 1));
             }
         }
+        tally.below = Below::Masses(below);
         Ok(())
     }
 }

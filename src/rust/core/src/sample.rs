@@ -1,7 +1,7 @@
 //! Scores and outcomes, read in place from the caller's memory.
 
 use crate::error::{same_length, Error, Result};
-use crate::executor::{pieces, ranges, Executor};
+use crate::executor::{ranges, Executor};
 use crate::key::{key_of, Key};
 use crate::memory;
 use crate::vector::prefetch;
@@ -19,7 +19,7 @@ pub const SKIP: Class = 2;
 
 /// Rows decoded at a time: few enough to stay in the first-level cache.
 pub(crate) const BATCH: usize = 256;
-const ROWS_PER_TASK: usize = 1 << 16;
+pub(crate) const ROWS_PER_TASK: usize = 1 << 16;
 
 /// Numbers as R stores them. NaN and `i32::MIN` are missing.
 #[derive(Clone, Copy)]
@@ -195,65 +195,16 @@ impl<'a> Sample<'a> {
         }
     }
 
-    fn skip_missing(&self, start: usize, classes: &mut [Class]) {
+    /// Writes the classes of the rows from `start`, whether or not they have a score.
+    #[inline(always)]
+    pub(crate) fn read_outcome(&self, start: usize, classes: &mut [Class]) {
+        self.outcome.read(start, classes);
+    }
+
+    #[inline(always)]
+    pub(crate) fn skip_missing(&self, start: usize, classes: &mut [Class]) {
         self.scores.zip_from(start, classes.iter_mut(), |class, score| {
             *class = if score.is_nan() { SKIP } else { *class };
         });
     }
-
-    /// Copies each row's item of `values` to `[controls, cases]`, which must fit them exactly.
-    pub fn split<T: Copy + Default + Send + Sync>(
-        &self,
-        values: &[T],
-        [controls, cases]: [&mut [T]; 2],
-        executor: Executor,
-    ) -> Result<()> {
-        let executor = executor.for_rows(self.rows() / 4);
-        let tasks = ranges(self.rows(), ROWS_PER_TASK);
-        let mut classes = memory::zeroed(self.rows())?;
-        let chunks = classes.chunks_mut(ROWS_PER_TASK).zip(tasks);
-        let sizes = executor.map(chunks, |(): &mut (), (classes, rows)| {
-            self.outcome.read(rows.start, classes);
-            self.skip_missing(rows.start, classes);
-            Ok([CONTROL, CASE].map(|class| {
-                classes.iter().map(|&other| u32::from(other == class)).sum::<u32>() as usize
-            }))
-        })?;
-        let controls = pieces(controls, sizes.iter().map(|size| size[0]));
-        let cases = pieces(cases, sizes.iter().map(|size| size[1]));
-        let sources = values.chunks(ROWS_PER_TASK).zip(classes.chunks(ROWS_PER_TASK));
-        let tasks = sources.zip(controls.into_iter().zip(cases));
-        executor.for_each(tasks, |(): &mut (), ((values, classes), (controls, cases))| {
-            let mut next = [0, 0];
-            for (&value, &class) in values.iter().zip(classes) {
-                // Writing to both sides and advancing one avoids an unpredictable branch.
-                if let Some(slot) = controls.get_mut(next[0]) {
-                    *slot = value;
-                }
-                if let Some(slot) = cases.get_mut(next[1]) {
-                    *slot = value;
-                }
-                next[0] += usize::from(class == CONTROL);
-                next[1] += usize::from(class == CASE);
-            }
-            Ok(())
-        })
-    }
-}
-
-/// The class of each row, or [`SKIP`] where any marker is missing or the row has no mass.
-pub(crate) fn complete_classes(samples: &[Sample], masses: Option<&[f64]>) -> Result<Vec<Class>> {
-    let first = samples.first().ok_or(Error::Invalid("markers"))?;
-    let mut classes = first.outcome.classes()?;
-    for sample in samples {
-        same_length(sample.rows(), classes.len())?;
-        sample.skip_missing(0, &mut classes);
-    }
-    if let Some(masses) = masses {
-        same_length(masses.len(), classes.len())?;
-        for (class, &mass) in classes.iter_mut().zip(masses) {
-            *class = if mass > 0.0 { *class } else { SKIP };
-        }
-    }
-    Ok(classes)
 }

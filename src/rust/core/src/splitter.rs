@@ -1,6 +1,6 @@
 //! Assigns keys to buckets of similar size, in order, from a sampled distribution.
 
-use crate::key::{key_of, Key};
+use crate::key::{key_of, Key, Span};
 use crate::sample::Sample;
 
 /// A bucket and its rank table should fit in the second-level cache.
@@ -17,10 +17,7 @@ const FRACTION_BITS: u32 = 20;
 /// A piecewise linear estimate of the distribution function. A poor estimate costs time only.
 pub(crate) struct Splitter {
     pub buckets: usize,
-    low: Key,
-    high: Key,
-    /// The shift that stretches `low..=high` over 64 bits.
-    stretch: u32,
+    span: Span,
     /// The bucket at which each cell starts, and how many it spans, in fixed point.
     cells: Option<Box<[[u32; 2]; 1 << CELL_BITS]>>,
 }
@@ -28,7 +25,7 @@ pub(crate) struct Splitter {
 impl Splitter {
     pub fn new(sample: &Sample) -> Self {
         let rows = sample.rows();
-        let single = Self { buckets: 1, low: 0, high: 0, stretch: 0, cells: None };
+        let single = Self { buckets: 1, span: Span::default(), cells: None };
         if rows <= MAX_ROWS_UNSPLIT {
             return single;
         }
@@ -46,13 +43,11 @@ impl Splitter {
         probes.sort_unstable();
         // Outliers would squeeze everything else into one cell.
         let trim = probes.len() / buckets / 4;
-        let (low, high) = (probes[trim], probes[probes.len() - 1 - trim]);
-        let stretch = (high.abs_diff(low) | 1).leading_zeros();
-        let splitter = Self { buckets, low, high, stretch, cells: None };
+        let span = Span::new(probes[trim], probes[probes.len() - 1 - trim]);
         let mut cells = Box::new([[0, 0]; 1 << CELL_BITS]);
         let step = (((buckets << FRACTION_BITS) - 1) / probes.len()) as u32;
         for &key in &probes {
-            let cell = splitter.position(key) >> (32 - CELL_BITS);
+            let cell = span.position(span.clamp(key)) >> (32 - CELL_BITS);
             cells[cell as usize][1] += step;
         }
         let mut start = 0;
@@ -60,24 +55,18 @@ impl Splitter {
             cell[0] = start;
             start += cell[1];
         }
-        Self { cells: Some(cells), ..splitter }
-    }
-
-    /// The cell, in the top bits, and the place within it.
-    #[inline(always)]
-    fn position(&self, key: Key) -> u32 {
-        (((key.max(self.low).min(self.high) - self.low) << self.stretch) >> 32) as u32
+        Self { buckets, span, cells: Some(cells) }
     }
 
     #[inline(always)]
     pub fn buckets_of(&self, keys: &[Key], buckets: &mut [u32]) {
         let Some(cells) = &self.cells else { return buckets.fill(0) };
         for (position, &key) in buckets.iter_mut().zip(keys) {
-            *position = self.position(key);
+            *position = self.span.position(self.span.clamp(key));
         }
         for bucket in buckets {
-            let [start, span] = cells[(*bucket >> (32 - CELL_BITS)) as usize];
-            let within_cell = (u64::from(*bucket << CELL_BITS) * u64::from(span)) >> 32;
+            let [start, width] = cells[(*bucket >> (32 - CELL_BITS)) as usize];
+            let within_cell = (u64::from(*bucket << CELL_BITS) * u64::from(width)) >> 32;
             *bucket = (start + within_cell as u32) >> FRACTION_BITS;
         }
     }

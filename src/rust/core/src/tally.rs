@@ -1,34 +1,48 @@
 //! The tally: one row for each distinct score, held as running totals.
 
-use crate::curve::{threshold_between, Curve};
-use crate::error::{same_length, Result};
+use crate::classes::complete_classes;
+use crate::curve::{first_where, threshold_between, Curve};
+use crate::error::Result;
 use crate::executor::{pieces, Executor};
 use crate::key::{score_of, Key};
 use crate::memory;
 use crate::partition::{Bucket, Partition, BLOCK};
 use crate::rank_table::RankTable;
 use crate::ranking::Ranking;
-use crate::sample::{complete_classes, Class, Sample, SKIP};
-use crate::vector::vectorised;
-
-const POINTS_PER_TASK: usize = 1 << 15;
+use crate::sample::{Class, Sample, SKIP};
+use crate::vector::{vectorised, Instructions};
 
 /// Point `i` of its curve calls `scores[i]` and everything above it a case. There is one more
 /// point than there are scores.
 #[derive(Default)]
 pub struct Tally {
     pub(crate) scores: Vec<f64>,
-    /// The mass of `[controls, cases]` below each point.
-    pub(crate) below: Vec<[f64; 2]>,
+    pub(crate) below: Below,
+}
+
+/// The `[controls, cases]` below each point. Counts take half the memory, and so less time.
+pub(crate) enum Below {
+    Counts(Vec<[u32; 2]>),
+    Masses(Vec<[f64; 2]>),
+}
+
+impl Default for Below {
+    fn default() -> Self {
+        Self::Masses(Vec::new())
+    }
 }
 
 impl Curve for Tally {
     fn points(&self) -> usize {
-        self.below.len()
+        self.scores.len() + 1
     }
 
+    #[inline]
     fn below(&self, point: usize) -> [f64; 2] {
-        self.below[point]
+        match &self.below {
+            Below::Counts(counts) => counts[point].map(f64::from),
+            Below::Masses(masses) => masses[point],
+        }
     }
 }
 
@@ -36,7 +50,7 @@ impl Tally {
     /// Each row adds its mass to the tally, or one if there are no `masses`.
     pub fn new(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Self> {
         let Some(masses) = masses else { return Self::counted(sample, executor) };
-        let classes = complete_classes(&[*sample], Some(masses))?;
+        let classes = complete_classes(&[*sample], Some(masses), executor)?;
         let Ranking { scores, index } = Ranking::new(sample, &classes, executor)?;
         Self::weighted(scores, &index, &classes, masses)
     }
@@ -58,7 +72,7 @@ impl Tally {
             running = [running[0] + point[0], running[1] + point[1]];
             *point = running;
         }
-        Ok(Self { scores, below })
+        Ok(Self { scores, below: Below::Masses(below) })
     }
 
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
@@ -75,7 +89,7 @@ impl Tally {
             vectorised(
                 vectors,
                 #[inline(always)]
-                || tally_bucket(scratch, bucket, room.0, room.1),
+                |instructions| tally_bucket(scratch, bucket, room, instructions),
             )
         })?;
         let (mut from, mut to) = (0, 0);
@@ -88,7 +102,7 @@ impl Tally {
         }
         scores.truncate(to);
         below.truncate(to + 1);
-        Ok(Self { scores, below })
+        Ok(Self { scores, below: Below::Counts(below) })
     }
 
     /// The threshold of a point: midway between two scores, or infinite at the ends.
@@ -97,7 +111,7 @@ impl Tally {
     }
 
     #[inline]
-    fn threshold_facing(&self, point: usize, mirrored: bool) -> f64 {
+    pub(crate) fn threshold_facing(&self, point: usize, mirrored: bool) -> f64 {
         if point == 0 {
             f64::NEG_INFINITY
         } else if point == self.scores.len() {
@@ -120,47 +134,10 @@ impl Tally {
             let score = |point: usize| *self.scores.get(point.wrapping_sub(1)).unwrap_or(&f64::NAN);
             // The slack keeps rounding in sums of weights from moving the median.
             let slack = half * 4.0 * f64::EPSILON;
-            let low = self.below.partition_point(|below| below[class] < half - slack);
-            let high = self.below.partition_point(|below| below[class] <= half + slack);
+            let low = first_where(self.points(), |point| self.below(point)[class] >= half - slack);
+            let high = first_where(self.points(), |point| self.below(point)[class] > half + slack);
             score(low) / 2.0 + score(high) / 2.0
         })
-    }
-
-    /// Fills `[thresholds, specificities, sensitivities]`, rates times `unit`, and returns the
-    /// area. `mirrored` gives the curve on which lower scores point to a case.
-    pub fn write_curve(
-        &self,
-        columns: [&mut [f64]; 3],
-        unit: f64,
-        mirrored: bool,
-        executor: Executor,
-    ) -> Result<f64> {
-        columns.iter().try_for_each(|column| same_length(column.len(), self.points()))?;
-        let [thresholds, specificities, sensitivities] =
-            columns.map(|column| column.chunks_mut(POINTS_PER_TASK));
-        let ([controls, cases], last) = (self.totals(), self.scores.len());
-        let tasks = thresholds.zip(specificities).zip(sensitivities).enumerate();
-        let executor = executor.for_rows(self.points() / 4);
-        let wins = executor.map(tasks, |(): &mut (), (task, ((thresholds, sp), se))| {
-            let first = task * POINTS_PER_TASK;
-            let points = first..last.min(first + sp.len());
-            for (row, ((threshold, sp), se)) in (first..).zip(thresholds.iter_mut().zip(sp).zip(se))
-            {
-                let point = if mirrored { last - row } else { row };
-                let below = self.below[point];
-                let (tn, tp) = if mirrored {
-                    (controls - below[0], below[1])
-                } else {
-                    (below[0], cases - below[1])
-                };
-                *threshold = self.threshold_facing(point, mirrored);
-                *sp = tn / controls * unit;
-                *se = tp / cases * unit;
-            }
-            Ok(self.doubled_wins(points))
-        })?;
-        let (wins, pairs) = (wins.iter().sum::<f64>(), 2.0 * controls * cases);
-        Ok((if mirrored { pairs - wins } else { wins } / pairs).clamp(0.0, 1.0))
     }
 }
 
@@ -175,10 +152,10 @@ pub(crate) fn point_at(scores: &[f64], threshold: f64) -> usize {
 fn tally_bucket(
     (table, by_rank): &mut (RankTable, Vec<(Key, u64)>),
     bucket: &Bucket,
-    scores: &mut [f64],
-    below: &mut [[f64; 2]],
+    (scores, below): (&mut [f64], &mut [[u32; 2]]),
+    instructions: Instructions,
 ) -> Result<usize> {
-    let ranks = table.load(&bucket.blocks)?;
+    let ranks = table.load(&bucket.blocks, instructions)?;
     // Tied keys share a rank. The two halves of the integer count its controls and cases.
     memory::refill(by_rank, scores.len(), (0, 0))?;
     let (by_rank, mut scratch) = (by_rank.as_mut_slice(), [0; BLOCK]);
@@ -195,7 +172,7 @@ fn tally_bucket(
     for &(key, counts) in by_rank.iter() {
         running += counts;
         scores[distinct] = score_of(key);
-        below[distinct] = [f64::from(running as u32), f64::from((running >> 32) as u32)];
+        below[distinct] = [running as u32, (running >> 32) as u32];
         distinct += usize::from(counts != 0);
     }
     Ok(distinct)

@@ -2,31 +2,73 @@
 
 #![allow(unsafe_code)]
 
+/// Says which instructions a loop may use. Only [`vectorised`] can grant AVX2.
+#[derive(Clone, Copy)]
+pub(crate) struct Instructions {
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    avx2: bool,
+}
+
 /// Calls `work`, compiled for AVX2 if that is `allowed` and present. `work` and what it calls
 /// must be `#[inline(always)]`, or they keep the portable instructions.
 #[inline(always)]
-pub(crate) fn vectorised<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorised<T>(allowed: bool, work: impl FnOnce(Instructions) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if allowed && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
-        #[target_feature(enable = "avx2,bmi2")]
-        unsafe fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
+    if allowed
+        && is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+    {
+        #[target_feature(enable = "avx2,bmi2,popcnt")]
+        unsafe fn with_avx2<T>(work: impl FnOnce(Instructions) -> T) -> T {
+            work(Instructions { avx2: true })
         }
-        // SAFETY: the processor has both features.
+        // SAFETY: the processor has these features.
         return unsafe { with_avx2(work) };
     }
     let _ = allowed;
-    work()
+    work(Instructions { avx2: false })
+}
+
+impl Instructions {
+    /// How many of four numbers are `(below, above)` another. The compiler does not vectorise this.
+    #[inline(always)]
+    pub fn count_around(self, numbers: &[i64; 4], pivot: i64) -> (u32, u32) {
+        #[cfg(target_arch = "x86_64")]
+        if self.avx2 {
+            use std::arch::x86_64::*;
+            // SAFETY: the processor has AVX2, and the load reads the 32 bytes of `numbers`.
+            return unsafe {
+                let (numbers, pivot) =
+                    (_mm256_loadu_si256(numbers.as_ptr().cast()), _mm256_set1_epi64x(pivot));
+                let below =
+                    _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(pivot, numbers)));
+                let above =
+                    _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(numbers, pivot)));
+                (below.count_ones(), above.count_ones())
+            };
+        }
+        numbers.iter().fold((0, 0), |(below, above), &number| {
+            (below + u32::from(number < pivot), above + u32::from(number > pivot))
+        })
+    }
 }
 
 /// Starts loading `items` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
+    (0..items.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch_at(items, index));
+}
+
+/// Starts loading one item into the cache. An `index` past the end is harmless.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
-    for item in items.iter().step_by(64 / size_of::<T>()) {
+    // SAFETY: every x86-64 processor has this instruction, and it cannot fault.
+    unsafe {
         use std::arch::x86_64::{_mm_prefetch, _MM_HINT_T0};
-        // SAFETY: every x86-64 processor has this instruction, and it cannot fault.
-        unsafe { _mm_prefetch(std::ptr::from_ref(item).cast(), _MM_HINT_T0) };
+        _mm_prefetch(address.cast(), _MM_HINT_T0);
     }
-    let _ = items;
+    let _ = address;
 }

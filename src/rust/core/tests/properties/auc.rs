@@ -4,6 +4,10 @@ use rustroc_core::auc::auc;
 use rustroc_core::error::Error;
 use rustroc_core::placements::Placements;
 
+fn by_row(placements: &Placements, data: &Data) -> Vec<f64> {
+    (0..data.rows()).map(|row| placements.of_row(row)).collect()
+}
+
 #[test]
 fn area_and_placements_count_pairs() {
     for data in small_shapes() {
@@ -13,7 +17,7 @@ fn area_and_placements_count_pairs() {
         let expected = [reference::area(&data, &ones), reference::area(&data, &masses)];
         assert_same(&[counted.value, weighted.value], &expected, &data.name);
         let placements = Placements::counted(&data.sample(), serial()).unwrap();
-        assert_same(&placements.values, &reference::placements(&data, &ones), &data.name);
+        assert_same(&by_row(&placements, &data), &reference::placements(&data, &ones), &data.name);
     }
 }
 
@@ -26,7 +30,7 @@ fn area_and_placements_match_a_plain_sort_on_any_number_of_threads() {
         for executor in executors() {
             let alone = auc(&data.sample(), None, executor).unwrap();
             let placements = Placements::counted(&data.sample(), executor).unwrap();
-            assert_same(&placements.values, &values, &data.name);
+            assert_same(&by_row(&placements, &data), &values, &data.name);
             for found in [alone, placements.area] {
                 assert_same(&[found.value], &[area], &data.name);
                 assert_eq!(found.totals, reference::totals(&data, &ones), "{}", data.name);
