@@ -55,7 +55,9 @@ impl Tally {
         let ([thresholds, specificities, sensitivities], totals) = (columns, self.totals());
         let first = if mirrored { self.points() - row - thresholds.len() } else { row };
         self.write_thresholds(first, thresholds, mirrored);
-        let [controls, cases] = self.batch_below(first);
+        // One point more ends the last segment. Past the end of the curve, the totals remain.
+        let (mut controls, mut cases) = ([totals[0]; BATCH + 1], [totals[1]; BATCH + 1]);
+        self.read_below(first, &mut controls, &mut cases);
         write_rates(specificities, &controls, totals[0], unit, mirrored);
         write_rates(sensitivities, &cases, totals[1], unit, !mirrored);
         let mut wins = [0.0; BATCH];
@@ -75,12 +77,9 @@ impl Tally {
         sums.iter().sum()
     }
 
-    /// The masses below a batch of points and the next one. Past the end, they are the totals.
     #[inline(always)]
-    fn batch_below(&self, first: usize) -> [[f64; BATCH + 1]; 2] {
-        let [all_controls, all_cases] = self.totals();
-        let (mut controls, mut cases) = ([all_controls; BATCH + 1], [all_cases; BATCH + 1]);
-        let targets = controls.iter_mut().zip(&mut cases);
+    fn read_below(&self, first: usize, controls: &mut [f64], cases: &mut [f64]) {
+        let targets = controls.iter_mut().zip(cases);
         match &self.below {
             Below::Counts(counts) => targets.zip(&counts[first..]).for_each(|(to, from)| {
                 // Counts fit in 31 bits, and signed numbers convert faster.
@@ -90,7 +89,6 @@ impl Tally {
                 targets.zip(&masses[first..]).for_each(|(to, from)| [*to.0, *to.1] = *from);
             }
         }
-        [controls, cases]
     }
 
     #[inline(always)]

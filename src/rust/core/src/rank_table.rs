@@ -75,7 +75,10 @@ impl RankTable {
         let cells = Cells { span, scale: scale as u32 };
 
         memory::refill(&mut self.starts, cells.of(high) as usize + 2, 0)?;
-        memory::refill(&mut self.keys, len + WINDOW, Key::MAX)?;
+        if self.keys.len() < len + WINDOW {
+            memory::refill(&mut self.keys, len + WINDOW, 0)?;
+        }
+        self.keys[len..len + WINDOW].fill(Key::MAX);
         memory::make_room(&mut self.crowded, len / WINDOW)?;
         let (starts, keys) = (self.starts.as_mut_slice(), self.keys.as_mut_slice());
         // As in `partition::route`, finding addresses and storing to them are separate loops.
