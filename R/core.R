@@ -8,7 +8,7 @@ max_rows <- .Machine$integer.max
 #' @param progress (function or NULL) Takes the share of the work that is done.
 #' @noRd
 core <- function(entry, ..., progress = NULL) {
-  threads <- .Options[["rustroc.threads"]]
+  threads <- getOption("rustroc.threads")
   job <- list(
     threads = if (is.null(threads)) 2 else check_count(threads, "rustroc.threads", most = 1024),
     progress = progress

@@ -81,7 +81,7 @@ impl RankTable {
         self.keys[len..len + WINDOW].fill(Key::MAX);
         memory::make_room(&mut self.crowded, len / WINDOW)?;
         let (starts, keys) = (self.starts.as_mut_slice(), self.keys.as_mut_slice());
-        // As in `partition::route`, finding addresses and storing to them are separate loops.
+        // As in `partition.rs`, finding addresses and storing to them are separate loops.
         let mut places = [0; BLOCK];
         for block in blocks() {
             cells
