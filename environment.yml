@@ -8,14 +8,16 @@ dependencies:
   - pandoc
   - qpdf
   # Imports
+  - r-cli
   - r-generics
   - r-rlang
+  - r-vctrs
   # Suggests
   - r-bit64
   - r-callr
   - r-caret
   - r-dbi
-  - r-dbplyr<2.6 # sparklyr 1.9 fails with later ones
+  - r-dbplyr
   - r-dplyr
   - r-duckdb
   - r-ggplot2
@@ -23,7 +25,7 @@ dependencies:
   - r-knitr
   - r-mass
   - r-neuralnet
-  - r-proc=1.19
+  - r-proc
   - r-readr
   - r-rmarkdown
   - r-rsqlite
@@ -40,4 +42,5 @@ dependencies:
   - r-lintr
   - r-pkgdown
   - r-roxygen2
+  - air
   - shellcheck

@@ -118,7 +118,10 @@ lazy_curves_of_formula <- function(
     names(design)
   )
   parts <- formula_parts(formula, setdiff(colnames(data), unlist(design)))
-  data <- dplyr::filter(data, !!!unname(given(rlang::enquos(subset))))
+  subset <- rlang::enquo(subset)
+  if (!rlang::quo_is_null(subset)) {
+    data <- dplyr::filter(data, !!subset)
+  }
   curves <- lapply(rlang::set_names(names(parts$markers)), function(name) {
     request <- c(list(markers = parts$markers[name]), parts[c("response", "env")], design)
     curve <- finish_collected(collect_curve(data, request, ...), ...)
