@@ -4,13 +4,13 @@ use crate::job::run;
 use crate::{read, write};
 use extendr_api::prelude::*;
 use extendr_api::AsTypedSlice;
+use rustroc_core::curve::tally::Tally;
+use rustroc_core::curve::thin::visible_points;
 use rustroc_core::curve::{Axis, Curve};
 use rustroc_core::error::Result;
-use rustroc_core::executor::Executor;
-use rustroc_core::precision_recall::{average_precision, precision};
-use rustroc_core::sample::{Column, Sample};
-use rustroc_core::tally::Tally;
-use rustroc_core::thin::visible_points;
+use rustroc_core::measure::precision_recall::{average_precision, precision};
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::study::sample::{Column, Sample};
 
 fn tally(sample: &Sample, rows: &Robj, executor: Executor) -> Result<Tally> {
     Tally::new(sample, read::design(rows)?.masses()?.as_deref(), executor)

@@ -3,13 +3,13 @@
 use crate::job::run;
 use crate::{read, write};
 use extendr_api::prelude::*;
-use rustroc_core::auc::auc;
-use rustroc_core::covariance::Estimates;
-use rustroc_core::groups::{estimate_by_group, Groups};
-use rustroc_core::placements::Placements;
-use rustroc_core::proportion::effective_size;
-use rustroc_core::sample::Sample;
-use rustroc_core::score_interval::score_limits;
+use rustroc_core::inference::covariance::Estimates;
+use rustroc_core::inference::groups::{estimate_by_group, Groups};
+use rustroc_core::inference::proportion::effective_size;
+use rustroc_core::inference::score_interval::score_limits;
+use rustroc_core::rank::auc::auc;
+use rustroc_core::rank::placements::Placements;
+use rustroc_core::study::sample::Sample;
 
 // Each marker's area, and its masses of controls and of cases.
 #[extendr]

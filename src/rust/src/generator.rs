@@ -3,8 +3,8 @@
 use crate::{read, write};
 use extendr_api::prelude::*;
 use rustroc_core::error::{Error, Result};
-use rustroc_core::executor::Executor;
-use rustroc_core::random::{Generator, Twister, STATE_WORDS};
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::random::{Generator, Twister, STATE_WORDS};
 
 extern "C" {
     fn GetRNGstate();

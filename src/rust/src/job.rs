@@ -3,7 +3,7 @@
 use crate::watch::watch;
 use extendr_api::prelude::*;
 use rustroc_core::error::{Error, Result};
-use rustroc_core::executor::Executor;
+use rustroc_core::runtime::executor::Executor;
 use std::cell::{Cell, RefCell};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::time::{Duration, Instant};

@@ -5,11 +5,11 @@
 
 use extendr_api::prelude::*;
 use extendr_api::AsTypedSlice;
-use rustroc_core::criterion::{Criterion, Rule};
+use rustroc_core::curve::criterion::{Criterion, Rule};
 use rustroc_core::curve::{Axis, Band, Rates};
-use rustroc_core::design::Design;
 use rustroc_core::error::{Error, Result};
-use rustroc_core::sample::{Column, Outcome, Sample};
+use rustroc_core::study::design::Design;
+use rustroc_core::study::sample::{Column, Outcome, Sample};
 
 /// `NULL` if the list has no such field.
 pub fn field(list: &Robj, name: &str) -> Robj {

@@ -5,13 +5,13 @@ use crate::job::run;
 use crate::read::{self, field};
 use crate::write;
 use extendr_api::prelude::*;
-use rustroc_core::bootstrap::{Bootstrap, Cohort, Statistic, TiePolicy};
 use rustroc_core::error::{Error, Result};
-use rustroc_core::executor::Executor;
-use rustroc_core::memory;
-use rustroc_core::quantile::quantiles;
-use rustroc_core::resample::Scheme;
-use rustroc_core::venkatraman::{Ranked, Venkatraman};
+use rustroc_core::inference::bootstrap::{Bootstrap, Cohort, Statistic, TiePolicy};
+use rustroc_core::inference::quantile::quantiles;
+use rustroc_core::inference::resample::Scheme;
+use rustroc_core::inference::venkatraman::{Ranked, Venkatraman};
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::memory;
 
 fn statistic(request: &Robj) -> Result<Statistic> {
     let targets = || memory::collect(read::reals(&field(request, "targets"))?.iter().copied());

@@ -4,7 +4,7 @@ use crate::watch::keep_condition;
 use extendr_api::prelude::*;
 use extendr_api::{AsTypedSlice, SEXP};
 use rustroc_core::error::{Error, Result};
-use rustroc_core::memory::prefer_huge_pages;
+use rustroc_core::runtime::memory::prefer_huge_pages;
 use std::ffi::{c_uint, c_void};
 
 /// Catching an error costs about as much as filling this many elements.

@@ -5,7 +5,7 @@
 pub enum Error {
     /// Columns that describe the same rows differ in length.
     LengthMismatch,
-    /// More rows than [`crate::sample::MAX_ROWS`].
+    /// More rows than [`crate::study::sample::MAX_ROWS`].
     TooManyRows,
     /// The named argument is outside its domain.
     Invalid(&'static str),

@@ -1,9 +1,9 @@
 //! Seeded inputs, in the sizes and shapes that take different paths through the core.
 
 use fastrand::Rng;
-use rustroc_core::executor::Executor;
-use rustroc_core::random::Twister;
-use rustroc_core::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, SKIP};
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::random::Twister;
+use rustroc_core::study::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, SKIP};
 
 /// Either side of a block (256 rows), and up to the largest sample that stays in one bucket.
 const SMALL_SIZES: [usize; 10] = [0, 1, 2, 3, 7, 40, 255, 256, 257, 2048];

@@ -4,18 +4,8 @@
 mod data;
 mod reference;
 
-mod auc;
-mod bootstrap;
-mod covariance;
-mod criterion;
 mod curve;
-mod executor;
-mod groups;
-mod proportion;
-mod quantile;
-mod random;
-mod sample;
-mod score_interval;
-mod tally;
-mod thin;
-mod venkatraman;
+mod inference;
+mod rank;
+mod runtime;
+mod study;

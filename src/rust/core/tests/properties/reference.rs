@@ -1,7 +1,7 @@
 //! The definitions, written for a reader and not for speed. Nothing here calls the core.
 
 use crate::data::Data;
-use rustroc_core::sample::{CASE, CONTROL};
+use rustroc_core::study::sample::{CASE, CONTROL};
 
 /// Like equality, except that NaN matches NaN.
 #[track_caller]

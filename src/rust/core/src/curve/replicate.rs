@@ -1,0 +1,140 @@
+//! The curve of a bootstrap replicate. Rows are sorted once; a replicate only changes their mass.
+
+use crate::curve::tally::{Below, Tally};
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::inference::resample::Scheme;
+use crate::rank::ranking::Ranking;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::sample::{Class, Sample};
+
+/// One marker's rows, by class and then by score. Arrays hold `[controls, cases]`.
+pub(crate) struct SortedRows {
+    pub scores: Vec<f64>,
+    /// The number of rows below each point.
+    rows_below: Vec<[u32; 2]>,
+    units: [Vec<u32>; 2],
+    weights: Option<[Vec<f64>; 2]>,
+    /// For each case, the number of controls below it and the number not above it.
+    controls_around_case: Vec<[u32; 2]>,
+}
+
+/// The running mass of the sorted rows of each class, from zero.
+pub(crate) type RunningMass = [Vec<f64>; 2];
+
+impl SortedRows {
+    /// No row may be skipped.
+    pub fn new(
+        sample: &Sample,
+        classes: &[Class],
+        weights: Option<&[f64]>,
+        scheme: &Scheme,
+        executor: Executor,
+    ) -> Result<Self> {
+        let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
+        let cells =
+            || index.iter().zip(classes).map(|(&i, &class)| (i as usize, usize::from(class)));
+        let mut rows_below: Vec<[u32; 2]> = memory::zeroed(scores.len() + 1)?;
+        cells().for_each(|(point, class)| rows_below[point][class] += 1);
+        let mut sizes = [0, 0];
+        for point in &mut rows_below {
+            sizes = [sizes[0] + point[0], sizes[1] + point[1]];
+            *point = sizes;
+        }
+        let mut order: [Vec<u32>; 2] =
+            [memory::zeroed(sizes[0] as usize)?, memory::zeroed(sizes[1] as usize)?];
+        for (row, (point, class)) in cells().enumerate() {
+            rows_below[point][class] -= 1;
+            order[class][rows_below[point][class] as usize] = row as u32;
+        }
+        let rows = |class: usize| order[class].iter().map(|&row| row as usize);
+        let units = |class| memory::collect(rows(class).map(|row| scheme.unit_of(row)));
+        let sorted = |all: &[f64], class| memory::collect(rows(class).map(|row| all[row]));
+        let around = |point: usize| [rows_below[point][0], rows_below[point + 1][0]];
+        Ok(Self {
+            scores,
+            units: [units(0)?, units(1)?],
+            weights: weights.map(|all| Ok([sorted(all, 0)?, sorted(all, 1)?])).transpose()?,
+            controls_around_case: memory::collect(rows(1).map(|row| around(index[row] as usize)))?,
+            rows_below,
+        })
+    }
+
+    /// The curve on which each unit appears `times[unit]` times.
+    pub fn replicate<'a>(
+        &'a self,
+        times: &[u32],
+        running: &'a mut RunningMass,
+    ) -> Result<Replicate<'a>> {
+        for (class, running) in running.iter_mut().enumerate() {
+            let units = &self.units[class];
+            if running.len() != units.len() + 1 {
+                memory::refill(running, units.len() + 1, 0.0)?;
+            }
+            let rows = running[1..].iter_mut().zip(units);
+            if let Some(weights) = &self.weights {
+                let mut total = 0.0;
+                for ((mass, &unit), weight) in rows.zip(&weights[class]) {
+                    total += f64::from(times[unit as usize]) * weight;
+                    *mass = total;
+                }
+            } else {
+                // Adding integers is several times faster.
+                let mut total = 0_i64;
+                for (mass, &unit) in rows {
+                    total += i64::from(times[unit as usize]);
+                    *mass = total as f64;
+                }
+            }
+        }
+        Ok(Replicate { rows: self, running })
+    }
+}
+
+/// Has the points of the original curve. Those of scores that were not drawn repeat.
+pub(crate) struct Replicate<'a> {
+    rows: &'a SortedRows,
+    running: &'a RunningMass,
+}
+
+impl Curve for Replicate<'_> {
+    fn points(&self) -> usize {
+        self.rows.rows_below.len()
+    }
+
+    fn below(&self, point: usize) -> [f64; 2] {
+        [0, 1].map(|class| self.running[class][self.rows.rows_below[point][class] as usize])
+    }
+
+    fn area(&self) -> f64 {
+        let [controls, cases] = self.running;
+        let steps = cases.windows(2).zip(&self.rows.controls_around_case);
+        let wins = steps.map(|(step, &[below, not_above])| {
+            (step[1] - step[0]) * (controls[below as usize] + controls[not_above as usize])
+        });
+        let totals = self.totals();
+        wins.sum::<f64>() / (2.0 * totals[0] * totals[1])
+    }
+}
+
+impl Replicate<'_> {
+    /// Writes the tally of the scores that were drawn, whose thresholds are the replicate's own.
+    pub fn write_tally(&self, tally: &mut Tally) -> Result<()> {
+        memory::make_room(&mut tally.scores, self.points())?;
+        let mut below = match std::mem::take(&mut tally.below) {
+            Below::Masses(reused) => reused,
+            Below::Counts(_) => Vec::new(),
+        };
+        memory::make_room(&mut below, self.points())?;
+        below.push([0.0, 0.0]);
+        for (point, &score) in self.rows.scores.iter().enumerate() {
+            if self.below(point + 1) != self.below(point) {
+                tally.scores.push(score);
+                below.push(self.below(point + 1));
+            }
+        }
+        tally.below = Below::Masses(below);
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The tally: one row for each distinct score, held as running totals.
+
+use crate::curve::{first_where, threshold_between, Curve};
+use crate::error::Result;
+use crate::rank::key::{score_of, Key};
+use crate::rank::partition::{Bucket, Partition, BLOCK};
+use crate::rank::rank_table::RankTable;
+use crate::rank::ranking::Ranking;
+use crate::runtime::executor::{pieces, Executor};
+use crate::runtime::memory;
+use crate::runtime::vector::{vectorised, Instructions};
+use crate::study::classes::complete_classes;
+use crate::study::sample::{Class, Sample, SKIP};
+
+/// Point `i` of its curve calls `scores[i]` and everything above it a case. There is one more
+/// point than there are scores.
+#[derive(Default)]
+pub struct Tally {
+    pub(crate) scores: Vec<f64>,
+    pub(crate) below: Below,
+}
+
+/// The `[controls, cases]` below each point. Counts take half the memory, and so less time.
+pub(crate) enum Below {
+    Counts(Vec<[u32; 2]>),
+    Masses(Vec<[f64; 2]>),
+}
+
+impl Default for Below {
+    fn default() -> Self {
+        Self::Masses(Vec::new())
+    }
+}
+
+impl Curve for Tally {
+    fn points(&self) -> usize {
+        self.scores.len() + 1
+    }
+
+    #[inline]
+    fn below(&self, point: usize) -> [f64; 2] {
+        match &self.below {
+            Below::Counts(counts) => counts[point].map(f64::from),
+            Below::Masses(masses) => masses[point],
+        }
+    }
+}
+
+impl Tally {
+    /// Each row adds its mass to the tally, or one if there are no `masses`.
+    pub fn new(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Self> {
+        let Some(masses) = masses else { return Self::counted(sample, executor) };
+        let classes = complete_classes(&[*sample], Some(masses), executor)?;
+        let Ranking { scores, index } = Ranking::new(sample, &classes, executor)?;
+        Self::weighted(scores, &index, &classes, masses)
+    }
+
+    pub(crate) fn weighted(
+        scores: Vec<f64>,
+        index: &[u32],
+        classes: &[Class],
+        masses: &[f64],
+    ) -> Result<Self> {
+        let mut below: Vec<[f64; 2]> = memory::zeroed(scores.len() + 1)?;
+        for ((&index, &class), &mass) in index.iter().zip(classes).zip(masses) {
+            if class < SKIP {
+                below[index as usize + 1][usize::from(class)] += mass;
+            }
+        }
+        let mut running = [0.0, 0.0];
+        for point in &mut below {
+            running = [running[0] + point[0], running[1] + point[1]];
+            *point = running;
+        }
+        Ok(Self { scores, below: Below::Masses(below) })
+    }
+
+    fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
+        let executor = executor.for_rows(sample.rows());
+        let mut partition = Partition::new(sample, false, executor)?;
+        let (buckets, totals) = partition.buckets();
+        let mut scores = memory::zeroed(totals[0] + totals[1])?;
+        let mut below = memory::zeroed(scores.len() + 1)?;
+        // Each bucket gets room for all its rows, since ties are only found on the way.
+        let sizes = || buckets.iter().map(|bucket| bucket.sizes[0] + bucket.sizes[1]);
+        let rooms = pieces(&mut scores, sizes()).into_iter().zip(pieces(&mut below[1..], sizes()));
+        let vectors = executor.vectors();
+        let distinct = executor.map(buckets.iter().zip(rooms), |scratch, (bucket, room)| {
+            vectorised(
+                vectors,
+                #[inline(always)]
+                |instructions| tally_bucket(scratch, bucket, room, instructions),
+            )
+        })?;
+        let (mut from, mut to) = (0, 0);
+        for (size, distinct) in sizes().zip(distinct) {
+            if from != to {
+                scores.copy_within(from..from + distinct, to);
+                below.copy_within(from + 1..=from + distinct, to + 1);
+            }
+            (from, to) = (from + size, to + distinct);
+        }
+        scores.truncate(to);
+        below.truncate(to + 1);
+        Ok(Self { scores, below: Below::Counts(below) })
+    }
+
+    /// The threshold of a point: midway between two scores, or infinite at the ends.
+    pub fn threshold(&self, point: usize) -> f64 {
+        self.threshold_facing(point, false)
+    }
+
+    #[inline]
+    pub(crate) fn threshold_facing(&self, point: usize, mirrored: bool) -> f64 {
+        if point == 0 {
+            f64::NEG_INFINITY
+        } else if point == self.scores.len() {
+            f64::INFINITY
+        } else if mirrored {
+            0.0 - threshold_between(-self.scores[point], -self.scores[point - 1])
+        } else {
+            threshold_between(self.scores[point - 1], self.scores[point])
+        }
+    }
+
+    pub fn point_at(&self, threshold: f64) -> usize {
+        point_at(&self.scores, threshold)
+    }
+
+    /// The weighted median score of each class.
+    pub fn medians(&self) -> [f64; 2] {
+        [0, 1].map(|class| {
+            let half = self.totals()[class] / 2.0;
+            let score = |point: usize| *self.scores.get(point.wrapping_sub(1)).unwrap_or(&f64::NAN);
+            // The slack keeps rounding in sums of weights from moving the median.
+            let slack = half * 4.0 * f64::EPSILON;
+            let low = first_where(self.points(), |point| self.below(point)[class] >= half - slack);
+            let high = first_where(self.points(), |point| self.below(point)[class] > half + slack);
+            score(low) / 2.0 + score(high) / 2.0
+        })
+    }
+}
+
+/// The point that calls a score a case when it reaches `threshold`. An infinite threshold is
+/// the end of the curve, even if some scores are infinite too.
+pub(crate) fn point_at(scores: &[f64], threshold: f64) -> usize {
+    scores.partition_point(|&score| score < threshold || threshold == f64::INFINITY)
+}
+
+/// Fills the start of `scores` and `below`, and returns the number of distinct scores.
+#[inline(always)]
+fn tally_bucket(
+    (table, by_rank): &mut (RankTable, Vec<(Key, u64)>),
+    bucket: &Bucket,
+    (scores, below): (&mut [f64], &mut [[u32; 2]]),
+    instructions: Instructions,
+) -> Result<usize> {
+    let ranks = table.load(&bucket.blocks, instructions)?;
+    // Tied keys share a rank. The two halves of the integer count its controls and cases.
+    memory::refill(by_rank, scores.len(), (0, 0))?;
+    let (by_rank, mut scratch) = (by_rank.as_mut_slice(), [0; BLOCK]);
+    for (blocks, one) in bucket.blocks.iter().zip([1, 1 << 32]) {
+        for block in blocks {
+            for (&rank, &key) in ranks.below(block, &mut scratch).iter().zip(block.iter()) {
+                let entry = &mut by_rank[rank as usize];
+                *entry = (key, entry.1 + one);
+            }
+        }
+    }
+    let mut running = bucket.below[0] as u64 + ((bucket.below[1] as u64) << 32);
+    let mut distinct = 0;
+    for &(key, counts) in by_rank.iter() {
+        running += counts;
+        scores[distinct] = score_of(key);
+        below[distinct] = [running as u32, (running >> 32) as u32];
+        distinct += usize::from(counts != 0);
+    }
+    Ok(distinct)
+}

@@ -1,0 +1,3 @@
+//! What can be estimated.
+
+pub mod precision_recall;

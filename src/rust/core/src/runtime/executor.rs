@@ -1,0 +1,141 @@
+//! Runs tasks on a few threads, and lets the caller stop them.
+//!
+//! Threads live for one call. A pool would not survive `fork`, and would keep the calling thread,
+//! the only one allowed to ask R about Ctrl-C, from taking its share of the work.
+
+use crate::error::{Error, Result};
+use crate::runtime::memory;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+/// Below this many rows, starting a thread costs more than it saves.
+const MIN_ROWS_PER_THREAD: usize = 1 << 14;
+
+/// Called between tasks, on the calling thread only, with the share of tasks handed out.
+/// Returning `false` ends the work with [`Error::Interrupted`].
+pub type Watcher<'a> = &'a dyn Fn(f64) -> bool;
+
+#[derive(Clone, Copy)]
+pub struct Executor<'a> {
+    threads: usize,
+    vectors: bool,
+    watcher: Option<Watcher<'a>>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    // A panic that poisoned the lock reaches the caller when the threads are joined.
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(threads: usize) -> Self {
+        Self { threads: threads.max(1), vectors: true, watcher: None }
+    }
+
+    pub fn watched(self, watcher: Watcher<'a>) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    /// Keeps to the instructions that every processor has, so that tests reach that path too.
+    pub fn portable(self) -> Self {
+        Self { vectors: false, ..self }
+    }
+
+    pub(crate) fn vectors(self) -> bool {
+        self.vectors
+    }
+
+    pub fn threads(self) -> usize {
+        self.threads
+    }
+
+    /// The same executor, with no more threads than work on `rows` rows can use.
+    pub fn for_rows(self, rows: usize) -> Self {
+        Self { threads: self.threads.min(rows / MIN_ROWS_PER_THREAD).max(1), ..self }
+    }
+
+    /// Runs `work` on every task. Each thread reuses one scratch value.
+    pub fn for_each<Task, Scratch: Default>(
+        self,
+        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        work: impl Fn(&mut Scratch, Task) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let total = tasks.len();
+        let queue = Mutex::new((tasks, Ok(())));
+        let drain = |watcher: Option<Watcher>| {
+            let mut scratch = Scratch::default();
+            loop {
+                let mut state = lock(&queue);
+                let Some(task) = state.1.ok().and_then(|()| state.0.next()) else { return };
+                let share = 1.0 - state.0.len() as f64 / total as f64;
+                drop(state);
+                let mut outcome = work(&mut scratch, task);
+                if watcher.is_some_and(|watch| !watch(share)) {
+                    outcome = Err(Error::Interrupted);
+                }
+                if outcome.is_err() {
+                    lock(&queue).1 = outcome;
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.threads.min(total) {
+                // If the system refuses a thread, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, || drain(None));
+            }
+            drain(self.watcher);
+        });
+        let outcome = lock(&queue).1;
+        outcome
+    }
+
+    /// Like [`Self::for_each`], and returns the results in the order of the tasks.
+    pub fn map<Task, Scratch: Default, Output: Default + Send>(
+        self,
+        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        work: impl Fn(&mut Scratch, Task) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        let mut outputs = memory::collect((0..tasks.len()).map(|_| Output::default()))?;
+        self.for_each(tasks.zip(&mut outputs), |scratch, (task, output)| {
+            *output = work(scratch, task)?;
+            Ok(())
+        })?;
+        Ok(outputs)
+    }
+
+    /// Maps over `count` problems of at most `rows` rows each. Small problems get a thread each.
+    /// Large ones take turns on all threads, which bounds memory and the wait after Ctrl-C.
+    pub fn map_problems<Output: Default + Send>(
+        self,
+        count: usize,
+        rows: usize,
+        solve: impl Fn(usize, Executor) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        if count == 1 || rows > 1 << 18 {
+            return (0..count).map(|problem| solve(problem, self)).collect();
+        }
+        let vectors = self.vectors;
+        let alone = || Executor { threads: 1, vectors, watcher: None };
+        self.for_rows(count.saturating_mul(rows))
+            .map(0..count, |(): &mut (), problem| solve(problem, alone()))
+    }
+}
+
+/// Cuts `0..len` into ranges of `size`.
+pub(crate) fn ranges(
+    len: usize,
+    size: usize,
+) -> impl ExactSizeIterator<Item = std::ops::Range<usize>> + Send + Clone {
+    (0..len).step_by(size).map(move |start| start..len.min(start + size))
+}
+
+/// Cuts a slice into consecutive pieces of the given lengths.
+pub(crate) fn pieces<T>(mut rest: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
+    lengths
+        .map(|len| {
+            let (piece, tail) = std::mem::take(&mut rest).split_at_mut(len);
+            rest = tail;
+            piece
+        })
+        .collect()
+}

@@ -1,0 +1,6 @@
+//! What the statistics run on: threads, memory, vector instructions and random numbers.
+
+pub mod executor;
+pub mod memory;
+pub mod random;
+pub(crate) mod vector;

@@ -1,0 +1,4 @@
+mod criterion;
+mod geometry;
+mod tally;
+mod thin;

@@ -1,0 +1,240 @@
+//! Each replicate is rebuilt as plain repeated rows, and its statistic computed afresh.
+
+use crate::data::{executors, samples, select, serial, small_curves, twister, Data};
+use crate::reference::{self, assert_close};
+use fastrand::Rng;
+use rustroc_core::curve::criterion::{Criterion, Rule};
+use rustroc_core::curve::tally::Tally;
+use rustroc_core::curve::{Axis, Band, Curve};
+use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::bootstrap::{Bootstrap, Cohort, Statistic, TiePolicy};
+use rustroc_core::inference::resample::Scheme;
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::random::{Generator, Twister};
+use rustroc_core::study::sample::{Class, CASE, CONTROL};
+
+const YOUDEN: Criterion = Criterion::Youden { ratio: 1.0 };
+const SEED: u32 = 7;
+
+/// The rows of one replicate: controls, then cases, then clusters that hold both.
+fn draw_rows(
+    generator: &mut Twister,
+    classes: &[Class],
+    clusters: Option<&[i32]>,
+    stratified: bool,
+) -> Vec<usize> {
+    let mut units: Vec<Vec<usize>> = Vec::new();
+    for row in 0..classes.len() {
+        let known = clusters
+            .and_then(|labels| units.iter().position(|unit| labels[unit[0]] == labels[row]));
+        match known {
+            Some(unit) => units[unit].push(row),
+            None => units.push(vec![row]),
+        }
+    }
+    let stratum_of = |unit: &[usize]| {
+        let only = |&class: &Class| !stratified || unit.iter().all(|&row| classes[row] == class);
+        [CONTROL, CASE].iter().position(only)
+    };
+    let mut rows = Vec::new();
+    for stratum in [Some(0), Some(1), None] {
+        let urn: Vec<_> = units.iter().filter(|unit| stratum_of(unit) == stratum).collect();
+        (0..urn.len()).for_each(|_| rows.extend(urn[generator.index(urn.len())]));
+    }
+    rows
+}
+
+fn expected_values(
+    statistic: &Statistic,
+    data: &Data,
+    weights: &[f64],
+    rows: &[usize],
+    generator: &mut Twister,
+) -> Vec<f64> {
+    let (drawn, masses) = (data.select(rows), select(weights, rows));
+    let totals = reference::totals(&drawn, &masses);
+    let nothing = vec![f64::NAN; statistic.width()];
+    if totals.contains(&0.0) {
+        return nothing;
+    }
+    let tally = Tally::new(&drawn.sample(), Some(&masses), serial()).unwrap();
+    let describe = |at: f64| [&[at][..], &reference::rates_at(&drawn, &masses, at)].concat();
+    match *statistic {
+        Statistic::Area(None) => vec![reference::area(&drawn, &masses)],
+        Statistic::Area(Some(band)) => vec![tally.partial_area(band)],
+        Statistic::AveragePrecision => vec![reference::average_precision(&drawn, &masses)],
+        Statistic::RateAt { axis, ref targets, unit } => {
+            targets.iter().map(|&target| tally.locate(axis, target, unit).other).collect()
+        }
+        Statistic::PointAt { axis, ref targets, unit } => {
+            let points = targets.iter().flat_map(|&target| {
+                let location = tally.locate(axis, target, unit);
+                let rate = |on| if on == axis { target } else { location.other } / unit;
+                let threshold = location.point.map_or(f64::NAN, |point| tally.threshold(point));
+                [threshold, rate(Axis::Specificity), rate(Axis::Sensitivity)]
+            });
+            points.chain(totals).collect()
+        }
+        Statistic::AtThresholds(ref all) => {
+            all.iter().flat_map(|&at| describe(at)).chain(totals).collect()
+        }
+        Statistic::Best(criterion, policy) => {
+            let best = criterion.best(&tally, 0..tally.points());
+            let point = match (best.len(), policy) {
+                (1, _) => best[0],
+                (ties, TiePolicy::Random) => best[generator.index(ties)],
+                _ => return nothing,
+            };
+            [describe(tally.threshold(point)), totals.into()].concat()
+        }
+        Statistic::OutOfBag(rule) => {
+            let best = rule.best(&tally, tally.points());
+            let Some(&point) = best.get(best.len() / 2) else { return nothing };
+            let left_out: Vec<usize> = (0..data.rows()).filter(|row| !rows.contains(row)).collect();
+            let at = tally.threshold(point);
+            [
+                &[at][..],
+                &reference::rates_at(&data.select(&left_out), &select(weights, &left_out), at),
+            ]
+            .concat()
+        }
+    }
+}
+
+fn run(
+    bootstrap: &Bootstrap,
+    replicates: usize,
+    executor: Executor,
+) -> Result<(Vec<f64>, Twister)> {
+    let mut output = vec![0.0; replicates * bootstrap.values_per_replicate()];
+    let mut generator = twister(SEED);
+    bootstrap.run(&mut generator, &mut output, executor)?;
+    Ok((output, generator))
+}
+
+fn plain_cohort(markers: &[Data], statistic: Statistic) -> Result<Cohort> {
+    Cohort::new(&samples(markers), vec![statistic; markers.len()], None, None, true, serial())
+}
+
+fn statistics() -> [Statistic; 11] {
+    [
+        Statistic::Area(None),
+        Statistic::Area(Some(Band { axis: Axis::Specificity, low: 0.5, high: 0.9 })),
+        Statistic::Area(Some(Band { axis: Axis::Sensitivity, low: 0.0, high: 0.75 })),
+        Statistic::AveragePrecision,
+        Statistic::RateAt {
+            axis: Axis::Specificity,
+            targets: vec![0.0, 50.0, 83.0, 100.0],
+            unit: 100.0,
+        },
+        Statistic::PointAt {
+            axis: Axis::Sensitivity,
+            targets: vec![0.0, 0.5, 0.83, 1.0],
+            unit: 1.0,
+        },
+        Statistic::PointAt { axis: Axis::Specificity, targets: vec![75.0], unit: 100.0 },
+        Statistic::AtThresholds(vec![f64::NEG_INFINITY, 2.0, 6.5, 6e8, f64::INFINITY]),
+        Statistic::Best(YOUDEN, TiePolicy::Omit),
+        Statistic::Best(YOUDEN, TiePolicy::Random),
+        Statistic::OutOfBag(Rule { criterion: YOUDEN, min_specificity: 0.6, min_sensitivity: 0.5 }),
+    ]
+}
+
+#[test]
+fn every_statistic_is_that_of_the_rows_drawn_under_every_design() {
+    let mut rng = Rng::with_seed(100);
+    for data in small_curves().take(160) {
+        let ones = vec![1.0; data.rows()];
+        // Whole quarters, so that no tie depends on the order of a sum.
+        let weights = rng
+            .bool()
+            .then(|| ones.iter().map(|_| f64::from(rng.u8(1..9)) / 4.0).collect::<Vec<_>>());
+        let clusters = rng.bool().then(|| ones.iter().map(|_| rng.i32(-6..6)).collect::<Vec<_>>());
+        let (weights, clusters, stratified) = (weights.as_deref(), clusters.as_deref(), rng.bool());
+        for statistic in statistics() {
+            let (mut generator, mut expected) = (twister(SEED), Vec::new());
+            for _ in 0..8 {
+                let rows = draw_rows(&mut generator, &data.classes, clusters, stratified);
+                expected.extend(expected_values(
+                    &statistic,
+                    &data,
+                    weights.unwrap_or(&ones),
+                    &rows,
+                    &mut generator,
+                ));
+            }
+            let context = format!("{statistic:?}");
+            let cohort = Cohort::new(
+                &[data.sample()],
+                vec![statistic],
+                weights,
+                clusters,
+                stratified,
+                serial(),
+            );
+            let (found, after) = run(&Bootstrap(vec![cohort.unwrap()]), 8, serial()).unwrap();
+            assert_close(&found, &expected, &context);
+            assert!(after.state() == generator.state(), "{context}");
+        }
+    }
+}
+
+#[test]
+fn paired_markers_share_draws_and_cohorts_take_turns_on_any_number_of_threads() {
+    let mut rng = Rng::with_seed(101);
+    let first = Data::informative(&mut rng, 3000, 1 << 30);
+    let cohorts = [
+        vec![first.another_marker(&mut rng, 9), first],
+        vec![Data::informative(&mut rng, 500, 99)],
+    ];
+    // Enough replicates for several turns at the generator, the last one short.
+    let (mut generator, mut expected, replicates) = (twister(SEED), Vec::new(), 130);
+    for markers in cohorts.iter().cycle().take(2 * replicates) {
+        let rows = draw_rows(&mut generator, &markers[0].classes, None, true);
+        let ones = vec![1.0; rows.len()];
+        expected.extend(
+            markers.iter().map(|data| reference::area_by_sorting(&data.select(&rows), &ones)),
+        );
+    }
+    let bootstrap = Bootstrap(
+        cohorts.iter().map(|x| plain_cohort(x, Statistic::Area(None)).unwrap()).collect(),
+    );
+    for executor in executors() {
+        let (found, after) = run(&bootstrap, replicates, executor).unwrap();
+        assert!(found == expected && after.state() == generator.state());
+    }
+}
+
+#[test]
+fn a_scheme_alone_says_how_often_each_row_is_drawn() {
+    let mut rng = Rng::with_seed(102);
+    for data in small_curves() {
+        let clusters: Vec<i32> = (0..data.rows()).map(|_| rng.i32(0..12)).collect();
+        let strata: Vec<u32> = data.classes.iter().map(|&class| class.into()).collect();
+        let mut expected = vec![0; data.rows()];
+        for row in draw_rows(&mut twister(SEED), &data.classes, Some(&clusters), true) {
+            expected[row] += 1;
+        }
+        let scheme = Scheme::new(&strata, Some(&clusters)).unwrap();
+        assert_eq!(scheme.replicate(&mut twister(SEED)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn ties_interruptions_and_incomplete_rows_are_errors() {
+    // Both ends of a constant marker's curve are best.
+    let constant = [Data::new(&[1.0; 4], &[0, 0, 1, 1])];
+    let error = |policy, executor| {
+        let cohort = plain_cohort(&constant, Statistic::Best(YOUDEN, policy)).unwrap();
+        run(&Bootstrap(vec![cohort]), 3, executor).err()
+    };
+    assert_eq!(error(TiePolicy::Stop, serial()), Some(Error::TiedBest));
+    for policy in [TiePolicy::Omit, TiePolicy::Random] {
+        assert_eq!(error(policy, serial().watched(&|_| false)), Some(Error::Interrupted));
+    }
+    let incomplete = [Data::new(&[1.0, f64::NAN], &[0, 1])];
+    assert_eq!(
+        plain_cohort(&incomplete, Statistic::Area(None)).err(),
+        Some(Error::Invalid("rows"))
+    );
+}

@@ -1,0 +1,7 @@
+mod bootstrap;
+mod covariance;
+mod groups;
+mod proportion;
+mod quantile;
+mod score_interval;
+mod venkatraman;
