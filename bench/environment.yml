@@ -7,6 +7,7 @@ dependencies:
   - rust
   - r-bigstatsr
   - r-callr
+  - r-cli
   - r-dbplyr
   - r-duckdb
   - r-generics
@@ -14,10 +15,11 @@ dependencies:
   - r-knitr
   - r-modelmetrics
   - r-precrec
-  - r-proc=1.19
+  - r-proc
   - r-rlang
+  - r-vctrs
   - r-yardstick
-  - python=3.11
+  - python<3.15 # rapidstats and scors have no wheels for later ones
   - pip
   - pip:
       - pyarrow # rapidstats needs it
