@@ -12,7 +12,8 @@ absent <- function(packages) {
 
 extras <- scan(text = Sys.getenv("RUSTROC_PACKAGES"), what = "", quiet = TRUE)
 if (length(extras) == 0) {
-  extras <- c(declared("Suggests"), "jsonlite", "lintr", "pkgbuild", "pkgload", "roxygen2")
+  development <- c("codetools", "jsonlite", "lintr", "pkgbuild", "pkgload", "roxygen2")
+  extras <- c(declared("Suggests"), development)
 }
 needed <- absent(c(declared("Imports"), extras))
 
