@@ -23,6 +23,7 @@ dependencies:
   - r-ggplot2
   - r-haven
   - r-knitr
+  - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
   - r-mass
   - r-neuralnet
   - r-proc
@@ -38,6 +39,7 @@ dependencies:
   - r-withr
   - r-yardstick
   # Development
+  - r-codetools
   - r-jsonlite
   - r-lintr
   - r-pkgdown

@@ -1,9 +1,14 @@
-# tools/test sets this variable, so that a missing package cannot hide a test.
-skip_without <- function(package) {
-  if (!nzchar(system.file(package = package)) && Sys.getenv("RUSTROC_REQUIRE_SUGGESTS") == "true") {
-    stop("The tests need the package ", package, ".")
+# tools/test sets these variables, so that a missing or old package cannot hide a test.
+skip_without <- function(package, version = NULL) {
+  is_there <- nzchar(system.file(package = package)) &&
+    (is.null(version) || utils::packageVersion(package) >= version)
+  is_required <- Sys.getenv("RUSTROC_REQUIRE_SUGGESTS") == "true" &&
+    package != Sys.getenv("RUSTROC_MAY_SKIP")
+  wanted <- if (is.null(version)) package else paste(package, version, "or later")
+  if (!is_there && is_required) {
+    stop("The tests need the package ", wanted, ".")
   }
-  skip_if(!nzchar(system.file(package = package)), paste(package, "is not installed"))
+  skip_if(!is_there, paste(wanted, "is not installed"))
 }
 
 # Runs a function in a new R process that finds the same packages.
