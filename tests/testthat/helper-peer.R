@@ -31,20 +31,39 @@ evaluate_under <- function(package, setup, calls, studies) {
   }
   observe <- function(call, env) {
     said <- character()
-    listen <- function(condition) {
-      said <<- c(said, conditionMessage(condition))
-      invokeRestart("muffleMessage")
-    }
+    warnings <- character()
+    error <- character()
     set.seed(1)
     value <- tryCatch(
-      withCallingHandlers(suppressWarnings(eval(call, env)), message = listen),
-      error = function(error) paste(package, "failed:", conditionMessage(error))
+      withCallingHandlers(
+        eval(call, env),
+        message = function(condition) {
+          said <<- c(said, conditionMessage(condition))
+          invokeRestart("muffleMessage")
+        },
+        warning = function(condition) {
+          warnings <<- c(warnings, conditionMessage(condition))
+          invokeRestart("muffleWarning")
+        }
+      ),
+      error = function(condition) {
+        error <<- conditionMessage(condition)
+        NULL
+      }
     )
+    said <- grep("^Loading", said, value = TRUE, invert = TRUE)
+    # Scripts filter on these lines, so their text is part of the interface.
+    is_setting <- grepl("^Setting (levels|direction)", said)
     list(
-      result = describe(value),
-      printed = utils::capture.output(print(value)),
-      messages = grep("^Loading", said, value = TRUE, invert = TRUE),
-      next_random = stats::runif(1)
+      shared = list(
+        result = describe(value),
+        printed = utils::capture.output(print(value)),
+        settings = said[is_setting],
+        says_more = !all(is_setting),
+        next_random = stats::runif(1)
+      ),
+      warnings = warnings,
+      error = error
     )
   }
   lapply(studies, function(study) {
@@ -81,25 +100,56 @@ peer_setup <- quote({
   middle <- median(a, na.rm = TRUE)
 })
 
-# Numbers, fields, attributes, printed text, messages and the generator's state must all agree.
+# Valid requests about which pROC warns and we do not. The migration vignette gives the reasons.
+only_peer_warns <- c(
+  "roc.test(r, opposite, method = \"delong\")$p.value",
+  "roc(y, cbind(a))$sensitivities",
+  "multiclass.roc(with_unused_level, a)$auc"
+)
+
+# What each package does with each call on each study.
+observe_both <- function(calls, studies, setup) {
+  skip_without("pROC", "1.19")
+  observe <- function(package) {
+    unlist(in_new_process(evaluate_under, package, setup, calls, studies), recursive = FALSE)
+  }
+  Map(
+    function(ours, theirs, call, study) {
+      list(ours = ours, theirs = theirs, call = call, label = paste(deparse1(call), "on", study))
+    },
+    observe("rustroc"),
+    observe("pROC"),
+    calls,
+    rep(names(studies), each = length(calls))
+  )
+}
+
+# Both packages succeed, with the same numbers, fields, attributes, printed text and state of the
+# generator. We word our own conditions, so only their presence counts, and we may warn more often.
 expect_as_peer <- function(calls, studies = peer_studies(), setup = peer_setup, tolerance = 1e-10) {
-  skip_without("pROC")
-  skip_if(utils::packageVersion("pROC") < "1.19", "pROC is older than 1.19")
-  ours <- in_new_process(evaluate_under, "rustroc", setup, calls, studies)
-  theirs <- in_new_process(evaluate_under, "pROC", setup, calls, studies)
-  for (study in names(studies)) {
-    for (index in seq_along(calls)) {
-      same <- all.equal(theirs[[study]][[index]], ours[[study]][[index]], tolerance = tolerance)
-      expect(
-        isTRUE(same),
-        c(
-          paste0(deparse1(calls[[index]]), " on ", study),
-          utils::head(same, 4),
-          utils::head(setdiff(theirs[[study]][[index]]$printed, ours[[study]][[index]]$printed), 3),
-          utils::head(setdiff(ours[[study]][[index]]$printed, theirs[[study]][[index]]$printed), 3)
-        )
-      )
-    }
+  for (seen in observe_both(calls, studies, setup)) {
+    ours <- seen$ours$shared
+    theirs <- seen$theirs$shared
+    same <- all.equal(theirs, ours, tolerance = tolerance)
+    lacks_warning <- length(seen$theirs$warnings) > 0 && length(seen$ours$warnings) == 0
+    faults <- c(
+      sprintf("rustroc failed: %s", seen$ours$error),
+      if (length(seen$theirs$error) > 0) "pROC failed.",
+      if (length(theirs$result$value) == 0) "There is no result to compare.",
+      if (lacks_warning && !deparse1(seen$call) %in% only_peer_warns) "Only pROC warned.",
+      if (!isTRUE(same)) utils::head(same, 4),
+      utils::head(setdiff(theirs$printed, ours$printed), 3),
+      utils::head(setdiff(ours$printed, theirs$printed), 3)
+    )
+    expect(length(faults) == 0, c(seen$label, faults))
+  }
+}
+
+# Both packages raise an error.
+expect_refused_as_peer <- function(calls, studies = peer_studies()["pima"], setup = peer_setup) {
+  for (seen in observe_both(calls, studies, setup)) {
+    expect(length(seen$theirs$error) > 0, c(seen$label, "pROC did not fail."))
+    expect(length(seen$ours$error) > 0, c(seen$label, "rustroc did not fail."))
   }
 }
 

@@ -337,6 +337,49 @@ test_that("power calculations are pROC's", {
   )
 })
 
+test_that("what pROC refuses for good reason is refused", {
+  expect_refused_as_peer(alist(
+    roc(y, a[-1]),
+    roc(y, as.character(a)),
+    roc(rep(1, length(a)), a),
+    roc(y, a, levels = c("No", "Maybe")),
+    roc(y, a, direction = "up"),
+    roc(controls = a, cases = numeric()),
+    roc(d, "y", "absent"),
+    auc(r, partial.auc = 0.9),
+    coords(r, 2, input = "specificity"),
+    coords(r, 0.5, input = "accuracy"),
+    coords(r, "best", ret = "nothing"),
+    ci.auc(r, conf.level = 95),
+    ci.thresholds(s),
+    roc.test(r, other, paired = TRUE),
+    roc.test(r, q, method = "sensitivity"),
+    roc.test(r, q, method = "venkatraman", alternative = "less"),
+    smooth(roc(y, ordered(a)), "density"),
+    multiclass.roc(rep(1, length(a)), a),
+    power.roc.test(auc = 0.8)
+  ))
+})
+
+test_that("where pROC warns, we warn too or the request is on the list of valid ones", {
+  setup <- bquote({
+    .(peer_setup)
+    opposite <- roc(y, -b, direction = ">")
+    with_unused_level <- factor(y, c("No", "Yes", "Maybe"))
+    perfect <- roc(y, as.numeric(y))
+  })
+  calls <- alist(
+    roc(cut(b, 3), a)$auc,
+    var(perfect),
+    ci.auc(perfect),
+    roc.test(r, q, paired = FALSE)$p.value,
+    roc.test(r, smooth(q), boot.n = 5)$p.value,
+    roc(y, a, algorithm = 3)$auc,
+    ci.se(r, 0.5, boot.n = 5, progress = "text")
+  )
+  expect_as_peer(c(calls, lapply(only_peer_warns, str2lang)), peer_studies()["pima"], setup)
+})
+
 test_that("ggplot layers hold pROC's points", {
   skip_without("ggplot2")
   drawn <- function(call) bquote(ggplot2::layer_data(.(call))[c("x", "y", "group")])
