@@ -29,6 +29,58 @@ cluster_covariance <- function(y, influence, cluster) {
     inflate(cluster) * (crossprod(cases, controls) + crossprod(controls, cases))
 }
 
+# The area to the left of a false positive rate, under straight lines between all the cuts.
+area_up_to <- function(y, x, most) {
+  rate <- function(class) c(0, sapply(sort(unique(x), TRUE), \(cut) mean(x[y == class] >= cut)))
+  fpr <- rate(0)
+  tpr <- rate(1)
+  width <- diff(pmin(fpr, most))
+  rise <- ifelse(width > 0, diff(tpr) * width / diff(fpr), 0)
+  sum(width * (utils::head(tpr, -1) + rise / 2))
+}
+
+# The area under the straight line through the curve's points on normal-deviate axes.
+binormal_area <- function(y, x) {
+  cuts <- unique(x)
+  points <- data.frame(
+    se = stats::qnorm(sapply(cuts, \(cut) mean(x[y == 1] >= cut))),
+    sp = stats::qnorm(sapply(cuts, \(cut) mean(x[y == 0] < cut)))
+  )
+  line <- stats::coef(stats::lm(sp ~ se, points[is.finite(points$se + points$sp), ]))
+  stats::pnorm(line[[1]] / sqrt(1 + line[[2]]^2))
+}
+
+logit_limits <- function(y, x, level = 0.95) {
+  area <- count_pairs(y, x)
+  reach <- stats::qnorm((1 + level) / 2) * sqrt(c(delong_covariance(y, list(x))))
+  stats::plogis(stats::qlogis(area) + c(-reach, reach) / (area * (1 - area)))
+}
+
+# The true areas that a test with Newcombe's variance would not reject.
+score_limits <- function(y, x, level = 0.95) {
+  area <- count_pairs(y, x)
+  excess <- function(t) {
+    shape <- (1 - t) / (2 - t) + t / (1 + t)
+    variance <- t * (1 - t) * (1 + (length(y) / 2 - 1) * shape) / prod(table(y))
+    (area - t)^2 - stats::qnorm((1 + level) / 2)^2 * variance
+  }
+  sapply(list(c(0, area), c(area, 1)), \(side) stats::uniroot(excess, side, tol = 1e-14)$root)
+}
+
+hybrid_limits <- function(y, x, level = 0.95) {
+  range(logit_limits(y, x, level), score_limits(y, x, level))
+}
+
+# Percentiles of a statistic of `y` and `x`. Each replicate draws the controls, then the cases.
+bootstrap_limits <- function(y, x, statistic, replicates) {
+  draw <- function(rows) rows[sample.int(length(rows), replace = TRUE)]
+  values <- replicate(replicates, {
+    rows <- c(draw(which(y == 0)), draw(which(y == 1)))
+    statistic(y[rows], x[rows])
+  })
+  stats::quantile(values, c(0.025, 0.975), names = FALSE)
+}
+
 random_study <- function(seed, n = 60) {
   set.seed(seed)
   y <- sample(c(0, 0, 1, 1, stats::rbinom(n - 4, 1, 0.4)))
@@ -55,5 +107,10 @@ published <- function(name) {
 }
 
 expect_close <- function(object, expected, tolerance = 1e-10) {
-  expect_equal(as.numeric(object), as.numeric(expected), tolerance = tolerance)
+  expected <- as.numeric(expected)
+  # Two absent fields, or two failed computations, would be equal.
+  if (all(is.na(expected))) {
+    stop("There is no expected value to compare with.")
+  }
+  expect_equal(as.numeric(object), expected, tolerance = tolerance)
 }

@@ -115,7 +115,7 @@ test_that("a comparison is a forest plot, first row on top", {
   comparison <- compare_auc(study, y ~ a + b, alternative = "greater", margin = 0.1)
   rows <- drawn(autoplot(comparison), "GeomPointrange")
   expect_close(rows$x[order(-rows$y)], areas)
-  expect_close(rows$xmin, comparison$estimates$conf.low)
+  expect_close(rbind(rows$xmin, rows$xmax), sapply(study[c("a", "b")], hybrid_limits, y = study$y))
   contrasts <- autoplot(comparison, which = "contrasts")
   expect_close(drawn(contrasts, "GeomPointrange")[c("x", "xmax")], c(areas[1] - areas[2], Inf))
   expect_equal(drawn(contrasts, "GeomVline")$xintercept, -0.1)

@@ -228,7 +228,7 @@ test_that("whole clusters stay out of the bag", {
     quietly(up(...), boot.n = 30)[paste0(rates, ".oob")]
   }
   copies <- rep(seq_len(nrow(study)), each = 3)
-  expect_equal(run(study$y[copies], study$b[copies], cluster = copies), run(study$y, study$b))
+  expect_close(run(study$y[copies], study$b[copies], cluster = copies), run(study$y, study$b))
 })
 
 test_that("a list of curves gives one table", {

@@ -49,6 +49,16 @@ test_that("counts equal repeated rows, alone and with weights and clusters", {
   expect_equal(only_rows(study, counts = k), only_rows(repeated))
 })
 
+# Otherwise the equalities in this file would hold for a function that ignores the design.
+test_that("a design changes each result that depends on it", {
+  plain <- results_of(study)
+  is_changed <- function(results) !mapply(\(x, y) isTRUE(all.equal(x, y)), results, plain)
+  expect_equal(which(!is_changed(results_of(study, counts = k))), integer())
+  expect_equal(which(!is_changed(results_of(study, weights = w))), integer())
+  # Clusters leave the estimates alone: the points, the partial area and the smoothed area.
+  expect_equal(which(!is_changed(results_of(study, cluster = site))), c(1:4, 8))
+})
+
 test_that("the scale of weights changes nothing, and trivial designs are no design", {
   expect_equal(results_of(study, weights = w * 1e300), results_of(study, weights = w * 1e-300))
   expect_equal(results_of(study, weights = rep(7, 60)), results_of(study))

@@ -73,6 +73,7 @@ test_that("each threshold is finite and reproduces its own row", {
   for (score in extremes) {
     for (direction in c("<", ">")) {
       curve <- roc(outcome, score, direction = direction, quiet = TRUE)
+      expect_length(curve$thresholds, length(unique(score)) + 1)
       inner <- seq_along(curve$thresholds)[-c(1, length(curve$thresholds))]
       called <- outer(score, curve$thresholds[inner], if (direction == "<") `>=` else `<=`)
       expect_true(all(is.finite(curve$thresholds[inner])))

@@ -4,7 +4,7 @@ test_that("both packages' objects print, plot and mix in either load order", {
     said <- utils::capture.output(
       type = "message",
       for (package in order) {
-        library(package, character.only = TRUE)
+        library(package, character.only = TRUE, warn.conflicts = FALSE)
       }
     )
     ours <- rustroc::roc(data$y, data$a, quiet = TRUE)
@@ -18,7 +18,7 @@ test_that("both packages' objects print, plot and mix in either load order", {
         plot(rustroc::ci.se(curve, boot.n = 2))
       }
     )
-    fails <- function(code) inherits(try(code, silent = TRUE), "try-error")
+    is_refused <- function(code) inherits(tryCatch(code, error = identity), "rustroc_design")
     list(
       said = said,
       shown = grep("^Area", shown, value = TRUE),
@@ -26,15 +26,12 @@ test_that("both packages' objects print, plot and mix in either load order", {
       p = c(rustroc::roc.test(theirs, ours)$p.value, pROC::roc.test(ours, theirs)$p.value),
       best = rustroc::coords(theirs, 4.5)$sensitivity,
       smoothed = class(rustroc::ci.auc(pROC::smooth(theirs), boot.n = 5)),
-      difference = if (getRversion() >= "4.3") {
-        tryCatch(ours$auc - theirs$auc, warning = \(w) NA)
-      } else {
-        0.04
-      },
+      difference = as.numeric(suppressWarnings(ours$auc - theirs$auc)),
+      difference_warns = tryCatch(is.null(ours$auc - theirs$auc), warning = \(w) TRUE),
       refused = c(
-        fails(pROC::ci.auc(weighted)),
-        fails(pROC::var(weighted)),
-        fails(pROC::roc.test(weighted, theirs))
+        is_refused(pROC::ci.auc(weighted)),
+        is_refused(pROC::var(weighted)),
+        is_refused(pROC::roc.test(weighted, theirs))
       )
     )
   }
@@ -44,8 +41,11 @@ test_that("both packages' objects print, plot and mix in either load order", {
     expect_equal(seen$print_home, "pROC")
     expect_equal(round(seen$p, 5), c(0.79285, 0.79285))
     expect_equal(c(seen$best, seen$difference), c(0.8, 0.04))
-    expect_true("ci.auc" %in% seen$smoothed && all(seen$refused))
-    expect_equal(any(grepl("pROC now masks rustroc", seen$said)), order[2] == "pROC")
+    # Before 4.3, R cannot choose between two packages' methods for an operator.
+    expect_equal(seen$difference_warns, getRversion() < "4.3")
+    expect_true("ci.auc" %in% seen$smoothed)
+    expect_equal(seen$refused, rep(TRUE, 3))
+    expect_equal(any(grepl("rustroc", seen$said)), order[2] == "pROC")
   }
 })
 

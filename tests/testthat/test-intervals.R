@@ -1,19 +1,9 @@
 study <- random_study(1)
 curve <- up(study, y, a)
-area <- count_pairs(study$y, study$a)
 
 test_that("the logit, score and hybrid intervals follow their definitions", {
-  z <- qnorm(0.95)
-  error <- sqrt(delong_covariance(study$y, study["a"]))[1]
-  logit <- plogis(qlogis(area) + c(-z, z) * error / (area * (1 - area)))
-  excess <- function(t) {
-    variance <- t * (1 - t) * (1 + 29 * ((1 - t) / (2 - t) + t / (1 + t))) / prod(table(study$y))
-    (area - t)^2 - z^2 * variance
-  }
-  score <- c(
-    uniroot(excess, c(0, area), tol = 1e-14)$root,
-    uniroot(excess, c(area, 1), tol = 1e-14)$root
-  )
+  logit <- logit_limits(study$y, study$a, 0.9)
+  score <- score_limits(study$y, study$a, 0.9)
   expect_close(ci.auc(curve, 0.9, "logit")[-2], logit)
   expect_close(ci.auc(curve, 0.9, "score")[-2], score)
   expect_close(ci.auc(curve, 0.9, "hybrid")[-2], range(logit, score))
@@ -113,7 +103,7 @@ test_that("a smoothed curve can take over an interval", {
 })
 
 test_that("log-concave smoothing gives logcondens's curve in either direction", {
-  skip_if_not_installed("logcondens")
+  skip_without("logcondens")
   grid <- seq(0, 1, length.out = 9)
   fit <- logcondens::logConROC(curve$cases, curve$controls, grid)
   for (each in list(curve, roc(study$y, -study$a, direction = ">", quiet = TRUE))) {

@@ -83,7 +83,7 @@ test_that("every paired computation uses the complete pairs", {
     \(p, q) compare_auc(list(p, q))$global
   )
   for (method in methods) {
-    expect_equal(
+    expect_close(
       withr::with_seed(1, do.call(method, holed)),
       withr::with_seed(1, do.call(method, whole))
     )

@@ -27,7 +27,19 @@ test_that("the exported functions and their methods keep their arguments", {
   )))
 })
 
-for (file in dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)) {
+fixtures <- dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)
+
+test_that("the first release's results are among the fixtures", {
+  expect_true("results-0.1.0.rds" %in% basename(fixtures))
+})
+
+# The area of one species, as the cases, against another.
+species_area <- function(case, control, score) {
+  rows <- iris$Species %in% c(case, control)
+  count_pairs(iris$Species[rows] == case, score[rows])
+}
+
+for (file in fixtures) {
   test_that(paste(basename(file), "prints and works"), {
     saved <- readRDS(file)
     old <- saved$results
@@ -42,16 +54,32 @@ for (file in dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)) {
     expect_close(c(auc(old$collected), var(old$collected)), c(area, covariance[1]))
     expect_close(auc(old$designed), count_pairs(y, flowers$Sepal.Length, rep(1:10, 10)))
     expect_close(vcov(old$comparison), covariance)
-    expect_close(roc.test(old$test$roc1, old$test$roc2)$p.value, tidy(old$comparison)$p.value)
-    expect_close(ci.auc(old$multiclass)[2], old$multiclass$auc)
-    expect_close(auc(old$multivariate), old$multivariate$auc)
+    difference <- area - count_pairs(y, flowers$Sepal.Width)
+    z <- difference / sqrt(sum(diag(covariance)) - 2 * covariance[1, 2])
+    expect_close(roc.test(old$test$roc1, old$test$roc2)$statistic, z)
+    expect_close(tidy(old$comparison)$p.value, 2 * stats::pnorm(-abs(z)))
+
+    species <- levels(iris$Species)
+    pairwise <- utils::combn(species, 2, \(pair) species_area(pair[2], pair[1], iris$Sepal.Length))
+    expect_close(c(auc(old$multiclass), ci.auc(old$multiclass)[2]), rep(mean(pairwise), 2))
+    scores <- with(iris, stats::setNames(list(-Sepal.Length, -Sepal.Width, Sepal.Length), species))
+    hand_till <- utils::combn(species, 2, function(pair) {
+      mean(mapply(species_area, pair, rev(pair), scores[pair]))
+    })
+    expect_close(c(auc(old$multivariate), ci.auc(old$multivariate)[2]), rep(mean(hand_till), 2))
+
     expect_close(glance(old$average)$auc, mean(c(area, count_pairs(y, flowers$Sepal.Width))))
     expect_equal(coords(old$auc), coords(up(y, flowers$Sepal.Length, partial.auc = c(1, 0.8))))
     expect_equal(
       suppressWarnings(with(old$roc, fun.sesp(6, controls, cases, "<")))$se,
       mean(flowers$Sepal.Length[y] >= 6)
     )
-    expect_length(ci.auc(old$smoothed, boot.n = 3), 3)
+    # The saved curve has 20 points, and the reference is the integral.
+    expect_close(
+      withr::with_seed(1, ci.auc(old$smoothed, boot.n = 5))[-2],
+      withr::with_seed(1, bootstrap_limits(y, flowers$Sepal.Length, binormal_area, 5)),
+      0.02
+    )
     withr::local_pdf(NULL)
     drawn <- c(
       "precision",

@@ -28,6 +28,9 @@ test_that("row order, monotone transforms and class swaps act as theory says", {
   for (n in sizes) {
     with(random_study(n, n), {
       base <- summarise_study(y, a, b)
+      # Pairs are too many to count here, but ranks give the same area.
+      by_ranks <- \(x) (mean(rank(x)[y == 1]) - (sum(y) + 1) / 2) / sum(y == 0)
+      expect_close(base$areas, c(by_ranks(a), by_ranks(b), by_ranks(b)))
       rows <- sample(n)
       expect_equal(summarise_study(y[rows], a[rows], b[rows]), base)
       expect_equal(summarise_study(y, exp(a), rank(b)), base)

@@ -20,7 +20,7 @@ test_that("glance(), summary() and vcov() give the area and DeLong's variance", 
   variance <- delong_covariance(study$y, study["a"])
   for (unit in c(1, 100)) {
     own <- roc(study$y, -study$a, direction = ">", percent = unit == 100, quiet = TRUE)
-    limits <- ci.auc(own, method = "hybrid")[c(1, 3)]
+    limits <- hybrid_limits(study$y, study$a) * unit
     expected <- data.frame(
       estimate = count_pairs(study$y, study$a) * unit,
       std.error = sqrt(c(variance)) * unit,
@@ -54,17 +54,21 @@ test_that("glance() honours the design", {
 })
 
 test_that("a partial or smoothed area is summarised by the bootstrap", {
+  seeded <- function(code) withr::with_seed(1, code)
   partial <- up(study$y, study$a, partial.auc = c(1, 0.5))
-  set.seed(1)
-  expected <- ci.auc(partial, method = "bootstrap")[c(1, 3)]
-  set.seed(1)
-  expect_close(glance(partial)[c(1, 3, 4)], c(auc(partial, partial.auc = c(1, 0.5)), expected))
-  set.seed(1)
-  expect_close(confint(partial), expected)
-  set.seed(1)
-  expected <- ci.auc(smooth(curve), boot.n = 10)[c(1, 3)]
-  set.seed(1)
-  expect_close(confint(smooth(curve), boot.n = 10), expected)
+  left_half <- function(y, x) area_up_to(y, x, 0.5)
+  expected <- seeded(bootstrap_limits(study$y, study$a, left_half, 2000))
+  expect_close(
+    seeded(glance(partial))[c("estimate", "conf.low", "conf.high")],
+    c(left_half(study$y, study$a), expected)
+  )
+  expect_close(seeded(confint(partial)), expected)
+  # The smoothed area is a sum over 512 points, and the reference is the integral.
+  expect_close(
+    seeded(confint(smooth(curve), boot.n = 10)),
+    seeded(bootstrap_limits(study$y, study$a, binormal_area, 10)),
+    1e-4
+  )
 })
 
 test_that("a comparison gives each of its tables", {
@@ -73,10 +77,10 @@ test_that("a comparison gives each of its tables", {
   expect_close(as.data.frame(comparison, which = "estimates")$estimate, areas)
   expect_equal(glance(comparison)[c("df", "paired")], data.frame(df = 2, paired = TRUE))
   expect_equal(vcov(comparison), delong_covariance(study$y, study[names(areas)]))
-  expect_close(confint(comparison, "b"), ci.auc(up(study$y, study$b), method = "hybrid")[-2])
+  expect_close(confint(comparison, "b"), hybrid_limits(study$y, study$b))
   expect_equal(rownames(confint(comparison, -1)), c("b", "c"))
-  expect_error(confint(comparison, "d"), "'parm'")
-  expect_error(confint(comparison, level = 0.9), "'level'")
+  expect_error(confint(comparison, "d"), class = "rustroc_argument")
+  expect_error(confint(comparison, level = 0.9), class = "rustroc_argument")
 
   study$half <- rep(c("first", "second"), each = 30)
   expect_equal(
@@ -97,7 +101,11 @@ test_that("a printed comparison keeps names literal and shows what is missing", 
 test_that("intervals become a row for each estimate", {
   limits <- function(x) as.matrix(tidy(x)[c("conf.low", "estimate", "conf.high")])
   set.seed(1)
-  expect_close(limits(ci.auc(curve)), ci.auc(curve))
+  error <- sqrt(c(delong_covariance(study$y, study["a"])))
+  expect_close(
+    limits(ci.auc(curve)),
+    count_pairs(study$y, study$a) + stats::qnorm(c(0.025, 0.5, 0.975)) * error
+  )
   heights <- ci.se(curve, c(0.2, 0.8), boot.n = 20)
   expect_close(limits(heights), heights)
   expect_equal(tidy(heights)[1:2], data.frame(specificity = c(0.2, 0.8), term = "sensitivity"))
@@ -139,7 +147,8 @@ test_that("results fit a dplyr pipeline", {
   expect_close(found$auc, sapply(halves, function(half) count_pairs(half$y, half$b)))
   expect_close(found$estimate, found$auc)
   lowest_case <- sapply(halves, function(half) min(half$b[half$y == 1]))
-  expect_true(all(found$threshold < lowest_case))
+  next_lower <- mapply(function(half, score) max(-Inf, half$b[half$b < score]), halves, lowest_case)
+  expect_close(found$threshold, (lowest_case + next_lower) / 2)
   expect_equal(nrow(dplyr::filter(precision_recall(up(ten$y, ten$a)), recall < 0.5)), 3)
 })
 
