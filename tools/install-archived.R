@@ -8,7 +8,9 @@ if ("@CRAN@" %in% getOption("repos")) {
 repositories <- getOption("repos")
 cran <- repositories[[match("CRAN", names(repositories), nomatch = 1L)]]
 file <- paste0(arguments[["package"]], "_", arguments[["version"]], ".tar.gz")
-source <- file.path(contrib.url(cran, "source"), "Archive", arguments[["package"]], file)
+address <- file.path(contrib.url(cran, "source"), "Archive", arguments[["package"]], file)
+source <- file.path(tempdir(), file)
+download.file(address, source, mode = "wb")
 
 dir.create(arguments[["library"]], showWarnings = FALSE, recursive = TRUE)
 install.packages(source, lib = arguments[["library"]], repos = NULL, type = "source")
