@@ -16,6 +16,20 @@ seconds <- function(work, budget = 2) {
   mean(times)
 }
 
+#' The time of one run, and the bytes that it adds to the process's peak. Needs Linux.
+#' @param work (function) Takes no arguments.
+run_once <- function(work) {
+  bytes <- function(field) {
+    1024 * as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
+  }
+  gc()
+  # This resets the peak.
+  cat("5", file = "/proc/self/clear_refs")
+  before <- bytes("VmRSS")
+  seconds <- system.time(work(), gcFirst = FALSE)[["elapsed"]]
+  list(seconds = seconds, bytes = bytes("VmHWM") - before)
+}
+
 #' An outcome with 30% cases, and two correlated binormal scores
 #' @param n (number) Rows.
 #' @param prevalence (number) The share of cases.

@@ -44,15 +44,7 @@ measure <- function(n, package, is_test, common) {
   } else {
     \() package$auc_score(data$y, data$x)
   }
-  bytes <- function(field) {
-    1024 * as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
-  }
-  gc()
-  # This resets the peak.
-  cat("5", file = "/proc/self/clear_refs")
-  before <- bytes("VmRSS")
-  work()
-  c((bytes("VmHWM") - before) / n, if (is_test) NA else common$seconds(work, 5))
+  c(common$run_once(work)$bytes / n, if (is_test) NA else common$seconds(work, 5))
 }
 runs <- data.frame(
   n = c(1e7, 1e8, 1e6, 1e6),
