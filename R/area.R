@@ -109,10 +109,10 @@ correct_area <- function(area, spec, unit, allow_invalid = spec$allow_invalid) {
 raw_area <- function(curve, spec) {
   if (!is.null(spec)) {
     require_all_points(curve)
-    return(core(rs_partial_area, curve_points(curve), band_of(spec, unit_of(curve))))
+    return(core(rs_measure, curve_points(curve), area_measure(band_of(spec, unit_of(curve)))))
   }
   if (!is_smoothed(curve)) {
-    return(curve$collected$area %||% core(rs_auc, curve_rows(curve))$area)
+    return(curve$collected$area %||% core(rs_values, curve_rows(curve), area_measure())$value)
   }
   if (is.null(curve$model)) {
     return(raw_area(curve, list(axis = "specificity", limits = c(unit_of(curve), 0))))

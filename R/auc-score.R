@@ -37,11 +37,12 @@ auc_score <- function(
   classes <- strict_levels(likely_values(response), levels)
   reversed <- is_reversed(direction, markers$count, markers$names)
   found <- core(
-    rs_auc,
-    core_rows(markers$scores, encode_outcome(response, classes), reversed, design)
+    rs_values,
+    core_rows(markers$scores, encode_outcome(response, classes), reversed, design),
+    area_measure()
   )
   is_complete <- is.null(design) & found$controls + found$cases == length(response)
-  areas <- found$area
+  areas <- found$value
   # If one marker used every row, every outcome is valid. That saves a pass over them.
   if (!any(is_complete) || anyNA(areas)) {
     check_both_classes(response, classes, predictor)

@@ -47,17 +47,41 @@ bootstrap <- function(curves, statistics, boot.n, boot.stratified, paired = TRUE
   subjects <- lapply(curves, function(curve) expand_counts(empirical(curve)))
   warn_unresamplable(subjects)
   cohorts <- if (paired) list(seq_along(curves)) else as.list(seq_along(curves))
-  values <- with_progress(function(progress) {
-    if (any(vapply(curves, is_smoothed, NA))) {
-      return(resmooth(curves, subjects, statistics, cohorts, boot.n, stratified, progress))
-    }
-    rows <- lapply(cohorts, function(members) {
-      c(joint_rows(subjects[members]), list(statistics = statistics[members]))
-    })
-    core_random(rs_bootstrap, rows, boot.n, stratified, progress = progress)
+  measures <- lapply(statistics, as_measure)
+  is_resmoothed <- any(vapply(curves, is_smoothed, NA))
+  if (is_resmoothed) {
+    measures <- Map(resmoother, curves, subjects, statistics)
+  }
+  cohorts <- lapply(cohorts, function(members) {
+    list(study = joint_rows(subjects[members]), measures = measures[members])
   })
-  dim(values) <- c(width, boot.n)
-  values
+  values <- with_progress(function(progress) {
+    if (is_resmoothed) {
+      return(core(rs_bootstrap, cohorts, boot.n, stratified, NULL, progress = progress)$value)
+    }
+    core_random(rs_bootstrap, cohorts, boot.n, stratified, progress = progress)
+  })
+  do.call(rbind, lapply(values, interleave_parts))
+}
+
+#' @param statistic (list) A statistic.
+#' @noRd
+as_measure <- function(statistic) {
+  if (statistic$kind == "area") {
+    return(area_measure(statistic$band))
+  }
+  c(list(name = chartr("_", ".", statistic$kind), scale = statistic$unit), statistic)
+}
+
+#' @param parts (list) The replicates of one measure.
+#' @noRd
+interleave_parts <- function(parts) {
+  if (length(parts) == 1L) {
+    return(parts[[1L]])
+  }
+  points <- do.call(rbind, parts[1:3])
+  rows <- order(rep(seq_len(nrow(parts$threshold)), 3L))
+  rbind(points[rows, , drop = FALSE], parts$controls, parts$cases)
 }
 
 #' @param curves (list) Empirical curves.
@@ -86,47 +110,25 @@ warn_unresamplable <- function(curves) {
   }
 }
 
-#' The rows of one replicate
-#' @param strata (integer) Each row's stratum, from 1.
-#' @param cluster (integer or NULL) Each row's cluster.
+#' A measure of a smoothed curve, which R must smooth again each time
+#' @param curve,subjects (roc) The curve, and its empirical curve without counts.
+#' @param statistic (list) A statistic.
 #' @noRd
-draw_rows <- function(strata, cluster = NULL) {
-  rep.int(seq_along(strata), core_random(rs_replicate, strata, cluster))
-}
-
-#' Replicates of smoothed curves, which R must smooth again each time
-#' @inheritParams bootstrap
-#' @param subjects (list) The empirical curves, without counts.
-#' @param cohorts (list) The positions of the curves that share draws.
-#' @param stratified (flag) Whether classes are drawn apart.
-#' @param progress (function or NULL) Takes the share done.
-#' @noRd
-resmooth <- function(curves, subjects, statistics, cohorts, boot.n, stratified, progress) {
-  samplers <- lapply(cohorts, function(members) {
-    classes <- curve_classes(subjects[[members[1L]]])
-    cluster <- curve_rows(subjects[[members[1L]]])$cluster
-    function() draw_rows(if (stratified) classes else rep(1L, length(classes)), cluster)
-  })
-  measure <- function(member, rows) {
-    failed <- function(error) rep(NaN, statistic_width(statistics[[member]]))
+resmoother <- function(curve, subjects, statistic) {
+  failed <- function(error) rep(NaN, statistic_width(statistic))
+  measure <- function(times) {
     tryCatch(
       {
-        curve <- curve_of_rows(subjects[[member]], rows)
-        if (is_smoothed(curves[[member]])) {
-          curve <- smooth_like(curve, curves[[member]], bare = TRUE)
+        drawn <- curve_of_rows(subjects, rep.int(seq_along(times), times))
+        if (is_smoothed(curve)) {
+          drawn <- smooth_like(drawn, curve, bare = TRUE)
         }
-        measure_curve(curve, statistics[[member]])
+        measure_curve(drawn, statistic)
       },
-      rustroc_one_class = failed,
       rustroc_unsmoothable = failed
     )
   }
-  unlist(lapply(seq_len(boot.n), function(replicate) {
-    if (!is.null(progress)) {
-      progress(replicate / boot.n)
-    }
-    Map(function(members, draw) lapply(members, measure, rows = draw()), cohorts, samplers)
-  }))
+  list(name = "callback", fun = measure, parts = c(value = statistic_width(statistic)))
 }
 
 #' A statistic of one curve, in the layout of the core's replicates

@@ -118,9 +118,10 @@ threshold_table <- function(curve, options, owner = "") {
   }
 
   at <- lapply(all_points(curve), `[`, best)
-  counts <- coordinate_values(at, c("tp", "fp", "tn", "fn"), totals[1L], totals[2L], points$unit, 1)
+  cells <- c("tp", "fp", "tn", "fn")
+  counts <- coordinate_values(at, cells, totals[1L], totals[2L], points$scale, 1)
   rates <- rates_with_limits(curve, at$threshold, counts, options$odds, options$conf.level)
-  rates <- lapply(rates, `*`, points$unit)
+  rates <- lapply(rates, `*`, points$scale)
   overall <- c(
     list(n.tied = length(best)),
     if (options$boot.n > 0) out_of_bag(curve, rule, odds, options$boot.n, options$conf.level)

@@ -140,7 +140,8 @@ locate_rates <- function(curve, axis, targets) {
 #' @noRd
 locate_thresholds <- function(curve, thresholds) {
   require_all_points(curve)
-  rates <- core(rs_at_thresholds, curve_rows(curve), orient(thresholds, curve))
+  n <- core(rs_counts, curve_rows(curve), orient(thresholds, curve))
+  rates <- list(specificity = n$tn / (n$tn + n$fp), sensitivity = n$tp / (n$tp + n$fn))
   c(list(threshold = thresholds), lapply(rates, `*`, unit_of(curve)))
 }
 
@@ -217,6 +218,6 @@ best_rule <- function(best.method, best.weights) {
 best_points <- function(curve, points, rule) {
   require_all_points(curve)
   candidates <- curve_points(curve)
-  candidates[c("specificities", "sensitivities")] <- points[c("specificity", "sensitivity")]
+  candidates[c("specificity", "sensitivity")] <- points[c("specificity", "sensitivity")]
   lapply(points, `[`, core(rs_best, candidates, rule, Inf))
 }

@@ -27,6 +27,7 @@ raise_failure <- function(failure) {
   switch(
     failure$cause,
     interrupted = if (inherits(detail, "error")) stop(detail) else rlang::interrupt(),
+    jump = .External(rustroc_resume_jump, detail),
     memory = abort("memory", "There is not enough memory for this computation."),
     rows = refuse_rows(),
     tied_best = abort_tied_best(),

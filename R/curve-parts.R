@@ -60,9 +60,9 @@ curve_points <- function(curve) {
   base <- if (is_smoothed(curve)) attr(curve, "roc") else curve
   totals <- if (is.null(base)) c(1, 1) else class_sizes(base, design_masses(base$design))
   list(
-    specificities = curve$specificities,
-    sensitivities = curve$sensitivities,
-    unit = unit_of(curve),
+    specificity = curve$specificities,
+    sensitivity = curve$sensitivities,
+    scale = unit_of(curve),
     totals = as.numeric(totals),
     counted = !is_smoothed(curve) && is.null(curve$design$weights)
   )

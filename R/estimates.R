@@ -9,7 +9,9 @@
 #'   independent `units` and their `effective` number.
 #' @noRd
 estimate_rows <- function(rows, groups = NULL, group_count = 1, joint = TRUE) {
-  estimates <- core(rs_estimates, rows, groups, as.numeric(group_count), joint)
+  rows$groups <- if (!is.null(groups)) list(index = groups, count = group_count)
+  estimates <- core(rs_estimates, rows, area_measure(), joint)[1:6]
+  names(estimates)[c(1L, 5L)] <- c("area", "units")
   lapply(estimates, matrix, ncol = length(estimates$subjects) / 2)
 }
 
@@ -107,4 +109,10 @@ choose_method <- function(method, choices, curves) {
     )
   }
   method
+}
+
+#' @param band (list or NULL) From `band_of()`.
+#' @noRd
+area_measure <- function(band = NULL) {
+  c(list(name = if (is.null(band)) "auc" else "partial.auc"), band)
 }

@@ -5,35 +5,29 @@ NULL
 
 rs_two_values <- function(values, job) .Call(wrap__rs_two_values, values, job)
 
-rs_curve <- function(rows, mirrored, unit, scores, job) .Call(wrap__rs_curve, rows, mirrored, unit, scores, job)
+rs_curve <- function(study, mirrored, scale, scores, job) .Call(wrap__rs_curve, study, mirrored, scale, scores, job)
 
-rs_at_thresholds <- function(rows, thresholds, job) .Call(wrap__rs_at_thresholds, rows, thresholds, job)
+rs_counts <- function(study, thresholds, job) .Call(wrap__rs_counts, study, thresholds, job)
 
-rs_partial_area <- function(points, band, job) .Call(wrap__rs_partial_area, points, band, job)
+rs_measure <- function(points, measure, job) .Call(wrap__rs_measure, points, measure, job)
 
 rs_locate <- function(points, axis, targets, job) .Call(wrap__rs_locate, points, axis, targets, job)
 
 rs_best <- function(points, rule, usable, job) .Call(wrap__rs_best, points, rule, usable, job)
 
-rs_precision <- function(points, job) .Call(wrap__rs_precision, points, job)
-
-rs_average_precision <- function(points, job) .Call(wrap__rs_average_precision, points, job)
-
 rs_visible <- function(x, y, span, columns, job) .Call(wrap__rs_visible, x, y, span, columns, job)
 
-rs_auc <- function(rows, job) .Call(wrap__rs_auc, rows, job)
+rs_values <- function(study, measure, job) .Call(wrap__rs_values, study, measure, job)
 
-rs_estimates <- function(rows, groups, group_count, joint, job) .Call(wrap__rs_estimates, rows, groups, group_count, joint, job)
+rs_estimates <- function(study, measure, joint, job) .Call(wrap__rs_estimates, study, measure, joint, job)
 
-rs_placements <- function(rows, job) .Call(wrap__rs_placements, rows, job)
+rs_covariance <- function(sums, job) .Call(wrap__rs_covariance, sums, job)
 
-rs_effective_size <- function(rows, job) .Call(wrap__rs_effective_size, rows, job)
+rs_effective_sizes <- function(study, thresholds, job) .Call(wrap__rs_effective_sizes, study, thresholds, job)
 
-rs_score_limits <- function(areas, sizes, z, job) .Call(wrap__rs_score_limits, areas, sizes, z, job)
+rs_score_limits <- function(areas, controls, cases, z, job) .Call(wrap__rs_score_limits, areas, controls, cases, z, job)
 
 rs_bootstrap <- function(cohorts, replicates, stratified, seed, job) .Call(wrap__rs_bootstrap, cohorts, replicates, stratified, seed, job)
-
-rs_replicate <- function(strata, cluster, seed, job) .Call(wrap__rs_replicate, strata, cluster, seed, job)
 
 rs_venkatraman <- function(first, second, paired, permutations, seed, job) .Call(wrap__rs_venkatraman, first, second, paired, permutations, seed, job)
 

@@ -102,8 +102,7 @@ core_rows <- function(scores, coded, reversed = FALSE, design = NULL) {
     outcome = coded$outcome,
     codes = coded$codes,
     reversed = reversed,
-    counts = design$counts,
-    weights = design$weights,
-    cluster = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
+    design = list(counts = design$counts, weights = design$weights),
+    clusters = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
   )
 }

@@ -17,7 +17,8 @@ area_limits <- function(area, variance, estimates, method, conf.level) {
     stats::plogis(rbind(stats::qlogis(area) - shift, stats::qlogis(area) + shift))
   }
   score <- function() {
-    matrix(core(rs_score_limits, area, informative_sizes(area, variance, estimates), z), 2L)
+    sizes <- matrix(informative_sizes(area, variance, estimates), 2L)
+    unname(do.call(rbind, core(rs_score_limits, area, sizes[1L, ], sizes[2L, ], z)))
   }
   limits <- switch(
     method,

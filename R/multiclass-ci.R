@@ -64,31 +64,25 @@ multiclass_subjects <- function(result) {
   if (is.list(scores)) {
     pairs <- do.call(c, lapply(pairs, function(pair) list(pair, rev(pair))))
   }
-  rows <- Map(
-    function(pair, curve) {
-      score <- if (is.list(scores)) scores[[pair[1L]]] else scores
-      core_rows(
-        list(score[kept]),
-        list(outcome = classes[kept], codes = pair),
-        curve$direction == ">"
-      )
-    },
-    pairs,
-    flatten_curves(result$rocs)
+  coded <- list(outcome = classes[kept], codes = seq_along(levels))
+  markers <- lapply(if (is.list(scores)) scores else list(scores), `[`, kept)
+  control <- vapply(pairs, `[`, 0L, 1L)
+  measure <- list(
+    name = "multiclass",
+    of = area_measure(),
+    marker = if (is.list(scores)) control else rep(1L, length(pairs)),
+    control = control,
+    case = vapply(pairs, `[`, 0L, 2L),
+    reversed = vapply(flatten_curves(result$rocs), function(curve) curve$direction == ">", NA)
   )
-  list(classes = classes[kept], rows = rows)
+  list(study = core_rows(markers, coded, logical(length(markers))), measures = list(measure))
 }
 
 #' DeLong's variance with a stratum for each class
 #' @param subjects (list) From `multiclass_subjects()`.
 #' @noRd
 multiclass_variance <- function(subjects) {
-  sizes <- tabulate(subjects$classes)
-  influence <- 0
-  for (rows in subjects$rows) {
-    influence <- influence + core(rs_placements, rows) / prod(sizes[rows$codes])
-  }
-  sum(tapply(influence, subjects$classes, stats::var) * sizes) / length(subjects$rows)^2
+  nan_to_na(core(rs_estimates, subjects$study, subjects$measures[[1L]], TRUE)$covariance)
 }
 
 #' @inheritParams multiclass_variance
@@ -97,23 +91,9 @@ multiclass_variance <- function(subjects) {
 #' @param boot.n,boot.stratified (number, flag) As the user gave them.
 #' @noRd
 multiclass_replicates <- function(subjects, spec, unit, boot.n, boot.stratified) {
-  classes <- subjects$classes
-  strata <- if (check_flag(boot.stratified, "boot.stratified")) {
-    classes
-  } else {
-    rep(1L, length(classes))
-  }
-  area <- function(rows, drawn) {
-    direction <- if (rows$reversed) ">" else "<"
-    curve <- new_curve(classes[drawn], rows$scores[[1L]][drawn], rows$codes, direction, unit == 100)
-    if (is.null(spec)) curve$area else correct_area(raw_area(curve$curve, spec), spec, unit, TRUE)
-  }
-  vapply(
-    seq_len(check_replicates(boot.n)),
-    function(replicate) {
-      drawn <- draw_rows(strata)
-      tryCatch(mean(vapply(subjects$rows, area, 0, drawn)), rustroc_one_class = function(error) NaN)
-    },
-    0
-  )
+  stratified <- check_flag(boot.stratified, "boot.stratified")
+  subjects$measures[[1L]]$of <- area_measure(band_of(spec, unit))
+  values <- core_random(rs_bootstrap, list(subjects), check_replicates(boot.n), stratified)
+  areas <- as.vector(values[[1L]]$value)
+  if (is.null(spec)) areas else correct_area(areas, spec, unit, TRUE)
 }

@@ -154,7 +154,7 @@ align_curves <- function(curves, pairing) {
   aligned <- Map(restrict_curve, curves, pairing)
   designs <- lapply(aligned, function(curve) {
     rows <- curve_rows(empirical(curve))
-    list(rows$counts, rows$weights, match(rows$cluster, rows$cluster))
+    list(rows$design, match(rows$clusters, rows$clusters))
   })
   if (!all(vapply(designs, function(design) isTRUE(all.equal(design, designs[[1L]])), NA))) {
     abort("pairing", "Paired curves must have the same 'counts', 'weights' and 'cluster'.")

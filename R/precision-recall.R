@@ -30,17 +30,19 @@ precision_recall <- function(curve, ...) {
   check_dots(..., .report = abort)
   curve <- as_empirical_curve(curve)
   points <- curve_points(curve)
+  tp <- points$sensitivity * points$totals[2L]
+  fp <- (points$scale - points$specificity) * points$totals[1L]
   # The last point calls nobody a case, and has no precision.
   rows <- rev(seq_len(length(curve$thresholds) - 1L))
   structure(
     list2DF(list(
       threshold = curve$thresholds[rows],
       recall = curve$sensitivities[rows],
-      precision = core(rs_precision, points)[rows] * points$unit
+      precision = (tp / (tp + fp))[rows] * points$scale
     )),
-    prevalence = points$totals[2L] / sum(points$totals) * points$unit,
+    prevalence = points$totals[2L] / sum(points$totals) * points$scale,
     average.precision = average_precision(curve),
-    percent = points$unit == 100,
+    percent = points$scale == 100,
     class = c("rustroc_precision_recall", "data.frame")
   )
 }
@@ -50,7 +52,7 @@ precision_recall <- function(curve, ...) {
 average_precision <- function(curve, ...) {
   check_dots(..., .report = abort)
   curve <- as_empirical_curve(curve)
-  core(rs_average_precision, curve_points(curve)) * unit_of(curve)
+  core(rs_measure, curve_points(curve), list(name = "average.precision")) * unit_of(curve)
 }
 
 #' @rdname precision_recall

@@ -167,6 +167,7 @@ venkatraman_test <- function(curves, options) {
       progress = progress
     )
   })
+  values <- unlist(values, use.names = FALSE)
   # The tolerance keeps rounding from deciding a tie with the observed statistic.
   as_extreme <- mean(values[-1L] >= values[1L] * (1 - 1e-10) - 1e-14)
   list(

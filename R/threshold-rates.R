@@ -14,11 +14,13 @@ rates_with_limits <- function(curve, thresholds, counts, odds, conf.level) {
     ppv = c("tp", "fp"),
     npv = c("tn", "fn")
   )
-  rates <- lapply(cells, function(cell) {
+  is_simple <- is.null(curve$design$weights %||% curve$design$cluster)
+  sizes <- if (!is_simple) core(rs_effective_sizes, curve_rows(curve), orient(thresholds, curve))
+  rates <- sapply(names(cells), simplify = FALSE, function(rate) {
+    cell <- cells[[rate]]
     total <- counts[[cell[1L]]] + counts[[cell[2L]]]
     share <- nan_to_na(counts[[cell[1L]]] / total)
-    is_simple <- is.null(curve$design$weights %||% curve$design$cluster)
-    size <- if (is_simple) total else vapply(thresholds, effective_size, 0, curve, cell)
+    size <- if (is_simple) total else sizes[[rate]]
     cbind(share, wilson_limits(share, size, conf.level), deparse.level = 0L)
   })
   if (!is.null(odds)) {
@@ -28,18 +30,6 @@ rates_with_limits <- function(curve, thresholds, counts, odds, conf.level) {
   }
   limits <- lapply(rates, function(rate) list(low = rate[, 2L], high = rate[, 3L]))
   c(lapply(rates, function(rate) rate[, 1L]), do.call(c, limits))
-}
-
-#' @param threshold (number) A threshold.
-#' @param curve (roc) A curve with weights or clusters.
-#' @param cell (character) The two counts of a rate: its hits and its misses.
-#' @noRd
-effective_size <- function(threshold, curve, cell) {
-  rows <- curve_rows(curve)
-  is_called <- orient(rows$scores[[1L]], curve) >= orient(threshold, curve)
-  rows$outcome <- curve_classes(curve) + 2L * is_called
-  rows$codes <- rev(match(cell, c("tn", "fn", "fp", "tp")))
-  core(rs_effective_size, rows)
 }
 
 #' A predictive value, `right / (right + odds * wrong)`, with its limits

@@ -1,140 +1,128 @@
 //! Entry points that build a curve or read points off one.
 
 use crate::job::run;
-use crate::{read, write};
-use extendr_api::prelude::*;
-use extendr_api::AsTypedSlice;
+use crate::value::Value;
+use crate::{measures, read, write};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
 use rustroc_core::curve::thin::visible_points;
-use rustroc_core::curve::{Axis, Curve};
+use rustroc_core::curve::Curve;
 use rustroc_core::error::Result;
-use rustroc_core::measure::precision_recall::{average_precision, precision};
 use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::memory;
 use rustroc_core::study::sample::{Column, Sample};
 
-fn tally(sample: &Sample, rows: &Robj, executor: Executor) -> Result<Tally> {
-    Tally::new(sample, read::design(rows)?.masses()?.as_deref(), executor)
+fn tally(marker: &Sample, study: Value, executor: Executor) -> Result<Tally> {
+    Tally::new(marker, read::design(study)?.masses()?.as_deref(), executor)
 }
 
+// The values present, or `NULL` if there are more than two.
 #[extendr]
-fn rs_two_values(values: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        Ok(read::column(&values)?.two_values(executor)?.map_or(r!(NULL), Robj::from))
+fn rs_two_values(values: Value, job: Value) -> Robj {
+    run(job, |executor| match values.column()?.two_values(executor)? {
+        Some(found) => write::each(&found, |&value| value),
+        None => Ok(Value::null()),
     })
 }
 
 // Without `mirrored`, the curve faces the way that the medians point. If `scores` are given and
 // every row is used, `classes` holds those of the controls and of the cases.
 #[extendr]
-fn rs_curve(rows: Robj, mirrored: Robj, unit: f64, scores: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let sample = read::sample(&rows)?;
-        let tally = tally(&sample, &rows, executor)?;
+fn rs_curve(study: Value, mirrored: Value, scale: Value, scores: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let marker = read::marker(study)?;
+        let tally = tally(&marker, study, executor)?;
         let [controls, cases] = tally.medians();
-        let mirrored = read::optional(&mirrored, read::flag)?.unwrap_or(controls > cases);
+        let mirrored = mirrored.optional(Value::flag)?.unwrap_or(controls > cases);
         let (thresholds, first) = write::vector(tally.points())?;
         let (specificities, second) = write::vector(tally.points())?;
         let (sensitivities, third) = write::vector(tally.points())?;
-        let area = tally.write_curve([first, second, third], unit, mirrored, executor)?;
+        let area =
+            tally.write_curve([first, second, third], scale.number()?, mirrored, executor)?;
         let totals = tally.totals();
         drop(tally);
-        let classes = match read::optional(&scores, read::column)? {
-            Some(scores) if scores.rows() as f64 != totals[0] + totals[1] => r!(NULL),
-            Some(Column::Real(scores)) => split(&sample, scores, totals, executor)?,
-            Some(Column::Integer(scores)) => split(&sample, scores, totals, executor)?,
-            None => r!(NULL),
+        let classes = match scores.optional(Value::column)? {
+            Some(scores) if scores.rows() as f64 != totals[0] + totals[1] => Value::null(),
+            Some(Column::Real(scores)) => split(&marker, scores, totals, executor)?,
+            Some(Column::Integer(scores)) => split(&marker, scores, totals, executor)?,
+            None => Value::null(),
         };
-        Ok(list!(
-            classes = classes,
-            thresholds = thresholds,
-            specificities = specificities,
-            sensitivities = sensitivities,
-            area = area,
-            totals = totals,
-            mirrored = mirrored
-        )
-        .into())
+        write::list(&[
+            ("classes", classes),
+            ("thresholds", thresholds),
+            ("specificities", specificities),
+            ("sensitivities", sensitivities),
+            ("area", write::number(area)?),
+            ("totals", write::reals(2, totals)?),
+            ("mirrored", write::flag(mirrored)?),
+        ])
     })
 }
 
-fn split<'a, T: write::Element>(
-    sample: &Sample,
+fn split<T: write::Element>(
+    marker: &Sample,
     values: &[T],
     sizes: [f64; 2],
     executor: Executor,
-) -> Result<Robj>
-where
-    Robj: AsTypedSlice<'a, T>,
-{
+) -> Result<Value> {
     let (controls, first) = write::vector(sizes[0] as usize)?;
     let (cases, second) = write::vector(sizes[1] as usize)?;
-    sample.split(values, [first, second], executor)?;
-    Ok(list!(controls, cases).into())
+    marker.split(values, [first, second], executor)?;
+    write::sequence(2, |class| Ok([controls, cases][class]))
 }
 
+// The masses of the four cells at each threshold.
 #[extendr]
-fn rs_at_thresholds(rows: Robj, thresholds: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let (tally, thresholds) =
-            (tally(&read::sample(&rows)?, &rows, executor)?, read::reals(&thresholds)?);
-        let rates = |axis| {
-            let rates = thresholds.iter().map(|&at| tally.rate(axis, tally.point_at(at), 1.0));
-            write::reals(thresholds.len(), rates)
-        };
-        Ok(list!(specificity = rates(Axis::Specificity)?, sensitivity = rates(Axis::Sensitivity)?)
-            .into())
+fn rs_counts(study: Value, thresholds: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let tally = tally(&read::marker(study)?, study, executor)?;
+        let points = memory::collect(tally.points_at(thresholds.reals()?))?;
+        write::list(&[
+            ("tn", write::each(&points, |&point| tally.below(point)[0])?),
+            ("fn", write::each(&points, |&point| tally.below(point)[1])?),
+            ("fp", write::each(&points, |&point| tally.above(point)[0])?),
+            ("tp", write::each(&points, |&point| tally.above(point)[1])?),
+        ])
     })
 }
 
+// A measure that is one number, from a curve's stored rates.
 #[extendr]
-fn rs_partial_area(points: Robj, band: Robj, job: Robj) -> Robj {
-    run(&job, |_| Ok(read::rates(&points)?.partial_area(read::band(&band)?).into()))
+fn rs_measure(points: Value, measure: Value, job: Value) -> Robj {
+    run(job, |_| {
+        write::number(measures::measure(measure)?.value(Masses::Stored(&read::rates(points)?))?)
+    })
 }
 
 // `point` is NaN between two points of the curve.
 #[extendr]
-fn rs_locate(points: Robj, axis: Robj, targets: Robj, job: Robj) -> Robj {
-    run(&job, |_| {
-        let (curve, axis) = (read::rates(&points)?, read::axis(&axis)?);
-        let (targets, unit) =
-            (read::reals(&targets)?, read::number(&read::field(&points, "unit"))?);
-        let located = || targets.iter().map(|&target| curve.locate(axis, target, unit));
-        let point = located().map(|at| at.point.map_or(f64::NAN, |point| point as f64 + 1.0));
-        Ok(list!(
-            point = write::reals(targets.len(), point)?,
-            other = write::reals(targets.len(), located().map(|at| at.other))?
-        )
-        .into())
+fn rs_locate(points: Value, axis: Value, targets: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let (curve, axis) = (read::rates(points)?, read::axis(axis)?);
+        let scale = points.field("scale").number()?;
+        let found = targets.reals()?.iter().map(|&target| curve.locate(axis, target, scale));
+        let found = memory::collect(found)?;
+        write::list(&[
+            ("point", write::each(&found, |at| at.point.map_or(f64::NAN, |at| at as f64 + 1.0))?),
+            ("other", write::each(&found, |at| at.other)?),
+        ])
     })
 }
 
 // The best of the first `usable` points.
 #[extendr]
-fn rs_best(points: Robj, rule: Robj, usable: f64, job: Robj) -> Robj {
-    run(&job, |_| {
-        let curve = read::rates(&points)?;
-        write::positions(&read::rule(&rule)?.best(&curve, curve.points().min(usable as usize)))
+fn rs_best(points: Value, rule: Value, usable: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let curve = read::rates(points)?;
+        write::positions(&read::rule(rule)?.best(&curve, curve.points().min(usable.count()?)))
     })
 }
 
 #[extendr]
-fn rs_precision(points: Robj, job: Robj) -> Robj {
-    run(&job, |_| {
-        let curve = read::rates(&points)?;
-        write::reals(curve.points(), (0..curve.points()).map(|point| precision(&curve, point)))
-    })
-}
-
-#[extendr]
-fn rs_average_precision(points: Robj, job: Robj) -> Robj {
-    run(&job, |_| Ok(average_precision(&read::rates(&points)?).into()))
-}
-
-#[extendr]
-fn rs_visible(x: Robj, y: Robj, span: Robj, columns: f64, job: Robj) -> Robj {
-    run(&job, |_| {
-        let (x, y, span) = (read::reals(&x)?, read::reals(&y)?, read::numbers(&span)?);
-        write::positions(&visible_points(x, y, span, columns as usize))
+fn rs_visible(x: Value, y: Value, span: Value, columns: Value, job: Value) -> Robj {
+    run(job, |_| {
+        write::positions(&visible_points(x.reals()?, y.reals()?, span.numbers()?, columns.count()?))
     })
 }
 
@@ -142,11 +130,9 @@ extendr_module! {
     mod curves;
     fn rs_two_values;
     fn rs_curve;
-    fn rs_at_thresholds;
-    fn rs_partial_area;
+    fn rs_counts;
+    fn rs_measure;
     fn rs_locate;
     fn rs_best;
-    fn rs_precision;
-    fn rs_average_precision;
     fn rs_visible;
 }

@@ -1,94 +1,137 @@
-//! Entry points for areas and their covariances.
+//! Entry points for estimates and their covariances.
 
 use crate::job::run;
-use crate::{read, write};
-use extendr_api::prelude::*;
-use rustroc_core::inference::covariance::Estimates;
-use rustroc_core::inference::groups::{estimate_by_group, Groups};
-use rustroc_core::inference::proportion::effective_size;
+use crate::value::Value;
+use crate::{measures, read, write};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::covariance::effective_size::effective_sizes;
+use rustroc_core::inference::covariance::{Estimates, Products, Size, Sums};
+use rustroc_core::inference::groups::estimate_by_group;
 use rustroc_core::inference::score_interval::score_limits;
-use rustroc_core::rank::auc::auc;
-use rustroc_core::rank::placements::Placements;
-use rustroc_core::study::sample::Sample;
+use rustroc_core::measure::summarise_markers;
+use rustroc_core::runtime::memory;
+use rustroc_core::study::sample::Column;
 
-// Each marker's area, and its masses of controls and of cases.
+// Each marker's value, and its masses of controls and of cases.
 #[extendr]
-fn rs_auc(rows: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let (samples, masses) = (read::samples(&rows)?, read::design(&rows)?.masses()?);
-        let masses = masses.as_deref();
-        let height = samples.first().map_or(0, Sample::rows);
-        let areas = executor.map_problems(samples.len(), height, |marker, executor| {
-            auc(&samples[marker], masses, executor)
-        })?;
-        Ok(list!(
-            area = write::reals(areas.len(), areas.iter().map(|area| area.value))?,
-            controls = write::reals(areas.len(), areas.iter().map(|area| area.totals[0]))?,
-            cases = write::reals(areas.len(), areas.iter().map(|area| area.totals[1]))?
-        )
-        .into())
+fn rs_values(study: Value, measure: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
+        let (markers, masses) = (read::markers(study, labels)?, read::design(study)?.masses()?);
+        let found = summarise_markers(&*measure, &markers, masses.as_deref(), executor)?;
+        write::list(&[
+            ("value", write::each(&found, |summary| summary.value)?),
+            ("controls", write::each(&found, |summary| summary.totals[0])?),
+            ("cases", write::each(&found, |summary| summary.totals[1])?),
+        ])
     })
 }
 
-// Each field holds one result after another. With `joint`, the markers form one set.
+// Each field holds one set's results after another. With `joint`, the markers form one set.
 #[extendr]
-fn rs_estimates(rows: Robj, groups: Robj, group_count: f64, joint: bool, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let samples = read::samples(&rows)?;
-        let sets: Vec<_> = samples.chunks(if joint { samples.len().max(1) } else { 1 }).collect();
-        let groups = read::optional(&groups, |labels| {
-            Groups::new(read::integers(labels)?, group_count as usize)
-        })?;
-        let results = estimate_by_group(&sets, read::design(&rows)?, groups.as_ref(), executor)?;
+fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
+        let markers = read::markers(study, labels)?;
+        let is_joint = joint.flag()? || measure.pairs().is_some();
+        let sets =
+            memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
+        let (design, groups) = (read::design(study)?, read::groups(study)?);
+        let found = estimate_by_group(&*measure, &sets, design, groups.as_ref(), executor)?;
         let stack = |part: fn(&Estimates) -> &[f64]| {
-            let len = results.iter().map(|result| part(result).len()).sum();
-            write::reals(len, results.iter().flat_map(part).copied())
+            let len = found.iter().map(|set| part(set).len()).sum();
+            write::reals(len, found.iter().flat_map(part).copied())
         };
-        Ok(list!(
-            area = stack(|result| &result.areas)?,
-            covariance = stack(|result| &result.covariance)?,
-            difference = stack(|result| &result.difference_variance)?,
-            subjects = stack(|result| &result.subjects)?,
-            units = stack(|result| &result.units)?,
-            effective = stack(|result| &result.effective)?
-        )
-        .into())
+        let sizes = |part: fn(&Size) -> f64| {
+            let len = found.iter().map(|set| set.sizes.len()).sum();
+            write::reals(len, found.iter().flat_map(|set| &set.sizes).map(part))
+        };
+        write::list(&[
+            ("estimate", stack(|set| &set.values)?),
+            ("covariance", stack(|set| &set.covariance)?),
+            ("difference", stack(|set| &set.difference_variance)?),
+            ("subjects", sizes(|size| size.subjects)?),
+            ("independent", sizes(|size| size.independent)?),
+            ("effective", sizes(|size| size.effective)?),
+            ("clusters", write::each(&found, |set| set.clusters.unwrap_or(f64::NAN))?),
+        ])
+    })
+}
+
+// The last step of a covariance, for sums that a database gathered, one set after another.
+#[extendr]
+fn rs_covariance(sums: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let independent = sums.field("independent").column()?;
+        let clusters = sums.field("clusters").optional(Value::column)?;
+        let (sets, len) = (independent.rows() / 2, sums.field("products").field("cases").len());
+        let cells = len.checked_div(sets).unwrap_or(0);
+        if cells * sets != len || clusters.is_some_and(|clusters| clusters.rows() != sets) {
+            return Err(Error::LengthMismatch);
+        }
+        let (covariance, covariances) = write::vector(len)?;
+        let (difference, differences) = write::vector(len)?;
+        for set in 0..sets {
+            let own = set * cells..(set + 1) * cells;
+            let matrix = |kind, part| match sums.field(kind).field(part).column()? {
+                all if all.rows() == len => memory::collect(own.clone().map(|cell| all.get(cell))),
+                _ => Err(Error::LengthMismatch),
+            };
+            let part = |name, count| -> Result<_> {
+                let (products, distances) = (matrix("products", name)?, matrix("distances", name)?);
+                Ok((Products { products, distances }, count))
+            };
+            let by_class = vec![
+                part("controls", independent.get(2 * set))?,
+                part("cases", independent.get(2 * set + 1))?,
+            ];
+            let by_cluster =
+                clusters.map(|clusters| part("both", clusters.get(set))).transpose()?;
+            let found = Sums { by_class, by_cluster }.covariance()?;
+            covariances[own.clone()].copy_from_slice(&found.products);
+            differences[own].copy_from_slice(&found.distances);
+        }
+        write::list(&[("covariance", covariance), ("difference", difference)])
     })
 }
 
 #[extendr]
-fn rs_placements(rows: Robj, job: Robj) -> Robj {
-    run(&job, |executor| {
-        let sample = read::sample(&rows)?;
-        let placements = Placements::counted(&sample, executor)?;
-        write::reals(sample.rows(), (0..sample.rows()).map(|row| placements.of_row(row)))
+fn rs_effective_sizes(study: Value, thresholds: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (marker, design) = (read::marker(study)?, read::design(study)?);
+        let found = effective_sizes(&marker, design, thresholds.reals()?, executor)?;
+        write::list(&[
+            ("sensitivity", write::each(&found, |sizes| sizes.sensitivity)?),
+            ("specificity", write::each(&found, |sizes| sizes.specificity)?),
+            ("ppv", write::each(&found, |sizes| sizes.ppv)?),
+            ("npv", write::each(&found, |sizes| sizes.npv)?),
+        ])
     })
 }
 
-// Here the outcome's two codes mean a miss and a hit.
 #[extendr]
-fn rs_effective_size(rows: Robj, job: Robj) -> Robj {
-    run(&job, |_| {
-        Ok(effective_size(&read::outcome(&rows)?.classes()?, read::design(&rows)?)?.into())
-    })
-}
-
-// `sizes` holds the controls and cases of one area after another, as the result does the limits.
-#[extendr]
-fn rs_score_limits(areas: Robj, sizes: Robj, z: f64, job: Robj) -> Robj {
-    run(&job, |_| {
-        let (areas, sizes) = (read::reals(&areas)?, read::reals(&sizes)?.chunks_exact(2));
-        let limits =
-            areas.iter().zip(sizes).flat_map(|(&area, n)| score_limits(area, [n[0], n[1]], z));
-        write::reals(2 * areas.len(), limits)
+fn rs_score_limits(areas: Value, controls: Value, cases: Value, z: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let (areas, sizes, z) =
+            (areas.column()?, [controls.column()?, cases.column()?], z.number()?);
+        if sizes.iter().map(Column::rows).any(|len| len != areas.rows()) {
+            return Err(Error::LengthMismatch);
+        }
+        let limits = |at| score_limits(areas.get(at), sizes.map(|size| size.get(at)), z);
+        let found = memory::collect((0..areas.rows()).map(limits))?;
+        write::list(&[
+            ("low", write::each(&found, |&[low, _]| low)?),
+            ("high", write::each(&found, |&[_, high]| high)?),
+        ])
     })
 }
 
 extendr_module! {
     mod estimates;
-    fn rs_auc;
+    fn rs_values;
     fn rs_estimates;
-    fn rs_placements;
-    fn rs_effective_size;
+    fn rs_covariance;
+    fn rs_effective_sizes;
     fn rs_score_limits;
 }

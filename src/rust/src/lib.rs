@@ -4,13 +4,17 @@
 
 use extendr_api::prelude::*;
 
+mod api;
+mod callback;
 mod curves;
 mod estimates;
 mod generator;
+mod guard;
 mod job;
+mod measures;
 mod read;
 mod resampling;
-mod watch;
+mod value;
 mod write;
 
 extendr_module! {

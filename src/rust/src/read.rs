@@ -1,125 +1,91 @@
-//! Views of R values as the core's types. Nothing is copied, and nothing is trusted: a curve may
-//! have been edited by hand.
-//!
-//! The slices point into arguments of the current `.Call`, which R keeps alive until it returns.
+//! R's lists as the core's types.
 
-use extendr_api::prelude::*;
-use extendr_api::AsTypedSlice;
+use crate::value::Value;
 use rustroc_core::curve::criterion::{Criterion, Rule};
-use rustroc_core::curve::{Axis, Band, Rates};
+use rustroc_core::curve::{Axis, Rates};
 use rustroc_core::error::{Error, Result};
+use rustroc_core::runtime::memory;
+use rustroc_core::study::classes::label_by_code;
 use rustroc_core::study::design::Design;
-use rustroc_core::study::sample::{Column, Outcome, Sample};
+use rustroc_core::study::groups::Groups;
+use rustroc_core::study::sample::{Outcome, Sample};
 
-/// `NULL` if the list has no such field.
-pub fn field(list: &Robj, name: &str) -> Robj {
-    let position = list.names().and_then(|mut names| names.position(|other| other == name));
-    position.and_then(|index| list.as_list()?.elt(index).ok()).unwrap_or_default()
+/// A study whose two `codes` mean control and case.
+pub fn two_classes<'a>(study: Value) -> Result<Outcome<'a>> {
+    Ok(Outcome::Coded(study.field("outcome").column()?, study.field("codes").numbers()?))
 }
 
-pub fn elements(list: &Robj) -> Result<Vec<Robj>> {
-    Ok(list.as_list().ok_or(Error::Invalid("list"))?.values().collect())
-}
-
-pub fn reals<'a>(value: &Robj) -> Result<&'a [f64]> {
-    value.as_typed_slice().ok_or(Error::Invalid("numbers"))
-}
-
-pub fn integers<'a>(value: &Robj) -> Result<&'a [i32]> {
-    let logicals: Option<&[Rbool]> = value.as_typed_slice();
-    match logicals {
-        // SAFETY: R stores a logical vector as 32-bit integers.
-        Some(all) => Ok(unsafe { std::slice::from_raw_parts(all.as_ptr().cast(), all.len()) }),
-        None => value.as_integer_slice().ok_or(Error::Invalid("integers")),
+/// The markers of a study with any number of classes. With more than two, they borrow `labels`.
+pub fn markers(study: Value, labels: &mut Vec<u32>) -> Result<Vec<Sample<'_>>> {
+    let codes = study.field("codes");
+    if codes.len() <= 2 {
+        return markers_with(study, two_classes(study)?);
     }
+    *labels = label_by_code(study.field("outcome").column()?, codes.column()?)?;
+    markers_with(study, Outcome::Several { labels, count: codes.len() })
 }
 
-pub fn column<'a>(value: &Robj) -> Result<Column<'a>> {
-    reals(value).map(Column::Real).or_else(|_| integers(value).map(Column::Integer))
+/// The first marker of a study with two classes.
+pub fn marker<'a>(study: Value) -> Result<Sample<'a>> {
+    markers_with(study, two_classes(study)?)?.first().copied().ok_or(Error::Invalid("markers"))
 }
 
-pub fn numbers<const N: usize>(value: &Robj) -> Result<[f64; N]> {
-    let column = column(value)?;
-    if column.rows() != N {
-        return Err(Error::LengthMismatch);
-    }
-    Ok(std::array::from_fn(|index| column.get(index)))
-}
-
-pub fn number(value: &Robj) -> Result<f64> {
-    numbers(value).map(|[number]| number)
-}
-
-pub fn flag(value: &Robj) -> Result<bool> {
-    value.as_bool().ok_or(Error::Invalid("flag"))
-}
-
-pub fn optional<T>(value: &Robj, read: impl Fn(&Robj) -> Result<T>) -> Result<Option<T>> {
-    (!value.is_null()).then(|| read(value)).transpose()
-}
-
-pub fn outcome<'a>(rows: &Robj) -> Result<Outcome<'a>> {
-    Ok(Outcome::Coded(column(&field(rows, "outcome"))?, numbers(&field(rows, "codes"))?))
-}
-
-/// One sample for each vector in `rows$scores`, or for each column of a matrix there.
-pub fn samples<'a>(rows: &Robj) -> Result<Vec<Sample<'a>>> {
-    let (outcome, reversed) = (outcome(rows)?, integers(&field(rows, "reversed"))?);
-    let (height, mut samples) = (outcome.rows(), Vec::new());
-    for scores in elements(&field(rows, "scores"))? {
-        let scores = column(&scores)?;
+/// One sample for each vector in `scores`, or for each column of a matrix there.
+fn markers_with(study: Value, outcome: Outcome<'_>) -> Result<Vec<Sample<'_>>> {
+    let (height, reversed) = (outcome.rows(), study.field("reversed").integers()?);
+    let mut markers = Vec::new();
+    for scores in study.field("scores").elements()? {
+        let scores = scores.column()?;
         let width = scores.rows().checked_div(height).unwrap_or(1);
         if width == 0 || width * height != scores.rows() {
             return Err(Error::LengthMismatch);
         }
-        samples.try_reserve(width).map_err(|_| Error::OutOfMemory)?;
         for index in 0..width {
-            let negated = *reversed.get(samples.len()).ok_or(Error::LengthMismatch)? != 0;
+            let negated = *reversed.get(markers.len()).ok_or(Error::LengthMismatch)? != 0;
             let scores = scores.slice(index * height..(index + 1) * height);
-            samples.push(Sample::new(scores, outcome, negated)?);
+            memory::push(&mut markers, Sample::new(scores, outcome, negated)?)?;
         }
     }
-    Ok(samples)
+    Ok(markers)
 }
 
-pub fn sample<'a>(rows: &Robj) -> Result<Sample<'a>> {
-    samples(rows)?.pop().ok_or(Error::Invalid("markers"))
-}
-
-pub fn design<'a>(rows: &Robj) -> Result<Design<'a>> {
+pub fn design<'a>(study: Value) -> Result<Design<'a>> {
+    let masses = study.field("design");
     let design = Design {
-        counts: optional(&field(rows, "counts"), reals)?,
-        weights: optional(&field(rows, "weights"), reals)?,
-        clusters: optional(&field(rows, "cluster"), integers)?,
+        counts: masses.field("counts").optional(Value::reals)?,
+        weights: masses.field("weights").optional(Value::reals)?,
+        clusters: study.field("clusters").optional(Value::integers)?,
     };
-    design.check(field(rows, "outcome").len())
+    design.check(study.field("outcome").len())
 }
 
-pub fn rates<'a>(points: &Robj) -> Result<Rates<'a>> {
+pub fn groups(study: Value) -> Result<Option<Groups>> {
+    let read = |groups: Value| {
+        Groups::new(groups.field("index").integers()?, groups.field("count").count()?)
+    };
+    study.field("groups").optional(read)
+}
+
+pub fn rates<'a>(points: Value) -> Result<Rates<'a>> {
     Rates::new(
-        [reals(&field(points, "specificities"))?, reals(&field(points, "sensitivities"))?],
-        number(&field(points, "unit"))?,
-        numbers(&field(points, "totals"))?,
-        flag(&field(points, "counted"))?,
+        [points.field("specificity").reals()?, points.field("sensitivity").reals()?],
+        points.field("scale").number()?,
+        points.field("totals").numbers()?,
+        points.field("counted").flag()?,
     )
 }
 
-pub fn axis(value: &Robj) -> Result<Axis> {
-    match value.as_str() {
+pub fn axis(name: Value) -> Result<Axis> {
+    match name.text() {
         Some("specificity") => Ok(Axis::Specificity),
         Some("sensitivity") => Ok(Axis::Sensitivity),
         _ => Err(Error::Invalid("axis")),
     }
 }
 
-pub fn band(band: &Robj) -> Result<Band> {
-    let [high, low] = numbers(&field(band, "limits"))?;
-    Ok(Band { axis: axis(&field(band, "axis"))?, low, high })
-}
-
-pub fn criterion(rule: &Robj) -> Result<Criterion> {
-    let ratio = number(&field(rule, "ratio"))?;
-    match field(rule, "criterion").as_str() {
+pub fn criterion(rule: Value) -> Result<Criterion> {
+    let ratio = rule.field("ratio").number()?;
+    match rule.field("criterion").text() {
         Some("youden") => Ok(Criterion::Youden { ratio }),
         Some("closest.topleft") => Ok(Criterion::TopLeft { ratio }),
         Some("f1") => Ok(Criterion::F1 { ratio }),
@@ -128,7 +94,7 @@ pub fn criterion(rule: &Robj) -> Result<Criterion> {
     }
 }
 
-pub fn rule(rule: &Robj) -> Result<Rule> {
-    let [min_specificity, min_sensitivity] = numbers(&field(rule, "floors"))?;
+pub fn rule(rule: Value) -> Result<Rule> {
+    let [min_specificity, min_sensitivity] = rule.field("floors").numbers()?;
     Ok(Rule { criterion: criterion(rule)?, min_specificity, min_sensitivity })
 }

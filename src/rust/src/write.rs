@@ -1,74 +1,100 @@
-//! R vectors for the core to fill in place.
+//! New R values. They stay protected until the entry point returns.
 
-use crate::watch::keep_condition;
-use extendr_api::prelude::*;
-use extendr_api::{AsTypedSlice, SEXP};
+use crate::api;
+use crate::guard;
+use crate::value::Value;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::runtime::memory::prefer_huge_pages;
-use std::ffi::{c_uint, c_void};
-
-/// Catching an error costs about as much as filling this many elements.
-const CAUGHT_FROM: usize = 1 << 15;
-
-// extendr declares `SEXP` as a pointer to an opaque type that is not `repr(C)`.
-#[allow(improper_ctypes)]
-extern "C" {
-    fn Rf_allocVector(kind: c_uint, len: isize) -> SEXP;
-    fn R_tryCatchError(
-        body: unsafe extern "C" fn(*mut c_void) -> SEXP,
-        body_data: *mut c_void,
-        handler: extern "C" fn(SEXP, *mut c_void) -> SEXP,
-        handler_data: *mut c_void,
-    ) -> SEXP;
-}
+use std::ffi::c_int;
 
 pub trait Element: Copy + Default + Send + Sync + 'static {
     /// R's code for a vector of this type.
-    const KIND: c_uint;
+    const KIND: c_int;
 }
 
 impl Element for i32 {
-    const KIND: c_uint = 13;
+    const KIND: c_int = api::INTEGER;
 }
 
 impl Element for f64 {
-    const KIND: c_uint = 14;
+    const KIND: c_int = api::REAL;
 }
 
-unsafe extern "C" fn allocate<T: Element>(len: *mut c_void) -> SEXP {
-    Rf_allocVector(T::KIND, *len.cast::<isize>())
+// SAFETY, for the blocks below: every call that allocates runs under a guard, on protected values.
+
+fn allocate(kind: c_int, len: usize) -> Result<Value> {
+    let signed_len = isize::try_from(len).map_err(|_| Error::OutOfMemory)?;
+    guard::allocate(len, || unsafe { api::Rf_allocVector(kind, signed_len) }).map(Value)
 }
 
-/// A new vector and its unset contents. The slice is valid while the vector is held.
-pub fn vector<'a, T: Element>(len: usize) -> Result<(Robj, &'a mut [T])>
-where
-    Robj: AsTypedSlice<'a, T>,
-{
-    let mut signed_len = isize::try_from(len).map_err(|_| Error::OutOfMemory)?;
-    let data = std::ptr::addr_of_mut!(signed_len).cast();
-    // SAFETY: this is R's thread, and `data` outlives the call. R reports a failed allocation by
-    // a long jump, which is caught before it can skip the destructors of large buffers.
-    let mut vector = unsafe {
-        Robj::from_sexp(if len < CAUGHT_FROM {
-            allocate::<T>(data)
-        } else {
-            R_tryCatchError(allocate::<T>, data, keep_condition, std::ptr::null_mut())
-        })
-    };
-    let contents: &mut [T] = vector.as_typed_slice_mut().ok_or(Error::OutOfMemory)?;
+/// A vector and its unset contents, for the core to fill in place.
+pub fn vector<'a, T: Element>(len: usize) -> Result<(Value, &'a mut [T])> {
+    let vector = allocate(T::KIND, len)?;
+    if len == 0 {
+        return Ok((vector, &mut []));
+    }
+    // Nothing else refers to a new vector.
+    let contents =
+        unsafe { std::slice::from_raw_parts_mut(api::DATAPTR_RO(vector.0) as *mut T, len) };
     prefer_huge_pages(contents);
     Ok((vector, contents))
 }
 
+/// A numeric matrix and its unset contents.
+pub fn matrix<'a>(rows: usize, columns: usize) -> Result<(Value, &'a mut [f64])> {
+    let extent = |len: usize| i32::try_from(len).map_err(|_| Error::OutOfMemory);
+    let (dimensions, extents) = vector(2)?;
+    extents.copy_from_slice(&[extent(rows)?, extent(columns)?]);
+    let (matrix, contents) = vector(rows.saturating_mul(columns))?;
+    guard::run(|| unsafe {
+        api::Rf_setAttrib(matrix.0, api::R_DimSymbol, dimensions.0);
+    })?;
+    Ok((matrix, contents))
+}
+
 /// A numeric vector of `len` values.
-pub fn reals(len: usize, values: impl IntoIterator<Item = f64>) -> Result<Robj> {
+pub fn reals(len: usize, values: impl IntoIterator<Item = f64>) -> Result<Value> {
     let (vector, contents) = vector::<f64>(len)?;
     let values = values.into_iter().chain(std::iter::repeat(f64::NAN));
     contents.iter_mut().zip(values).for_each(|(to, from)| *to = from);
     Ok(vector)
 }
 
+/// A numeric vector with a number for each item.
+pub fn each<T>(items: &[T], number: impl FnMut(&T) -> f64) -> Result<Value> {
+    reals(items.len(), items.iter().map(number))
+}
+
+pub fn number(value: f64) -> Result<Value> {
+    reals(1, [value])
+}
+
+pub fn flag(value: bool) -> Result<Value> {
+    guard::keep(|| unsafe { api::Rf_ScalarLogical(value.into()) }).map(Value)
+}
+
 /// Positions counted from one.
-pub fn positions(indices: &[usize]) -> Result<Robj> {
-    reals(indices.len(), indices.iter().map(|&index| index as f64 + 1.0))
+pub fn positions(indices: &[usize]) -> Result<Value> {
+    each(indices, |&index| index as f64 + 1.0)
+}
+
+/// A list without names. Each element is released from protection once the list holds it.
+pub fn sequence(len: usize, mut element: impl FnMut(usize) -> Result<Value>) -> Result<Value> {
+    let list = allocate(api::LIST, len)?;
+    for index in 0..len {
+        guard::scoped(|| {
+            unsafe { api::SET_VECTOR_ELT(list.0, index as isize, element(index)?.0) };
+            Ok(())
+        })?;
+    }
+    Ok(list)
+}
+
+pub fn list(fields: &[(&str, Value)]) -> Result<Value> {
+    let list = sequence(fields.len(), |index| Ok(fields[index].1))?;
+    let names = guard::keep(|| unsafe { api::strings(fields.iter().map(|field| field.0)) })?;
+    guard::run(|| unsafe {
+        api::Rf_setAttrib(list.0, api::R_NamesSymbol, names);
+    })?;
+    Ok(list)
 }

@@ -1,5 +1,8 @@
 //! The statistics of rustroc, free of R.
 //!
+//! Each folder uses only those before it: `runtime`, `study`, `rank`, `curve`, `measure`,
+//! `inference`.
+//!
 //! A higher score always points to a case, and results are proportions. No result depends on the
 //! number of threads: sums are taken in integers, or over chunks of a fixed size.
 

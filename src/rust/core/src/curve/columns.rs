@@ -18,12 +18,12 @@ fn cut(columns: Columns<'_>, size: usize) -> impl ExactSizeIterator<Item = Colum
 }
 
 impl Tally {
-    /// Fills `[thresholds, specificities, sensitivities]`, rates times `unit`, and returns the
+    /// Fills `[thresholds, specificities, sensitivities]`, rates times `scale`, and returns the
     /// area. `mirrored` gives the curve on which lower scores point to a case.
     pub fn write_curve(
         &self,
         columns: Columns,
-        unit: f64,
+        scale: f64,
         mirrored: bool,
         executor: Executor,
     ) -> Result<f64> {
@@ -38,7 +38,7 @@ impl Tally {
                     let mut wins = 0.0;
                     for (batch, columns) in cut(columns, BATCH).enumerate() {
                         let row = task * POINTS_PER_TASK + batch * BATCH;
-                        wins += self.write_batch(row, columns, unit, mirrored);
+                        wins += self.write_batch(row, columns, scale, mirrored);
                     }
                     Ok(wins)
                 },
@@ -51,15 +51,15 @@ impl Tally {
 
     /// Returns the doubled wins of the segments that start at the points written.
     #[inline(always)]
-    fn write_batch(&self, row: usize, columns: Columns, unit: f64, mirrored: bool) -> f64 {
+    fn write_batch(&self, row: usize, columns: Columns, scale: f64, mirrored: bool) -> f64 {
         let ([thresholds, specificities, sensitivities], totals) = (columns, self.totals());
         let first = if mirrored { self.points() - row - thresholds.len() } else { row };
         self.write_thresholds(first, thresholds, mirrored);
         // One point more ends the last segment. Past the end of the curve, the totals remain.
         let (mut controls, mut cases) = ([totals[0]; BATCH + 1], [totals[1]; BATCH + 1]);
         self.read_below(first, &mut controls, &mut cases);
-        write_rates(specificities, &controls, totals[0], unit, mirrored);
-        write_rates(sensitivities, &cases, totals[1], unit, !mirrored);
+        write_rates(specificities, &controls, totals[0], scale, mirrored);
+        write_rates(sensitivities, &cases, totals[1], scale, !mirrored);
         let mut wins = [0.0; BATCH];
         for (point, wins) in wins[..thresholds.len()].iter_mut().enumerate() {
             *wins = (cases[point + 1] - cases[point]) * (controls[point] + controls[point + 1]);
@@ -112,8 +112,8 @@ impl Tally {
 
 /// The share of a class that is `below` each point, or else the share that is not.
 #[inline(always)]
-fn write_rates(rates: &mut [f64], below: &[f64], total: f64, unit: f64, complement: bool) {
+fn write_rates(rates: &mut [f64], below: &[f64], total: f64, scale: f64, complement: bool) {
     for (rate, &below) in rates.iter_mut().zip(below) {
-        *rate = if complement { total - below } else { below } / total * unit;
+        *rate = if complement { total - below } else { below } / total * scale;
     }
 }

@@ -2,12 +2,12 @@
 
 mod columns;
 pub mod criterion;
-pub(crate) mod replicate;
+pub mod drawn;
+pub mod masses;
 pub mod tally;
 pub mod thin;
 
 use crate::error::{same_length, Error, Result};
-use std::ops::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Axis {
@@ -22,14 +22,11 @@ impl Axis {
             Self::Sensitivity => Self::Specificity,
         }
     }
-}
 
-/// The part of a curve between two proportions on one axis.
-#[derive(Debug, Clone, Copy)]
-pub struct Band {
-    pub axis: Axis,
-    pub low: f64,
-    pub high: f64,
+    /// The class whose rate this is, as an index into `[controls, cases]`.
+    pub fn class(self) -> usize {
+        usize::from(self == Self::Sensitivity)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,53 +50,30 @@ pub trait Curve {
         self.below(self.points() - 1)
     }
 
-    /// A rate times `unit`. Whether a rate equals a number that the user gave depends on
-    /// rounding, so it is compared in the user's unit.
-    fn rate(&self, axis: Axis, point: usize, unit: f64) -> f64 {
+    /// The false positives and the true positives.
+    fn above(&self, point: usize) -> [f64; 2] {
+        let (below, totals) = (self.below(point), self.totals());
+        [totals[0] - below[0], totals[1] - below[1]]
+    }
+
+    /// A rate times `scale`. Whether a rate equals a number that the user gave depends on
+    /// rounding, so it is compared on the user's scale (1, or 100 for percent).
+    fn rate(&self, axis: Axis, point: usize, scale: f64) -> f64 {
         let (below, [controls, cases]) = (self.below(point), self.totals());
         match axis {
-            Axis::Specificity => below[0] / controls * unit,
-            Axis::Sensitivity => (cases - below[1]) / cases * unit,
+            Axis::Specificity => below[0] / controls * scale,
+            Axis::Sensitivity => (cases - below[1]) / cases * scale,
         }
     }
 
-    /// Twice the pairs won by the cases on the segments that start at `points`.
-    fn doubled_wins(&self, points: Range<usize>) -> f64 {
-        points
-            .map(|point| {
-                let (from, to) = (self.below(point), self.below(point + 1));
-                (to[1] - from[1]) * (from[0] + to[0])
-            })
-            .sum()
-    }
-
+    /// The trapezoidal area under the whole curve.
     fn area(&self) -> f64 {
         let [controls, cases] = self.totals();
-        (self.doubled_wins(0..self.points() - 1) / (2.0 * controls * cases)).clamp(0.0, 1.0)
-    }
-
-    /// The trapezoidal area within a band.
-    fn partial_area(&self, band: Band) -> f64 {
-        let at = |step| {
-            let point = self.along(band.axis, step);
-            (self.rate(band.axis, point, 1.0), self.rate(band.axis.other(), point, 1.0))
-        };
-        let first = first_where(self.points(), |step| at(step).0 > band.low).max(1);
-        let (mut x0, mut y0) = at(first - 1);
-        let mut area = 0.0;
-        for step in first..self.points() {
-            let (x1, y1) = at(step);
-            let (left, right) = (x0.max(band.low), x1.min(band.high));
-            if left < right {
-                area +=
-                    (right - left) * (y0 + (y1 - y0) * (((left + right) / 2.0 - x0) / (x1 - x0)));
-            }
-            if x1 >= band.high {
-                break;
-            }
-            (x0, y0) = (x1, y1);
-        }
-        area
+        let doubled_wins = (1..self.points()).map(|point| {
+            let (from, to) = (self.below(point - 1), self.below(point));
+            (to[1] - from[1]) * (from[0] + to[0])
+        });
+        (doubled_wins.sum::<f64>() / (2.0 * controls * cases)).clamp(0.0, 1.0)
     }
 
     /// Numbers the points so that the rate on `axis` rises.
@@ -111,8 +85,8 @@ pub trait Curve {
     }
 
     /// Where the rate on `axis` equals `target`. Of several such points, the best on the other axis.
-    fn locate(&self, axis: Axis, target: f64, unit: f64) -> Location {
-        let rate = |axis_read, step| self.rate(axis_read, self.along(axis, step), unit);
+    fn locate(&self, axis: Axis, target: f64, scale: f64) -> Location {
+        let rate = |axis_read, step| self.rate(axis_read, self.along(axis, step), scale);
         let step = first_where(self.points() - 1, |step| rate(axis, step) >= target);
         let (x1, y1) = (rate(axis, step), rate(axis.other(), step));
         if step == 0 || x1 <= target {
@@ -157,7 +131,7 @@ pub fn threshold_between(low: f64, high: f64) -> f64 {
 pub struct Rates<'a> {
     specificities: &'a [f64],
     sensitivities: &'a [f64],
-    unit: f64,
+    scale: f64,
     totals: [f64; 2],
     counted: bool,
 }
@@ -166,7 +140,7 @@ impl<'a> Rates<'a> {
     /// With `counted`, the rates are ratios of whole numbers, which rounding recovers.
     pub fn new(
         [specificities, sensitivities]: [&'a [f64]; 2],
-        unit: f64,
+        scale: f64,
         totals: [f64; 2],
         counted: bool,
     ) -> Result<Self> {
@@ -174,7 +148,7 @@ impl<'a> Rates<'a> {
         if specificities.is_empty() {
             return Err(Error::Invalid("curve"));
         }
-        Ok(Self { specificities, sensitivities, unit, totals, counted })
+        Ok(Self { specificities, sensitivities, scale, totals, counted })
     }
 }
 
@@ -185,8 +159,8 @@ impl Curve for Rates<'_> {
 
     fn below(&self, point: usize) -> [f64; 2] {
         let [controls, cases] = self.totals;
-        let true_negatives = self.specificities[point] / self.unit * controls;
-        let false_negatives = cases - self.sensitivities[point] / self.unit * cases;
+        let true_negatives = self.specificities[point] / self.scale * controls;
+        let false_negatives = cases - self.sensitivities[point] / self.scale * cases;
         [true_negatives, false_negatives].map(|mass| if self.counted { mass.round() } else { mass })
     }
 
@@ -194,11 +168,11 @@ impl Curve for Rates<'_> {
         self.totals
     }
 
-    fn rate(&self, axis: Axis, point: usize, unit: f64) -> f64 {
+    fn rate(&self, axis: Axis, point: usize, scale: f64) -> f64 {
         let stored = match axis {
             Axis::Specificity => self.specificities[point],
             Axis::Sensitivity => self.sensitivities[point],
         };
-        stored * (unit / self.unit)
+        stored * (scale / self.scale)
     }
 }

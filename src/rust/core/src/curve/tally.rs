@@ -51,20 +51,21 @@ impl Tally {
     pub fn new(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Self> {
         let Some(masses) = masses else { return Self::counted(sample, executor) };
         let classes = complete_classes(&[*sample], Some(masses), executor)?;
-        let Ranking { scores, index } = Ranking::new(sample, &classes, executor)?;
-        Self::weighted(scores, &index, &classes, masses)
+        Ok(Self::indexed(sample, &classes, Some(masses), executor)?.0)
     }
 
-    pub(crate) fn weighted(
-        scores: Vec<f64>,
-        index: &[u32],
+    /// The tally, and the position of each row's score in it.
+    pub(crate) fn indexed(
+        sample: &Sample,
         classes: &[Class],
-        masses: &[f64],
-    ) -> Result<Self> {
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<(Self, Vec<u32>)> {
+        let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
         let mut below: Vec<[f64; 2]> = memory::zeroed(scores.len() + 1)?;
-        for ((&index, &class), &mass) in index.iter().zip(classes).zip(masses) {
+        for (row, (&index, &class)) in index.iter().zip(classes).enumerate() {
             if class < SKIP {
-                below[index as usize + 1][usize::from(class)] += mass;
+                below[index as usize + 1][usize::from(class)] += masses.map_or(1.0, |all| all[row]);
             }
         }
         let mut running = [0.0, 0.0];
@@ -72,7 +73,7 @@ impl Tally {
             running = [running[0] + point[0], running[1] + point[1]];
             *point = running;
         }
-        Ok(Self { scores, below: Below::Masses(below) })
+        Ok((Self { scores, below: Below::Masses(below) }, index))
     }
 
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
@@ -83,7 +84,8 @@ impl Tally {
         let mut below = memory::zeroed(scores.len() + 1)?;
         // Each bucket gets room for all its rows, since ties are only found on the way.
         let sizes = || buckets.iter().map(|bucket| bucket.sizes[0] + bucket.sizes[1]);
-        let rooms = pieces(&mut scores, sizes()).into_iter().zip(pieces(&mut below[1..], sizes()));
+        let rooms =
+            pieces(&mut scores, sizes())?.into_iter().zip(pieces(&mut below[1..], sizes())?);
         let vectors = executor.vectors();
         let distinct = executor.map(buckets.iter().zip(rooms), |scratch, (bucket, room)| {
             vectorised(
@@ -127,6 +129,13 @@ impl Tally {
         point_at(&self.scores, threshold)
     }
 
+    pub fn points_at<'a>(
+        &'a self,
+        thresholds: &'a [f64],
+    ) -> impl ExactSizeIterator<Item = usize> + 'a {
+        points_at(&self.scores, thresholds)
+    }
+
     /// The weighted median score of each class.
     pub fn medians(&self) -> [f64; 2] {
         [0, 1].map(|class| {
@@ -145,6 +154,26 @@ impl Tally {
 /// the end of the curve, even if some scores are infinite too.
 pub(crate) fn point_at(scores: &[f64], threshold: f64) -> usize {
     scores.partition_point(|&score| score < threshold || threshold == f64::INFINITY)
+}
+
+/// As [`point_at`] for each threshold. Trying the neighbours of the last answer first makes a
+/// curve's own thresholds, in either order, take constant time each.
+pub(crate) fn points_at<'a>(
+    scores: &'a [f64],
+    thresholds: &'a [f64],
+) -> impl ExactSizeIterator<Item = usize> + 'a {
+    let mut last: usize = 0;
+    thresholds.iter().map(move |&threshold| {
+        let fits = |&point: &usize| {
+            (1..scores.len()).contains(&point)
+                && scores[point - 1] < threshold
+                && threshold <= scores[point]
+                && threshold < f64::INFINITY
+        };
+        let near = [last + 1, last.wrapping_sub(1)].into_iter().find(fits);
+        last = near.unwrap_or_else(|| point_at(scores, threshold));
+        last
+    })
 }
 
 /// Fills the start of `scores` and `below`, and returns the number of distinct scores.

@@ -2,9 +2,7 @@
 
 pub mod bootstrap;
 pub mod covariance;
-mod cross_products;
 pub mod groups;
-pub mod proportion;
 pub mod quantile;
 pub mod resample;
 pub mod score_interval;

@@ -1,21 +1,21 @@
 //! The one resampler: which rows a replicate holds, and the loop over replicates.
 
 use crate::error::{Error, Result};
-use crate::runtime::executor::{lock, Executor};
+use crate::runtime::executor::{lock, take_front, Executor};
 use crate::runtime::memory;
 use crate::runtime::random::Generator;
 use crate::study::design::Design;
-use crate::study::sample::CONTROL;
 use std::sync::Mutex;
 
 /// Enough work for one turn at the generator that waking a thread does not matter.
 const DRAWS_PER_TURN: usize = 1 << 17;
 
-/// Units (rows, or whole clusters) in strata, each stratum resampled to its own size.
-pub struct Scheme {
+/// What is drawn: rows, or whole clusters. Each stratum is resampled to its own size.
+pub(crate) struct Scheme {
     stratum_sizes: Vec<usize>,
-    /// Units are numbered stratum by stratum, in order of appearance.
-    unit_of_row: Vec<u32>,
+    /// The draw that brings in each row. Draws are numbered stratum by stratum, in order of
+    /// appearance.
+    draw_of_row: Vec<u32>,
 }
 
 impl Scheme {
@@ -23,16 +23,14 @@ impl Scheme {
     pub fn new(strata: &[u32], clusters: Option<&[i32]>) -> Result<Self> {
         let design = Design { clusters, ..Design::default() }.check(strata.len())?;
         let mixed = strata.iter().max().map_or(0, |&last| last as usize + 1);
-        let mut all_used = Vec::new();
-        memory::refill(&mut all_used, strata.len(), CONTROL)?;
-        let (mut unit_of_row, units) = match design.number_clusters(&all_used)? {
+        let (mut draw_of_row, draws) = match design.number_clusters(|_| true)? {
             Some(clusters) => (clusters.of_row, clusters.count),
             None => (memory::collect(0..strata.len() as u32)?, strata.len()),
         };
         let mut places: Vec<u32> = Vec::new();
-        memory::refill(&mut places, units, u32::MAX)?;
-        for (&unit, &stratum) in unit_of_row.iter().zip(strata) {
-            let known = &mut places[unit as usize];
+        memory::refill(&mut places, draws, u32::MAX)?;
+        for (&draw, &stratum) in draw_of_row.iter().zip(strata) {
+            let known = &mut places[draw as usize];
             *known = if [u32::MAX, stratum].contains(known) { stratum } else { mixed as u32 };
         }
         let mut stratum_sizes: Vec<usize> = memory::zeroed(mixed + 1)?;
@@ -46,20 +44,20 @@ impl Scheme {
             *place = next[stratum] as u32;
             next[stratum] += 1;
         }
-        unit_of_row.iter_mut().for_each(|unit| *unit = places[*unit as usize]);
+        draw_of_row.iter_mut().for_each(|draw| *draw = places[*draw as usize]);
         stratum_sizes.retain(|&size| size > 0);
-        Ok(Self { stratum_sizes, unit_of_row })
+        Ok(Self { stratum_sizes, draw_of_row })
     }
 
-    pub(crate) fn units(&self) -> usize {
+    pub(crate) fn draws(&self) -> usize {
         self.stratum_sizes.iter().sum()
     }
 
-    pub(crate) fn unit_of(&self, row: usize) -> u32 {
-        self.unit_of_row[row]
+    pub(crate) fn draw_of_row(&self) -> &[u32] {
+        &self.draw_of_row
     }
 
-    /// Fills one draw for each unit.
+    /// Makes the draws of one replicate.
     pub(crate) fn draw(&self, generator: &mut dyn Generator, mut draws: &mut [u32]) {
         for &size in &self.stratum_sizes {
             let (stratum, rest) = draws.split_at_mut(size);
@@ -68,24 +66,16 @@ impl Scheme {
         }
     }
 
-    /// How often each unit was drawn.
+    /// How often each row or cluster was drawn.
     pub(crate) fn count(&self, draws: &[u32], times: &mut Vec<u32>) -> Result<()> {
         memory::refill(times, draws.len(), 0)?;
         let mut start = 0;
         for &size in &self.stratum_sizes {
             let times = &mut times[start..start + size];
-            draws[start..start + size].iter().for_each(|&unit| times[unit as usize] += 1);
+            draws[start..start + size].iter().for_each(|&draw| times[draw as usize] += 1);
             start += size;
         }
         Ok(())
-    }
-
-    /// How often each row appears in one new replicate, for statistics computed elsewhere.
-    pub fn replicate(&self, generator: &mut dyn Generator) -> Result<Vec<u32>> {
-        let (mut draws, mut times) = (memory::zeroed(self.units())?, Vec::new());
-        self.draw(generator, &mut draws);
-        self.count(&draws, &mut times)?;
-        memory::collect(self.unit_of_row.iter().map(|&unit| times[unit as usize]))
     }
 }
 
@@ -96,42 +86,78 @@ pub(crate) trait Experiment: Sync {
 
     /// The number of draws that a replicate takes.
     fn draws(&self) -> usize;
-    /// The number of values that it gives.
-    fn width(&self) -> usize;
+
     fn draw(&self, generator: &mut dyn Generator, draws: &mut [Self::Draw]);
+
+    /// Whether [`Self::evaluate`] takes random numbers too. It then gets the generator, and runs on
+    /// the calling thread, one replicate at a time.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+
+    /// Writes one replicate's values: those of each [`Output`] in turn.
     fn evaluate(
         &self,
         draws: &[Self::Draw],
+        generator: Option<&mut dyn Generator>,
         scratch: &mut Self::Scratch,
         values: &mut [f64],
     ) -> Result<()>;
 }
 
-/// Fills `output` with one replicate after another. Threads take turns at the generator, so the
-/// draws come in the same order however many there are, and evaluate while another one draws.
+/// Room for `width` values of every replicate, one replicate after another.
+pub struct Output<'a> {
+    pub width: usize,
+    pub values: &'a mut [f64],
+}
+
+/// The loop over replicates. Threads take turns at the generator, so the draws come in the same
+/// order however many there are, and each evaluates its draws while another one is drawing.
 pub(crate) fn repeat<E: Experiment>(
     experiment: &E,
+    replicates: usize,
     generator: &mut dyn Generator,
-    output: &mut [f64],
+    outputs: Vec<Output>,
     executor: Executor,
 ) -> Result<()> {
-    let (draws, width) = (experiment.draws(), experiment.width());
-    if draws == 0 || width == 0 || output.len() % width != 0 {
+    let draws = experiment.draws();
+    let fits = |output: &Output| output.width.checked_mul(replicates) == Some(output.values.len());
+    if draws == 0 || !outputs.iter().all(fits) {
         return Err(Error::Invalid("replicates"));
     }
-    let turns = output.chunks_mut(width * (DRAWS_PER_TURN / draws.max(width)).max(1));
-    let tasks = 0..turns.len();
-    let source = Mutex::new((generator, turns));
-    executor.for_each(tasks, |(buffer, scratch): &mut (Vec<E::Draw>, E::Scratch), _| {
+    let width: usize = outputs.iter().map(|output| output.width).sum();
+    let is_sequential = experiment.is_sequential();
+    let (per_turn, executor) = if is_sequential {
+        (1, executor.for_rows(0))
+    } else {
+        ((DRAWS_PER_TURN / draws.max(width)).max(1), executor)
+    };
+    let source = Mutex::new((generator, outputs, replicates));
+    let turns = 0..replicates.div_ceil(per_turn);
+    executor.for_each(turns, |state: &mut (Vec<E::Draw>, Vec<f64>, E::Scratch), _| {
+        let (buffer, values, scratch) = state;
         let mut turn = lock(&source);
-        let Some(output) = turn.1.next() else { return Ok(()) };
-        let needed = output.len() / width * draws;
-        if buffer.len() != needed {
-            memory::refill(buffer, needed, E::Draw::default())?;
+        let (generator, outputs, remaining) = &mut *turn;
+        let count = per_turn.min(*remaining);
+        *remaining -= count;
+        let mut outputs = memory::collect(outputs.iter_mut().map(|Output { width, values }| {
+            Output { width: *width, values: take_front(values, count * *width) }
+        }))?;
+        if buffer.len() != count * draws {
+            memory::refill(buffer, count * draws, E::Draw::default())?;
+            memory::refill(values, width, 0.0)?;
         }
-        buffer.chunks_mut(draws).for_each(|draws| experiment.draw(turn.0, draws));
-        drop(turn);
-        let mut replicates = buffer.chunks(draws).zip(output.chunks_mut(width));
-        replicates.try_for_each(|(draws, values)| experiment.evaluate(draws, scratch, values))
+        buffer.chunks_mut(draws).for_each(|draws| experiment.draw(*generator, draws));
+        // Letting go of the turn frees the generator for the next thread.
+        let mut kept_turn = is_sequential.then_some(turn);
+        for draws in buffer.chunks(draws) {
+            let generator = kept_turn.as_mut().map(|turn| &mut *turn.0 as &mut dyn Generator);
+            experiment.evaluate(draws, generator, scratch, values)?;
+            let mut rest = values.as_mut_slice();
+            for Output { width, values } in &mut outputs {
+                take_front(values, *width).copy_from_slice(take_front(&mut rest, *width));
+            }
+        }
+        Ok(())
     })
 }

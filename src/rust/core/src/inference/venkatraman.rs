@@ -6,7 +6,7 @@
 //! tied block in a straight line, so the order of the rows cannot matter.
 
 use crate::error::{same_length, Error, Result};
-use crate::inference::resample::{repeat, Experiment};
+use crate::inference::resample::{repeat, Experiment, Output};
 use crate::rank::key::{key_of, Key};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
@@ -110,7 +110,7 @@ impl<'a> Venkatraman<'a> {
         output: &mut [f64],
         executor: Executor,
     ) -> Result<()> {
-        repeat(self, generator, output, executor)
+        repeat(self, output.len(), generator, vec![Output { width: 1, values: output }], executor)
     }
 
     fn statistic(
@@ -150,7 +150,8 @@ impl<'a> Venkatraman<'a> {
             }))
         });
         let start = first.read(0.0).1.zip(second.read(0.0).1).map_or(0.0, |(a, b)| a.max(b));
-        // A first tied block can span most of a curve, and must not be left out.
+        // With ties (no jitter) the integral starts at zero instead, because the first block of
+        // tied scores can span most of a curve.
         let mut x = start * self.jitter;
         let (mut previous, mut area) = (None, 0.0);
         loop {
@@ -173,13 +174,10 @@ impl Experiment for Venkatraman<'_> {
     type Draw = f64;
     type Scratch = [Path; 2];
 
-    /// Noise for every rank. Then a coin for each pair, or the source of each row's new rank.
+    /// First, noise to break ties, for every rank. Then, if paired, a coin for each subject that
+    /// says whether to swap its two ranks; if not, for each row the row whose rank it takes.
     fn draws(&self) -> usize {
         self.rows() + if self.paired { self.rows() / 2 } else { self.rows() }
-    }
-
-    fn width(&self) -> usize {
-        1
     }
 
     fn draw(&self, generator: &mut dyn Generator, draws: &mut [f64]) {
@@ -201,7 +199,13 @@ impl Experiment for Venkatraman<'_> {
         }
     }
 
-    fn evaluate(&self, draws: &[f64], paths: &mut [Path; 2], values: &mut [f64]) -> Result<()> {
+    fn evaluate(
+        &self,
+        draws: &[f64],
+        _: Option<&mut dyn Generator>,
+        paths: &mut [Path; 2],
+        values: &mut [f64],
+    ) -> Result<()> {
         let (noise, exchange) = draws.split_at(self.rows());
         let offset = self.markers[0].ranks.len();
         // As shares, ranks from samples of different sizes can be exchanged.

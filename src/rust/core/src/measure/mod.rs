@@ -1,3 +1,121 @@
-//! What can be estimated.
+//! What can be estimated. Each file holds one measure behind the [`Measure`] trait, which gives it
+//! groups, counts, weights, clusters and resampling.
 
-pub mod precision_recall;
+pub mod area;
+pub mod average_precision;
+pub mod influence;
+pub mod multiclass;
+pub mod partial_area;
+pub mod rates;
+pub mod replicate;
+
+use crate::curve::masses::Masses;
+use crate::curve::tally::Tally;
+use crate::curve::Curve;
+use crate::error::{Error, Result};
+use crate::measure::influence::{Influence, Rows};
+use crate::measure::multiclass::Pair;
+use crate::measure::replicate::Replicate;
+use crate::runtime::executor::Executor;
+use crate::study::sample::{Outcome, Sample};
+
+/// A measure that is one number needs only [`Self::value`] and [`Self::influence`]. The other
+/// methods are for one that has a faster kernel, several numbers or several curves.
+pub trait Measure: Sync {
+    /// The value on a curve that has both controls and cases.
+    fn value(&self, _curve: Masses) -> Result<f64> {
+        Err(Error::Invalid("measure"))
+    }
+
+    /// For each distinct score, the influence of `[a control, a case]` that has it: the derivative
+    /// of the value with respect to that row's mass, times the total mass of its class.
+    fn influence(&self, _tally: &Tally) -> Result<Vec<[f64; 2]>> {
+        Err(Error::Invalid("measure"))
+    }
+
+    /// The curves that the measure reads, unless that is the one curve of one marker. A measure
+    /// that names its curves is given all the markers at once.
+    fn pairs(&self) -> Option<&[Pair]> {
+        None
+    }
+
+    /// The value on the complete rows of the markers given.
+    fn summarise(
+        &self,
+        markers: &[Sample],
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Summary> {
+        summarise_tally(self, &markers[0], masses, executor)
+    }
+
+    /// Each number that the measure estimates, with the influence of every row on it.
+    fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
+        Influence::by_tally(&[self], rows, executor)
+    }
+
+    /// The named parts of what [`Self::replicate`] writes, in order.
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part { name: "value", len: 1 }]
+    }
+
+    /// Writes the values of a bootstrap replicate. They are NaN to begin with.
+    fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+        if let Some(curve) = replicate.curve(0)? {
+            values[0] = self.value(Masses::Drawn(curve))?;
+        }
+        Ok(())
+    }
+
+    /// Whether [`Self::replicate`] takes random numbers, or must stay on the calling thread.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Part<'a> {
+    pub name: &'a str,
+    pub len: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Summary {
+    /// NaN when a class is empty.
+    pub value: f64,
+    /// The mass of `[controls, cases]`: their numbers, without weights.
+    pub totals: [f64; 2],
+}
+
+/// The value of each marker on its own complete rows, or the one value of a measure that takes
+/// all the markers.
+pub fn summarise_markers(
+    measure: &dyn Measure,
+    markers: &[Sample],
+    masses: Option<&[f64]>,
+    executor: Executor,
+) -> Result<Vec<Summary>> {
+    let Some(first) = markers.first() else { return Ok(Vec::new()) };
+    if measure.pairs().is_some() {
+        return Ok(vec![measure.summarise(markers, masses, executor)?]);
+    }
+    if matches!(first.outcome(), Outcome::Several { .. }) {
+        return Err(Error::Invalid("classes"));
+    }
+    executor.map_problems(markers.len(), first.rows(), |marker, executor| {
+        measure.summarise(&markers[marker..=marker], masses, executor)
+    })
+}
+
+fn summarise_tally(
+    measure: &(impl Measure + ?Sized),
+    marker: &Sample,
+    masses: Option<&[f64]>,
+    executor: Executor,
+) -> Result<Summary> {
+    let tally = Tally::new(marker, masses, executor)?;
+    let totals = tally.totals();
+    let value =
+        if totals.contains(&0.0) { f64::NAN } else { measure.value(Masses::Tally(&tally))? };
+    Ok(Summary { value, totals })
+}

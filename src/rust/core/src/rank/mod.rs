@@ -1,9 +1,9 @@
 //! The tuned kernels, which rank scores without sorting them.
 
-pub mod auc;
 pub(crate) mod key;
 pub(crate) mod partition;
 pub mod placements;
 pub(crate) mod rank_table;
 pub(crate) mod ranking;
 mod splitter;
+pub mod wins;

@@ -31,8 +31,8 @@ struct Strip {
 }
 
 impl Strip {
-    /// Each step is a loop of its own. Processors that may not load past a store whose address is
-    /// unknown, as is usual in virtual machines, are much slower on the merged loop.
+    /// Finding the slots and writing to them are separate loops. In virtual machines a processor
+    /// often must wait for a store's address before its next load, which makes one loop much slower.
     #[inline(always)]
     fn new(sample: &Sample, splitter: &Splitter, rows: Range<usize>, traced: bool) -> Result<Self> {
         let mut ends = vec![0_u32; 2 * splitter.buckets];

@@ -1,92 +1,36 @@
-//! Placement values: for each row, the mass of the other class that it is rightly ordered
+//! Placement values: for each row, how many rows of the other class it is rightly ordered
 //! against, with ties as half (DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837-845).
 
-use crate::curve::tally::Tally;
-use crate::curve::Curve;
 use crate::error::Result;
-use crate::rank::auc::Area;
 use crate::rank::key::Key;
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
-use crate::rank::ranking::Ranking;
+use crate::rank::wins::Wins;
 use crate::runtime::executor::Executor;
-use crate::runtime::memory;
 use crate::runtime::vector::{vectorised, Instructions};
-use crate::study::sample::{Class, Sample, CASE, CONTROL};
+use crate::study::sample::Sample;
 
-#[derive(Default)]
 pub struct Placements {
-    values: Values,
-    pub area: Area,
-}
-
-/// Zero for a skipped row. Twice a count of pairs is a whole number, in half the memory.
-enum Values {
-    Doubled(Vec<u32>),
-    Weighted(Vec<f64>),
-}
-
-impl Default for Values {
-    fn default() -> Self {
-        Self::Doubled(Vec::new())
-    }
+    /// Twice each row's placement, which is a whole number. Zero for a skipped row.
+    pub doubled: Vec<u32>,
+    pub wins: Wins,
 }
 
 impl Placements {
-    #[inline(always)]
-    pub fn of_row(&self, row: usize) -> f64 {
-        let mut value = [0.0];
-        self.read(row, &mut value);
-        value[0]
-    }
-
-    /// Fills `targets` with the placements of the rows from `start`.
-    #[inline(always)]
-    pub(crate) fn read(&self, start: usize, targets: &mut [f64]) {
-        match &self.values {
-            Values::Doubled(all) => {
-                let values = &all[start..][..targets.len()];
-                targets.iter_mut().zip(values).for_each(|(to, &from)| *to = f64::from(from) / 2.0);
-            }
-            Values::Weighted(all) => targets.copy_from_slice(&all[start..][..targets.len()]),
-        }
-    }
-
-    pub fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
+    pub fn new(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(sample, true, executor)?;
-        let (buckets, totals) = partition.buckets();
+        let (buckets, sizes) = partition.buckets();
         let vectors = executor.vectors();
         let wins = executor.map(buckets.into_iter(), |tables, bucket| {
             vectorised(
                 vectors,
                 #[inline(always)]
-                |instructions| place_bucket(tables, bucket, totals[1], instructions),
+                |instructions| place_bucket(tables, bucket, sizes[1], instructions),
             )
         })?;
-        let values = Values::Doubled(partition.restore_order(executor)?);
-        Ok(Self { values, area: Area::from_doubled_wins(wins.iter().sum(), totals) })
-    }
-
-    pub(crate) fn weighted(
-        sample: &Sample,
-        classes: &[Class],
-        masses: &[f64],
-        executor: Executor,
-    ) -> Result<Self> {
-        let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
-        let tally = Tally::weighted(scores, &index, classes, masses)?;
-        let totals = tally.totals();
-        let middle = |index: u32, class: usize| {
-            (tally.below(index as usize)[class] + tally.below(index as usize + 1)[class]) / 2.0
-        };
-        let values =
-            memory::collect(index.iter().zip(classes).map(|(&index, &class)| match class {
-                CONTROL => totals[1] - middle(index, 1),
-                CASE => middle(index, 0),
-                _ => 0.0,
-            }))?;
-        Ok(Self { values: Values::Weighted(values), area: Area { value: tally.area(), totals } })
+        let wins = Wins { doubled: wins.iter().sum(), sizes };
+        Ok(Self { doubled: partition.restore_order(executor)?, wins })
     }
 }
 

@@ -112,7 +112,7 @@ impl<'a> Executor<'a> {
         solve: impl Fn(usize, Executor) -> Result<Output> + Sync,
     ) -> Result<Vec<Output>> {
         if count == 1 || rows > 1 << 18 {
-            return (0..count).map(|problem| solve(problem, self)).collect();
+            return memory::try_collect((0..count).map(|problem| solve(problem, self)));
         }
         let vectors = self.vectors;
         let alone = || Executor { threads: 1, vectors, watcher: None };
@@ -130,12 +130,16 @@ pub(crate) fn ranges(
 }
 
 /// Cuts a slice into consecutive pieces of the given lengths.
-pub(crate) fn pieces<T>(mut rest: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mut [T]> {
-    lengths
-        .map(|len| {
-            let (piece, tail) = std::mem::take(&mut rest).split_at_mut(len);
-            rest = tail;
-            piece
-        })
-        .collect()
+pub(crate) fn pieces<T>(
+    mut rest: &mut [T],
+    lengths: impl ExactSizeIterator<Item = usize>,
+) -> Result<Vec<&mut [T]>> {
+    memory::collect(lengths.map(|len| take_front(&mut rest, len)))
+}
+
+/// Removes the first `len` items from a slice, and returns them.
+pub(crate) fn take_front<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    let (front, tail) = std::mem::take(rest).split_at_mut(len);
+    *rest = tail;
+    front
 }

@@ -22,10 +22,32 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(buffer)
 }
 
+/// Like [`collect`], and stops at the first item that is an error.
+pub fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut buffer = with_capacity(items.len())?;
+    for item in items {
+        buffer.push(item?);
+    }
+    Ok(buffer)
+}
+
+#[inline]
+pub fn push<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
+    if buffer.len() == buffer.capacity() {
+        reserve(buffer, 1)?;
+    }
+    buffer.push(item);
+    Ok(())
+}
+
+fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
+    buffer.try_reserve(more).map_err(|_| Error::OutOfMemory)
+}
+
 /// Empties a scratch buffer and makes sure that `capacity` items fit.
 pub(crate) fn make_room<T>(buffer: &mut Vec<T>, capacity: usize) -> Result<()> {
     buffer.clear();
-    buffer.try_reserve(capacity).map_err(|_| Error::OutOfMemory)?;
+    reserve(buffer, capacity)?;
     prefer_huge_pages(buffer.spare_capacity_mut());
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use crate::error::{same_length, Error, Result};
 use crate::runtime::memory;
-use crate::study::sample::{Class, SKIP};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Default)]
@@ -44,6 +43,11 @@ impl<'a> Design<'a> {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
+    #[inline]
+    pub(crate) fn mass(&self, row: usize) -> f64 {
+        self.count(row) * self.weight(row)
+    }
+
     /// What each row adds to a tally, unless that is one for all of them.
     pub fn masses(&self) -> Result<Option<Cow<'a, [f64]>>> {
         Ok(match (self.counts, self.weights) {
@@ -54,11 +58,14 @@ impl<'a> Design<'a> {
         })
     }
 
-    pub(crate) fn number_clusters(&self, classes: &[Class]) -> Result<Option<Clusters>> {
+    pub(crate) fn number_clusters(
+        &self,
+        is_used: impl Fn(usize) -> bool,
+    ) -> Result<Option<Clusters>> {
         let Some(labels) = self.clusters else { return Ok(None) };
         let mut numbers = std::collections::HashMap::new();
         let mut of_row = memory::zeroed(labels.len())?;
-        for (row, &label) in labels.iter().enumerate().filter(|&(row, _)| classes[row] < SKIP) {
+        for (row, &label) in labels.iter().enumerate().filter(|&(row, _)| is_used(row)) {
             numbers.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
             let next = numbers.len() as u32;
             of_row[row] = *numbers.entry(label).or_insert(next);

@@ -1,5 +1,6 @@
-//! The input: scores, classes and how the rows were sampled.
+//! The input: scores, classes, groups and how the rows were sampled.
 
-pub(crate) mod classes;
+pub mod classes;
 pub mod design;
+pub mod groups;
 pub mod sample;

@@ -99,6 +99,11 @@ pub enum Outcome<'a> {
     /// Values, and the two that mean `[control, case]`.
     Coded(Column<'a>, [f64; 2]),
     Classes(&'a [Class]),
+    /// More than two classes, numbered from zero. A label of `count` or more is no class.
+    Several {
+        labels: &'a [u32],
+        count: usize,
+    },
 }
 
 #[inline]
@@ -112,6 +117,7 @@ impl Outcome<'_> {
         match self {
             Self::Coded(column, _) => column.rows(),
             Self::Classes(classes) => classes.len(),
+            Self::Several { labels, .. } => labels.len(),
         }
     }
 
@@ -131,6 +137,12 @@ impl Outcome<'_> {
                 column.zip_from(start, classes.iter_mut(), |class, v| *class = class_of(v, codes));
             }
             Self::Classes(all) => classes.copy_from_slice(&all[start..][..classes.len()]),
+            // Only says which rows have a class. `Classes::new` puts their labels back.
+            Self::Several { labels, count } => {
+                for (class, &label) in classes.iter_mut().zip(&labels[start..]) {
+                    *class = if (label as usize) < count { CONTROL } else { SKIP };
+                }
+            }
         }
     }
 
@@ -165,6 +177,10 @@ impl<'a> Sample<'a> {
 
     pub fn score(&self, row: usize) -> f64 {
         self.sign * self.scores.get(row) + 0.0
+    }
+
+    pub fn outcome(&self) -> Outcome<'a> {
+        self.outcome
     }
 
     pub(crate) fn with_classes(self, classes: &'a [Class]) -> Self {

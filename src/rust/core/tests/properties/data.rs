@@ -1,6 +1,9 @@
 //! Seeded inputs, in the sizes and shapes that take different paths through the core.
 
 use fastrand::Rng;
+use rustroc_core::error::Result;
+use rustroc_core::measure::area::Area;
+use rustroc_core::measure::{Measure, Summary};
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::random::Twister;
 use rustroc_core::study::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, SKIP};
@@ -136,6 +139,10 @@ pub fn exact_masses(rows: usize) -> Vec<f64> {
 
 pub fn positive_weights(rng: &mut Rng, rows: usize) -> Vec<f64> {
     (0..rows).map(|_| 0.1 + 3.0 * rng.f64()).collect()
+}
+
+pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Summary> {
+    Area.summarise(&[*sample], masses, executor)
 }
 
 pub fn serial() -> Executor<'static> {

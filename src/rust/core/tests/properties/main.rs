@@ -6,6 +6,7 @@ mod reference;
 
 mod curve;
 mod inference;
+mod measure;
 mod rank;
 mod runtime;
 mod study;

@@ -1,41 +1,20 @@
-use crate::data::{positive_weights, serial, small_curves};
+use crate::data::{serial, small_curves};
 use crate::reference::{self, assert_close, Sorted};
-use fastrand::Rng;
+use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
-use rustroc_core::curve::{threshold_between, Axis, Band, Curve, Rates};
+use rustroc_core::curve::{threshold_between, Axis, Curve, Rates};
 use rustroc_core::error::Error;
-use rustroc_core::measure::precision_recall::{average_precision, precision};
+use rustroc_core::measure::partial_area::PartialArea;
+use rustroc_core::measure::Measure;
 
-const AXES: [(Axis, usize); 2] = [(Axis::Specificity, 0), (Axis::Sensitivity, 1)];
+pub const AXES: [(Axis, usize); 2] = [(Axis::Specificity, 0), (Axis::Sensitivity, 1)];
 
 /// The height at `x` of the segment that spans it.
-fn height(rates: &[[f64; 2]], along: usize, x: f64) -> f64 {
+pub fn height(rates: &[[f64; 2]], along: usize, x: f64) -> f64 {
     let spans = |pair: &&[[f64; 2]]| (pair[0][along] < x) != (pair[1][along] < x);
     let pair = rates.windows(2).find(spans).unwrap();
     let share = (x - pair[0][along]) / (pair[1][along] - pair[0][along]);
     pair[0][1 - along] * (1.0 - share) + pair[1][1 - along] * share
-}
-
-#[test]
-fn partial_areas_integrate_the_curve() {
-    let mut rng = Rng::with_seed(30);
-    for data in small_curves() {
-        let tally = Tally::new(&data.sample(), None, serial()).unwrap();
-        let sorted = Sorted::counted(&data);
-        let rates = sorted.rates();
-        for (axis, along) in AXES {
-            // Every corner lies on this grid, so the midpoint rule is exact.
-            let cells = 3 * sorted.totals()[along] as usize;
-            let low = rng.usize(..cells);
-            for (low, high) in [(0, cells), (low, low), (low, rng.usize(low..=cells))] {
-                let at = |cell: f64| cell / cells as f64;
-                let heights = (low..high).map(|cell| height(&rates, along, at(cell as f64 + 0.5)));
-                let band = Band { axis, low: at(low as f64), high: at(high as f64) };
-                let expected = heights.sum::<f64>() / cells as f64;
-                assert_close(&[tally.partial_area(band)], &[expected], &format!("{band:?}"));
-            }
-        }
-    }
 }
 
 #[test]
@@ -50,10 +29,10 @@ fn locate_takes_the_best_matching_point_or_interpolates() {
                     matching.max_by(|&a, &b| rates[a][1 - along].total_cmp(&rates[b][1 - along]));
                 let other =
                     best.map_or_else(|| height(&rates, along, target), |at| rates[at][1 - along]);
-                for unit in [1.0, 100.0] {
-                    let location = tally.locate(axis, target * unit, unit);
+                for scale in [1.0, 100.0] {
+                    let location = tally.locate(axis, target * scale, scale);
                     assert_eq!(location.point, best);
-                    assert_close(&[location.other], &[other * unit], &data.name);
+                    assert_close(&[location.other], &[other * scale], &data.name);
                 }
             }
         }
@@ -71,8 +50,12 @@ fn stored_percentages_give_back_the_counts() {
         let below: Vec<_> = (0..curve.points()).map(|point| curve.below(point)).collect();
         assert_eq!(below, sorted.below);
         let area = reference::area(&data, &vec![1.0; data.rows()]);
-        let whole = Band { axis: Axis::Sensitivity, low: 0.0, high: 1.0 };
-        assert_close(&[curve.area(), curve.partial_area(whole)], &[area; 2], &data.name);
+        let whole = PartialArea { axis: Axis::Sensitivity, low: 0.0, high: 1.0 };
+        assert_close(
+            &[curve.area(), whole.value(Masses::Stored(&curve)).unwrap()],
+            &[area; 2],
+            &data.name,
+        );
     }
 }
 
@@ -96,17 +79,5 @@ fn a_threshold_is_finite_and_separates_extreme_neighbours() {
             // No finite number lies above the largest.
             assert_eq!(threshold.is_finite(), low != f64::MAX);
         }
-    }
-}
-
-#[test]
-fn average_precision_is_the_mean_precision_at_each_case() {
-    let mut rng = Rng::with_seed(31);
-    for data in small_curves() {
-        let weights = positive_weights(&mut rng, data.rows());
-        let tally = Tally::new(&data.sample(), Some(&weights), serial()).unwrap();
-        let expected = reference::average_precision(&data, &weights);
-        assert_close(&[average_precision(&tally)], &[expected], &data.name);
-        assert!(precision(&tally, tally.points() - 1).is_nan());
     }
 }

@@ -1,4 +1,4 @@
 mod criterion;
-mod geometry;
+pub mod geometry;
 mod tally;
 mod thin;

@@ -4,17 +4,61 @@ use crate::data::{executors, samples, select, serial, small_curves, twister, Dat
 use crate::reference::{self, assert_close};
 use fastrand::Rng;
 use rustroc_core::curve::criterion::{Criterion, Rule};
+use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
-use rustroc_core::curve::{Axis, Band, Curve};
+use rustroc_core::curve::{Axis, Curve};
 use rustroc_core::error::{Error, Result};
-use rustroc_core::inference::bootstrap::{Bootstrap, Cohort, Statistic, TiePolicy};
-use rustroc_core::inference::resample::Scheme;
+use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
+use rustroc_core::inference::resample::Output;
+use rustroc_core::measure::area::Area;
+use rustroc_core::measure::average_precision::AveragePrecision;
+use rustroc_core::measure::partial_area::PartialArea;
+use rustroc_core::measure::rates::{self, Targets, TiePolicy};
+use rustroc_core::measure::replicate::Replicate;
+use rustroc_core::measure::{Measure, Part};
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::random::{Generator, Twister};
+use rustroc_core::study::design::Design;
 use rustroc_core::study::sample::{Class, CASE, CONTROL};
 
 const YOUDEN: Criterion = Criterion::Youden { ratio: 1.0 };
-const SEED: u32 = 7;
+pub const SEED: u32 = 7;
+
+/// The measures, in a form that the reference can take apart.
+#[derive(Debug)]
+enum Statistic {
+    Area(Option<PartialArea>),
+    AveragePrecision,
+    RateAt { axis: Axis, targets: Vec<f64>, scale: f64 },
+    PointAt { axis: Axis, targets: Vec<f64>, scale: f64 },
+    AtThresholds(Vec<f64>),
+    Best(Criterion, TiePolicy),
+    OutOfBag(Rule),
+}
+
+impl Statistic {
+    fn measure(&self) -> Box<dyn Measure + '_> {
+        match *self {
+            Self::Area(None) => Box::new(Area),
+            Self::Area(Some(band)) => Box::new(band),
+            Self::AveragePrecision => Box::new(AveragePrecision),
+            Self::RateAt { axis, ref targets, scale } => {
+                Box::new(rates::RateAtTargets(Targets { axis, rates: targets, scale }))
+            }
+            Self::PointAt { axis, ref targets, scale } => {
+                Box::new(rates::PointAtTargets(Targets { axis, rates: targets, scale }))
+            }
+            Self::AtThresholds(ref thresholds) => Box::new(rates::AtThresholds(thresholds)),
+            Self::Best(criterion, policy) => Box::new(rates::BestPoint(criterion, policy)),
+            Self::OutOfBag(rule) => Box::new(rates::OutOfBag(rule)),
+        }
+    }
+}
+
+/// All thresholds, then all specificities, then all sensitivities, then the totals.
+fn by_part(points: Vec<f64>, totals: [f64; 2]) -> Vec<f64> {
+    (0..3).flat_map(|part| points.iter().copied().skip(part).step_by(3)).chain(totals).collect()
+}
 
 /// The rows of one replicate: controls, then cases, then clusters that hold both.
 fn draw_rows(
@@ -53,7 +97,7 @@ fn expected_values(
 ) -> Vec<f64> {
     let (drawn, masses) = (data.select(rows), select(weights, rows));
     let totals = reference::totals(&drawn, &masses);
-    let nothing = vec![f64::NAN; statistic.width()];
+    let nothing = vec![f64::NAN; statistic.measure().parts().iter().map(|part| part.len).sum()];
     if totals.contains(&0.0) {
         return nothing;
     }
@@ -61,22 +105,22 @@ fn expected_values(
     let describe = |at: f64| [&[at][..], &reference::rates_at(&drawn, &masses, at)].concat();
     match *statistic {
         Statistic::Area(None) => vec![reference::area(&drawn, &masses)],
-        Statistic::Area(Some(band)) => vec![tally.partial_area(band)],
+        Statistic::Area(Some(band)) => vec![band.value(Masses::Tally(&tally)).unwrap()],
         Statistic::AveragePrecision => vec![reference::average_precision(&drawn, &masses)],
-        Statistic::RateAt { axis, ref targets, unit } => {
-            targets.iter().map(|&target| tally.locate(axis, target, unit).other).collect()
+        Statistic::RateAt { axis, ref targets, scale } => {
+            targets.iter().map(|&target| tally.locate(axis, target, scale).other).collect()
         }
-        Statistic::PointAt { axis, ref targets, unit } => {
+        Statistic::PointAt { axis, ref targets, scale } => {
             let points = targets.iter().flat_map(|&target| {
-                let location = tally.locate(axis, target, unit);
-                let rate = |on| if on == axis { target } else { location.other } / unit;
+                let location = tally.locate(axis, target, scale);
+                let rate = |on| if on == axis { target } else { location.other } / scale;
                 let threshold = location.point.map_or(f64::NAN, |point| tally.threshold(point));
                 [threshold, rate(Axis::Specificity), rate(Axis::Sensitivity)]
             });
-            points.chain(totals).collect()
+            by_part(points.collect(), totals)
         }
         Statistic::AtThresholds(ref all) => {
-            all.iter().flat_map(|&at| describe(at)).chain(totals).collect()
+            by_part(all.iter().flat_map(|&at| describe(at)).collect(), totals)
         }
         Statistic::Best(criterion, policy) => {
             let best = criterion.best(&tally, 0..tally.points());
@@ -101,39 +145,56 @@ fn expected_values(
     }
 }
 
-fn run(
+/// All the values of one replicate after another, and the generator afterwards.
+pub fn run(
     bootstrap: &Bootstrap,
     replicates: usize,
     executor: Executor,
 ) -> Result<(Vec<f64>, Twister)> {
-    let mut output = vec![0.0; replicates * bootstrap.values_per_replicate()];
+    let widths = bootstrap.measures().flat_map(Measure::parts).map(|part| part.len);
+    let mut parts: Vec<_> = widths.map(|width| (width, vec![0.0; width * replicates])).collect();
+    let outputs =
+        parts.iter_mut().map(|(width, values)| Output { width: *width, values }).collect();
     let mut generator = twister(SEED);
-    bootstrap.run(&mut generator, &mut output, executor)?;
-    Ok((output, generator))
+    bootstrap.run(replicates, &mut generator, outputs, executor)?;
+    let replicate =
+        |at: usize| parts.iter().flat_map(move |(width, all)| &all[at * width..][..*width]);
+    Ok(((0..replicates).flat_map(replicate).copied().collect(), generator))
 }
 
-fn plain_cohort(markers: &[Data], statistic: Statistic) -> Result<Cohort> {
-    Cohort::new(&samples(markers), vec![statistic; markers.len()], None, None, true, serial())
+fn plain_cohort<'a>(markers: &[Data], statistic: &'a Statistic) -> Result<Cohort<'a>> {
+    let measures = markers.iter().map(|_| statistic.measure()).collect();
+    Cohort::new(&samples(markers), measures, Design::default(), true, serial())
 }
 
 fn statistics() -> [Statistic; 11] {
     [
         Statistic::Area(None),
-        Statistic::Area(Some(Band { axis: Axis::Specificity, low: 0.5, high: 0.9 })),
-        Statistic::Area(Some(Band { axis: Axis::Sensitivity, low: 0.0, high: 0.75 })),
+        Statistic::Area(Some(PartialArea { axis: Axis::Specificity, low: 0.5, high: 0.9 })),
+        Statistic::Area(Some(PartialArea { axis: Axis::Sensitivity, low: 0.0, high: 0.75 })),
         Statistic::AveragePrecision,
         Statistic::RateAt {
             axis: Axis::Specificity,
             targets: vec![0.0, 50.0, 83.0, 100.0],
-            unit: 100.0,
+            scale: 100.0,
         },
         Statistic::PointAt {
             axis: Axis::Sensitivity,
             targets: vec![0.0, 0.5, 0.83, 1.0],
-            unit: 1.0,
+            scale: 1.0,
         },
-        Statistic::PointAt { axis: Axis::Specificity, targets: vec![75.0], unit: 100.0 },
-        Statistic::AtThresholds(vec![f64::NEG_INFINITY, 2.0, 6.5, 6e8, f64::INFINITY]),
+        Statistic::PointAt { axis: Axis::Specificity, targets: vec![75.0], scale: 100.0 },
+        Statistic::AtThresholds(vec![
+            f64::NEG_INFINITY,
+            1.0,
+            2.0,
+            3.0,
+            2.5,
+            1.5,
+            6.5,
+            6e8,
+            f64::INFINITY,
+        ]),
         Statistic::Best(YOUDEN, TiePolicy::Omit),
         Statistic::Best(YOUDEN, TiePolicy::Random),
         Statistic::OutOfBag(Rule { criterion: YOUDEN, min_specificity: 0.6, min_sensitivity: 0.5 }),
@@ -166,9 +227,8 @@ fn every_statistic_is_that_of_the_rows_drawn_under_every_design() {
             let context = format!("{statistic:?}");
             let cohort = Cohort::new(
                 &[data.sample()],
-                vec![statistic],
-                weights,
-                clusters,
+                vec![statistic.measure()],
+                Design { counts: None, weights, clusters },
                 stratified,
                 serial(),
             );
@@ -197,7 +257,7 @@ fn paired_markers_share_draws_and_cohorts_take_turns_on_any_number_of_threads() 
         );
     }
     let bootstrap = Bootstrap(
-        cohorts.iter().map(|x| plain_cohort(x, Statistic::Area(None)).unwrap()).collect(),
+        cohorts.iter().map(|x| plain_cohort(x, &Statistic::Area(None)).unwrap()).collect(),
     );
     for executor in executors() {
         let (found, after) = run(&bootstrap, replicates, executor).unwrap();
@@ -205,18 +265,32 @@ fn paired_markers_share_draws_and_cohorts_take_turns_on_any_number_of_threads() 
     }
 }
 
+struct TimesByRow(usize);
+
+impl Measure for TimesByRow {
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part { name: "times", len: self.0 }]
+    }
+
+    fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+        values.iter_mut().zip(replicate.times_by_row()).for_each(|(to, times)| *to = times.into());
+        Ok(())
+    }
+}
+
 #[test]
-fn a_scheme_alone_says_how_often_each_row_is_drawn() {
+fn a_replicate_says_how_often_each_row_is_drawn() {
     let mut rng = Rng::with_seed(102);
     for data in small_curves() {
         let clusters: Vec<i32> = (0..data.rows()).map(|_| rng.i32(0..12)).collect();
-        let strata: Vec<u32> = data.classes.iter().map(|&class| class.into()).collect();
-        let mut expected = vec![0; data.rows()];
+        let mut expected = vec![0.0; data.rows()];
         for row in draw_rows(&mut twister(SEED), &data.classes, Some(&clusters), true) {
-            expected[row] += 1;
+            expected[row] += 1.0;
         }
-        let scheme = Scheme::new(&strata, Some(&clusters)).unwrap();
-        assert_eq!(scheme.replicate(&mut twister(SEED)).unwrap(), expected);
+        let design = Design { clusters: Some(&clusters), ..Design::default() };
+        let measure = Box::new(TimesByRow(data.rows()));
+        let cohort = Cohort::new(&[data.sample()], vec![measure], design, true, serial()).unwrap();
+        assert_eq!(run(&Bootstrap(vec![cohort]), 1, serial()).unwrap().0, expected);
     }
 }
 
@@ -225,8 +299,9 @@ fn ties_interruptions_and_incomplete_rows_are_errors() {
     // Both ends of a constant marker's curve are best.
     let constant = [Data::new(&[1.0; 4], &[0, 0, 1, 1])];
     let error = |policy, executor| {
-        let cohort = plain_cohort(&constant, Statistic::Best(YOUDEN, policy)).unwrap();
-        run(&Bootstrap(vec![cohort]), 3, executor).err()
+        let best = Statistic::Best(YOUDEN, policy);
+        let bootstrap = Bootstrap(vec![plain_cohort(&constant, &best).unwrap()]);
+        run(&bootstrap, 3, executor).err()
     };
     assert_eq!(error(TiePolicy::Stop, serial()), Some(Error::TiedBest));
     for policy in [TiePolicy::Omit, TiePolicy::Random] {
@@ -234,7 +309,7 @@ fn ties_interruptions_and_incomplete_rows_are_errors() {
     }
     let incomplete = [Data::new(&[1.0, f64::NAN], &[0, 1])];
     assert_eq!(
-        plain_cohort(&incomplete, Statistic::Area(None)).err(),
+        plain_cohort(&incomplete, &Statistic::Area(None)).err(),
         Some(Error::Invalid("rows"))
     );
 }

@@ -3,17 +3,20 @@ use crate::reference::{self, assert_close, assert_same, Sorted};
 use fastrand::Rng;
 use rustroc_core::error::Error;
 use rustroc_core::inference::covariance::{estimate, Estimates};
+use rustroc_core::measure::area::Area;
 use rustroc_core::study::design::Design;
 use rustroc_core::study::sample::{CASE, CONTROL, SKIP};
 use std::collections::BTreeMap;
 
 pub fn flatten(found: &Estimates) -> Vec<f64> {
-    let sizes = [found.subjects, found.units, found.effective].concat();
-    [&found.areas[..], &found.covariance, &found.difference_variance, &sizes].concat()
+    let sizes =
+        found.sizes.iter().flat_map(|size| [size.subjects, size.independent, size.effective]);
+    let sizes: Vec<f64> = sizes.chain(found.clusters).collect();
+    [&found.values[..], &found.covariance, &found.difference_variance, &sizes].concat()
 }
 
 fn estimated(markers: &[Data], design: Design) -> Estimates {
-    estimate(&samples(markers), design, serial()).unwrap()
+    estimate(&Area, &samples(markers), design, serial()).unwrap()
 }
 
 fn three_markers() -> impl Iterator<Item = (Rng, [Data; 3])> {
@@ -68,7 +71,7 @@ fn assert_matches_reference(markers: &[Data], design: Design) {
     let areas: Vec<f64> =
         markers.iter().map(|data| reference::area_by_sorting(data, &weights)).collect();
     let found = estimated(markers, design);
-    assert_close(&found.areas, &areas, "areas");
+    assert_close(&found.values, &areas, "areas");
     assert_close(&found.covariance, &covariance, "covariance");
     assert_close(&found.difference_variance, &differences, "differences");
 }
@@ -99,7 +102,10 @@ fn counts_give_the_published_area_and_standard_error() {
     let data = Data::new(&[1.0, 2.0, 3.0, 4.0, 5.0].repeat(2), &[[0; 5], [1; 5]].concat());
     let counts = [33.0, 6.0, 6.0, 11.0, 2.0, 3.0, 2.0, 2.0, 11.0, 33.0];
     let found = estimated(&[data], Design { counts: Some(&counts), ..Design::default() });
-    assert_eq!(format!("{:.4} {:.4}", found.areas[0], found.covariance[0].sqrt()), "0.8932 0.0307");
+    assert_eq!(
+        format!("{:.4} {:.4}", found.values[0], found.covariance[0].sqrt()),
+        "0.8932 0.0307"
+    );
 }
 
 fn designs<'a>(weights: &'a [f64], clusters: &'a [i32]) -> [Design<'a>; 4] {
@@ -133,11 +139,19 @@ fn large_samples_match_and_do_not_depend_on_threads() {
             if rows < 100_000 {
                 assert_matches_reference(&markers, design);
             }
-            let found =
-                executors().map(|on| flatten(&estimate(&samples(&markers), design, on).unwrap()));
+            let found = executors()
+                .map(|on| flatten(&estimate(&Area, &samples(&markers), design, on).unwrap()));
             assert!(found.iter().all(|other| *other == found[0]));
         }
     }
+}
+
+#[test]
+fn many_markers_are_summed_in_strips() {
+    let mut rng = Rng::with_seed(41);
+    let first = Data::informative(&mut rng, 30, 20);
+    let markers: Vec<Data> = (0..70).map(|_| first.another_marker(&mut rng, 20)).collect();
+    assert_matches_reference(&markers, Design::default());
 }
 
 #[test]
@@ -201,8 +215,11 @@ fn sizes_count_subjects_clusters_and_kishs_effective_number() {
     let data = Data::new(&[1.0, 2.0, 3.0, 4.0, 5.0], &[0, 0, 0, 1, 1]);
     let (weights, clusters) = ([1.0, 1.0, 2.0, 1.0, 3.0], [7, 7, 8, 8, 9]);
     let found = estimated(&[data], designs(&weights, &clusters)[3]);
-    assert_eq!((found.subjects, found.units), ([3.0, 2.0], [2.0, 2.0]));
-    assert_eq!(found.effective, [16.0 / 8.0, 16.0 / 10.0]);
+    assert_close(
+        &flatten(&found)[3..],
+        &[3.0, 2.0, 16.0 / 8.0, 2.0, 2.0, 16.0 / 10.0, 3.0],
+        "sizes",
+    );
 }
 
 #[test]
@@ -217,7 +234,7 @@ fn fewer_than_two_of_a_class_give_no_variance() {
 #[test]
 fn bad_designs_are_errors() {
     let data = Data::new(&[1.0, 2.0], &[0, 1]);
-    let error = |design| estimate(&[data.sample()], design, serial()).err();
+    let error = |design| estimate(&Area, &[data.sample()], design, serial()).err();
     for weights in &[[1.0, -1.0], [1.0, f64::NAN], [1.0, f64::INFINITY]] {
         let design = Design { weights: Some(weights), ..Design::default() };
         assert_eq!(error(design), Some(Error::Invalid("weights")));
@@ -225,5 +242,8 @@ fn bad_designs_are_errors() {
     for design in &designs(&[1.0], &[1])[1..] {
         assert_eq!(error(*design), Some(Error::LengthMismatch));
     }
-    assert_eq!(estimate(&[], Design::default(), serial()).err(), Some(Error::Invalid("markers")));
+    assert_eq!(
+        estimate(&Area, &[], Design::default(), serial()).err(),
+        Some(Error::Invalid("markers"))
+    );
 }

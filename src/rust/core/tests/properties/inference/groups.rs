@@ -4,8 +4,10 @@ use crate::reference::assert_same;
 use fastrand::Rng;
 use rustroc_core::error::Error;
 use rustroc_core::inference::covariance::estimate;
-use rustroc_core::inference::groups::{estimate_by_group, Groups};
+use rustroc_core::inference::groups::estimate_by_group;
+use rustroc_core::measure::area::Area;
 use rustroc_core::study::design::Design;
+use rustroc_core::study::groups::Groups;
 
 #[test]
 fn each_group_gets_the_estimate_of_its_own_rows() {
@@ -32,7 +34,8 @@ fn each_group_gets_the_estimate_of_its_own_rows() {
             };
             let markers = markers.each_ref().map(|data| data.select(&own));
             for set in [&markers[..1], &markers] {
-                expected.extend(flatten(&estimate(&samples(set), design, serial()).unwrap()));
+                expected
+                    .extend(flatten(&estimate(&Area, &samples(set), design, serial()).unwrap()));
             }
         }
         let design =
@@ -40,7 +43,8 @@ fn each_group_gets_the_estimate_of_its_own_rows() {
         let all = samples(&markers);
         for executor in executors() {
             let found =
-                estimate_by_group(&[&all[..1], &all], design, Some(&groups), executor).unwrap();
+                estimate_by_group(&Area, &[&all[..1], &all], design, Some(&groups), executor)
+                    .unwrap();
             assert_same(&found.iter().flat_map(flatten).collect::<Vec<_>>(), &expected, "groups");
         }
     }
@@ -51,8 +55,8 @@ fn without_groups_each_set_uses_all_rows() {
     let data = Data::new(&[1.0, 3.0, 2.0, 4.0], &[0, 0, 1, 1]);
     let reversed = data.negated();
     let sets = [&[data.sample()][..], &[reversed.sample()]];
-    let found = estimate_by_group(&sets, Design::default(), None, serial()).unwrap();
-    assert_eq!([&found[0].areas[..], &found[1].areas], [[0.75], [0.25]]);
+    let found = estimate_by_group(&Area, &sets, Design::default(), None, serial()).unwrap();
+    assert_eq!([&found[0].values[..], &found[1].values], [[0.75], [0.25]]);
 }
 
 #[test]
@@ -61,6 +65,7 @@ fn labels_must_be_in_range_and_fit_the_rows() {
         assert_eq!(Groups::new(&[1, label], 2).err(), Some(Error::Invalid("groups")));
     }
     let (data, groups) = (Data::new(&[1.0, 2.0], &[0, 1]), Groups::new(&[1], 1).unwrap());
-    let found = estimate_by_group(&[&[data.sample()]], Design::default(), Some(&groups), serial());
+    let found =
+        estimate_by_group(&Area, &[&[data.sample()]], Design::default(), Some(&groups), serial());
     assert_eq!(found.err(), Some(Error::LengthMismatch));
 }

@@ -1,7 +1,7 @@
-mod bootstrap;
+pub mod bootstrap;
 mod covariance;
+mod effective_size;
 mod groups;
-mod proportion;
 mod quantile;
 mod score_interval;
 mod venkatraman;

@@ -1,1 +1,1 @@
-mod auc;
+mod wins;

@@ -1,9 +1,9 @@
-use crate::data::{executors, serial, Data};
+use crate::data::{auc, executors, serial, Data};
 use fastrand::Rng;
 use rustroc_core::curve::tally::Tally;
 use rustroc_core::error::Error;
 use rustroc_core::inference::covariance::estimate;
-use rustroc_core::rank::auc::auc;
+use rustroc_core::measure::area::Area;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
 use rustroc_core::study::design::Design;
@@ -67,7 +67,7 @@ fn the_kernels_can_be_interrupted() {
     let errors = [
         auc(&sample, None, executor).err(),
         Tally::new(&sample, None, executor).err(),
-        estimate(&[sample, sample], Design::default(), executor).err(),
+        estimate(&Area, &[sample, sample], Design::default(), executor).err(),
     ];
     assert_eq!(errors, [Some(Error::Interrupted); 3]);
 }

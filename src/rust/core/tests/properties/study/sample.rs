@@ -1,8 +1,7 @@
-use crate::data::{all_shapes, executors, select, serial, Data};
+use crate::data::{all_shapes, auc, executors, select, serial, Data};
 use crate::reference::{area_by_sorting, assert_same};
 use fastrand::Rng;
 use rustroc_core::error::Error;
-use rustroc_core::rank::auc::auc;
 use rustroc_core::study::sample::{Column, Outcome, Sample, CASE, CONTROL, SKIP};
 
 const MISSING: i32 = i32::MIN;

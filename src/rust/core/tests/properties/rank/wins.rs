@@ -1,11 +1,10 @@
-use crate::data::{all_shapes, exact_masses, executors, serial, small_shapes, Data};
+use crate::data::{all_shapes, auc, exact_masses, executors, serial, small_shapes, Data};
 use crate::reference::{self, assert_same, Sorted};
 use rustroc_core::error::Error;
-use rustroc_core::rank::auc::auc;
 use rustroc_core::rank::placements::Placements;
 
 fn by_row(placements: &Placements, data: &Data) -> Vec<f64> {
-    (0..data.rows()).map(|row| placements.of_row(row)).collect()
+    (0..data.rows()).map(|row| f64::from(placements.doubled[row]) / 2.0).collect()
 }
 
 #[test]
@@ -16,7 +15,7 @@ fn area_and_placements_count_pairs() {
         let weighted = auc(&data.sample(), Some(&masses), serial()).unwrap();
         let expected = [reference::area(&data, &ones), reference::area(&data, &masses)];
         assert_same(&[counted.value, weighted.value], &expected, &data.name);
-        let placements = Placements::counted(&data.sample(), serial()).unwrap();
+        let placements = Placements::new(&data.sample(), serial()).unwrap();
         assert_same(&by_row(&placements, &data), &reference::placements(&data, &ones), &data.name);
     }
 }
@@ -29,11 +28,11 @@ fn area_and_placements_match_a_plain_sort_on_any_number_of_threads() {
         let area = reference::area_from(&data, &ones, &values);
         for executor in executors() {
             let alone = auc(&data.sample(), None, executor).unwrap();
-            let placements = Placements::counted(&data.sample(), executor).unwrap();
+            let placements = Placements::new(&data.sample(), executor).unwrap();
             assert_same(&by_row(&placements, &data), &values, &data.name);
-            for found in [alone, placements.area] {
-                assert_same(&[found.value], &[area], &data.name);
-                assert_eq!(found.totals, reference::totals(&data, &ones), "{}", data.name);
+            assert_same(&[alone.value, placements.wins.share()], &[area; 2], &data.name);
+            for totals in [alone.totals, placements.wins.sizes.map(|size| size as f64)] {
+                assert_eq!(totals, reference::totals(&data, &ones), "{}", data.name);
             }
         }
     }

@@ -1,8 +1,5 @@
-//! The area under the curve alone: the share of case-control pairs in which the case scores
-//! higher, with ties as half (Bamber 1975, J. Math. Psychol. 12:387-415).
+//! The area under the curve from unweighted rows, by counting the pairs that cases win.
 
-use crate::curve::tally::Tally;
-use crate::curve::Curve;
 use crate::error::Result;
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
@@ -10,26 +7,22 @@ use crate::runtime::executor::Executor;
 use crate::runtime::vector::{prefetch, vectorised, Instructions};
 use crate::study::sample::Sample;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Area {
-    /// NaN when a class is empty.
-    pub value: f64,
-    /// The mass of `[controls, cases]`: their numbers, without weights.
-    pub totals: [f64; 2],
+/// Pairs of a control and a case in which the case scores higher, with ties as half.
+#[derive(Debug, Clone, Copy)]
+pub struct Wins {
+    pub(super) doubled: u64,
+    /// The numbers of `[controls, cases]`.
+    pub sizes: [usize; 2],
 }
 
-impl Area {
-    pub(crate) fn from_doubled_wins(wins: u64, [controls, cases]: [usize; 2]) -> Self {
-        let doubled_pairs = 2 * controls as u64 * cases as u64;
-        Self { value: wins as f64 / doubled_pairs as f64, totals: [controls as f64, cases as f64] }
+impl Wins {
+    /// The share of all pairs. NaN when a class is empty.
+    pub fn share(self) -> f64 {
+        self.doubled as f64 / (2 * self.sizes[0] as u64 * self.sizes[1] as u64) as f64
     }
 }
 
-pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Area> {
-    if masses.is_some() {
-        let tally = Tally::new(sample, masses, executor)?;
-        return Ok(Area { value: tally.area(), totals: tally.totals() });
-    }
+pub fn count_wins(sample: &Sample, executor: Executor) -> Result<Wins> {
     let executor = executor.for_rows(sample.rows());
     let mut partition = Partition::new(sample, false, executor)?;
     let (buckets, totals) = partition.buckets();
@@ -41,7 +34,7 @@ pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Resul
             |instructions| doubled_wins(table, bucket, instructions),
         )
     })?;
-    Ok(Area::from_doubled_wins(wins.iter().sum(), totals))
+    Ok(Wins { doubled: wins.iter().sum(), sizes: totals })
 }
 
 #[inline(always)]
@@ -51,7 +44,7 @@ fn doubled_wins(table: &mut RankTable, bucket: &Bucket, instructions: Instructio
     if controls == 0 || cases == 0 {
         return Ok(against_lower_buckets);
     }
-    // Loading a key costs more than ranking one.
+    // The table holds the smaller class, as loading a key costs more than ranking one.
     let smaller = usize::from(cases < controls);
     let ranks = table.load(&bucket.blocks[smaller..=smaller], instructions)?;
     let (mut sum, mut scratch) = (0, [0; BLOCK]);

@@ -3,7 +3,6 @@
 use crate::curve::tally::{Below, Tally};
 use crate::curve::Curve;
 use crate::error::Result;
-use crate::inference::resample::Scheme;
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
@@ -11,10 +10,11 @@ use crate::study::sample::{Class, Sample};
 
 /// One marker's rows, by class and then by score. Arrays hold `[controls, cases]`.
 pub(crate) struct SortedRows {
-    pub scores: Vec<f64>,
+    scores: Vec<f64>,
     /// The number of rows below each point.
     rows_below: Vec<[u32; 2]>,
-    units: [Vec<u32>; 2],
+    /// Where the resampler counts how often each row was drawn.
+    draws: [Vec<u32>; 2],
     weights: Option<[Vec<f64>; 2]>,
     /// For each case, the number of controls below it and the number not above it.
     controls_around_case: Vec<[u32; 2]>,
@@ -29,7 +29,7 @@ impl SortedRows {
         sample: &Sample,
         classes: &[Class],
         weights: Option<&[f64]>,
-        scheme: &Scheme,
+        draw_of_row: impl Fn(usize) -> u32,
         executor: Executor,
     ) -> Result<Self> {
         let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
@@ -49,62 +49,66 @@ impl SortedRows {
             order[class][rows_below[point][class] as usize] = row as u32;
         }
         let rows = |class: usize| order[class].iter().map(|&row| row as usize);
-        let units = |class| memory::collect(rows(class).map(|row| scheme.unit_of(row)));
+        let draws = |class| memory::collect(rows(class).map(&draw_of_row));
         let sorted = |all: &[f64], class| memory::collect(rows(class).map(|row| all[row]));
         let around = |point: usize| [rows_below[point][0], rows_below[point + 1][0]];
         Ok(Self {
             scores,
-            units: [units(0)?, units(1)?],
+            draws: [draws(0)?, draws(1)?],
             weights: weights.map(|all| Ok([sorted(all, 0)?, sorted(all, 1)?])).transpose()?,
             controls_around_case: memory::collect(rows(1).map(|row| around(index[row] as usize)))?,
             rows_below,
         })
     }
 
-    /// The curve on which each unit appears `times[unit]` times.
-    pub fn replicate<'a>(
-        &'a self,
-        times: &[u32],
-        running: &'a mut RunningMass,
-    ) -> Result<Replicate<'a>> {
+    /// The curve on which each row appears as often as `times` says.
+    pub fn curve<'a>(&'a self, times: &[u32], running: &'a mut RunningMass) -> Result<Drawn<'a>> {
         for (class, running) in running.iter_mut().enumerate() {
-            let units = &self.units[class];
-            if running.len() != units.len() + 1 {
-                memory::refill(running, units.len() + 1, 0.0)?;
+            let draws = &self.draws[class];
+            if running.len() != draws.len() + 1 {
+                memory::refill(running, draws.len() + 1, 0.0)?;
             }
-            let rows = running[1..].iter_mut().zip(units);
+            let rows = running[1..].iter_mut().zip(draws);
             if let Some(weights) = &self.weights {
                 let mut total = 0.0;
-                for ((mass, &unit), weight) in rows.zip(&weights[class]) {
-                    total += f64::from(times[unit as usize]) * weight;
+                for ((mass, &draw), weight) in rows.zip(&weights[class]) {
+                    total += f64::from(times[draw as usize]) * weight;
                     *mass = total;
                 }
             } else {
                 // Adding integers is several times faster.
                 let mut total = 0_i64;
-                for (mass, &unit) in rows {
-                    total += i64::from(times[unit as usize]);
+                for (mass, &draw) in rows {
+                    total += i64::from(times[draw as usize]);
                     *mass = total as f64;
                 }
             }
         }
-        Ok(Replicate { rows: self, running })
+        Ok(Drawn { rows: self, running })
     }
 }
 
-/// Has the points of the original curve. Those of scores that were not drawn repeat.
-pub(crate) struct Replicate<'a> {
+/// A replicate's curve. It has every point of the original, so where a score was not drawn, two
+/// points coincide.
+#[derive(Clone, Copy)]
+pub struct Drawn<'a> {
     rows: &'a SortedRows,
     running: &'a RunningMass,
 }
 
-impl Curve for Replicate<'_> {
+impl Curve for Drawn<'_> {
     fn points(&self) -> usize {
         self.rows.rows_below.len()
     }
 
+    #[inline(always)]
     fn below(&self, point: usize) -> [f64; 2] {
         [0, 1].map(|class| self.running[class][self.rows.rows_below[point][class] as usize])
+    }
+
+    #[inline(always)]
+    fn totals(&self) -> [f64; 2] {
+        self.running.each_ref().map(|running| running[running.len() - 1])
     }
 
     fn area(&self) -> f64 {
@@ -118,9 +122,14 @@ impl Curve for Replicate<'_> {
     }
 }
 
-impl Replicate<'_> {
+impl Drawn<'_> {
+    /// The distinct scores of the original rows, ascending.
+    pub(crate) fn scores(&self) -> &[f64] {
+        &self.rows.scores
+    }
+
     /// Writes the tally of the scores that were drawn, whose thresholds are the replicate's own.
-    pub fn write_tally(&self, tally: &mut Tally) -> Result<()> {
+    pub(crate) fn write_tally(&self, tally: &mut Tally) -> Result<()> {
         memory::make_room(&mut tally.scores, self.points())?;
         let mut below = match std::mem::take(&mut tally.below) {
             Below::Masses(reused) => reused,

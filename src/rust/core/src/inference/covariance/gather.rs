@@ -1,0 +1,168 @@
+//! The first step of a covariance: sums over independent subjects or clusters.
+
+use crate::error::Result;
+use crate::inference::covariance::cross_products::cross_products;
+use crate::inference::covariance::{Size, Sums};
+use crate::measure::influence::Influence;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::classes::Classes;
+use crate::study::design::{Clusters, Design};
+use std::ops::Range;
+
+pub(super) fn gather(
+    influences: &[Influence],
+    classes: &Classes,
+    design: Design,
+    executor: Executor,
+) -> Result<(Sums, Vec<Size>)> {
+    let is_plain = design.counts.or(design.weights).is_none();
+    let mut totals = memory::collect(classes.sizes.iter().map(|&size| size as f64))?;
+    if !is_plain {
+        totals.fill(0.0);
+        classes.used_rows().for_each(|(row, class)| totals[class] += design.mass(row));
+    }
+    let terms = Terms { influences, classes, design, is_plain, totals };
+    let mut sizes = terms.subject_sizes()?;
+    let sums = match design.number_clusters(|row| classes.of_row(row).is_some())? {
+        Some(clusters) => terms.by_cluster(&clusters, &mut sizes, executor)?,
+        None => terms.by_subject(&sizes, executor)?,
+    };
+    Ok((sums, sizes))
+}
+
+struct Terms<'a> {
+    influences: &'a [Influence],
+    classes: &'a Classes,
+    design: Design<'a>,
+    /// Whether every row counts once.
+    is_plain: bool,
+    /// The mass of each class.
+    totals: Vec<f64>,
+}
+
+impl Terms<'_> {
+    /// The share of its class's mass that one subject of a row has. Only shares are ever squared,
+    /// as the weights themselves could overflow.
+    #[inline(always)]
+    fn share(&self, row: usize, class: usize) -> f64 {
+        self.design.weight(row) / self.totals[class]
+    }
+
+    /// The sizes if all subjects are independent.
+    fn subject_sizes(&self) -> Result<Vec<Size>> {
+        let size = |subjects, effective| Size { subjects, independent: subjects, effective };
+        if self.design.weights.is_none() {
+            let effective = |total: f64| if total > 0.0 { total } else { f64::NAN };
+            return memory::collect(self.totals.iter().map(|&total| size(total, effective(total))));
+        }
+        let mut sums: Vec<[f64; 2]> = memory::zeroed(self.classes.count())?;
+        for (row, class) in self.classes.used_rows() {
+            let (count, [subjects, squares]) = (self.design.count(row), &mut sums[class]);
+            *subjects += count;
+            *squares += count * self.share(row, class).powi(2);
+        }
+        memory::collect(sums.iter().map(|&[subjects, squares]| size(subjects, kish(squares))))
+    }
+
+    fn by_subject(&self, sizes: &[Size], executor: Executor) -> Result<Sums> {
+        let by_class = sizes.iter().enumerate().map(|(class, size)| {
+            let products = cross_products(
+                self.influences.len(),
+                self.classes.rows(),
+                executor,
+                #[inline(always)]
+                |rows, found| self.classes.select(class, rows, found),
+                #[inline(always)]
+                |estimate, rows, terms| {
+                    self.influences[estimate].read(class, rows, terms);
+                    if self.is_plain {
+                        let share = self.totals[class].recip();
+                        return terms.iter_mut().for_each(|term| *term *= share);
+                    }
+                    // The root makes a row's product count once for each of its subjects.
+                    for (term, &row) in terms.iter_mut().zip(rows) {
+                        let row = row as usize;
+                        *term *= self.share(row, class) * self.design.count(row).sqrt();
+                    }
+                },
+            )?;
+            Ok((products, size.independent))
+        });
+        Ok(Sums { by_class: memory::try_collect(by_class)?, by_cluster: None })
+    }
+
+    /// For each cluster in turn and each class, the sum of `value` times the rows' shares.
+    fn sum_by_cluster(
+        &self,
+        clusters: &Clusters,
+        value: impl Fn(usize, usize) -> f64,
+    ) -> Result<Vec<f64>> {
+        let width = self.classes.count();
+        let mut sums: Vec<f64> = memory::zeroed(clusters.count.saturating_mul(width))?;
+        for (row, class) in self.classes.used_rows() {
+            sums[clusters.of_row[row] as usize * width + class] +=
+                self.design.count(row) * self.share(row, class) * value(row, class);
+        }
+        Ok(sums)
+    }
+
+    /// Also corrects `sizes` for the clustering.
+    fn by_cluster(
+        &self,
+        clusters: &Clusters,
+        sizes: &mut [Size],
+        executor: Executor,
+    ) -> Result<Sums> {
+        let width = self.classes.count();
+        // A share may be too small for a double, so presence is noted apart from it.
+        let mut is_held: Vec<bool> = memory::zeroed(clusters.count.saturating_mul(width))?;
+        for (row, class) in self.classes.used_rows() {
+            is_held[clusters.of_row[row] as usize * width + class] = true;
+        }
+        let shares = self.sum_by_cluster(clusters, |_, _| 1.0)?;
+        for (class, size) in sizes.iter_mut().enumerate() {
+            let cells = || (class..shares.len()).step_by(width);
+            size.independent = cells().filter(|&cell| is_held[cell]).count() as f64;
+            size.effective = kish(cells().map(|cell| shares[cell].powi(2)).sum());
+        }
+        drop((shares, is_held));
+        let terms = memory::try_collect(self.influences.iter().map(|influence| {
+            self.sum_by_cluster(clusters, |row, class| influence.of_row(row, class))
+        }))?;
+        let products_over = |classes: Range<usize>| {
+            let every = |all: Range<usize>, found: &mut [u32]| {
+                found.iter_mut().zip(all).map(|(to, cluster)| *to = cluster as u32).count()
+            };
+            cross_products(
+                terms.len(),
+                clusters.count,
+                executor,
+                every,
+                |estimate, chosen, sums| {
+                    for (sum, &cluster) in sums.iter_mut().zip(chosen) {
+                        *sum = terms[estimate][cluster as usize * width..][classes.clone()]
+                            .iter()
+                            .sum();
+                    }
+                },
+            )
+        };
+        let by_class = sizes.iter().enumerate();
+        let by_class =
+            by_class.map(|(class, size)| Ok((products_over(class..class + 1)?, size.independent)));
+        Ok(Sums {
+            by_class: memory::try_collect(by_class)?,
+            by_cluster: Some((products_over(0..width)?, clusters.count as f64)),
+        })
+    }
+}
+
+/// The effective size, from the sum of squared shares. NaN for an empty class.
+fn kish(squares: f64) -> f64 {
+    if squares > 0.0 {
+        squares.recip()
+    } else {
+        f64::NAN
+    }
+}

@@ -1,0 +1,117 @@
+//! The one covariance routine, for any measure, design and number of classes.
+//!
+//! It has two steps. `gather` sums the products of influences over independent subjects or
+//! clusters. [`Sums::covariance`] applies the small-sample factors, also to sums from a database.
+//!
+//! For the area on plain rows this is DeLong's estimate. With clusters it is Obuchowski's (1997,
+//! Biometrics 53:567-578), of which DeLong's is the case of one subject a cluster.
+
+mod cross_products;
+pub mod effective_size;
+mod gather;
+
+use crate::error::{same_length, Error, Result};
+use crate::measure::influence::Rows;
+use crate::measure::Measure;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::classes::Classes;
+use crate::study::design::Design;
+use crate::study::sample::Sample;
+
+#[derive(Debug, Default)]
+pub struct Estimates {
+    pub values: Vec<f64>,
+    /// A square matrix. NaN when a class has fewer than two independent subjects or clusters.
+    pub covariance: Vec<f64>,
+    /// The variance of each difference of two values, as a square matrix. Deriving it from
+    /// `covariance` would lose every digit when two markers nearly coincide.
+    pub difference_variance: Vec<f64>,
+    /// One for each class.
+    pub sizes: Vec<Size>,
+    /// The number of clusters that hold any row, if there are clusters.
+    pub clusters: Option<f64>,
+}
+
+/// How much there is of one class.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Size {
+    pub subjects: f64,
+    /// The clusters that hold the class, or else the subjects.
+    pub independent: f64,
+    /// How many independent, equally weighted subjects carry as much information, if a cluster
+    /// carries no more than one subject does (Kish's effective size).
+    pub effective: f64,
+}
+
+/// For every two estimates, as square matrices: the sum of the products of their terms, and the
+/// sum of the squared differences.
+#[derive(Default)]
+pub struct Products {
+    pub products: Vec<f64>,
+    pub distances: Vec<f64>,
+}
+
+/// A term is the influence of a subject or cluster, times its share of its class's mass.
+pub struct Sums {
+    /// For each class, the sums of its terms and the number of those terms.
+    pub by_class: Vec<(Products, f64)>,
+    /// With clusters, the same for terms that are added up over the classes in each cluster.
+    pub by_cluster: Option<(Products, f64)>,
+}
+
+impl Sums {
+    /// The covariances, as `products`, and the variances of differences, as `distances`.
+    ///
+    /// Each class has its own factor `n / (n - 1)`, and products between classes have that of the
+    /// clusters. For two classes, `f0 A^2 + f1 B^2 + 2 f A B` is computed as the three squares
+    /// `(f0 - f) A^2 + (f1 - f) B^2 + f (A + B)^2`.
+    pub fn covariance(self) -> Result<Products> {
+        let correction = |count: f64| if count > 1.0 { count / (count - 1.0) } else { f64::NAN };
+        let shared = self.by_cluster.as_ref().map_or(0.0, |(_, count)| correction(*count));
+        let own = self.by_class.into_iter().map(|(sums, count)| (sums, correction(count) - shared));
+        let mut parts = own.chain(self.by_cluster.map(|(sums, _)| (sums, shared)));
+        let (mut total, factor) = parts.next().ok_or(Error::Invalid("classes"))?;
+        total.products.iter_mut().chain(&mut total.distances).for_each(|sum| *sum *= factor);
+        for (Products { products, distances }, factor) in parts {
+            for (total, part) in
+                [(&mut total.products, products), (&mut total.distances, distances)]
+            {
+                same_length(total.len(), part.len())?;
+                total.iter_mut().zip(part).for_each(|(total, sum)| *total += factor * sum);
+            }
+        }
+        Ok(total)
+    }
+}
+
+/// Estimates a measure of every marker, on the rows where all of them are present.
+pub fn estimate(
+    measure: &dyn Measure,
+    markers: &[Sample],
+    design: Design,
+    executor: Executor,
+) -> Result<Estimates> {
+    let masses = design.masses()?;
+    let masses = masses.as_deref();
+    let classes = &Classes::new(markers, masses, executor)?;
+    let design = design.check(classes.rows())?;
+    let together = if measure.pairs().is_some() { markers.len() } else { 1 };
+    let found =
+        executor.map_problems(markers.len() / together, classes.rows(), |at, executor| {
+            measure
+                .estimate(Rows { markers: &markers[at..at + together], classes, masses }, executor)
+        })?;
+    let mut influences = memory::with_capacity(found.iter().map(Vec::len).sum())?;
+    influences.extend(found.into_iter().flatten());
+    let (sums, sizes) = gather::gather(&influences, classes, design, executor)?;
+    let clusters = sums.by_cluster.as_ref().map(|(_, count)| *count);
+    let Products { products, distances } = sums.covariance()?;
+    Ok(Estimates {
+        values: memory::collect(influences.iter().map(|influence| influence.value))?,
+        covariance: products,
+        difference_variance: distances,
+        sizes,
+        clusters,
+    })
+}

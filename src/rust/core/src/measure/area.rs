@@ -1,0 +1,54 @@
+//! The area under the curve: the share of case-control pairs in which the case scores higher,
+//! with ties as half (Bamber 1975, J. Math. Psychol. 12:387-415).
+
+use crate::curve::masses::Masses;
+use crate::curve::tally::Tally;
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::measure::influence::{Influence, Rows};
+use crate::measure::{summarise_tally, Measure, Summary};
+use crate::rank::placements::Placements;
+use crate::rank::wins::count_wins;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::sample::Sample;
+
+/// Rows that all count once skip the tally, for kernels that are several times faster.
+pub struct Area;
+
+impl Measure for Area {
+    fn value(&self, curve: Masses) -> Result<f64> {
+        Ok(curve.area())
+    }
+
+    /// The share of the other class that a row is rightly ordered against, less the area.
+    fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>> {
+        let (area, totals) = (tally.area(), tally.totals());
+        memory::collect((1..tally.points()).map(|point| {
+            let (from, to) = (tally.below(point - 1), tally.below(point));
+            let lower = |class: usize| (from[class] / 2.0 + to[class] / 2.0) / totals[class];
+            [1.0 - lower(1) - area, lower(0) - area]
+        }))
+    }
+
+    fn summarise(
+        &self,
+        markers: &[Sample],
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Summary> {
+        if masses.is_some() {
+            return summarise_tally(self, &markers[0], masses, executor);
+        }
+        let wins = count_wins(&markers[0], executor)?;
+        Ok(Summary { value: wins.share(), totals: wins.sizes.map(|size| size as f64) })
+    }
+
+    fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
+        if rows.masses.is_some() {
+            return Influence::by_tally(&[self], rows, executor);
+        }
+        let marker = rows.markers[0].with_classes(rows.classes.two()?);
+        Ok(vec![Influence::from_placements(Placements::new(&marker, executor)?)])
+    }
+}

@@ -1,0 +1,89 @@
+//! The influence of each row on an estimate, which is all that a covariance needs of a measure.
+
+use crate::curve::masses::Masses;
+use crate::curve::tally::Tally;
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::measure::Measure;
+use crate::rank::placements::Placements;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::classes::Classes;
+use crate::study::sample::{Sample, SKIP};
+
+/// The rows on which a measure is estimated.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    /// One marker, or all of them for a measure that has [`Measure::pairs`].
+    pub markers: &'a [Sample<'a>],
+    pub classes: &'a Classes,
+    /// Absent when every row counts once.
+    pub masses: Option<&'a [f64]>,
+}
+
+/// An estimate, and each row's influence on it in the sense of [`Measure::influence`].
+pub struct Influence {
+    /// NaN when a class is empty.
+    pub value: f64,
+    by_row: ByRow,
+}
+
+enum ByRow {
+    Numbers(Vec<f64>),
+    /// The area's influences follow from these, which take half the memory.
+    Placements(Placements),
+}
+
+impl Influence {
+    pub(super) fn new(value: f64, by_row: Vec<f64>) -> Self {
+        Self { value, by_row: ByRow::Numbers(by_row) }
+    }
+
+    pub(super) fn from_placements(placements: Placements) -> Self {
+        Self { value: placements.wins.share(), by_row: ByRow::Placements(placements) }
+    }
+
+    /// Tallies one marker, and hands each row the influence of its score on each measure.
+    pub(super) fn by_tally(
+        measures: &[&(impl Measure + ?Sized)],
+        rows: Rows,
+        executor: Executor,
+    ) -> Result<Vec<Self>> {
+        let classes = rows.classes.two()?;
+        let (tally, index) = Tally::indexed(&rows.markers[0], classes, rows.masses, executor)?;
+        memory::try_collect(measures.iter().map(|measure| {
+            if tally.totals().contains(&0.0) {
+                return Ok(Self::new(f64::NAN, memory::zeroed(classes.len())?));
+            }
+            let by_score = measure.influence(&tally)?;
+            let by_row = index.iter().zip(classes).map(|(&index, &class)| match class {
+                SKIP => 0.0,
+                _ => by_score[index as usize][usize::from(class)],
+            });
+            Ok(Self::new(measure.value(Masses::Tally(&tally))?, memory::collect(by_row)?))
+        }))
+    }
+
+    #[inline]
+    pub fn of_row(&self, row: usize, class: usize) -> f64 {
+        let mut influence = [0.0];
+        self.read(class, &[row as u32], &mut influence);
+        influence[0]
+    }
+
+    /// Fills `targets` with the influences of `rows`, which are all in `class`.
+    #[inline(always)]
+    pub(crate) fn read(&self, class: usize, rows: &[u32], targets: &mut [f64]) {
+        let targets = targets.iter_mut().zip(rows);
+        match &self.by_row {
+            ByRow::Numbers(all) => targets.for_each(|(to, &row)| *to = all[row as usize]),
+            ByRow::Placements(Placements { doubled, wins }) => {
+                let most = 2.0 * wins.sizes[1 - class] as f64;
+                // Centring before scaling keeps an influence that should be zero exactly zero.
+                let (mean, scale) = (self.value * most, most.recip());
+                targets
+                    .for_each(|(to, &row)| *to = (f64::from(doubled[row as usize]) - mean) * scale);
+            }
+        }
+    }
+}

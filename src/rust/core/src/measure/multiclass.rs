@@ -1,0 +1,154 @@
+//! The mean of a measure over pairs of classes (Hand and Till 2001, Machine Learning 45:171-186).
+
+use crate::curve::masses::Masses;
+use crate::error::{Error, Result};
+use crate::measure::influence::{Influence, Rows};
+use crate::measure::replicate::Replicate;
+use crate::measure::{Measure, Summary};
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::classes::Classes;
+use crate::study::groups::{gather, Groups};
+use crate::study::sample::{Class, Column, Outcome, Sample};
+
+/// Bounds the memory that influences take before they are added up.
+const PAIRS_AT_ONCE: usize = 64;
+
+/// The curve of one marker between two classes, all counted from zero.
+#[derive(Debug, Clone, Copy)]
+pub struct Pair {
+    pub marker: usize,
+    /// The classes that act as `[controls, cases]`.
+    pub classes: [usize; 2],
+    pub reversed: bool,
+}
+
+pub struct Multiclass<'a> {
+    /// A measure that is one number.
+    pub of: Box<dyn Measure + 'a>,
+    pub pairs: Vec<Pair>,
+}
+
+/// Finds a pair's rows without visiting those of other classes, so that work on all pairs grows as
+/// rows times classes.
+pub(crate) struct ByClass(Groups);
+
+/// A copy of the rows of one pair.
+pub(crate) struct PairRows {
+    /// Their positions among all rows.
+    pub rows: Vec<u32>,
+    pub classes: Vec<Class>,
+    pub masses: Option<Vec<f64>>,
+    scores: Vec<f64>,
+    reversed: bool,
+}
+
+impl ByClass {
+    pub fn new(all: Rows, pairs: &[Pair]) -> Result<Self> {
+        let exists = |pair: &Pair| {
+            pair.marker < all.markers.len()
+                && pair.classes.iter().all(|&class| class < all.classes.count())
+        };
+        if !pairs.iter().all(exists) {
+            return Err(Error::Invalid("pairs"));
+        }
+        Groups::by(all.classes.rows(), all.classes.count(), |row| all.classes.of_row(row)).map(Self)
+    }
+
+    pub fn size(&self, pair: &Pair) -> usize {
+        pair.classes.iter().map(|&class| self.0.rows_of(class).len()).sum()
+    }
+
+    pub fn rows(&self, all: Rows, pair: &Pair) -> Result<PairRows> {
+        let [controls, cases] = pair.classes.map(|class| self.0.rows_of(class));
+        let mut rows = memory::with_capacity(self.size(pair))?;
+        rows.extend(controls.iter().chain(cases));
+        Ok(PairRows {
+            classes: memory::collect((0..rows.len()).map(|at| Class::from(at >= controls.len())))?,
+            masses: all.masses.map(|masses| gather(&rows, |row| masses[row])).transpose()?,
+            scores: gather(&rows, |row| all.markers[pair.marker].score(row))?,
+            reversed: pair.reversed,
+            rows,
+        })
+    }
+}
+
+impl PairRows {
+    pub fn sample(&self) -> Result<Sample<'_>> {
+        Sample::new(Column::Real(&self.scores), Outcome::Classes(&self.classes), self.reversed)
+    }
+}
+
+/// What one pair adds to the mean.
+#[derive(Default)]
+struct Contribution {
+    value: f64,
+    rows: Vec<u32>,
+    influences: Vec<f64>,
+}
+
+impl Multiclass<'_> {
+    fn contribution(&self, pair: PairRows, executor: Executor) -> Result<Contribution> {
+        let (markers, masses) = (&[pair.sample()?], pair.masses.as_deref());
+        let classes = &Classes::new(markers, masses, executor)?;
+        let estimates = self.of.estimate(Rows { markers, classes, masses }, executor)?;
+        let [estimate] = &estimates[..] else { return Err(Error::Invalid("measure")) };
+        let by_row = pair.classes.iter().enumerate();
+        let influences = memory::collect(by_row.map(|(row, &c)| estimate.of_row(row, c.into())))?;
+        Ok(Contribution { value: estimate.value, rows: pair.rows, influences })
+    }
+}
+
+impl Measure for Multiclass<'_> {
+    fn pairs(&self) -> Option<&[Pair]> {
+        Some(&self.pairs)
+    }
+
+    /// There are no controls or cases as such, so the totals are NaN.
+    fn summarise(
+        &self,
+        markers: &[Sample],
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Summary> {
+        let all = Rows { markers, classes: &Classes::new(markers, masses, executor)?, masses };
+        let by_class = ByClass::new(all, &self.pairs)?;
+        let largest = self.pairs.iter().map(|pair| by_class.size(pair)).max().unwrap_or(0);
+        let values = executor.map_problems(self.pairs.len(), largest, |index, executor| {
+            let pair = by_class.rows(all, &self.pairs[index])?;
+            Ok(self.of.summarise(&[pair.sample()?], pair.masses.as_deref(), executor)?.value)
+        })?;
+        Ok(Summary {
+            value: values.iter().sum::<f64>() / values.len() as f64,
+            totals: [f64::NAN; 2],
+        })
+    }
+
+    fn estimate(&self, all: Rows, executor: Executor) -> Result<Vec<Influence>> {
+        let by_class = ByClass::new(all, &self.pairs)?;
+        let (mut sum, mut by_row) = (0.0, memory::zeroed::<f64>(all.classes.rows())?);
+        for pairs in self.pairs.chunks(PAIRS_AT_ONCE) {
+            let largest = pairs.iter().map(|pair| by_class.size(pair)).max().unwrap_or(0);
+            let found = executor.map_problems(pairs.len(), largest, |index, executor| {
+                self.contribution(by_class.rows(all, &pairs[index])?, executor)
+            })?;
+            for Contribution { value, rows, influences } in found {
+                sum += value;
+                rows.iter().zip(influences).for_each(|(&row, own)| by_row[row as usize] += own);
+            }
+        }
+        let count = self.pairs.len() as f64;
+        by_row.iter_mut().for_each(|influence| *influence /= count);
+        Ok(vec![Influence::new(sum / count, by_row)])
+    }
+
+    fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+        let mut sum = 0.0;
+        for pair in 0..self.pairs.len() {
+            let Some(curve) = replicate.curve(pair)? else { return Ok(()) };
+            sum += self.of.value(Masses::Drawn(curve))?;
+        }
+        values[0] = sum / self.pairs.len() as f64;
+        Ok(())
+    }
+}

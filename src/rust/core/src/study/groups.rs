@@ -1,0 +1,57 @@
+//! Rows sorted into groups.
+
+use crate::error::{Error, Result};
+use crate::runtime::memory;
+
+/// The rows of each group, in their original order.
+pub struct Groups {
+    rows: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl Groups {
+    /// `labels` run from one to `count`.
+    pub fn new(labels: &[i32], count: usize) -> Result<Self> {
+        if !labels.iter().all(|&label| label > 0 && label as usize <= count) {
+            return Err(Error::Invalid("groups"));
+        }
+        Self::by(labels.len(), count, |row| Some(labels[row] as usize - 1))
+    }
+
+    /// Leaves out the rows that have no group.
+    pub(crate) fn by(
+        rows: usize,
+        count: usize,
+        group_of: impl Fn(usize) -> Option<usize>,
+    ) -> Result<Self> {
+        let members = || (0..rows).filter_map(|row| Some((row, group_of(row)?)));
+        let mut starts: Vec<usize> = memory::zeroed(count.saturating_add(1))?;
+        members().for_each(|(_, group)| starts[group] += 1);
+        for group in 1..=count {
+            starts[group] += starts[group - 1];
+        }
+        let mut rows = memory::zeroed(starts[count])?;
+        for (row, group) in members().rev() {
+            starts[group] -= 1;
+            rows[starts[group]] = row as u32;
+        }
+        Ok(Self { rows, starts })
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn rows_of(&self, group: usize) -> &[u32] {
+        &self.rows[self.starts[group]..self.starts[group + 1]]
+    }
+}
+
+/// One value for each of `rows`.
+pub(crate) fn gather<T>(rows: &[u32], value: impl Fn(usize) -> T) -> Result<Vec<T>> {
+    memory::collect(rows.iter().map(|&row| value(row as usize)))
+}
