@@ -15,6 +15,7 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
     Ok(match request.field("name").text().unwrap_or_default() {
         "auc" => Box::new(measure::area::Area),
         "average.precision" => Box::new(measure::average_precision::AveragePrecision),
+        "ks" => Box::new(measure::ks::KolmogorovSmirnov),
         "partial.auc" => Box::new(partial_area(request)?),
         "rate" => Box::new(rates::RateAtTargets(targets(request)?)),
         "point" => Box::new(rates::PointAtTargets(targets(request)?)),

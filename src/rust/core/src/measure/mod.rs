@@ -4,6 +4,7 @@
 pub mod area;
 pub mod average_precision;
 pub mod influence;
+pub mod ks;
 pub mod multiclass;
 pub mod partial_area;
 pub mod rates;

@@ -1,5 +1,6 @@
 mod area;
 mod average_precision;
+mod ks;
 mod multiclass;
 mod partial_area;
 mod rates;
