@@ -7,14 +7,14 @@ use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
 use rustroc_core::curve::thin::visible_points;
-use rustroc_core::curve::Curve;
+use rustroc_core::curve::{Curve, Ends};
 use rustroc_core::error::Result;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
 use rustroc_core::study::sample::{Column, Sample};
 
-fn tally(marker: &Sample, study: Value, executor: Executor) -> Result<Tally> {
-    Tally::new(marker, read::design(study)?.masses()?.as_deref(), executor)
+fn tally(ends: Ends, marker: &Sample, study: Value, executor: Executor) -> Result<Tally> {
+    Tally::summed_from(ends, marker, read::design(study)?.masses()?.as_deref(), executor)
 }
 
 // The values present, or `NULL` if there are more than two.
@@ -32,7 +32,7 @@ fn rs_two_values(values: Value, job: Value) -> Robj {
 fn rs_curve(study: Value, mirrored: Value, scale: Value, scores: Value, job: Value) -> Robj {
     run(job, |executor| {
         let marker = read::marker(study)?;
-        let tally = tally(&marker, study, executor)?;
+        let tally = tally(Ends::Bottom, &marker, study, executor)?;
         let [controls, cases] = tally.medians();
         let mirrored = mirrored.optional(Value::flag)?.unwrap_or(controls > cases);
         let (thresholds, first) = write::vector(tally.points())?;
@@ -76,7 +76,7 @@ fn split<T: write::Element>(
 #[extendr]
 fn rs_counts(study: Value, thresholds: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let tally = tally(&read::marker(study)?, study, executor)?;
+        let tally = tally(Ends::Both, &read::marker(study)?, study, executor)?;
         let points = memory::collect(tally.points_at(thresholds.reals()?))?;
         write::list(&[
             ("tn", write::each(&points, |&point| tally.below(point)[0])?),

@@ -1,7 +1,7 @@
 //! Writes a tally out as the columns of a curve.
 
 use crate::curve::tally::{Below, Tally};
-use crate::curve::Curve;
+use crate::curve::{normaliser, Curve};
 use crate::error::{same_length, Result};
 use crate::runtime::executor::Executor;
 use crate::runtime::vector::vectorised;
@@ -45,11 +45,12 @@ impl Tally {
             )
         })?;
         let [controls, cases] = self.totals();
-        let (wins, pairs) = (wins.iter().sum::<f64>(), 2.0 * controls * cases);
+        let (wins, pairs) =
+            (wins.iter().sum::<f64>(), 2.0 * controls * (cases * normaliser(cases)));
         Ok((if mirrored { pairs - wins } else { wins } / pairs).clamp(0.0, 1.0))
     }
 
-    /// Returns the doubled wins of the segments that start at the points written.
+    /// Returns the doubled wins, with the cases normalised, of the segments that start at the points written.
     #[inline(always)]
     fn write_batch(&self, row: usize, columns: Columns, scale: f64, mirrored: bool) -> f64 {
         let ([thresholds, specificities, sensitivities], totals) = (columns, self.totals());
@@ -60,9 +61,11 @@ impl Tally {
         self.read_below(first, &mut controls, &mut cases);
         write_rates(specificities, &controls, totals[0], scale, mirrored);
         write_rates(sensitivities, &cases, totals[1], scale, !mirrored);
-        let mut wins = [0.0; BATCH];
+        let (mut wins, factor) = ([0.0; BATCH], normaliser(totals[1]));
         for (point, wins) in wins[..thresholds.len()].iter_mut().enumerate() {
-            *wins = (cases[point + 1] - cases[point]) * (controls[point] + controls[point + 1]);
+            *wins = (cases[point + 1] - cases[point])
+                * factor
+                * (controls[point] + controls[point + 1]);
         }
         if mirrored {
             thresholds.reverse();

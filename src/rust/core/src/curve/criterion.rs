@@ -1,6 +1,6 @@
 //! The best points of a curve.
 
-use crate::curve::{first_where, Axis, Curve};
+use crate::curve::{first_where, normaliser, Axis, Curve};
 use std::ops::Range;
 
 /// Scores this close, relative to their size, differ by rounding alone.
@@ -25,7 +25,13 @@ impl Criterion {
         let (specificity, miss_rate) = (below[0] / controls, below[1] / cases);
         let (alarm_rate, sensitivity) =
             ((controls - below[0]) / controls, (cases - below[1]) / cases);
-        let odds = |ratio: f64| if ratio.is_nan() { controls / cases } else { ratio };
+        let odds = |ratio: f64| {
+            if ratio.is_nan() {
+                (controls / cases).clamp(f64::MIN_POSITIVE, f64::MAX)
+            } else {
+                ratio
+            }
+        };
         match self {
             Self::Youden { ratio } => sensitivity + ratio * specificity,
             Self::TopLeft { ratio } => -(miss_rate.powi(2) + ratio * alarm_rate.powi(2)),
@@ -35,8 +41,10 @@ impl Criterion {
             Self::Matthews { ratio } => {
                 let odds = odds(ratio);
                 let spread = (sensitivity + odds * alarm_rate) * (miss_rate + odds * specificity);
-                let excess = ((cases - below[1]) * controls - (controls - below[0]) * cases)
-                    / (controls * cases);
+                let factor = normaliser(cases);
+                let (found, cases) = ((cases - below[1]) * factor, cases * factor);
+                let excess =
+                    (found * controls - (controls - below[0]) * cases) / (controls * cases);
                 if spread > 0.0 {
                     excess * (odds / spread).sqrt()
                 } else {

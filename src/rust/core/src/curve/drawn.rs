@@ -1,7 +1,7 @@
 //! The curve of a bootstrap replicate. Rows are sorted once; a replicate only changes their mass.
 
 use crate::curve::tally::{Below, Tally};
-use crate::curve::Curve;
+use crate::curve::{between, normaliser, Curve, Ends};
 use crate::error::Result;
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
@@ -18,14 +18,22 @@ pub(crate) struct SortedRows {
     weights: Option<[Vec<f64>; 2]>,
     /// For each case, the number of controls below it and the number not above it.
     controls_around_case: Vec<[u32; 2]>,
+    /// Whether weights are summed from the top as well.
+    has_above: bool,
 }
 
-/// The running mass of the sorted rows of each class, from zero.
-pub(crate) type RunningMass = [Vec<f64>; 2];
+/// For each class, the mass before each of its sorted rows, and the mass from that row on. Both
+/// have one more entry, for the end.
+#[derive(Default)]
+pub(crate) struct RunningMass {
+    below: [Vec<f64>; 2],
+    above: [Vec<f64>; 2],
+}
 
 impl SortedRows {
     /// No row may be skipped.
     pub fn new(
+        ends: Ends,
         sample: &Sample,
         classes: &[Class],
         weights: Option<&[f64]>,
@@ -58,33 +66,50 @@ impl SortedRows {
             weights: weights.map(|all| Ok([sorted(all, 0)?, sorted(all, 1)?])).transpose()?,
             controls_around_case: memory::collect(rows(1).map(|row| around(index[row] as usize)))?,
             rows_below,
+            has_above: ends == Ends::Both && weights.is_some(),
         })
     }
 
     /// The curve on which each row appears as often as `times` says.
     pub fn curve<'a>(&'a self, times: &[u32], running: &'a mut RunningMass) -> Result<Drawn<'a>> {
-        for (class, running) in running.iter_mut().enumerate() {
-            let draws = &self.draws[class];
-            if running.len() != draws.len() + 1 {
-                memory::refill(running, draws.len() + 1, 0.0)?;
-            }
-            let rows = running[1..].iter_mut().zip(draws);
-            if let Some(weights) = &self.weights {
-                let mut total = 0.0;
-                for ((mass, &draw), weight) in rows.zip(&weights[class]) {
-                    total += f64::from(times[draw as usize]) * weight;
-                    *mass = total;
-                }
-            } else {
+        for (class, draws) in self.draws.iter().enumerate() {
+            let below = resized(&mut running.below[class], draws.len() + 1)?;
+            let times = draws.iter().map(|&draw| times[draw as usize]);
+            let Some(weights) = &self.weights else {
                 // Adding integers is several times faster.
                 let mut total = 0_i64;
-                for (mass, &draw) in rows {
-                    total += i64::from(times[draw as usize]);
+                for (mass, times) in below[1..].iter_mut().zip(times) {
+                    total += i64::from(times);
                     *mass = total as f64;
                 }
+                continue;
+            };
+            let masses =
+                times.zip(&weights[class]).map(|(times, weight)| f64::from(times) * weight);
+            write_running_totals(below[1..].iter_mut().zip(masses.clone()));
+            if self.has_above {
+                let above = resized(&mut running.above[class], draws.len() + 1)?;
+                write_running_totals(above[..draws.len()].iter_mut().zip(masses).rev());
             }
         }
         Ok(Drawn { rows: self, running })
+    }
+}
+
+/// A buffer of `len` numbers. They start as zeros, and the entry at the open end stays so.
+fn resized(buffer: &mut Vec<f64>, len: usize) -> Result<&mut [f64]> {
+    if buffer.len() != len {
+        memory::refill(buffer, len, 0.0)?;
+    }
+    Ok(buffer)
+}
+
+#[inline(always)]
+fn write_running_totals<'a>(targets_and_masses: impl Iterator<Item = (&'a mut f64, f64)>) {
+    let mut total = 0.0;
+    for (target, mass) in targets_and_masses {
+        total += mass;
+        *target = total;
     }
 }
 
@@ -103,22 +128,30 @@ impl Curve for Drawn<'_> {
 
     #[inline(always)]
     fn below(&self, point: usize) -> [f64; 2] {
-        [0, 1].map(|class| self.running[class][self.rows.rows_below[point][class] as usize])
+        [0, 1].map(|class| self.running.below[class][self.rows.rows_below[point][class] as usize])
+    }
+
+    #[inline(always)]
+    fn above(&self, point: usize) -> [f64; 2] {
+        if !self.rows.has_above {
+            return between(self.below(point), self.totals());
+        }
+        [0, 1].map(|class| self.running.above[class][self.rows.rows_below[point][class] as usize])
     }
 
     #[inline(always)]
     fn totals(&self) -> [f64; 2] {
-        self.running.each_ref().map(|running| running[running.len() - 1])
+        self.running.below.each_ref().map(|running| running[running.len() - 1])
     }
 
     fn area(&self) -> f64 {
-        let [controls, cases] = self.running;
+        let ([controls, cases], totals) = (&self.running.below, self.totals());
+        let factor = normaliser(totals[1]);
         let steps = cases.windows(2).zip(&self.rows.controls_around_case);
         let wins = steps.map(|(step, &[below, not_above])| {
-            (step[1] - step[0]) * (controls[below as usize] + controls[not_above as usize])
+            (step[1] - step[0]) * factor * (controls[below as usize] + controls[not_above as usize])
         });
-        let totals = self.totals();
-        wins.sum::<f64>() / (2.0 * totals[0] * totals[1])
+        wins.sum::<f64>() / (2.0 * totals[0] * (totals[1] * factor))
     }
 }
 

@@ -37,6 +37,13 @@ pub struct Location {
     pub other: f64,
 }
 
+/// The ends of a curve from which its weights are added up. Whole numbers need only one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ends {
+    Bottom,
+    Both,
+}
+
 /// Points from the lowest threshold, where every row is called a case, to the highest.
 pub trait Curve {
     /// At least one.
@@ -50,10 +57,10 @@ pub trait Curve {
         self.below(self.points() - 1)
     }
 
-    /// The false positives and the true positives.
+    /// The false positives and the true positives. Subtracting from the totals loses a light row
+    /// above a very heavy one, which a curve that is summed from [`Ends::Both`] avoids.
     fn above(&self, point: usize) -> [f64; 2] {
-        let (below, totals) = (self.below(point), self.totals());
-        [totals[0] - below[0], totals[1] - below[1]]
+        between(self.below(point), self.totals())
     }
 
     /// A rate times `scale`. Whether a rate equals a number that the user gave depends on
@@ -69,11 +76,12 @@ pub trait Curve {
     /// The trapezoidal area under the whole curve.
     fn area(&self) -> f64 {
         let [controls, cases] = self.totals();
+        let factor = normaliser(cases);
         let doubled_wins = (1..self.points()).map(|point| {
             let (from, to) = (self.below(point - 1), self.below(point));
-            (to[1] - from[1]) * (from[0] + to[0])
+            (to[1] - from[1]) * factor * (from[0] + to[0])
         });
-        (doubled_wins.sum::<f64>() / (2.0 * controls * cases)).clamp(0.0, 1.0)
+        (doubled_wins.sum::<f64>() / (2.0 * controls * (cases * factor))).clamp(0.0, 1.0)
     }
 
     /// Numbers the points so that the rate on `axis` rises.
@@ -95,6 +103,22 @@ pub trait Curve {
         let (x0, y0) = (rate(axis, step - 1), rate(axis.other(), step - 1));
         Location { point: None, other: y0 + (y1 - y0) * ((target - x0) / (x1 - x0)) }
     }
+}
+
+/// The mass of each class between two running totals.
+#[inline(always)]
+pub(crate) fn between(lower: [f64; 2], upper: [f64; 2]) -> [f64; 2] {
+    [upper[0] - lower[0], upper[1] - lower[1]]
+}
+
+/// The power of two that brings `total` near one. Weights may have any scale, so a mass is
+/// multiplied by this, which changes none of its digits, before it is multiplied by another mass.
+#[inline]
+pub(crate) fn normaliser(total: f64) -> f64 {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    const BIAS: u64 = f64::MAX_EXP as u64 - 1;
+    let exponent = (total.to_bits() >> FRACTION_BITS).clamp(1, 2 * BIAS - 1);
+    f64::from_bits((2 * BIAS - exponent) << FRACTION_BITS)
 }
 
 /// The first of `0..len` at which `holds` turns true, or `len`.

@@ -1,7 +1,7 @@
 //! The tally: one row for each distinct score, held as running totals.
 
-use crate::curve::{first_where, threshold_between, Curve};
-use crate::error::Result;
+use crate::curve::{between, first_where, threshold_between, Curve, Ends};
+use crate::error::{Error, Result};
 use crate::rank::key::{score_of, Key};
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
@@ -18,6 +18,8 @@ use crate::study::sample::{Class, Sample, SKIP};
 pub struct Tally {
     pub(crate) scores: Vec<f64>,
     pub(crate) below: Below,
+    /// Empty unless weights were summed from [`Ends::Both`].
+    above: Vec<[f64; 2]>,
 }
 
 /// The `[controls, cases]` below each point. Counts take half the memory, and so less time.
@@ -44,18 +46,33 @@ impl Curve for Tally {
             Below::Masses(masses) => masses[point],
         }
     }
+
+    #[inline]
+    fn above(&self, point: usize) -> [f64; 2] {
+        self.above.get(point).copied().unwrap_or_else(|| between(self.below(point), self.totals()))
+    }
 }
 
 impl Tally {
     /// Each row adds its mass to the tally, or one if there are no `masses`.
     pub fn new(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Self> {
+        Self::summed_from(Ends::Bottom, sample, masses, executor)
+    }
+
+    pub fn summed_from(
+        ends: Ends,
+        sample: &Sample,
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Self> {
         let Some(masses) = masses else { return Self::counted(sample, executor) };
         let classes = complete_classes(&[*sample], Some(masses), executor)?;
-        Ok(Self::indexed(sample, &classes, Some(masses), executor)?.0)
+        Ok(Self::indexed(ends, sample, &classes, Some(masses), executor)?.0)
     }
 
     /// The tally, and the position of each row's score in it.
     pub(crate) fn indexed(
+        ends: Ends,
         sample: &Sample,
         classes: &[Class],
         masses: Option<&[f64]>,
@@ -68,12 +85,17 @@ impl Tally {
                 below[index as usize + 1][usize::from(class)] += masses.map_or(1.0, |all| all[row]);
             }
         }
-        let mut running = [0.0, 0.0];
-        for point in &mut below {
-            running = [running[0] + point[0], running[1] + point[1]];
-            *point = running;
+        let mut above = Vec::new();
+        if ends == Ends::Both && masses.is_some() {
+            above = memory::zeroed(below.len())?;
+            above[..scores.len()].copy_from_slice(&below[1..]);
+            accumulate(above.iter_mut().rev());
         }
-        Ok((Self { scores, below: Below::Masses(below) }, index))
+        let [controls, cases] = accumulate(below.iter_mut());
+        if !(2.0 * (controls + cases)).is_finite() {
+            return Err(Error::Invalid("weights"));
+        }
+        Ok((Self { scores, below: Below::Masses(below), above }, index))
     }
 
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
@@ -104,7 +126,7 @@ impl Tally {
         }
         scores.truncate(to);
         below.truncate(to + 1);
-        Ok(Self { scores, below: Below::Counts(below) })
+        Ok(Self { scores, below: Below::Counts(below), above: Vec::new() })
     }
 
     /// The threshold of a point: midway between two scores, or infinite at the ends.
@@ -148,6 +170,14 @@ impl Tally {
             score(low) / 2.0 + score(high) / 2.0
         })
     }
+}
+
+/// Replaces masses by their running totals, and returns the last of those.
+fn accumulate<'a>(masses: impl Iterator<Item = &'a mut [f64; 2]>) -> [f64; 2] {
+    masses.fold([0.0; 2], |running, mass| {
+        *mass = [running[0] + mass[0], running[1] + mass[1]];
+        *mass
+    })
 }
 
 /// The point that calls a score a case when it reaches `threshold`. An infinite threshold is

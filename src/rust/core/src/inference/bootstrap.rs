@@ -67,13 +67,27 @@ fn sort_curves(
     let Some(pairs) = measure.pairs() else {
         let marker = all.markers.get(position).ok_or(Error::Invalid("markers"))?;
         let draw = |row: usize| draw_of_row[row];
-        return Ok(vec![SortedRows::new(marker, all.classes.two()?, all.masses, draw, executor)?]);
+        return Ok(vec![SortedRows::new(
+            measure.ends(),
+            marker,
+            all.classes.two()?,
+            all.masses,
+            draw,
+            executor,
+        )?]);
     };
     let by_class = ByClass::new(all, pairs)?;
     memory::try_collect(pairs.iter().map(|pair| {
         let own = by_class.rows(all, pair)?;
         let draw = |row: usize| draw_of_row[own.rows[row] as usize];
-        SortedRows::new(&own.sample()?, &own.classes, own.masses.as_deref(), draw, executor)
+        SortedRows::new(
+            measure.ends(),
+            &own.sample()?,
+            &own.classes,
+            own.masses.as_deref(),
+            draw,
+            executor,
+        )
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
-use crate::curve::Curve;
+use crate::curve::{Curve, Ends};
 use crate::error::Result;
 use crate::measure::Measure;
 use crate::runtime::memory;
@@ -11,6 +11,10 @@ use crate::runtime::memory;
 pub struct AveragePrecision;
 
 impl Measure for AveragePrecision {
+    fn ends(&self) -> Ends {
+        Ends::Both
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         let (mut called, mut sum) = (curve.above(0), 0.0);
         for point in 1..curve.points() {
@@ -20,7 +24,7 @@ impl Measure for AveragePrecision {
             }
             called = higher;
         }
-        Ok(sum / curve.totals()[1])
+        Ok(sum / curve.above(0)[1])
     }
 
     /// A row changes the precision at every case that scores no higher, and a case adds a step of
@@ -32,6 +36,7 @@ impl Measure for AveragePrecision {
             let [controls, cases] = tally.above(point);
             let (called, step) = (controls + cases, cases - tally.above(point + 1)[1]);
             if step > 0.0 {
+                // Above the last control this is never used, and may overflow.
                 lowered += step / totals[1] * (cases / called) * (totals[0] / called);
                 raised += step / called * (controls / called);
             }

@@ -2,7 +2,7 @@
 
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
-use crate::curve::Curve;
+use crate::curve::{Curve, Ends};
 use crate::error::Result;
 use crate::measure::Measure;
 use crate::rank::placements::Placements;
@@ -43,14 +43,17 @@ impl Influence {
         Self { value: placements.wins.share(), by_row: ByRow::Placements(placements) }
     }
 
-    /// Tallies one marker, and hands each row the influence of its score on each measure.
+    /// Tallies one marker, and hands each row the influence of its score on each of
+    /// `measures`, which are of one kind.
     pub(super) fn by_tally(
         measures: &[&(impl Measure + ?Sized)],
         rows: Rows,
         executor: Executor,
     ) -> Result<Vec<Self>> {
         let classes = rows.classes.two()?;
-        let (tally, index) = Tally::indexed(&rows.markers[0], classes, rows.masses, executor)?;
+        let ends = measures.first().map_or(Ends::Bottom, |measure| measure.ends());
+        let (tally, index) =
+            Tally::indexed(ends, &rows.markers[0], classes, rows.masses, executor)?;
         memory::try_collect(measures.iter().map(|measure| {
             if tally.totals().contains(&0.0) {
                 return Ok(Self::new(f64::NAN, memory::zeroed(classes.len())?));

@@ -12,7 +12,7 @@ pub mod replicate;
 
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
-use crate::curve::Curve;
+use crate::curve::{Curve, Ends};
 use crate::error::{Error, Result};
 use crate::measure::influence::{Influence, Rows};
 use crate::measure::multiclass::Pair;
@@ -32,6 +32,11 @@ pub trait Measure: Sync {
     /// of the value with respect to that row's mass, times the total mass of its class.
     fn influence(&self, _tally: &Tally) -> Result<Vec<[f64; 2]>> {
         Err(Error::Invalid("measure"))
+    }
+
+    /// [`Ends::Both`] if the measure divides by [`Curve::above`], which must then keep its digits.
+    fn ends(&self) -> Ends {
+        Ends::Bottom
     }
 
     /// The curves that the measure reads, unless that is the one curve of one marker. A measure
@@ -114,7 +119,7 @@ fn summarise_tally(
     masses: Option<&[f64]>,
     executor: Executor,
 ) -> Result<Summary> {
-    let tally = Tally::new(marker, masses, executor)?;
+    let tally = Tally::summed_from(measure.ends(), marker, masses, executor)?;
     let totals = tally.totals();
     let value =
         if totals.contains(&0.0) { f64::NAN } else { measure.value(Masses::Tally(&tally))? };

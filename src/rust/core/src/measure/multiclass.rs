@@ -1,6 +1,7 @@
 //! The mean of a measure over pairs of classes (Hand and Till 2001, Machine Learning 45:171-186).
 
 use crate::curve::masses::Masses;
+use crate::curve::Ends;
 use crate::error::{Error, Result};
 use crate::measure::influence::{Influence, Rows};
 use crate::measure::replicate::Replicate;
@@ -100,6 +101,10 @@ impl Multiclass<'_> {
 }
 
 impl Measure for Multiclass<'_> {
+    fn ends(&self) -> Ends {
+        self.of.ends()
+    }
+
     fn pairs(&self) -> Option<&[Pair]> {
         Some(&self.pairs)
     }

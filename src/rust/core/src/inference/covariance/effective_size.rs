@@ -5,7 +5,7 @@
 //! each threshold would take quadratic time, so two sweeps over the rows keep its sums up to date.
 
 use crate::curve::tally::points_at;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
@@ -54,14 +54,14 @@ pub fn effective_sizes(
             let part = parts[usize::from(parts[1].mass < parts[0].mass)];
             let spread = part.squares - 2.0 * part.with_whole + whole.squares;
             let odds = part.mass / (whole.mass - part.mass);
-            let inverse = if odds > 0.0 { odds * spread } else { whole.squares };
+            let inverse = if part.mass > 0.0 { odds * spread } else { whole.squares };
             sweep.size(inverse, whole.subjects, whole.clusters)
         };
         let predictive = |side: &Side| {
             let [controls, cases] = side.cells;
             let mass = controls.mass + cases.mass;
             let both = controls.mass / mass * (cases.mass / mass);
-            let inverse = if both > 0.0 {
+            let inverse = if controls.mass.min(cases.mass) > 0.0 {
                 both * (controls.squares - 2.0 * side.between + cases.squares)
             } else {
                 side.cells[usize::from(cases.mass > controls.mass)].squares
@@ -134,7 +134,11 @@ impl Sweep<'_> {
         let mut running = self.start()?;
         let rows = (0..self.classes.len()).filter(|&row| self.classes[row] < SKIP);
         rows.for_each(|row| self.add(row, &mut running, None));
-        Ok(running)
+        let [controls, cases] = running.side.cells;
+        (2.0 * (controls.mass + cases.mass))
+            .is_finite()
+            .then_some(running)
+            .ok_or(Error::Invalid("weights"))
     }
 
     /// For each threshold, the side below it or the side above it.

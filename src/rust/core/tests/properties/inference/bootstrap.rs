@@ -61,7 +61,7 @@ fn by_part(points: Vec<f64>, totals: [f64; 2]) -> Vec<f64> {
 }
 
 /// The rows of one replicate: controls, then cases, then clusters that hold both.
-fn draw_rows(
+pub fn draw_rows(
     generator: &mut Twister,
     classes: &[Class],
     clusters: Option<&[i32]>,

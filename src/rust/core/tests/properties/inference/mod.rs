@@ -1,6 +1,7 @@
 pub mod bootstrap;
 mod covariance;
 mod effective_size;
+mod extreme_weights;
 mod groups;
 mod quantile;
 mod score_interval;
