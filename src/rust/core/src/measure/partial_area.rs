@@ -23,6 +23,26 @@ impl PartialArea {
         (curve.rate(self.axis, point, 1.0), curve.rate(self.axis.other(), point, 1.0))
     }
 
+    fn integrate(&self, curve: &impl Curve) -> f64 {
+        let first =
+            first_where(curve.points(), |step| self.corner(curve, step).0 > self.low).max(1);
+        let (mut x0, mut y0) = self.corner(curve, first - 1);
+        let mut area = 0.0;
+        for step in first..curve.points() {
+            let (x1, y1) = self.corner(curve, step);
+            let (left, right) = (x0.max(self.low), x1.min(self.high));
+            if left < right {
+                area +=
+                    (right - left) * (y0 + (y1 - y0) * (((left + right) / 2.0 - x0) / (x1 - x0)));
+            }
+            if x1 >= self.high {
+                break;
+            }
+            (x0, y0) = (x1, y1);
+        }
+        area
+    }
+
     /// Where a segment from `x0` to `x1` enters and leaves the band, as shares of its length.
     fn crossing(&self, x0: f64, x1: f64) -> [f64; 2] {
         [self.low, self.high].map(|limit| {
@@ -39,23 +59,12 @@ impl PartialArea {
 
 impl Measure for PartialArea {
     fn value(&self, curve: Masses) -> Result<f64> {
-        let first =
-            first_where(curve.points(), |step| self.corner(&curve, step).0 > self.low).max(1);
-        let (mut x0, mut y0) = self.corner(&curve, first - 1);
-        let mut area = 0.0;
-        for step in first..curve.points() {
-            let (x1, y1) = self.corner(&curve, step);
-            let (left, right) = (x0.max(self.low), x1.min(self.high));
-            if left < right {
-                area +=
-                    (right - left) * (y0 + (y1 - y0) * (((left + right) / 2.0 - x0) / (x1 - x0)));
-            }
-            if x1 >= self.high {
-                break;
-            }
-            (x0, y0) = (x1, y1);
-        }
-        Ok(area)
+        // A copy of the loop for each kind of curve is faster than choosing at every point.
+        Ok(match curve {
+            Masses::Tally(curve) => self.integrate(curve),
+            Masses::Drawn(curve) => self.integrate(&curve),
+            Masses::Stored(curve) => self.integrate(curve),
+        })
     }
 
     /// Think of the area as horizontal slices, one for each fall of the curve. A row of the class

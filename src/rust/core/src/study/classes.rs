@@ -1,10 +1,12 @@
 //! The class of each row, once incomplete rows are left out.
 
 use crate::error::{same_length, Error, Result};
-use crate::runtime::executor::{pieces, Executor};
+use crate::runtime::executor::{pieces, ranges, Executor};
 use crate::runtime::memory;
 use crate::runtime::vector::vectorised;
-use crate::study::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, ROWS_PER_TASK, SKIP};
+use crate::study::sample::{
+    Class, Column, Outcome, Sample, BATCH, CASE, CONTROL, ROWS_PER_TASK, SKIP,
+};
 use std::ops::Range;
 
 /// The class of each row that is complete in every marker and has some mass.
@@ -77,27 +79,61 @@ impl Classes {
     }
 
     /// Writes those of `rows` that are in `class` to the start of `found`, and returns how many.
+    /// `found` must have room for all of `rows`.
     #[inline(always)]
     pub(crate) fn select(&self, class: usize, rows: Range<usize>, found: &mut [u32]) -> usize {
-        let mut len = 0;
-        // Writing every row and advancing only on a match avoids an unpredictable branch.
-        let mut offer = |row: usize, label: usize| {
+        let (mut len, mut next) = (0, rows.start);
+        if let Labels::Two(labels) = &self.labels {
+            // Eight rows at a time: a bit for each that matches, then a table of their positions.
+            for eight in labels[rows.clone()].chunks_exact(8) {
+                let eight = u64::from_le_bytes(eight.try_into().expect("eight labels"));
+                let differs = eight ^ (LOW_BITS * class as u64);
+                let matches = !(differs | differs >> 1) & LOW_BITS;
+                let mask = (matches.wrapping_mul(GATHER_LOW_BITS) >> 56) as usize;
+                let positions = SET_BITS[mask].map(|position| position + next as u32);
+                found[len..len + 8].copy_from_slice(&positions);
+                (len, next) = (len + mask.count_ones() as usize, next + 8);
+            }
+        }
+        for row in next..rows.end {
+            // Writing every row and advancing only on a match avoids an unpredictable branch.
             found[len] = row as u32;
-            len += usize::from(label == class);
-        };
-        match &self.labels {
-            Labels::Two(labels) => {
-                rows.clone().zip(&labels[rows]).for_each(|(row, &label)| offer(row, label.into()));
-            }
-            Labels::Several(labels) => {
-                rows.clone()
-                    .zip(&labels[rows])
-                    .for_each(|(row, &label)| offer(row, label as usize));
-            }
+            len += usize::from(self.of_row(row) == Some(class));
         }
         len
     }
+
+    /// The sums of `values` over the rows of one class.
+    pub(crate) fn sum<const N: usize>(
+        &self,
+        class: usize,
+        values: impl Fn(usize) -> [f64; N],
+    ) -> [f64; N] {
+        let (mut sums, mut found) = ([0.0; N], [0; BATCH]);
+        for rows in ranges(self.rows(), BATCH) {
+            let len = self.select(class, rows, &mut found);
+            for &row in &found[..len] {
+                sums.iter_mut().zip(values(row as usize)).for_each(|(sum, value)| *sum += value);
+            }
+        }
+        sums
+    }
 }
+
+/// The lowest bit of each of eight bytes, and the factor that moves those bits into the top byte.
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+const GATHER_LOW_BITS: u64 = 0x0102_0408_1020_4080;
+
+/// For each byte, the positions of its set bits, followed by filler.
+static SET_BITS: [[u32; 8]; 256] = {
+    let (mut table, mut cell) = ([[0; 8]; 256], 0_usize);
+    while cell < 256 * 8 {
+        let (byte, bit) = (cell / 8, cell % 8);
+        table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u32;
+        cell += 1;
+    }
+    table
+};
 
 /// The labels for [`Outcome::Several`]: the position of each value among `codes`.
 pub fn label_by_code(values: Column, codes: Column) -> Result<Vec<u32>> {

@@ -10,7 +10,7 @@ use std::ops::Range;
 const TERMS_PER_BATCH: usize = 1 << 10;
 const TERMS_PER_TASK: usize = 1 << 16;
 /// The rows of the result that one task works on. A batch of their terms stays in the cache.
-const STRIP: usize = 32;
+const STRIP: usize = 64;
 /// Several running sums let the additions overlap.
 const LANES: usize = 8;
 
@@ -28,8 +28,11 @@ pub(super) fn cross_products(
     let source = Source { vectors, select, fill, allow_simd: executor.vectors() };
     let executor = executor.for_rows(candidates.saturating_mul(vectors) / 4);
     let mut total = zeros(vectors)?;
-    if vectors > STRIP {
-        // The result is large, so threads share it, a strip each.
+    if vectors == 0 {
+        return Ok(total);
+    }
+    if vectors > STRIP || candidates <= TERMS_PER_TASK {
+        // Threads share the result, a strip each, so that a large one is never copied.
         for positions in ranges(candidates, TERMS_PER_TASK) {
             let Products { products, distances } = &mut total;
             let size = STRIP * vectors;
@@ -38,7 +41,7 @@ pub(super) fn cross_products(
                 source.add_to_strip(strip * STRIP, sums, positions.clone(), batch)
             })?;
         }
-    } else if vectors > 0 {
+    } else {
         // The result is small, so each range of positions gets a copy.
         let parts = executor.map(ranges(candidates, TERMS_PER_TASK), |batch, positions| {
             let mut part = zeros(vectors)?;

@@ -17,11 +17,11 @@ pub(super) fn gather(
     executor: Executor,
 ) -> Result<(Sums, Vec<Size>)> {
     let is_plain = design.counts.or(design.weights).is_none();
-    let mut totals = memory::collect(classes.sizes.iter().map(|&size| size as f64))?;
-    if !is_plain {
-        totals.fill(0.0);
-        classes.used_rows().for_each(|(row, class)| totals[class] += design.mass(row));
-    }
+    let total = |class: usize| match is_plain {
+        true => classes.sizes[class] as f64,
+        false => classes.sum(class, |row| [design.mass(row)])[0],
+    };
+    let totals = memory::collect((0..classes.count()).map(total))?;
     let terms = Terms { influences, classes, design, is_plain, totals };
     let mut sizes = terms.subject_sizes()?;
     let sums = match design.number_clusters(|row| classes.of_row(row).is_some())? {
@@ -56,13 +56,13 @@ impl Terms<'_> {
             let effective = |total: f64| if total > 0.0 { total } else { f64::NAN };
             return memory::collect(self.totals.iter().map(|&total| size(total, effective(total))));
         }
-        let mut sums: Vec<[f64; 2]> = memory::zeroed(self.classes.count())?;
-        for (row, class) in self.classes.used_rows() {
-            let (count, [subjects, squares]) = (self.design.count(row), &mut sums[class]);
-            *subjects += count;
-            *squares += count * self.share(row, class).powi(2);
-        }
-        memory::collect(sums.iter().map(|&[subjects, squares]| size(subjects, kish(squares))))
+        memory::collect((0..self.classes.count()).map(|class| {
+            let [subjects, squares] = self.classes.sum(class, |row| {
+                let count = self.design.count(row);
+                [count, count * self.share(row, class).powi(2)]
+            });
+            size(subjects, kish(squares))
+        }))
     }
 
     fn by_subject(&self, sizes: &[Size], executor: Executor) -> Result<Sums> {
