@@ -7,6 +7,7 @@
 
 void R_init_rustroc_extendr(DllInfo *dll);
 void register_extendr_panic_hook(void);
+void rustroc_prepare(void);
 
 static void leave(void *buffer, Rboolean is_jumping) {
     if (is_jumping) {
@@ -39,4 +40,5 @@ void R_init_rustroc(DllInfo *dll) {
     register_extendr_panic_hook();
     R_registerRoutines(dll, NULL, NULL, NULL, external_routines);
     R_init_rustroc_extendr(dll);
+    rustroc_prepare();
 }

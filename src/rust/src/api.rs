@@ -17,6 +17,7 @@ pub type Body = unsafe extern "C" fn(*mut c_void) -> SEXP;
 #[allow(improper_ctypes)]
 extern "C" {
     pub static R_BaseEnv: SEXP;
+    pub static R_ClassSymbol: SEXP;
     pub static R_DimSymbol: SEXP;
     pub static R_NamesSymbol: SEXP;
     pub static R_NilValue: SEXP;

@@ -115,14 +115,19 @@ fn rs_locate(points: Value, axis: Value, targets: Value, job: Value) -> Robj {
 fn rs_best(points: Value, rule: Value, usable: Value, job: Value) -> Robj {
     run(job, |_| {
         let curve = read::rates(points)?;
-        write::positions(&read::rule(rule)?.best(&curve, curve.points().min(usable.count()?)))
+        write::positions(&read::rule(rule)?.best(&curve, curve.points().min(usable.count()?))?)
     })
 }
 
 #[extendr]
 fn rs_visible(x: Value, y: Value, span: Value, columns: Value, job: Value) -> Robj {
     run(job, |_| {
-        write::positions(&visible_points(x.reals()?, y.reals()?, span.numbers()?, columns.count()?))
+        write::positions(&visible_points(
+            x.reals()?,
+            y.reals()?,
+            span.numbers()?,
+            columns.count()?,
+        )?)
     })
 }
 

@@ -1,11 +1,13 @@
 //! Runs one call from R: its threads, Ctrl-C, progress, and failure.
 
+use crate::api::{self, SEXP};
 use crate::guard::{self, Stop};
 use crate::value::Value;
 use crate::write;
-use extendr_api::prelude::*;
+use extendr_api::Robj;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::headroom;
 use std::cell::Cell;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::time::{Duration, Instant};
@@ -29,33 +31,60 @@ pub fn run(job: Value, work: impl FnOnce(Executor) -> Result<Value>) -> Robj {
     };
     guard::enter(|| {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
+            headroom::renew()?;
             work(Executor::new(job.field("threads").count()?).watched(&watcher))
         }));
-        // SAFETY: the guard still protects these values.
-        let owned = |value| unsafe { Robj::from_sexp(value) };
-        let (cause, detail) = match (guard::stop(), outcome) {
-            (Some(Stop::Jump(token)), _) => ("jump", owned(token)),
-            (Some(Stop::Condition(condition)), _) => ("interrupted", owned(condition)),
-            (None, Ok(Ok(value))) => return owned(value.0),
+        let result = match (guard::stop(), outcome) {
+            (Some(Stop::Jump(token)), _) => failure("jump", Detail::Value(token)),
+            (Some(Stop::Condition(condition)), _) => {
+                failure("interrupted", Detail::Value(condition))
+            }
+            (None, Ok(Ok(value))) => value.0,
             (None, Ok(Err(error))) => describe(error),
             (None, Err(panic)) => {
                 let text = panic.downcast_ref::<String>().map(String::as_str);
-                ("panic", text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default().into())
+                let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+                failure("panic", Detail::Text(text))
             }
         };
-        let mut failure: Robj = list!(cause = cause, detail = detail).into();
-        let _ = failure.set_class(["rustroc_failure"]);
-        failure
+        // SAFETY: R has not allocated since the result was made, or else the guard protects it.
+        unsafe { Robj::from_sexp(result) }
     })
 }
 
-fn describe(error: Error) -> (&'static str, Robj) {
+fn describe(error: Error) -> SEXP {
+    let none = Detail::Value(Value::null().0);
     match error {
-        Error::Interrupted => ("interrupted", Robj::default()),
-        Error::Invalid(argument) => ("invalid", argument.into()),
-        Error::LengthMismatch => ("invalid", "lengths".into()),
-        Error::TooManyRows => ("rows", Robj::default()),
-        Error::OutOfMemory => ("memory", Robj::default()),
-        Error::TiedBest => ("tied_best", Robj::default()),
+        Error::Interrupted => failure("interrupted", none),
+        Error::Invalid(argument) => failure("invalid", Detail::Text(argument)),
+        Error::LengthMismatch => failure("invalid", Detail::Text("lengths")),
+        Error::TooManyRows => failure("rows", none),
+        Error::OutOfMemory => failure("memory", none),
+        Error::TiedBest => failure("tied_best", none),
+    }
+}
+
+enum Detail<'a> {
+    Text(&'a str),
+    Value(SEXP),
+}
+
+/// Takes nothing from Rust's allocator, which may have no headroom left. It runs outside the guard,
+/// which may hold a jump already, but only after the work has freed all its buffers.
+fn failure(cause: &str, detail: Detail) -> SEXP {
+    // SAFETY: this is R's thread, and each new value is stored in the protected list at once.
+    unsafe {
+        let strings = |texts: &[&str]| api::strings(texts.iter().copied());
+        let list = api::Rf_protect(api::Rf_allocVector(api::LIST, 2));
+        api::SET_VECTOR_ELT(list, 0, strings(&[cause]));
+        let detail = match detail {
+            Detail::Text(text) => strings(&[text]),
+            Detail::Value(value) => value,
+        };
+        api::SET_VECTOR_ELT(list, 1, detail);
+        api::Rf_setAttrib(list, api::R_NamesSymbol, strings(&["cause", "detail"]));
+        api::Rf_setAttrib(list, api::R_ClassSymbol, strings(&["rustroc_failure"]));
+        api::Rf_unprotect(1);
+        list
     }
 }

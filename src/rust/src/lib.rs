@@ -3,6 +3,7 @@
 //! Every entry point takes a `job` (see [`job::run`]) and returns its failures as values.
 
 use extendr_api::prelude::*;
+use rustroc_core::runtime::headroom;
 
 mod api;
 mod callback;
@@ -16,6 +17,17 @@ mod read;
 mod resampling;
 mod value;
 mod write;
+
+#[global_allocator]
+static ALLOCATOR: headroom::Allocator = headroom::Allocator;
+
+/// Runs when the package is loaded. extendr's table and this thread's variables are made on first
+/// use, which must not come when memory has run out.
+#[no_mangle]
+extern "C" fn rustroc_prepare() {
+    let _ = headroom::renew();
+    guard::enter(|| drop(Robj::from(0)));
+}
 
 extendr_module! {
     mod rustroc;

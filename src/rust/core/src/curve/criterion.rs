@@ -1,6 +1,8 @@
 //! The best points of a curve.
 
 use crate::curve::{first_where, normaliser, Axis, Curve};
+use crate::error::Result;
+use crate::runtime::memory;
 use std::ops::Range;
 
 /// Scores this close, relative to their size, differ by rounding alone.
@@ -75,21 +77,22 @@ impl Criterion {
     }
 
     /// All of `points` that share the highest merit, in ascending order.
-    pub fn best(self, curve: &impl Curve, points: Range<usize>) -> Vec<usize> {
+    pub fn best(self, curve: &impl Curve, points: Range<usize>) -> Result<Vec<usize>> {
         let totals = curve.totals();
         let merit = |point| self.merit(curve.below(point), totals);
         let highest = points.clone().map(merit).fold(f64::NEG_INFINITY, f64::max);
-        let mut best: Vec<usize> =
-            points.filter(|&point| merit(point) >= highest - ROUNDING * highest.abs()).collect();
-        let exact: Option<Vec<i128>> =
-            best.iter().map(|&point| self.exact_merit(curve.below(point), totals)).collect();
-        if let Some(exact) = exact {
-            let leads = || exact.iter().map(|merit| merit.wrapping_sub(exact[0]));
-            let top = leads().max();
-            best =
-                best.into_iter().zip(leads()).filter(|x| Some(x.1) == top).map(|x| x.0).collect();
+        let mut best = Vec::new();
+        for point in points.filter(|&point| merit(point) >= highest - ROUNDING * highest.abs()) {
+            memory::push(&mut best, point)?;
         }
-        best
+        // Of points that rounding cannot tell apart, exact arithmetic may still prefer some.
+        let exact = |point| self.exact_merit(curve.below(point), totals);
+        let first = best.first().and_then(|&point| exact(point));
+        let lead = |&point: &usize| Some(exact(point)?.wrapping_sub(first?));
+        if let Some(top) = best.iter().try_fold(0, |top, point| Some(lead(point)?.max(top))) {
+            best.retain(|point| lead(point) == Some(top));
+        }
+        Ok(best)
     }
 }
 
@@ -103,7 +106,7 @@ pub struct Rule {
 
 impl Rule {
     /// The best of the first `usable` points. Empty if none reaches both floors.
-    pub fn best(self, curve: &impl Curve, usable: usize) -> Vec<usize> {
+    pub fn best(self, curve: &impl Curve, usable: usize) -> Result<Vec<usize>> {
         let reaches = |axis, point, floor: f64| curve.rate(axis, point, 1.0) >= floor - ROUNDING;
         let start = first_where(usable, |at| reaches(Axis::Specificity, at, self.min_specificity));
         let end = first_where(usable, |at| !reaches(Axis::Sensitivity, at, self.min_sensitivity));

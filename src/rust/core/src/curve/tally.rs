@@ -101,7 +101,7 @@ impl Tally {
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(sample, false, executor)?;
-        let (buckets, totals) = partition.buckets();
+        let (buckets, totals) = partition.buckets()?;
         let mut scores = memory::zeroed(totals[0] + totals[1])?;
         let mut below = memory::zeroed(scores.len() + 1)?;
         // Each bucket gets room for all its rows, since ties are only found on the way.

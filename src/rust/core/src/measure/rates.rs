@@ -160,7 +160,7 @@ impl Measure for BestPoint {
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
         let Some(tally) = replicate.tally()? else { return Ok(()) };
-        let best = self.0.best(tally, 0..tally.points());
+        let best = self.0.best(tally, 0..tally.points())?;
         let described = best.iter().map(|&point| describe(tally, point, tally.threshold(point)));
         let (best, totals) = (memory::collect(described)?, tally.totals());
         let chosen = match (best.len(), self.1) {
@@ -189,7 +189,7 @@ impl Measure for OutOfBag {
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
         let Some(tally) = replicate.tally()? else { return Ok(()) };
-        let best = self.0.best(tally, tally.points());
+        let best = self.0.best(tally, tally.points())?;
         let Some(&point) = best.get(best.len() / 2) else { return Ok(()) };
         let threshold = tally.threshold(point);
         let curve = replicate.out_of_bag()?;

@@ -35,7 +35,7 @@ impl Strip {
     /// often must wait for a store's address before its next load, which makes one loop much slower.
     #[inline(always)]
     fn new(sample: &Sample, splitter: &Splitter, rows: Range<usize>, traced: bool) -> Result<Self> {
-        let mut ends = vec![0_u32; 2 * splitter.buckets];
+        let mut ends: Vec<u32> = memory::zeroed(2 * splitter.buckets)?;
         let spare = rows.len() + ends.len() * BLOCK;
         let mut slots = memory::zeroed(spare + 1)?;
         let mut owners = memory::with_capacity(spare / BLOCK)?;
@@ -98,7 +98,7 @@ pub(crate) struct Bucket<'a> {
 impl Partition {
     /// A `traced` partition remembers where each row went, for [`Self::restore_order`].
     pub fn new(sample: &Sample, traced: bool, executor: Executor) -> Result<Self> {
-        let (splitter, vectors) = (Splitter::new(sample), executor.vectors());
+        let (splitter, vectors) = (Splitter::new(sample)?, executor.vectors());
         let strip_rows = sample.rows().div_ceil(executor.threads()).clamp(1, MAX_STRIP_ROWS);
         let strips = executor.map(ranges(sample.rows(), strip_rows), |(): &mut (), rows| {
             vectorised(
@@ -111,14 +111,14 @@ impl Partition {
     }
 
     /// The buckets in ascending order, and the numbers of controls and cases in all of them.
-    pub fn buckets(&mut self) -> (Vec<Bucket<'_>>, [usize; 2]) {
-        let mut buckets: Vec<Bucket> = (0..self.bucket_count).map(|_| Bucket::default()).collect();
+    pub fn buckets(&mut self) -> Result<(Vec<Bucket<'_>>, [usize; 2])> {
+        let mut buckets = memory::collect((0..self.bucket_count).map(|_| Bucket::default()))?;
         for strip in &mut self.strips {
             let blocks = strip.slots.chunks_mut(BLOCK).zip(&strip.owners);
             for (index, (block, &list)) in blocks.enumerate() {
                 let list = usize::from(list);
                 let used = BLOCK.min(strip.ends[list] as usize - index * BLOCK);
-                buckets[list / 2].blocks[list % 2].push(&mut block[..used]);
+                memory::push(&mut buckets[list / 2].blocks[list % 2], &mut block[..used])?;
                 buckets[list / 2].sizes[list % 2] += used;
             }
         }
@@ -128,7 +128,7 @@ impl Partition {
             totals = [totals[0] + bucket.sizes[0], totals[1] + bucket.sizes[1]];
         }
         buckets.retain(|bucket| bucket.sizes != [0, 0]);
-        (buckets, totals)
+        Ok((buckets, totals))
     }
 
     /// What each row's slot holds now that the caller has overwritten the keys. Zero if skipped.

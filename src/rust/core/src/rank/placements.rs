@@ -20,7 +20,7 @@ impl Placements {
     pub fn new(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(sample, true, executor)?;
-        let (buckets, sizes) = partition.buckets();
+        let (buckets, sizes) = partition.buckets()?;
         let vectors = executor.vectors();
         let wins = executor.map(buckets.into_iter(), |tables, bucket| {
             vectorised(

@@ -20,7 +20,7 @@ impl Ranking {
     pub fn new(sample: &Sample, classes: &[Class], executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(&sample.with_classes(classes), true, executor)?;
-        let (buckets, totals) = partition.buckets();
+        let (buckets, totals) = partition.buckets()?;
         let vectors = executor.vectors();
         executor.for_each(buckets.into_iter(), |table: &mut RankTable, mut bucket| {
             vectorised(

@@ -1,6 +1,8 @@
 //! Assigns keys to buckets of similar size, in order, from a sampled distribution.
 
+use crate::error::Result;
 use crate::rank::key::{key_of, Key, Span};
+use crate::runtime::memory;
 use crate::study::sample::Sample;
 
 /// A bucket and its rank table should fit in the second-level cache.
@@ -23,28 +25,26 @@ pub(crate) struct Splitter {
 }
 
 impl Splitter {
-    pub fn new(sample: &Sample) -> Self {
+    pub fn new(sample: &Sample) -> Result<Self> {
         let rows = sample.rows();
         let single = Self { buckets: 1, span: Span::default(), cells: None };
         if rows <= MAX_ROWS_UNSPLIT {
-            return single;
+            return Ok(single);
         }
         let buckets = (rows / ROWS_PER_BUCKET).clamp(MIN_BUCKETS, MAX_BUCKETS);
         // Random probes, because evenly spaced ones would be fooled by periodic input.
         let mut random = fastrand::Rng::with_seed(0);
-        let mut probes: Vec<Key> = (0..buckets * PROBES_PER_BUCKET)
-            .map(|_| sample.score(random.usize(..rows)))
-            .filter(|score| !score.is_nan())
-            .map(key_of)
-            .collect();
+        let scores = (0..buckets * PROBES_PER_BUCKET).map(|_| sample.score(random.usize(..rows)));
+        let mut probes: Vec<Key> = memory::with_capacity(scores.len())?;
+        probes.extend(scores.filter(|score| !score.is_nan()).map(key_of));
         if probes.is_empty() {
-            return single;
+            return Ok(single);
         }
         probes.sort_unstable();
         // Outliers would squeeze everything else into one cell.
         let trim = probes.len() / buckets / 4;
         let span = Span::new(probes[trim], probes[probes.len() - 1 - trim]);
-        let mut cells = Box::new([[0, 0]; 1 << CELL_BITS]);
+        let mut cells = memory::zeroed::<[u32; 2]>(1 << CELL_BITS)?;
         let step = (((buckets << FRACTION_BITS) - 1) / probes.len()) as u32;
         for &key in &probes {
             let cell = span.position(span.clamp(key)) >> (32 - CELL_BITS);
@@ -55,7 +55,7 @@ impl Splitter {
             cell[0] = start;
             start += cell[1];
         }
-        Self { buckets, span, cells: Some(cells) }
+        Ok(Self { buckets, span, cells: cells.into_boxed_slice().try_into().ok() })
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ impl Wins {
 pub fn count_wins(sample: &Sample, executor: Executor) -> Result<Wins> {
     let executor = executor.for_rows(sample.rows());
     let mut partition = Partition::new(sample, false, executor)?;
-    let (buckets, totals) = partition.buckets();
+    let (buckets, totals) = partition.buckets()?;
     let vectors = executor.vectors();
     let wins = executor.map(buckets.iter(), |table, bucket| {
         vectorised(

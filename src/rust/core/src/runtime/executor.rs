@@ -4,7 +4,8 @@
 //! the only one allowed to ask R about Ctrl-C, from taking its share of the work.
 
 use crate::error::{Error, Result};
-use crate::runtime::memory;
+use crate::runtime::{headroom, memory};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -69,7 +70,7 @@ impl<'a> Executor<'a> {
                 let Some(task) = state.1.ok().and_then(|()| state.0.next()) else { return };
                 let share = 1.0 - state.0.len() as f64 / total as f64;
                 drop(state);
-                let mut outcome = work(&mut scratch, task);
+                let mut outcome = work(&mut scratch, task).and(headroom::check());
                 if watcher.is_some_and(|watch| !watch(share)) {
                     outcome = Err(Error::Interrupted);
                 }
@@ -78,13 +79,10 @@ impl<'a> Executor<'a> {
                 }
             }
         };
-        thread::scope(|scope| {
-            for _ in 1..self.threads.min(total) {
-                // If the system refuses a thread, the others do its share.
-                let _ = thread::Builder::new().spawn_scoped(scope, || drain(None));
-            }
-            drain(self.watcher);
-        });
+        match self.threads.min(total) {
+            0 | 1 => drain(self.watcher),
+            threads => with_helpers(threads - 1, || drain(None), || drain(self.watcher)),
+        }
         let outcome = lock(&queue).1;
         outcome
     }
@@ -119,6 +117,34 @@ impl<'a> Executor<'a> {
         self.for_rows(count.saturating_mul(rows))
             .map(0..count, |(): &mut (), problem| solve(problem, alone()))
     }
+}
+
+/// Runs `own` on this thread, and `help` on as many of `wanted` new ones as the system allows.
+fn with_helpers(wanted: usize, help: impl Fn() + Sync, own: impl FnOnce()) {
+    // Under a memory limit no work begins until all threads are running, because it could take the
+    // space that one of them needs to start. Otherwise that wait is not worth its time.
+    let is_capped = headroom::is_capped();
+    let (running, gate) = (AtomicUsize::new(0), Mutex::new(()));
+    let helper = || {
+        running.fetch_add(1, Ordering::Relaxed);
+        drop(lock(&gate));
+        help();
+    };
+    thread::scope(|scope| {
+        let closed = is_capped.then(|| lock(&gate));
+        for started in 1..=wanted {
+            if !headroom::fits_thread()
+                || thread::Builder::new().spawn_scoped(scope, helper).is_err()
+            {
+                break;
+            }
+            while is_capped && running.load(Ordering::Relaxed) < started {
+                thread::yield_now();
+            }
+        }
+        drop(closed);
+        own();
+    });
 }
 
 /// Cuts `0..len` into ranges of `size`.

@@ -2,10 +2,12 @@
 //! whose size follows the input comes from here.
 
 use crate::error::{Error, Result};
+use crate::runtime::headroom;
 use bytemuck::Zeroable;
 
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let mut buffer = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory)?;
+    headroom::check()?;
     prefer_huge_pages(&mut buffer);
     Ok(buffer)
 }
@@ -27,6 +29,7 @@ pub fn try_collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result
     let mut buffer = with_capacity(items.len())?;
     for item in items {
         buffer.push(item?);
+        headroom::check()?;
     }
     Ok(buffer)
 }
@@ -41,7 +44,8 @@ pub fn push<T>(buffer: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<()> {
-    buffer.try_reserve(more).map_err(|_| Error::OutOfMemory)
+    buffer.try_reserve(more).map_err(|_| Error::OutOfMemory)?;
+    headroom::check()
 }
 
 /// Empties a scratch buffer and makes sure that `capacity` items fit.

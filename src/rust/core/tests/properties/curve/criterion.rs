@@ -45,7 +45,11 @@ fn best_finds_every_tie_that_exact_arithmetic_does() {
             let tally = Tally::new(&data.sample(), None, serial()).unwrap();
             let points: Vec<usize> = (0..tally.points()).collect();
             let expected = best_of(&Sorted::counted(&data), &points, exact);
-            assert_eq!(criterion.best(&tally, 0..tally.points()), expected, "{criterion:?}");
+            assert_eq!(
+                criterion.best(&tally, 0..tally.points()).unwrap(),
+                expected,
+                "{criterion:?}"
+            );
             tied_curves += usize::from(expected.len() > 1);
         }
         assert!(tied_curves > 0, "no curve tests the ties of {criterion:?}");
@@ -58,7 +62,7 @@ fn a_lead_too_small_for_doubles_is_not_a_tie() {
     let n = 1e9;
     let data = Data::new(&[1.0, 2.0, 3.0, 4.0], &[0, 1, 0, 1]);
     let tally = Tally::new(&data.sample(), Some(&[1.0, n, n - 1.0, 1.0]), serial()).unwrap();
-    assert_eq!(YOUDEN.best(&tally, 0..5), [1]);
+    assert_eq!(YOUDEN.best(&tally, 0..5).unwrap(), [1]);
 }
 
 #[test]
@@ -81,7 +85,10 @@ fn a_rule_chooses_among_the_usable_points_that_reach_its_floors() {
             let allowed: Vec<usize> = (0..usable).filter(reaches).collect();
             let rule =
                 Rule { criterion: YOUDEN, min_specificity: floors[0], min_sensitivity: floors[1] };
-            assert_eq!(rule.best(&tally, usable), best_of(&sorted, &allowed, CRITERIA[0].1));
+            assert_eq!(
+                rule.best(&tally, usable).unwrap(),
+                best_of(&sorted, &allowed, CRITERIA[0].1)
+            );
         }
     }
 }

@@ -9,7 +9,7 @@ fn every_column_keeps_its_ends_and_its_extremes() {
     let falling: Vec<f64> = rising.iter().rev().copied().collect();
     let y: Vec<f64> = rising.iter().map(|_| rng.f64()).collect();
     for (x, span) in [(&rising, [0.0, 1.0]), (&rising, [1.0, 0.0]), (&falling, [0.0, 1.0])] {
-        let kept = visible_points(x, &y, span, 50);
+        let kept = visible_points(x, &y, span, 50).unwrap();
         assert!(kept.windows(2).all(|pair| pair[0] < pair[1]));
         assert!(kept.len() <= 4 * 53);
         assert_eq!([kept[0], kept[kept.len() - 1]], [0, x.len() - 1]);
@@ -31,6 +31,6 @@ fn every_column_keeps_its_ends_and_its_extremes() {
 fn short_lines_are_kept_whole() {
     for len in 0..4 {
         let x = &[0.0, 0.5, 1.0][..len];
-        assert_eq!(visible_points(x, x, [0.0, 1.0], 100), (0..len).collect::<Vec<_>>());
+        assert_eq!(visible_points(x, x, [0.0, 1.0], 100).unwrap(), (0..len).collect::<Vec<_>>());
     }
 }

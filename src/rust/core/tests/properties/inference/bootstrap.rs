@@ -123,7 +123,7 @@ fn expected_values(
             by_part(all.iter().flat_map(|&at| describe(at)).collect(), totals)
         }
         Statistic::Best(criterion, policy) => {
-            let best = criterion.best(&tally, 0..tally.points());
+            let best = criterion.best(&tally, 0..tally.points()).unwrap();
             let point = match (best.len(), policy) {
                 (1, _) => best[0],
                 (ties, TiePolicy::Random) => best[generator.index(ties)],
@@ -132,7 +132,7 @@ fn expected_values(
             [describe(tally.threshold(point)), totals.into()].concat()
         }
         Statistic::OutOfBag(rule) => {
-            let best = rule.best(&tally, tally.points());
+            let best = rule.best(&tally, tally.points()).unwrap();
             let Some(&point) = best.get(best.len() / 2) else { return nothing };
             let left_out: Vec<usize> = (0..data.rows()).filter(|row| !rows.contains(row)).collect();
             let at = tally.threshold(point);

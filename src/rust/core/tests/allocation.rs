@@ -1,0 +1,133 @@
+//! Refuses each large allocation in turn. One that is not checked aborts this test, as it would R.
+//! The allocator is global, so the test has a binary to itself.
+
+use rustroc_core::curve::criterion::{Criterion, Rule};
+use rustroc_core::curve::tally::Tally;
+use rustroc_core::curve::thin::visible_points;
+use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
+use rustroc_core::inference::covariance::effective_size::effective_sizes;
+use rustroc_core::inference::groups::estimate_by_group;
+use rustroc_core::inference::quantile::quantiles;
+use rustroc_core::inference::resample::Output;
+use rustroc_core::inference::venkatraman::{Ranked, Venkatraman};
+use rustroc_core::measure::area::Area;
+use rustroc_core::measure::average_precision::AveragePrecision;
+use rustroc_core::measure::multiclass::{Multiclass, Pair};
+use rustroc_core::measure::rates::{BestPoint, OutOfBag, TiePolicy};
+use rustroc_core::measure::{summarise_markers, Measure};
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::runtime::memory;
+use rustroc_core::runtime::random::{Twister, STATE_WORDS};
+use rustroc_core::study::design::Design;
+use rustroc_core::study::groups::Groups;
+use rustroc_core::study::sample::{Column, Outcome, Sample};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+const ROWS: usize = 6000;
+/// Anything that grows with the rows reaches this size. Smaller ones rely on the headroom.
+const LARGE: usize = 1 << 10;
+
+thread_local! {
+    /// How many more large allocations succeed.
+    static ALLOWED: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+struct Rationed;
+
+// SAFETY: this only passes calls on, or refuses them.
+unsafe impl GlobalAlloc for Rationed {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() >= LARGE && ALLOWED.replace(ALLOWED.get().saturating_sub(1)) == 0 {
+            return std::ptr::null_mut();
+        }
+        System.alloc(layout)
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
+        System.dealloc(address, layout);
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Rationed = Rationed;
+
+fn assert_fails_gracefully<T>(work: impl Fn() -> Result<T>) {
+    for allowed in 0.. {
+        ALLOWED.set(allowed);
+        let error = work().err();
+        ALLOWED.set(usize::MAX);
+        if error.is_none() {
+            return assert!(allowed > 0, "the work made no large allocation");
+        }
+        assert_eq!(error, Some(Error::OutOfMemory));
+    }
+}
+
+#[test]
+fn every_allocation_that_grows_with_the_input_may_fail() {
+    // Each score has a control and a case, so that all points tie for the best.
+    let scores: Vec<f64> = (0..ROWS).map(|row| (1 + row / 2) as f64).collect();
+    let classes: Vec<u8> = (0..ROWS).map(|row| (row % 2) as u8).collect();
+    let labels: Vec<i32> = (0..ROWS as i32).map(|row| 1 + row / 20).collect();
+    let three: Vec<u32> = (0..ROWS as u32).map(|row| row % 3).collect();
+    let sample = |outcome| Sample::new(Column::Real(&scores), outcome, false).unwrap();
+    let (binary, executor) = (sample(Outcome::Classes(&classes)), Executor::new(1));
+    let several = sample(Outcome::Several { labels: &three, count: 3 });
+    let complex = Design { counts: None, weights: Some(&scores), clusters: Some(&labels) };
+    let criterion = Criterion::Youden { ratio: 1.0 };
+    let rule = Rule { criterion, min_specificity: 0.0, min_sensitivity: 0.0 };
+    let generator = || Twister::resume(std::array::from_fn(|at| at as u32), STATE_WORDS);
+    let measure = |which: usize| -> (Box<dyn Measure>, Sample) {
+        let pairs = [[0, 1], [1, 2]].map(|classes| Pair { marker: 0, classes, reversed: false });
+        match which {
+            0 => (Box::new(Area), binary),
+            1 => (Box::new(AveragePrecision), binary),
+            2 => (Box::new(Multiclass { of: Box::new(Area), pairs: pairs.into() }), several),
+            3 => (Box::new(BestPoint(criterion, TiePolicy::Random)), binary),
+            _ => (Box::new(OutOfBag(rule)), binary),
+        }
+    };
+    for design in [Design::default(), complex] {
+        for (measure, marker) in (0..3).map(measure) {
+            let markers = [marker; 2];
+            assert_fails_gracefully(|| {
+                summarise_markers(&*measure, &markers, design.weights, executor)
+            });
+            assert_fails_gracefully(|| {
+                estimate_by_group(&*measure, &[&markers], design, None, executor)
+            });
+        }
+        for which in 0..5 {
+            assert_fails_gracefully(|| {
+                let (measure, marker) = measure(which);
+                let widths: Vec<usize> = measure.parts().iter().map(|part| part.len).collect();
+                let mut values = [0.0; 5];
+                let outputs = values.chunks_mut(1).zip(widths);
+                let outputs = outputs.map(|(values, width)| Output { width, values }).collect();
+                let cohort = Cohort::new(&[marker], vec![measure], design, true, executor)?;
+                Bootstrap(vec![cohort]).run(1, &mut generator()?, outputs, executor)
+            });
+        }
+        assert_fails_gracefully(|| effective_sizes(&binary, design, &scores, executor));
+        assert_fails_gracefully(|| {
+            rule.best(&Tally::new(&binary, design.weights, executor)?, ROWS / 2)
+        });
+    }
+    assert_fails_gracefully(|| {
+        let groups = Groups::new(&labels, ROWS / 20)?;
+        estimate_by_group(&AveragePrecision, &[&[binary]], complex, Some(&groups), executor)
+    });
+    let few_rows = Sample::new(Column::Real(&scores[..8]), Outcome::Classes(&classes[..8]), false);
+    let wide = [few_rows.unwrap(); 140];
+    assert_fails_gracefully(|| {
+        estimate_by_group(&Area, &[&wide], Design::default(), None, executor)
+    });
+    assert_fails_gracefully(|| visible_points(&scores, &scores, [0.0, ROWS as f64], ROWS));
+    assert_fails_gracefully(|| quantiles(&scores, 2, [0.5; 3], executor));
+    assert_fails_gracefully(|| {
+        let test = Venkatraman::new([Ranked { ranks: &scores, classes: &classes }; 2], false)?;
+        test.permute(&mut generator()?, &mut memory::zeroed(1)?, executor)
+    });
+}
