@@ -27,10 +27,12 @@ fn each_group_gets_the_estimate_of_its_own_rows() {
         let mut expected = Vec::new();
         for label in 1..=count {
             let own: Vec<usize> = (0..rows).filter(|&row| labels[row] == label).collect();
+            let (counts, weights) = (select(&counts, &own), select(&weights, &own));
+            let clusters = select(&clusters, &own);
             let design = Design {
-                counts: Some(&select(&counts, &own)),
-                weights: Some(&select(&weights, &own)),
-                clusters: Some(&select(&clusters, &own)),
+                counts: Some(&counts),
+                weights: Some(&weights),
+                clusters: Some(&clusters),
             };
             let markers = markers.each_ref().map(|data| data.select(&own));
             for set in [&markers[..1], &markers] {
