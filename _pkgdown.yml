@@ -7,13 +7,13 @@ home:
 
 reference:
   - title: Curves and areas
-    contents: [roc, auc, auc_score, coords, smooth, multiclass.roc]
+    contents: [roc, auc, auc_score, coords, smooth, multiclass.roc, forwarding]
   - title: Intervals
     contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords]
   - title: Comparisons
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
   - title: Decisions and reports
-    contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc]
+    contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures
     contents: [autoplot.roc, plot.roc, plot.ci, ggroc]
   - title: Databases, pROC, data and options

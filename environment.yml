@@ -11,6 +11,7 @@ dependencies:
   - r-cli
   - r-generics
   - r-rlang
+  - r-stringi
   - r-vctrs
   # Suggests
   - r-bit64

@@ -17,6 +17,7 @@ dependencies:
   - r-precrec
   - r-proc
   - r-rlang
+  - r-stringi
   - r-vctrs
   - r-yardstick
   - python<3.15 # rapidstats and scors have no wheels for later ones

@@ -43,12 +43,20 @@ pieces_of <- function(code) {
 #' @param code (language) Any code.
 is_assignment <- function(code) is_call_to(code, c("<-", "=")) && !is.call(code[[2L]])
 
+#' The code between braces in the templates of messages
+#' @param pieces (list) From `pieces_of()`.
+template_code <- function(pieces) {
+  strings <- as.character(unlist(Filter(is.character, pieces)))
+  inside <- unlist(regmatches(strings, gregexpr("[{][^{}?][^{}]*[}]", strings)))
+  lapply(inside, \(text) tryCatch(str2lang(text), error = \(error) NULL))
+}
+
 #' The names that code takes from outside itself
 #' @param code (language) Any code.
 #' @param pieces (list) From `pieces_of()`.
 references_of <- function(code, pieces) {
   wrapper <- function() NULL
-  body(wrapper) <- code
+  body(wrapper) <- as.call(c(as.name("{"), code, template_code(pieces)))
   globals <- suppressWarnings(codetools::findGlobals(wrapper))
   # codetools takes `study` for local in `study <- study()`, but R finds the function outside.
   calls <- Filter(\(piece) is.call(piece) && is.name(piece[[1L]]), pieces)

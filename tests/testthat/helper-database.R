@@ -58,20 +58,29 @@ upload <- function(connection, data) {
 }
 
 expect_no_temporary_tables <- function(connection) {
+  expect_match(unused_name(), "^rustroc_")
   expect_identical(grep("^rustroc_", DBI::dbListTables(connection), value = TRUE), character())
 }
 
 database_request <- function(markers, ...) {
   request <- list(
-    response = quote(y),
     markers = rlang::syms(rlang::set_names(markers)),
-    env = globalenv(),
     by = character(),
     reversed = logical(length(markers)),
     joint = TRUE
   )
   request[...names()] <- list(...)
   request
+}
+
+# The engine's estimates, under the names that `estimates_by_pairs()` uses.
+estimate_request <- function(table, request) {
+  formula <- stats::reformulate(names(request$markers), "y")
+  design <- request[intersect(c("counts", "weights", "cluster"), names(request))]
+  asked <- new_request(table, formula, design, request$by)
+  study <- study_of_request(asked, list(choice = "strict"), request$reversed)
+  found <- estimate_study(study, joint = request$joint)
+  c(found, list(area = found$estimate, units = found$independent, groups = study$groups$keys))
 }
 
 # Each group is one kind of trouble. `a` and `b` are markers.
@@ -153,7 +162,7 @@ estimates_by_pairs <- function(rows, request) {
 }
 
 expect_estimates_by_pairs <- function(table, rows, request) {
-  found <- database_estimates(table, request)
+  found <- estimate_request(table, request)
   groups <- sort(unique(rows$g), na.last = TRUE, method = "radix")
   expect_identical(found$groups, data.frame(g = groups))
   sets <- seq_along(request$markers)

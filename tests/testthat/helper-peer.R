@@ -11,13 +11,13 @@ evaluate_under <- function(package, setup, calls, studies) {
     if (is.language(x) || inherits(x, "lm")) {
       return(if (is.language(x)) deparse(x) else stats::coef(x))
     }
-    attrs <- attributes(x)
+    attrs <- attributes(if (inherits(x, "rustroc_curves")) unclass(x) else x)
     attrs$class <- grep("^rustroc_", attrs$class, value = TRUE, invert = TRUE)
     attrs <- attrs[setdiff(sort(names(attrs)), c("guessed", if (is.list(x)) "names"))]
     value <- unclass(x)
     if (is.list(x)) {
-      value <- lapply(value, describe, is_inner = is_inner || is.object(x))
-      value[c("fun.sesp", "smoothing.args")] <- NULL
+      value <- lapply(value, describe, is_inner = is_inner || length(attrs$class) > 0)
+      value[c("fun.sesp", "smoothing.args", "row.counts")] <- NULL
       if (!is.null(names(value))) value <- value[order(names(value))]
     } else {
       attributes(value) <- NULL
@@ -57,7 +57,12 @@ evaluate_under <- function(package, setup, calls, studies) {
     list(
       shared = list(
         result = describe(value),
-        printed = utils::capture.output(print(value)),
+        printed = grep(
+          "^Rows used",
+          utils::capture.output(print(value)),
+          value = TRUE,
+          invert = TRUE
+        ),
         settings = said[is_setting],
         says_more = !all(is_setting),
         next_random = stats::runif(1)

@@ -51,7 +51,7 @@ test_that("each marker uses its own rows in each group", {
 test_that("one-class groups give NA and one warning", {
   study$group <- ifelse(study$y == 0 & study$c < 3, study$c, 3)
   warnings <- capture_warnings(table <- auc_table(study, y ~ a + b, "group"))
-  expect_match(warnings, "Of the 6 areas, 4 have only one class")
+  expect_match(warnings, "Of the 6 estimates, 4 have only one class")
   expect_length(warnings, 1)
   expect_identical(table$conf.low[1:4], rep(NA_real_, 4))
   expect_false(anyNA(table[5:6, ]))
@@ -65,7 +65,8 @@ test_that("a grouped data frame's groups act as by", {
     auc_table(study[c("y", "a", "w", "half")], y ~ ., "half", weights = "w")$marker,
     c("a", "a")
   )
-  expect_error(auc_table(study, y ~ a, by = half), "as strings")
+  expect_equal(auc_table(study, y ~ a, by = half), auc_table(study, y ~ a, by = "half"))
+  expect_error(auc_table(study, y ~ a, by = study$half), class = "rustroc_column")
 })
 
 test_that("compare_auc() has DeLong's covariance on the complete rows", {

@@ -20,6 +20,8 @@ test_that("auc_table() takes a table's groups and a formula's arithmetic", {
   expect_equal(
     auc_table(table, formula, by = "h", cluster = "site"),
     auc_table(dplyr::group_by(rows, .data$g), formula, by = "h", cluster = "site"),
+    # SQLite has no logical type, so the print calls the cases 1 and not TRUE.
+    ignore_attr = "about",
     tolerance = 1e-10
   )
 })

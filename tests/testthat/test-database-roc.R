@@ -1,5 +1,6 @@
 expect_same_curve <- function(found, expected) {
   fields <- c("thresholds", "sensitivities", "specificities", "direction", "levels", "percent")
+  expect_true(all(fields %in% names(expected)))
   expect_equal(unclass(found)[fields], unclass(expected)[fields], tolerance = 1e-10)
   expect_equal(as.numeric(found$auc), as.numeric(expected$auc), tolerance = 1e-10)
   expect_equal(var(found), var(expected), tolerance = 1e-10)
@@ -59,7 +60,7 @@ test_that("roc() stops where it cannot build a table's curve", {
   connection <- local_engine("duckdb")
   table <- upload(connection, data.frame(y = c(0, 1, 0, 1), a = c(1, 2, 3, NA)))
   expect_error(roc(table, y, a, max.scores = 2, quiet = TRUE), "thin = ", class = "rustroc_limit")
-  expect_error(roc(table, y, a, levels = c(0, 2)), "No case", class = "rustroc_one_class")
+  expect_error(roc(table, y, a, levels = c(0, 2)), "one case", class = "rustroc_one_class")
   expect_error(roc(table, y, a, id = a), class = "rustroc_unsupported")
   expect_error(roc(table, y, a, weights = a * 2), "mutate", class = "rustroc_column")
   expect_error(roc(table, y, b), class = "rustroc_column")

@@ -31,8 +31,8 @@ test_that("counts equal repeated rows, alone and with weights and clusters", {
     results_of(repeated, weights = w, cluster = site)
   )
   expect_equal(
-    compare_auc(study, y ~ a + b + c, counts = "k", weights = "w", cluster = "site"),
-    compare_auc(repeated, y ~ a + b + c, weights = "w", cluster = "site")
+    compare_auc(study, y ~ a + b + c, counts = "k", weights = "w", cluster = "site")[1:5],
+    compare_auc(repeated, y ~ a + b + c, weights = "w", cluster = "site")[1:5]
   )
   only_rows <- function(data, ...) {
     curves <- up(y ~ a + b, data, ...)

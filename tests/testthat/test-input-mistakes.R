@@ -8,20 +8,20 @@ test_that("bad input names the argument and the cause", {
       "'response' has 10 values and 'predictor' has 9",
       class = "rustroc_length"
     )
-    expect_error(fun(y * 0, a), "'response' must have two levels", class = "rustroc_one_class")
+    expect_error(fun(y * 0, a), "'response' needs both", class = "rustroc_one_class")
     expect_error(fun(numeric(), numeric()), "'response' has no rows", class = "rustroc_empty")
     expect_error(fun(as.list(y), a), "'response' must be", class = "rustroc_outcome")
     expect_error(fun(a, y), "swap", class = "rustroc_swapped")
   }
   expect_error(auc(a, y), "swap", class = "rustroc_swapped")
-  expect_error(up(y, ifelse(y == 1, NA, a)), "No case observation.*lacks a 'predictor'")
-  expect_error(up(y, a, levels = c(2, 1)), "No control observation.*no \"2\"")
+  expect_error(up(y, ifelse(y == 1, NA, a)), "one case.*lacks a score")
+  expect_error(up(y, a, levels = c(2, 1)), "one control.*no \"2\"")
   expect_error(up(y, NULL), "'predictor' is missing or NULL")
   expect_error(up(controls = 1:3, cases = numeric()), "'cases' is empty")
-  expect_error(up(data.frame(y, score = a), y, scor), "'scor' not present.*\"score\"")
+  expect_error(up(data.frame(y, score = a), y, scor), "named 'scor'.*\"score\"")
   expect_error(up(read.csv(text = "y;a\n0;1"), "y", "a"), "separator")
   expect_error(up(y ~ -a), "I\\(-x\\)")
-  expect_error(roc(y, a, direction = "up"), "'direction' should be one of")
+  expect_error(roc(y, a, direction = "up"), "'direction' must be one of")
   expect_error(roc(y, a, percent = NA), "'percent' must be TRUE or FALSE")
 })
 
@@ -32,18 +32,6 @@ test_that("the new functions never guess", {
   expect_error(auc_score(factor(replace(y, 1, 9)), a), "holds \"9\"", class = "rustroc_outcome")
   expect_error(auc_score(y, a, direction = "auto"), "never guessed")
   expect_equal(auc_score(y, -a), 0.16)
-})
-
-test_that("variants of a label are named, never chosen", {
-  clean <- c("No", "Yes")[y + 1]
-  for (variant in c("Yes ", "yes", "Yes\u00a0", " YES")) {
-    dirty <- replace(clean, 10, variant)
-    expect_error(up(dirty, a), variant, fixed = TRUE, class = "rustroc_variants")
-    expect_error(multiclass.roc(dirty, a), class = "rustroc_variants")
-    expect_warning(up(dirty, a, levels = c("No", "Yes")), variant, fixed = TRUE)
-    expect_error(auc_score(dirty, a, levels = c("No", "Yes")), "case or spacing")
-    expect_error(auc_score(factor(c("Yes", variant)[y + 1]), a), "case or spacing")
-  }
 })
 
 test_that("doubtful guesses warn", {

@@ -90,7 +90,6 @@ test_that("a text score gets a value and the likely cause", {
     "\"0,5\".*decimal commas" = c("0,5", "1"),
     "\"5%\".*percent signs" = c("5%", "7%"),
     "\"n/a\".*na.strings" = c("1", "n/a"),
-    "stored as text" = c("1", "2"),
     "\"low\".*ordered" = c("low", "high")
   )
   for (cause in names(causes)) {

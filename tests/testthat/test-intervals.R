@@ -52,13 +52,14 @@ test_that("a count or a complement as input lands on the curve's own points", {
 })
 
 test_that("thresholds in batches give what one batch gives", {
-  thresholds <- curve$thresholds
-  whole <- withr::with_seed(1, list(threshold_limits(curve, thresholds, 0.95, 50, TRUE), runif(1)))
-  parts <- withr::with_seed(
-    1,
-    list(threshold_limits(curve, thresholds, 0.95, 50, TRUE, 1000), runif(1))
-  )
-  expect_identical(parts, whole)
+  # 2,000 replicates of more than 1,400 thresholds do not fit in one batch.
+  thresholds <- seq(-3, 4, length.out = 3000)
+  limits <- function(at) {
+    withr::with_seed(1, list(ci.thresholds(curve, thresholds = at)$sensitivity, runif(1)))
+  }
+  parts <- limits(thresholds)
+  parts[[1]] <- parts[[1]][c(900, 1500, 2900), ]
+  expect_identical(parts, limits(thresholds[c(900, 1500, 2900)]))
 })
 
 test_that("intervals of coordinates are in the curve's unit", {
@@ -95,7 +96,7 @@ test_that("the multiclass interval is DeLong's for two classes, and near the boo
 })
 
 test_that("a smoothed curve can take over an interval", {
-  with_interval <- up(study, y, a, ci = TRUE, conf.level = 0.8, boot.n = 20)
+  with_interval <- up(study, y, a, ci = TRUE, ci.method = "b", conf.level = 0.8, boot.n = 20)
   expect_equal(
     as.numeric(withr::with_seed(1, smooth(with_interval, reuse.ci = TRUE)$ci)),
     as.numeric(withr::with_seed(1, ci.auc(smooth(curve), 0.8, boot.n = 20)))

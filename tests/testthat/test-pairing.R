@@ -31,7 +31,7 @@ test_that("ids that overlap in part use the shared subjects, and say how many", 
     test$p.value,
     roc.test(y ~ a + b, study[11:50, ], direction = "<", quiet = TRUE)$p.value
   )
-  apart <- expect_silent(roc.test(up(y, a, id = 1:10), up(y, b, id = 11:20)))
+  apart <- expect_silent(roc.test(up(y, a, id = 1:10), up(y[-1], b[-1], id = 12:20)))
   expect_match(apart$method, "for two ROC curves")
 })
 

@@ -49,7 +49,7 @@ test_that("curves and areas are pROC's", {
       c(r$auc * 2, 1 - r$auc, r$auc - q$auc, r$auc > q$auc, sqrt(r$auc), round(r$auc, 2)),
       log(ci.auc(r)),
       ci.se(r, 0.5, boot.n = 10) * 100,
-      capture.output(print(roc(y, a, ci = TRUE), digits = 7, call = FALSE)),
+      capture.output(print(roc(complete, y, a, ci = TRUE), digits = 7, call = FALSE)),
       plot.roc(y, a, ci = TRUE),
       plot.roc(y ~ a, d)$auc,
       lines.roc(y, b)$auc,
@@ -340,7 +340,7 @@ test_that("power calculations are pROC's", {
 test_that("what pROC refuses for good reason is refused", {
   expect_refused_as_peer(alist(
     roc(y, a[-1]),
-    roc(y, as.character(a)),
+    roc(y, paste(a, "mg")),
     roc(rep(1, length(a)), a),
     roc(y, a, levels = c("No", "Maybe")),
     roc(y, a, direction = "up"),

@@ -210,7 +210,7 @@ test_that("plotting returns the curve, restores the margins and reports stray ar
   expect_identical(expect_invisible(plot(curve)), curve)
   expect_identical(par(c("mar", "mgp")), before)
   expect_warning(plot(curve, print_auc = TRUE), "'print.auc'")
-  expect_warning(plot(ci.se(curve, boot.n = 5), type = "shape"), "Low definition")
+  expect_warning(plot(ci.se(curve, boot.n = 5), type = "shape"), class = "rustroc_coarse_shape")
   expect_error(plot(smooth(curve), print.thres = 5), class = "rustroc_unsupported")
   expect_error(plot(ci.coords(curve, 5, ret = c("ppv", "npv"), boot.n = 5)), "'ret'")
 })

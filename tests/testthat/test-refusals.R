@@ -24,8 +24,8 @@ test_that("a method that does not apply is refused", {
     expect_error(eval(call), class = "rustroc_unsupported")
   }
   expect_error(smooth(up(ten$y, 1:10)), class = "rustroc_unsmoothable")
-  expect_error(coords(curves$a, 0.5, input = "accuracy"), "not monotone")
-  expect_error(coords(curves$a, 90, input = "sp"), "not in range")
+  expect_error(coords(curves$a, 0.5, input = "accuracy"), "rise and fall")
+  expect_error(coords(curves$a, 90, input = "sp"), "from 0 to 1")
   expect_error(power.roc.test(auc = 0.8), "Exactly one")
   expect_error(compare_auc(study, y ~ a + b, reference = "z"), "'reference' must be one of")
   expect_error(compare_auc(study, y ~ a + b, paired = FALSE), class = "rustroc_pairing")

@@ -1,0 +1,91 @@
+# What users pass through `...`. A function that users call captures it with rlang::enquos(), and
+# splits it here into named lists. Nothing below those functions takes `...`.
+
+# These name columns. They stay unevaluated until the data is known, and cannot be abbreviated.
+design_arguments <- c("id", "counts", "weights", "cluster")
+row_arguments <- c(design_arguments, "subset")
+
+#' @param fun (function) A function.
+#' @noRd
+argument_names <- function(fun) setdiff(names(formals(fun)), "...")
+
+#' The full name of each argument, or `NA` where it is none of those wanted
+#' @param dots (list of quosures) The user's dots.
+#' @param wanted (character) Names. An empty one stands for arguments without a name.
+#' @noRd
+full_names <- function(dots, wanted) {
+  given <- rlang::names2(dots)
+  abbreviable <- setdiff(wanted, c(row_arguments, "na.action"))
+  ifelse(given %in% wanted, given, abbreviable[pmatch(given, abbreviable, duplicates.ok = TRUE)])
+}
+
+#' The `values` of some of the arguments, under their full names, and the `rest`
+#' @inheritParams full_names
+#' @noRd
+take_dots <- function(dots, wanted) {
+  full <- full_names(dots, wanted)
+  values <- stats::setNames(unclass(dots), full)[!is.na(full)]
+  is_value <- !names(values) %in% row_arguments
+  values[is_value] <- lapply(values[is_value], rlang::eval_tidy)
+  list(values = values, rest = unclass(dots)[is.na(full)])
+}
+
+#' Split the arguments among the steps that use them, and report the others
+#' @inheritParams full_names
+#' @param routes (named list) The names that each step takes.
+#' @param report (function) `warn` in the functions that pROC has, `abort` in our own.
+#' @param own (character) The other arguments of the function that the user called, for hints.
+#' @param idle (named list) Names that would be used, under the setting that they need.
+#' @return A list of arguments for each route.
+#' @noRd
+route_dots <- function(
+  dots,
+  routes = list(),
+  report = warn,
+  own = argument_names(sys.function(sys.parent())),
+  idle = list()
+) {
+  if (length(dots) == 0L) {
+    return(list())
+  }
+  wanted <- as.character(unlist(routes))
+  taken <- take_dots(dots, wanted)
+  for (name in rlang::names2(taken$rest)) {
+    report_unused(name, c(own, wanted), idle, report)
+  }
+  lapply(routes, function(route) taken$values[names(taken$values) %in% route])
+}
+
+#' @param name (string) An argument that nothing takes.
+#' @param known (character) The valid names.
+#' @inheritParams route_dots
+#' @noRd
+report_unused <- function(name, known, idle, report) {
+  if (!nzchar(name)) {
+    return(report("unused_argument", "An unnamed argument is not used."))
+  }
+  needs <- names(Filter(function(names) name %in% names, idle))
+  hint <- if (length(needs) > 0L) {
+    "It needs {needs[1L]}."
+  } else if (!is.null(nearest_name(name, known))) {
+    "The nearest valid name is '{nearest_name(name, known)}'."
+  }
+  report("unused_argument", "Argument '{name}' is not used.", hint)
+}
+
+#' Warn of arguments that the user gave, but that have no effect without another setting
+#' @param names (character) Arguments of the calling function.
+#' @param needs (string) The setting.
+#' @param frame (environment) That function's frame.
+#' @noRd
+warn_idle <- function(names, needs, frame = parent.frame()) {
+  defaults <- formals(rlang::frame_fn(frame))
+  for (name in names) {
+    # Scripts often spell out a default, which does no harm.
+    is_default <- eval(call("missing", as.name(name)), frame) ||
+      identical(frame[[name]], eval(defaults[[name]], frame)[seq_along(frame[[name]])])
+    if (!is_default) {
+      report_unused(name, character(), stats::setNames(list(name), needs), warn)
+    }
+  }
+}

@@ -1,0 +1,105 @@
+# Bootstrap replicates of any measure, drawn by the core's one resampler.
+
+max_replicate_values <- 2^28
+
+#' @param boot.n (number) What the user gave.
+#' @param width (number) The values that each replicate keeps.
+#' @noRd
+check_replicates <- function(boot.n, width = 1) {
+  if (is.numeric(boot.n) && isTRUE(boot.n * width > max_replicate_values)) {
+    abort(
+      "limit",
+      "'boot.n' is too large: replicates may take at most 2 GB of memory, which allows
+       {format_count(max_replicate_values %/% width)} here."
+    )
+  }
+  check_count(boot.n, "boot.n")
+}
+
+#' The named parts of a measure's replicate, with the length of each
+#' @param measure (list) From `new_measure()`.
+#' @noRd
+measure_parts <- function(measure) {
+  size <- max(1, length(measure$targets))
+  point <- c(threshold = size, specificity = size, sensitivity = size)
+  switch(
+    measure$name,
+    callback = measure$parts,
+    out.of.bag = point,
+    point = ,
+    thresholds = ,
+    best = c(point, controls = 1, cases = 1),
+    c(value = size)
+  )
+}
+
+#' @param studies (list) Independent samples, whose rows are all usable. The markers of one study
+#'   share their draws.
+#' @param measures (list) For each study, a list with a measure for each marker.
+#' @param options (list) `boot.n` and `boot.stratified`, as the user gave them.
+#' @return For each measure, its named parts: matrices with a column for each replicate.
+#' @noRd
+bootstrap <- function(studies, measures, options) {
+  all_measures <- do.call(c, unname(measures))
+  boot.n <- check_replicates(options$boot.n, sum(unlist(lapply(all_measures, measure_parts))))
+  stratified <- check_flag(options$boot.stratified, "boot.stratified")
+  cohorts <- Map(
+    function(study, own) {
+      lapply(own, require_support, study = study)
+      list(study = expand_counts(study), measures = unname(own))
+    },
+    studies,
+    measures
+  )
+  warn_unresamplable(lapply(cohorts, `[[`, "study"))
+  calls_back <- any(vapply(all_measures, `[[`, "", "name") == "callback")
+  with_progress(function(progress) {
+    core_random(rs_bootstrap, cohorts, boot.n, stratified, progress = progress, shared = calls_back)
+  })
+}
+
+#' @param studies (list) Studies without counts.
+#' @noRd
+warn_unresamplable <- function(studies) {
+  fewest_draws <- function(study) {
+    if (is.null(study$clusters)) {
+      return(min(class_sizes(study)))
+    }
+    min(lengths(lapply(split(study$clusters, row_classes(study)), unique)))
+  }
+  if (any(vapply(studies, fewest_draws, 0) < 2)) {
+    warn(
+      "degenerate",
+      "A class has only one subject or cluster. The bootstrap cannot show how it varies, so
+       intervals are too narrow and p-values too small."
+    )
+  }
+}
+
+#' The values of one-part measures as rows, without the replicates that have none
+#' @param replicates (list) From `bootstrap()`.
+#' @noRd
+replicate_values <- function(replicates) {
+  drop_failed(do.call(rbind, lapply(replicates, `[[`, "value")))
+}
+
+#' @param values (matrix) Replicates, as columns.
+#' @param is_failed (logical) The replicates that have no value.
+#' @noRd
+drop_failed <- function(values, is_failed = is.na(colSums(values))) {
+  if (!any(is_failed)) {
+    return(values)
+  }
+  warn_failed_replicates(is_failed)
+  values[, !is_failed, drop = FALSE]
+}
+
+#' @inheritParams drop_failed
+#' @noRd
+warn_failed_replicates <- function(is_failed) {
+  warn(
+    "failed_replicates",
+    "{sum(is_failed)} of {length(is_failed)} replicates had no value, for instance because they drew
+     only one class. The result rests on the others."
+  )
+}

@@ -1,0 +1,77 @@
+# From a study to estimates with their covariance, wherever its rows are.
+
+# The covariances of one call may take 2 GB.
+max_covariances <- 2^27
+
+#' @param study (list) A study.
+#' @param measure (list) From `new_measure()`.
+#' @param joint (flag) Whether the markers form one set on their complete rows, or a set each.
+#' @return Matrices with a column for each set in each group, the sets varying fastest:
+#'   * `estimate`, and for every two markers the `covariance` and the variance of their `difference`;
+#'   * with a row for each class, the `subjects`, how many are `independent` (the clusters that hold
+#'     the class, or else its subjects), and their `effective` number;
+#'   * `clusters`, their number, which is `NaN` if there are none.
+#' @noRd
+estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
+  require_support(study, measure)
+  if (joint && length(study$reversed)^2 * (study$groups$count %||% 1) > max_covariances) {
+    abort(
+      "limit",
+      "The covariances of {length(study$reversed)} markers in {study$groups$count} groups would take
+       more than the limit of 2 GB.",
+      "Compare fewer markers or groups at once, or use auc_table()."
+    )
+  }
+  estimates <- switch(
+    study$source,
+    rows = core(rs_estimates, study, measure, joint),
+    table = estimate_in_database(study, joint),
+    study$estimates
+  )
+  lapply(estimates, matrix, ncol = length(estimates$clusters))
+}
+
+#' The areas of paired curves, as one set
+#' @param studies (list) The studies of the curves.
+#' @param pairing (list or NULL) From `match_subjects()`. `NULL` stands for all the rows.
+#' @noRd
+estimate_together <- function(studies, pairing = NULL) {
+  estimates <- estimate_study(paired_study(studies, pairing))
+  if (all(lengths(pairing) == 0L)) {
+    check_unedited(studies, estimates$estimate[, 1L])
+  } else {
+    lapply(studies, check_rows)
+  }
+  estimates
+}
+
+#' @inheritParams estimate_together
+#' @noRd
+paired_study <- function(studies, pairing = NULL) {
+  if (length(studies) == 1L) {
+    return(studies[[1L]])
+  }
+  join_studies(if (is.null(pairing)) studies else Map(subset_study, studies, pairing))
+}
+
+#' The areas of independent curves, as a set each
+#' @inheritParams estimate_together
+#' @noRd
+estimate_apart <- function(studies) {
+  each <- lapply(unname(studies), function(study) estimate_together(list(study)))
+  do.call(Map, c(list(cbind), each))
+}
+
+#' The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it
+#' @inheritParams estimate_study
+#' @noRd
+measure_rows <- function(study, measure = new_measure("auc")) core(rs_values, study, measure)
+
+#' @param study (list) The study of a curve, whose rows are about to be used.
+#' @noRd
+check_rows <- function(study) {
+  if (study$source == "rows") {
+    check_unedited(list(study), measure_rows(study)$value)
+  }
+  study
+}

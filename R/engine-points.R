@@ -1,0 +1,115 @@
+# Reading the points of a curve. `points` holds a `threshold`, `specificity` and `sensitivity` for
+# each point, by rising specificity; the classes' `totals`; whether the rates are `counted`, that is
+# ratios of whole numbers; and the `scale` on which the core must compare them with a target.
+
+point_columns <- c("threshold", "specificity", "sensitivity")
+
+#' @param axis (string) "specificity" or "sensitivity".
+#' @noRd
+other_axis <- function(axis) if (axis == "specificity") "sensitivity" else "specificity"
+
+#' @param points (list) A curve's points.
+#' @param index (integer or logical) Those to keep.
+#' @noRd
+subset_points <- function(points, index) {
+  points[point_columns] <- lapply(points[point_columns], `[`, index)
+  points
+}
+
+#' @inheritParams subset_points
+#' @param measure (list) From `new_measure()`.
+#' @noRd
+measure_points <- function(points, measure = new_measure("auc")) core(rs_measure, points, measure)
+
+#' The points at given rates. Between two of the curve's own, the threshold is `NA`.
+#' @inheritParams subset_points
+#' @inheritParams other_axis
+#' @param targets (numeric) Rates on that axis.
+#' @noRd
+locate_rates <- function(points, axis, targets) {
+  found <- core(rs_locate, points, axis, as.numeric(targets))
+  points$threshold <- points$threshold[as.integer(found$point)]
+  points[[axis]] <- as.numeric(targets)
+  points[[other_axis(axis)]] <- found$other
+  points
+}
+
+#' The points that given thresholds lead to
+#' @inheritParams subset_points
+#' @param study (list) The curve's study.
+#' @param thresholds (numeric) Thresholds on the scale of its scores.
+#' @noRd
+locate_thresholds <- function(points, study, thresholds) {
+  own <- orient(points$threshold, study$reversed)
+  given <- orient(thresholds, study$reversed)
+  # One distinct score lies between two of the curve's thresholds. The rows tell on which side of
+  # it a given threshold falls.
+  before <- findInterval(given, own)
+  study$design <- NULL
+  counts <- core(rs_counts, study, c(own[before], given))
+  below <- matrix(counts$tn + counts$fn, ncol = 2L)
+  points <- subset_points(points, before + (below[, 2L] > below[, 1L]))
+  points$threshold <- thresholds
+  points
+}
+
+#' The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates
+#' @inheritParams subset_points
+#' @param rule (list) The rule.
+#' @param usable (number) How many of the first points may be chosen.
+#' @noRd
+best_points <- function(points, rule, usable = Inf) {
+  subset_points(points, core(rs_best, points, rule, usable))
+}
+
+#' The corners of a curve that no other point betters on both axes
+#' @inheritParams subset_points
+#' @noRd
+local_maxima <- function(points) {
+  is_corner <- c(diff(points$sensitivity) < 0, TRUE) & c(TRUE, diff(points$specificity) > 0)
+  subset_points(points, is_corner)
+}
+
+#' The count behind a rate: a whole number, unless it is further from one than rounding explains
+#' @param rate,total (numeric) Proportions, and the mass of their class.
+#' @noRd
+rate_to_count <- function(rate, total) {
+  count <- rate * total
+  whole <- round(count)
+  near <- which(abs(count - whole) <= 4 * .Machine$double.eps * total)
+  count[near] <- whole[near]
+  count
+}
+
+#' The four counts behind pairs of rates
+#' @param specificity,sensitivity (numeric) Proportions.
+#' @param controls,cases (numeric) The masses of the classes, for each pair or for all.
+#' @noRd
+rates_to_counts <- function(specificity, sensitivity, controls, cases) {
+  list(
+    tp = rate_to_count(sensitivity, cases),
+    fp = rate_to_count(1 - specificity, controls),
+    tn = rate_to_count(specificity, controls),
+    fn = rate_to_count(1 - sensitivity, cases)
+  )
+}
+
+#' The four counts at some of a curve's points
+#' @param points (list) The points, in proportions.
+#' @inheritParams locate_thresholds
+#' @noRd
+point_counts <- function(points, study) {
+  totals <- points$totals
+  counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L])
+  own <- which(!is.na(points$threshold))
+  if (is.null(study$design$weights) || length(own) == 0L) {
+    return(counts)
+  }
+  # A rate next to 1 has lost the digits of a few light rows, so the rows add them back.
+  summed <- core(rs_counts, study, orient(points$threshold[own], study$reversed))
+  for (name in names(counts)) {
+    is_same <- abs(summed[[name]] - counts[[name]][own]) <= 1e-12 * sum(totals)
+    counts[[name]][own[is_same]] <- summed[[name]][is_same]
+  }
+  counts
+}

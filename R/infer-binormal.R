@@ -1,0 +1,40 @@
+# Variances of binormal areas: Obuchowski and McClish (1997), Statistics in Medicine 16:1529-1542.
+# A binormal curve is sensitivity = pnorm(a + b * qnorm(false positive rate)).
+
+#' The parameters with the derivatives of the area by each of them
+#' @param a,b (number) The binormal parameters.
+#' @param rates (two numbers) The range of false positive rates.
+#' @noRd
+binormal_gradient <- function(a, b, rates = c(0, 1)) {
+  spread <- 1 + b^2
+  height <- stats::dnorm(a / sqrt(spread))
+  ends <- (stats::qnorm(sort(rates)) + a * b / spread) * sqrt(spread)
+  by_a <- height / sqrt(spread) * diff(stats::pnorm(ends))
+  by_b <- -height / spread * diff(stats::dnorm(ends)) - a * b / spread * by_a
+  list(a = a, b = b, by_a = by_a, by_b = by_b)
+}
+
+#' The covariance matrix of the areas, times the number of cases
+#' @param gradients (list) From `binormal_gradient()`, for one or two curves.
+#' @param kappa (number) Controls for each case.
+#' @param correlations (two numbers) The scores' correlation in controls and in cases.
+#' @noRd
+binormal_unit_covariance <- function(gradients, kappa, correlations = c(1, 1)) {
+  entry <- function(i, j) {
+    p <- gradients[[i]]
+    q <- gradients[[j]]
+    r <- if (i == j) c(1, 1) else correlations
+    # The paper's variance, unlike its covariance, has no term that mixes a and b.
+    mixed <- if (i == j) {
+      0
+    } else {
+      (p$by_a * q$by_b * p$a * q$b + q$by_a * p$by_b * q$a * p$b) * r[2L]^2 / 2
+    }
+    p$by_a *
+      q$by_a *
+      (r[2L] + r[1L] * p$b * q$b / kappa + r[2L]^2 * p$a * q$a / 2) +
+      p$by_b * q$by_b * p$b * q$b * (r[1L]^2 + kappa * r[2L]^2) / (2 * kappa) +
+      mixed
+  }
+  outer(seq_along(gradients), seq_along(gradients), Vectorize(entry))
+}

@@ -1,0 +1,62 @@
+# Sample size and power, from the variance that one case gives.
+
+#' @param kappa (number) Controls for each case.
+#' @noRd
+check_kappa <- function(kappa) check_number(kappa, "kappa", 0, Inf, open = TRUE)
+
+#' @param ncontrols,ncases,kappa (number or NULL) Any two give the third.
+#' @noRd
+complete_sizes <- function(ncontrols, ncases, kappa) {
+  if (!is.null(ncases)) {
+    check_number(ncases, "ncases", 0, Inf, open = TRUE)
+  }
+  if (!is.null(ncontrols)) {
+    check_number(ncontrols, "ncontrols", 0, Inf, open = TRUE)
+  }
+  kappa <- if (is.null(ncontrols) || is.null(ncases)) check_kappa(kappa) else ncontrols / ncases
+  list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
+}
+
+#' The variance of a difference under the null, where both curves are like the first, and as it is
+#' @param covariance (matrix) The covariance of two areas, times the number of cases.
+#' @noRd
+difference_variances <- function(covariance) {
+  variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
+  if (!isTRUE(all(variances > 0))) {
+    abort(
+      "degenerate",
+      "The difference has no positive variance under the null.",
+      "Try the curves in the other order."
+    )
+  }
+  variances
+}
+
+#' @param difference (number) The effect.
+#' @param variances (two numbers) For one case, under the null and under the alternative.
+#' @param ncases,sig.level,power (number or NULL) Exactly one is `NULL`.
+#' @param alternative (string) As the user gave it.
+#' @noRd
+solve_power <- function(difference, variances, ncases, sig.level, power, alternative) {
+  if (is.null(ncases) + is.null(sig.level) + is.null(power) != 1L) {
+    abort(
+      "argument",
+      "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL."
+    )
+  }
+  sides <- if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") {
+    2
+  } else {
+    1
+  }
+  sd <- sqrt(variances)
+  z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
+  for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]
+  for_power <- if (!is.null(power)) z(power, "power") * sd[2L]
+  signal <- if (!is.null(ncases)) sqrt(ncases) * abs(difference)
+  list(
+    ncases = ncases %||% ((for_level + for_power) / difference)^2,
+    sig.level = sig.level %||% min(1, sides * stats::pnorm((for_power - signal) / sd[1L])),
+    power = power %||% stats::pnorm((signal - for_level) / sd[2L])
+  )
+}

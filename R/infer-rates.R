@@ -1,0 +1,83 @@
+# The rates at a threshold, with their intervals.
+
+#' The four rates, then their limits
+#' @param study (list) The study of a curve.
+#' @param thresholds (numeric) Some of its thresholds.
+#' @param counts (list) `tp`, `fp`, `tn` and `fn` at them.
+#' @param odds (number or NULL) Controls for each case, if a prevalence was stated.
+#' @param conf.level (number) The confidence level.
+#' @noRd
+rates_with_limits <- function(study, thresholds, counts, odds, conf.level) {
+  hits <- with(counts, list(sensitivity = tp, specificity = tn, ppv = tp, npv = tn))
+  totals <- with(
+    counts,
+    list(sensitivity = tp + fn, specificity = tn + fp, ppv = tp + fp, npv = tn + fn)
+  )
+  sizes <- if (is.null(study$design$weights %||% study$clusters)) {
+    totals
+  } else {
+    core(rs_effective_sizes, study, orient(thresholds, study$reversed))
+  }
+  rates <- lapply(stats::setNames(nm = names(hits)), function(name) {
+    share <- nan_to_na(hits[[name]] / totals[[name]])
+    c(list(estimate = share), wilson_limits(share, sizes[[name]], conf.level))
+  })
+  if (!is.null(odds)) {
+    complement <- function(rate) {
+      list(estimate = 1 - rate$estimate, low = 1 - rate$high, high = 1 - rate$low)
+    }
+    rates$ppv <- predictive_value(rates$sensitivity, complement(rates$specificity), odds)
+    rates$npv <- predictive_value(rates$specificity, complement(rates$sensitivity), 1 / odds)
+  }
+  c(lapply(rates, `[[`, "estimate"), do.call(c, lapply(rates, `[`, c("low", "high"))))
+}
+
+#' A predictive value, `right / (right + odds * wrong)`, with its limits
+#' @param right,wrong (list) The `estimate`, `low` and `high` of the rate of such calls in the class
+#'   that is predicted, and in the other.
+#' @param odds (number) The size of the other class over that of the predicted one.
+#' @noRd
+predictive_value <- function(right, wrong, odds) {
+  right <- lapply(right, log)
+  wrong <- lapply(wrong, log)
+  centre <- right$estimate - wrong$estimate
+  down <- sqrt((right$low - right$estimate)^2 + (wrong$high - wrong$estimate)^2)
+  up <- sqrt((right$high - right$estimate)^2 + (wrong$low - wrong$estimate)^2)
+  # A rate of 0 has no logarithm, so there the two limits are combined directly.
+  log_ratios <- list(
+    estimate = centre,
+    low = ifelse(is.finite(centre), centre - down, right$low - wrong$high),
+    high = ifelse(is.finite(centre), centre + up, right$high - wrong$low)
+  )
+  lapply(log_ratios, function(log_ratio) nan_to_na(stats::plogis(log_ratio - log(odds))))
+}
+
+#' How a rule's threshold does on the subjects that a replicate did not draw
+#' @inheritParams rates_with_limits
+#' @param rule (list) As for `best_points()`.
+#' @param boot.n (number) The number of replicates.
+#' @return The mean `rates`, and the `limits` of the threshold.
+#' @noRd
+out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
+  options <- list(boot.n = boot.n, boot.stratified = TRUE)
+  parts <- bootstrap(
+    list(check_rows(study)),
+    list(list(new_measure("out.of.bag", rule))),
+    options
+  )[[1L]]
+  values <- do.call(rbind, lapply(parts, as.vector))
+  values <- drop_failed(values, is.na(values["specificity", ] + values["sensitivity", ]))
+  sp <- mean(values["specificity", ])
+  se <- mean(values["sensitivity", ])
+  rates <- c(
+    sensitivity.oob = se,
+    specificity.oob = sp,
+    ppv.oob = se / (se + odds * (1 - sp)),
+    npv.oob = odds * sp / (odds * sp + 1 - se)
+  )
+  limits <- percentiles(orient(values["threshold", , drop = FALSE], study$reversed), conf.level)
+  list(
+    rates = as.list(nan_to_na(rates)),
+    limits = list(threshold.low = limits[1L], threshold.high = limits[3L])
+  )
+}

@@ -1,0 +1,204 @@
+# Which area is meant (full or partial, corrected or not), and its value.
+
+area_arguments <- c(
+  "partial.auc",
+  "partial.auc.focus",
+  "partial.auc.correct",
+  "allow.invalid.partial.auc.correct"
+)
+
+#' @param given (list) Those of `area_arguments` that the user gave.
+#' @param scale (number) What a rate of one is written as: 1 or 100.
+#' @return `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
+#' @noRd
+area_spec <- function(given, scale) {
+  if (length(given) == 0L) {
+    return(NULL)
+  }
+  limits <- given[["partial.auc"]] %||% FALSE
+  axis <- choose_one(given$partial.auc.focus, c("specificity", "sensitivity"), "partial.auc.focus")
+  flag <- function(name) check_flag(given[[name]] %||% FALSE, name)
+  if (isFALSE(limits)) {
+    is_idle <- c(
+      partial.auc.focus = axis != "specificity",
+      partial.auc.correct = flag("partial.auc.correct")
+    )
+    for (name in names(which(is_idle))) {
+      report_unused(name, character(), list(`a range in 'partial.auc'` = name), warn)
+    }
+    return(NULL)
+  }
+  if (!is.numeric(limits) || length(limits) != 2L || anyNA(limits)) {
+    abort("argument", "'partial.auc' must be the two ends of a range, or FALSE for the full area.")
+  }
+  if (any(limits < 0 | limits > scale)) {
+    abort(
+      "argument",
+      "'partial.auc' must lie between 0 and {scale}, because the curve has percent = {scale == 100}."
+    )
+  }
+  warn_if_proportion(limits, "partial.auc", scale)
+  list(
+    limits = c(max(limits), min(limits)),
+    axis = axis,
+    correct = flag("partial.auc.correct"),
+    allow_invalid = flag("allow.invalid.partial.auc.correct")
+  )
+}
+
+#' @param area (auc or NULL) An area.
+#' @return Its specification, as from `area_spec()`.
+#' @noRd
+spec_of <- function(area) {
+  limits <- attr(area, "partial.auc", exact = TRUE)
+  if (is.numeric(limits)) {
+    list(
+      limits = limits,
+      axis = attr(area, "partial.auc.focus"),
+      correct = isTRUE(attr(area, "partial.auc.correct")),
+      allow_invalid = FALSE
+    )
+  }
+}
+
+#' @param spec (list or NULL) From `area_spec()`.
+#' @inheritParams area_spec
+#' @noRd
+area_measure <- function(spec, scale) {
+  if (is.null(spec)) {
+    return(new_measure("auc"))
+  }
+  new_measure("partial.auc", list(axis = spec$axis, limits = spec$limits / scale))
+}
+
+#' @param limits (two numbers) A band in proportions, the higher limit first.
+#' @noRd
+diagonal_area <- function(limits) (limits[1L] - limits[2L]) * (1 - mean(limits))
+
+#' McClish's correction, if the specification asks for it
+#' @param area (numeric) Partial areas, as proportions.
+#' @inheritParams area_measure
+#' @param allow_invalid (flag) Whether to correct areas below the diagonal too.
+#' @noRd
+correct_area <- function(area, spec, scale, allow_invalid = spec$allow_invalid) {
+  if (!isTRUE(spec$correct)) {
+    return(area)
+  }
+  limits <- spec$limits / scale
+  most <- limits[1L] - limits[2L]
+  chance <- diagonal_area(limits)
+  if (!allow_invalid && area < chance * (1 - 1e-12)) {
+    warn(
+      "below_diagonal",
+      "The partial area is smaller than chance would give, where McClish's correction has no
+       meaning, so the result is NA.",
+      "Check 'direction', or set allow.invalid.partial.auc.correct = TRUE to apply it anyway."
+    )
+    return(NA_real_)
+  }
+  (1 + (area - chance) / (most - chance)) / 2
+}
+
+#' A curve's points, for a search along one axis that needs all of them
+#' @param curve (roc or smooth.roc) A curve.
+#' @param label (string) What needs them.
+#' @param axis (string) The axis.
+#' @noRd
+searchable_points <- function(curve, label, axis = "specificity") {
+  study <- study_of(curve)
+  require_all_points(study, label)
+  points <- curve_points(curve, study)
+  if (axis == "sensitivity" && is.unsorted(rev(points$sensitivity))) {
+    abort_damaged("'sensitivities'")
+  }
+  points
+}
+
+#' The area as a proportion, before any correction
+#' @inheritParams searchable_points
+#' @inheritParams area_measure
+#' @noRd
+raw_area <- function(curve, spec) {
+  if (is.null(spec)) {
+    return(full_area(curve))
+  }
+  points <- searchable_points(curve, "A partial area", spec$axis)
+  measure_points(points, area_measure(spec, scale_of(curve)))
+}
+
+#' @inheritParams raw_area
+#' @param full (number or NULL) The curve's full area, if it is already known.
+#' @noRd
+new_auc <- function(curve, spec, full = NULL) {
+  scale <- scale_of(curve)
+  area <- if (is.null(spec)) {
+    full %||% full_area(curve)
+  } else {
+    correct_area(raw_area(curve, spec), spec, scale)
+  }
+  area <- area * scale
+  attributes(area) <- area_attributes(spec, scale, "auc")
+  # The copy of the curve holds an area without a further copy, which keeps saved files small.
+  curve$auc <- area
+  attr(area, "roc") <- curve
+  area
+}
+
+#' @inheritParams area_measure
+#' @param kind (string) pROC's class for the area.
+#' @noRd
+area_attributes <- function(spec, scale, kind) {
+  list(
+    class = c("rustroc_auc", kind, "numeric"),
+    partial.auc = if (is.null(spec)) FALSE else spec$limits,
+    percent = scale == 100,
+    partial.auc.focus = spec$axis,
+    partial.auc.correct = spec$correct
+  )
+}
+
+#' The curve with the area that a method should use
+#'
+#' An argument such as `partial.auc` overrides the curve's own specification, which supplies the
+#' rest.
+#' @param curve (roc, smooth.roc or auc) A curve.
+#' @param reuse.auc (flag) Whether to start from the curve's own specification.
+#' @inheritParams area_spec
+#' @noRd
+with_area <- function(curve, reuse.auc = TRUE, given = list()) {
+  curve <- as_curve(curve)
+  if (check_flag(reuse.auc, "reuse.auc") && !is.null(curve$auc)) {
+    if (length(given) == 0L) {
+      return(curve)
+    }
+    if (!isFALSE(given[["partial.auc"]])) {
+      own <- attributes(curve$auc)
+      given <- utils::modifyList(own[intersect(area_arguments, names(own))], given)
+    }
+  }
+  curve$auc <- new_auc(curve, area_spec(given, scale_of(curve)))
+  curve
+}
+
+#' Whether a curve's area is the full, unsmoothed one, for which DeLong's variance holds
+#' @param curve (roc or smooth.roc) A curve.
+#' @noRd
+has_delong_area <- function(curve) !is_smoothed(curve) && is.null(spec_of(curve$auc))
+
+#' The points of a curve within a band, with its two ends interpolated where they are no points
+#' @inheritParams raw_area
+#' @noRd
+points_in_band <- function(curve, spec) {
+  if (is.null(spec)) {
+    return(curve_points(curve))
+  }
+  points <- searchable_points(curve, "A partial area", spec$axis)
+  rate <- points[[spec$axis]]
+  inside <- subset_points(points, rate <= spec$limits[1L] & rate >= spec$limits[2L])
+  limits <- if (spec$axis == "specificity") rev(spec$limits) else spec$limits
+  ends <- lapply(limits, function(limit) locate_rates(points, spec$axis, setdiff(limit, rate)))
+  for (column in point_columns) {
+    inside[[column]] <- c(ends[[1L]][[column]], inside[[column]], ends[[2L]][[column]])
+  }
+  inside
+}

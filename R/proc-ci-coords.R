@@ -1,0 +1,113 @@
+#' Confidence intervals of coordinates
+#'
+#' Bootstrap intervals of any coordinates of [coords()]. With `x = "best"` the best point is found
+#' again in each replicate, so the intervals include the uncertainty of that choice.
+#'
+#' @param roc (roc or smooth.roc) A curve, or [data or a list of curves][forwarding].
+#' @param x (numeric or string) Values of `input`, or `"best"`.
+#' @param best.policy (string) If a replicate has several best points: `"stop"`, `"omit"` the
+#'   replicate, or take one at `"random"`.
+#' @inheritParams coords
+#' @inheritParams ci.auc
+#' @param progress (any) Deprecated and ignored.
+#' @param ... (any) Arguments of [roc()].
+#' @return A list of class `ci.coords`, with a matrix for each of `ret`: lower limit, median and
+#'   upper limit for each `x`.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
+#' ci.coords(curve, 0.5, ret = c("ppv", "npv"))
+#' ci.coords(curve, "best", ret = "threshold", best.policy = "random")
+#' @rawNamespace S3method(ci, coords)
+#' @export ci.coords
+#' @usage NULL
+ci.coords <- function(...) UseMethod("ci.coords")
+
+#' @rdname ci.coords
+#' @method ci.coords roc
+#' @aliases ci.coords.roc
+#' @rawNamespace S3method(ci.coords, roc, ci_coords_of_curve)
+#' @rawNamespace S3method(ci.coords, smooth.roc, ci_coords_of_curve)
+ci_coords_of_curve <- function(
+  roc,
+  x,
+  input = "threshold",
+  ret = c("threshold", "specificity", "sensitivity"),
+  best.method = c("youden", "closest.topleft"),
+  best.weights = c(1, 0.5),
+  best.policy = c("stop", "omit", "random"),
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  progress = NULL,
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  warn_deprecated(progress)
+  options <- ci_options(conf.level, boot.n, boot.stratified)
+  curve <- as_curve(roc)
+  if (missing(x)) {
+    abort("argument", "'x' is missing.", "Give thresholds, rates with 'input', or \"best\".")
+  }
+  if (missing(input) && is_smoothed(curve)) {
+    input <- "specificity"
+  }
+  input <- match_coordinates(input, curve, "input")
+  # Between two points there is no threshold, so it is not returned unasked.
+  if (missing(ret) && !identical(input, "threshold")) {
+    ret <- setdiff(ret, "threshold")
+  }
+  ret <- match_coordinates(ret, curve)
+  rule <- best_rule(best.method, best.weights)
+  rule$policy <- choose_one(best.policy, c("stop", "omit", "random"), "best.policy")
+  measure <- point_measure(curve, x, input, rule)
+  warn_separated(curve, "ci.coords()")
+  parts <- bootstrap_curves(list(curve), list(measure), options)[[1L]]
+  replicates <- replicate_coordinates(parts, curve, ret, rule$ratio)
+  is_failed <- is.na(colSums(abs(do.call(rbind, replicates))))
+  if (any(is_failed)) {
+    warn_failed_replicates(is_failed)
+  }
+  limits <- lapply(replicates, percentiles, options$conf.level, if (length(x) > 1L) as.character(x))
+  new_interval(limits, "coords", options, list(input = input, x = x, ret = ret, roc = curve))
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param x,input (any) As for `ci.coords()`.
+#' @param rule (list) From `best_rule()`, with a `policy`.
+#' @noRd
+point_measure <- function(curve, x, input, rule) {
+  if (is.character(x)) {
+    if (choose_one(x, c("all", "local maximas", "best"), "x") != "best") {
+      abort(
+        "argument",
+        "Each replicate has other points, so x = {quoted(x)} names nothing that they share.",
+        "Give numbers or \"best\", or use ci.thresholds()."
+      )
+    }
+    return(new_measure("best", rule))
+  }
+  query <- read_query(curve, x, input)
+  if (is.null(query$axis)) {
+    return(new_measure("thresholds", list(targets = orient(query$targets, curve$direction == ">"))))
+  }
+  new_measure("point", query)
+}
+
+#' Each coordinate as a matrix, with a row for each point and a column for each replicate
+#' @param parts (list) From `bootstrap()`.
+#' @inheritParams point_measure
+#' @inheritParams coordinate_values
+#' @noRd
+replicate_coordinates <- function(parts, curve, ret, ratio) {
+  scale <- scale_of(curve)
+  for_each_point <- function(total) rep(total, each = nrow(parts$threshold))
+  points <- list(
+    threshold = orient(parts$threshold, curve$direction == ">"),
+    specificity = parts$specificity * scale,
+    sensitivity = parts$sensitivity * scale,
+    scale = scale
+  )
+  totals <- lapply(parts[c("controls", "cases")], for_each_point)
+  counts <- rates_to_counts(parts$specificity, parts$sensitivity, totals$controls, totals$cases)
+  coordinate_values(points, ret, counts, ratio)
+}

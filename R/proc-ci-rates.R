@@ -1,0 +1,99 @@
+#' Confidence intervals of sensitivity or specificity
+#'
+#' `ci.se()` gives bootstrap intervals of the sensitivity at fixed specificities, and `ci.sp()` the
+#' reverse. [ci()] describes the bootstrap, and [plot.ci] draws the result.
+#'
+#' @param roc (roc or smooth.roc) A curve, or [data or a list of curves][forwarding].
+#' @param specificities,sensitivities (numeric) Where to measure, in the curve's unit.
+#' @inheritParams ci.auc
+#' @param ... (any) Arguments of [roc()].
+#' @return A matrix of class `ci.se` or `ci.sp`: lower limit, median and upper limit for each point.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
+#' ci.se(curve, specificities = c(0.8, 0.9))
+#' ci.sp(curve, sensitivities = 0.9)
+#' @rawNamespace S3method(ci, se)
+#' @export ci.se
+#' @usage NULL
+ci.se <- function(...) UseMethod("ci.se")
+
+#' @rdname ci.se
+#' @method ci.se roc
+#' @aliases ci.se.roc
+#' @rawNamespace S3method(ci.se, roc, ci_se_of_curve)
+#' @rawNamespace S3method(ci.se, smooth.roc, ci_se_of_curve)
+ci_se_of_curve <- function(
+  roc,
+  specificities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  warn_deprecated(progress, parallel)
+  roc <- as_curve(roc)
+  rate_interval(
+    roc,
+    "se",
+    list(specificities = specificities),
+    ci_options(conf.level, boot.n, boot.stratified)
+  )
+}
+
+#' @rdname ci.se
+#' @rawNamespace S3method(ci, sp)
+#' @export ci.sp
+#' @usage NULL
+ci.sp <- function(...) UseMethod("ci.sp")
+
+#' @rdname ci.se
+#' @method ci.sp roc
+#' @aliases ci.sp.roc
+#' @rawNamespace S3method(ci.sp, roc, ci_sp_of_curve)
+#' @rawNamespace S3method(ci.sp, smooth.roc, ci_sp_of_curve)
+ci_sp_of_curve <- function(
+  roc,
+  sensitivities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  warn_deprecated(progress, parallel)
+  roc <- as_curve(roc)
+  rate_interval(
+    roc,
+    "sp",
+    list(sensitivities = sensitivities),
+    ci_options(conf.level, boot.n, boot.stratified)
+  )
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param kind (string) "se" or "sp".
+#' @param at (list) The rates on the other axis, under the name of their argument.
+#' @param options (list) From `ci_options()`.
+#' @noRd
+rate_interval <- function(curve, kind, at, options) {
+  measure <- rate_measure(
+    curve,
+    if (kind == "se") "specificity" else "sensitivity",
+    at[[1L]],
+    names(at)
+  )
+  warn_separated(curve, paste0("ci.", kind, "()"))
+  values <- curve_replicates(list(curve), list(measure), options)
+  labels <- paste0(at[[1L]], if (curve$percent) "%")
+  new_interval(
+    percentiles(values, options$conf.level, labels),
+    kind,
+    options,
+    c(at, list(roc = curve))
+  )
+}

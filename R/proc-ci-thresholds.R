@@ -1,0 +1,83 @@
+#' Confidence intervals at thresholds
+#'
+#' Bootstrap intervals of the specificity and the sensitivity at fixed thresholds. A threshold such
+#' as `"best"` is found once, on the curve itself; [ci.coords()] finds it again in each replicate.
+#'
+#' @param roc (roc) A curve, or [data or a list of curves][forwarding].
+#' @param thresholds (numeric, logical or string) Thresholds, an index into `roc$thresholds`, or an
+#'   `x` of [coords()].
+#' @inheritParams ci.auc
+#' @param ... (any) `best.method` and `best.weights` of [coords()], and arguments of [roc()].
+#' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`.
+#' @examples
+#' ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))
+#' @rawNamespace S3method(ci, thresholds)
+#' @export ci.thresholds
+#' @usage NULL
+ci.thresholds <- function(...) UseMethod("ci.thresholds")
+
+#' @rdname ci.thresholds
+#' @method ci.thresholds roc
+#' @aliases ci.thresholds.roc
+#' @rawNamespace S3method(ci.thresholds, roc, ci_thresholds_of_curve)
+#' @rawNamespace S3method(ci.thresholds, smooth.roc, ci_thresholds_of_curve)
+ci_thresholds_of_curve <- function(
+  roc,
+  conf.level = 0.95,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  thresholds = "local maximas",
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
+  routed <- route_dots(rlang::enquos(...), list(best = c("best.method", "best.weights")))
+  warn_deprecated(progress, parallel)
+  options <- ci_options(conf.level, boot.n, boot.stratified)
+  curve <- as_curve(roc)
+  if (is_smoothed(curve)) {
+    abort("unsupported", "A smoothed curve has no thresholds.", "Use ci.se() or ci.sp().")
+  }
+  if (is.character(thresholds)) {
+    found <- call_method(coords_of_curve, curve, c(list(thresholds), routed$best))$threshold
+    thresholds <- structure(found[!is.na(found)], coords = thresholds)
+  } else if (is.logical(thresholds)) {
+    thresholds <- structure(curve$thresholds[thresholds], logical = thresholds)
+  }
+  at <- read_query(curve, thresholds, "threshold", "thresholds")$targets
+  warn_separated(curve, "ci.thresholds()")
+  limits <- lapply(threshold_limits(curve, at, options), function(part) {
+    rownames(part) <- at
+    part * scale_of(curve)
+  })
+  new_interval(limits, "thresholds", options, list(thresholds = thresholds, roc = curve))
+}
+
+#' The limits of the `specificity` and of the `sensitivity` at each threshold
+#'
+#' A curve can have as many thresholds as rows. To save memory they go in batches, and each batch
+#' replays the same draws. Few batches keep the time from growing with the square of the rows.
+#' @param curve (roc) A curve.
+#' @param thresholds (numeric) Thresholds.
+#' @param options (list) From `ci_options()`.
+#' @noRd
+threshold_limits <- function(curve, thresholds, options) {
+  fitting <- function(values) max(1, values %/% (3 * check_replicates(options$boot.n)))
+  size <- min(max(fitting(2^23), length(thresholds) / 4), fitting(2^26))
+  oriented <- orient(thresholds, curve$direction == ">")
+  batches <- unname(split(oriented, (seq_along(thresholds) - 1L) %/% size))
+  seed <- current_seed()
+  limits_of <- function(batch) {
+    set_seed(seed)
+    measure <- new_measure("thresholds", list(targets = batch))
+    parts <- bootstrap_curves(list(curve), list(measure), options)[[1L]]
+    is_failed <- is.na(parts$specificity[1L, ])
+    if (any(is_failed)) {
+      warn_failed_replicates(is_failed)
+    }
+    lapply(parts[c("specificity", "sensitivity")], percentiles, options$conf.level)
+  }
+  # The same draws would give the same warnings again.
+  each <- c(list(limits_of(batches[[1L]])), suppressWarnings(lapply(batches[-1L], limits_of)))
+  do.call(Map, c(list(rbind), each))
+}

@@ -1,0 +1,210 @@
+# The coordinates that describe a point of a curve, and how points are found.
+
+coordinate_names <- c(
+  "threshold",
+  "specificity",
+  "sensitivity",
+  "accuracy",
+  "tn",
+  "tp",
+  "fn",
+  "fp",
+  "npv",
+  "ppv",
+  "fdr",
+  "fpr",
+  "tpr",
+  "tnr",
+  "fnr",
+  "1-specificity",
+  "1-sensitivity",
+  "1-accuracy",
+  "1-npv",
+  "1-ppv",
+  "precision",
+  "recall",
+  "lr_pos",
+  "lr_neg",
+  "youden",
+  "closest.topleft"
+)
+
+#' @param given (character) Names of coordinates, perhaps abbreviated.
+#' @param curve (roc or smooth.roc) A smoothed curve has no thresholds.
+#' @param name (string) The argument's name.
+#' @noRd
+match_coordinates <- function(given, curve, name = "ret") {
+  valid <- if (is_smoothed(curve)) setdiff(coordinate_names, "threshold") else coordinate_names
+  if ("all" %in% given) {
+    if (length(given) > 1L) {
+      abort(
+        "argument",
+        "\"all\" already stands for every coordinate, so give it alone in '{name}'."
+      )
+    }
+    return(valid)
+  }
+  synonyms <- c(t = "threshold", npe = "1-npv", ppe = "1-ppv")
+  given <- ifelse(given %in% names(synonyms), synonyms[given], given)
+  found <- valid[pmatch(given, valid, duplicates.ok = TRUE)]
+  if (all(is.na(found))) {
+    abort("argument", "'{name}' must be one of {quoted(valid, 30L)}.")
+  }
+  for (unknown in given[is.na(found)]) {
+    hint <- if (!is.null(nearest_name(unknown, valid))) {
+      "Try {quoted(nearest_name(unknown, valid))}."
+    }
+    warn(
+      "unused_argument",
+      "{quoted(unknown)} is no coordinate of this curve, and is left out.",
+      hint
+    )
+  }
+  found[!is.na(found)]
+}
+
+#' @param points (list) Thresholds, specificities and sensitivities on the curve's `scale`, as
+#'   vectors or matrices.
+#' @param ret (character) The coordinates wanted.
+#' @param counts (list) `tp`, `fp`, `tn` and `fn` at the points. It is evaluated only if needed.
+#' @param ratio (number) The weight of specificity in `youden` and `closest.topleft`.
+#' @noRd
+coordinate_values <- function(points, ret, counts, ratio) {
+  scale <- points$scale
+  sp <- points$specificity
+  se <- points$sensitivity
+  share <- function(part, rest) part / (part + rest) * scale
+  value <- function(name) {
+    switch(
+      name,
+      threshold = points$threshold,
+      specificity = ,
+      tnr = sp,
+      sensitivity = ,
+      tpr = ,
+      recall = se,
+      `1-specificity` = ,
+      fpr = scale - sp,
+      `1-sensitivity` = ,
+      fnr = scale - se,
+      accuracy = share(counts$tp + counts$tn, counts$fp + counts$fn),
+      `1-accuracy` = share(counts$fp + counts$fn, counts$tp + counts$tn),
+      npv = share(counts$tn, counts$fn),
+      `1-npv` = share(counts$fn, counts$tn),
+      ppv = ,
+      precision = share(counts$tp, counts$fp),
+      `1-ppv` = ,
+      fdr = share(counts$fp, counts$tp),
+      lr_pos = se / (scale - sp),
+      lr_neg = (scale - se) / sp,
+      youden = se + ratio * sp,
+      closest.topleft = ((scale - se)^2 + ratio * (scale - sp)^2) / scale,
+      counts[[name]]
+    )
+  }
+  stats::setNames(lapply(ret, value), ret)
+}
+
+#' Values of a monotone coordinate as rates on one axis
+#' @param x (numeric) The values.
+#' @param input (string) The coordinate.
+#' @param curve (roc or smooth.roc) A curve.
+#' @noRd
+as_rates <- function(x, input, curve) {
+  on_controls <- input %in% c("specificity", "tnr", "tn", "1-specificity", "fpr", "fp")
+  on_cases <- input %in% c("sensitivity", "tpr", "recall", "tp", "1-sensitivity", "fnr", "fn")
+  if (!on_controls && !on_cases) {
+    abort(
+      "argument",
+      "\"{input}\" can rise and fall along a curve, so a value of it does not name one point.",
+      "Use a threshold, a count, a sensitivity or a specificity as 'input'."
+    )
+  }
+  scale <- scale_of(curve)
+  total <- study_of(curve)$totals[if (on_controls) 1L else 2L]
+  is_count <- input %in% c("tn", "tp", "fn", "fp")
+  most <- if (is_count) total else scale
+  if (any(x < 0 | x > most)) {
+    abort(
+      "argument",
+      "On this curve {input} runs from 0 to {most}, so it is never {x[x < 0 | x > most][1L]}."
+    )
+  }
+  if (!is_count) {
+    warn_if_proportion(x, input, scale)
+  }
+  axis <- if (on_controls) "specificity" else "sensitivity"
+  if (input != axis) {
+    # Going through the count lands exactly on a point of the curve where 1 - x would miss it.
+    count <- rate_to_count(x / most, total)
+    if (input %in% c("1-specificity", "fpr", "fp", "1-sensitivity", "fnr", "fn")) {
+      count <- total - count
+    }
+    x <- count / total * scale
+  }
+  list(axis = axis, targets = x, scale = scale)
+}
+
+#' Numeric `x` as thresholds (with no `axis`) or as rates
+#' @param curve (roc or smooth.roc) A curve.
+#' @param x,input (any) As for `coords()`.
+#' @param name (string) The name under which the user gave `x`.
+#' @noRd
+read_query <- function(curve, x, input, name = "x") {
+  x <- as.numeric(as_score(x, name))
+  if (length(x) == 0L || anyNA(x)) {
+    abort("argument", "'{name}' must hold at least one number, and no missing values.")
+  }
+  if (length(input) != 1L || identical(input, "all")) {
+    abort("argument", "'input' must name the one coordinate that 'x' gives.")
+  }
+  input <- match_coordinates(input, curve, "input")
+  if (input == "threshold") list(targets = x) else as_rates(x, input, curve)
+}
+
+#' @param best.method,best.weights (string, two numbers) As for `coords()`.
+#' @return The rule for the core.
+#' @noRd
+best_rule <- function(best.method, best.weights) {
+  method <- choose_one(best.method, c("youden", "closest.topleft", "topleft"), "best.method")
+  if (!is.numeric(best.weights) || length(best.weights) != 2L) {
+    abort("argument", "'best.weights' must be two numbers: a relative cost, then a prevalence.")
+  }
+  cost <- check_number(best.weights[1L], "best.weights[1]", 0, Inf, open = TRUE)
+  prevalence <- check_number(best.weights[2L], "best.weights[2]", 0, 1, open = TRUE)
+  list(
+    criterion = if (method == "youden") "youden" else "closest.topleft",
+    ratio = (1 - prevalence) / (cost * prevalence),
+    floors = c(0, 0)
+  )
+}
+
+#' @inheritParams read_query
+#' @param spec (list or NULL) The band to search.
+#' @param rule (list) From `best_rule()`.
+#' @noRd
+find_points <- function(curve, x, input, spec, rule, name = "x") {
+  if (!is.character(x)) {
+    query <- read_query(curve, x, input, name)
+    if (!is.null(query$axis)) {
+      points <- searchable_points(curve, "A point at a given rate", query$axis)
+      return(locate_rates(points, query$axis, query$targets))
+    }
+    study <- study_of(curve)
+    require_support(
+      study,
+      list(label = "A point at a given threshold", sources = c("rows", "tally"))
+    )
+    return(locate_thresholds(curve_points(curve, study), study, query$targets))
+  }
+  x <- choose_one(x, c("all", "local maximas", "best"), name)
+  points <- if (x == "best") searchable_points(curve, "The best point") else curve_points(curve)
+  if (!is.null(spec)) {
+    inside <- points[[spec$axis]] <= spec$limits[1L] & points[[spec$axis]] >= spec$limits[2L]
+    if (x == "all" || !any(inside)) {
+      return(points_in_band(curve, spec))
+    }
+    points <- subset_points(points, inside)
+  }
+  switch(x, all = points, best = best_points(points, rule), local_maxima(points))
+}

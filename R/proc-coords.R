@@ -1,0 +1,152 @@
+#' Coordinates of a curve
+#'
+#' Reads thresholds, rates and counts off a curve: at given points, at all of them, or at the best.
+#' To choose a threshold for use, with intervals, see [choose_threshold()].
+#'
+#' @section Coordinates:
+#' | Name | Meaning |
+#' |---|---|
+#' | `threshold` | `NA` between two points of the curve; absent from smoothed curves |
+#' | `tp`, `fp`, `tn`, `fn` | The counts |
+#' | `sensitivity`, `tpr`, `recall` | `tp / (tp + fn)`; its complement is `fnr` |
+#' | `specificity`, `tnr` | `tn / (tn + fp)`; its complement is `fpr` |
+#' | `ppv`, `precision` | `tp / (tp + fp)`; its complement is `fdr` |
+#' | `npv` | `tn / (tn + fn)` |
+#' | `accuracy` | `(tp + tn) / n` |
+#' | `1-sensitivity`, `1-specificity`, `1-accuracy`, `1-ppv`, `1-npv` | Complements |
+#' | `lr_pos`, `lr_neg` | Likelihood ratios |
+#' | `youden` | `sensitivity + r * specificity`, with no 1 subtracted |
+#' | `closest.topleft` | `(1 - sensitivity)^2 + r * (1 - specificity)^2` |
+#'
+#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`. Names may be abbreviated. The first
+#' four rows can be an `input`. Where several points share a rate, the best on the other axis is
+#' returned.
+#'
+#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area with its curve.
+#' @param x (numeric or string) Values of `input`, or `"all"`, `"local maximas"` or `"best"`. All
+#'   tied best points are returned; ties are decided on the counts, not on rounded rates.
+#' @param input (string) The coordinate that `x` gives.
+#' @param ret (character) The coordinates to return, or `"all"`.
+#' @param ignore.partial.auc (flag) Use the whole curve even if it has a partial area.
+#' @param best.method (string) The highest `"youden"` or the lowest `"closest.topleft"`.
+#' @param best.weights (two numbers) The cost of a false negative relative to a false positive, and
+#'   the prevalence.
+#' @param as.list,drop,transpose,as.matrix (flag) Deprecated shapes of the result.
+#' @param ... (any) Passed between methods.
+#' @return A data frame with a row for each point.
+#' @references Perkins NJ, Schisterman EF (2006). The inconsistency of "optimal" cutpoints obtained
+#'   using two criteria based on the receiver operating characteristic curve. *American Journal of
+#'   Epidemiology* 163, 670-675.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
+#' coords(curve, "best", ret = c("threshold", "sensitivity", "specificity", "ppv"))
+#' coords(curve, c(0.8, 0.9), input = "specificity")
+#' @export
+coords <- function(...) UseMethod("coords")
+
+#' @rdname coords
+#' @method coords roc
+#' @aliases coords.roc
+#' @rawNamespace S3method(coords, roc, coords_of_curve)
+coords_of_curve <- function(
+  roc,
+  x,
+  input = "threshold",
+  ret = c("threshold", "specificity", "sensitivity"),
+  ignore.partial.auc = FALSE,
+  as.list = FALSE,
+  drop = TRUE,
+  best.method = c("youden", "closest.topleft"),
+  best.weights = c(1, 0.5),
+  transpose = FALSE,
+  as.matrix = FALSE,
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  curve <- as_curve(roc)
+  ret <- match_coordinates(ret, curve)
+  rule <- best_rule(best.method, best.weights)
+  spec <- if (!check_flag(ignore.partial.auc, "ignore.partial.auc")) spec_of(curve$auc)
+  if (missing(x) || is.null(x)) {
+    x <- "all"
+  }
+  if (!identical(pmatch(x, "best"), 1L) && !any(ret %in% c("youden", "closest.topleft"))) {
+    warn_idle(c("best.method", "best.weights"), "x = \"best\"")
+  }
+  points <- find_points(curve, x, input, spec, rule)
+  table <- list2DF(coordinate_values(points, ret, counts_at(points, curve), rule$ratio))
+  is_derived <- !ret %in% c(point_columns, if (is.character(x)) rule$criterion)
+  if (!is.character(x) && any(nzchar(names(x)))) {
+    row.names(table) <- distinct_names(x)
+  } else if (nrow(table) == 1L && any(is_derived) && !is_smoothed(curve)) {
+    # pROC gives a lone row of derived coordinates this name, which shows in printed reports.
+    row.names(table) <- "threshold"
+  }
+  shape_coords(table, as.list, if (!missing(drop)) drop, transpose, as.matrix)
+}
+
+#' @rdname coords
+#' @method coords smooth.roc
+#' @aliases coords.smooth.roc
+#' @rawNamespace S3method(coords, smooth.roc, coords_of_smoothed)
+coords_of_smoothed <- function(smooth.roc, x, input, ret = c("specificity", "sensitivity"), ...) {
+  routed <- route_dots(rlang::enquos(...), list(coords = c(argument_names(coords_of_curve), "")))
+  given <- list(x = if (!missing(x)) x, input = if (!missing(input)) input, ret = ret)
+  call_method(coords_of_curve, smooth.roc, c(given, routed$coords))
+}
+
+#' @rdname coords
+#' @method coords auc
+#' @aliases coords.auc
+#' @rawNamespace S3method(coords, auc, coords_of_area)
+coords_of_area <- function(auc, ...) {
+  routed <- route_dots(rlang::enquos(...), list(coords = c(argument_names(coords_of_curve), "")))
+  call_method(coords, as_curve(auc), routed$coords)
+}
+
+#' @param points (list) Some of a curve's points.
+#' @param curve (roc or smooth.roc) The curve.
+#' @noRd
+counts_at <- function(points, curve) {
+  study <- study_of(curve)
+  counts <- point_counts(points_in_proportions(points), study)
+  if (study$source == "none") lapply(counts, `*`, NA_real_) else counts
+}
+
+#' @param table (data frame) Coordinates.
+#' @param as.list,transpose,as.matrix (flag) The deprecated options.
+#' @param drop (flag or NULL) `NULL` if the user did not give it.
+#' @noRd
+shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
+  deprecate <- function(option) {
+    warn(
+      "deprecated",
+      "'{option}' is kept for old scripts only.",
+      "Reshape the data frame instead."
+    )
+  }
+  if (isTRUE(transpose) || isTRUE(as.matrix)) {
+    row.names(table) <- if (
+      !identical(row.names(table), "threshold") && .row_names_info(table) > 0L
+    ) {
+      row.names(table)
+    }
+  }
+  if (check_flag(as.list, "as.list")) {
+    deprecate("as.list")
+    rows <- lapply(seq_len(nrow(table)), function(row) lapply(table, `[[`, row))
+    return(if (length(rows) == 1L && !isFALSE(drop)) rows[[1L]] else rows)
+  }
+  if (check_flag(transpose, "transpose")) {
+    deprecate("transpose")
+    return(if (isFALSE(drop)) t(table) else base::drop(t(table)))
+  }
+  if (isTRUE(drop)) {
+    deprecate("drop")
+  }
+  if (check_flag(as.matrix, "as.matrix")) {
+    deprecate("as.matrix")
+    table <- base::as.matrix(table)
+  }
+  if (isTRUE(drop)) table[TRUE, , drop = TRUE] else table
+}

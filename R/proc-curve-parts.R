@@ -1,0 +1,287 @@
+# Reading a curve object. Only this file tells the kinds of curve apart by their fields; the rest of
+# the package asks the curve's study. All comes from pROC's fields, so its curves work too, and any
+# of them may have been edited by hand.
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @noRd
+is_smoothed <- function(curve) inherits(curve, "smooth.roc")
+
+#' The curve of an argument that may be a curve or an area
+#' @param x (any) What the user passed.
+#' @param name (string) The argument's name.
+#' @noRd
+as_curve <- function(x, name = "roc") {
+  if (inherits(x, "auc") && is.list(attr(x, "roc"))) {
+    curve <- attr(x, "roc")
+    curve$auc <- x
+    x <- curve
+  }
+  if (!inherits(x, c("roc", "smooth.roc")) || !is.list(x)) {
+    refuse_curve(x, name)
+  }
+  percent <- .subset2(x, "percent")
+  if (!is.atomic(percent) || !rlang::is_bool(as.logical(percent))) {
+    abort_damaged("'percent'")
+  }
+  # A number that the user put in place of the area says nothing of which area it is.
+  if (!inherits(.subset2(x, "auc"), "auc")) {
+    x$auc <- NULL
+  }
+  with_true_direction(x)
+}
+
+#' The order of the thresholds shows the direction in which the rates were computed
+#' @inheritParams is_smoothed
+#' @noRd
+with_true_direction <- function(curve) {
+  thresholds <- .subset2(curve, "thresholds")
+  falls <- if (is.numeric(thresholds)) thresholds[1L] > thresholds[length(thresholds)]
+  direction <- if (isTRUE(falls)) ">" else "<"
+  if (rlang::is_bool(falls) && !identical(.subset2(curve, "direction"), direction)) {
+    warn(
+      "edited",
+      "The curve's 'direction' was edited, which does not change its points, so \"{direction}\" is
+       still used.",
+      "To turn the curve round, build it again with roc(..., direction = )."
+    )
+    curve$direction <- direction
+  }
+  curve
+}
+
+#' The empirical curve behind a smoothed one, or `NULL` if it was made from densities
+#' @inheritParams is_smoothed
+#' @noRd
+empirical <- function(curve) if (is_smoothed(curve)) attr(curve, "roc") else curve
+
+#' The study that a curve is a view of
+#' @inheritParams is_smoothed
+#' @return As in `as_view()`, with the `totals` of the classes' masses.
+#' @noRd
+study_of <- function(curve) {
+  base <- empirical(curve)
+  fields <- unclass(base)
+  is_reversed <- identical(.subset2(base %||% curve, "direction"), ">")
+  if (is.null(fields[["predictor"]]) && is.null(fields[["cases"]])) {
+    return(list(source = "none", reversed = is_reversed, totals = c(1, 1)))
+  }
+  check_row_fields(fields)
+  study <- new_study(
+    stored_outcome(fields),
+    list(fields[["predictor"]]),
+    is_reversed,
+    fields$design
+  )
+  masses <- design_masses(study$design)
+  sizes <- lengths(fields[c("controls", "cases")], use.names = FALSE)
+  study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(study, masses))
+  study$name <- column_name(base, "response")
+  study$origin <- list(
+    response = fields[["original.response"]],
+    score = fields[["original.predictor"]]
+  )
+  study$claimed_area <- function() stored_area(base)
+  study$row_counts <- function() fields[["row.counts"]] %||% recount_rows(study)
+  if (is.null(fields[["collected"]])) study else as_collected(study, fields$collected)
+}
+
+#' @param fields (list) The fields of an empirical curve.
+#' @noRd
+check_row_fields <- function(fields) {
+  size <- length(fields[["predictor"]])
+  is_column <- function(x) is.atomic(x) && length(x) == size
+  is_mass <- function(x) is.null(x) || (is.numeric(x) && all(is.finite(x) & x > 0))
+  design <- fields$design
+  sizes <- lengths(fields[c("controls", "cases")])
+  if (
+    !is.numeric(fields[["predictor"]]) ||
+      !is_column(fields[["response"]]) ||
+      sum(sizes) != size ||
+      any(sizes == 0L)
+  ) {
+    abort_damaged("'response', 'predictor', 'controls' or 'cases'")
+  }
+  if (is.null(design)) {
+    return()
+  }
+  is_whole <- is.list(design) && length(names(design)) > 0L && all(vapply(design, is_column, NA))
+  if (
+    !is_whole ||
+      anyNA(design, recursive = TRUE) ||
+      !is_mass(design$counts) ||
+      !is_mass(design$weights)
+  ) {
+    abort_damaged("'design'")
+  }
+}
+
+#' A curve's outcome. If its `levels` were renamed, the scores of its controls show which is which.
+#' @inheritParams check_row_fields
+#' @noRd
+stored_outcome <- function(fields) {
+  response <- fields[["response"]]
+  levels <- fields[["levels"]]
+  values <- outcome_values(as_outcome(response))
+  is_intact <- is.atomic(levels) &&
+    length(levels) == 2L &&
+    length(values) == 2L &&
+    setequal(row_classes(encode_outcome(values, levels)), 1:2)
+  if (is_intact) {
+    return(known_outcome(response, levels))
+  }
+  response <- as.character(response)
+  levels <- unique(response)
+  holds_controls <- function(level) {
+    identical(as.numeric(fields$predictor[response %in% level]), as.numeric(fields$controls))
+  }
+  control <- if (length(levels) == 2L && is.numeric(fields$controls)) Find(holds_controls, levels)
+  if (is.null(control)) {
+    abort_damaged("'response' or 'levels'")
+  }
+  known_outcome(response, c(control, setdiff(levels, control)))
+}
+
+#' @param study (list) A study whose rows are the distinct scores of a database's table.
+#' @param collected (list) What the database computed from all its rows.
+#' @noRd
+as_collected <- function(study, collected) {
+  study$source <- if (collected$thinned) "thinned" else "tally"
+  study$hidden_design <- if (collected$design) c("weights", "cluster")
+  study$estimates <- list(
+    estimate = collected$area,
+    covariance = collected$variance,
+    difference = 0,
+    subjects = collected$subjects,
+    independent = collected$units,
+    effective = collected$effective,
+    clusters = collected$clusters %||% NaN
+  )
+  study
+}
+
+#' The row counts of a curve that has none stored: it lost no rows, or it was not made by us
+#' @param study (list) Its study.
+#' @noRd
+recount_rows <- function(study) {
+  used <- if (study$source == "rows") length(study$response) else sum(study$estimates$subjects)
+  if (study$source != "rows" || length(study$origin$response) <= used) {
+    return(new_row_counts(used))
+  }
+  outcome <- known_outcome(as_outcome(study$origin$response), study$levels)
+  score <- suppressMessages(suppressWarnings(as_score(study$origin$score)))
+  counts <- count_rows(new_study(outcome, list(score)), joint = TRUE)
+  counts$no.weight <- counts$used - used
+  counts$used <- as.numeric(used)
+  counts
+}
+
+#' The numbers of controls and cases
+#' @param study (list) From `study_of()`.
+#' @noRd
+subject_counts <- function(study) {
+  if (is.null(study$design$weights) && study$source == "rows") {
+    return(study$totals)
+  }
+  study$estimates$subjects %||% as.numeric(class_sizes(study))
+}
+
+#' @param curve (list) A curve.
+#' @param role (string) "predictor" or "response".
+#' @noRd
+column_name <- function(curve, role) {
+  written <- curve$call[[role]] %||% if (role == "response") curve$call[["x"]]
+  .subset2(curve, paste0(role, ".name")) %||%
+    if (is.null(written)) "(unknown)" else label_of(written)
+}
+
+#' A curve's stored points, as engine-points.R describes them, on the curve's own scale
+#' @inheritParams is_smoothed
+#' @param study (list) From `study_of()`.
+#' @noRd
+curve_points <- function(curve, study = study_of(curve)) {
+  scale <- scale_of(curve)
+  size <- length(.subset2(curve, "specificities"))
+  points <- list(
+    threshold = .subset2(curve, "thresholds") %||% rep(NA_real_, size),
+    specificity = .subset2(curve, "specificities"),
+    sensitivity = .subset2(curve, "sensitivities")
+  )
+  if (!all(vapply(points, is.numeric, NA)) || size < 2L || any(lengths(points) != size)) {
+    abort_damaged("'thresholds', 'specificities' or 'sensitivities'")
+  }
+  points <- lapply(points, as.numeric)
+  if (isTRUE(points$specificity[1L] > points$specificity[size])) {
+    points <- lapply(points, rev)
+  }
+  check_rates(points, scale)
+  may_be_counted <- !is_smoothed(curve) && study$source != "none" && is.null(study$design$weights)
+  counted <- may_be_counted && looks_counted(points, study$totals, scale)
+  c(points, list(scale = scale, totals = study$totals, counted = counted))
+}
+
+#' @param points (list) A curve's points.
+#' @param scale (number) What a rate of one is written as: 1 or 100.
+#' @noRd
+check_rates <- function(points, scale) {
+  ends <- c(
+    points$specificity[c(1L, length(points$specificity))],
+    min(points$sensitivity),
+    max(points$sensitivity)
+  )
+  is_in_range <- isTRUE(
+    min(ends) >= 0 && max(ends) <= scale * (1 + 1e-12) && max(ends) > scale / 100
+  )
+  if (!is_in_range || !isFALSE(is.unsorted(points$specificity))) {
+    abort_damaged("'specificities', 'sensitivities' or 'percent'")
+  }
+}
+
+#' Whether the rates are still ratios of whole numbers, judged by points all along the curve
+#' @inheritParams check_rates
+#' @param totals (numeric) The numbers of controls and cases.
+#' @noRd
+looks_counted <- function(points, totals, scale) {
+  size <- length(points$specificity)
+  probes <- seq.int(1L, size, by = max(1L, size %/% 1000L))
+  counts <- c(points$specificity[probes] * totals[1L], points$sensitivity[probes] * totals[2L]) /
+    scale
+  all(abs(counts - round(counts)) <= 8 * .Machine$double.eps * max(totals))
+}
+
+#' Points on a curve's scale as proportions, exactly those that a curve in proportions has
+#' @inheritParams check_rates
+#' @noRd
+points_in_proportions <- function(points) {
+  if (points$scale == 1) {
+    return(points)
+  }
+  convert <- function(rate, total) rate_to_count(rate / points$scale, total) / total
+  points$specificity <- convert(points$specificity, points$totals[1L])
+  points$sensitivity <- convert(points$sensitivity, points$totals[2L])
+  points$scale <- 1
+  points
+}
+
+#' The full area under a curve's stored points, as a proportion
+#' @inheritParams curve_points
+#' @noRd
+full_area <- function(curve, study = study_of(curve)) {
+  if (!is.null(.subset2(curve, "model"))) {
+    line <- unname(stats::coef(curve$model))
+    return(stats::pnorm(line[1L] / sqrt(1 + line[2L]^2)))
+  }
+  if (study$source == "thinned") {
+    study$estimates$estimate
+  } else {
+    measure_points(curve_points(curve, study))
+  }
+}
+
+#' The full area that a curve claims to have, without computing it if it is stored
+#' @inheritParams is_smoothed
+#' @noRd
+stored_area <- function(curve) {
+  area <- .subset2(curve, "auc")
+  is_full <- inherits(area, "auc") && !is.numeric(attr(area, "partial.auc", exact = TRUE))
+  if (is_full) area[[1L]] / scale_of(curve) else full_area(curve)
+}

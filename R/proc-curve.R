@@ -1,0 +1,142 @@
+# The curve object, built from a study.
+#
+# It has pROC's fields. Ours may add `design`, aligned with `response`; `row.counts`, if rows were
+# left out; and `collected`, for a curve tallied in a database.
+
+row_fields <- c(
+  "cases",
+  "controls",
+  "response",
+  "predictor",
+  "original.response",
+  "original.predictor"
+)
+
+#' @param study (list) A study in memory, of one marker.
+#' @param direction (string) "auto", "<" or ">".
+#' @param percent (flag) Whether rates are in percent.
+#' @return The `curve`, without an area, and its full `area` as a proportion.
+#' @noRd
+new_curve <- function(study, direction, percent) {
+  score <- study$scores[[1L]]
+  study$reversed <- FALSE
+  is_plain <- is.null(study$design) && is.null(names(score))
+  mirrored <- if (direction != "auto") direction == ">"
+  built <- core(rs_curve, study, mirrored, if (percent) 100 else 1, if (is_plain) score)
+  if (any(built$totals == 0)) {
+    refuse_empty_class(built$totals, study)
+  }
+  curve <- list(
+    percent = percent,
+    sensitivities = built$sensitivities,
+    specificities = built$specificities,
+    thresholds = built$thresholds,
+    direction = if (built$mirrored) ">" else "<",
+    cases = built$classes[[2L]],
+    controls = built$classes[[1L]],
+    fun.sesp = rates_at_thresholds,
+    auc = NULL,
+    call = NULL,
+    original.predictor = score,
+    original.response = study$response,
+    predictor = score,
+    response = study$response,
+    levels = study$levels
+  )
+  if (is.null(built$classes)) {
+    curve <- keep_usable_rows(curve, study)
+  }
+  is_designed <- any(names(study$design) != "id")
+  class(curve) <- c(if (is_designed) "rustroc_design", "rustroc_roc", "roc")
+  list(curve = curve, area = built$area)
+}
+
+#' @param curve (list) A curve that still holds all its rows.
+#' @inheritParams new_curve
+#' @noRd
+keep_usable_rows <- function(curve, study) {
+  design <- study$design
+  classes <- row_classes(study)
+  kept <- which(is_usable(study), useNames = FALSE)
+  if (length(kept) < length(classes)) {
+    missing <- unname(which(is.na(curve$response) | is.na(curve$predictor)))
+    omitted <- if (length(kept) + length(missing) == length(classes)) {
+      structure(missing, class = "omit")
+    }
+    curve$predictor <- structure(curve$predictor[kept], na.action = omitted)
+    curve$response <- structure(curve$response[kept], na.action = omitted)
+    curve$row.counts <- count_rows(study, joint = TRUE)
+    if (!is.null(design)) design <- c(subset_design(design, kept), list(kept = kept))
+  }
+  curve$controls <- curve$predictor[classes[kept] == 1L]
+  curve$cases <- curve$predictor[classes[kept] == 2L]
+  if (!is.null(design$weights)) {
+    # With a mean of one, weighted counts add up to the number of subjects.
+    subjects <- sum(design$counts %||% length(kept))
+    design$weights <- design$weights * (subjects / sum(design_masses(design)))
+  }
+  curve$design <- design
+  curve
+}
+
+#' @param totals (numeric) The masses of controls and cases, one of them zero.
+#' @param study (list) The study.
+#' @noRd
+refuse_empty_class <- function(totals, study) {
+  empty <- which(totals == 0)[1L]
+  cause <- if (empty %in% row_classes(encode_outcome(study$response, study$levels))) {
+    "Every row whose outcome is {quoted(study$levels[empty])} lacks a score or has no weight."
+  } else {
+    "The outcome holds {quoted(outcome_values(study$response))}, and no {quoted(study$levels[empty])}."
+  }
+  abort("one_class", paste("A curve needs at least one {c('control', 'case')[empty]}.", cause))
+}
+
+#' The deprecated field `fun.sesp`. It is saved with each curve, so it needs nothing but base R.
+#' @param thresholds,controls,cases (numeric) Thresholds and scores.
+#' @param direction (string) "<" or ">".
+#' @noRd
+rates_at_thresholds <- function(thresholds, controls, cases, direction) {
+  warning("'fun.sesp' is kept for old scripts only. Use coords().")
+  sign <- if (direction == ">") -1 else 1
+  share_below <- function(scores) {
+    share <- findInterval(sign * thresholds, sort(sign * scores), left.open = TRUE) / length(scores)
+    replace(share, sign * thresholds == Inf, 1)
+  }
+  list(se = 1 - share_below(cases), sp = share_below(controls))
+}
+
+#' A curve like another, of other rows
+#' @param curve (roc) The model.
+#' @param study (list) The rows.
+#' @noRd
+curve_like <- function(curve, study) {
+  study$design$kept <- NULL
+  part <- new_curve(study, curve$direction, curve$percent)$curve
+  part$auc <- NULL
+  part$call <- curve$call
+  part$predictor.name <- curve$predictor.name
+  part$response.name <- curve$response.name
+  attr(part, "guessed") <- attr(curve, "guessed")
+  part
+}
+
+#' Report a guessed direction, and mark the curve
+#' @param built (list) From `new_curve()`.
+#' @param quiet (flag) Whether to leave out the routine message.
+#' @noRd
+note_guess <- function(built, quiet) {
+  direction <- .subset2(built$curve, "direction")
+  if (!quiet) {
+    announce("direction", paste("Setting direction: controls", direction, "cases"))
+  }
+  if (built$area < 0.5) {
+    warn(
+      "poor_guess",
+      "The direction guessed from the medians (controls {direction} cases) gives an AUC below 0.5.",
+      "Set 'direction'."
+    )
+  }
+  attr(built$curve, "guessed") <- TRUE
+  built
+}

@@ -1,0 +1,172 @@
+#' Multiclass area
+#'
+#' Hand and Till's area for more than two classes: the mean of the areas of all pairs of classes.
+#' With a matrix of class probabilities, each pair counts twice, once by each class's own column.
+#' [ci.auc()] gives its interval.
+#'
+#' @param response (vector) The outcome.
+#' @param predictor (vector, matrix or data frame) One score, or a column for each class, named by
+#'   the class.
+#' @param formula,data (formula, data frame) `response ~ score`, or one term for each class.
+#' @param levels (vector) The classes to use. By default, all that occur.
+#' @param percent (flag) Report the area in percent.
+#' @param direction (string) For one score, as in [roc()], for each pair. For a matrix, `">"` (the
+#'   default) if a class scores highest in its own column, or `"<"`.
+#' @param ... (any) Arguments of [roc()] and [auc()].
+#' @return A list of class `multiclass.roc`, or `mv.multiclass.roc` for a matrix: the `auc`, the
+#'   pairwise curves `rocs`, and the input.
+#' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
+#'   multiple class classification problems. *Machine Learning* 45, 171-186.
+#' @examples
+#' species <- multiclass.roc(Species ~ Sepal.Length, iris, direction = "<")
+#' species
+#' ci.auc(species)
+#' @export
+multiclass.roc <- function(...) UseMethod("multiclass.roc")
+
+#' @rdname multiclass.roc
+#' @method multiclass.roc default
+#' @aliases multiclass.roc.default
+#' @rawNamespace S3method(multiclass.roc, default, multiclass_from_vectors)
+multiclass_from_vectors <- function(
+  response,
+  predictor,
+  levels = base::levels(as.factor(response)),
+  percent = FALSE,
+  direction = c("auto", "<", ">"),
+  ...
+) {
+  arguments <- multiclass_arguments(rlang::enquos(...))
+  arguments$options[c("levels", "percent", "direction")] <-
+    list(if (!missing(levels)) levels, percent, if (!missing(direction)) direction)
+  design <- compact(lapply(arguments$rows, rlang::eval_tidy))
+  new_multiclass(response, predictor, design, arguments, match.call())
+}
+
+#' @rdname multiclass.roc
+#' @method multiclass.roc formula
+#' @aliases multiclass.roc.formula
+#' @rawNamespace S3method(multiclass.roc, formula, multiclass_from_formula)
+multiclass_from_formula <- function(formula, data, ...) {
+  arguments <- multiclass_arguments(
+    rlang::enquos(...),
+    c("levels", "percent", "direction"),
+    c("subset", "na.action")
+  )
+  data <- if (!missing(data)) data
+  if (is_lazy(data)) {
+    refuse_source("table", "A multiclass area")
+  }
+  columns <- evaluate_request(pooled_request(data, formula, arguments$rows, parent.frame()))
+  markers <- columns$markers
+  predictor <- if (length(markers) == 1L) markers[[1L]] else list2DF(markers)
+  result <- new_multiclass(columns$response, predictor, columns$design, arguments, match.call())
+  if (is.list(result)) {
+    result[c("predictor.name", "response.name")] <- list(names(markers), columns$name)
+    result$data <- data
+  }
+  result
+}
+
+#' @param dots (list of quosures) The user's dots.
+#' @param options,rows (character) Further options and choices of rows that may be among them.
+#' @noRd
+multiclass_arguments <- function(dots, options = NULL, rows = NULL) {
+  wants_interval <- isTRUE(as.logical(rlang::eval_tidy(dots[["ci"]])))
+  for_interval <- setdiff(argument_names(ci_auc_of_multiclass), "roc")
+  routes <- list(
+    options = c("na.rm", "quiet", "auc", "ci", options),
+    rows = c("counts", "weights", "cluster", rows),
+    area = area_arguments,
+    interval = if (wants_interval) for_interval
+  )
+  own <- argument_names(multiclass_from_vectors)
+  route_dots(dots, routes, own = own, idle = list(`ci = TRUE` = for_interval))
+}
+
+#' @param response,predictor (any) As the user gave them.
+#' @param design (list) The design's columns.
+#' @param arguments (list) From `multiclass_arguments()`.
+#' @param call (call) The call to record.
+#' @noRd
+new_multiclass <- function(response, predictor, design, arguments, call) {
+  given <- arguments$options
+  options <- check_options(replace(roc_defaults, names(given), given))
+  study <- multiclass_study(response, predictor, options$levels, design)
+  is_matrix <- length(study$scores) > 1L
+  if (is_matrix && options$direction == "auto") {
+    if (identical(given$direction, "auto")) {
+      abort(
+        "argument",
+        "With a column for each class, the direction is not guessed.",
+        "Leave 'direction' out if a class scores highest in its own column, or else set it to \"<\"."
+      )
+    }
+    options$direction <- ">"
+  }
+  if (
+    !options$na.rm &&
+      (anyNA(study$scores, recursive = TRUE) || any(is_missing_outcome(study$response)))
+  ) {
+    return(NA)
+  }
+  result <- list(
+    response = response,
+    predictor = predictor,
+    percent = options$percent,
+    levels = study$levels,
+    rocs = pairwise_curves(study, options)
+  )
+  class(result) <- c("rustroc_multiclass.roc", paste0(if (is_matrix) "mv.", "multiclass.roc"))
+  if (!all(is_usable(study))) {
+    result$row.counts <- count_rows(study, joint = TRUE)
+  }
+  result$auc <- if (options$auc) multiclass_area(result, arguments$area)
+  result$call <- call
+  if (options$ci) {
+    for_area <- if (!options$auc) arguments$area
+    result$ci <- call_method(ci_auc_of_multiclass, result, c(arguments$interval, for_area))
+  }
+  result
+}
+
+#' A curve for each pair of classes, or with a score for each class two of them
+#' @param study (list) From `multiclass_study()`.
+#' @param options (list) The checked options of `roc()`.
+#' @noRd
+pairwise_curves <- function(study, options) {
+  usable <- which(is_usable(study))
+  # Each curve is built from its own rows alone. A pass over all the rows for every pair would make
+  # the time grow with the square of the classes.
+  members <- split(usable, factor(row_classes(study)[usable], seq_along(study$levels)))
+  scores <- lapply(study$scores, function(score) replace(score, -usable, NA))
+  build <- function(marker, pair) {
+    rows <- sort.int(unlist(members[pair], use.names = FALSE))
+    outcome <- known_outcome(study$response[rows], as.vector(study$levels)[pair])
+    part <- new_study(
+      outcome,
+      list(scores[[marker]][rows]),
+      design = subset_design(study$design, rows)
+    )
+    if (any(lengths(members[pair]) == 0L)) {
+      refuse_empty_class(lengths(members[pair]), replace(part, "response", list(study$response)))
+    }
+    built <- new_curve(part, options$direction, options$percent)
+    curve <- (if (options$direction == "auto") note_guess(built, options$quiet) else built)$curve
+    curve[c("call", "original.response", "original.predictor")] <-
+      list(built_on_the_way, study$response, scores[[marker]])
+    curve$auc <- NULL
+    if (!is.null(study$design)) {
+      curve$design$kept <- rows
+    }
+    curve
+  }
+  pairs <- class_pairs(study)
+  curves <- Map(build, pairs$marker, Map(c, pairs$control, pairs$case))
+  if (length(study$scores) == 1L) {
+    return(curves)
+  }
+  is_first <- pairs$control < pairs$case
+  labels <- paste(study$levels[pairs$control], study$levels[pairs$case], sep = "/")
+  stats::setNames(Map(list, curves[is_first], curves[!is_first]), labels[is_first])
+}

@@ -1,0 +1,104 @@
+#' Are two curves paired?
+#'
+#' Two curves are paired when they were measured on the same subjects.
+#'
+#' If both have an `id`, they pair on the identifiers that they share. Otherwise they pair when
+#' their rows, as given, have the same classes in the same order, however the outcome is stored. Two
+#' different samples can look alike in that way, for instance if both list their controls first:
+#' give them an `id`, or tell the test `paired = FALSE`. Every paired computation uses the subjects
+#' that are complete in both curves.
+#'
+#' @param roc1,roc2 (roc, smooth.roc or auc) The curves.
+#' @param return.paired.rocs (flag) Attach the two curves of the complete pairs.
+#' @param reuse.auc,reuse.ci,reuse.smooth (flag) Give those curves an area, an interval and a
+#'   smoothing like the originals'.
+#' @param ... (any) Passed between methods.
+#' @return `TRUE` or `FALSE`, with the attributes `roc1` and `roc2` if asked for.
+#' @examples
+#' logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)
+#' sorted <- titanic_scores[order(titanic_scores$neural_net), ]
+#' are.paired(logistic, roc(sorted, survived, neural_net, quiet = TRUE))
+#' are.paired(logistic, roc(sorted, survived, neural_net, id = passenger, quiet = TRUE))
+#' @export
+are.paired <- function(...) UseMethod("are.paired")
+
+#' @rdname are.paired
+#' @method are.paired roc
+#' @aliases are.paired.roc
+#' @rawNamespace S3method(are.paired, roc, are_curves_paired)
+#' @rawNamespace S3method(are.paired, smooth.roc, are_curves_paired)
+#' @rawNamespace S3method(are.paired, auc, are_curves_paired)
+are_curves_paired <- function(
+  roc1,
+  roc2,
+  return.paired.rocs = FALSE,
+  reuse.auc = TRUE,
+  reuse.ci = FALSE,
+  reuse.smooth = TRUE,
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  curves <- list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))
+  studies <- lapply(curves, study_of)
+  has_subjects <- vapply(studies, `[[`, "", "source") != "none"
+  pairing <- if (all(has_subjects)) match_subjects(studies)
+  if (is.null(pairing) || !check_flag(return.paired.rocs, "return.paired.rocs")) {
+    return(!is.null(pairing))
+  }
+  pairs <- Map(restrict_curve, curves, pairing, reuse.auc, reuse.ci, reuse.smooth)
+  structure(TRUE, roc1 = pairs[[1L]], roc2 = pairs[[2L]])
+}
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @param rows (integer or NULL) The rows to keep, from `match_subjects()`.
+#' @param reuse.auc,reuse.ci,reuse.smooth (flag) What to compute again on them.
+#' @noRd
+restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reuse.smooth = TRUE) {
+  if (is.null(rows) && reuse.auc && (reuse.smooth || !is_smoothed(curve))) {
+    return(curve)
+  }
+  part <- curve_like(empirical(curve), subset_study(check_rows(study_of(curve)), rows))
+  if (is_smoothed(curve) && reuse.smooth) {
+    part <- smooth_like(part, curve)
+  }
+  reuse_results(part, curve, reuse.auc, reuse.ci)
+}
+
+#' The curves of the complete pairs, row for row, or `NULL` if they are not paired
+#' @param curves (list) Curves.
+#' @noRd
+align_curves <- function(curves) {
+  studies <- lapply(curves, study_of)
+  pairing <- match_subjects(studies)
+  if (!is.null(pairing)) Map(restrict_curve, curves, check_pairs(studies, pairing))
+}
+
+#' Two curves with their areas, and a warning if those are not of one kind
+#' @param roc1,roc2 (roc, smooth.roc or auc) What the user gave.
+#' @inheritParams with_area
+#' @noRd
+comparable_curves <- function(roc1, roc2, reuse.auc, given) {
+  curves <- lapply(
+    list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2")),
+    with_area,
+    reuse.auc,
+    given
+  )
+  differ_in <- function(part) !isTRUE(all.equal(part(curves[[1L]]), part(curves[[2L]])))
+  if (differ_in(function(curve) list(spec_of(curve$auc), scale_of(curve)))) {
+    warn(
+      "inconsistent",
+      "The two areas cover different ranges, or differ in correction or scale. They are compared as
+       they are, so a difference may reflect that and not the markers.",
+      "Give both curves the same 'partial.auc' options and 'percent'."
+    )
+  }
+  if (any(vapply(curves, is_smoothed, NA)) && differ_in(function(curve) curve$smoothing.args)) {
+    warn(
+      "inconsistent",
+      "The two curves were not smoothed alike, so a difference may reflect that and not the markers.",
+      "Smooth both with the same options, or neither."
+    )
+  }
+  curves
+}

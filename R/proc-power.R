@@ -1,0 +1,206 @@
+#' Power and sample size
+#'
+#' Solves for whichever is left `NULL`: the sample size, the power, the significance level or, for
+#' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the
+#' power.
+#'
+#' One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.
+#' Two curves must be paired; their variances come from [var()], or for a `parslist` from Obuchowski
+#' and McClish's formulas. All solve
+#' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
+#'
+#' @param roc1,roc2 (roc) One curve, or two paired ones.
+#' @param auc (number) The expected area, as a proportion.
+#' @param parslist (list) Binormal parameters `A1`, `B1`, `A2`, `B2`; the scores' correlations in
+#'   controls and in cases, `rn` and `ra`; the difference `delta`; and for partial areas the ranges
+#'   of false positive rates `FPR11`, `FPR12` and `FPR21`, `FPR22`.
+#' @param ncontrols,ncases (number) The sample sizes.
+#' @param sig.level,power (number or NULL) The type I error and the power.
+#' @param kappa (number) Controls for each case. For curves, theirs by default.
+#' @param alternative (string) A one-sided or a two-sided test.
+#' @param reuse.auc (flag) As for [ci.auc()].
+#' @param method (string) As for [var()], with two curves.
+#' @param ... (any) Arguments of [auc()], `boot.n` and `boot.stratified`.
+#' @return A `power.htest`.
+#' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
+#'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
+#'
+#'   Obuchowski NA, McClish DK (1997). *Statistics in Medicine* 16, 1529-1542.
+#' @examples
+#' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
+#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
+#' @export
+power.roc.test <- function(...) UseMethod("power.roc.test")
+
+#' @rdname power.roc.test
+#' @method power.roc.test roc
+#' @aliases power.roc.test.roc
+#' @rawNamespace S3method(power.roc.test, roc, power_of_curves)
+power_of_curves <- function(
+  roc1,
+  roc2,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = NULL,
+  alternative = c("two.sided", "one.sided"),
+  reuse.auc = TRUE,
+  method = c("delong", "bootstrap", "obuchowski"),
+  ...
+) {
+  routed <- route_dots(rlang::enquos(...), list(area = area_arguments, boot = bootstrap_arguments))
+  study <- study_of(as_curve(roc1, "roc1"))
+  require_simple_sample(study, "power.roc.test()", c("rows", "tally", "thinned"))
+  is_size_known <- is.null(power) || is.null(sig.level)
+  if (is_size_known) {
+    warn_idle("kappa", "a 'power' to solve the sample size for")
+  }
+  if (missing(roc2) || is.null(roc2)) {
+    warn_idle("method", "two curves")
+    curve <- with_area(roc1, reuse.auc, routed$area)
+    if (has_partial_area(curve)) {
+      abort("unsupported", "The power for one curve needs its full area.")
+    }
+    sizes <- subject_counts(study)
+    return(power_of_area(
+      curve$auc,
+      if (is_size_known) sizes[1L],
+      if (is_size_known) sizes[2L],
+      sig.level,
+      power,
+      kappa %||% (sizes[1L] / sizes[2L]),
+      alternative
+    ))
+  }
+  curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area)) %||%
+    abort("pairing", "The power for two curves needs curves of the same subjects.")
+  sizes <- subject_counts(study_of(curves[[1L]]))
+  options <- utils::modifyList(list(boot.n = 2000, boot.stratified = TRUE), as.list(routed$boot))
+  covariance <- area_covariance(curves, choose_method(method, variance_methods, curves), options)
+  areas <- lapply(curves, function(curve) in_proportions(curve$auc))
+  variances <- difference_variances(covariance * sizes[2L] / scale_of(curves[[1L]])^2)
+  ncases <- if (is_size_known) sizes[2L]
+  solved <- solve_power(areas[[1L]] - areas[[2L]], variances, ncases, sig.level, power, alternative)
+  kappa <- if (is_size_known || is.null(kappa)) sizes[1L] / sizes[2L] else check_kappa(kappa)
+  new_power(
+    solved,
+    kappa,
+    "Two ROC curves",
+    list(auc1 = areas[[1L]], auc2 = areas[[2L]]),
+    list(alternative = choose_one(alternative, c("two.sided", "one.sided"), "alternative"))
+  )
+}
+
+#' @rdname power.roc.test
+#' @method power.roc.test numeric
+#' @aliases power.roc.test.numeric
+#' @rawNamespace S3method(power.roc.test, numeric, power_of_area)
+#' @rawNamespace S3method(power.roc.test, default, power_of_area)
+power_of_area <- function(
+  auc = NULL,
+  ncontrols = NULL,
+  ncases = NULL,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = 1,
+  alternative = c("two.sided", "one.sided"),
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  sizes <- complete_sizes(ncontrols, ncases, kappa)
+  variances <- function(area) {
+    a <- stats::qnorm(area) * 1.414
+    0.0099 * c(8 + 8 / sizes$kappa, exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa))
+  }
+  solve <- function(area, ncases) {
+    solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
+  }
+  if (is.null(auc)) {
+    if (is.null(sizes$ncases)) {
+      abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
+    }
+    shortfall <- function(area) sizes$ncases - solve(area, NULL)$ncases
+    auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-16))$root
+    solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
+  } else {
+    auc <- in_proportions(auc)
+    area <- check_number(auc, "auc", 0, 1, open = TRUE)
+    solved <- solve(area, sizes$ncases)
+  }
+  new_power(solved, sizes$kappa, "One ROC curve", list(auc = auc))
+}
+
+#' @rdname power.roc.test
+#' @method power.roc.test list
+#' @aliases power.roc.test.list
+#' @rawNamespace S3method(power.roc.test, list, power_of_parameters)
+power_of_parameters <- function(
+  parslist,
+  ncontrols = NULL,
+  ncases = NULL,
+  sig.level = 0.05,
+  power = NULL,
+  kappa = 1,
+  alternative = c("two.sided", "one.sided"),
+  ...
+) {
+  route_dots(rlang::enquos(...))
+  ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")
+  needed <- c(
+    "A1",
+    "B1",
+    "A2",
+    "B2",
+    "rn",
+    "ra",
+    "delta",
+    if (any(ranges %in% names(parslist))) ranges
+  )
+  value <- vapply(
+    needed,
+    function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf),
+    0
+  )
+  if (!ranges[1L] %in% needed) {
+    value[ranges] <- c(0, 1, 0, 1)
+  }
+  gradients <- list(
+    binormal_gradient(value[["A1"]], value[["B1"]], unname(value[ranges[1:2]])),
+    binormal_gradient(value[["A2"]], value[["B2"]], unname(value[ranges[3:4]]))
+  )
+  sizes <- complete_sizes(ncontrols, ncases, kappa)
+  variances <- difference_variances(binormal_unit_covariance(
+    gradients,
+    sizes$kappa,
+    value[c("rn", "ra")]
+  ))
+  solved <- solve_power(value[["delta"]], variances, sizes$ncases, sig.level, power, alternative)
+  new_power(solved, sizes$kappa, "Two ROC curves")
+}
+
+#' @param area (auc or number) An area, perhaps in percent.
+#' @noRd
+in_proportions <- function(area) {
+  if (!isTRUE(attr(area, "percent"))) {
+    return(area)
+  }
+  curve <- attr(area, "roc")
+  rates <- c("sensitivities", "specificities")
+  curve[c(rates, "percent")] <- c(lapply(curve[rates], `/`, 100), FALSE)
+  spec <- spec_of(area)
+  if (!is.null(spec)) {
+    spec$limits <- spec$limits / 100
+  }
+  new_auc(curve, spec)
+}
+
+#' @param solved (list) From `solve_power()`.
+#' @param kappa (number) Controls for each case.
+#' @param subject (string) The start of the title.
+#' @param areas,last (list) Further fields, before and after the error rates.
+#' @noRd
+new_power <- function(solved, kappa, subject, areas = NULL, last = NULL) {
+  sizes <- list(ncases = solved$ncases, ncontrols = solved$ncases * kappa)
+  method <- list(method = paste(subject, "power calculation"))
+  structure(c(sizes, areas, solved[c("sig.level", "power")], last, method), class = "power.htest")
+}

@@ -1,0 +1,100 @@
+# From each way of giving the data to a curve.
+
+#' @param response,predictor (vector or NULL) The outcome and the score. Without them, the options
+#'   must hold the two classes' scores or densities.
+#' @inheritParams finish_curve
+#' @noRd
+curve_of_vectors <- function(response, predictor, arguments, origin) {
+  options <- arguments$options
+  built <- if (!is.null(response) && !is.null(predictor)) {
+    warn_unused_data(options, c("controls", "cases"), "'response' and 'predictor'")
+    columns <- list(
+      response = response,
+      markers = list(predictor = predictor),
+      design = options$design
+    )
+    curve_of_columns(columns, options)
+  } else if (!is.null(options$controls) && !is.null(options$cases)) {
+    given <- c(options, list(response = response, predictor = predictor))
+    warn_unused_data(given, c("response", "predictor"), "'controls' and 'cases'")
+    curve_of_classes(options)
+  } else if (!is.null(options$density.controls) && !is.null(options$density.cases)) {
+    list(curve = curve_from_densities(options[c("density.controls", "density.cases")], options))
+  } else {
+    abort(
+      "empty",
+      "'{if (is.null(response)) 'response' else 'predictor'}' is missing or NULL.",
+      "Give 'response' and 'predictor', or 'controls' and 'cases'."
+    )
+  }
+  finish_curve(built, arguments, origin)
+}
+
+#' @param given (list) The arguments.
+#' @param names (character) Another way of giving the data.
+#' @param used (string) The way that is used.
+#' @noRd
+warn_unused_data <- function(given, names, used) {
+  for (name in c(names, if (!given$smooth) c("density.controls", "density.cases"))) {
+    if (!is.null(given[[name]])) {
+      warn("unused_argument", "Argument '{name}' is not used, because the data is in {used}.")
+    }
+  }
+}
+
+#' @param columns (list) As for `study_of_columns()`, with one marker.
+#' @param options (list) The checked options of `roc()`.
+#' @return As `new_curve()`, or `NULL` if a value is missing and may not be dropped.
+#' @noRd
+curve_of_columns <- function(columns, options) {
+  study <- study_of_columns(columns, list(levels = options$levels, choice = "first"))
+  if (!options$quiet) {
+    note_levels(study, options)
+  }
+  if (!options$na.rm && (anyNA(study$scores[[1L]]) || any(is_missing_outcome(study$response)))) {
+    return(NULL)
+  }
+  built <- new_curve(study, options$direction, options$percent)
+  predictor <- columns$markers[[1L]]
+  if (is.object(predictor) || !is.numeric(predictor) && is.null(dim(predictor))) {
+    built$curve$original.predictor <- as_column(predictor, "predictor")
+  }
+  if (options$direction == "auto") note_guess(built, options$quiet) else built
+}
+
+#' @param study (list) A study.
+#' @inheritParams curve_of_columns
+#' @noRd
+note_levels <- function(study, options) {
+  if (is.null(options$levels)) {
+    levels <- study$levels
+    announce("levels", paste0("Setting levels: control = ", levels[1L], ", case = ", levels[2L]))
+  }
+}
+
+#' @inheritParams curve_of_columns
+#' @noRd
+curve_of_classes <- function(options) {
+  controls <- as_column(options$controls, "controls")
+  cases <- as_column(options$cases, "cases")
+  sizes <- c(controls = length(controls), cases = length(cases))
+  for (name in names(which(sizes == 0L))) {
+    abort("one_class", "'{name}' is empty, and a curve needs both classes.")
+  }
+  if (
+    !identical(oldClass(controls), oldClass(cases)) || !identical(levels(controls), levels(cases))
+  ) {
+    abort("score", "'controls' and 'cases' must be of the same type, with the same levels.")
+  }
+  if (!is.null(options$levels)) {
+    warn("unused_argument", "Argument 'levels' is not used, because the classes are given apart.")
+  }
+  options$levels <- c(0, 1)
+  score <- as_score(c(controls, cases), "controls' or 'cases")
+  columns <- list(response = rep(c(0, 1), sizes), markers = list(score), design = options$design)
+  built <- curve_of_columns(columns, options)
+  if (!is.null(built) && is.ordered(controls)) {
+    built$curve$original.predictor <- ordered(score)
+  }
+  built
+}

@@ -1,0 +1,73 @@
+# What roc() does once it has a curve: smooth it, and add an area, an interval and a plot.
+
+#' Split the arguments that `roc()` passes on among the steps that it is asked to take
+#' @param dots (list of quosures) The arguments.
+#' @param options (list) The checked options of `roc()`.
+#' @param own (character) The other arguments of the function that the user called.
+#' @param method (character) Those of a method that is applied to the curve afterwards.
+#' @noRd
+route_steps <- function(dots, options, own, method = NULL) {
+  for_smoothing <- c("bw", "start", "start.controls", "start.cases", kernel_arguments)
+  idle <- list(
+    `auc = TRUE` = area_arguments,
+    `plot = TRUE` = plot_arguments(),
+    `ci = TRUE` = c("of", interval_arguments(interval_kinds)),
+    `smooth = TRUE` = for_smoothing
+  )
+  # A density function may take any argument that no other step does.
+  unclaimed <- if (!is.null(options$density)) setdiff(names(dots), c(unlist(idle), method))
+  routes <- list(
+    area = if (options$auc) area_arguments,
+    smooth = if (options$smooth) c(for_smoothing, unclaimed),
+    interval = if (options$ci) c("of", interval_arguments(asked_kind(dots))),
+    plot = if (options$plot) plot_arguments(),
+    method = method
+  )
+  route_dots(dots, routes, warn, own, idle)
+}
+
+#' @param built (list or NULL) From `new_curve()`, or `NULL` if a value is missing and may not be
+#'   dropped.
+#' @param arguments (list) The `options` of `roc()`, and the arguments of its `steps`.
+#' @param origin (list) Fields that say how the curve was asked for: its `call`, and perhaps
+#'   `predictor.name` and `response.name`.
+#' @noRd
+finish_curve <- function(built, arguments, origin) {
+  if (is.null(built)) {
+    return(NA)
+  }
+  options <- arguments$options
+  steps <- arguments$steps
+  curve <- built$curve
+  curve[names(origin)] <- origin
+  if (options$smooth && !is_smoothed(curve)) {
+    curve <- smooth_within_roc(curve, options, steps$smooth)
+    curve[names(origin)] <- origin
+    built$area <- NULL
+  }
+  curve$auc <- if (options$auc) new_auc(curve, area_spec(steps$area, scale_of(curve)), built$area)
+  if (options$ci) {
+    interval <- steps$interval[!(options$auc & names(steps$interval) %in% area_arguments)]
+    interval$method <- options$ci.method %||% interval$method
+    curve$ci <- call_method(ci_of_curve, curve, interval)
+  }
+  if (options$plot) {
+    call_method(draw_curve, curve, steps$plot)
+  }
+  curve
+}
+
+#' @param curve (roc) The curve that `roc()` built.
+#' @inheritParams route_steps
+#' @param extra (list) Further arguments of `smooth()`.
+#' @noRd
+smooth_within_roc <- function(curve, options, extra) {
+  settings <- list(method = options$smooth.method, n = options$smooth.n)
+  densities <- options[c("density", "density.controls", "density.cases")]
+  smoothed <- call_method(smooth_curve, curve, c(compact(c(settings, densities)), extra))
+  fields <- c("original.predictor", "original.response", "predictor", "response", "levels")
+  if (!inherits(curve, "rustroc_design")) {
+    smoothed[fields] <- curve[fields]
+  }
+  smoothed
+}

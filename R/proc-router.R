@@ -1,0 +1,114 @@
+# The one place where the arguments of pROC's functions are sorted, when a function builds its curve
+# from data and so takes those of roc() too.
+
+#' @param dots (list of quosures) The user's dots.
+#' @param method (character) The arguments of a method that is applied to the curve afterwards.
+#' @param data (any) The user's table, if any.
+#' @param is_table (flag) Whether the data has rows that `subset` can choose.
+#' @param own (character) The other arguments of the function that the user called.
+#' @return The `options` of `roc()`, the arguments of its `steps` and of the method, and those that
+#'   choose and describe the `rows`, unevaluated.
+#' @noRd
+read_arguments <- function(
+  dots,
+  method = NULL,
+  data = NULL,
+  is_table = TRUE,
+  own = argument_names(sys.function(sys.parent()))
+) {
+  for_rows <- c(design_arguments, if (is_table) c("subset", "na.action"))
+  wanted <- c(names(roc_defaults), for_rows, if (is_lazy(data)) c("max.scores", "thin"))
+  taken <- take_dots(dots, wanted)
+  is_for_rows <- names(taken$values) %in% for_rows
+  given <- taken$values[!is_for_rows]
+  options <- replace(roc_defaults, names(given), given)
+  # Each marker of a formula may have its own direction, so that is checked with the markers.
+  directions <- options$direction
+  options <- check_options(replace(options, "direction", list(if (!is_table) directions)))
+  if (!is_table) {
+    options$design <- compact(lapply(taken$values[is_for_rows], rlang::eval_tidy))
+  }
+  list(
+    options = options,
+    directions = directions,
+    steps = route_steps(taken$rest, options, c(own, wanted), method),
+    rows = taken$values[is_for_rows]
+  )
+}
+
+#' A curve, or a list of them for several markers
+#' @inheritParams new_request
+#' @param arguments (list) From `read_arguments()`.
+#' @param call (call) The call to record.
+#' @noRd
+curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
+  request <- pooled_request(data, terms, arguments$rows, caller)
+  markers <- names(request$markers)
+  directions <- rep_len(check_directions(arguments$directions, markers), length(markers))
+  warn_unused_data(arguments$options, c("controls", "cases"), "the table")
+  if (is_lazy(data)) {
+    rules <- list(levels = arguments$options$levels, choice = "first")
+    study <- study_of_request(request, rules, logical(length(markers)))
+  } else {
+    columns <- evaluate_request(request)
+  }
+  curves <- lapply(stats::setNames(seq_along(markers), markers), function(marker) {
+    options <- replace(arguments$options, "direction", directions[marker])
+    built <- if (is_lazy(data)) {
+      collect_curve(study, marker, options)
+    } else {
+      curve_of_columns(replace(columns, "markers", list(columns$markers[marker])), options)
+    }
+    finish_curve(built, arguments, marker_origin(request, marker, call))
+  })
+  if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
+}
+
+#' The request of one of pROC's functions, which know no groups
+#' @inheritParams new_request
+#' @noRd
+pooled_request <- function(data, terms, rows, caller) {
+  if (length(own_groups(data)) > 0L) {
+    warn(
+      "ignored_groups",
+      "The data is grouped by {quoted(own_groups(data))}, but a curve pools all the rows.",
+      "For a result in each group, use auc_table() or compare_auc(), which take groups as 'by'. To
+       pool them without this warning, ungroup() first."
+    )
+  }
+  request <- new_request(data, terms, rows, caller = caller)
+  request$name_rows <- inherits(terms, "formula")
+  request
+}
+
+#' How a curve was asked for, as `finish_curve()` records it
+#' @param request (list) From `pooled_request()`.
+#' @param marker (number) Which of its markers.
+#' @inheritParams curves_of_table
+#' @noRd
+marker_origin <- function(request, marker, call) {
+  name <- names(request$markers)[marker]
+  if (!request$name_rows && !is_lazy(request$data)) {
+    return(list(call = call))
+  }
+  if (length(request$markers) > 1L && !is.null(call$formula)) {
+    call$formula <- call("~", request$outcome, as.name(name))
+  }
+  list(call = call, predictor.name = name, response.name = term_label(request$outcome))
+}
+
+#' The terms of a function that takes a table first: two columns, or a formula in place of them
+#' @param response,predictor (quosure) As the user gave them.
+#' @param dots (list of quosures) The user's dots, which may hold `formula`.
+#' @noRd
+table_terms <- function(response, predictor, dots) {
+  if (!rlang::quo_is_missing(predictor) && !rlang::quo_is_missing(response)) {
+    return(list(outcome = response, marker = predictor))
+  }
+  formula <- if (rlang::quo_is_missing(response)) dots[["formula"]] else response
+  formula <- tryCatch(rlang::eval_tidy(formula), error = function(error) NULL)
+  if (!inherits(formula, "formula")) {
+    abort("formula", "After the data, give the outcome's column and the score's, or a formula.")
+  }
+  formula
+}

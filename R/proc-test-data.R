@@ -1,0 +1,83 @@
+# roc.test() of an outcome and two scores.
+
+#' @rdname roc.test
+#' @method roc.test formula
+#' @aliases roc.test.formula
+#' @rawNamespace S3method(roc.test, formula, test_formula)
+test_formula <- function(formula, data, ...) {
+  data_name <- if (!missing(data)) label_of(substitute(data))
+  data <- if (!missing(data)) data
+  arguments <- read_arguments(rlang::enquos(...), test_arguments(), data)
+  curves <- curves_of_table(data, formula, arguments, match.call(), parent.frame())
+  if (!is_result_list(curves) || length(curves) != 2L) {
+    abort(
+      "formula",
+      "roc.test() compares two markers, so its formula must be outcome ~ first + second.",
+      "For more, see compare_auc()."
+    )
+  }
+  test <- test_predictors(curves, data_name, label_of(formula[[2L]]), arguments$steps$method)
+  if (is.list(test)) {
+    test$call <- match.call()
+  }
+  test
+}
+
+#' @rdname roc.test
+#' @method roc.test default
+#' @aliases roc.test.default
+#' @rawNamespace S3method(roc.test, default, test_vectors)
+test_vectors <- function(
+  response,
+  predictor1,
+  predictor2 = NULL,
+  na.rm = TRUE,
+  method = NULL,
+  ...
+) {
+  arguments <- read_arguments(rlang::enquos(...), test_arguments(), is_table = FALSE)
+  arguments$options$na.rm <- check_flag(na.rm, "na.rm")
+  labels <- c(label_of(substitute(predictor1)), label_of(substitute(predictor2)))
+  data_name <- NULL
+  if (NCOL(predictor1) == 2L && is.null(predictor2)) {
+    data_name <- labels[1L]
+    labels <- colnames(predictor1) %||% c("1", "2")
+    predictor2 <- predictor1[, 2L]
+    predictor1 <- predictor1[, 1L]
+  } else if (is.null(predictor2)) {
+    abort(
+      "argument",
+      "Give two predictors: 'predictor1' and 'predictor2', or two columns in 'predictor1'."
+    )
+  }
+  call <- match.call()
+  build <- function(predictor, label) {
+    curve_of_vectors(response, predictor, arguments, list(call = call, predictor.name = label))
+  }
+  curves <- stats::setNames(Map(build, list(predictor1, predictor2), labels), labels)
+  options <- c(list(method = method), arguments$steps$method)
+  test_predictors(curves, data_name, label_of(substitute(response)), options)
+}
+
+test_arguments <- function() {
+  c(setdiff(argument_names(test_curves), c("roc1", "roc2")), area_arguments, "")
+}
+
+#' @param curves (named list) Two curves, or `NA` for one with missing values.
+#' @param data_name,response_name (string) The names of their table, if any, and of the outcome.
+#' @param options (list) The arguments of `roc.test()`.
+#' @noRd
+test_predictors <- function(curves, data_name, response_name, options) {
+  if (!all(vapply(curves, is.list, NA))) {
+    return(NA)
+  }
+  second <- curves[[2L]]
+  test <- call_method(function(first, ...) test_curves(first, second, ...), curves[[1L]], options)
+  words <- c(names(curves)[1L], "and", names(curves)[2L], if (!is.null(data_name)) "in", data_name)
+  levels <- toString(empirical(second)$levels)
+  test$data.names <- paste0(paste(words, collapse = " "), " by ", response_name, " (", levels, ")")
+  if (!is.null(test$row.counts)) {
+    test$row.counts$marker <- names(curves)
+  }
+  test
+}

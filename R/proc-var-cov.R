@@ -1,0 +1,162 @@
+#' Variance and covariance of areas
+#'
+#' `var()` gives the variance of a curve's area, and `cov()` the covariance of two paired curves'
+#' areas on their complete pairs. Anything that is not a curve or an area goes to [stats::var()] and
+#' [stats::cov()]. For many curves at once, see [compare_auc()].
+#'
+#' `"delong"` is nonparametric, and the default for full areas. `"bootstrap"` (see [ci()]) is the
+#' default for partial areas and smoothed curves. `"obuchowski"` assumes binormal scores; it takes
+#' partial areas on specificity, but no weights or clusters.
+#'
+#' @param roc,roc1,roc2 (roc, smooth.roc or auc) Curves.
+#' @param method (string) See Details.
+#' @param boot.return (flag) Attach the replicates as `resampled.values`, a row for each curve.
+#' @inheritParams ci.auc
+#' @param ... (any) Arguments of [auc()], or of the function in stats.
+#' @return A number, in the square of the curve's unit. Unpaired curves have a covariance of 0.
+#' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
+#'
+#'   Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies
+#'   involving binormal ROC curve indices. *Statistics in Medicine* 16, 1529-1542.
+#' @examples
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
+#' var(curves$logistic)
+#' cov(curves$logistic, curves$neural_net)
+#' @export
+var <- function(...) UseMethod("var")
+
+#' @rawNamespace S3method(var, default, var_of_other)
+var_of_other <- function(...) stats::var(...)
+
+variance_methods <- c("delong", "bootstrap", "obuchowski")
+
+#' @rdname var
+#' @method var roc
+#' @aliases var.roc
+#' @rawNamespace S3method(var, roc, var_of_curve)
+#' @rawNamespace S3method(var, smooth.roc, var_of_curve)
+#' @rawNamespace S3method(var, auc, var_of_curve)
+var_of_curve <- function(
+  roc,
+  method = c("delong", "bootstrap", "obuchowski"),
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  reuse.auc = TRUE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
+  routed <- route_dots(rlang::enquos(...), list(area = area_arguments))
+  warn_deprecated(progress, parallel)
+  curves <- list(with_area(roc, reuse.auc, routed$area))
+  method <- choose_method(method, variance_methods, curves)
+  if (method != "bootstrap") {
+    warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
+  }
+  variance <- area_covariance(curves, method, mget(bootstrap_arguments))[[1L]]
+  warn_degenerate(variance, full_area(curves[[1L]]), "var()")
+  variance
+}
+
+#' @rdname var
+#' @export
+cov <- function(...) UseMethod("cov")
+
+#' @rawNamespace S3method(cov, default, cov_of_other)
+cov_of_other <- function(...) stats::cov(...)
+
+#' @rdname var
+#' @method cov roc
+#' @aliases cov.roc
+#' @rawNamespace S3method(cov, roc, cov_of_curves)
+#' @rawNamespace S3method(cov, smooth.roc, cov_of_curves)
+#' @rawNamespace S3method(cov, auc, cov_of_curves)
+cov_of_curves <- function(
+  roc1,
+  roc2,
+  method = c("delong", "bootstrap", "obuchowski"),
+  reuse.auc = TRUE,
+  boot.n = 2000,
+  boot.stratified = TRUE,
+  boot.return = FALSE,
+  progress = NULL,
+  parallel = FALSE,
+  ...
+) {
+  routed <- route_dots(rlang::enquos(...), list(area = area_arguments))
+  warn_deprecated(progress, parallel)
+  curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area))
+  if (is.null(curves)) {
+    inform("unpaired", "The curves are of different subjects, so their covariance is 0.")
+    return(0)
+  }
+  method <- choose_method(method, variance_methods, curves)
+  if (method != "bootstrap") {
+    warn_idle(c(bootstrap_arguments, "boot.return"), "method = \"bootstrap\"")
+  }
+  covariance <- area_covariance(curves, method, mget(bootstrap_arguments))
+  warn_degenerate(sum(diag(covariance)), vapply(curves, full_area, 0), "cov()")
+  replicates <- if (check_flag(boot.return, "boot.return")) attr(covariance, "replicates")
+  structure(covariance[1L, 2L], resampled.values = replicates)
+}
+
+#' The covariance matrix of the curves' own areas, on the first curve's scale
+#' @param curves (list) Aligned curves, with their areas.
+#' @param method (string) One of `variance_methods`.
+#' @param options (list) As for `bootstrap()`.
+#' @noRd
+area_covariance <- function(curves, method, options) {
+  scale <- scale_of(curves[[1L]])
+  if (method == "bootstrap") {
+    values <- bootstrap_areas(curves, options) * (scale / vapply(curves, scale_of, 0))
+    return(structure(stats::cov(t(values)), replicates = values))
+  }
+  covariance <- if (method == "delong") {
+    estimate_together(lapply(curves, study_of))$covariance
+  } else {
+    binormal_covariance(curves)
+  }
+  matrix(nan_to_na(covariance), length(curves)) * scale^2
+}
+
+#' @param curve (roc) A curve with its area.
+#' @noRd
+curve_gradient <- function(curve) {
+  line <- unname(stats::coef(fit_binormal(curve, bare = TRUE)))
+  spec <- spec_of(curve$auc)
+  if (is.null(spec)) {
+    # As pROC does, this describes the curve's mirror image, which has the same full area.
+    return(binormal_gradient(line[1L], -line[2L]))
+  }
+  if (spec$axis != "specificity") {
+    abort(
+      "unsupported",
+      "The binormal formula covers ranges of specificity only.",
+      "For a range of sensitivity, use the bootstrap."
+    )
+  }
+  scale <- scale_of(curve)
+  gradient <- binormal_gradient(-line[1L] / line[2L], -1 / line[2L], 1 - spec$limits / scale)
+  stretch <- diff(correct_area(0:1, spec, scale, TRUE))
+  gradient[c("by_a", "by_b")] <- lapply(gradient[c("by_a", "by_b")], `*`, stretch)
+  gradient
+}
+
+#' @param curves (list) One or two aligned curves, with their areas.
+#' @noRd
+binormal_covariance <- function(curves) {
+  study <- paired_study(lapply(curves, study_of))
+  require_simple_sample(study, "Obuchowski's binormal variance", c("rows", "tally"))
+  sizes <- subject_counts(study)
+  correlations <- if (length(curves) == 2L) {
+    subjects <- expand_counts(study)
+    scores <- do.call(cbind, Map(orient, subjects$scores, subjects$reversed))
+    vapply(
+      1:2,
+      function(class) stats::cor(scores[row_classes(subjects) == class, , drop = FALSE])[1L, 2L],
+      0
+    )
+  }
+  gradients <- lapply(curves, curve_gradient)
+  binormal_unit_covariance(gradients, sizes[1L] / sizes[2L], correlations) / sizes[2L]
+}

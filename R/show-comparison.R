@@ -1,0 +1,171 @@
+# A comparison as the tables of a paper, and as data frames.
+
+#' @rdname compare_auc
+#' @param x (rustroc_comparison) A comparison.
+#' @param digits (whole number) Decimals of a proportion.
+#' @export
+print.rustroc_comparison <- function(x, digits = 3, ...) {
+  options <- x$options
+  number <- function(value) format_fixed(value, options$unit, digits)
+  interval <- function(table) {
+    limits <- paste(number(table$conf.low), "to", number(table$conf.high))
+    stats::setNames(list(limits), paste0(100 * options$conf.level, "% CI"))
+  }
+  show <- function(columns) print(list2DF(columns), row.names = FALSE)
+
+  design <- if (x$paired) "paired" else "unpaired (independent samples)"
+  writeLines(c(
+    paste("DeLong comparison of AUCs:", design),
+    x$classes,
+    describe_row_counts(x$row.counts),
+    ""
+  ))
+  areas <- x$estimates
+  show(c(
+    columns_before(areas, "estimate"),
+    list(AUC = number(areas$estimate), SE = number(areas$std.error)),
+    interval(areas),
+    list(cases = format_count(areas$n.cases), controls = format_count(areas$n.controls))
+  ))
+  writeLines(c("", describe_global(x$global), ""))
+  contrasts <- x$contrasts
+  show(c(
+    columns_before(contrasts, "estimate"),
+    list(difference = number(contrasts$estimate)),
+    interval(contrasts),
+    list(
+      statistic = sprintf("%.2f", contrasts$statistic),
+      p = format_p(contrasts$p.value),
+      `adjusted p` = format_p(contrasts$p.adjusted)
+    )
+  ))
+  relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
+  cat(sprintf(
+    "\nAlternative: the difference is %s %s. Adjustment: %s.\n",
+    relations[[options$alternative]],
+    format(options$null),
+    options$p.adjust.method
+  ))
+  invisible(x)
+}
+
+#' The columns that say what a row is about
+#' @param table (data frame) One of a comparison's tables.
+#' @param first (string) Its first column of results.
+#' @noRd
+columns_before <- function(table, first) table[seq_len(match(first, names(table)) - 1L)]
+
+#' @param p (numeric) P-values.
+#' @noRd
+format_p <- function(p) replace(sprintf("%.4f", p), which(p < 1e-4), "<0.0001")
+
+#' @param global (data frame) A comparison's global tests.
+#' @noRd
+describe_global <- function(global) {
+  groups <- group_labels(columns_before(global, "statistic"))
+  sprintf(
+    "Global test%s: chi-square = %.2f, df = %s, p %s",
+    if (length(groups) > 0L) paste0(" (", groups, ")") else "",
+    global$statistic,
+    global$df,
+    sub("^([^<])", "= \\1", format_p(global$p.value))
+  )
+}
+
+#' @rdname tidy.roc
+#' @export
+tidy.rustroc_comparison <- function(
+  x,
+  which = c("contrasts", "estimates", "global"),
+  ...,
+  conf.int = TRUE,
+  conf.level = x$options$conf.level
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  require_own_level(x, conf.level, "conf.level")
+  table <- x[[choose_one(which, c("contrasts", "estimates", "global"), "which")]]
+  if (check_flag(conf.int, "conf.int")) {
+    table
+  } else {
+    table[setdiff(names(table), c("conf.low", "conf.high"))]
+  }
+}
+
+#' @param comparison (rustroc_comparison) A comparison, whose intervals are already computed.
+#' @param level (number) The level that is asked for.
+#' @param name (string) That argument's name.
+#' @noRd
+require_own_level <- function(comparison, level, name) {
+  if (!isTRUE(level == comparison$options$conf.level)) {
+    abort("argument", "For another '{name}', give compare_auc() that 'conf.level'.")
+  }
+}
+
+#' @export
+glance.rustroc_comparison <- function(x, ...) cbind(x$global, paired = x$paired)
+
+#' @export
+summary.rustroc_comparison <- function(object, ...) {
+  route_dots(rlang::enquos(...))
+  object
+}
+
+#' @export
+confint.rustroc_comparison <- function(
+  object,
+  parm = NULL,
+  level = object$options$conf.level,
+  ...
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  require_own_level(object, level, "level")
+  table <- object$estimates
+  labels <- group_labels(columns_before(table, "estimate"))
+  valid <- if (is.character(parm)) labels else c(seq_along(labels), -seq_along(labels))
+  if (!all(parm %in% valid)) {
+    abort("argument", "'parm' must name or number some of {quoted(labels)}.")
+  }
+  limit_matrix(table$conf.low, table$conf.high, labels, level)[parm %||% TRUE, , drop = FALSE]
+}
+
+#' @export
+vcov.rustroc_comparison <- function(object, ...) {
+  groups <- columns_before(object$global, "statistic")
+  if (ncol(groups) == 0L) {
+    object$covariance[[1L]]
+  } else {
+    stats::setNames(object$covariance, group_labels(groups))
+  }
+}
+
+#' @rdname autoplot.roc
+#' @method autoplot rustroc_comparison
+#' @aliases autoplot.rustroc_comparison
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_comparison, figure_of_comparison)
+figure_of_comparison <- function(object, which = c("estimates", "contrasts"), ...) {
+  route_dots(rlang::enquos(...), report = abort)
+  which <- choose_one(which, c("estimates", "contrasts"), "which")
+  table <- object[[which]]
+  options <- object$options
+  is_area <- which == "estimates"
+  limits <- describe_limits(table$estimate, table$conf.low, table$conf.high, options$unit)
+  labels <- make.unique(paste0(group_labels(columns_before(table, "estimate")), "\n", limits))
+  rows <- data.frame(
+    label = factor(labels, rev(labels)),
+    table[c("estimate", "conf.low", "conf.high")]
+  )
+  quantity <- axis_title(if (is_area) "AUC" else "Difference in AUC", options$unit)
+  mapping <- map_columns(c(x = "estimate", y = "label", xmin = "conf.low", xmax = "conf.high"))
+  ggplot2::ggplot(rows, mapping) +
+    ggplot2::geom_vline(
+      xintercept = if (is_area) options$unit / 2 else options$null,
+      colour = "grey60",
+      linetype = "dashed"
+    ) +
+    ggplot2::geom_pointrange(colour = series_colours[1L], na.rm = TRUE) +
+    ggplot2::labs(
+      x = paste0(quantity, ", with ", 100 * options$conf.level, "% interval"),
+      y = NULL
+    ) +
+    figure_theme()
+}

@@ -1,0 +1,33 @@
+# A table of results, which also says what it was computed from.
+
+#' @param table (data frame) The results.
+#' @param classes (string) From `describe_classes()`.
+#' @param row_counts (data frame) From `count_rows()`.
+#' @noRd
+new_table <- function(table, classes, row_counts) {
+  about <- list(classes = classes, row.counts = row_counts, size = nrow(table))
+  structure(table, about = about, class = c("rustroc_table", "data.frame"))
+}
+
+#' What a table says of its input, unless rows were since taken away or bound to it
+#' @param table (rustroc_table) The table.
+#' @noRd
+about_table <- function(table) {
+  about <- attr(table, "about")
+  if (identical(about$size, nrow(table))) about
+}
+
+#' @export
+print.rustroc_table <- function(x, ...) {
+  NextMethod()
+  about <- about_table(x)
+  writeLines(c(about$classes, describe_row_counts(about$row.counts)))
+  invisible(x)
+}
+
+# A part of the table is a plain data frame.
+#' @export
+`[.rustroc_table` <- function(x, ...) {
+  x <- structure(x, about = NULL, class = "data.frame")
+  x[...]
+}

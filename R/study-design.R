@@ -1,0 +1,107 @@
+# Identifiers, counts, weights and clusters.
+
+#' @param given (list) Those of `design_arguments` that the user gave.
+#' @param rows (number) The length of the outcome.
+#' @return The same, checked, or `NULL` if there are none.
+#' @noRd
+as_design <- function(given, rows) {
+  if (length(given) == 0L) {
+    return(NULL)
+  }
+  for (name in names(given)) {
+    column <- as_unlabelled(given[[name]], name)
+    check_length(length(column), rows, name)
+    read <- if (name %in% c("id", "cluster")) as_labels else as_masses
+    given[[name]] <- read(column, name)
+  }
+  if (anyDuplicated(given$id) > 0L) {
+    abort(
+      "design",
+      "'id' must name each subject once, but {quoted(given$id[anyDuplicated(given$id)])} is
+       repeated.",
+      "For several rows of one subject, use 'cluster'."
+    )
+  }
+  given
+}
+
+#' @param x (vector) Identifiers or cluster labels.
+#' @param name (string) The argument's name.
+#' @noRd
+as_labels <- function(x, name) {
+  if (!is.atomic(x) || is.complex(x) || is.raw(x)) {
+    abort("design", "'{name}' must be a vector of numbers, text, dates or a factor.")
+  }
+  if (is.factor(x) || inherits(x, "integer64")) {
+    x <- as.character(x)
+  }
+  # Dates keep their class, so that they can be matched with their text.
+  x <- if (inherits(x, c("Date", "POSIXct"))) unname(x) else as.vector(x)
+  # read.csv() leaves an empty cell of a text column as "".
+  is_missing <- is.na(x) | (if (is.character(x)) !nzchar(without_spaces(x)) else FALSE)
+  if (any(is_missing)) {
+    abort("design", "'{name}' is missing in row {which(is_missing)[1L]}.")
+  }
+  x
+}
+
+#' @param x (vector) Counts or weights.
+#' @param name (string) The argument's name.
+#' @noRd
+as_masses <- function(x, name) {
+  if (!is.numeric(x) && !is.logical(x)) {
+    abort("design", "'{name}' must be numeric, but it is of class {quoted(class(x))}.")
+  }
+  x <- as.numeric(x)
+  refuse <- function(is_bad, rule) {
+    row <- which(is_bad)[1L]
+    if (!is.na(row)) {
+      abort("design", "'{name}' must be {rule}: row {row} is {x[row]}.")
+    }
+  }
+  refuse(!is.finite(x) | x < 0, "finite and not negative or missing")
+  if (name == "counts") {
+    refuse(x != round(x), "whole numbers (for sampling weights, use 'weights')")
+    check_total_count(sum(x))
+  } else if (any(x > 0)) {
+    check_weight_range(min(x[x > 0]), max(x))
+    # Only the ratios of weights matter, and their sum must not overflow.
+    x <- x / max(x)
+  }
+  x
+}
+
+#' @param total (number) The sum of the counts, which a double must hold exactly.
+#' @noRd
+check_total_count <- function(total) {
+  if (isTRUE(total > 2^53)) {
+    abort("limit", "'counts' add up to {format(total)}, and the limit is 2^53.")
+  }
+}
+
+#' @param lightest,heaviest (number) The extremes of the weights that are not zero.
+#' @param most (number) The largest ratio that the engine can compute with.
+#' @noRd
+check_weight_range <- function(lightest, heaviest, most = 1e300) {
+  if (isTRUE(heaviest / most > lightest)) {
+    abort(
+      "limit",
+      "'weights' run from {format(lightest)} to {format(heaviest)}. Their ratio may be at most
+       {format(most)} here, or the smallest would be lost."
+    )
+  }
+}
+
+#' @param design (list or NULL) From `as_design()`.
+#' @param index (integer) The rows to keep.
+#' @noRd
+subset_design <- function(design, index) {
+  if (!is.null(design)) lapply(design[intersect(design_arguments, names(design))], `[`, index)
+}
+
+#' Each row's count times its weight, or `NULL` if there are neither
+#' @inheritParams subset_design
+#' @noRd
+design_masses <- function(design) {
+  if (!is.null(design$counts %||% design$weights)) (design$counts %||% 1) * (design$weights %||% 1)
+}

@@ -1,0 +1,136 @@
+# A request evaluated in memory.
+
+#' @param request (list) From `new_request()`. With `name_rows`, the outcome gets the rows' names.
+#' @return The `response`, its `name`, and lists of the `markers`, the `design` and the columns of
+#'   `by`, all in the rows that were asked for.
+#' @noRd
+evaluate_request <- function(request) {
+  data <- request$data
+  name <- term_label(request$outcome)
+  response <- as_column(evaluate_terms(list(request$outcome), request)[[1L]], name)
+  if (
+    isTRUE(request$name_rows) && is.null(names(response)) && !inherits(response, "haven_labelled")
+  ) {
+    is_by_row <- is.data.frame(data) && nrow(data) == length(response)
+    names(response) <- if (is.null(response)) {
+      NULL
+    } else if (is_by_row) {
+      row.names(data)
+    } else {
+      seq_along(response)
+    }
+  }
+  columns <- list(
+    markers = evaluate_terms(request$markers, request),
+    design = compact(evaluate_terms(request$design, request, may_be_vectors = TRUE)),
+    by = lapply(stats::setNames(nm = request$by), column_of, data = data)
+  )
+  for (part in columns) {
+    Map(check_length, lapply(part, NROW), length(response), names(part), name)
+  }
+  rows <- chosen_rows(request, c(list(response), columns$markers))
+  if (!is.null(rows)) {
+    take <- function(x) if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+    response <- take(response)
+    columns <- lapply(columns, lapply, take)
+  }
+  c(list(response = response, name = name), columns)
+}
+
+#' @param terms (list) Terms of a request.
+#' @inheritParams evaluate_request
+#' @param may_be_vectors (flag) Whether it is usual for them to come from outside the data.
+#' @noRd
+evaluate_terms <- function(terms, request, may_be_vectors = FALSE) {
+  data <- request$data
+  # One match for all the plain names: looking each one up would be slow in a wide table.
+  columns <- if (is.list(data)) column_names(data) else character()
+  columns[columns %in% columns[duplicated(columns)]] <- NA
+  bare <- vapply(terms, function(term) if (is.name(term)) as.character(term) else "", "")
+  positions <- match(bare, columns, incomparables = "")
+  Map(
+    function(term, position) {
+      if (is.na(position)) {
+        evaluate_term(term, request, may_be_vectors)
+      } else {
+        .subset2(data, position)
+      }
+    },
+    terms,
+    positions
+  )
+}
+
+#' @param term (quosure, language or string) One term.
+#' @inheritParams evaluate_terms
+#' @noRd
+evaluate_term <- function(term, request, may_be_vectors) {
+  data <- request$data
+  is_argument <- rlang::is_quosure(term)
+  written <- if (is_argument) rlang::quo_squash(term) else term
+  env <- if (is_argument) rlang::quo_get_env(term) else request$env
+  is_column <- is.name(written) &&
+    (label_of(written) %in% names(data) || !is_variable(label_of(written), env))
+  if (is.list(data) && (is_column || is.character(term))) {
+    return(column_of(data, label_of(written)))
+  }
+  value <- evaluate_expression(term, data, env)
+  if (is_argument && is.list(data) && rlang::is_string(value)) {
+    return(column_of(data, value))
+  }
+  if (is_argument && is.name(written) && !may_be_vectors) {
+    inform(
+      "outside_data",
+      "The data has no column named '{label_of(written)}', so the variable of that name is used."
+    )
+  }
+  value
+}
+
+#' @inheritParams evaluate_term
+#' @param data (data frame, list, environment or NULL) Where to look first.
+#' @param env (environment) Where to look next.
+#' @noRd
+evaluate_expression <- function(term, data, env) {
+  withCallingHandlers(
+    if (rlang::is_quosure(term)) {
+      rlang::eval_tidy(term, if (is.list(data)) data)
+    } else {
+      eval(term, data, env)
+    },
+    error = function(error) {
+      abort("column", "{term_label(term)} cannot be evaluated: {conditionMessage(error)}")
+    }
+  )
+}
+
+#' The rows that `subset` and `na.action` keep, or `NULL` for all
+#' @inheritParams evaluate_request
+#' @param columns (list) The outcome and the markers.
+#' @noRd
+chosen_rows <- function(request, columns) {
+  size <- length(columns[[1L]])
+  subset <- if (!is.null(request$subset)) evaluate_expression(request$subset, request$data)
+  rows <- if (!is.null(subset)) subset_positions(subset, columns[[1L]])
+  if (is.null(request$na.action)) {
+    return(rows)
+  }
+  is_complete <- do.call(stats::complete.cases, unname(columns))
+  frame <- data.frame(row = seq_len(size), complete = ifelse(is_complete, TRUE, NA))
+  match.fun(request$na.action)(frame[rows %||% TRUE, ])$row
+}
+
+#' @param subset (logical, numeric or character) What the user gave.
+#' @param response (vector) The outcome, whose names are the rows' names.
+#' @noRd
+subset_positions <- function(subset, response) {
+  if (is.logical(subset) && length(response) %% max(1L, length(subset)) == 0L) {
+    return(which(rep_len(subset, length(response))))
+  }
+  tryCatch(
+    vctrs::vec_as_location(subset, length(response), names(response), missing = "remove"),
+    error = function(error) {
+      abort("argument", "'subset' must be TRUE or FALSE for each row, or the numbers of some rows.")
+    }
+  )
+}

@@ -1,0 +1,98 @@
+# The outcome and the markers that a formula names.
+#
+# stats::terms() would take time and memory that grow with the square of the number of markers, and
+# it drops some terms without a word.
+
+#' @param formula (formula) `outcome ~ marker + ...`.
+#' @param columns (character) The names that a dot stands for.
+#' @return The `outcome` and a named list of `markers`, unevaluated.
+#' @noRd
+formula_parts <- function(formula, columns = character()) {
+  if (!inherits(formula, "formula") || length(formula) != 3L) {
+    abort("formula", "'formula' must have the form outcome ~ marker.")
+  }
+  outcome <- formula[[2L]]
+  others <- setdiff(columns, c(all.vars(outcome), "", NA))
+  markers <- formula_terms(formula[[3L]], lapply(stats::setNames(nm = others), as.name))
+  if (length(markers) == 0L) {
+    refuse_formula(formula[[3L]])
+  }
+  list(outcome = outcome, markers = markers)
+}
+
+#' @param side (language) The right side of a formula, or a part of it.
+#' @param dot (named list) The terms that a dot stands for.
+#' @noRd
+formula_terms <- function(side, dot) {
+  # A sum nests to the left, as deep as it is long, so it is unwound in a loop.
+  steps <- list()
+  while (rlang::is_call(side, c("+", "-"), n = 2L)) {
+    steps[[length(steps) + 1L]] <- list(is_added = rlang::is_call(side, "+"), term = side[[3L]])
+    side <- side[[2L]]
+  }
+  parts <- list(single_term(side, dot))
+  for (step in rev(steps)) {
+    if (step$is_added) {
+      parts[[length(parts) + 1L]] <- single_term(step$term, dot)
+    } else {
+      parts <- list(remove_terms(do.call(c, parts), single_term(step$term, dot), dot))
+    }
+  }
+  terms <- do.call(c, parts)
+  terms[!duplicated(names(terms))]
+}
+
+#' @param term (language or constant) One term of a sum.
+#' @inheritParams formula_terms
+#' @noRd
+single_term <- function(term, dot) {
+  if (identical(term, quote(.))) {
+    return(dot)
+  }
+  if (rlang::is_call(term, c("(", "+"), n = 1L)) {
+    return(formula_terms(term[[2L]], dot))
+  }
+  # A formula that was written for a model may say whether it has an intercept.
+  if (label_of(term) %in% c("0", "1", "-1") && !is.name(term)) {
+    return(list())
+  }
+  if (rlang::is_call(term, c("|", "||"))) {
+    abort(
+      "formula",
+      "The | in {label_of(term)} would be read as \"or\", and not as a grouping.",
+      "For a result in each group, use auc_table() or compare_auc() with 'by'. For \"or\", use I()."
+    )
+  }
+  if (
+    !is.language(term) || rlang::is_call(term, c("-", "*", "/", ":", "^", "%in%", "~", "offset"))
+  ) {
+    refuse_formula(term)
+  }
+  stats::setNames(list(term), label_of(term))
+}
+
+#' @param terms,removed (named list) Terms, and those that follow a minus sign.
+#' @inheritParams formula_terms
+#' @noRd
+remove_terms <- function(terms, removed, dot) {
+  idle <- setdiff(names(removed), names(terms))
+  has_dot <- length(dot) > 0L && all(names(dot) %in% names(terms))
+  if (length(idle) > 0L && !has_dot) {
+    warn(
+      "formula",
+      "In a formula, minus removes a marker and does not subtract, so {quoted(idle)} is not used.",
+      "For a difference, write I(a - b)."
+    )
+  }
+  terms[!names(terms) %in% names(removed)]
+}
+
+#' @param term (language or constant) What is not a marker.
+#' @noRd
+refuse_formula <- function(term) {
+  abort(
+    "formula",
+    "The right side of 'formula' must list markers joined by +, but it has {label_of(term)}.",
+    "Put arithmetic inside I(), as in I(-x) or I(a * b)."
+  )
+}

@@ -1,0 +1,67 @@
+# The groups of `by`.
+
+#' @param columns (list) The grouping columns, perhaps none.
+#' @return `NULL`, or each row's group as `index`, and the groups' `count` and `keys`, which are
+#'   sorted with `NA` last.
+#' @noRd
+index_groups <- function(columns) {
+  if (length(columns) == 0L) {
+    return(NULL)
+  }
+  table <- list2DF(Map(
+    function(column, name) unname(as_column(column, name)),
+    columns,
+    names(columns)
+  ))
+  if (any(vapply(table, is.list, NA))) {
+    abort("column", "'by' must name columns of single values, but one of them is a list.")
+  }
+  index <- vctrs::vec_rank(table, ties = "dense", nan_distinct = TRUE)
+  examples <- integer(max(index))
+  examples[index] <- seq_along(index)
+  list(index = index, count = length(examples), keys = vctrs::vec_slice(table, examples))
+}
+
+#' A row for each of a study's groups, or one row without columns
+#' @param study (list) A study.
+#' @noRd
+group_keys <- function(study) study$groups$keys %||% list2DF(nrow = 1L)
+
+#' @param groups (data frame) Keys.
+#' @noRd
+group_labels <- function(groups) do.call(paste, c(unname(lapply(groups, as.character)), sep = "/"))
+
+#' Put the groups' keys before the results
+#' @param groups (data frame) One row for each group.
+#' @param results (list) Columns, with the same number of rows for each group.
+#' @noRd
+bind_groups <- function(groups, results) {
+  clash <- intersect(names(groups), names(results))
+  if (length(clash) > 0L) {
+    abort("column", "Rename the 'by' column {quoted(clash)}: the result has one of that name.")
+  }
+  keys <- vctrs::vec_rep_each(groups, length(results[[1L]]) / nrow(groups))
+  list2DF(c(keys, lapply(results, unname)))
+}
+
+#' @param study (list) A study whose groups are to be compared as independent samples.
+#' @noRd
+refuse_shared_clusters <- function(study) {
+  if (is.null(study$design$cluster)) {
+    return()
+  }
+  is_shared <- if (study$source == "table") {
+    pairs <- dplyr::count(study$all_rows, .data$cluster_id, .data$group_id, name = "rows")
+    spans <- dplyr::count(pairs, .data$cluster_id, name = "groups")
+    collect_numbers(dplyr::count(dplyr::filter(spans, .data$groups > 1L)))$n > 0
+  } else {
+    pairs <- vctrs::data_frame(cluster = study$clusters, group = study$groups$index)
+    vctrs::vec_duplicate_any(vctrs::vec_unique(pairs)$cluster)
+  }
+  if (is_shared) {
+    abort(
+      "unsupported",
+      "Some clusters span several groups, so the groups are not independent samples."
+    )
+  }
+}

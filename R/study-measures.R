@@ -1,0 +1,113 @@
+# What can be measured, and on which studies. Any other mix is refused here, by name.
+
+# Each measure has a file of the same name in the Rust core's measure/ folder. Its entry has:
+# * `label`, for messages;
+# * `sources`, where the rows may be (see study-object.R), if not only in memory;
+# * `designs`, the parts of a design that it honours, if not all;
+# * `in_tables`, if auc_table() offers it, and then `limits`, unless it has the area's intervals.
+measures <- list(
+  auc = list(
+    label = "The area",
+    sources = c("rows", "table", "tally", "thinned"),
+    in_tables = TRUE
+  ),
+  ks = list(
+    label = "The Kolmogorov-Smirnov distance",
+    in_tables = TRUE,
+    # A largest gap is biased upwards, so the lower limit allows for the error at every threshold
+    # at once (Dvoretzky, Kiefer and Wolfowitz's bound). The upper limit needs only one threshold.
+    limits = function(estimate, controls, cases, conf.level) {
+      spread <- sqrt(1 / controls + 1 / cases)
+      list(
+        low = pmax(estimate - spread * sqrt(log(2 / (1 - conf.level)) / 2), 0),
+        high = pmin(estimate + spread * stats::qnorm((1 + conf.level) / 2) / 2, 1)
+      )
+    }
+  ),
+  partial.auc = list(label = "A partial area"),
+  average.precision = list(label = "Average precision"),
+  multiclass = list(label = "The multiclass interval", designs = character()),
+  rate = list(label = "A rate"),
+  point = list(label = "A point of the curve"),
+  thresholds = list(label = "The rates at a threshold"),
+  best = list(label = "The best point"),
+  out.of.bag = list(label = "The out-of-bag estimate"),
+  callback = list(label = "A smoothed curve")
+)
+
+#' @param name (string) One of `measures`.
+#' @param settings (list) What the core needs to know of it, such as the band of a partial area.
+#' @noRd
+new_measure <- function(name, settings = list()) c(list(name = name), settings, measures[[name]])
+
+#' @param name (string) What the user gave as `measure`.
+#' @noRd
+table_measure <- function(name) {
+  offered <- names(Filter(function(entry) isTRUE(entry$in_tables), measures))
+  if (length(name) != 1L) {
+    abort("argument", "'measure' must be one of {quoted(offered)}.")
+  }
+  new_measure(choose_one(name, offered, "measure"))
+}
+
+#' Refuse a study that a measure or a method cannot handle
+#' @param study (list) A study.
+#' @param needs (list) A measure, or the `label`, `sources` and `designs` of a method.
+#' @noRd
+require_support <- function(study, needs) {
+  if (!study$source %in% (needs$sources %||% "rows")) {
+    refuse_source(study$source, needs$label)
+  }
+  if (is.null(needs$designs)) {
+    return()
+  }
+  used <- c(names(study$design), study$hidden_design)
+  refused <- setdiff(intersect(c("counts", "weights", "cluster"), used), needs$designs)
+  if (length(refused) > 0L) {
+    abort("unsupported", "{needs$label} cannot honour {paste0(\"'\", refused, \"'\")}.")
+  }
+}
+
+#' @param source (string) Where a study's rows are.
+#' @param label (string) What needs more than that.
+#' @noRd
+refuse_source <- function(source, label) {
+  switch(
+    source,
+    table = abort(
+      "unsupported",
+      "{label} is not computed in a database.",
+      "Bring the columns into R with dplyr::collect()."
+    ),
+    tally = abort(
+      "needs_rows",
+      "{label} needs the rows, but the curve was tallied in a database.",
+      "Use compare_auc() or auc_table() on the table, or collect() the rows first."
+    ),
+    thinned = abort(
+      "needs_rows",
+      "{label} needs more than the few points that a thinned curve keeps.",
+      "Build the curve without 'thin', or use compare_auc() or auc_table() on the table."
+    ),
+    abort(
+      "unsupported",
+      "{label} needs the subjects, but this curve was made from densities or rates alone.",
+      "Build the curve from an outcome and a score."
+    )
+  )
+}
+
+#' @inheritParams require_support
+#' @param label (string) A method that needs every point of the curve, but not the rows.
+#' @noRd
+require_all_points <- function(study, label) {
+  require_support(study, list(label = label, sources = c("rows", "tally", "none")))
+}
+
+#' @inheritParams require_support
+#' @param label (string) A method that assumes a simple random sample.
+#' @param sources (character) Where the rows may be.
+#' @noRd
+require_simple_sample <- function(study, label, sources = "rows") {
+  require_support(study, list(label = label, sources = sources, designs = "counts"))
+}

@@ -1,0 +1,131 @@
+# A study is the user's input made canonical. It is a list, which the core reads as it is:
+#
+# * `source` says where the rows are: "rows" in memory, a "table" in a database, a "tally" that was
+#   collected from one, a "thinned" tally, or "none" for a curve that has only its points.
+# * `response` is the outcome, `name` its name and `levels` its classes. `outcome` and `codes` are
+#   the same for the core.
+# * `scores` is a list of markers (a matrix holds several), and `markers` their names. `reversed`
+#   says for each whether lower means case.
+# * `design` holds `id`, `counts`, `weights` and `cluster`, if given. `clusters` numbers the last.
+# * `groups` is from `index_groups()`.
+#
+# study-database.R says what a "table" has in place of columns.
+
+#' @param outcome (list) From `read_outcome()`.
+#' @param scores (list) Vectors from `as_score()`, or numeric matrices.
+#' @param reversed (logical) For each marker, whether lower means case.
+#' @param design (list or NULL) From `as_design()`.
+#' @noRd
+new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
+  cluster <- design$cluster
+  list(
+    source = "rows",
+    response = outcome$response,
+    levels = outcome$levels,
+    outcome = outcome$outcome,
+    codes = outcome$codes,
+    scores = scores,
+    reversed = reversed,
+    design = design,
+    clusters = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
+  )
+}
+
+#' The outcome of `new_study()`, from values whose classes are already settled
+#' @inheritParams encode_outcome
+#' @noRd
+known_outcome <- function(response, levels) {
+  c(list(response = response, levels = levels), encode_outcome(response, levels))
+}
+
+#' The study of some rows, in any order and with repeats
+#' @param study (list) A study in memory, without groups.
+#' @param rows (integer or NULL) The rows, or `NULL` for all.
+#' @param design (list or NULL) The design of those rows.
+#' @noRd
+subset_study <- function(study, rows, design = subset_design(study$design, rows)) {
+  if (is.null(rows)) {
+    return(study)
+  }
+  outcome <- study[c("levels", "codes")]
+  outcome$response <- study$response[rows]
+  outcome$outcome <- study$outcome[rows]
+  new_study(
+    outcome,
+    lapply(study$scores, `[`, rows),
+    study$reversed,
+    if (length(design) > 0L) design
+  )
+}
+
+#' Which rows have a class, every score, and a weight above zero
+#' @param study (list) A study in memory.
+#' @noRd
+is_usable <- function(study) {
+  has_scores <- Reduce(`&`, lapply(study$scores, function(score) !is.na(score)))
+  !is.na(row_classes(study)) & has_scores & (design_masses(study$design) %||% 1) > 0
+}
+
+#' The same study with one row for each subject, for methods that resample or rank subjects
+#' @inheritParams is_usable
+#' @noRd
+expand_counts <- function(study) {
+  counts <- study$design$counts
+  if (is.null(counts)) {
+    return(study)
+  }
+  if (sum(counts) > 1e8) {
+    abort("limit", "This method needs a row for each subject: 'counts' may add up to at most 1e8.")
+  }
+  rows <- rep.int(seq_along(counts), counts)
+  design <- study$design[intersect(c("weights", "cluster"), names(study$design))]
+  subset_study(study, rows, subset_design(design, rows))
+}
+
+#' The markers of studies of the same rows, as one study
+#' @param studies (list) The studies.
+#' @noRd
+join_studies <- function(studies) {
+  study <- studies[[1L]]
+  study$scores <- lapply(studies, function(each) each$scores[[1L]])
+  study$reversed <- vapply(studies, `[[`, NA, "reversed", USE.NAMES = FALSE)
+  study
+}
+
+#' The number of subjects in each class, or with `masses` their sum
+#' @param study (list) A study whose rows are all usable.
+#' @param masses (numeric or NULL) What each row counts for.
+#' @noRd
+class_sizes <- function(study, masses = study$design$counts) {
+  classes <- row_classes(study)
+  if (is.null(masses)) {
+    tabulate(classes, length(study$codes))
+  } else {
+    as.vector(rowsum(masses, classes))
+  }
+}
+
+#' Scores or thresholds to or from the core's scale, on which higher means case
+#' @param x (numeric) The values.
+#' @param reversed (flag) Whether lower means case.
+#' @noRd
+orient <- function(x, reversed) if (reversed) 0 - x else 0 + x
+
+#' For each marker, whether lower means case
+#' @param direction (character) "<" or ">", once or for each marker.
+#' @param count (number) The number of markers.
+#' @param names (character or NULL) Their names.
+#' @noRd
+is_reversed <- function(direction, count, names) {
+  if (!is.null(names(direction)) && !is.null(names)) {
+    direction <- if (setequal(names(direction), names)) direction[names]
+  }
+  is_valid <- is.character(direction) && all(direction %in% c("<", ">"))
+  if (!is_valid || !length(direction) %in% c(1L, count)) {
+    abort(
+      "argument",
+      "'direction' must be \"<\" or \">\": once, or once for each marker. It is never guessed."
+    )
+  }
+  rep_len(unname(direction) == ">", count)
+}

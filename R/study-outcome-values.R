@@ -1,0 +1,104 @@
+# Outcomes as users bring them, made into codes for the core.
+
+#' @inheritParams as_column
+#' @return A logical, numeric, character or factor vector.
+#' @noRd
+as_outcome <- function(x, name = "response") {
+  if (length(x) > max_rows) {
+    refuse_rows()
+  }
+  if (!is.null(attributes(x))) {
+    x <- as_unlabelled(x, name)
+    if (is.object(x) && is.atomic(x) && !is.factor(x)) {
+      x <- if (is.numeric(x)) as.numeric(x) else as.character(x)
+    }
+  }
+  if (!typeof(x) %in% c("logical", "integer", "double", "character")) {
+    abort(
+      "outcome",
+      "'{name}' must be a logical, numeric, character or factor vector, but it is of class
+       {quoted(class(x))}."
+    )
+  }
+  if (length(x) == 0L) {
+    abort("empty", "'{name}' has no rows.")
+  }
+  x
+}
+
+#' The values that occur, in the order of `levels(as.factor())`
+#'
+#' A blank is a missing value: `read.csv()` leaves an empty cell of a text column as "".
+#' @param response (vector) From `as_outcome()`.
+#' @noRd
+outcome_values <- function(response) {
+  if (is.numeric(response) || is.logical(response)) {
+    values <- core(rs_two_values, response)
+    if (is.null(values)) {
+      return(sort(unique(as.vector(response))))
+    }
+    if (length(values) == 2L && values[1L] > values[2L]) {
+      values <- rev(values)
+    }
+    return(as.vector(values, typeof(response)))
+  }
+  if (is.factor(response)) {
+    values <- levels(response)[tabulate(response, nlevels(response)) > 0L]
+  } else {
+    values <- unique(as.vector(response))
+    values <- values[order(as_utf8(values))]
+  }
+  values[!is.na(values) & nzchar(without_spaces(values))]
+}
+
+#' @param text (character) Labels, from which all kinds of space are taken out.
+#' @noRd
+without_spaces <- function(text) {
+  stringi::stri_replace_all_charclass(as_utf8(text), "[\\p{White_Space}\\p{Cf}]", "")
+}
+
+#' Which rows have no outcome
+#' @inheritParams outcome_values
+#' @noRd
+is_missing_outcome <- function(response) {
+  if (is.character(response) || is.factor(response)) {
+    return(!response %in% outcome_values(response))
+  }
+  is.na(response)
+}
+
+#' The outcome in the form that the core reads, without a copy where possible
+#' @param response (vector) From `as_outcome()`.
+#' @param levels (vector) The value of each class. Of two, the control's comes first.
+#' @return The `outcome`, and the `codes` that stand for the classes in it.
+#' @noRd
+encode_outcome <- function(response, levels) {
+  if (is.object(response) && is.factor(response)) {
+    return(list(outcome = response, codes = match(as.character(levels), base::levels(response))))
+  }
+  if (is.numeric(response) || is.logical(response)) {
+    codes <- level_numbers(levels)
+    # The text of a fraction may have lost digits, so fractions are compared as text.
+    if (!anyNA(codes) && all(codes == round(codes))) {
+      return(list(outcome = response, codes = codes))
+    }
+  }
+  list(outcome = match(as.character(response), as.character(levels)), codes = seq_along(levels))
+}
+
+#' @param levels (vector) Numbers or logicals, perhaps as text.
+#' @noRd
+level_numbers <- function(levels) {
+  if (!is.character(levels)) {
+    return(as.numeric(levels))
+  }
+  known <- c(0, 1, 0, 1)[match(levels, c("0", "1", "FALSE", "TRUE"))]
+  if (anyNA(known)) suppressWarnings(as.numeric(levels)) else known
+}
+
+#' Each row's class: 1 for a control, 2 for a case, `NA` for any other row
+#' @param coded (list) A study, or the result of `encode_outcome()`.
+#' @noRd
+row_classes <- function(coded) {
+  match(as.vector(unclass(coded$outcome)), coded$codes, incomparables = NA)
+}

@@ -1,0 +1,131 @@
+# A request says which columns of a table make a study. It is unevaluated, so that R or a database
+# can evaluate it. It holds:
+# * `data`; the `outcome` and a named list of `markers`; and `env`, for names that are no columns.
+#   A term is part of a formula, or a quosure if it was an argument of its own.
+# * `design`, a quosure or a column's name for each of `design_arguments` that was given.
+# * `by`, the names of the grouping columns; the quosure `subset`; and `na.action`.
+
+#' @param data (any) What the user gave.
+#' @noRd
+is_lazy <- function(data) inherits(data, "tbl_lazy")
+
+#' @inheritParams is_lazy
+#' @noRd
+column_names <- function(data) as.character(if (is_lazy(data)) colnames(data) else names(data))
+
+#' @inheritParams is_lazy
+#' @noRd
+own_groups <- function(data) {
+  if (inherits(data, c("grouped_df", "tbl_lazy"))) dplyr::group_vars(data) else character()
+}
+
+#' @param data (data frame, lazy table, list, matrix, environment or NULL) Columns.
+#' @param terms (formula or list) `outcome ~ marker + ...`, or the quosures `outcome` and `marker`.
+#' @param rows (list) The design, `subset` and `na.action`, as far as they were given.
+#' @param by (character) The grouping columns.
+#' @param caller (environment or NULL) Where to look for what the formula's environment lacks.
+#' @noRd
+new_request <- function(data, terms, rows = list(), by = character(), caller = NULL) {
+  if (is.matrix(data)) {
+    data <- as.data.frame(data)
+  }
+  if (!is.null(data) && !is.list(data) && !is.environment(data)) {
+    abort("argument", "'data' must be a data frame, not of class {quoted(class(data))}.")
+  }
+  rows <- Filter(function(row) !rlang::is_quosure(row) || !rlang::quo_is_null(row), compact(rows))
+  design <- rows[intersect(design_arguments, names(rows))]
+  if (is.list(terms) && rlang::is_quosure(terms$outcome)) {
+    markers <- stats::setNames(list(terms$marker), term_label(terms$marker))
+    parts <- list(outcome = terms$outcome, markers = markers, env = emptyenv())
+  } else {
+    design_columns <- unlist(lapply(design, term_columns, column_names(data)))
+    parts <- formula_parts(terms, setdiff(column_names(data), c(design_columns, by)))
+    parts$env <- formula_environment(terms, column_names(data), caller)
+  }
+  c(
+    parts,
+    list(data = data, design = design, by = by, subset = rows$subset, na.action = rows$na.action)
+  )
+}
+
+#' @param term (quosure, language or string) A term of a request.
+#' @noRd
+term_label <- function(term) {
+  label_of(if (rlang::is_quosure(term)) rlang::quo_squash(term) else term)
+}
+
+#' The column that a design argument names, also through a variable, so that a dot leaves it out
+#' @inheritParams term_label
+#' @param columns (character) The table's.
+#' @noRd
+term_columns <- function(term, columns) {
+  label <- term_label(term)
+  is_variable <- rlang::is_quosure(term) && rlang::quo_is_symbol(term) && !label %in% columns
+  held <- if (is_variable) get0(label, rlang::quo_get_env(term))
+  if (rlang::is_string(held)) held else label
+}
+
+#' A formula may be written in one place and used within `with()` in another
+#' @param formula (formula) The formula.
+#' @param columns (character) The table's.
+#' @inheritParams new_request
+#' @noRd
+formula_environment <- function(formula, columns, caller) {
+  env <- environment(formula) %||% caller %||% baseenv()
+  if (is.null(caller)) {
+    return(env)
+  }
+  borrowed <- Filter(
+    function(name) !is_variable(name, env) && is_variable(name, caller),
+    setdiff(all.vars(formula), columns)
+  )
+  if (length(borrowed) == 0L) {
+    env
+  } else {
+    list2env(mget(borrowed, caller, inherits = TRUE), parent = env)
+  }
+}
+
+#' @param name (string) A name.
+#' @param env (environment) Where to look.
+#' @noRd
+is_variable <- function(name, env) exists(name, env) && !is.function(get(name, env))
+
+#' The request of one of our own functions, which take a table and name its columns
+#' @param data (data frame or lazy table) The table. Its groups act as `by`.
+#' @param formula (formula) `outcome ~ marker + ...`.
+#' @param columns (list of quosures) `by`, `counts`, `weights` and `cluster`.
+#' @noRd
+table_request <- function(data, formula, columns) {
+  if (!is.data.frame(data) && !is_lazy(data)) {
+    abort(
+      "argument",
+      "'data' must be a data frame or a lazy table, not of class {quoted(class(data))}."
+    )
+  }
+  named <- Map(named_columns, columns, names(columns), list(column_names(data)))
+  new_request(data, formula, named[names(named) != "by"], union(own_groups(data), named$by))
+}
+
+#' The columns that an argument names: bare, as strings, or through a variable that holds strings
+#' @param quosure (quosure) The argument.
+#' @param argument (string) Its name.
+#' @param columns (character) The table's.
+#' @noRd
+named_columns <- function(quosure, argument, columns) {
+  written <- rlang::quo_squash(quosure)
+  parts <- if (rlang::is_call(written, "c")) rlang::call_args(written) else list(written)
+  bare <- vapply(parts, label_of, "", USE.NAMES = FALSE)
+  value <- tryCatch(rlang::eval_tidy(quosure), error = identity)
+  is_held <- is.null(value) || (is.character(value) && all(value %in% columns))
+  is_bare <- all(bare %in% columns) || (inherits(value, "error") && is.name(written))
+  names <- if (is_bare && !is_held) bare else value
+  if (!is.null(names) && (!is.character(names) || (argument != "by" && length(names) != 1L))) {
+    abort(
+      "column",
+      "'{argument}' must name a column of 'data', bare or as a string.",
+      "To use other values, add them to 'data' as a column."
+    )
+  }
+  unlist(lapply(unname(names), check_column, columns = columns))
+}

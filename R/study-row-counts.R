@@ -1,0 +1,102 @@
+# How many rows came in, how many were used, and why the others were left out.
+
+# A row that has several faults counts under the first.
+left_out_reasons <- c(
+  missing.outcome = "with no outcome",
+  other.class = "of another class",
+  no.weight = "with a count or weight of zero",
+  missing.score = "with a missing score",
+  no.partner = "with no partner in the other curves"
+)
+
+#' @param given (number) The rows that came in.
+#' @param left_out (list) Numbers for some of `left_out_reasons`: one, or one for each marker.
+#' @return A data frame.
+#' @noRd
+new_row_counts <- function(given, left_out = list()) {
+  counts <- lapply(stats::setNames(nm = names(left_out_reasons)), function(reason) {
+    as.numeric(left_out[[reason]] %||% 0)
+  })
+  counts <- c(list(given = as.numeric(given), used = given - Reduce(`+`, counts)), counts)
+  list2DF(lapply(counts, rep_len, max(lengths(counts))))
+}
+
+#' @param study (list) A study.
+#' @param joint (flag) Whether a row needs all the markers, or each marker has its own rows.
+#' @param used (numeric or NULL) The rows that an engine used. If that is all of them, no pass over
+#'   the rows is needed.
+#' @noRd
+count_rows <- function(study, joint, used = NULL) {
+  if (study$source == "table") {
+    census <- study$census
+    complete <- if (joint) census$complete else unlist(census[paste0("has_", study$score_columns)])
+    left_out <- c(study$left_out, no.weight = census$classed - census$eligible)
+    left_out$missing.score <- census$eligible - complete
+    return(new_row_counts(study$given, left_out))
+  }
+  given <- length(study$response)
+  if (!is.null(used) && is.null(study$design$counts) && all(used == given)) {
+    return(new_row_counts(given, list(missing.score = numeric(length(used)))))
+  }
+  is_missing <- is_missing_outcome(study$response)
+  has_class <- !is.na(row_classes(study))
+  is_eligible <- has_class & (design_masses(study$design) %||% 1) > 0
+  missing_scores <- if (joint) {
+    sum(is_eligible) - sum(is_usable(study))
+  } else {
+    vapply(
+      study$scores,
+      function(score) if (anyNA(score)) sum(is_eligible & is.na(score)) else 0,
+      0
+    )
+  }
+  new_row_counts(
+    given,
+    list(
+      missing.outcome = sum(is_missing & !has_class),
+      other.class = sum(!is_missing & !has_class),
+      no.weight = sum(has_class & !is_eligible),
+      missing.score = missing_scores
+    )
+  )
+}
+
+#' @param counts (data frame) From `new_row_counts()`.
+#' @param markers (character) A name for each of its rows.
+#' @noRd
+name_row_counts <- function(counts, markers) list2DF(c(list(marker = markers), counts))
+
+#' A line of print for each marker that lost rows, or one line if all lost the same
+#' @param counts (data frame or NULL) From `new_row_counts()`.
+#' @param most (number) The most lines.
+#' @noRd
+describe_row_counts <- function(counts, most = 5L) {
+  lost <- which(counts$used < counts$given)
+  is_shared <- length(lost) > 0L && nrow(unique(counts[names(counts) != "marker"])) == 1L
+  lines <- vapply(
+    utils::head(lost, if (is_shared) 1L else most),
+    function(row) {
+      left_out <- unlist(counts[row, names(left_out_reasons)])
+      sprintf(
+        "Rows used%s: %s of %s. Left out: %s.",
+        if (is_shared) "" else paste(" for", counts$marker[row]),
+        format_count(counts$used[row]),
+        format_count(counts$given[row]),
+        toString(paste(format_count(left_out), left_out_reasons)[left_out > 0])
+      )
+    },
+    ""
+  )
+  if (!is_shared && length(lost) > most) {
+    lines <- c(lines, paste(length(lost) - most, "more markers lost rows: see row_counts()."))
+  }
+  lines
+}
+
+#' Which class is the case, for a print
+#' @param study (list) A study.
+#' @noRd
+describe_classes <- function(study) {
+  values <- if (is.character(study$levels)) paste0("\"", study$levels, "\"") else study$levels
+  paste0("Cases: ", study$name, " is ", values[2L], ". Controls: ", values[1L], ".")
+}

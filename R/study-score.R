@@ -1,0 +1,121 @@
+# Scores as users bring them, made into plain numbers in the same order.
+
+#' @inheritParams as_column
+#' @return A double or integer vector, with no attribute but names.
+#' @noRd
+as_score <- function(x, name = "predictor") {
+  if (is.numeric(x) && is.null(attributes(x))) {
+    return(x)
+  }
+  x <- as_unlabelled(x, name)
+  values <- if (is.ordered(x)) {
+    ordered_score(x, name)
+  } else if (inherits(x, "integer64")) {
+    integer64_score(x, name)
+  } else if (is.integer(x) && !is.object(x)) {
+    as.vector(x)
+  } else if (is.numeric(x) || is.logical(x) || inherits(x, c("Date", "POSIXct", "difftime"))) {
+    as.numeric(x)
+  } else if (is.character(x) || is.factor(x)) {
+    text_score(x, name)
+  } else {
+    abort("score", "'{name}' is of class {quoted(class(x))}, whose values cannot be ranked.")
+  }
+  if (!is.null(names(x))) {
+    names(values) <- names(x)
+  }
+  values
+}
+
+#' @param x (ordered) Levels that are rising numbers keep their values, so thresholds make sense.
+#' @param name (string) The argument's name.
+#' @noRd
+ordered_score <- function(x, name) {
+  values <- suppressWarnings(as.numeric(as_utf8(levels(x))))
+  if (!anyNA(values) && !is.unsorted(values, strictly = TRUE)) {
+    return(values[x])
+  }
+  warn(
+    "recoded",
+    "'{name}' is an ordered factor, so its levels were numbered from 1: {quoted(levels(x))}.
+     Thresholds are on that scale."
+  )
+  as.numeric(x)
+}
+
+#' @param x (integer64) Past 2^53, doubles would tie distinct values, so ranks stand in.
+#' @param name (string) The argument's name.
+#' @noRd
+integer64_score <- function(x, name) {
+  if (!any(abs(x) >= 2^53, na.rm = TRUE)) {
+    return(as.numeric(x))
+  }
+  warn_ranked(name)
+  as.numeric(vctrs::vec_rank(x, ties = "dense", incomplete = "na"))
+}
+
+#' @param name (string) A score with more digits than a double holds.
+#' @noRd
+warn_ranked <- function(name) {
+  warn(
+    "recoded",
+    "'{name}' has more digits than a double and was replaced by its ranks.
+     Areas are exact, but thresholds are ranks."
+  )
+}
+
+#' Numbers that were stored as text. Anything else is refused.
+#' @param x (character or factor) The scores.
+#' @param name (string) The argument's name.
+#' @noRd
+text_score <- function(x, name) {
+  given <- unique(as.character(x))
+  text <- stringi::stri_trim_both(stringi::stri_trans_nfkc_casefold(as_utf8(given)))
+  # Word processors and some spreadsheets write a minus sign in place of the hyphen.
+  text <- gsub("\u2212", "-", text, fixed = TRUE)
+  numbers <- suppressWarnings(as.numeric(text))
+  is_missing <- is.na(text) | text %in% c("", "na", "nan")
+  is_odd <- is.na(numbers) & !is_missing
+  if (is.factor(x) || any(is_odd)) {
+    refuse_text_score(c(given[is_odd], given)[1L], text[is_odd], !all(is.na(numbers)), name)
+  }
+  if (any(grepl("^[-+]?[0-9]+$", text) & abs(numbers) >= 2^53)) {
+    abort(
+      "score",
+      "'{name}' is text that holds whole numbers too long for a double, which would tie them.",
+      "Convert it with bit64::as.integer64()."
+    )
+  }
+  inform("converted", "'{name}' holds numbers stored as text, which were read as numbers.")
+  numbers[match(x, given)]
+}
+
+#' @param example (string) A value to show.
+#' @param odd (character) The values that are not numbers.
+#' @param has_numbers (flag) Whether other values are.
+#' @param name (string) The argument's name.
+#' @noRd
+refuse_text_score <- function(example, odd, has_numbers, name) {
+  is_like <- function(pattern) grepl(pattern, odd[1L])
+  remedy <- if (length(odd) == 0L) {
+    "A factor's labels may be scores or predicted classes. If they are scores stored as text, use
+     as.numeric(as.character(x))."
+  } else if (is_like("^(<|\u2264|below|under)")) {
+    "Values under a detection limit rank lowest, and must not be dropped. Replace them with one
+     number below every measured value, as in as.numeric(replace(x, x == {quoted(example)}, -Inf))."
+  } else if (is_like("^(>|\u2265|above|over)")) {
+    "Values over a measuring limit rank highest, and must not be dropped. Replace them with one
+     number above every measured value, as in as.numeric(replace(x, x == {quoted(example)}, Inf))."
+  } else if (is_like("[0-9] *%$")) {
+    "Remove the percent signs, as in as.numeric(sub(\"%\", \"\", x)), once all values have one unit."
+  } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {
+    "The file may use decimal commas (read it with dec = \",\") or thousands separators."
+  } else if (has_numbers || is_like("[0-9]")) {
+    "That is not a plain number: mend it, or list it in 'na.strings' if it means missing."
+  } else {
+    "If these are grades, give their order from lowest to highest, as in
+     ordered(x, levels = c(\"low\", \"medium\", \"high\")). If they are predicted classes, pass the
+     probabilities."
+  }
+  abort("score", "'{name}' holds text, such as {quoted(example)}, which has no rank.", remedy)
+}

@@ -1,0 +1,95 @@
+# One class that was typed in several ways.
+
+#' Labels without what typing varies: spaces, the form of a whole number, letter case and accents
+#' @param text (character) Labels.
+#' @param keep_letters (flag) Whether case and accents still tell labels apart.
+#' @noRd
+spelling_keys <- function(text, keep_letters = FALSE) {
+  keys <- without_spaces(text)
+  if (!keep_letters) {
+    keys <- stringi::stri_trans_nfkc_casefold(keys)
+  }
+  keys <- stringi::stri_trans_nfd(keys)
+  if (!keep_letters) {
+    keys <- stringi::stri_replace_all_charclass(keys, "[\\u0300-\\u036f]", "")
+  }
+  is_number <- grepl("^[-+]?[0-9]{1,15}([.][0-9]*)?([eE][-+]?[0-9]+)?$", keys)
+  numbers <- as.numeric(replace(keys, !is_number, NA))
+  is_whole <- is_number & numbers == round(numbers)
+  replace(keys, is_whole, sprintf("%.0f", numbers[is_whole] + 0))
+}
+
+#' The spelling under which each value counts
+#' @param values (vector) The outcome's distinct values.
+#' @param levels (vector or NULL) The classes, if the user named them.
+#' @noRd
+standard_spellings <- function(values, levels) {
+  if (is.double(values)) {
+    return(without_rounding_errors(values))
+  }
+  if (!is.character(values) || all(values %in% levels)) {
+    return(values)
+  }
+  keys <- spelling_keys(values)
+  if (!is.null(levels)) {
+    classes <- as.character(levels)
+    class_keys <- spelling_keys(classes)
+    # A value that is as near to one class as to another belongs to neither.
+    class_keys[vctrs::vec_duplicate_detect(class_keys)] <- NA
+    class <- ifelse(values %in% classes, NA, match(keys, class_keys))
+    return(ifelse(is.na(class), values, classes[class]))
+  }
+  if (all(keys == keys[1L])) {
+    # Letter case is all that tells "a" from "A", or the genotypes "AA", "Aa" and "aa".
+    keys <- spelling_keys(values, keep_letters = TRUE)
+  }
+  shortest_first <- order(nchar(as_utf8(values)))
+  values[shortest_first][match(keys, keys[shortest_first])]
+}
+
+#' Numbers that print alike are one class, as they are for `factor()`
+#' @param values (double) Distinct values.
+#' @noRd
+without_rounding_errors <- function(values) {
+  is_fraction <- values != round(values)
+  if (!any(is_fraction)) {
+    return(values)
+  }
+  rounded <- signif(values, 15L)
+  is_whole <- rounded == round(rounded)
+  ifelse(is_fraction, ifelse(is_whole, rounded, values[match(rounded, rounded)]), values)
+}
+
+#' The outcome with one spelling for each class, and a message that says what was merged
+#' @param response (vector) From `as_outcome()`.
+#' @param values,spellings (vector) Its distinct values, and what each becomes.
+#' @param name (string) Its name.
+#' @noRd
+respell <- function(response, values, spellings, name) {
+  respelt <- spellings[match(response, values)]
+  names(respelt) <- names(response)
+  if (!is.character(values)) {
+    return(respelt)
+  }
+  variants <- split(values[values != spellings], spellings[values != spellings])
+  merges <- paste(vapply(variants, quoted, ""), "as", vapply(names(variants), quoted, ""))
+  report_merges(paste(utils::head(merges, 5L), collapse = "; "), name)
+  classes <- unique(spellings)
+  # Sorting may have put "POOR" before "good". An order that the user chose is kept.
+  if (!is.unsorted(as_utf8(values))) {
+    classes <- classes[order(spelling_keys(classes))]
+  }
+  factor(respelt, classes)
+}
+
+#' @param merges (string) Which spellings were read as which.
+#' @param name (string) The outcome's name.
+#' @noRd
+report_merges <- function(merges, name) {
+  inform(
+    "variants",
+    "'{name}' has spellings that differ only in case, spacing, accents or the form of a number.
+     They were merged, reading {merges}.",
+    "If they are different classes, recode them."
+  )
+}

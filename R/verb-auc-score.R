@@ -1,0 +1,104 @@
+#' The area as a bare number
+#'
+#' The exact area under the ROC curve, without building the curve: for training loops, resampling,
+#' and screening many markers. It needs about 8 bytes a row beyond its inputs.
+#'
+#' The direction is never guessed. The case is `TRUE`, 1 or a factor's second level, unless `levels`
+#' says otherwise; text needs `levels`. Any other outcome value is an error.
+#'
+#' @param response (vector) The outcome, of any type that [roc()] takes.
+#' @param predictor (vector, matrix or data frame) The score, or a column for each marker.
+#' @param levels (vector of two, or NULL) The outcome's value for a control and for a case.
+#' @param direction (character) `"<"` if cases score higher, `">"` if lower: one for all markers, or
+#'   one for each, in order or by name.
+#' @param weights (numeric or NULL) Sampling weights.
+#' @param na.rm (flag) Use each marker's complete rows. If `FALSE`, a missing value gives `NA`.
+#' @param ... (any) Must be empty.
+#' @return A number for each marker, named by its column. It is `NA`, with a warning, if the
+#'   marker's complete rows lack a class.
+#' @examples
+#' auc_score(titanic_scores$survived, titanic_scores$logistic)
+#' auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])
+#' @export
+auc_score <- function(
+  response,
+  predictor,
+  levels = NULL,
+  direction = "<",
+  weights = NULL,
+  na.rm = TRUE,
+  ...
+) {
+  if (...length() > 0L) {
+    route_dots(rlang::enquos(...), report = abort)
+  }
+  na.rm <- check_flag(na.rm, "na.rm")
+  columns <- marker_columns(response, predictor)
+  columns$design <- if (!is.null(weights)) list(weights = weights)
+  reversed <- is_reversed(direction, columns$count, columns$labels)
+  read <- function(trust) {
+    study <- study_of_columns(columns, list(levels = levels, choice = "strict", trust = trust))
+    study$reversed <- reversed
+    study
+  }
+  study <- read(trust = TRUE)
+  found <- measure_rows(study)
+  is_complete <- is.null(weights) & found$controls + found$cases == length(study$response)
+  # If one marker used every row, every outcome is valid. That saves a pass over them.
+  if (!any(is_complete) && !is.factor(study$response) && !is.character(study$response)) {
+    checked <- read(trust = FALSE)
+    if (!identical(checked$outcome, study$outcome)) {
+      found <- measure_rows(checked)
+    }
+  }
+  areas <- found$value
+  if (anyNA(areas) && is.null(levels) && length(outcome_values(study$response)) < 2L) {
+    refuse_one_class(outcome_values(study$response), "response")
+  }
+  if (!na.rm && !all(is_complete)) {
+    areas[any(is_missing_outcome(study$response)) | has_missing(study$scores)] <- NA
+  }
+  if (any(is.nan(areas))) {
+    warn("one_class", "{sum(is.nan(areas))} area{?s} {?is/are} NA: the usable rows lack a class.")
+  }
+  areas[is.nan(areas)] <- NA
+  names(areas) <- columns$labels
+  areas
+}
+
+#' @param response,predictor (any) As the user gave them.
+#' @return As for `study_of_columns()`, with the markers' `count` and `labels`.
+#' @noRd
+marker_columns <- function(response, predictor) {
+  is_table <- length(dim(predictor)) == 2L &&
+    !(is_same_grid(response, predictor) && ncol(predictor) > 1L) &&
+    !(is.matrix(predictor) && nrow(predictor) == 1L && length(response) == ncol(predictor))
+  if (!is_table) {
+    return(list(response = response, markers = list(predictor = predictor), count = 1L))
+  }
+  if (ncol(predictor) == 0L) {
+    abort("shape", "'predictor' has no columns.")
+  }
+  is_plain <- !is.object(predictor) && (is.numeric(predictor) || is.logical(predictor))
+  markers <- if (is_plain) {
+    list(predictor = predictor)
+  } else if (is.data.frame(predictor)) {
+    as.list(predictor)
+  } else {
+    columns <- lapply(seq_len(ncol(predictor)), function(column) predictor[, column])
+    stats::setNames(columns, rep("predictor", length(columns)))
+  }
+  list(
+    response = response,
+    markers = markers,
+    are_wide = is_plain,
+    count = ncol(predictor),
+    labels = colnames(predictor)
+  )
+}
+
+#' @param scores (list) A study's scores.
+#' @noRd
+has_missing <- function(scores) {
+  unlist(lapply(scores, function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else anyNA(x)))
+}

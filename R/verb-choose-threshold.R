@@ -1,0 +1,170 @@
+#' Choose a threshold
+#'
+#' @description
+#' Finds the best of a curve's own thresholds, and reports how it performs.
+#'
+#' | `criterion` | The best threshold has |
+#' |---|---|
+#' | `"youden"` | the highest sensitivity plus specificity |
+#' | `"closest.topleft"` | the shortest distance to the top-left corner |
+#' | `"f1"` | the highest harmonic mean of sensitivity and PPV |
+#' | `"mcc"` | the highest Matthews correlation |
+#' | `"cost"` | the least expected cost, `cost * P(false negative) + P(false positive)` |
+#'
+#' @details
+#' Call a subject a case when its score is at or above the threshold, or at or below it if the
+#' curve's direction is `">"`. A threshold is infinite if it is best to treat everyone alike.
+#'
+#' Intervals are Wilson's, which keep their width at 100%. With weights or clusters they use Korn
+#' and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV
+#' combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#'
+#' The threshold was chosen for doing well on these data, so these figures are optimistic. With
+#' `boot.n`, it is chosen again in each bootstrap replicate and tried on the subjects left out.
+#' A replicate with tied thresholds takes the middle one.
+#'
+#' @param curve (roc or list) A curve, or a named list of curves.
+#' @param criterion (string) See above.
+#' @param min.sensitivity,min.specificity (number) Floors, in the curve's unit.
+#' @param cost (number) For `"cost"`: how many false positives one false negative is worth.
+#' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
+#'   proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.
+#' @param conf.level (number) The confidence level, as a proportion.
+#' @param boot.n (whole number) Replicates for the out-of-bag estimates, or 0 for none.
+#' @param ... (any) Must be empty.
+#' @return A data frame with a row for each best threshold; a message reports a tie. It has
+#'   `threshold`; `sensitivity`, `specificity`, `ppv` and `npv`, each also with `.low` and `.high`;
+#'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
+#'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
+#'   For a list, the first column, `marker`, names each row's curve.
+#' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
+#'
+#'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
+#'
+#'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
+#' @examples
+#' curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
+#' choose_threshold(curve, min.sensitivity = 0.9)
+#' choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
+#'
+#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
+#' choose_threshold(curves)
+#' @export
+choose_threshold <- function(
+  curve,
+  criterion = c("youden", "closest.topleft", "f1", "mcc", "cost"),
+  min.sensitivity = 0,
+  min.specificity = 0,
+  cost = NULL,
+  prevalence = NULL,
+  conf.level = 0.95,
+  boot.n = 0,
+  ...
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  is_list <- is_result_list(curve)
+  views <- if (is_list) as_views(curve, "curve") else list(as_view(curve, "curve"))
+  scale <- views[[1L]]$scale
+  options <- list(
+    rule = threshold_rule(criterion, cost),
+    floors = c(
+      read_rate(min.specificity, "min.specificity", scale),
+      read_rate(min.sensitivity, "min.sensitivity", scale)
+    ),
+    conf.level = check_level(conf.level, open = TRUE),
+    boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
+  )
+  if (!is.null(prevalence)) {
+    prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+    options$odds <- (1 - prevalence) / prevalence
+  }
+  table <- if (is_list) {
+    named_table <- function(view, marker) {
+      cbind(marker, threshold_table(view, options, paste(" of", quoted(marker))))
+    }
+    do.call(rbind, unname(Map(named_table, views, names(views))))
+  } else {
+    threshold_table(views[[1L]], options)
+  }
+  rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table)))
+}
+
+#' @param view (list) From `as_view()`.
+#' @param options (list) The checked options. `odds`, controls for each case, only if stated.
+#' @param owner (string) Words that name the curve in a message.
+#' @noRd
+threshold_table <- function(view, options, owner = "") {
+  study <- require_thresholds(view, "choose_threshold()")$study
+  if (!is.null(study$hidden_design)) {
+    refuse_source(study$source, "With weights or clusters, choose_threshold()")
+  }
+  points <- view$points()
+  odds <- options$odds %||% (points$totals[1L] / points$totals[2L])
+  rule <- core_rule(options, odds)
+  # No threshold can call an infinite score a control.
+  is_unbounded <- max(orient(range(study$scores[[1L]]), study$reversed)) == Inf
+  best <- best_points(points, rule, length(points$threshold) - is_unbounded)
+  ties <- length(best$threshold)
+  if (ties == 0L) {
+    abort(
+      "unreachable",
+      "No threshold{owner} reaches both 'min.sensitivity' and 'min.specificity'."
+    )
+  }
+  if (ties > 1L) {
+    inform("tied_best", "{ties} thresholds{owner} tie for the best. Each has a row.")
+  }
+  counts <- point_counts(best, study)
+  rates <- rates_with_limits(study, best$threshold, counts, options$odds, options$conf.level)
+  is_limit <- grepl("[.](low|high)$", names(rates))
+  tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
+  overall <- c(list(n.tied = ties), tried$rates, tried$limits)
+  list2DF(c(
+    best["threshold"],
+    rates[!is_limit],
+    counts,
+    rates[is_limit],
+    lapply(overall, rep, ties)
+  ))
+}
+
+#' @param criterion,cost (any) As the user gave them.
+#' @noRd
+threshold_rule <- function(criterion, cost) {
+  criterion <- choose_one(
+    criterion,
+    c("youden", "closest.topleft", "f1", "mcc", "cost"),
+    "criterion"
+  )
+  if (is.null(cost) == (criterion == "cost")) {
+    abort(
+      "argument",
+      "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\"."
+    )
+  }
+  if (!is.null(cost)) {
+    cost <- check_number(cost, "cost", 0, Inf, open = TRUE)
+  }
+  list(criterion = criterion, cost = cost)
+}
+
+#' The rule in the core's terms, where the least cost is a weighted Youden index
+#' @inheritParams threshold_table
+#' @param odds (number) Controls for each case.
+#' @noRd
+core_rule <- function(options, odds) {
+  criterion <- options$rule$criterion
+  ratio <- switch(
+    criterion,
+    cost = odds / options$rule$cost,
+    # NaN lets each replicate use its own odds.
+    f1 = ,
+    mcc = options$odds %||% NaN,
+    1
+  )
+  list(
+    criterion = if (criterion == "cost") "youden" else criterion,
+    ratio = ratio,
+    floors = options$floors
+  )
+}

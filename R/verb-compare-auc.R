@@ -1,0 +1,214 @@
+#' Compare the areas of several markers
+#'
+#' Estimates the areas and their full DeLong covariance, tests whether they are all equal, and tests
+#' contrasts between them with adjusted p-values.
+#'
+#' Markers in one table are paired, and use the rows where all of them are present. With `by`, they
+#' are compared within each group; one marker with `by` compares the groups, as independent samples.
+#' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
+#'
+#' The global statistic is `d' S^- d` for the contrasts `d` and their covariance `S`, on as many
+#' degrees of freedom as `S` has rank, so markers that coincide count once. It tests `contrasts`
+#' jointly if those are given. Contrasts are referred to the normal distribution if paired, and to
+#' Welch's t if not, as in [roc.test()]. Their intervals are not adjusted.
+#'
+#' @param data (data frame, lazy table or list) A table as for [auc_table()], or a named list of
+#'   curves, whose unit the results and `margin` then have.
+#' @inheritParams auc_table
+#' @param reference (string, number or NULL) The marker to subtract from each other one. By default
+#'   all pairs are compared, the first minus the second.
+#' @param contrasts (matrix or NULL) Your own contrasts: a row for each, and a column for each
+#'   marker, in order or by name.
+#' @param p.adjust.method (string) Any method of [stats::p.adjust()], applied within each group.
+#' @param alternative,margin (string, number) For the contrasts, as in [roc.test()].
+#' @param paired (flag or NULL) For a list of curves, as in [roc.test()].
+#' @param method (string) The interval of each area; see [ci.auc()].
+#' @return A list of class `rustroc_comparison`, with `paired` and three data frames:
+#'   * `estimates`, as from [auc_table()];
+#'   * `global`: `statistic`, `df`, `p.value`;
+#'   * `contrasts`: `contrast`, `estimate`, `std.error`, `conf.low`, `conf.high`, `statistic`,
+#'     `p.value`, `p.adjusted`.
+#'
+#'   [vcov()][tidy.roc] gives the covariance, and [autoplot()][autoplot.roc] a forest plot.
+#' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
+#' @examples
+#' flowers <- transform(iris[51:150, ], virginica = Species == "virginica")
+#' compare_auc(flowers, virginica ~ Sepal.Length + Sepal.Width + Petal.Length)
+#' compare_auc(
+#'   titanic_scores, survived ~ logistic + neural_net,
+#'   reference = "logistic", alternative = "greater", margin = 0.1
+#' )
+#' @export
+compare_auc <- function(
+  data,
+  formula,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  levels = NULL,
+  direction = "<",
+  reference = NULL,
+  contrasts = NULL,
+  p.adjust.method = "holm",
+  alternative = c("two.sided", "less", "greater"),
+  margin = 0,
+  paired = NULL,
+  conf.level = 0.95,
+  method = c("hybrid", "delong", "logit", "score"),
+  ...
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  options <- c(
+    interval_options(method, conf.level),
+    list(
+      alternative = choose_one(alternative, test_alternatives, "alternative"),
+      margin = margin,
+      p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+    )
+  )
+  if (is_result_list(data)) {
+    for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
+    for (name in intersect(names(match.call()), for_tables)) {
+      abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
+    }
+    compared <- compared_curves(as_views(data, "data"), paired)
+  } else {
+    columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+    study <- study_of_table(data, formula, columns, levels, direction)
+    compared <- compared_columns(study, paired)
+  }
+  scale <- compared$scale %||% 1
+  options$null <- null_difference(
+    check_number(margin, "margin", -scale, scale),
+    options$alternative
+  )
+  matrix <- contrast_matrix(compared$names, reference, contrasts)
+  result <- new_comparison(
+    compared,
+    matrix,
+    utils::modifyList(options, list(null = options$null / scale))
+  )
+  result$estimates <- rescale(result$estimates, scale)
+  result$contrasts <- rescale(result$contrasts, scale)
+  result$covariance <- lapply(result$covariance, `*`, scale^2)
+  result$options <- c(options, unit = scale)
+  result
+}
+
+# What is compared is a list: the `estimates` with their `markers` and `groups`, whether they are
+# `paired`, the `names` of what the contrasts weigh, the `row.counts`, and a line on the `classes`.
+
+#' @param study (list) The study of a table.
+#' @param paired (flag or NULL) As the user gave it.
+#' @noRd
+compared_columns <- function(study, paired) {
+  is_paired <- length(study$markers) > 1L
+  if (!is.null(paired) && check_flag(paired, "paired") != is_paired) {
+    abort(
+      "pairing",
+      "Markers in one table are paired, and its groups are not.",
+      "For anything else, give a list of curves."
+    )
+  }
+  names <- check_compared(if (is_paired) study$markers else group_labels(group_keys(study)))
+  if (!is_paired) {
+    refuse_shared_clusters(study)
+  }
+  estimates <- estimate_study(study)
+  list(
+    estimates = estimates,
+    markers = study$markers,
+    groups = group_keys(study),
+    paired = is_paired,
+    names = names,
+    row.counts = count_rows(study, joint = TRUE, sum(estimates$subjects)),
+    classes = describe_classes(study)
+  )
+}
+
+#' @param views (list) From `as_views()`.
+#' @inheritParams compared_columns
+#' @noRd
+compared_curves <- function(views, paired) {
+  check_compared(names(views))
+  if (!all(vapply(views, has_full_area, NA))) {
+    abort(
+      "unsupported",
+      "This needs the full areas of unsmoothed curves.",
+      "For others, use ci.auc() and roc.test()."
+    )
+  }
+  studies <- lapply(views, `[[`, "study")
+  pairing <- settle_pairing(studies, paired)
+  list(
+    estimates = if (is.null(pairing)) {
+      estimate_apart(studies)
+    } else {
+      estimate_together(studies, pairing)
+    },
+    markers = names(views),
+    groups = list2DF(nrow = 1L),
+    paired = !is.null(pairing),
+    names = names(views),
+    row.counts = paired_row_counts(studies, pairing),
+    classes = unique(vapply(studies, describe_classes, "")),
+    scale = views[[1L]]$scale
+  )
+}
+
+#' @param names (character) The markers, curves or groups.
+#' @noRd
+check_compared <- function(names) {
+  if (length(names) < 2L) {
+    abort("argument", "A comparison needs at least two markers, curves or groups.")
+  }
+  if (length(names) > 300L) {
+    abort(
+      "limit",
+      "At most 300 areas can be compared at once, but there are {length(names)}.",
+      "To screen more, use auc_table()."
+    )
+  }
+  names
+}
+
+#' @param compared (list) What is compared.
+#' @param matrix (matrix) From `contrast_matrix()`.
+#' @param options (list) The checked options, in proportions.
+#' @noRd
+new_comparison <- function(compared, matrix, options) {
+  estimates <- compared$estimates
+  families <- if (compared$paired) {
+    paired_families(estimates)
+  } else {
+    list(independent_family(estimates))
+  }
+  # Groups that are compared with each other form a single family.
+  family_keys <- if (compared$paired) compared$groups else list2DF(nrow = 1L)
+  tests <- lapply(families, test_contrasts, matrix, options)
+  stack <- function(part) {
+    bind_groups(family_keys, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
+  }
+  markers <- list(marker = rep_len(compared$markers, length(estimates$estimate)))
+  result <- list(
+    estimates = bind_groups(compared$groups, c(markers, estimate_columns(estimates, options))),
+    global = stack("global"),
+    contrasts = stack("contrasts"),
+    paired = compared$paired,
+    covariance = lapply(families, function(family) {
+      structure(nan_to_na(family$covariance), dimnames = list(compared$names, compared$names))
+    }),
+    options = options,
+    row.counts = compared$row.counts,
+    classes = compared$classes
+  )
+  if (any(result$contrasts$std.error == 0, na.rm = TRUE)) {
+    warn(
+      "degenerate",
+      "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
+       separation), so their intervals and p-values can be misleading."
+    )
+  }
+  structure(result, class = "rustroc_comparison")
+}
