@@ -163,19 +163,22 @@ impl Drawn<'_> {
 
     /// Writes the tally of the scores that were drawn, whose thresholds are the replicate's own.
     pub(crate) fn write_tally(&self, tally: &mut Tally) -> Result<()> {
-        memory::make_room(&mut tally.scores, self.points())?;
+        memory::refill(&mut tally.scores, self.points(), 0.0)?;
         let mut below = match std::mem::take(&mut tally.below) {
             Below::Masses(reused) => reused,
             Below::Counts(_) => Vec::new(),
         };
-        memory::make_room(&mut below, self.points())?;
-        below.push([0.0, 0.0]);
+        memory::refill(&mut below, self.points(), [0.0; 2])?;
+        let (mut drawn, mut previous) = (0, [0.0; 2]);
         for (point, &score) in self.rows.scores.iter().enumerate() {
-            if self.below(point + 1) != self.below(point) {
-                tally.scores.push(score);
-                below.push(self.below(point + 1));
-            }
+            // Writing every score and advancing only on a drawn one avoids an unpredictable branch.
+            let next = self.below(point + 1);
+            (tally.scores[drawn], below[drawn + 1]) = (score, next);
+            drawn += usize::from((next[0] != previous[0]) | (next[1] != previous[1]));
+            previous = next;
         }
+        tally.scores.truncate(drawn);
+        below.truncate(drawn + 1);
         tally.below = Below::Masses(below);
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::rank::rank_table::RankTable;
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::{pieces, Executor};
 use crate::runtime::memory;
-use crate::runtime::vector::{vectorised, Instructions};
+use crate::runtime::vector::{prefetch_ahead, vectorised, Instructions};
 use crate::study::classes::complete_classes;
 use crate::study::sample::{Class, Sample, SKIP};
 
@@ -80,9 +80,10 @@ impl Tally {
     ) -> Result<(Self, Vec<u32>)> {
         let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
         let mut below: Vec<[f64; 2]> = memory::zeroed(scores.len() + 1)?;
-        for (row, (&index, &class)) in index.iter().zip(classes).enumerate() {
+        for (row, (&score, &class)) in index.iter().zip(classes).enumerate() {
+            prefetch_ahead(&below[1..], &index, row);
             if class < SKIP {
-                below[index as usize + 1][usize::from(class)] += masses.map_or(1.0, |all| all[row]);
+                below[score as usize + 1][usize::from(class)] += masses.map_or(1.0, |all| all[row]);
             }
         }
         let mut above = Vec::new();

@@ -8,6 +8,7 @@ use crate::measure::Measure;
 use crate::rank::placements::Placements;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
+use crate::runtime::vector::prefetch_ahead;
 use crate::study::classes::Classes;
 use crate::study::sample::{Sample, SKIP};
 
@@ -59,9 +60,12 @@ impl Influence {
                 return Ok(Self::new(f64::NAN, memory::zeroed(classes.len())?));
             }
             let by_score = measure.influence(&tally)?;
-            let by_row = index.iter().zip(classes).map(|(&index, &class)| match class {
-                SKIP => 0.0,
-                _ => by_score[index as usize][usize::from(class)],
+            let by_row = classes.iter().enumerate().map(|(row, &class)| {
+                prefetch_ahead(&by_score, &index, row);
+                match class {
+                    SKIP => 0.0,
+                    _ => by_score[index[row] as usize][usize::from(class)],
+                }
             });
             Ok(Self::new(measure.value(Masses::Tally(&tally))?, memory::collect(by_row)?))
         }))

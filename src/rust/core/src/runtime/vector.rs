@@ -60,6 +60,15 @@ pub(crate) fn prefetch<T>(items: &[T]) {
     (0..items.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch_at(items, index));
 }
 
+/// For a loop that visits `items[index[row]]`, starts loading the item of a later row.
+#[inline(always)]
+pub(crate) fn prefetch_ahead<T>(items: &[T], index: &[u32], row: usize) {
+    const ROWS_AHEAD: usize = 32;
+    if let Some(&later) = index.get(row + ROWS_AHEAD) {
+        prefetch_at(items, later as usize);
+    }
+}
+
 /// Starts loading one item into the cache. An `index` past the end is harmless.
 #[inline(always)]
 pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
