@@ -195,7 +195,11 @@ find_points <- function(curve, x, input, spec, rule, name = "x") {
       study,
       list(label = "A point at a given threshold", sources = c("rows", "tally"))
     )
-    return(locate_thresholds(curve_points(curve, study), study, query$targets))
+    points <- curve_points(curve, study)
+    if (!isFALSE(is.unsorted(orient(points$threshold, study$reversed)))) {
+      abort_damaged("'thresholds'")
+    }
+    return(locate_thresholds(points, study, query$targets))
   }
   x <- choose_one(x, c("all", "local maximas", "best"), name)
   points <- if (x == "best") searchable_points(curve, "The best point") else curve_points(curve)

@@ -70,7 +70,8 @@ coords_of_curve <- function(
   if (missing(x) || is.null(x)) {
     x <- "all"
   }
-  if (!identical(pmatch(x, "best"), 1L) && !any(ret %in% c("youden", "closest.topleft"))) {
+  is_best <- rlang::is_string(x) && startsWith("best", x)
+  if (!is_best && !any(ret %in% c("youden", "closest.topleft"))) {
     warn_idle(c("best.method", "best.weights"), "x = \"best\"")
   }
   points <- find_points(curve, x, input, spec, rule)

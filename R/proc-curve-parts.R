@@ -189,7 +189,8 @@ subject_counts <- function(study) {
 #' @param role (string) "predictor" or "response".
 #' @noRd
 column_name <- function(curve, role) {
-  written <- curve$call[[role]] %||% if (role == "response") curve$call[["x"]]
+  call <- .subset2(curve, "call")
+  written <- if (is.call(call)) call[[role]] %||% if (role == "response") call[["x"]]
   .subset2(curve, paste0(role, ".name")) %||%
     if (is.null(written)) "(unknown)" else label_of(written)
 }

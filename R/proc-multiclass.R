@@ -8,7 +8,7 @@
 #' @param predictor (vector, matrix or data frame) One score, or a column for each class, named by
 #'   the class.
 #' @param formula,data (formula, data frame) `response ~ score`, or one term for each class.
-#' @param levels (vector) The classes to use. By default, all that occur.
+#' @param levels (vector) The classes to use. By default, all that occur. The limit is 1,000.
 #' @param percent (flag) Report the area in percent.
 #' @param direction (string) For one score, as in [roc()], for each pair. For a matrix, `">"` (the
 #'   default) if a class scores highest in its own column, or `"<"`.

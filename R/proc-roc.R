@@ -6,9 +6,14 @@
 #' @section Input:
 #' A score may be numeric, logical, an ordered factor (taken in level order), a date, time or time
 #' difference, an `integer64` or a labelled column, alone or as a one-column matrix or data frame.
-#' Infinite scores rank as the extremes. An outcome may be numeric, logical, a factor, text or
-#' labelled. Unused levels are ignored and blank text is missing. Values that differ only in case
-#' or spacing are reported. A curve holds at most 2^31 - 1 rows.
+#' Numbers stored as text are read, with a message. Infinite scores rank as the extremes. An outcome
+#' and a score may also be arrays of one shape.
+#'
+#' An outcome may be numeric, logical, a factor, text or labelled. Unused levels are ignored and
+#' blank text is missing. Spellings of one class that differ only in letter case, spaces, accents
+#' or the form of a whole number are merged, with a message; `"a"` and `"A"` alone stay two classes.
+#' The print says how many rows were left out, and why: see [row_counts()]. A curve holds at most
+#' 2^31 - 1 rows.
 #'
 #' @section Thresholds:
 #' Thresholds lie midway between neighbouring scores, with `-Inf` and `Inf` for the two ends of the
@@ -39,7 +44,8 @@
 #' @param percent (flag) Report rates and areas in percent.
 #' @param na.rm (flag) Drop incomplete rows. If `FALSE`, any missing value makes the result `NA`.
 #' @param direction (string) `"<"` if cases score higher, `">"` if lower. `"auto"` compares the
-#'   medians, which flatters a useless score: set the direction whenever you know it.
+#'   medians, which flatters a useless score: set the direction whenever you know it. With several
+#'   predictors there may be one for each, in order or by name.
 #' @param algorithm (number) Deprecated and ignored.
 #' @param quiet (flag) Do not report guessed levels and direction.
 #' @param smooth,auc,ci,plot (flag) Also call [smooth()], [auc()], [ci()] and [plot.roc()].
@@ -49,7 +55,7 @@
 #' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. Unused ones warn.
 #' @param id (vector) Subject identifiers, each once. Curves pair by them, whatever the row order.
 #' @param counts (whole numbers) Each row stands for this many subjects.
-#' @param weights (numeric) Sampling weights. Only their ratios matter.
+#' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.
 #' @param cluster (vector) Rows that share a value are not independent.
 #' @return A list of class `roc`: `sensitivities`, `specificities` and `thresholds`; `auc` and `ci`
 #'   if asked for; the rows used (`response`, `predictor`, `controls`, `cases`) and given

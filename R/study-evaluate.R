@@ -8,17 +8,8 @@ evaluate_request <- function(request) {
   data <- request$data
   name <- term_label(request$outcome)
   response <- as_column(evaluate_terms(list(request$outcome), request)[[1L]], name)
-  if (
-    isTRUE(request$name_rows) && is.null(names(response)) && !inherits(response, "haven_labelled")
-  ) {
-    is_by_row <- is.data.frame(data) && nrow(data) == length(response)
-    names(response) <- if (is.null(response)) {
-      NULL
-    } else if (is_by_row) {
-      row.names(data)
-    } else {
-      seq_along(response)
-    }
+  if (isTRUE(request$name_rows)) {
+    response <- with_row_names(response, data)
   }
   columns <- list(
     markers = evaluate_terms(request$markers, request),
@@ -35,6 +26,21 @@ evaluate_request <- function(request) {
     columns <- lapply(columns, lapply, take)
   }
   c(list(response = response, name = name), columns)
+}
+
+#' The outcome of a formula has the names of its rows, as in a model frame
+#' @param response (any) The outcome.
+#' @param data (any) The table.
+#' @noRd
+with_row_names <- function(response, data) {
+  is_nameable <- is.atomic(response) &&
+    length(response) > 0L &&
+    !inherits(response, "haven_labelled")
+  if (is_nameable && is.null(names(response))) {
+    is_by_row <- is.data.frame(data) && nrow(data) == length(response)
+    names(response) <- if (is_by_row) row.names(data) else seq_along(response)
+  }
+  response
 }
 
 #' @param terms (list) Terms of a request.

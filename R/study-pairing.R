@@ -62,15 +62,18 @@ comparable_labels <- function(studies, part) {
     if (is.double(x) && !is.object(x)) formatC(x, 15L, 1L, "fg") else as_utf8(x)
   }
   exact <- lapply(labels, as_text)
-  # The loosest reading wins that still tells all of a study's own labels apart.
-  for (keep_letters in c(TRUE, FALSE)) {
-    loose <- lapply(exact, spelling_keys, keep_letters)
-    is_distinct <- identical(lengths(lapply(loose, unique)), lengths(lapply(exact, unique)))
-    if (is_distinct && length(Reduce(intersect, loose)) > length(Reduce(intersect, exact))) {
-      return(loose)
-    }
+  readings <- list(exact, lapply(exact, spelling_keys, TRUE), lapply(exact, spelling_keys))
+  # Of the readings that tell all of a study's own labels apart, the one that matches most wins.
+  distinct <- function(reading) lengths(lapply(reading, unique))
+  readings <- Filter(function(reading) identical(distinct(reading), distinct(exact)), readings)
+  best <- which.max(vapply(readings, function(reading) length(Reduce(intersect, reading)), 0))
+  if (best > 1L && all(vapply(labels, is.character, NA))) {
+    inform(
+      "variants",
+      "The curves spell '{part}' in different ways, such as with other spaces or letter case, which were set aside."
+    )
   }
-  exact
+  readings[[best]]
 }
 
 #' Where each study's rows stood in its input, or `NULL` if the inputs are not the same rows

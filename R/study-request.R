@@ -34,6 +34,9 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
   }
   rows <- Filter(function(row) !rlang::is_quosure(row) || !rlang::quo_is_null(row), compact(rows))
   design <- rows[intersect(design_arguments, names(rows))]
+  if (missing(terms)) {
+    terms <- NULL
+  }
   if (is.list(terms) && rlang::is_quosure(terms$outcome)) {
     markers <- stats::setNames(list(terms$marker), term_label(terms$marker))
     parts <- list(outcome = terms$outcome, markers = markers, env = emptyenv())

@@ -90,6 +90,10 @@ text_score <- function(x, name) {
   numbers[match(x, given)]
 }
 
+#' @param text (string) A value, such as "<0.5".
+#' @noRd
+first_character <- function(text) quoted(substr(trimws(as_utf8(text)), 1L, 1L))
+
 #' @param example (string) A value to show.
 #' @param odd (character) The values that are not numbers.
 #' @param has_numbers (flag) Whether other values are.
@@ -102,10 +106,12 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
      as.numeric(as.character(x))."
   } else if (is_like("^(<|\u2264|below|under)")) {
     "Values under a detection limit rank lowest, and must not be dropped. Replace them with one
-     number below every measured value, as in as.numeric(replace(x, x == {quoted(example)}, -Inf))."
+     number below every measured value, as in
+     as.numeric(replace(as.character(x), grepl({first_character(example)}, x), -Inf))."
   } else if (is_like("^(>|\u2265|above|over)")) {
     "Values over a measuring limit rank highest, and must not be dropped. Replace them with one
-     number above every measured value, as in as.numeric(replace(x, x == {quoted(example)}, Inf))."
+     number above every measured value, as in
+     as.numeric(replace(as.character(x), grepl({first_character(example)}, x), Inf))."
   } else if (is_like("[0-9] *%$")) {
     "Remove the percent signs, as in as.numeric(sub(\"%\", \"\", x)), once all values have one unit."
   } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {

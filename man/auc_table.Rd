@@ -56,7 +56,8 @@ computed in its database: see \code{vignette("large-data")}.
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
-says otherwise; text needs \code{levels}. Any other outcome value is an error.
+says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other outcome
+value is an error. Factor levels whose names suggest the reverse order get a warning.
 }
 \section{The Kolmogorov-Smirnov distance}{
 

@@ -29,7 +29,7 @@ multiclass.roc(...)
 \item{predictor}{(vector, matrix or data frame) One score, or a column for each class, named by
 the class.}
 
-\item{levels}{(vector) The classes to use. By default, all that occur.}
+\item{levels}{(vector) The classes to use. By default, all that occur. The limit is 1,000.}
 
 \item{percent}{(flag) Report the area in percent.}
 

@@ -76,7 +76,8 @@ first two that occur, in sorted or level order. Rows with other values are left 
 \item{na.rm}{(flag) Drop incomplete rows. If \code{FALSE}, any missing value makes the result \code{NA}.}
 
 \item{direction}{(string) \code{"<"} if cases score higher, \code{">"} if lower. \code{"auto"} compares the
-medians, which flatters a useless score: set the direction whenever you know it.}
+medians, which flatters a useless score: set the direction whenever you know it. With several
+predictors there may be one for each, in order or by name.}
 
 \item{algorithm}{(number) Deprecated and ignored.}
 
@@ -93,7 +94,7 @@ medians, which flatters a useless score: set the direction whenever you know it.
 
 \item{counts}{(whole numbers) Each row stands for this many subjects.}
 
-\item{weights}{(numeric) Sampling weights. Only their ratios matter.}
+\item{weights}{(numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.}
 
 \item{cluster}{(vector) Rows that share a value are not independent.}
 }
@@ -110,9 +111,14 @@ two vectors, a formula, a data frame, or the scores of the controls and of the c
 
 A score may be numeric, logical, an ordered factor (taken in level order), a date, time or time
 difference, an \code{integer64} or a labelled column, alone or as a one-column matrix or data frame.
-Infinite scores rank as the extremes. An outcome may be numeric, logical, a factor, text or
-labelled. Unused levels are ignored and blank text is missing. Values that differ only in case
-or spacing are reported. A curve holds at most 2^31 - 1 rows.
+Numbers stored as text are read, with a message. Infinite scores rank as the extremes. An outcome
+and a score may also be arrays of one shape.
+
+An outcome may be numeric, logical, a factor, text or labelled. Unused levels are ignored and
+blank text is missing. Spellings of one class that differ only in letter case, spaces, accents
+or the form of a whole number are merged, with a message; \code{"a"} and \code{"A"} alone stay two classes.
+The print says how many rows were left out, and why: see \code{\link[=row_counts]{row_counts()}}. A curve holds at most
+2^31 - 1 rows.
 }
 
 \section{Thresholds}{
