@@ -34,7 +34,8 @@ area_spec <- function(given, scale) {
   if (any(limits < 0 | limits > scale)) {
     abort(
       "argument",
-      "'partial.auc' must lie between 0 and {scale}, because the curve has percent = {scale == 100}."
+      "'partial.auc' must lie between 0 and {scale}, because the curve has percent =
+       {scale == 100}."
     )
   }
   warn_if_proportion(limits, "partial.auc", scale)

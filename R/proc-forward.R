@@ -27,7 +27,8 @@
 #' \method{auc}{list}(curves, ...)
 #' @name forwarding
 #' @aliases auc.default auc.formula auc.data.frame auc.list ci.default ci.formula ci.auc.default
-#' @aliases ci.auc.formula ci.se.default ci.se.formula ci.sp.default ci.sp.formula ci.thresholds.default
+#' @aliases ci.auc.formula ci.se.default ci.se.formula ci.sp.default ci.sp.formula
+#' @aliases ci.thresholds.default
 #' @aliases ci.thresholds.formula ci.coords.default ci.coords.formula plot.roc.default
 #' @aliases plot.roc.formula lines.roc.default lines.roc.formula
 #' @evalNamespace local({
@@ -61,7 +62,8 @@ curve_method <- function(generic, dots) {
   )
 }
 
-#' @param curve (roc or smooth.roc) A curve that was just built, with its area if that was asked for.
+#' @param curve (roc or smooth.roc) A curve that was just built, with its area if that was asked
+#'   for.
 #' @param ... (any) The arguments of `auc()`.
 #' @noRd
 own_area <- function(curve, ...) {

@@ -99,7 +99,8 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
       abort(
         "argument",
         "With a column for each class, the direction is not guessed.",
-        "Leave 'direction' out if a class scores highest in its own column, or else set it to \"<\"."
+        "Leave 'direction' out if a class scores highest in its own column, or else set it to
+         \"<\"."
       )
     }
     options$direction <- ">"

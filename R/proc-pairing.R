@@ -96,7 +96,8 @@ comparable_curves <- function(roc1, roc2, reuse.auc, given) {
   if (any(vapply(curves, is_smoothed, NA)) && differ_in(function(curve) curve$smoothing.args)) {
     warn(
       "inconsistent",
-      "The two curves were not smoothed alike, so a difference may reflect that and not the markers.",
+      "The two curves were not smoothed alike, so a difference may reflect that and not the
+       markers.",
       "Smooth both with the same options, or neither."
     )
   }

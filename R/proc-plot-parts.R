@@ -79,7 +79,8 @@ threshold_points <- function(curve, which, name, rule = best_rule(NULL, c(1, 0.5
   if (is.list(which)) {
     abort(
       "argument",
-      "'{name}' is a {if (is.data.frame(which)) 'data frame' else 'list'}, but must be thresholds or \"best\".",
+      "'{name}' is a {if (is.data.frame(which)) 'data frame' else 'list'}, but must be thresholds or
+       \"best\".",
       "From the result of coords(), pass its column $threshold."
     )
   }

@@ -36,7 +36,8 @@ class_columns <- function(labels, outcome) {
     abort(
       "levels",
       "Each class needs one column of 'predictor' that has its name. The classes are
-       {quoted(classes)}, and the columns are {if (is.null(labels)) 'unnamed' else quoted(labels)}.",
+       {quoted(classes)}, and the columns are
+       {if (is.null(labels)) 'unnamed' else quoted(labels)}.",
       "Set colnames(predictor)."
     )
   }

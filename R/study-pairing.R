@@ -70,7 +70,8 @@ comparable_labels <- function(studies, part) {
   if (best > 1L && all(vapply(labels, is.character, NA))) {
     inform(
       "variants",
-      "The curves spell '{part}' in different ways, such as with other spaces or letter case, which were set aside."
+      "The curves spell '{part}' in different ways, such as with other spaces or letter case, which
+       were set aside."
     )
   }
   readings[[best]]

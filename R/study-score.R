@@ -113,7 +113,8 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
      number above every measured value, as in
      as.numeric(replace(as.character(x), grepl({first_character(example)}, x), Inf))."
   } else if (is_like("[0-9] *%$")) {
-    "Remove the percent signs, as in as.numeric(sub(\"%\", \"\", x)), once all values have one unit."
+    "Remove the percent signs, as in as.numeric(sub(\"%\", \"\", x)), once all values have one
+     unit."
   } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {
     "The file may use decimal commas (read it with dec = \",\") or thousands separators."
   } else if (has_numbers || is_like("[0-9]")) {

@@ -4,9 +4,10 @@
 #' shows the same whenever rows were left out. A row with several faults counts under the first
 #' column that applies. Rows that `subset` or `na.action` removed do not count as given.
 #'
-#' @param x (roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve, or
-#'   the result of [roc.test()], [compare_auc()] or [auc_table()].
-#' @return A data frame with one row, or with a row and the column `marker` for each marker or curve:
+#' @param x (roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve,
+#'   or the result of [roc.test()], [compare_auc()] or [auc_table()].
+#' @return A data frame with one row, or with a row and the column `marker` for each marker or
+#'   curve:
 #'   * `given` and `used`, the numbers of rows;
 #'   * `missing.outcome`, the rows whose outcome is missing or blank;
 #'   * `other.class`, those whose outcome is none of `levels`;

@@ -7,11 +7,12 @@
 row_counts(x)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve, or
-the result of \code{\link[=roc.test]{roc.test()}}, \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=auc_table]{auc_table()}}.}
+\item{x}{(roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve,
+or the result of \code{\link[=roc.test]{roc.test()}}, \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=auc_table]{auc_table()}}.}
 }
 \value{
-A data frame with one row, or with a row and the column \code{marker} for each marker or curve:
+A data frame with one row, or with a row and the column \code{marker} for each marker or
+curve:
 \itemize{
 \item \code{given} and \code{used}, the numbers of rows;
 \item \code{missing.outcome}, the rows whose outcome is missing or blank;
