@@ -3,6 +3,8 @@
 #' @useDynLib rustroc, .registration = TRUE
 NULL
 
+rs_censoring_weights <- function(study, job) .Call(wrap__rs_censoring_weights, study, job)
+
 rs_two_values <- function(values, job) .Call(wrap__rs_two_values, values, job)
 
 rs_curve <- function(study, mirrored, scale, scores, job) .Call(wrap__rs_curve, study, mirrored, scale, scores, job)

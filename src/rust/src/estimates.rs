@@ -2,7 +2,7 @@
 
 use crate::job::run;
 use crate::value::Value;
-use crate::{measures, read, write};
+use crate::{censored, measures, read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
@@ -47,7 +47,7 @@ fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj 
             let len = found.iter().map(|set| set.sizes.len()).sum();
             write::reals(len, found.iter().flat_map(|set| &set.sizes).map(part))
         };
-        write::list(&[
+        let fields = [
             ("estimate", stack(|set| &set.values)?),
             ("covariance", stack(|set| &set.covariance)?),
             ("difference", stack(|set| &set.difference_variance)?),
@@ -55,7 +55,10 @@ fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj 
             ("independent", sizes(|size| size.independent)?),
             ("effective", sizes(|size| size.effective)?),
             ("clusters", write::each(&found, |set| set.clusters.unwrap_or(f64::NAN))?),
-        ])
+            ("horizons", censored::write_horizons(&found)?),
+        ];
+        let is_censored = read::follow_up(study)?.is_some();
+        write::list(&fields[..fields.len() - usize::from(!is_censored)])
     })
 }
 

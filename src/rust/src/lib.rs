@@ -7,6 +7,7 @@ use rustroc_core::runtime::headroom;
 
 mod api;
 mod callback;
+mod censored;
 mod curves;
 mod estimates;
 mod generator;
@@ -31,6 +32,7 @@ extern "C" fn rustroc_prepare() {
 
 extendr_module! {
     mod rustroc;
+    use censored;
     use curves;
     use estimates;
     use resampling;

@@ -16,6 +16,8 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
         "auc" => Box::new(measure::area::Area),
         "average.precision" => Box::new(measure::average_precision::AveragePrecision),
         "ks" => Box::new(measure::ks::KolmogorovSmirnov),
+        "harrell" => Box::new(measure::concordance::Concordance::Harrell),
+        "uno" => Box::new(measure::concordance::Concordance::Uno),
         "partial.auc" => Box::new(partial_area(request)?),
         "rate" => Box::new(rates::RateAtTargets(targets(request)?)),
         "point" => Box::new(rates::PointAtTargets(targets(request)?)),

@@ -7,16 +7,36 @@ use rustroc_core::error::{Error, Result};
 use rustroc_core::runtime::memory;
 use rustroc_core::study::classes::label_by_code;
 use rustroc_core::study::design::Design;
+use rustroc_core::study::follow_up::FollowUp;
 use rustroc_core::study::groups::Groups;
 use rustroc_core::study::sample::{Outcome, Sample};
 
 /// A study whose two `codes` mean control and case.
 pub fn two_classes<'a>(study: Value) -> Result<Outcome<'a>> {
+    if follow_up(study)?.is_some() {
+        return Err(Error::Invalid("follow-up"));
+    }
     Ok(Outcome::Coded(study.field("outcome").column()?, study.field("codes").numbers()?))
+}
+
+/// The outcome of a study that has `follow_up`.
+pub fn follow_up<'a>(study: Value) -> Result<Option<FollowUp<'a>>> {
+    let horizon = study.field("horizon");
+    study.field("follow_up").optional(|columns| {
+        Ok(FollowUp {
+            times: columns.field("time").column()?,
+            statuses: columns.field("status").column()?,
+            horizons: horizon.field("times").reals()?,
+            competing_are_controls: horizon.field("competing").text() == Some("control"),
+        })
+    })
 }
 
 /// The markers of a study with any number of classes. With more than two, they borrow `labels`.
 pub fn markers(study: Value, labels: &mut Vec<u32>) -> Result<Vec<Sample<'_>>> {
+    if let Some(follow_up) = follow_up(study)? {
+        return markers_with(study, Outcome::Censored(follow_up));
+    }
     let codes = study.field("codes");
     if codes.len() <= 2 {
         return markers_with(study, two_classes(study)?);

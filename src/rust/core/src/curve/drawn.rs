@@ -94,6 +94,19 @@ impl SortedRows {
         }
         Ok(Drawn { rows: self, running })
     }
+
+    /// The curve on which each row has the mass of its draw, in place of any weight.
+    pub fn weighed<'a>(
+        &'a self,
+        masses: &[f64],
+        running: &'a mut RunningMass,
+    ) -> Result<Drawn<'a>> {
+        for (below, draws) in running.below.iter_mut().zip(&self.draws) {
+            let masses = draws.iter().map(|&draw| masses[draw as usize]);
+            write_running_totals(resized(below, draws.len() + 1)?[1..].iter_mut().zip(masses));
+        }
+        Ok(Drawn { rows: self, running })
+    }
 }
 
 /// A buffer of `len` numbers. They start as zeros, and the entry at the open end stays so.

@@ -99,6 +99,30 @@ impl Tally {
         Ok((Self { scores, below: Below::Masses(below), above }, index))
     }
 
+    /// Tallies ranked rows anew in the same buffers, from each one's class and mass.
+    pub(crate) fn reweigh(
+        &mut self,
+        scores: &[f64],
+        index: &[u32],
+        class_and_mass: impl Fn(usize) -> (usize, f64),
+    ) -> Result<()> {
+        memory::make_room(&mut self.scores, scores.len())?;
+        self.scores.extend_from_slice(scores);
+        let mut below = match std::mem::take(&mut self.below) {
+            Below::Masses(reused) => reused,
+            Below::Counts(_) => Vec::new(),
+        };
+        memory::refill(&mut below, scores.len() + 1, [0.0; 2])?;
+        for (row, &score) in index.iter().enumerate() {
+            prefetch_ahead(&below[1..], index, row);
+            let (class, mass) = class_and_mass(row);
+            below[score as usize + 1][class] += mass;
+        }
+        accumulate(below.iter_mut());
+        (self.below, self.above) = (Below::Masses(below), Vec::new());
+        Ok(())
+    }
+
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(sample, false, executor)?;

@@ -3,6 +3,7 @@
 use crate::curve::drawn::SortedRows;
 use crate::error::{Error, Result};
 use crate::inference::resample::{repeat, Experiment, Output, Scheme};
+use crate::measure::censored::resampled::Reweighting;
 use crate::measure::influence::Rows;
 use crate::measure::multiclass::ByClass;
 use crate::measure::replicate::{Buffers, Replicate};
@@ -12,12 +13,13 @@ use crate::runtime::memory;
 use crate::runtime::random::Generator;
 use crate::study::classes::Classes;
 use crate::study::design::Design;
-use crate::study::sample::Sample;
+use crate::study::sample::{Outcome, Sample, CASE};
 
 /// Measures of the same rows, which share their draws.
 pub struct Cohort<'a> {
     scheme: Scheme,
     classes: Classes,
+    reweighting: Option<Reweighting>,
     members: Vec<Member<'a>>,
 }
 
@@ -38,6 +40,10 @@ impl<'a> Cohort<'a> {
         stratified: bool,
         executor: Executor,
     ) -> Result<Self> {
+        if let Some(Outcome::Censored(follow_up)) = markers.first().map(Sample::outcome) {
+            let reweighting = Reweighting::new(follow_up, markers, design.weights, executor)?;
+            return Self::censored(reweighting, markers, measures, design, stratified, executor);
+        }
         let classes = Classes::new(markers, design.weights, executor)?;
         if classes.sizes.iter().sum::<usize>() < classes.rows() || design.counts.is_some() {
             return Err(Error::Invalid("rows"));
@@ -46,14 +52,46 @@ impl<'a> Cohort<'a> {
         let strata = memory::collect((0..classes.rows()).map(stratum))?;
         let scheme = Scheme::new(&strata, design.clusters)?;
         let rows = Rows { markers, classes: &classes, masses: design.weights };
-        let members =
-            memory::try_collect(measures.into_iter().enumerate().map(|(at, measure)| {
-                let curves = sort_curves(&*measure, at, rows, scheme.draw_of_row(), executor)?;
-                let width = measure.parts().iter().map(|part| part.len).sum();
-                Ok(Member { measure, curves, width })
-            }))?;
-        Ok(Self { scheme, classes, members })
+        let members = members(measures, rows, scheme.draw_of_row(), executor)?;
+        Ok(Self { scheme, classes, reweighting: None, members })
     }
+
+    /// Rows without a class at the horizon are drawn too, as they shape the censoring curve. They
+    /// form a stratum of their own, and sit among the controls without any mass.
+    fn censored(
+        reweighting: Reweighting,
+        markers: &[Sample],
+        measures: Vec<Box<dyn Measure + 'a>>,
+        design: Design,
+        stratified: bool,
+        executor: Executor,
+    ) -> Result<Self> {
+        if design.counts.is_some() {
+            return Err(Error::Invalid("rows"));
+        }
+        let labels = reweighting.classes()?;
+        let strata = labels.iter().map(|&label| u32::from(label) * u32::from(stratified));
+        let scheme = Scheme::new(&memory::collect(strata)?, design.clusters)?;
+        let labels = memory::collect(labels.iter().map(|&label| u8::from(label == CASE)))?;
+        let markers = &memory::collect(markers.iter().map(|own| own.with_classes(&labels)))?;
+        let classes = Classes::new(markers, None, executor)?;
+        let rows = Rows { markers, classes: &classes, masses: None };
+        let members = members(measures, rows, &memory::collect(0..labels.len() as u32)?, executor)?;
+        Ok(Self { scheme, classes, reweighting: Some(reweighting), members })
+    }
+}
+
+fn members<'a>(
+    measures: Vec<Box<dyn Measure + 'a>>,
+    rows: Rows,
+    draw_of_row: &[u32],
+    executor: Executor,
+) -> Result<Vec<Member<'a>>> {
+    memory::try_collect(measures.into_iter().enumerate().map(|(at, measure)| {
+        let curves = sort_curves(&*measure, at, rows, draw_of_row, executor)?;
+        let width = measure.parts().iter().map(|part| part.len).sum();
+        Ok(Member { measure, curves, width })
+    }))
 }
 
 /// Sorts the rows of each curve that a measure reads.
@@ -148,15 +186,22 @@ impl Experiment for Bootstrap<'_> {
         mut values: &mut [f64],
     ) -> Result<()> {
         values.fill(f64::NAN);
-        for Cohort { scheme, classes, members } in &self.0 {
+        for Cohort { scheme, classes, reweighting, members } in &self.0 {
             let (own, rest) = draws.split_at(scheme.draws());
             draws = rest;
             scheme.count(own, times)?;
             for Member { measure, curves, width } in members {
                 let generator = generator.as_mut().map(|own| &mut **own as &mut dyn Generator);
-                let draw_of_row = scheme.draw_of_row();
-                let mut replicate =
-                    Replicate { curves, classes, times, draw_of_row, buffers, generator };
+                let (draw_of_row, reweighting) = (scheme.draw_of_row(), reweighting.as_ref());
+                let mut replicate = Replicate {
+                    curves,
+                    classes,
+                    times,
+                    draw_of_row,
+                    reweighting,
+                    buffers,
+                    generator,
+                };
                 measure.replicate(&mut replicate, take_front(&mut values, *width))?;
             }
         }

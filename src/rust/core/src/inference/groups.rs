@@ -6,6 +6,7 @@ use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::design::Design;
+use crate::study::follow_up::FollowUp;
 use crate::study::groups::{gather, Groups};
 use crate::study::sample::{Column, Outcome, Sample};
 
@@ -32,10 +33,16 @@ pub fn estimate_by_group(
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), sets[problem % sets.len()]);
-        let (own_labels, own_classes);
+        let (own_labels, own_classes, times, statuses);
         let outcome = if let Outcome::Several { labels, count } = outcome {
             own_labels = gather(rows, |row| labels[row])?;
             Outcome::Several { labels: &own_labels, count }
+        } else if let Outcome::Censored(all) = outcome {
+            same_length(all.times.rows(), all.statuses.rows())?;
+            times = gather(rows, |row| all.times.get(row))?;
+            statuses = gather(rows, |row| all.statuses.get(row))?;
+            let (times, statuses) = (Column::Real(&times), Column::Real(&statuses));
+            Outcome::Censored(FollowUp { times, statuses, ..all })
         } else {
             own_classes = gather(rows, |row| all_classes[row])?;
             Outcome::Classes(&own_classes)

@@ -35,6 +35,12 @@ enum ByRow {
     Placements(Placements),
 }
 
+impl Default for Influence {
+    fn default() -> Self {
+        Self::new(f64::NAN, Vec::new())
+    }
+}
+
 impl Influence {
     pub(super) fn new(value: f64, by_row: Vec<f64>) -> Self {
         Self { value, by_row: ByRow::Numbers(by_row) }

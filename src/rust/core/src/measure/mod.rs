@@ -3,6 +3,8 @@
 
 pub mod area;
 pub mod average_precision;
+pub mod censored;
+pub mod concordance;
 pub mod influence;
 pub mod ks;
 pub mod multiclass;
@@ -14,6 +16,8 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{Curve, Ends};
 use crate::error::{Error, Result};
+use crate::measure::censored::timeline::Horizon;
+use crate::measure::censored::{Followed, Role};
 use crate::measure::influence::{Influence, Rows};
 use crate::measure::multiclass::Pair;
 use crate::measure::replicate::Replicate;
@@ -58,6 +62,17 @@ pub trait Measure: Sync {
     /// Each number that the measure estimates, with the influence of every row on it.
     fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
         Influence::by_tally(&[self], rows, executor)
+    }
+
+    /// With a censored outcome, the estimate of each marker at one horizon after another. The
+    /// influences are in the order of the timeline, and take all rows as one class.
+    fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>> {
+        censored::at_horizons(self, rows, executor)
+    }
+
+    /// With a censored outcome, what each place counts for in one class at a horizon.
+    fn write_roles(&self, rows: &Followed, horizon: Horizon, class: usize, roles: &mut [Role]) {
+        censored::write_roles(rows, horizon, class, roles);
     }
 
     /// The named parts of what [`Self::replicate`] writes, in order.
@@ -105,7 +120,7 @@ pub fn summarise_markers(
     if measure.pairs().is_some() {
         return Ok(vec![measure.summarise(markers, masses, executor)?]);
     }
-    if matches!(first.outcome(), Outcome::Several { .. }) {
+    if matches!(first.outcome(), Outcome::Several { .. } | Outcome::Censored(_)) {
         return Err(Error::Invalid("classes"));
     }
     executor.map_problems(markers.len(), first.rows(), |marker, executor| {

@@ -2,5 +2,6 @@
 
 pub mod classes;
 pub mod design;
+pub mod follow_up;
 pub mod groups;
 pub mod sample;

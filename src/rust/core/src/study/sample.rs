@@ -5,6 +5,7 @@ use crate::rank::key::{key_of, Key};
 use crate::runtime::executor::{ranges, Executor};
 use crate::runtime::memory;
 use crate::runtime::vector::prefetch;
+use crate::study::follow_up::FollowUp;
 use std::ops::Range;
 
 /// With this many rows, twice a rank fits in 32 bits and twice the number of pairs in 64.
@@ -104,6 +105,7 @@ pub enum Outcome<'a> {
         labels: &'a [u32],
         count: usize,
     },
+    Censored(FollowUp<'a>),
 }
 
 #[inline]
@@ -118,6 +120,7 @@ impl Outcome<'_> {
             Self::Coded(column, _) => column.rows(),
             Self::Classes(classes) => classes.len(),
             Self::Several { labels, .. } => labels.len(),
+            Self::Censored(follow_up) => follow_up.statuses.rows(),
         }
     }
 
@@ -137,6 +140,11 @@ impl Outcome<'_> {
                 column.zip_from(start, classes.iter_mut(), |class, v| *class = class_of(v, codes));
             }
             Self::Classes(all) => classes.copy_from_slice(&all[start..][..classes.len()]),
+            Self::Censored(FollowUp { statuses, .. }) => {
+                statuses.zip_from(start, classes.iter_mut(), |class, status| {
+                    *class = FollowUp::class_of(status);
+                });
+            }
             // Only says which rows have a class. `Classes::new` puts their labels back.
             Self::Several { labels, count } => {
                 for (class, &label) in classes.iter_mut().zip(&labels[start..]) {

@@ -159,7 +159,7 @@ impl Terms<'_> {
 }
 
 /// The effective size, from the sum of squared shares. NaN for an empty class.
-fn kish(squares: f64) -> f64 {
+pub(super) fn kish(squares: f64) -> f64 {
     if squares > 0.0 {
         squares.recip()
     } else {

@@ -6,18 +6,20 @@
 //! For the area on plain rows this is DeLong's estimate. With clusters it is Obuchowski's (1997,
 //! Biometrics 53:567-578), of which DeLong's is the case of one subject a cluster.
 
+pub mod censored;
 mod cross_products;
 pub mod effective_size;
 mod gather;
 
 use crate::error::{same_length, Error, Result};
-use crate::measure::influence::Rows;
+use crate::inference::covariance::censored::AtHorizon;
+use crate::measure::influence::{Influence, Rows};
 use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
 use crate::study::design::Design;
-use crate::study::sample::Sample;
+use crate::study::sample::{Outcome, Sample};
 
 #[derive(Debug, Default)]
 pub struct Estimates {
@@ -27,10 +29,12 @@ pub struct Estimates {
     /// The variance of each difference of two values, as a square matrix. Deriving it from
     /// `covariance` would lose every digit when two markers nearly coincide.
     pub difference_variance: Vec<f64>,
-    /// One for each class.
+    /// One for each class, and with a censored outcome for one horizon after another.
     pub sizes: Vec<Size>,
     /// The number of clusters that hold any row, if there are clusters.
     pub clusters: Option<f64>,
+    /// Empty unless the outcome is censored.
+    pub horizons: Vec<AtHorizon>,
 }
 
 /// How much there is of one class.
@@ -92,6 +96,9 @@ pub fn estimate(
     design: Design,
     executor: Executor,
 ) -> Result<Estimates> {
+    if let Some(Outcome::Censored(follow_up)) = markers.first().map(Sample::outcome) {
+        return censored::estimate(measure, follow_up, markers, design, executor);
+    }
     let masses = design.masses()?;
     let masses = masses.as_deref();
     let classes = &Classes::new(markers, masses, executor)?;
@@ -105,6 +112,10 @@ pub fn estimate(
     let mut influences = memory::with_capacity(found.iter().map(Vec::len).sum())?;
     influences.extend(found.into_iter().flatten());
     let (sums, sizes) = gather::gather(&influences, classes, design, executor)?;
+    from_sums(&influences, sums, sizes)
+}
+
+fn from_sums(influences: &[Influence], sums: Sums, sizes: Vec<Size>) -> Result<Estimates> {
     let clusters = sums.by_cluster.as_ref().map(|(_, count)| *count);
     let Products { products, distances } = sums.covariance()?;
     Ok(Estimates {
@@ -113,5 +124,6 @@ pub fn estimate(
         difference_variance: distances,
         sizes,
         clusters,
+        horizons: Vec::new(),
     })
 }

@@ -1,4 +1,5 @@
 pub mod bootstrap;
+mod censored;
 mod covariance;
 mod effective_size;
 mod extreme_weights;

@@ -1,0 +1,115 @@
+//! A censored outcome on its way into the covariance routine.
+//!
+//! Who is a case differs between horizons, and every row bears on the censoring curve. So the rows
+//! enter as one class, and each horizon reports the sizes of its own two.
+
+use crate::error::Result;
+use crate::inference::covariance::{from_sums, gather, Estimates, Size};
+use crate::measure::censored::{Followed, Role};
+use crate::measure::Measure;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::study::classes::Classes;
+use crate::study::design::{Clusters, Design};
+use crate::study::follow_up::{FollowUp, CENSORED};
+use crate::study::sample::{Column, Outcome, Sample};
+
+/// What censoring does at one horizon.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct AtHorizon {
+    /// The subjects who were followed at all, and those of them who are censored by the horizon.
+    pub subjects: f64,
+    pub censored: f64,
+    pub is_past_follow_up: bool,
+    /// The mean censoring weight of `[controls, cases]`, each by its part in the estimate.
+    pub weights: [f64; 2],
+}
+
+pub(super) fn estimate(
+    measure: &dyn Measure,
+    follow_up: FollowUp,
+    markers: &[Sample],
+    design: Design,
+    executor: Executor,
+) -> Result<Estimates> {
+    let design = design.check(follow_up.times.rows())?;
+    let mut rows = Followed::new(follow_up, markers, design.masses()?.as_deref(), executor)?;
+    let counts = design.counts.map(|all| rows.timeline.sorted(all)).transpose()?;
+    let weights = design.weights.map(|all| rows.timeline.sorted(all)).transpose()?;
+    let clusters = design.clusters.map(|all| rows.timeline.sorted(all)).transpose()?;
+    let design = Design {
+        counts: counts.as_deref(),
+        weights: weights.as_deref(),
+        clusters: clusters.as_deref(),
+    };
+    rows.subjects = design.counts.map_or(rows.subjects, |counts| counts.iter().sum());
+
+    let influences = measure.estimate_censored(&rows, executor)?;
+    let one_class = memory::zeroed(rows.timeline.rows.len())?;
+    let all =
+        Sample::new(Column::Real(&rows.censoring.masses), Outcome::Classes(&one_class), false);
+    let classes = Classes::new(&[all?], None, executor)?;
+    let (mut sums, _) = gather::gather(&influences, &classes, design, executor)?;
+    sums.by_class.truncate(1);
+    let (sizes, horizons) = describe_horizons(measure, &rows, design, executor)?;
+    Ok(Estimates { horizons, ..from_sums(&influences, sums, sizes)? })
+}
+
+/// The sizes of the two classes at one horizon after another, and what censoring does there.
+fn describe_horizons(
+    measure: &dyn Measure,
+    rows: &Followed,
+    design: Design,
+    executor: Executor,
+) -> Result<(Vec<Size>, Vec<AtHorizon>)> {
+    let (timeline, clusters) = (&rows.timeline, design.number_clusters(|_| true)?);
+    let (size, count) = (timeline.rows.len(), 2 * timeline.horizons.len());
+    let found = executor.for_rows(size).map(0..count, |roles: &mut Vec<Role>, at| {
+        if roles.len() != size {
+            memory::refill(roles, size, Role { part: 0.0, weight: 0.0 })?;
+        }
+        measure.write_roles(rows, timeline.horizons[at / 2], at % 2, roles);
+        size_of_class(roles, design, clusters.as_ref())
+    })?;
+    let horizons = timeline.horizons.iter().zip(found.chunks(2)).map(|(horizon, classes)| {
+        let statuses = timeline.statuses[..horizon.places].iter().enumerate();
+        AtHorizon {
+            subjects: rows.subjects,
+            censored: statuses
+                .map(|(place, &status)| design.count(place) * f64::from(status == CENSORED))
+                .sum(),
+            is_past_follow_up: horizon.is_past_follow_up,
+            weights: [classes[0].1, classes[1].1],
+        }
+    });
+    Ok((memory::collect(found.iter().map(|class| class.0))?, memory::collect(horizons)?))
+}
+
+/// A class's size, and its mean censoring weight.
+fn size_of_class(
+    roles: &[Role],
+    design: Design,
+    clusters: Option<&Clusters>,
+) -> Result<(Size, f64)> {
+    let members = || roles.iter().enumerate();
+    let total: f64 = members().map(|(place, role)| design.mass(place) * role.part).sum();
+    let (scale, mut size, mut squares, mut weight) = (total.recip(), Size::default(), 0.0, 0.0);
+    let mut by_cluster: Vec<f64> = memory::zeroed(clusters.map_or(0, |all| all.count))?;
+    for (place, role) in members() {
+        let (count, share) = (design.count(place), design.weight(place) * role.part * scale);
+        size.subjects += count * f64::from(role.part > 0.0);
+        squares += count * share * share;
+        weight += count * share * role.weight;
+        if let Some(clusters) = clusters {
+            by_cluster[clusters.of_row[place] as usize] += count * share;
+        }
+    }
+    size.independent = size.subjects;
+    if clusters.is_some() {
+        size.independent = by_cluster.iter().filter(|&&share| share > 0.0).count() as f64;
+        squares = by_cluster.iter().map(|share| share * share).sum();
+    }
+    // Rounding must not make equal weights seem worth more subjects than there are.
+    size.effective = gather::kish(squares.max(size.independent.recip()) * f64::from(total > 0.0));
+    Ok((size, weight))
+}

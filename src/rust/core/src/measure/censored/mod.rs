@@ -1,0 +1,161 @@
+//! Any measure of a curve, at a horizon of a censored outcome.
+//!
+//! Cases have the event by the horizon, and controls do not. Each is weighted by the inverse of its
+//! chance of staying uncensored for long enough to be classed (Uno, Cai, Tian and Wei 2007, JASA
+//! 102:527-537; Blanche, Dartigues and Jacqmin-Gadda 2013, Statistics in Medicine 32:5381-5397).
+//! That changes the masses of the tally, and estimating the chance adds a term to each influence.
+
+pub(super) mod prefix_sums;
+pub(crate) mod resampled;
+pub mod timeline;
+
+use crate::curve::masses::Masses;
+use crate::curve::tally::Tally;
+use crate::curve::Curve;
+use crate::error::Result;
+use crate::measure::influence::Influence;
+use crate::measure::Measure;
+use crate::rank::ranking::Ranking;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::runtime::vector::prefetch_ahead;
+use crate::study::follow_up::{FollowUp, CENSORED};
+use crate::study::sample::Sample;
+use timeline::{Censoring, Horizon, Timeline};
+
+/// The rows on which a measure of a censored outcome is estimated.
+pub struct Followed {
+    pub timeline: Timeline,
+    pub censoring: Censoring,
+    pub(crate) markers: Vec<Ranking>,
+    /// The number of subjects, which differs from that of rows if there are counts.
+    pub subjects: f64,
+}
+
+impl Followed {
+    pub fn new(
+        follow_up: FollowUp,
+        markers: &[Sample],
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Self> {
+        let timeline = Timeline::new(follow_up, markers, masses, executor)?;
+        let mut censoring = Censoring::default();
+        let mass = |place: usize| masses.map_or(1.0, |all| all[timeline.rows[place] as usize]);
+        censoring.fit(&timeline, mass)?;
+        let markers =
+            memory::try_collect(markers.iter().map(|marker| timeline.rank(marker, executor)))?;
+        Ok(Self { subjects: timeline.rows.len() as f64, timeline, censoring, markers })
+    }
+
+    /// An estimate that the data cannot give.
+    pub(super) fn undefined(&self) -> Result<Influence> {
+        Ok(Influence::new(f64::NAN, memory::zeroed(self.timeline.rows.len())?))
+    }
+}
+
+/// What a subject counts for in one class of an estimate.
+#[derive(Clone, Copy)]
+pub struct Role {
+    /// Its part in the class, on any scale, for each unit of its mass. Zero outside the class.
+    pub part: f64,
+    /// The factor of that which is due to censoring.
+    pub weight: f64,
+}
+
+/// The role of each place in one class of the curve at a horizon.
+pub(super) fn write_roles(
+    Followed { timeline, censoring, .. }: &Followed,
+    horizon: Horizon,
+    class: usize,
+    roles: &mut [Role],
+) {
+    for (place, role) in roles.iter_mut().enumerate() {
+        let is_member = usize::from(timeline.class(place, horizon)) == class;
+        let weight = censoring.weight(place, horizon) * f64::from(is_member);
+        *role = Role { part: weight, weight };
+    }
+}
+
+/// Each row's censoring weight at the first horizon. It is zero for a row that is incomplete or
+/// has no class, and for all rows if follow-up does not reach the horizon.
+pub fn censoring_weights(
+    follow_up: FollowUp,
+    markers: &[Sample],
+    masses: Option<&[f64]>,
+    weights: &mut [f64],
+    executor: Executor,
+) -> Result<()> {
+    let timeline = Timeline::new(follow_up, markers, masses, executor)?;
+    let (mut censoring, horizon) = (Censoring::default(), timeline.horizons[0]);
+    censoring
+        .fit(&timeline, |place| masses.map_or(1.0, |all| all[timeline.rows[place] as usize]))?;
+    weights.fill(0.0);
+    if censoring.reaches(horizon) {
+        for (place, &row) in timeline.rows.iter().enumerate() {
+            weights[row as usize] = censoring.weight(place, horizon);
+        }
+    }
+    Ok(())
+}
+
+/// The measure of each marker at each horizon, the markers varying fastest.
+pub(super) fn at_horizons(
+    measure: &(impl Measure + ?Sized),
+    rows: &Followed,
+    executor: Executor,
+) -> Result<Vec<Influence>> {
+    let (markers, horizons) = (&rows.markers, &rows.timeline.horizons);
+    let count = markers.len() * horizons.len();
+    let executor = executor.for_rows(rows.timeline.rows.len().saturating_mul(count));
+    executor.map(0..count, |tally: &mut Tally, at| {
+        at_horizon(measure, rows, &markers[at % markers.len()], horizons[at / markers.len()], tally)
+    })
+}
+
+fn at_horizon(
+    measure: &(impl Measure + ?Sized),
+    rows: &Followed,
+    Ranking { scores, index }: &Ranking,
+    horizon: Horizon,
+    tally: &mut Tally,
+) -> Result<Influence> {
+    let Followed { timeline, censoring, .. } = rows;
+    let class = |place| usize::from(timeline.class(place, horizon));
+    tally.reweigh(scores, index, |place| {
+        (class(place), censoring.masses[place] * censoring.weight(place, horizon))
+    })?;
+    if !censoring.reaches(horizon) || tally.totals().contains(&0.0) {
+        return rows.undefined();
+    }
+    let by_score = measure.influence(tally)?;
+    // Censoring ties the classes together, so influences are on the scale of the whole sample.
+    let scales = tally.totals().map(|total| censoring.at_risk[0] / total);
+    let mut influences = memory::collect(index.iter().enumerate().map(|(place, &score)| {
+        prefetch_ahead(&by_score, index, place);
+        let class = class(place);
+        by_score[score as usize][class] * scales[class] * censoring.weight(place, horizon)
+    }))?;
+    allow_for_censoring(rows, horizon, &mut influences);
+    Ok(Influence::new(measure.value(Masses::Tally(tally))?, influences))
+}
+
+/// Adds each subject's influence through the censoring curve. Being censored raises the weight of
+/// all who are followed for longer, and being at risk of it lowers that weight.
+fn allow_for_censoring(rows: &Followed, horizon: Horizon, influences: &mut [f64]) {
+    let Followed { timeline, censoring, .. } = rows;
+    // The weighted influences add up to zero, so those of later rows are minus those so far.
+    let (mut of_later, mut of_risk) = (0.0, 0.0);
+    for step in 0..horizon.steps {
+        let places = timeline.places(step);
+        places.clone().for_each(|place| of_later -= censoring.masses[place] * influences[place]);
+        let share = censoring.at_risk[step].max(f64::MIN_POSITIVE).recip();
+        let of_censoring = of_later * share;
+        of_risk += of_censoring * (censoring.censored[step] * share);
+        for place in places {
+            let is_censored = f64::from(timeline.statuses[place] == CENSORED);
+            influences[place] += is_censored * of_censoring - of_risk;
+        }
+    }
+    influences[horizon.places..].iter_mut().for_each(|influence| *influence -= of_risk);
+}

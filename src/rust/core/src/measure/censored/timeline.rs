@@ -1,0 +1,181 @@
+//! Rows in the order of their times, and the censoring curve along them.
+
+use crate::curve::normaliser;
+use crate::error::{same_length, Error, Result};
+use crate::rank::ranking::Ranking;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::runtime::vector::prefetch_ahead;
+use crate::study::classes::complete_classes;
+use crate::study::follow_up::{FollowUp, CENSORED, EVENT};
+use crate::study::sample::{Class, Outcome, Sample, CASE, CONTROL, SKIP};
+use std::ops::Range;
+
+/// The complete rows, sorted by time. A `place` is a position in that order, and a `step` is a
+/// distinct time.
+pub struct Timeline {
+    /// For each original row, [`SKIP`] unless it is complete.
+    complete: Vec<Class>,
+    /// The original row at each place.
+    pub rows: Vec<u32>,
+    pub statuses: Vec<u8>,
+    /// The first place of each step, and then the number of places.
+    starts: Vec<u32>,
+    pub horizons: Vec<Horizon>,
+    competing_are_controls: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Horizon {
+    /// The steps up to and including the horizon, and the places in them.
+    pub steps: usize,
+    pub places: usize,
+    /// Whether the horizon is finite and later than every time.
+    pub is_past_follow_up: bool,
+}
+
+impl Timeline {
+    pub fn new(
+        follow_up: FollowUp,
+        markers: &[Sample],
+        masses: Option<&[f64]>,
+        executor: Executor,
+    ) -> Result<Self> {
+        if follow_up.horizons.is_empty() || !follow_up.horizons.windows(2).all(|t| t[0] < t[1]) {
+            return Err(Error::Invalid("horizon"));
+        }
+        let times = Sample::new(follow_up.times, Outcome::Censored(follow_up), false)?;
+        let mut columns = memory::with_capacity(markers.len() + 1)?;
+        columns.extend([times].iter().chain(markers));
+        let complete = complete_classes(&columns, masses, executor)?;
+        let Ranking { scores: times, index } = Ranking::new(&times, &complete, executor)?;
+
+        let used = || (0..complete.len()).filter(|&row| complete[row] < SKIP);
+        let mut starts: Vec<u32> = memory::zeroed(times.len() + 1)?;
+        used().for_each(|row| starts[index[row] as usize] += 1);
+        let size = starts.iter_mut().fold(0, |before, start| {
+            *start += before;
+            *start
+        }) as usize;
+        let (mut rows, mut statuses) = (memory::zeroed(size)?, memory::zeroed(size)?);
+        for row in used().rev() {
+            let place = &mut starts[index[row] as usize];
+            *place -= 1;
+            rows[*place as usize] = row as u32;
+            statuses[*place as usize] = follow_up.statuses.get(row) as u8;
+        }
+        let horizons = memory::collect(follow_up.horizons.iter().map(|&horizon| {
+            let steps = times.partition_point(|&time| time <= horizon);
+            let is_reached = times.last().is_some_and(|&last| last >= horizon);
+            let is_past_follow_up = horizon.is_finite() && !is_reached;
+            Horizon { steps, places: starts[steps] as usize, is_past_follow_up }
+        }))?;
+        let competing_are_controls = follow_up.competing_are_controls;
+        Ok(Self { complete, rows, statuses, starts, horizons, competing_are_controls })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn places(&self, step: usize) -> Range<usize> {
+        self.starts[step] as usize..self.starts[step + 1] as usize
+    }
+
+    /// A column's values, place by place.
+    pub fn sorted<T: Copy>(&self, column: &[T]) -> Result<Vec<T>> {
+        same_length(column.len(), self.complete.len())?;
+        memory::collect(self.rows.iter().enumerate().map(|(place, &row)| {
+            prefetch_ahead(column, &self.rows, place);
+            column[row as usize]
+        }))
+    }
+
+    /// A marker's distinct scores, and the index of each place's score.
+    pub(crate) fn rank(&self, marker: &Sample, executor: Executor) -> Result<Ranking> {
+        let Ranking { scores, index } = Ranking::new(marker, &self.complete, executor)?;
+        Ok(Ranking { scores, index: self.sorted(&index)? })
+    }
+
+    /// The class at a horizon. A subject who has none is a control whose weight is zero.
+    #[inline(always)]
+    pub fn class(&self, place: usize, horizon: Horizon) -> Class {
+        CONTROL + CASE * u8::from((place < horizon.places) & (self.statuses[place] == EVENT))
+    }
+
+    /// Whether follow-up that ended so, by the horizon, makes a subject a case or a control.
+    #[inline(always)]
+    pub fn settles_class(&self, status: u8) -> bool {
+        (status == EVENT) | ((status != CENSORED) & self.competing_are_controls)
+    }
+}
+
+/// Kaplan and Meier's curve of the time to censoring, `G`. An event comes before a censoring at the
+/// same time. Masses are scaled by a power of two, to a total near one.
+#[derive(Default)]
+pub struct Censoring {
+    /// The mass at each place.
+    pub masses: Vec<f64>,
+    /// For each step and for the end, the mass at that step or later.
+    pub at_risk: Vec<f64>,
+    /// The mass that is censored at each step.
+    pub censored: Vec<f64>,
+    /// For each step and for the end, `1 / G` just before it. Zero once `G` is.
+    pub inverse: Vec<f64>,
+    /// At each place, that of its step if its status settles its class, and zero if not.
+    settled: Vec<f64>,
+}
+
+impl Censoring {
+    /// Estimates the curve from the mass of each place, in the buffers of the last estimate.
+    pub fn fit(&mut self, timeline: &Timeline, mass: impl Fn(usize) -> f64) -> Result<()> {
+        let Self { masses, at_risk, censored, inverse, settled } = self;
+        let (size, steps) = (timeline.rows.len(), timeline.steps());
+        memory::make_room(masses, size)?;
+        masses.extend((0..size).map(mass));
+        let scale = normaliser(masses.iter().sum::<f64>().max(f64::MIN_POSITIVE));
+        masses.iter_mut().for_each(|mass| *mass *= scale);
+        for (buffer, len) in [(&mut *at_risk, steps + 1), (censored, steps), (inverse, steps + 1)] {
+            if buffer.len() != len {
+                *buffer = memory::zeroed(len)?;
+            }
+        }
+        let mut later = 0.0;
+        for step in (0..steps).rev() {
+            let mut lost = 0.0;
+            for place in timeline.places(step) {
+                later += masses[place];
+                lost += masses[place] * f64::from(timeline.statuses[place] == CENSORED);
+            }
+            (at_risk[step], censored[step]) = (later, lost);
+        }
+        memory::make_room(settled, size)?;
+        let mut weight = 1.0;
+        for step in 0..steps {
+            inverse[step] = weight;
+            for &status in &timeline.statuses[timeline.places(step)] {
+                settled.push(weight * f64::from(timeline.settles_class(status)));
+            }
+            let (later, lost) = (at_risk[step + 1], censored[step]);
+            weight *= if later > 0.0 { 1.0 + lost / later } else { f64::from(lost == 0.0) };
+        }
+        inverse[steps] = weight;
+        Ok(())
+    }
+
+    /// Whether the curve reaches a horizon, so that those who outlive it are represented.
+    pub fn reaches(&self, horizon: Horizon) -> bool {
+        !horizon.is_past_follow_up && self.inverse[horizon.steps] > 0.0
+    }
+
+    /// The number of subjects that the one at a place stands for at a horizon.
+    #[inline(always)]
+    pub fn weight(&self, place: usize, horizon: Horizon) -> f64 {
+        if place < horizon.places {
+            self.settled[place]
+        } else {
+            self.inverse[horizon.steps]
+        }
+    }
+}

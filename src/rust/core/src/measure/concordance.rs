@@ -1,0 +1,179 @@
+//! The share of comparable pairs in which the subject who has the event first scores higher, with
+//! ties as half (Harrell and others 1982, JAMA 247:2543-2546).
+//!
+//! A pair is comparable if one has the event by the horizon, and the other is followed for longer or
+//! is censored at that time. Uno and others (2011, Statistics in Medicine 30:1105-1117) weigh a pair
+//! by the inverse of its chance of being uncensored then. The influences take that chance as known.
+
+use crate::error::Result;
+use crate::measure::censored::prefix_sums::PrefixSums;
+use crate::measure::censored::timeline::Horizon;
+use crate::measure::censored::{Followed, Role};
+use crate::measure::influence::Influence;
+use crate::measure::Measure;
+use crate::rank::ranking::Ranking;
+use crate::runtime::executor::Executor;
+use crate::runtime::memory;
+use crate::runtime::vector::vectorised;
+use crate::study::follow_up::EVENT;
+use crate::study::sample::CASE;
+
+const PLACES_AHEAD: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Concordance {
+    Harrell,
+    Uno,
+}
+
+impl Measure for Concordance {
+    fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>> {
+        let size = rows.timeline.rows.len().saturating_mul(rows.markers.len());
+        let vectors = executor.vectors();
+        let mut by_marker =
+            executor.for_rows(size).map(rows.markers.iter(), |(): &mut (), marker| {
+                vectorised(
+                    vectors,
+                    #[inline(always)]
+                    |_| self.of_marker(rows, marker),
+                )
+            })?;
+        let count = by_marker.len();
+        memory::collect(
+            (0..count * rows.timeline.horizons.len())
+                .map(|at| std::mem::take(&mut by_marker[at % count][at / count])),
+        )
+    }
+
+    /// The cases are the events, each with its pairs. The controls are all who outlive one of them,
+    /// so a subject can be both.
+    fn write_roles(&self, rows: &Followed, horizon: Horizon, class: usize, roles: &mut [Role]) {
+        let timeline = &rows.timeline;
+        let mut has_event = false;
+        for step in 0..timeline.steps() {
+            let (places, had_event) = (timeline.places(step), has_event);
+            let counts = step < horizon.steps;
+            has_event = had_event || (counts && timeline.statuses[places.clone()].contains(&EVENT));
+            for place in places {
+                let is_event = timeline.statuses[place] == EVENT;
+                roles[place] = if class == usize::from(CASE) {
+                    let weight = self.weight(rows, step) * f64::from(is_event & counts);
+                    Role { part: weight * outliving(rows, step), weight }
+                } else {
+                    Role { part: f64::from(had_event | (has_event & !is_event)), weight: 1.0 }
+                };
+            }
+        }
+    }
+}
+
+/// The mass that an event at a step is compared with.
+#[inline(always)]
+fn outliving(Followed { censoring, .. }: &Followed, step: usize) -> f64 {
+    censoring.at_risk[step + 1] + censoring.censored[step]
+}
+
+impl Concordance {
+    /// The weight of the pairs whose event is at a step.
+    #[inline(always)]
+    fn weight(self, rows: &Followed, step: usize) -> f64 {
+        match self {
+            Self::Harrell => 1.0,
+            Self::Uno => rows.censoring.inverse[step].powi(2),
+        }
+    }
+
+    /// For each place, the weight of the concordant pairs in which it has the event. The sweep runs
+    /// backwards in time, so that the tree holds those who outlive the event.
+    #[inline(always)]
+    fn wins_as_event(
+        self,
+        rows: &Followed,
+        Ranking { scores, index }: &Ranking,
+    ) -> Result<Vec<f64>> {
+        let (timeline, masses) = (&rows.timeline, &rows.censoring.masses);
+        let mut later = PrefixSums::new(scores.len())?;
+        let mut wins: Vec<f64> = memory::zeroed(index.len())?;
+        for step in (0..timeline.steps()).rev() {
+            let places = timeline.places(step);
+            let is_event = |place: &usize| timeline.statuses[*place] == EVENT;
+            for place in places.clone() {
+                later.prefetch(index[place.saturating_sub(PLACES_AHEAD)] as usize);
+                if !is_event(&place) {
+                    later.add(index[place] as usize, masses[place]);
+                }
+            }
+            for place in places.clone().filter(is_event) {
+                wins[place] = self.weight(rows, step) * later.midway(index[place] as usize);
+            }
+            for place in places.filter(is_event) {
+                later.add(index[place] as usize, masses[place]);
+            }
+        }
+        Ok(wins)
+    }
+
+    /// The estimate at each horizon. One sweep forwards in time serves them all: the tree holds the
+    /// events so far, and those who outlive a horizon are compared with it as it stands there.
+    #[inline(always)]
+    fn of_marker(self, rows: &Followed, marker: &Ranking) -> Result<Vec<Influence>> {
+        let (timeline, masses, index) = (&rows.timeline, &rows.censoring.masses, &marker.index);
+        let mut wins = self.wins_as_event(rows, marker)?;
+        let mut pairs: Vec<f64> = memory::zeroed(index.len())?;
+        let (mut earlier, mut total) = (PrefixSums::new(marker.scores.len())?, 0.0);
+        let ahead = |place: usize| index[(place + PLACES_AHEAD).min(index.len() - 1)] as usize;
+        let (mut found, mut swept) = (memory::with_capacity(timeline.horizons.len())?, 0);
+        for horizon in &timeline.horizons {
+            for step in swept..horizon.steps {
+                let (places, weight) = (timeline.places(step), self.weight(rows, step));
+                let is_event = |place: &usize| timeline.statuses[*place] == EVENT;
+                for place in places.clone() {
+                    earlier.prefetch(ahead(place));
+                    if is_event(&place) {
+                        wins[place] += total - earlier.midway(index[place] as usize);
+                        pairs[place] = total + weight * outliving(rows, step);
+                    }
+                }
+                for place in places.clone().filter(is_event) {
+                    earlier.add(index[place] as usize, weight * masses[place]);
+                    total += weight * masses[place];
+                }
+                for place in places.filter(|place| !is_event(place)) {
+                    wins[place] = total - earlier.midway(index[place] as usize);
+                    pairs[place] = total;
+                }
+            }
+            swept = horizon.steps;
+            let mut own = memory::with_capacity(index.len())?;
+            own.extend_from_slice(&wins[..horizon.places]);
+            for place in horizon.places..index.len() {
+                earlier.prefetch(ahead(place));
+                own.push(total - earlier.midway(index[place] as usize));
+                pairs[place] = total;
+            }
+            found.push(match horizon.is_past_follow_up {
+                true => rows.undefined()?,
+                false => share_of_pairs(rows, own, &pairs)?,
+            });
+        }
+        Ok(found)
+    }
+}
+
+/// From the weight of each place's concordant pairs and of all its pairs. Sums over places count
+/// every pair twice.
+fn share_of_pairs(rows: &Followed, mut wins: Vec<f64>, pairs: &[f64]) -> Result<Influence> {
+    let sum = |values: &[f64]| -> f64 {
+        values.iter().zip(&rows.censoring.masses).map(|(value, mass)| value * mass).sum()
+    };
+    let (won, compared) = (sum(&wins), sum(pairs));
+    if compared == 0.0 {
+        return rows.undefined();
+    }
+    let value = (won / compared).clamp(0.0, 1.0);
+    // The usual variance of a concordance is the infinitesimal jackknife's, which lacks the factor
+    // n / (n - 1) that the covariance routine applies. The root cancels it.
+    let scale = 2.0 * rows.censoring.at_risk[0] / compared * (1.0 - rows.subjects.recip()).sqrt();
+    wins.iter_mut().zip(pairs).for_each(|(wins, pairs)| *wins = (*wins - value * pairs) * scale);
+    Ok(Influence::new(value, wins))
+}

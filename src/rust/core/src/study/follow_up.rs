@@ -1,0 +1,29 @@
+//! An outcome that is a time to an event, which censoring may hide.
+
+use crate::study::sample::{Class, Column, CASE, CONTROL, SKIP};
+
+/// How a subject's follow-up ended. Any other status is a competing event.
+pub const CENSORED: u8 = 0;
+pub const EVENT: u8 = 1;
+
+#[derive(Clone, Copy)]
+pub struct FollowUp<'a> {
+    pub times: Column<'a>,
+    pub statuses: Column<'a>,
+    /// The times at which subjects are told apart, ascending. Infinity means all of follow-up.
+    pub horizons: &'a [f64],
+    /// Whether a competing event by the horizon makes a subject a control, or leaves it out.
+    pub competing_are_controls: bool,
+}
+
+impl FollowUp<'_> {
+    /// Says whether a row has a status. Its class at a horizon depends on its time too.
+    #[inline(always)]
+    pub(crate) fn class_of(status: f64) -> Class {
+        if status.is_nan() {
+            SKIP
+        } else {
+            CONTROL + CASE * u8::from(status == f64::from(EVENT))
+        }
+    }
+}
