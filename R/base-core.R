@@ -1,5 +1,7 @@
 # The one door to the Rust core.
 
+usual_job <- list(threads = 2)
+
 #' Call an entry point, and raise its failure as a condition
 #' @param entry (function) A wrapper from extendr-wrappers.R.
 #' @param ... (any) Its arguments, without `job`.
@@ -7,10 +9,11 @@
 #' @noRd
 core <- function(entry, ..., progress = NULL) {
   threads <- getOption("rustroc.threads")
-  job <- list(
-    threads = if (is.null(threads)) 2 else check_count(threads, "rustroc.threads", most = 1024),
-    progress = progress
-  )
+  job <- usual_job
+  if (!is.null(threads) || !missing(progress)) {
+    job$threads <- check_count(threads %||% job$threads, "rustroc.threads", most = 1024)
+    job$progress <- progress
+  }
   result <- entry(..., job = job)
   if (is.object(result)) {
     raise_failure(result)

@@ -65,7 +65,7 @@ estimate_apart <- function(studies) {
 #' The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it
 #' @inheritParams estimate_study
 #' @noRd
-measure_rows <- function(study, measure = new_measure("auc")) core(rs_values, study, measure)
+measure_rows <- function(study, measure = list(name = "auc")) core(rs_values, study, measure)
 
 #' @param study (list) The study of a curve, whose rows are about to be used.
 #' @noRd

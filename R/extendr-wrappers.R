@@ -34,3 +34,13 @@ rs_bootstrap <- function(cohorts, replicates, stratified, seed, job) .Call(wrap_
 rs_venkatraman <- function(first, second, paired, permutations, seed, job) .Call(wrap__rs_venkatraman, first, second, paired, permutations, seed, job)
 
 rs_quantiles <- function(replicates, width, probabilities, job) .Call(wrap__rs_quantiles, replicates, width, probabilities, job)
+
+rs_first_rows <- function(text, job) .Call(wrap__rs_first_rows, text, job)
+
+rs_recode <- function(text, known, codes, job) .Call(wrap__rs_recode, text, known, codes, job)
+
+rs_mass_range <- function(masses, job) .Call(wrap__rs_mass_range, masses, job)
+
+rs_unusable_rows <- function(study, job) .Call(wrap__rs_unusable_rows, study, job)
+
+rs_without_rows <- function(values, rows, job) .Call(wrap__rs_without_rows, values, rows, job)

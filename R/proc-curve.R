@@ -43,10 +43,10 @@ new_curve <- function(study, direction, percent) {
     response = study$response,
     levels = study$levels
   )
-  if (is.null(built$classes)) {
+  if (!is_plain || sum(built$totals) < length(score)) {
     curve <- keep_usable_rows(curve, study)
   }
-  is_designed <- any(names(study$design) != "id")
+  is_designed <- !is_plain && any(names(study$design) != "id")
   class(curve) <- c(if (is_designed) "rustroc_design", "rustroc_roc", "roc")
   list(curve = curve, area = built$area)
 }
@@ -56,23 +56,29 @@ new_curve <- function(study, direction, percent) {
 #' @noRd
 keep_usable_rows <- function(curve, study) {
   design <- study$design
-  classes <- row_classes(study)
-  kept <- which(is_usable(study), useNames = FALSE)
-  if (length(kept) < length(classes)) {
-    missing <- unname(which(is.na(curve$response) | is.na(curve$predictor)))
-    omitted <- if (length(kept) + length(missing) == length(classes)) {
-      structure(missing, class = "omit")
+  unusable <- unusable_rows(study)
+  if (length(unusable) > 0L) {
+    # As in pROC, the rows are recorded if a missing value is the only reason for leaving any out.
+    are_missing <- all(is.na(curve$response[unusable]) | is.na(curve$predictor[unusable]))
+    for (field in c("predictor", "response")) {
+      rest <- without_rows(curve[[field]], unusable)
+      attr(rest, "na.action") <- if (are_missing) structure(unusable, class = "omit")
+      curve[[field]] <- rest
     }
-    curve$predictor <- structure(curve$predictor[kept], na.action = omitted)
-    curve$response <- structure(curve$response[kept], na.action = omitted)
     curve$row.counts <- count_rows(study, joint = TRUE)
-    if (!is.null(design)) design <- c(subset_design(design, kept), list(kept = kept))
+    if (!is.null(design)) {
+      kept <- without_rows(seq_along(study$outcome), unusable)
+      design <- c(subset_design(design, kept), list(kept = kept))
+    }
   }
-  curve$controls <- curve$predictor[classes[kept] == 1L]
-  curve$cases <- curve$predictor[classes[kept] == 2L]
+  if (is.null(curve$cases)) {
+    classes <- without_rows(row_classes(study), unusable)
+    curve$controls <- curve$predictor[classes == 1L]
+    curve$cases <- curve$predictor[classes == 2L]
+  }
   if (!is.null(design$weights)) {
     # With a mean of one, weighted counts add up to the number of subjects.
-    subjects <- sum(design$counts %||% length(kept))
+    subjects <- sum(design$counts %||% length(curve$predictor))
     design$weights <- design$weights * (subjects / sum(design_masses(design)))
   }
   curve$design <- design

@@ -149,8 +149,9 @@ roc_defaults <- local({
 #' @noRd
 check_options <- function(options, markers = NULL) {
   for (name in c("percent", "na.rm", "quiet", "smooth", "auc", "ci", "plot")) {
-    if (!rlang::is_bool(options[[name]])) {
-      options[[name]] <- check_flag(options[[name]], name)
+    flag <- options[[name]]
+    if (!is.logical(flag) || length(flag) != 1L || is.na(flag)) {
+      options[[name]] <- check_flag(flag, name)
     }
   }
   options$direction <- if (is.null(options$direction)) {
@@ -161,20 +162,25 @@ check_options <- function(options, markers = NULL) {
   if (!identical(options$algorithm, 2) && !isTRUE(options$algorithm == 2)) {
     warn("deprecated", "'algorithm' has no effect: there is only one, and it is exact.")
   }
-  for (name in c(
-    if (!options$smooth) c("smooth.method", "smooth.n", "density"),
-    if (!options$ci) "ci.method"
-  )) {
-    if (!identical(options[[name]], roc_defaults[[name]])) {
-      report_unused(
-        name,
-        character(),
-        list(`ci = TRUE` = "ci.method", `smooth = TRUE` = name),
-        warn
-      )
-    }
+  if (!identical(options[step_options], step_defaults)) {
+    warn_idle_steps(options)
   }
   options
+}
+
+# The options that only matter with `smooth = TRUE` or `ci = TRUE`.
+step_options <- c("smooth.method", "smooth.n", "density", "ci.method")
+step_defaults <- roc_defaults[step_options]
+
+#' @inheritParams check_options
+#' @noRd
+warn_idle_steps <- function(options) {
+  idle <- list(`smooth = TRUE` = setdiff(step_options, "ci.method"), `ci = TRUE` = "ci.method")
+  for (name in unlist(idle[!c(options$smooth, options$ci)])) {
+    if (!identical(options[[name]], roc_defaults[[name]])) {
+      report_unused(name, character(), idle, warn)
+    }
+  }
 }
 
 #' @param direction (character) As the user gave it: once, or for each marker in order or by name.

@@ -59,14 +59,20 @@ as_masses <- function(x, name) {
       abort("design", "'{name}' must be {rule}: row {row} is {x[row]}.")
     }
   }
-  refuse(!is.finite(x) | x < 0, "finite and not negative or missing")
+  range <- core(rs_mass_range, x)
+  if (is.null(range)) {
+    refuse(!is.finite(x) | x < 0, "finite and not negative or missing")
+  }
   if (name == "counts") {
     refuse(x != round(x), "whole numbers (for sampling weights, use 'weights')")
     check_total_count(sum(x))
-  } else if (any(x > 0)) {
-    check_weight_range(min(x[x > 0]), max(x))
-    # Only the ratios of weights matter, and their sum must not overflow.
-    x <- x / max(x)
+  } else if (range[2L] > 0) {
+    check_weight_range(range[1L], range[2L])
+    # Only the ratios of weights matter. Equal ones become 1, so that their sums are exact, and
+    # those on an extreme scale are brought near 1, so that nothing overflows.
+    if (range[1L] == range[2L] || abs(log10(range[2L])) > 15) {
+      x <- x / range[2L]
+    }
   }
   x
 }

@@ -58,12 +58,31 @@ subset_study <- function(study, rows, design = subset_design(study$design, rows)
   )
 }
 
-#' Which rows have a class, every score, and a weight above zero
+#' The rows that lack a class, some score, or a weight above zero
 #' @param study (list) A study in memory.
 #' @noRd
-is_usable <- function(study) {
-  has_scores <- Reduce(`&`, lapply(study$scores, function(score) !is.na(score)))
-  !is.na(row_classes(study)) & has_scores & (design_masses(study$design) %||% 1) > 0
+unusable_rows <- function(study) core(rs_unusable_rows, study)
+
+#' Which rows are not among those
+#' @inheritParams unusable_rows
+#' @noRd
+is_usable <- function(study) replace(rep(TRUE, length(study$outcome)), unusable_rows(study), FALSE)
+
+#' As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty
+#' @param x (vector) An outcome or a score.
+#' @param rows (integer) Some of its rows, ascending.
+#' @noRd
+without_rows <- function(x, rows) {
+  kept <- function() core(rs_without_rows, seq_along(x), rows)
+  if (is.object(x)) {
+    return(x[kept()])
+  }
+  rest <- core(rs_without_rows, x, rows)
+  if (!is.null(names(x))) {
+    # R does not spell out names that are row numbers until they are read, and `[` keeps it so.
+    names(rest) <- names(x)[kept()]
+  }
+  rest
 }
 
 #' The same study with one row for each subject, for methods that resample or rank subjects

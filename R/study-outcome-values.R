@@ -38,17 +38,34 @@ outcome_values <- function(response) {
       return(sort(unique(as.vector(response))))
     }
     if (length(values) == 2L && values[1L] > values[2L]) {
-      values <- rev(values)
+      values <- values[2:1]
     }
-    return(as.vector(values, typeof(response)))
+    return(if (is.double(response)) values else as.vector(values, typeof(response)))
   }
   if (is.factor(response)) {
     values <- levels(response)[tabulate(response, nlevels(response)) > 0L]
   } else {
-    values <- unique(as.vector(response))
+    values <- unique(few_texts(response) %||% as.vector(response))
     values <- values[order(as_utf8(values))]
   }
   values[!is.na(values) & nzchar(without_spaces(values))]
+}
+
+#' The distinct strings of some text, or `NULL` if they are many. One may come in two encodings.
+#' @param text (character) Labels.
+#' @noRd
+few_texts <- function(text) {
+  rows <- core(rs_first_rows, text)
+  if (!is.null(rows)) as.vector(.subset(text, rows))
+}
+
+#' As `match()`, which looks up every row. With few labels, each is looked up once.
+#' @inheritParams few_texts
+#' @param table (character) The labels to look for.
+#' @noRd
+match_text <- function(text, table) {
+  known <- few_texts(text)
+  if (is.null(known)) match(text, table) else core(rs_recode, text, known, match(known, table))
 }
 
 #' @param text (character) Labels, from which all kinds of space are taken out.
@@ -83,7 +100,8 @@ encode_outcome <- function(response, levels) {
       return(list(outcome = response, codes = codes))
     }
   }
-  list(outcome = match(as.character(response), as.character(levels)), codes = seq_along(levels))
+  text <- if (is.character(response)) response else as.character(response)
+  list(outcome = match_text(text, as.character(levels)), codes = seq_along(levels))
 }
 
 #' @param levels (vector) Numbers or logicals, perhaps as text.
@@ -101,4 +119,28 @@ level_numbers <- function(levels) {
 #' @noRd
 row_classes <- function(coded) {
   match(as.vector(unclass(coded$outcome)), coded$codes, incomparables = NA)
+}
+
+#' `read_outcome()` of a bare vector of 0 and 1, or of `FALSE` and `TRUE`. None of its other steps
+#' applies to those, and on a few hundred rows they take longer than the area does.
+#' @inheritParams read_outcome
+#' @return As `read_outcome()`, or `NULL` for any other outcome.
+#' @noRd
+zero_one_outcome <- function(response, rules) {
+  is_bare <- (is.numeric(response) || is.logical(response)) && is.null(attributes(response))
+  if (!is_bare || !is.null(rules$levels) || length(response) == 0L || length(response) > max_rows) {
+    return(NULL)
+  }
+  if (is.null(rules$trust) || !rules$trust) {
+    values <- core(rs_two_values, response)
+    if (length(values) != 2L || min(values) != 0 || max(values) != 1) {
+      return(NULL)
+    }
+  }
+  levels <- if (rules$choice == "strict") {
+    if (is.logical(response)) c(FALSE, TRUE) else c(0, 1)
+  } else {
+    if (is.logical(response)) c("FALSE", "TRUE") else c("0", "1")
+  }
+  list(response = response, levels = levels, outcome = response, codes = c(0, 1))
 }

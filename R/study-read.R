@@ -33,24 +33,28 @@ study_of_table <- function(data, formula, columns, levels, direction, frame = pa
 #' @inheritParams study_of_request
 #' @noRd
 study_of_columns <- function(columns, rules) {
-  name <- columns$name %||% "response"
+  # This runs for every small curve of a loop, so it calls a function only where one has work to do.
   response <- columns$response
   scores <- columns$markers
-  if (length(scores) == 1L && is_same_grid(response, scores[[1L]])) {
+  if (is.array(response) && length(scores) == 1L && is_same_grid(response, scores[[1L]])) {
     dim(response) <- NULL
     dim(scores[[1L]]) <- NULL
   }
-  outcome <- read_outcome(response, rules, name, scores[[1L]])
+  outcome <- read_outcome(response, rules, columns$name %||% "response", scores[[1L]])
   rows <- length(outcome$response)
+  is_wide <- !is.null(columns$are_wide) && columns$are_wide
   for (index in seq_along(scores)) {
-    marker <- names(scores)[index]
-    if (!isTRUE(columns$are_wide)) {
-      scores[[index]] <- as_score(scores[[index]], marker)
+    score <- scores[[index]]
+    if (!is_wide && !(is.numeric(score) && is.null(attributes(score)))) {
+      score <- scores[[index]] <- as_score(score, names(scores)[index])
     }
-    check_length(NROW(scores[[index]]), rows, marker, name)
+    size <- if (is_wide) nrow(score) else length(score)
+    if (size != rows) {
+      check_length(size, rows, names(scores)[index], columns$name %||% "response")
+    }
   }
   design <- if (length(columns$design) > 0L) as_design(columns$design, rows)
-  study <- new_study(outcome, scores, logical(length(scores)), design)
+  study <- new_study(outcome, scores, rep(FALSE, length(scores)), design)
   if (length(columns$by) > 0L) {
     study$groups <- index_groups(columns$by)
   }

@@ -38,11 +38,13 @@ count_rows <- function(study, joint, used = NULL) {
   if (!is.null(used) && is.null(study$design$counts) && all(used == given)) {
     return(new_row_counts(given, list(missing.score = numeric(length(used)))))
   }
+  # Only the rows that some marker cannot use need a closer look.
+  study <- subset_study(study, unusable_rows(study))
   is_missing <- is_missing_outcome(study$response)
   has_class <- !is.na(row_classes(study))
   is_eligible <- has_class & (design_masses(study$design) %||% 1) > 0
   missing_scores <- if (joint) {
-    sum(is_eligible) - sum(is_usable(study))
+    sum(is_eligible)
   } else {
     vapply(
       study$scores,

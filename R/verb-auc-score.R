@@ -33,23 +33,33 @@ auc_score <- function(
   if (...length() > 0L) {
     route_dots(rlang::enquos(...), report = abort)
   }
-  na.rm <- check_flag(na.rm, "na.rm")
-  columns <- marker_columns(response, predictor)
-  columns$design <- if (!is.null(weights)) list(weights = weights)
-  reversed <- is_reversed(direction, columns$count, columns$labels)
-  read <- function(trust) {
-    study <- study_of_columns(columns, list(levels = levels, choice = "strict", trust = trust))
-    study$reversed <- reversed
-    study
+  # Training loops call this on a few hundred rows, where even checking a default would show.
+  na.rm <- missing(na.rm) || check_flag(na.rm, "na.rm")
+  columns <- if (is.null(dim(predictor))) {
+    list(response = response, markers = list(predictor = predictor), count = 1L)
+  } else {
+    marker_columns(response, predictor)
   }
-  study <- read(trust = TRUE)
+  reversed <- if (missing(direction)) {
+    rep(FALSE, columns$count)
+  } else {
+    is_reversed(direction, columns$count, columns$labels)
+  }
+  if (!is.null(weights)) {
+    columns$design <- list(weights = weights)
+  }
+  rules <- list(levels = levels, choice = "strict", trust = is.null(weights))
+  study <- study_of_columns(columns, rules)
+  study$reversed <- reversed
   found <- measure_rows(study)
-  is_complete <- is.null(weights) & found$controls + found$cases == length(study$response)
+  is_complete <- rules$trust & found$controls + found$cases == length(study$response)
   # If one marker used every row, every outcome is valid. That saves a pass over them.
-  if (!any(is_complete) && !is.factor(study$response) && !is.character(study$response)) {
-    checked <- read(trust = FALSE)
+  if (
+    rules$trust && !any(is_complete) && !is.factor(study$response) && !is.character(study$response)
+  ) {
+    checked <- study_of_columns(columns, replace(rules, "trust", FALSE))
     if (!identical(checked$outcome, study$outcome)) {
-      found <- measure_rows(checked)
+      found <- measure_rows(replace(checked, "reversed", list(reversed)))
     }
   }
   areas <- found$value
@@ -61,8 +71,8 @@ auc_score <- function(
   }
   if (any(is.nan(areas))) {
     warn("one_class", "{sum(is.nan(areas))} area{?s} {?is/are} NA: the usable rows lack a class.")
+    areas <- nan_to_na(areas)
   }
-  areas[is.nan(areas)] <- NA
   names(areas) <- columns$labels
   areas
 }

@@ -48,7 +48,7 @@ extern "C" {
     pub fn Rf_setAttrib(value: SEXP, name: SEXP, attribute: SEXP) -> SEXP;
     pub fn Rf_unprotect(count: c_int);
     pub fn Rf_xlength(value: SEXP) -> isize;
-    fn SET_STRING_ELT(vector: SEXP, index: isize, text: SEXP);
+    pub fn SET_STRING_ELT(vector: SEXP, index: isize, text: SEXP);
     pub fn SET_VECTOR_ELT(list: SEXP, index: isize, value: SEXP) -> SEXP;
     pub fn TYPEOF(value: SEXP) -> c_int;
     pub fn unif_rand() -> f64;

@@ -26,8 +26,8 @@ fn rs_two_values(values: Value, job: Value) -> Robj {
     })
 }
 
-// Without `mirrored`, the curve faces the way that the medians point. If `scores` are given and
-// every row is used, `classes` holds those of the controls and of the cases.
+// Without `mirrored`, the curve faces the way that the medians point. If `scores` are given, which
+// needs a study without masses, `classes` holds those of the controls and of the cases.
 #[extendr]
 fn rs_curve(study: Value, mirrored: Value, scale: Value, scores: Value, job: Value) -> Robj {
     run(job, |executor| {
@@ -43,7 +43,6 @@ fn rs_curve(study: Value, mirrored: Value, scale: Value, scores: Value, job: Val
         let totals = tally.totals();
         drop(tally);
         let classes = match scores.optional(Value::column)? {
-            Some(scores) if scores.rows() as f64 != totals[0] + totals[1] => Value::null(),
             Some(Column::Real(scores)) => split(&marker, scores, totals, executor)?,
             Some(Column::Integer(scores)) => split(&marker, scores, totals, executor)?,
             None => Value::null(),

@@ -12,6 +12,7 @@ mod curves;
 mod estimates;
 mod generator;
 mod guard;
+mod input;
 mod job;
 mod measures;
 mod read;
@@ -35,5 +36,6 @@ extendr_module! {
     use censored;
     use curves;
     use estimates;
+    use input;
     use resampling;
 }

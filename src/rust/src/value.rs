@@ -32,9 +32,14 @@ impl Value {
         unsafe { api::Rf_xlength(self.0) as usize }
     }
 
+    /// R's code for the type.
+    pub fn kind(self) -> c_int {
+        unsafe { api::TYPEOF(self.0) }
+    }
+
     /// `T` must be how R stores the elements of those `kinds`.
     fn contents<'a, T>(self, kinds: &[c_int], name: &'static str) -> Result<&'a [T]> {
-        if !kinds.contains(&unsafe { api::TYPEOF(self.0) }) {
+        if !kinds.contains(&self.kind()) {
             return Err(Error::Invalid(name));
         }
         if self.len() == 0 {
@@ -65,6 +70,11 @@ impl Value {
         self.contents(&[api::LIST], "list")
     }
 
+    /// R keeps one copy of each string, so equal addresses mean equal strings.
+    pub fn addresses<'a>(self) -> Result<&'a [usize]> {
+        self.contents(&[api::STRING], "text")
+    }
+
     fn texts<'a>(self) -> Result<impl ExactSizeIterator<Item = &'a str>> {
         let texts: &[SEXP] = self.contents(&[api::STRING], "text")?;
         Ok(texts
@@ -85,13 +95,21 @@ impl Value {
     pub fn field(self, name: &str) -> Self {
         let find = || {
             let elements = self.elements().ok()?;
-            elements.get(self.names().ok()?.position(|other| other == name)?).copied()
+            let names = Self(unsafe { api::Rf_getAttrib(self.0, api::R_NamesSymbol) });
+            let names: &[SEXP] = names.contents(&[api::STRING], "text").ok()?;
+            // A study is searched many times in a call, so most names are only read to one byte.
+            let is_wanted = |&other: &SEXP| unsafe {
+                let other = api::R_CHAR(other);
+                name.as_bytes().first() == Some(&*other.cast())
+                    && CStr::from_ptr(other).to_bytes() == name.as_bytes()
+            };
+            elements.get(names.iter().position(is_wanted)?).copied()
         };
         find().unwrap_or_else(Self::null)
     }
 
     pub fn column<'a>(self) -> Result<Column<'a>> {
-        if unsafe { api::TYPEOF(self.0) } == api::REAL {
+        if self.kind() == api::REAL {
             self.reals().map(Column::Real)
         } else {
             self.integers().map(Column::Integer)

@@ -6,6 +6,7 @@ use crate::value::Value;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::runtime::memory::prefer_huge_pages;
 use std::ffi::c_int;
+use std::ops::Range;
 
 pub trait Element: Copy + Default + Send + Sync + 'static {
     /// R's code for a vector of this type.
@@ -29,7 +30,12 @@ fn allocate(kind: c_int, len: usize) -> Result<Value> {
 
 /// A vector and its unset contents, for the core to fill in place.
 pub fn vector<'a, T: Element>(len: usize) -> Result<(Value, &'a mut [T])> {
-    let vector = allocate(T::KIND, len)?;
+    vector_of_kind(T::KIND, len)
+}
+
+/// `T` must be how R stores the elements of that `kind`.
+fn vector_of_kind<'a, T>(kind: c_int, len: usize) -> Result<(Value, &'a mut [T])> {
+    let vector = allocate(kind, len)?;
     if len == 0 {
         return Ok((vector, &mut []));
     }
@@ -38,6 +44,32 @@ pub fn vector<'a, T: Element>(len: usize) -> Result<(Value, &'a mut [T])> {
         unsafe { std::slice::from_raw_parts_mut(api::DATAPTR_RO(vector.0) as *mut T, len) };
     prefer_huge_pages(contents);
     Ok((vector, contents))
+}
+
+/// A vector of the same type as `values`, with some runs of them one after another.
+pub fn runs(values: Value, runs: &[Range<usize>]) -> Result<Value> {
+    fn copy<T: Copy>(kind: c_int, values: &[T], runs: &[Range<usize>]) -> Result<Value> {
+        let (vector, contents) = vector_of_kind(kind, runs.iter().map(Range::len).sum())?;
+        let mut end = 0;
+        for run in runs {
+            end += run.len();
+            contents[end - run.len()..end].copy_from_slice(&values[run.clone()]);
+        }
+        Ok(vector)
+    }
+    match values.kind() {
+        api::REAL => copy(api::REAL, values.reals()?, runs),
+        api::STRING => {
+            let texts = values.addresses()?;
+            let vector = allocate(api::STRING, runs.iter().map(Range::len).sum())?;
+            // R's collector must hear of each string that is stored.
+            for (index, &text) in (0..).zip(runs.iter().flat_map(|run| &texts[run.clone()])) {
+                unsafe { api::SET_STRING_ELT(vector.0, index, text as api::SEXP) };
+            }
+            Ok(vector)
+        }
+        kind => copy(kind, values.integers()?, runs),
+    }
 }
 
 /// A numeric matrix and its unset contents.

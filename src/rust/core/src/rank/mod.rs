@@ -1,5 +1,6 @@
 //! The tuned kernels, which rank scores without sorting them.
 
+pub(crate) mod few;
 pub(crate) mod key;
 pub(crate) mod partition;
 pub mod placements;

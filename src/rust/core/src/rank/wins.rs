@@ -1,6 +1,7 @@
 //! The area under the curve from unweighted rows, by counting the pairs that cases win.
 
 use crate::error::Result;
+use crate::rank::few::{doubled_wins_of_few, MAX_FEW_ROWS};
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
 use crate::runtime::executor::Executor;
@@ -23,6 +24,14 @@ impl Wins {
 }
 
 pub fn count_wins(sample: &Sample, executor: Executor) -> Result<Wins> {
+    if sample.rows() <= MAX_FEW_ROWS {
+        let (doubled, sizes) = vectorised(
+            executor.vectors(),
+            #[inline(always)]
+            |_| doubled_wins_of_few(sample),
+        );
+        return Ok(Wins { doubled, sizes });
+    }
     let executor = executor.for_rows(sample.rows());
     let mut partition = Partition::new(sample, false, executor)?;
     let (buckets, totals) = partition.buckets()?;

@@ -70,6 +70,21 @@ impl Classes {
         (0..self.rows()).filter_map(|row| Some((row, self.of_row(row)?)))
     }
 
+    /// The rows that are left out, ascending.
+    pub fn unused_rows(&self) -> Result<Vec<u32>> {
+        let mut unused = memory::with_capacity(self.rows() - self.sizes.iter().sum::<usize>())?;
+        for rows in ranges(self.rows(), BATCH) {
+            // Most batches lose no row, which a vector loop finds out.
+            let is_whole = |labels: &[Class]| {
+                labels[rows.clone()].iter().fold(0, |all, label| all | label) < SKIP
+            };
+            if !self.two().is_ok_and(is_whole) {
+                unused.extend(rows.filter(|&row| self.of_row(row).is_none()).map(|row| row as u32));
+            }
+        }
+        Ok(unused)
+    }
+
     /// The labels, for work that needs controls and cases.
     pub fn two(&self) -> Result<&[Class]> {
         match &self.labels {

@@ -1,7 +1,10 @@
 //! How the rows were sampled.
 
 use crate::error::{same_length, Error, Result};
+use crate::runtime::executor::Executor;
 use crate::runtime::memory;
+use crate::runtime::vector::vectorised;
+use crate::study::sample::ROWS_PER_TASK;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Default)]
@@ -25,7 +28,7 @@ impl<'a> Design<'a> {
     pub fn check(self, rows: usize) -> Result<Self> {
         for column in [self.counts, self.weights].into_iter().flatten() {
             same_length(column.len(), rows)?;
-            if !column.iter().all(|value| value.is_finite() && *value >= 0.0) {
+            if !are_masses(column) {
                 return Err(Error::Invalid("weights"));
             }
         }
@@ -72,4 +75,40 @@ impl<'a> Design<'a> {
         }
         Ok(Some(Clusters { of_row, count: numbers.len() }))
     }
+}
+
+/// Whether every number is finite and not negative. A loop that cannot stop early vectorises.
+fn are_masses(column: &[f64]) -> bool {
+    vectorised(
+        true,
+        #[inline(always)]
+        |_| column.iter().fold(true, |all, &mass| all & (mass >= 0.0) & (mass < f64::INFINITY)),
+    )
+}
+
+/// The lightest mass above zero and the heaviest, unless some number cannot be a mass. If all are
+/// zero, the lightest is infinite.
+pub fn mass_range(column: &[f64], executor: Executor) -> Result<Option<[f64; 2]>> {
+    let (executor, vectors) = (executor.for_rows(column.len() / 8), executor.vectors());
+    let by_task = executor.map(column.chunks(ROWS_PER_TASK), |(): &mut (), masses| {
+        vectorised(
+            vectors,
+            #[inline(always)]
+            |_| {
+                // The bits of masses sort as they do, and unlike floats compare in a vector loop.
+                let infinite = f64::INFINITY.to_bits() as i64;
+                let (mut lightest, mut heaviest) = (infinite, 0);
+                for mass in masses {
+                    let bits = mass.to_bits() as i64;
+                    lightest = lightest.min(if bits > 0 { bits } else { infinite });
+                    heaviest = heaviest.max(bits);
+                }
+                let range = [lightest, heaviest].map(|bits| f64::from_bits(bits as u64));
+                Ok(are_masses(masses).then_some(range))
+            },
+        )
+    })?;
+    Ok(by_task.into_iter().try_fold([f64::INFINITY, 0.0], |all: [f64; 2], own| {
+        own.map(|[lightest, heaviest]| [all[0].min(lightest), all[1].max(heaviest)])
+    }))
 }

@@ -4,4 +4,5 @@ pub mod classes;
 pub mod design;
 pub mod follow_up;
 pub mod groups;
+pub mod labels;
 pub mod sample;

@@ -1,0 +1,85 @@
+//! Entry points that check or copy a column in one pass, where R would make several.
+
+use crate::job::run;
+use crate::value::Value;
+use crate::{read, write};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use rustroc_core::error::{Error, Result};
+use rustroc_core::runtime::memory;
+use rustroc_core::study::classes::Classes;
+use rustroc_core::study::design::mass_range;
+use rustroc_core::study::labels::{first_rows, recode};
+use std::ops::Range;
+
+// The row at which each string first appears, or `NULL` if there are many. One text in two
+// encodings counts as two strings.
+#[extendr]
+fn rs_first_rows(text: Value, job: Value) -> Robj {
+    run(job, |executor| match first_rows(text.addresses()?, executor)? {
+        Some(rows) => write::positions(&rows),
+        None => Ok(Value::null()),
+    })
+}
+
+// The code of each row's string. `known` holds every string once, and `codes` the code of each.
+#[extendr]
+fn rs_recode(text: Value, known: Value, codes: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (recoded, contents) = write::vector(text.len())?;
+        recode(text.addresses()?, known.addresses()?, codes.integers()?, contents, executor)?;
+        Ok(recoded)
+    })
+}
+
+// The lightest mass above zero and the heaviest, or `NULL` if some number cannot be a mass.
+#[extendr]
+fn rs_mass_range(masses: Value, job: Value) -> Robj {
+    run(job, |executor| match mass_range(masses.reals()?, executor)? {
+        Some(range) => write::reals(2, range),
+        None => Ok(Value::null()),
+    })
+}
+
+// The rows that lack a class, a score of any marker, or a mass.
+#[extendr]
+fn rs_unusable_rows(study: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let labels = &mut Vec::new();
+        let (markers, masses) = (read::markers(study, labels)?, read::design(study)?.masses()?);
+        let rows = Classes::new(&markers, masses.as_deref(), executor)?.unused_rows()?;
+        let (positions, contents) = write::vector::<i32>(rows.len())?;
+        contents.iter_mut().zip(rows).for_each(|(to, row)| *to = row as i32 + 1);
+        Ok(positions)
+    })
+}
+
+// A bare vector of `values` without some `rows`, which must ascend.
+#[extendr]
+fn rs_without_rows(values: Value, rows: Value, job: Value) -> Robj {
+    run(job, |_| write::runs(values, &runs_between(rows.integers()?, values.len())?))
+}
+
+/// The rows before, between and after some that are counted from one.
+fn runs_between(rows: &[i32], len: usize) -> Result<Vec<Range<usize>>> {
+    let starts = std::iter::once(0).chain(rows.iter().map(|&row| row as usize));
+    let ends = rows.iter().map(|&row| (row as usize).wrapping_sub(1)).chain([len]);
+    let mut runs = Vec::new();
+    for (start, end) in starts.zip(ends) {
+        if start > end || end > len {
+            return Err(Error::Invalid("rows"));
+        }
+        if start < end {
+            memory::push(&mut runs, start..end)?;
+        }
+    }
+    Ok(runs)
+}
+
+extendr_module! {
+    mod input;
+    fn rs_first_rows;
+    fn rs_recode;
+    fn rs_mass_range;
+    fn rs_unusable_rows;
+    fn rs_without_rows;
+}
