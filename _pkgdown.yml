@@ -12,6 +12,8 @@ reference:
     contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords]
   - title: Comparisons
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
+  - title: Study designs
+    contents: [rustroc-support]
   - title: Decisions and reports
     contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures

@@ -1,4 +1,4 @@
-# What can be measured, and on which studies. Any other mix is refused here, by name.
+# What can be measured. study-support.R says on which studies.
 
 # Each measure has a file of the same name in the Rust core's measure/ folder. Its entry has:
 # * `label`, for messages;
@@ -50,24 +50,6 @@ table_measure <- function(name) {
   new_measure(choose_one(name, offered, "measure"))
 }
 
-#' Refuse a study that a measure or a method cannot handle
-#' @param study (list) A study.
-#' @param needs (list) A measure, or the `label`, `sources` and `designs` of a method.
-#' @noRd
-require_support <- function(study, needs) {
-  if (!study$source %in% (needs$sources %||% "rows")) {
-    refuse_source(study$source, needs$label)
-  }
-  if (is.null(needs$designs)) {
-    return()
-  }
-  used <- c(names(study$design), study$hidden_design)
-  refused <- setdiff(intersect(c("counts", "weights", "cluster"), used), needs$designs)
-  if (length(refused) > 0L) {
-    abort("unsupported", "{needs$label} cannot honour {paste0(\"'\", refused, \"'\")}.")
-  }
-}
-
 #' @param source (string) Where a study's rows are.
 #' @param label (string) What needs more than that.
 #' @noRd
@@ -95,19 +77,4 @@ refuse_source <- function(source, label) {
       "Build the curve from an outcome and a score."
     )
   )
-}
-
-#' @inheritParams require_support
-#' @param label (string) A method that needs every point of the curve, but not the rows.
-#' @noRd
-require_all_points <- function(study, label) {
-  require_support(study, list(label = label, sources = c("rows", "tally", "none")))
-}
-
-#' @inheritParams require_support
-#' @param label (string) A method that assumes a simple random sample.
-#' @param sources (character) Where the rows may be.
-#' @noRd
-require_simple_sample <- function(study, label, sources = "rows") {
-  require_support(study, list(label = label, sources = sources, designs = "counts"))
 }

@@ -213,7 +213,10 @@ if (length(folder) != 1L || !dir.exists(file.path(folder, "R"))) {
 paths <- dir(file.path(folder, "R"), "[.][Rr]$", full.names = TRUE)
 code <- read_code(paths)
 links <- find_links(code)
-faults <- find_faults(basename(paths), code, links, entry_points(normalizePath(folder)))
+# A help page may call a function, as inline R code.
+inline <- grep("^#' .*`r \\w+\\(", unlist(lapply(paths, readLines)), value = TRUE)
+entries <- c(entry_points(normalizePath(folder)), sub(".*`r (\\w+)\\(.*", "\\1", inline))
+faults <- find_faults(basename(paths), code, links, entries)
 writeLines(faults)
 if ("--figures" %in% arguments) {
   print_figures(paths, code, links)

@@ -1,0 +1,172 @@
+# The one table of what combines with what. It gives the refusals, the help page's table, and the
+# cells that tests/testthat/test-support.R walks.
+
+#' @param kind (string) "outcome", "data", "design" or "measure". Only designs can be several.
+#' @param label (string) Its name within a sentence.
+#' @param usage (string) What the user types for it, in Markdown.
+#' @param with (character) The features that it combines with. A pair is listed on either side, and
+#'   a pair that is listed on neither is refused.
+#' @param needs (character) The features that it never comes without.
+#' @param remedy (string or NULL) What to type when it is refused.
+#' @noRd
+new_feature <- function(kind, label, usage, with = character(), needs = NULL, remedy = NULL) {
+  list(kind = kind, label = label, usage = usage, with = with, needs = needs, remedy = remedy)
+}
+
+sampling_features <- c("counts", "weights", "cluster")
+
+# Two classes in a data frame are the plain study, which has no entry.
+features <- list(
+  by = new_feature("design", "groups", "`by`"),
+  counts = new_feature("design", "'counts'", "`counts`", "by"),
+  weights = new_feature("design", "'weights'", "`weights`", c("by", "counts")),
+  cluster = new_feature("design", "'cluster'", "`cluster`", c("by", "counts", "weights")),
+  lazy = new_feature(
+    "data",
+    "a lazy table",
+    "`data` from dbplyr",
+    c("by", sampling_features, names(Filter(function(one) "table" %in% one$sources, measures))),
+    remedy = "Bring the columns into R with dplyr::collect()."
+  ),
+  auc = new_feature("measure", "the area", "the default", c("by", sampling_features)),
+  ks = new_feature(
+    "measure",
+    "the Kolmogorov-Smirnov distance",
+    "`measure = \"ks\"`",
+    c("by", sampling_features)
+  )
+)
+
+#' The names in `features` that describe a study
+#' @param study (list) A study. It lists as `features` those that nothing else in it shows.
+#' @noRd
+study_features <- function(study) {
+  shown <- c(
+    names(study$design),
+    study$hidden_design,
+    study$features,
+    if (!is.null(study$groups)) "by",
+    if (study$source == "table") "lazy"
+  )
+  names(features)[names(features) %in% shown]
+}
+
+#' @param one,other (string) Names in `features`.
+#' @noRd
+combines <- function(one, other) {
+  lists <- function(name, entry) name %in% c(entry$with, entry$needs)
+  one == other || lists(one, features[[other]]) || lists(other, features[[one]])
+}
+
+#' @inheritParams combines
+#' @noRd
+are_alternatives <- function(one, other) {
+  kind <- features[[one]]$kind
+  one != other && kind != "design" && kind == features[[other]]$kind
+}
+
+#' The first two features that do not combine, or `NULL`
+#' @param used (character) Names in `features`.
+#' @noRd
+refused_pair <- function(used) {
+  for (later in seq_along(used)[-1L]) {
+    for (one in used[seq_len(later - 1L)]) {
+      if (!combines(one, used[later])) {
+        return(c(one, used[later]))
+      }
+    }
+  }
+}
+
+#' Refuse, by name, features that do not combine
+#' @inheritParams refused_pair
+#' @noRd
+require_features <- function(used) {
+  pair <- features[refused_pair(used)]
+  if (length(pair) > 0L) {
+    abort(
+      "unsupported",
+      "There is no method for {pair[[1L]]$label} together with {pair[[2L]]$label}.",
+      c(pair[[1L]]$remedy, pair[[2L]]$remedy, "?\"rustroc-support\" lists what combines.")
+    )
+  }
+  for (feature in features[used]) {
+    for (absent in setdiff(feature$needs, used)) {
+      abort(
+        "unsupported",
+        "There is no method for {feature$label} without {features[[absent]]$label}."
+      )
+    }
+  }
+}
+
+#' Refuse a study that a measure or a method cannot handle
+#' @param study (list) A study.
+#' @param needs (list) A measure, or the `label`, `sources` and `designs` of a method.
+#' @noRd
+require_support <- function(study, needs) {
+  if (!study$source %in% (needs$sources %||% "rows")) {
+    refuse_source(study$source, needs$label)
+  }
+  used <- study_features(study)
+  own <- needs$feature %||% needs$name
+  is_listed <- isTRUE(own %in% names(features))
+  require_features(c(used, if (is_listed) own))
+  # What is not in the table of features knows only of the oldest designs, unless it says otherwise.
+  honoured <- needs$designs %||% if (is_listed) used else sampling_features
+  refused <- vapply(features[setdiff(used, c(honoured, "by", "lazy"))], `[[`, "", "label")
+  if (length(refused) > 0L) {
+    abort("unsupported", "{needs$label} cannot honour {refused}.")
+  }
+}
+
+#' @inheritParams require_support
+#' @param label (string) A method that needs every point of the curve, but not the rows.
+#' @noRd
+require_all_points <- function(study, label) {
+  require_support(study, list(label = label, sources = c("rows", "tally", "none")))
+}
+
+#' @inheritParams require_support
+#' @param label (string) A method that assumes a simple random sample.
+#' @param sources (character) Where the rows may be.
+#' @noRd
+require_simple_sample <- function(study, label, sources = "rows") {
+  require_support(study, list(label = label, sources = sources, designs = "counts"))
+}
+
+#' @inheritParams refused_pair
+#' @noRd
+with_needs <- function(used) union(unlist(lapply(features[used], `[[`, "needs")), used)
+
+#' The help page's table, in Markdown
+#' @noRd
+support_table <- function() {
+  labels <- gsub("'", "`", vapply(features, `[[`, "", "label"))
+  kinds <- vapply(features, `[[`, "", "kind")
+  row_of <- function(name) {
+    is_refused <- function(other) {
+      !are_alternatives(name, other) && !is.null(refused_pair(with_needs(c(name, other))))
+    }
+    refused <- labels[Filter(is_refused, names(features))]
+    refused <- if (length(refused) > 0L) paste(refused, collapse = "; ") else "nothing"
+    paste("|", kinds[name], "|", labels[name], "|", features[[name]]$usage, "|", refused, "|")
+  }
+  sorted <- names(features)[order(match(kinds, c("outcome", "data", "design", "measure")))]
+  header <- c("| Kind | Feature | Ask with | Refused with |", "|---|---|---|---|")
+  paste(c(header, vapply(sorted, row_of, "")), collapse = "\n")
+}
+
+#' Which outcomes, designs and measures combine
+#'
+#' A study has one kind of outcome, one kind of `data`, and any number of designs. Every two of the
+#' features below either work together, and are tested against an independent computation, or stop
+#' with an error of class `rustroc_unsupported` that names both. None is ever ignored. Three or more
+#' work together if every two of them do. An outcome of two classes in a data frame is the plain
+#' study, which has no row.
+#'
+#' `r support_table()`
+#'
+#' @seealso [auc_table()] and [compare_auc()], which take them.
+#' @name rustroc-support
+NULL

@@ -1,0 +1,119 @@
+# The cases that test-support.R walks. Each of the package's `features` has a function
+# case_<name>(), here or in a helper of its own, which adds it to a case and returns that:
+#
+# * `rows` is the data frame, `as_data(rows)` what is passed as `data`, and `outcome`, `markers`
+#   and `arguments` the rest of the call to `verb`. `compare` is the verb that compares, or NULL.
+# * `measure(y, x, w)` is the slow, obvious value of the measure for two classes.
+# * `value(rows, x, w)` gives the expected estimates of the marker named `x`, with masses `w`. An
+#   outcome replaces it, and a design wraps it.
+# * `masses` names the columns whose product is `w`, and `tolerance` is that of the comparison.
+#
+# The measure is added first, then the outcome, the designs in the table's order, and the data.
+
+support_rows <- function() {
+  set.seed(17)
+  size <- 480
+  rows <- data.frame(
+    y = stats::rbinom(size, 1, 0.45),
+    group = rep(c("north", "south"), each = size / 2),
+    site = rep(1:60, each = size / 60),
+    k = sample(3, size, TRUE),
+    w = stats::runif(size, 0.5, 2)
+  )
+  shared <- stats::rnorm(size) + stats::rnorm(60)[rows$site] * rows$y
+  rows$a <- round(shared + stats::rnorm(size) + 1.5 * rows$y, 1)
+  rows$b <- shared + stats::rnorm(size) + rows$y
+  rows
+}
+
+plain_case <- function() {
+  list(
+    rows = support_rows(),
+    as_data = identity,
+    verb = auc_table,
+    compare = compare_auc,
+    outcome = quote(y),
+    markers = c("a", "b"),
+    arguments = list(),
+    masses = character(),
+    measure = count_pairs,
+    tolerance = 1e-9
+  )
+}
+
+support_case <- function(names) {
+  kinds <- vapply(features[names], `[[`, "", "kind")
+  stage <- match(kinds, c("measure", "outcome", "design", "data"))
+  # Groups split a study last, whatever else it has.
+  names <- names[order(names == "by", stage, match(names, names(features)))]
+  case <- plain_case()
+  case$value <- two_class_value(case$measure)
+  for (name in names) {
+    before <- case
+    case <- get(paste0("case_", name))(case)
+    if (!identical(case$measure, before$measure) && identical(case$value, before$value)) {
+      case$value <- two_class_value(case$measure)
+    }
+  }
+  case
+}
+
+two_class_value <- function(measure) {
+  force(measure)
+  function(rows, x, w) measure(rows$y, rows[[x]], w)
+}
+
+run_case <- function(case, verb = case$verb, markers = case$markers[1]) {
+  formula <- stats::reformulate(markers, case$outcome)
+  do.call(verb, c(list(case$as_data(case$rows), formula), case$arguments))
+}
+
+expected_value <- function(case, marker = case$markers[1]) {
+  case$value(case$rows, marker, Reduce(`*`, case$rows[case$masses], rep(1, nrow(case$rows))))
+}
+
+# The value in each part of the rows, as a list.
+value_in_parts <- function(value, rows, x, w, parts) {
+  lapply(split(seq_along(w), parts), \(part) value(rows[part, ], x, w[part]))
+}
+
+case_by <- function(case) {
+  value <- case$value
+  case$arguments$by <- "group"
+  case$value <- \(rows, x, w) unlist(value_in_parts(value, rows, x, w, rows$group))
+  case
+}
+
+case_counts <- function(case) {
+  case$arguments$counts <- "k"
+  case$masses <- c(case$masses, "k")
+  case
+}
+
+case_weights <- function(case) {
+  case$arguments$weights <- "w"
+  case$masses <- c(case$masses, "w")
+  case
+}
+
+case_cluster <- function(case) {
+  case$arguments$cluster <- "site"
+  case
+}
+
+case_lazy <- function(case) {
+  case$as_data <- \(rows) upload(local_engine("sqlite", teardown_env()), rows)
+  case
+}
+
+case_auc <- identity
+
+case_ks <- function(case) {
+  case$arguments$measure <- "ks"
+  case["compare"] <- list(NULL)
+  case$measure <- function(y, x, w) {
+    below <- \(class) sapply(x, \(cut) stats::weighted.mean(x[y == class] <= cut, w[y == class]))
+    max(abs(below(0) - below(1)))
+  }
+  case
+}
