@@ -40,6 +40,7 @@ locate_rates <- function(points, axis, targets) {
 #' @param thresholds (numeric) Thresholds on the scale of its scores.
 #' @noRd
 locate_thresholds <- function(points, study, thresholds) {
+  check_thresholds(points, study)
   own <- orient(points$threshold, study$reversed)
   given <- orient(thresholds, study$reversed)
   # One distinct score lies between two of the curve's thresholds. The rows tell on which side of
@@ -51,6 +52,18 @@ locate_thresholds <- function(points, study, thresholds) {
   points <- subset_points(points, before + (below[, 2L] > below[, 1L]))
   points$threshold <- thresholds
   points
+}
+
+#' Refuse thresholds that were edited, where they must be compared with the scores
+#' @inheritParams locate_thresholds
+#' @noRd
+check_thresholds <- function(points, study) {
+  own <- orient(points$threshold, study$reversed)
+  inner <- own[-c(1L, length(own))]
+  scores <- range(orient(range(study$scores[[1L]]), study$reversed))
+  if (!isFALSE(is.unsorted(own) || any(inner < scores[1L] | inner > scores[2L]))) {
+    abort_damaged("'thresholds' or 'predictor'")
+  }
 }
 
 #' The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates

@@ -64,4 +64,16 @@ common_type <- function(x, y, ...) double()
 #' @rawNamespace S3method(vctrs::vec_restore, rustroc_auc, cast_to_double)
 cast_to_double <- function(x, to, ...) plain_numbers(structure(x, class = "rustroc_auc"))
 
+#' For vctrs, a list of curves is a plain list
+#' @inheritParams common_type
+#' @noRd
+#' @rawNamespace S3method(vctrs::vec_ptype2, rustroc_curves.list, common_list)
+#' @rawNamespace S3method(vctrs::vec_ptype2, list.rustroc_curves, common_list)
+common_list <- function(x, y, ...) list()
+
+#' @inheritParams common_type
+#' @noRd
+#' @rawNamespace S3method(vctrs::vec_cast, list.rustroc_curves, cast_to_list)
+cast_to_list <- function(x, to, ...) unclass(x)
+
 utils::globalVariables(".Generic")

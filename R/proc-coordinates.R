@@ -170,6 +170,9 @@ best_rule <- function(best.method, best.weights) {
   if (!is.numeric(best.weights) || length(best.weights) != 2L) {
     abort("argument", "'best.weights' must be two numbers: a relative cost, then a prevalence.")
   }
+  if (identical(names(best.weights), c("prevalence", "cost"))) {
+    warn("argument", "The names of 'best.weights' are not used: the cost comes first.")
+  }
   cost <- check_number(best.weights[1L], "best.weights[1]", 0, Inf, open = TRUE)
   prevalence <- check_number(best.weights[2L], "best.weights[2]", 0, 1, open = TRUE)
   list(
@@ -196,9 +199,6 @@ find_points <- function(curve, x, input, spec, rule, name = "x") {
       list(label = "A point at a given threshold", sources = c("rows", "tally"))
     )
     points <- curve_points(curve, study)
-    if (!isFALSE(is.unsorted(orient(points$threshold, study$reversed)))) {
-      abort_damaged("'thresholds'")
-    }
     return(locate_thresholds(points, study, query$targets))
   }
   x <- choose_one(x, c("all", "local maximas", "best"), name)

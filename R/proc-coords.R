@@ -74,6 +74,9 @@ coords_of_curve <- function(
   if (!is_best && !any(ret %in% c("youden", "closest.topleft"))) {
     warn_idle(c("best.method", "best.weights"), "x = \"best\"")
   }
+  if (is.character(x) && !is.null(input) && anyNA(pmatch(input, c(coordinate_names, "t")))) {
+    warn_idle("input", "numbers in 'x', and the name of a coordinate")
+  }
   points <- find_points(curve, x, input, spec, rule)
   table <- list2DF(coordinate_values(points, ret, counts_at(points, curve), rule$ratio))
   is_derived <- !ret %in% c(point_columns, if (is.character(x)) rule$criterion)

@@ -68,10 +68,13 @@ guard_rows <- function(x, name) {
   NextMethod()
 }
 
-# S4 must be told that these classes extend pROC's, or a slot of pROC's class would refuse them.
+# S4 must be told that these classes extend plainer ones, or a slot of those would refuse them.
 #' @importFrom methods setOldClass
 setOldClass(c("rustroc_design", "rustroc_roc", "roc"))
 setOldClass(c("rustroc_smooth.roc", "smooth.roc"))
+setOldClass(c("rustroc_htest", "htest"))
+setOldClass(c("rustroc_table", "data.frame"))
+setOldClass(c("rustroc_curves", "list"))
 
 #' @param libname,pkgname (string) Given by R.
 #' @noRd

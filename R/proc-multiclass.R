@@ -36,6 +36,13 @@ multiclass_from_vectors <- function(
   direction = c("auto", "<", ">"),
   ...
 ) {
+  if (is.data.frame(response) && ncol(response) > 1L) {
+    abort(
+      "shape",
+      "multiclass.roc() does not take a table first.",
+      "Write multiclass.roc(outcome ~ score, data)."
+    )
+  }
   arguments <- multiclass_arguments(rlang::enquos(...))
   arguments$options[c("levels", "percent", "direction")] <-
     list(if (!missing(levels)) levels, percent, if (!missing(direction)) direction)

@@ -119,6 +119,9 @@ draw_curve <- function(
 ) {
   routes <- list(area = area_arguments, frame = frame_arguments, style = graphical_parameters)
   routed <- route_dots(rlang::enquos(...), routes)
+  if (is.list(add)) {
+    abort("argument", "plot() draws one curve.", "Give several as plot.roc(list(first, second)).")
+  }
   curve <- if (print.auc || auc.polygon || max.auc.polygon) {
     with_area(x, reuse.auc, routed$area)
   } else {

@@ -17,6 +17,14 @@ roc_from_formula <- function(formula, data, ...) {
 roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
   dots <- rlang::enquos(...)
   terms <- table_terms(rlang::enquo(response), rlang::enquo(predictor), dots)
+  written <- substitute(ret)
+  if (
+    is.name(written) &&
+      label_of(written) %in% names(data) &&
+      !exists(label_of(written), parent.frame())
+  ) {
+    abort("argument", "roc() takes one score.", "For several, use a formula: outcome ~ a + b.")
+  }
   arguments <- read_arguments(dots[names(dots) != "formula"], data = data)
   shape_result(curves_of_table(data, terms, arguments, match.call(), parent.frame()), ret)
 }

@@ -44,6 +44,14 @@ read_arguments <- function(
 curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   request <- pooled_request(data, terms, arguments$rows, caller)
   markers <- names(request$markers)
+  named <- names(arguments$directions)
+  if (length(markers) > 1L && any(named %in% markers) && !setequal(named, markers)) {
+    abort(
+      "argument",
+      "'direction' names {quoted(named)}, but the markers are {quoted(markers)}.",
+      "Name every marker, or give one direction without a name."
+    )
+  }
   directions <- rep_len(check_directions(arguments$directions, markers), length(markers))
   warn_unused_data(arguments$options, c("controls", "cases"), "the table")
   if (is_lazy(data)) {

@@ -35,6 +35,13 @@ test_vectors <- function(
   method = NULL,
   ...
 ) {
+  if (is_result_list(response) || (is.data.frame(response) && ncol(response) > 1L)) {
+    abort(
+      "argument",
+      "roc.test() takes neither a table nor a list of curves first.",
+      "Write roc.test(outcome ~ first + second, data), or pass either to compare_auc()."
+    )
+  }
   arguments <- read_arguments(rlang::enquos(...), test_arguments(), is_table = FALSE)
   arguments$options$na.rm <- check_flag(na.rm, "na.rm")
   labels <- c(label_of(substitute(predictor1)), label_of(substitute(predictor2)))

@@ -27,6 +27,12 @@ row_counts_of_curve <- function(x) {
   if (study$source == "none") refuse_source("none", "row_counts()") else study$row_counts()
 }
 
+#' @param x (auc or ci) A result that holds its curve, or an area that does.
+#' @noRd
+#' @rawNamespace S3method(implied_row_counts, rustroc_auc, row_counts_of_source)
+#' @rawNamespace S3method(implied_row_counts, ci, row_counts_of_source)
+row_counts_of_source <- function(x) row_counts(attr(x, "roc") %||% attr(x, "auc"))
+
 #' @param x (htest) A test that left no rows out.
 #' @noRd
 #' @rawNamespace S3method(implied_row_counts, htest, row_counts_of_test)

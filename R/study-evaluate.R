@@ -133,6 +133,13 @@ subset_positions <- function(subset, response) {
   if (is.logical(subset) && length(response) %% max(1L, length(subset)) == 0L) {
     return(which(rep_len(subset, length(response))))
   }
+  if (is.numeric(subset) && length(subset) == length(response) && all(subset %in% c(0, 1, NA))) {
+    abort(
+      "argument",
+      "'subset' holds only 0 and 1, which R would read as the numbers of rows.",
+      "Write it as a test, such as subset = keep == 1."
+    )
+  }
   tryCatch(
     vctrs::vec_as_location(subset, length(response), names(response), missing = "remove"),
     error = function(error) {

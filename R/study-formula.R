@@ -56,7 +56,7 @@ single_term <- function(term, dot) {
   if (label_of(term) %in% c("0", "1", "-1") && !is.name(term)) {
     return(list())
   }
-  if (rlang::is_call(term, c("|", "||"))) {
+  if (rlang::is_call(term, c("|", "||")) && !is_condition(term)) {
     abort(
       "formula",
       "The | in {label_of(term)} would be read as \"or\", and not as a grouping.",
@@ -69,6 +69,16 @@ single_term <- function(term, dot) {
     refuse_formula(term)
   }
   stats::setNames(list(term), label_of(term))
+}
+
+#' Whether code can only be a test, such as `a > 1 | b > 2`, and so is not a grouping
+#' @inheritParams single_term
+#' @noRd
+is_condition <- function(term) {
+  if (rlang::is_call(term, c("|", "&", "("))) {
+    return(all(vapply(rlang::call_args(term), is_condition, NA)))
+  }
+  rlang::is_call(term, c("<", "<=", ">", ">=", "==", "!=", "%in%", "!", "is.na"))
 }
 
 #' @param terms,removed (named list) Terms, and those that follow a minus sign.

@@ -189,7 +189,15 @@ warn_doubtful_independence <- function(studies) {
     anyDuplicated(unlist(lapply(comparable_labels(studies, part), unique))) > 0L
   }
   has_same_sizes <- anyDuplicated(lapply(studies, function(x) as.numeric(class_sizes(x)))) > 0L
-  if (shares("id") || shares("cluster")) {
+  is_same_outcome <- anyDuplicated(lapply(studies, function(x) unname(x$response))) > 0L
+  if (is_same_outcome && !any(has_ids(studies))) {
+    warn(
+      "maybe_paired",
+      "The curves have the same outcome row for row but cannot be paired, so they are taken as
+       independent samples.",
+      "If they are the same subjects, give both the same 'levels'. If not, say paired = FALSE."
+    )
+  } else if (shares("id") || shares("cluster")) {
     warn(
       "maybe_paired",
       "The curves share subjects or clusters but cannot be paired, so they are taken as independent

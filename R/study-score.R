@@ -77,7 +77,8 @@ text_score <- function(x, name) {
   is_missing <- is.na(text) | text %in% c("", "na", "nan")
   is_odd <- is.na(numbers) & !is_missing
   if (is.factor(x) || any(is_odd)) {
-    refuse_text_score(c(given[is_odd], given)[1L], text[is_odd], !all(is.na(numbers)), name)
+    odd <- stats::setNames(text, given)[is_odd]
+    refuse_text_score(c(names(odd), given)[1L], odd, !all(is.na(numbers)), name)
   }
   if (any(grepl("^[-+]?[0-9]+$", text) & abs(numbers) >= 2^53)) {
     abort(
@@ -90,34 +91,27 @@ text_score <- function(x, name) {
   numbers[match(x, given)]
 }
 
-#' @param text (string) A value, such as "<0.5".
-#' @noRd
-first_character <- function(text) quoted(substr(trimws(as_utf8(text)), 1L, 1L))
-
 #' @param example (string) A value to show.
-#' @param odd (character) The values that are not numbers.
+#' @param odd (character) The values that are not numbers, tidied, with their spellings as names.
 #' @param has_numbers (flag) Whether other values are.
 #' @param name (string) The argument's name.
 #' @noRd
 refuse_text_score <- function(example, odd, has_numbers, name) {
   is_like <- function(pattern) grepl(pattern, odd[1L])
+  is_low <- grepl("^(<|\u2264|below|under|(blq|bloq|lod|lloq|n[.]?d[.]?)$)", odd)
+  is_high <- grepl("^(>|\u2265|above|over|(alq|uloq)$)", odd)
   remedy <- if (length(odd) == 0L) {
     "A factor's labels may be scores or predicted classes. If they are scores stored as text, use
      as.numeric(as.character(x))."
-  } else if (is_like("^(<|\u2264|below|under)")) {
-    "Values under a detection limit rank lowest, and must not be dropped. Replace them with one
-     number below every measured value, as in
-     as.numeric(replace(as.character(x), grepl({first_character(example)}, x), -Inf))."
-  } else if (is_like("^(>|\u2265|above|over)")) {
-    "Values over a measuring limit rank highest, and must not be dropped. Replace them with one
-     number above every measured value, as in
-     as.numeric(replace(as.character(x), grepl({first_character(example)}, x), Inf))."
+  } else if (is_low[1L] || is_high[1L]) {
+    "Values under a detection limit rank lowest, and values over a measuring limit highest. Do not
+     drop them: replace them, as in {code_for_limits(names(odd), is_low, is_high)}."
   } else if (is_like("[0-9] *%$")) {
     "Remove the percent signs, as in as.numeric(sub(\"%\", \"\", x)), once all values have one
      unit."
   } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {
     "The file may use decimal commas (read it with dec = \",\") or thousands separators."
-  } else if (has_numbers || is_like("[0-9]")) {
+  } else if (!is_like("^([a-z]+ ?[0-9]+|[0-9][+])$") && (has_numbers || is_like("[0-9]"))) {
     "That is not a plain number: mend it, or list it in 'na.strings' if it means missing."
   } else {
     "If these are grades, give their order from lowest to highest, as in
@@ -125,4 +119,18 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
      probabilities."
   }
   abort("score", "'{name}' holds text, such as {quoted(example)}, which has no rank.", remedy)
+}
+
+#' Code that turns values beyond the limits of an assay into the extremes
+#' @param values (character) The values that are not numbers.
+#' @param is_low,is_high (logical) Which are under a limit, and which over one.
+#' @noRd
+code_for_limits <- function(values, is_low, is_high) {
+  code <- "as.character(x)"
+  for (extreme in c(if (any(is_low)) "-Inf", if (any(is_high)) "Inf")) {
+    beyond <- values[if (extreme == "Inf") is_high else is_low]
+    starts <- paste(unique(substr(trimws(as_utf8(beyond)), 1L, 1L)), collapse = "")
+    code <- sprintf("replace(%s, grepl(\"^ *[%s]\", x), %s)", code, starts, extreme)
+  }
+  paste0("as.numeric(", code, ")")
 }

@@ -30,10 +30,11 @@ standard_spellings <- function(values, levels) {
   if (!is.character(values) || all(values %in% levels)) {
     return(values)
   }
-  keys <- spelling_keys(values)
+  classes <- as.character(levels)
+  all_keys <- without_initials(spelling_keys(c(values, classes)))
+  keys <- all_keys[seq_along(values)]
   if (!is.null(levels)) {
-    classes <- as.character(levels)
-    class_keys <- spelling_keys(classes)
+    class_keys <- all_keys[-seq_along(values)]
     # A value that is as near to one class as to another belongs to neither.
     class_keys[vctrs::vec_duplicate_detect(class_keys)] <- NA
     class <- ifelse(values %in% classes, NA, match(keys, class_keys))
@@ -45,6 +46,18 @@ standard_spellings <- function(values, levels) {
   }
   shortest_first <- order(nchar(as_utf8(values)))
   values[shortest_first][match(keys, keys[shortest_first])]
+}
+
+#' Among nothing but yes and no, or true and false, an initial stands for the word
+#' @param keys (character) From `spelling_keys()`.
+#' @noRd
+without_initials <- function(keys) {
+  for (words in list(c(y = "yes", n = "no"), c(t = "true", f = "false"))) {
+    if (all(keys %in% c(words, names(words)))) {
+      return(unname(words[substr(keys, 1L, 1L)]))
+    }
+  }
+  keys
 }
 
 #' Numbers that print alike are one class, as they are for `factor()`
@@ -88,8 +101,9 @@ respell <- function(response, values, spellings, name) {
 report_merges <- function(merges, name) {
   inform(
     "variants",
-    "'{name}' has spellings that differ only in case, spacing, accents or the form of a number.
-     They were merged, reading {merges}.",
-    "If they are different classes, recode them."
+    "'{name}' has spellings that differ only in case, spacing, accents, abbreviation or the form of
+     a number. They were merged, reading {merges}.",
+    "If they are different classes, recode them, or leave out the rows of those that you do not
+     want. multiclass.roc() keeps apart all that 'levels' lists."
   )
 }

@@ -4,8 +4,8 @@
 #' shows the same whenever rows were left out. A row with several faults counts under the first
 #' column that applies. Rows that `subset` or `na.action` removed do not count as given.
 #'
-#' @param x (roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve,
-#'   or the result of [roc.test()], [compare_auc()] or [auc_table()].
+#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) One or
+#'   more curves, a result computed from a curve, or that of [compare_auc()] or [auc_table()].
 #' @return A data frame with one row, or with a row and the column `marker` for each marker or
 #'   curve:
 #'   * `given` and `used`, the numbers of rows;
@@ -21,15 +21,20 @@
 #' row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))
 #' @export
 row_counts <- function(x) {
+  if (is_result_list(x) && length(x) > 0L) {
+    each <- stats::setNames(lapply(x, row_counts), distinct_names(x))
+    return(vctrs::vec_rbind(!!!each, .names_to = "marker"))
+  }
   counts <- if (inherits(x, "rustroc_table")) {
     about_table(x)$row.counts
-  } else if (is.list(x) && !is.data.frame(x)) {
-    .subset2(x, "row.counts") %||% implied_row_counts(x)
+  } else {
+    (if (is.list(x)) .subset2(x, "row.counts")) %||% implied_row_counts(x)
   }
   counts %||%
     abort(
       "argument",
-      "'x' must be a curve, a test, a comparison or a whole table from auc_table()."
+      "This object of class {quoted(class(x)[1L])} has no record of its rows.",
+      "Pass a curve, an area, a test, a comparison or a whole table, as this version makes them."
     )
 }
 

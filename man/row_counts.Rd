@@ -7,8 +7,8 @@
 row_counts(x)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve,
-or the result of \code{\link[=roc.test]{roc.test()}}, \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=auc_table]{auc_table()}}.}
+\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) One or
+more curves, a result computed from a curve, or that of \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=auc_table]{auc_table()}}.}
 }
 \value{
 A data frame with one row, or with a row and the column \code{marker} for each marker or

@@ -31,6 +31,9 @@ test_that("areas and coordinates follow the stored rates", {
   expect_close(auc(bent, partial.auc = c(1, 0)), trapezoid(bent))
   expect_close(coords(bent, c(6.2, 6.5, 7, 7.2))$sensitivity, c(0.6, 0.6, 0.6, 0.4)^2)
   expect_close(coords(bent, "best")$threshold, 3.5)
+  rescaled <- up(y, a)
+  rescaled$thresholds <- rescaled$thresholds / 18
+  expect_error(coords(rescaled, 0.3), class = "rustroc_damaged")
   bent$auc <- auc(bent)
   expect_error(ci.auc(bent), class = "rustroc_damaged")
 })

@@ -10,6 +10,7 @@ test_that("spellings of one class are merged, with a message", {
     list(c("No", "No\u00a0"), c("Yes", "yes", "\ufeffYes")),
     list(c("N\u00e9gatif", "Ne\u0301gatif", "NEGATIF"), c("Positif", "positif")),
     list(c("0", "0.0", " 0"), c("1", "1.00", "+1", "01")),
+    list(c("No", "N", "no"), c("Yes", "Y")),
     list(c("FALSE", "false"), c("TRUE", "True"))
   )
   for (classes in typed) {
@@ -81,7 +82,7 @@ test_that("the remedy for a text score gives the right area", {
   graded <- remedy(c("low", "medium", "high")[grade])
   expect_close(suppressWarnings(auc_score(y, graded)), count_pairs(y, grade))
   expect_close(auc_score(y, remedy(factor(replace(a, 1:2, c("<0.5", "< 1"))))), 0.84)
-  expect_close(auc_score(y, remedy(replace(a, 9:10, "> 100"))), 0.84)
+  expect_close(auc_score(y, remedy(replace(a, c(1, 2, 10), c("BLQ", "<1", "> 100")))), 0.84)
 })
 
 test_that("data may be given to any function as it is to roc()", {
@@ -115,6 +116,8 @@ test_that("a list of curves gives a result for each", {
   expect_equal(tidy(curves)$marker, rep(c("a", "b"), each = 11))
   expect_equal(glance(curves)$estimate, c(0.84, 0.8))
   expect_equal(precision_recall(curves)$b$precision[1:4], c(1, 1, 1, 0.75))
+  expect_equal(row_counts(curves)[1:2], data.frame(marker = c("a", "b"), given = 10))
+  expect_length(vctrs::vec_c(curves, list(curves$a)), 3)
   expect_named(average_precision(curves), c("a", "b"))
   withr::local_pdf(NULL)
   expect_silent(plot(precision_recall(curves)))
@@ -127,6 +130,7 @@ test_that("each marker of a formula may have its own direction", {
     curves <- roc(y ~ a + b, d, direction = direction, quiet = TRUE)
     expect_close(c(curves$a$auc, curves$b$auc), c(0.84, 0.2))
   }
+  expect_error(roc(y ~ a + b, d, direction = c(b = ">")), class = "rustroc_argument")
 })
 
 test_that("a curve fits an S4 slot of pROC's class", {
@@ -134,6 +138,9 @@ test_that("a curve fits an S4 slot of pROC's class", {
     library(rustroc)
     methods::setOldClass("roc")
     holder <- methods::setClass("holder", methods::representation(curve = "roc"))
+    report <- methods::setClass("report", methods::representation(x = "data.frame", y = "list"))
+    formula <- survived ~ logistic + neural_net
+    report(x = auc_table(titanic_scores, formula), y = roc(formula, titanic_scores, quiet = TRUE))
     holder(curve = roc(c(0, 1, 0, 1), 1:4, weights = rep(1, 4), quiet = TRUE))
     as.numeric(auc(holder(curve = roc(c(0, 1, 0, 1), 1:4, quiet = TRUE))@curve))
   })

@@ -32,6 +32,7 @@ test_that("a curve counts the rows that it leaves out, by reason", {
   expect_close(curve$auc, 0.84)
   expect_equal(counts_of(curve), expected)
   expect_equal(unlist(curve$row.counts), expected)
+  expect_equal(counts_of(suppressWarnings(ci.auc(curve))), expected)
   expect_output(print(curve), "Rows used: 10 of 16.*2 of another class")
   expect_output(print(smooth(curve)), "Rows used: 10 of 16")
   expect_equal(counts_of(up(y, a)), counted(10))
@@ -127,6 +128,8 @@ test_that("ids pair whatever their type or spelling", {
     test <- suppressMessages(roc.test(up(y, a, id = ids[[1]]), second))
     expect_equal(round(test$p.value, 5), 0.79285)
   }
+  flipped <- up(y[-1], b[-1], levels = 1:0)
+  expect_warning(roc.test(up(y[-1], a[-1]), flipped), class = "rustroc_maybe_paired")
   expect_warning(
     roc.test(up(y, a, id = 1:10), up(y, b, id = 11:20)),
     class = "rustroc_maybe_paired"

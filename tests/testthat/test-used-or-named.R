@@ -33,6 +33,7 @@ test_that("a formula's terms are used or named", {
   }
   expect_warning(table <- auc_table(d, y ~ a - b), "I\\(a - b\\)", class = "rustroc_formula")
   expect_close(table$estimate, 0.84)
+  expect_close(up(y ~ (a > 8 | b > 7), d)$auc, count_pairs(y, a > 8 | b > 7))
   expect_equal(expect_silent(auc_table(d, y ~ . - g - 1))$marker, c("a", "b"))
 })
 
@@ -52,6 +53,7 @@ test_that("an argument without effect is named", {
     ties.method = roc.test(r, other, ties.method = "first"),
     paired = roc.test(r, paired = TRUE),
     best.method = coords(r, 3, best.method = "closest.topleft"),
+    input = coords(r, "best", input = "nonsense"),
     bw = smooth(r, bw = 2),
     kappa = power.roc.test(r, kappa = 3),
     method = auc_table(d, y ~ a, measure = "ks", method = "logit"),
@@ -101,6 +103,17 @@ test_that("what was passed in place of a curve or a threshold is named", {
   species <- multiclass.roc(iris$Species, iris$Sepal.Length, quiet = TRUE)
   expect_error(ci.se(species), "multiclass.roc", class = "rustroc_argument")
   expect_error(plot.roc(species), "multiclass.roc", class = "rustroc_argument")
+  misplaced <- alist(
+    plot(r, r),
+    roc(d, y, a, g),
+    roc.test(d, y ~ a + b),
+    roc.test(up(y ~ a + b, d)),
+    multiclass.roc(d, y, a),
+    roc(y ~ a, d, subset = g - 1)
+  )
+  for (call in misplaced) {
+    expect_error(eval(call), class = "rustroc_error")
+  }
   expect_error(plot(r, print.thres = list(1)), "'print.thres' is a list")
   expect_error(plot(r, print.thres = coords(r, "best")), "'print.thres' is a data frame")
 })
