@@ -2,6 +2,9 @@
 
 max_rows <- .Machine$integer.max
 
+# The covariances of one call may take 2 GB.
+max_covariances <- 2^27
+
 #' @param value (any) The argument.
 #' @param name (string) Its name.
 #' @noRd

@@ -5,6 +5,9 @@
 design_arguments <- c("id", "counts", "weights", "cluster")
 row_arguments <- c(design_arguments, "subset")
 
+# These define the cases of a censored outcome, and cannot be abbreviated either.
+horizon_arguments <- c("times", "cause", "competing")
+
 #' @param fun (function) A function.
 #' @noRd
 argument_names <- function(fun) setdiff(names(formals(fun)), "...")
@@ -15,7 +18,7 @@ argument_names <- function(fun) setdiff(names(formals(fun)), "...")
 #' @noRd
 full_names <- function(dots, wanted) {
   given <- rlang::names2(dots)
-  abbreviable <- setdiff(wanted, c(row_arguments, "na.action"))
+  abbreviable <- setdiff(wanted, c(row_arguments, horizon_arguments, "na.action"))
   ifelse(given %in% wanted, given, abbreviable[pmatch(given, abbreviable, duplicates.ok = TRUE)])
 }
 

@@ -62,6 +62,7 @@ bootstrap <- function(studies, measures, options) {
 #' @noRd
 warn_unresamplable <- function(studies) {
   fewest_draws <- function(study) {
+    study <- at_horizon(study)
     if (is.null(study$clusters)) {
       return(min(class_sizes(study)))
     }

@@ -1,8 +1,5 @@
 # From a study to estimates with their covariance, wherever its rows are.
 
-# The covariances of one call may take 2 GB.
-max_covariances <- 2^27
-
 #' @param study (list) A study.
 #' @param measure (list) From `new_measure()`.
 #' @param joint (flag) Whether the markers form one set on their complete rows, or a set each.
@@ -11,6 +8,8 @@ max_covariances <- 2^27
 #'   * with a row for each class, the `subjects`, how many are `independent` (the clusters that hold
 #'     the class, or else its subjects), and their `effective` number;
 #'   * `clusters`, their number, which is `NaN` if there are none.
+#'
+#'   With a censored outcome, a set has a column for each horizon: see `split_horizons()`.
 #' @noRd
 estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   require_support(study, measure)
@@ -21,6 +20,9 @@ estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
        more than the limit of 2 GB.",
       "Compare fewer markers or groups at once, or use auc_table()."
     )
+  }
+  if (is_censored(study)) {
+    return(estimate_censored(study, measure, joint))
   }
   estimates <- switch(
     study$source,
@@ -65,7 +67,9 @@ estimate_apart <- function(studies) {
 #' The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it
 #' @inheritParams estimate_study
 #' @noRd
-measure_rows <- function(study, measure = list(name = "auc")) core(rs_values, study, measure)
+measure_rows <- function(study, measure = list(name = "auc")) {
+  core(rs_values, at_horizon(study), measure)
+}
 
 #' @param study (list) The study of a curve, whose rows are about to be used.
 #' @noRd

@@ -46,6 +46,7 @@ locate_thresholds <- function(points, study, thresholds) {
   # One distinct score lies between two of the curve's thresholds. The rows tell on which side of
   # it a given threshold falls.
   before <- findInterval(given, own)
+  study <- at_horizon(study)
   study$design <- NULL
   counts <- core(rs_counts, study, c(own[before], given))
   below <- matrix(counts$tn + counts$fn, ncol = 2L)
@@ -112,6 +113,7 @@ rates_to_counts <- function(specificity, sensitivity, controls, cases) {
 #' @inheritParams locate_thresholds
 #' @noRd
 point_counts <- function(points, study) {
+  study <- at_horizon(study)
   totals <- points$totals
   counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L])
   own <- which(!is.na(points$threshold))

@@ -6,6 +6,9 @@
 #' @noRd
 as_column <- function(x, name) {
   while (!is.null(dim(x))) {
+    if (inherits(x, "Surv")) {
+      refuse_surv(name)
+    }
     columns <- prod(dim(x)[-1L])
     if (columns != 1L && (is.data.frame(x) || sum(dim(x) != 1L) > 1L)) {
       abort("shape", "'{name}' must have one column, but it has {columns}.")
@@ -90,3 +93,13 @@ check_column <- function(columns, name) {
 #' @param name (string) One of their names.
 #' @noRd
 column_of <- function(data, name) data[[check_column(as.character(names(data)), name)]]
+
+#' @param name (string) An argument or term that holds a censored outcome where none can be used.
+#' @noRd
+refuse_surv <- function(name) {
+  abort(
+    "unsupported",
+    "'{name}' is a censored outcome, which cannot be used here.",
+    "Put it on the left of the formula in auc_table(), compare_auc() or roc(), with 'times'."
+  )
+}

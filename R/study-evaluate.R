@@ -1,13 +1,18 @@
 # A request evaluated in memory.
 
 #' @param request (list) From `new_request()`. With `name_rows`, the outcome gets the rows' names.
+#' @param takes_surv (flag) Whether the outcome may be censored. Its status is then the `response`,
+#'   and `follow_up` holds its `time`.
 #' @return The `response`, its `name`, and lists of the `markers`, the `design` and the columns of
 #'   `by`, all in the rows that were asked for.
 #' @noRd
-evaluate_request <- function(request) {
+evaluate_request <- function(request, takes_surv = FALSE) {
   data <- request$data
   name <- term_label(request$outcome)
-  response <- as_column(evaluate_terms(list(request$outcome), request)[[1L]], name)
+  for_outcome <- with_surv(request)
+  response <- evaluate_terms(list(for_outcome$outcome), for_outcome)[[1L]]
+  surv <- if (is_surv(response)) (if (takes_surv) split_surv(response, name) else refuse_surv(name))
+  response <- as_column(surv$status %||% response, name)
   if (isTRUE(request$name_rows)) {
     response <- with_row_names(response, data)
   }
@@ -16,6 +21,7 @@ evaluate_request <- function(request) {
     design = compact(evaluate_terms(request$design, request, may_be_vectors = TRUE)),
     by = lapply(stats::setNames(nm = request$by), column_of, data = data)
   )
+  columns$follow_up <- surv["time"]
   for (part in columns) {
     Map(check_length, lapply(part, NROW), length(response), names(part), name)
   }

@@ -9,7 +9,8 @@
 # * `design` holds `id`, `counts`, `weights` and `cluster`, if given. `clusters` numbers the last.
 # * `groups` is from `index_groups()`.
 #
-# study-database.R says what a "table" has in place of columns.
+# study-database.R says what a "table" has in place of columns, and study-censored.R what a censored
+# outcome adds.
 
 #' @param outcome (list) From `read_outcome()`.
 #' @param scores (list) Vectors from `as_score()`, or numeric matrices.
@@ -24,12 +25,18 @@ new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
     levels = outcome$levels,
     outcome = outcome$outcome,
     codes = outcome$codes,
+    follow_up = outcome$follow_up,
+    horizon = outcome$horizon,
     scores = scores,
     reversed = reversed,
     design = design,
     clusters = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
   )
 }
+
+#' @param study (list) A study.
+#' @noRd
+is_censored <- function(study) !is.null(study$follow_up)
 
 #' The outcome of `new_study()`, from values whose classes are already settled
 #' @inheritParams encode_outcome
@@ -50,6 +57,8 @@ subset_study <- function(study, rows, design = subset_design(study$design, rows)
   outcome <- study[c("levels", "codes")]
   outcome$response <- study$response[rows]
   outcome$outcome <- study$outcome[rows]
+  outcome$follow_up <- if (is_censored(study)) lapply(study$follow_up, `[`, rows)
+  outcome$horizon <- study$horizon
   new_study(
     outcome,
     lapply(study$scores, `[`, rows),

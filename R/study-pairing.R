@@ -9,6 +9,7 @@ match_subjects <- function(studies) {
   for (study in studies) {
     require_support(study, list(label = "Pairing"))
   }
+  require_same_horizon(studies)
   by_id <- all(has_ids(studies))
   if (!by_id && all(vapply(studies, has_same_rows, NA, studies[[1L]]))) {
     return(vector("list", length(studies)))
@@ -161,6 +162,7 @@ check_pairs <- function(studies, pairing) {
   if (!all(vapply(designs, function(design) isTRUE(all.equal(design, designs[[1L]])), NA))) {
     abort("pairing", "Paired curves must have the same 'counts', 'weights' and 'cluster'.")
   }
+  require_same_follow_up(studies, pairing)
   sizes <- vapply(studies, function(study) length(study$response), 0)
   shared <- if (is.null(pairing[[1L]])) sizes[1L] else length(pairing[[1L]])
   if (all(has_ids(studies)) && any(sizes > shared)) {

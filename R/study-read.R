@@ -9,7 +9,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   study <- if (is_lazy(request$data)) {
     study_of_lazy_table(request, rules, local_workspace(request$data, frame))
   } else {
-    study_of_columns(evaluate_request(request), rules)
+    study_of_columns(evaluate_request(request, !is.null(rules$horizon)), rules)
   }
   study$name <- term_label(request$outcome)
   study$markers <- names(request$markers)
@@ -20,12 +20,22 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
 #' The study of one of our own functions, which guess neither the classes nor the direction
 #' @inheritParams table_request
 #' @param levels,direction (any) As the user gave them.
+#' @param horizon (list or NULL) The user's `horizon_arguments`, if the outcome may be censored.
 #' @inheritParams study_of_request
 #' @noRd
-study_of_table <- function(data, formula, columns, levels, direction, frame = parent.frame()) {
+study_of_table <- function(
+  data,
+  formula,
+  columns,
+  levels,
+  direction,
+  horizon = NULL,
+  frame = parent.frame()
+) {
   request <- table_request(data, formula, columns)
   reversed <- is_reversed(direction, length(request$markers), names(request$markers))
-  study_of_request(request, list(levels = levels, choice = "strict"), reversed, frame)
+  rules <- list(levels = levels, choice = "strict", horizon = horizon)
+  study_of_request(request, rules, reversed, frame)
 }
 
 #' @param columns (list) As from `evaluate_request()`. A marker may be a numeric matrix of several,
@@ -40,7 +50,13 @@ study_of_columns <- function(columns, rules) {
     dim(response) <- NULL
     dim(scores[[1L]]) <- NULL
   }
-  outcome <- read_outcome(response, rules, columns$name %||% "response", scores[[1L]])
+  name <- columns$name %||% "response"
+  if (is.null(columns$follow_up)) {
+    outcome <- read_outcome(response, rules, name, scores[[1L]])
+    if (length(unlist(rules$horizon)) > 0L) refuse_idle_horizon(rules$horizon, name)
+  } else {
+    outcome <- read_censored(response, columns$follow_up$time, rules, name)
+  }
   rows <- length(outcome$response)
   is_wide <- !is.null(columns$are_wide) && columns$are_wide
   for (index in seq_along(scores)) {
@@ -50,7 +66,7 @@ study_of_columns <- function(columns, rules) {
     }
     size <- if (is_wide) nrow(score) else length(score)
     if (size != rows) {
-      check_length(size, rows, names(scores)[index], columns$name %||% "response")
+      check_length(size, rows, names(scores)[index], name)
     }
   }
   design <- if (length(columns$design) > 0L) as_design(columns$design, rows)

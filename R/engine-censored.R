@@ -1,0 +1,121 @@
+# Censored outcomes. Estimates at a horizon look like those of a group, and a curve at a horizon
+# looks like a weighted one, so that what follows needs to know of neither.
+
+#' @inheritParams estimate_study
+#' @noRd
+estimate_censored <- function(study, measure, joint) {
+  count <- length(study$horizon$times)
+  markers <- length(study$reversed)
+  cells <- count^2 * markers^(1 + joint) * (study$groups$count %||% 1)
+  if (cells > max_covariances) {
+    abort(
+      "limit",
+      "The covariances across {count} horizons would take more than the limit of 2 GB.",
+      "Use fewer 'times', markers or groups at once."
+    )
+  }
+  split_horizons(core(rs_estimates, study, measure, joint), count)
+}
+
+#' The core's estimates over all horizons, in the form that `estimate_study()` promises
+#' @param found (list) From the core.
+#' @param count (number) The number of horizons.
+#' @return A column for each horizon of each set. The attribute `horizons` has their `count`, the
+#'   `covariance` across them with a column for each set, and for each of our columns the `subjects`
+#'   who were followed, those `censored`, whether it is `past` follow-up, and the classes' mean
+#'   censoring `weights`.
+#' @noRd
+split_horizons <- function(found, count) {
+  columns <- length(found$clusters) * count
+  size <- length(found$estimate) / columns
+  per_column <- function(part) matrix(part, ncol = columns)
+  # The core takes the rows as one class, so it cannot tell when a class is too small to vary.
+  is_lacking <- colSums(per_column(found$independent) < 2) > 0
+  is_void <- matrix(is.na(found$estimate) | rep(is_lacking, each = size), size * count)
+  side <- seq_len(size * count)
+  cells <- list(row = rep(side, length(side)), column = rep(side, each = length(side)))
+  is_within <- (cells$row - 1L) %/% size == (cells$column - 1L) %/% size
+  squares <- lapply(found[c("covariance", "difference")], function(part) {
+    matrix(replace(part, is_void[cells$row, ] | is_void[cells$column, ], NaN), length(side)^2)
+  })
+  estimates <- c(
+    found["estimate"],
+    lapply(squares, function(square) square[is_within, ]),
+    found[c("subjects", "independent", "effective")],
+    list(clusters = rep(found$clusters, each = count))
+  )
+  each <- found$horizons
+  horizons <- list(
+    count = count,
+    covariance = squares$covariance,
+    subjects = each$subjects,
+    censored = each$censored,
+    past = each$past == 1,
+    weights = rbind(each$control_weight, each$case_weight)
+  )
+  structure(lapply(estimates, per_column), horizons = horizons)
+}
+
+#' A study of two classes, in which weights stand in for the censoring
+#'
+#' This serves whatever takes the censoring curve as known. Rows without a class are gone.
+#' @param study (list) A study with at most one horizon. If it is not censored, it stays as it is.
+#' @noRd
+at_horizon <- function(study) {
+  if (!is_censored(study)) {
+    return(study)
+  }
+  weights <- core(rs_censoring_weights, study)
+  kept <- which(weights > 0)
+  design <- as.list(subset_design(study$design, kept))
+  design$weights <- (design$weights %||% 1) * weights[kept]
+  study[c("follow_up", "horizon")] <- NULL
+  subset_study(study, kept, design)
+}
+
+#' Why each column of estimates is `NA`, or `NA` where it is not
+#' @param estimates (list) From `split_horizons()`.
+#' @noRd
+horizon_faults <- function(estimates) {
+  faults <- rep("it is at or past the end of follow-up", ncol(estimates$estimate))
+  is_within <- !attr(estimates, "horizons")$past
+  faults[is_within & estimates$subjects[1L, ] == 0] <- "there are no controls"
+  faults[is_within & estimates$subjects[2L, ] == 0] <- "there are no cases"
+  replace(faults, !is.na(estimates$estimate[1L, ]), NA)
+}
+
+#' Warn of the horizons that have no estimate, and of those where it rests on a few heavy weights
+#' @inheritParams horizon_faults
+#' @param times (numeric) The horizons.
+#' @noRd
+review_horizons <- function(estimates, times) {
+  faults <- horizon_faults(estimates)
+  where <- function(is_meant) {
+    meant <- format_times(unique(rep_len(times, length(faults))[which(is_meant)]))
+    shown <- c(utils::head(meant, 5L), if (length(meant) > 5L) "later")
+    if (is.finite(times[1L])) paste("At time", toString(shown)) else "Over all of follow-up"
+  }
+  reasons <- vapply(
+    unique(faults[!is.na(faults)]),
+    function(fault) paste0(where(faults == fault), ", an estimate is NA because ", fault, "."),
+    ""
+  )
+  if (length(reasons) > 0L) {
+    warn(
+      "horizon",
+      paste(reasons, collapse = " "),
+      "Choose 'times' after the first event and before the last time, in the follow-up's unit."
+    )
+  }
+  weights <- attr(estimates, "horizons")$weights
+  is_heavy <- weights > 5 & estimates$effective < 20 & rep(is.na(faults), each = 2L)
+  if (any(is_heavy, na.rm = TRUE)) {
+    warn(
+      "heavy_weights",
+      "{where(colSums(is_heavy, na.rm = TRUE) > 0)}, so many are censored that a few subjects carry
+       the estimate, with censoring weights of about {round(max(weights[which(is_heavy)]))}. The
+       estimate and its interval can mislead.",
+      "Choose earlier 'times'."
+    )
+  }
+}

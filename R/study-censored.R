@@ -1,0 +1,217 @@
+# A time to an event as the outcome. The study of one has two more fields:
+#
+# * `follow_up` holds each row's `time` and `status`: 0 for censored, 1 for the event of interest
+#   and 2 for a competing one.
+# * `horizon` holds the rising `times` at which cases are told from controls (`Inf` for all of
+#   follow-up), and `competing` as the user gave it. With a status that is a factor it also has the
+#   levels of the `cause`, of the `others` and of those who are `censored`.
+#
+# Its `response` says whether the event was seen, so it is missing where the outcome is.
+
+#' @inheritParams is_censored
+#' @noRd
+has_horizons <- function(study) is_censored(study) && is.finite(study$horizon$times[1L])
+
+#' The outcome of `new_study()`
+#' @param status,time (vector) From `split_surv()`.
+#' @param rules (list) As for `read_outcome()`. Its `horizon` holds the user's `horizon_arguments`.
+#' @param name (string) The outcome's name.
+#' @noRd
+read_censored <- function(status, time, rules, name) {
+  if (!is.null(rules$levels)) {
+    abort(
+      "levels",
+      "'levels' does not apply to {name}, whose cases are those with an event by the horizon.",
+      "To choose among several kinds of event, use 'cause'."
+    )
+  }
+  if (length(status) == 0L) {
+    abort("empty", "'{name}' has no rows.")
+  }
+  given <- rules$horizon
+  horizon <- c(
+    list(
+      times = check_times(given$times),
+      competing = choose_one(given$competing, c("control", "exclude"), "competing")
+    ),
+    read_causes(status, given$cause, name)
+  )
+  if (horizon$competing == "exclude" && length(horizon$others) == 0L) {
+    report_unused("competing", NULL, list(`several kinds of event` = "competing"), warn)
+  }
+  response <- status
+  if (is.factor(status)) {
+    kinds <- c(0L, ifelse(levels(status)[-1L] == horizon$cause, 1L, 2L))
+    status <- kinds[as.integer(status)]
+    response <- as.integer(status == 1L)
+  }
+  follow_up <- list(time = time, status = unname(status))
+  c(known_outcome(response, c(0, 1)), list(follow_up = follow_up, horizon = horizon))
+}
+
+#' @param times (numeric or NULL) What the user gave.
+#' @noRd
+check_times <- function(times) {
+  if (is.null(times)) {
+    return(Inf)
+  }
+  if (!is.numeric(times) || length(times) == 0L || !all(is.finite(times) & times >= 0)) {
+    abort(
+      "argument",
+      "'times' must be numbers in the unit of the follow-up, none of them negative, infinite or
+       missing."
+    )
+  }
+  if (length(times) > 1000L) {
+    abort("limit", "'times' may hold at most 1000 horizons, but it has {length(times)}.")
+  }
+  sort.int(unique(as.numeric(times)))
+}
+
+#' Which level of a status is the event of interest, and what the others are
+#' @inheritParams read_censored
+#' @param cause (any) What the user gave.
+#' @noRd
+read_causes <- function(status, cause, name) {
+  if (!is.factor(status)) {
+    if (!is.null(cause)) {
+      abort(
+        "argument",
+        "'cause' chooses among several kinds of event, but {name} has only one.",
+        "Make the status a factor whose first level means censored: Surv(time, factor(status))."
+      )
+    }
+    return(list())
+  }
+  censored <- levels(status)[1L]
+  events <- levels(status)[-1L]
+  if (length(events) == 0L) {
+    abort(
+      "outcome",
+      "The status in {name} needs a first level that means censored, and then one for each event."
+    )
+  }
+  if (!is.null(cause) && !(is.atomic(cause) && isTRUE(as.character(cause) %in% events))) {
+    abort(
+      "argument",
+      "'cause' must be one of the events, {quoted(events)}. The first level, {quoted(censored)},
+       means censored."
+    )
+  }
+  says_censored <- grepl("^(0$|cens)", tolower(as_utf8(levels(status))))
+  if (!says_censored[1L] && (any(says_censored) || identical(levels(status)[1:2], c("1", "2")))) {
+    warn(
+      "outcome",
+      "The first level of the status in {name} is taken to mean censored, and it is
+       {quoted(censored)}.",
+      "If that is an event, put the level for censoring first, with factor(status, levels = )."
+    )
+  }
+  cause <- as.character(cause %||% events[1L])
+  list(cause = cause, others = setdiff(events, cause), censored = censored)
+}
+
+#' @param given (list or NULL) The user's `horizon_arguments`, for an outcome that is not censored.
+#' @param name (string) The outcome's name.
+#' @noRd
+refuse_idle_horizon <- function(given, name) {
+  if (choose_one(given$competing, c("control", "exclude"), "competing") == "control") {
+    given$competing <- NULL
+  }
+  for (argument in names(compact(given))) {
+    abort(
+      "unused_argument",
+      "'{argument}' is for a censored outcome, and '{name}' is not one.",
+      "Write the outcome as Surv(time, status)."
+    )
+  }
+}
+
+#' Who is a case, who is a control and who is neither, for a print
+#' @inheritParams is_censored
+#' @param censored (matrix or NULL) The subjects who are censored by each horizon, in a column for
+#'   each marker. By default they are counted in the study's rows.
+#' @noRd
+describe_follow_up <- function(study, censored = NULL) {
+  horizon <- study$horizon
+  times <- horizon$times
+  censored <- censored %||% matrix(horizon_counts(study)[["censored"]])
+  counts <- apply(censored, 1L, function(n) paste(unique(format_count(range(n))), collapse = "-"))
+  by <- if (length(times) > 1L) "the horizon" else paste("time", format_times(times))
+  by <- if (has_horizons(study)) paste(" by", by)
+  others <- if (length(horizon$others) > 0L) {
+    fate <- if (horizon$competing == "control") "controls too" else "excluded"
+    paste0("Those with a competing event (", quoted(horizon$others), ") are ", fate, ".")
+  }
+  if (length(times) > 1L) {
+    shown <- unique(round(seq(1, length(times), length.out = 6L)))
+    counts <- toString(paste(counts, "by", format_times(times))[shown])
+  }
+  sentences <- c(
+    paste0("Cases: event", if (!is.null(horizon$cause)) paste0(" ", quoted(horizon$cause))),
+    paste0("of ", study$name, by, "."),
+    "Controls: those who are event-free for longer.",
+    others,
+    paste0(
+      "Censored",
+      if (!is.null(horizon$censored)) paste0(" (", quoted(horizon$censored), ")"),
+      if (length(times) == 1L) by,
+      ", and still used: ",
+      counts,
+      "."
+    )
+  )
+  paste(strwrap(paste(sentences, collapse = " "), getOption("width")), collapse = "\n")
+}
+
+#' @param times (numeric) Horizons.
+#' @noRd
+format_times <- function(times) formatC(times, digits = 7L, width = 1L, format = "fg")
+
+#' The numbers of `controls`, `cases` and subjects `censored` by the horizon
+#' @param study (list) The study of a curve, which has one horizon and only usable rows.
+#' @noRd
+horizon_counts <- function(study) {
+  status <- study$follow_up$status
+  has_ended <- study$follow_up$time <= study$horizon$times
+  count <- function(is_member) sum(is_member * (study$design$counts %||% 1))
+  c(
+    controls = count(!has_ended | (status == 2L & study$horizon$competing == "control")),
+    cases = count(has_ended & status == 1L),
+    censored = count(has_ended & status == 0L)
+  )
+}
+
+#' Curves at different horizons, or of different outcomes, may share subjects who would not pair
+#' @param studies (list) Studies of curves.
+#' @noRd
+require_same_horizon <- function(studies) {
+  definitions <- lapply(studies, function(study) study$horizon[c("times", "competing", "cause")])
+  if (length(unique(definitions)) > 1L) {
+    abort(
+      "unsupported",
+      "Curves cannot be paired if they differ in 'times', 'cause' or 'competing', or if only some
+       have a censored outcome.",
+      c(
+        "For the covariance across horizons, use vcov() of compare_auc() with several 'times'.",
+        "If the curves are of independent samples, say paired = FALSE."
+      )
+    )
+  }
+}
+
+#' @inheritParams require_same_horizon
+#' @param pairing (list) From `match_subjects()`.
+#' @noRd
+require_same_follow_up <- function(studies, pairing) {
+  columns <- function(study, rows) {
+    lapply(study$follow_up, function(x) as.numeric(x[rows %||% TRUE]))
+  }
+  if (length(unique(Map(columns, studies, pairing))) > 1L) {
+    abort(
+      "pairing",
+      "Paired curves must have the same follow-up: each subject's time and status.",
+      "If the curves are of independent samples, say paired = FALSE."
+    )
+  }
+}

@@ -1,0 +1,131 @@
+# Surv() as users write it, taken apart into a time and a status.
+
+#' @param term (quosure, language or string) A term of a request.
+#' @noRd
+is_surv_call <- function(term) {
+  written <- if (rlang::is_quosure(term)) rlang::quo_squash(term) else term
+  rlang::is_call(written, "Surv", ns = c("", "survival"))
+}
+
+#' A request in which `Surv()` is found, whether or not survival is attached
+#' @param request (list) From `new_request()`.
+#' @noRd
+with_surv <- function(request) {
+  term <- request$outcome
+  if (!is_surv_call(term)) {
+    return(request)
+  }
+  is_argument <- rlang::is_quosure(term)
+  env <- if (is_argument) rlang::quo_get_env(term) else request$env
+  visible <- get0("Surv", env, mode = "function")
+  if (!is.null(visible) && !identical(environmentName(environment(visible)), "survival")) {
+    return(request)
+  }
+  request$env <- list2env(list(Surv = surv_columns), parent = env)
+  request$outcome <- if (is_argument) rlang::quo_squash(term) else term
+  request$outcome[[1L]] <- quote(Surv)
+  request
+}
+
+#' Stands in for `survival::Surv()`. Its usual form needs neither that package nor a copy.
+#' @param time,time2,event,type,origin (any) As for that function.
+#' @noRd
+surv_columns <- function(time, time2, event, type, origin) {
+  given <- lapply(stats::setNames(nm = names(match.call())[-1L]), get, envir = environment())
+  if (length(given) == 2L && !missing(time) && missing(type) && missing(origin)) {
+    return(structure(list(time = time, status = given[[2L]]), class = "rustroc_surv"))
+  }
+  rlang::check_installed("survival", "to read this form of Surv().")
+  do.call(survival::Surv, given)
+}
+
+#' @param x (any) What the user gave as an outcome.
+#' @noRd
+is_surv <- function(x) inherits(x, c("Surv", "rustroc_surv"))
+
+#' @inheritParams is_surv
+#' @param name (string) Its name.
+#' @return The `time`, and the `status`: 0 or 1, or a factor whose first level means censored. The
+#'   status is missing wherever the time is.
+#' @noRd
+split_surv <- function(x, name) {
+  columns <- if (inherits(x, "Surv")) surv_parts(x, name) else unclass(x)
+  time <- as_unlabelled(columns$time, name)
+  if (!is.numeric(time) && !inherits(time, "difftime")) {
+    abort(
+      "outcome",
+      "The time in {name} must be numeric, but it is of class {quoted(class(time))}.",
+      "Give the time since the start of follow-up, such as as.numeric(end - start)."
+    )
+  }
+  if (!is.null(attributes(time))) {
+    time <- as.numeric(time)
+  }
+  status <- as_status(as_unlabelled(columns$status, name), name)
+  check_length(length(status), length(time), "status", "time")
+  if (min(time, 0, na.rm = TRUE) < 0 || max(time, 0, na.rm = TRUE) == Inf) {
+    row <- which(time < 0 | time == Inf)[1L]
+    abort(
+      "outcome",
+      "The time in {name} must be finite and not negative: row {row} is {time[row]}.",
+      "Count it from the start of follow-up, when the marker was measured."
+    )
+  }
+  if (anyNA(time)) {
+    status[is.na(time)] <- NA
+  }
+  list(time = time, status = status)
+}
+
+#' The columns of an object from the survival package
+#' @inheritParams split_surv
+#' @noRd
+surv_parts <- function(x, name) {
+  type <- toString(attr(x, "type"))
+  if (!type %in% c("right", "mright")) {
+    abort(
+      "unsupported",
+      "{name} holds {if (endsWith(type, 'counting')) 'start-stop' else paste0(type, '-censored')}
+       times. Only right-censored times are supported, with one row for each subject.",
+      "Write Surv(time, status), or for competing risks Surv(time, factor(status))."
+    )
+  }
+  columns <- unclass(x)
+  status <- unname(columns[, 2L])
+  if (type == "mright") {
+    states <- attr(x, "states")
+    censored <- setdiff(attr(x, "inputAttributes")$event$levels, states)
+    labels <- c(if (length(censored) == 1L) censored else "censored", states)
+    status <- structure(as.integer(status) + 1L, levels = labels, class = "factor")
+  }
+  list(time = columns[, 1L], status = status)
+}
+
+#' A status in the codings that `survival::Surv()` accepts
+#' @param status (vector) What the user gave.
+#' @inheritParams split_surv
+#' @noRd
+as_status <- function(status, name) {
+  if (is.factor(status) || is.logical(status)) {
+    return(status)
+  }
+  if (is.numeric(status) && is.object(status)) {
+    status <- as.numeric(status)
+  }
+  values <- if (is.numeric(status) || is.character(status)) outcome_values(status)
+  if (is.numeric(status) && all(values %in% 0:1)) {
+    return(status)
+  }
+  if (is.numeric(status) && all(values %in% 1:2)) {
+    return(status - 1L)
+  }
+  abort(
+    "outcome",
+    "The status in {name} must be 0 and 1, 1 and 2, logical, or a factor, but it holds
+     {quoted(values %||% class(status))}.",
+    c(
+      "For one kind of event, with the others as censoring, write a test such as status == 2.",
+      "For competing risks, make it a factor whose first level means censored."
+    )
+  )
+}
