@@ -2,14 +2,15 @@
 
 use crate::job::run;
 use crate::value::Value;
-use crate::{censored, measures, read, write};
+use crate::{censored, measures, read, sparse, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
 use rustroc_core::inference::covariance::{Estimates, Products, Size, Sums};
 use rustroc_core::inference::groups::estimate_by_group;
 use rustroc_core::inference::score_interval::score_limits;
-use rustroc_core::measure::summarise_markers;
+use rustroc_core::measure::{summarise_markers, Measure};
+use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
 use rustroc_core::study::sample::Column;
 
@@ -32,13 +33,12 @@ fn rs_values(study: Value, measure: Value, job: Value) -> Robj {
 #[extendr]
 fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
-        let markers = read::markers(study, labels)?;
-        let is_joint = joint.flag()? || measure.pairs().is_some();
-        let sets =
-            memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
-        let (design, groups) = (read::design(study)?, read::groups(study)?);
-        let found = estimate_by_group(&*measure, &sets, design, groups.as_ref(), executor)?;
+        let measure = measures::measure(measure)?;
+        let found = if study.field("sparse").len() > 0 {
+            sparse::estimate(study, &*measure, executor)?
+        } else {
+            estimate_dense(study, &*measure, joint.flag()?, executor)?
+        };
         let stack = |part: fn(&Estimates) -> &[f64]| {
             let len = found.iter().map(|set| part(set).len()).sum();
             write::reals(len, found.iter().flat_map(part).copied())
@@ -60,6 +60,20 @@ fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj 
         let is_censored = read::follow_up(study)?.is_some();
         write::list(&fields[..fields.len() - usize::from(!is_censored)])
     })
+}
+
+fn estimate_dense(
+    study: Value,
+    measure: &dyn Measure,
+    joint: bool,
+    executor: Executor,
+) -> Result<Vec<Estimates>> {
+    let labels = &mut Vec::new();
+    let markers = read::markers(study, labels)?;
+    let is_joint = joint || measure.pairs().is_some();
+    let sets = memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
+    let (design, groups) = (read::design(study)?, read::groups(study)?);
+    estimate_by_group(measure, &sets, design, groups.as_ref(), executor)
 }
 
 // The last step of a covariance, for sums that a database gathered, one set after another.

@@ -17,6 +17,7 @@ mod job;
 mod measures;
 mod read;
 mod resampling;
+mod sparse;
 mod value;
 mod write;
 

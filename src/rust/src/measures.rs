@@ -4,9 +4,11 @@ use crate::callback::Callback;
 use crate::read;
 use crate::value::Value;
 use rustroc_core::error::{Error, Result};
+use rustroc_core::measure::class_average::{Average, ClassAverage};
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
 use rustroc_core::measure::partial_area::PartialArea;
 use rustroc_core::measure::rates::{self, Targets, TiePolicy};
+use rustroc_core::measure::several::Several;
 use rustroc_core::measure::{self, Measure};
 use rustroc_core::runtime::memory;
 
@@ -25,6 +27,8 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
         "best" => Box::new(rates::BestPoint(read::criterion(request)?, tie_policy(request))),
         "out.of.bag" => Box::new(rates::OutOfBag(read::rule(request)?)),
         "multiclass" => Box::new(multiclass(request)?),
+        "class.average" => Box::new(class_average(request)?),
+        "several" => Box::new(several(request)?),
         "callback" => Box::new(Callback::new(request)?),
         _ => return Err(Error::Invalid("measure")),
     })
@@ -49,6 +53,21 @@ fn tie_policy(request: Value) -> TiePolicy {
         Some("random") => TiePolicy::Random,
         _ => TiePolicy::Stop,
     }
+}
+
+fn several<'a>(request: Value) -> Result<Several<'a>> {
+    memory::try_collect(request.field("of").elements()?.iter().copied().map(measure)).map(Several)
+}
+
+fn class_average<'a>(request: Value) -> Result<ClassAverage<'a>> {
+    let average = match request.field("average").text() {
+        Some("macro") => Average::Macro,
+        Some("weighted") => Average::Weighted,
+        Some("micro") => Average::Micro,
+        Some("hand.till") => Average::HandTill,
+        _ => return Err(Error::Invalid("average")),
+    };
+    Ok(ClassAverage { of: measure(request.field("of"))?, average })
 }
 
 fn multiclass<'a>(request: Value) -> Result<Multiclass<'a>> {

@@ -10,9 +10,11 @@ use rustroc_core::inference::covariance::effective_size::effective_sizes;
 use rustroc_core::inference::groups::estimate_by_group;
 use rustroc_core::inference::quantile::quantiles;
 use rustroc_core::inference::resample::Output;
+use rustroc_core::inference::sparse::{estimate_columns, Kinds};
 use rustroc_core::inference::venkatraman::{Ranked, Venkatraman};
 use rustroc_core::measure::area::Area;
 use rustroc_core::measure::average_precision::AveragePrecision;
+use rustroc_core::measure::class_average::{Average, ClassAverage};
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
 use rustroc_core::measure::rates::{BestPoint, OutOfBag, TiePolicy};
 use rustroc_core::measure::{summarise_markers, Measure};
@@ -22,6 +24,7 @@ use rustroc_core::runtime::random::{Twister, STATE_WORDS};
 use rustroc_core::study::design::Design;
 use rustroc_core::study::groups::Groups;
 use rustroc_core::study::sample::{Column, Outcome, Sample};
+use rustroc_core::study::sparse::Sparse;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -118,6 +121,27 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
     assert_fails_gracefully(|| {
         let groups = Groups::new(&labels, ROWS / 20)?;
         estimate_by_group(&AveragePrecision, &[&[binary]], complex, Some(&groups), executor)
+    });
+    for average in [Average::Weighted, Average::Micro, Average::HandTill] {
+        let measure = ClassAverage { of: Box::new(Area), average };
+        assert_fails_gracefully(|| {
+            estimate_by_group(&measure, &[&[several; 3]], complex, None, executor)
+        });
+    }
+    let (stored, starts): (Vec<i32>, _) = ((0..ROWS as i32).collect(), [0, ROWS as i32]);
+    let (of_row, sizes): (Vec<i32>, _) =
+        (stored.iter().map(|row| 1 + row % 2).collect(), [ROWS as f64; 2]);
+    assert_fails_gracefully(|| {
+        let design = Design { counts: Some(&sizes), ..Design::default() };
+        let outcome = Outcome::Classes(&classes[..2]);
+        let kinds = Kinds { of_row: &of_row, row_counts: None, outcome, design, groups: None };
+        estimate_columns(
+            &Area,
+            Sparse::new(&starts, &stored, &scores, ROWS)?,
+            &[0],
+            kinds,
+            executor,
+        )
     });
     let few_rows = Sample::new(Column::Real(&scores[..8]), Outcome::Classes(&classes[..8]), false);
     let wide = [few_rows.unwrap(); 140];

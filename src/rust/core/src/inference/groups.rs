@@ -8,7 +8,7 @@ use crate::runtime::memory;
 use crate::study::design::Design;
 use crate::study::follow_up::FollowUp;
 use crate::study::groups::{gather, Groups};
-use crate::study::sample::{Column, Outcome, Sample};
+use crate::study::sample::{Class, Column, Outcome, Sample};
 
 /// One result for each set of markers within each group, the sets varying fastest. The markers of
 /// a set are estimated together, on the rows where all of them are present. All share one outcome.
@@ -33,33 +33,48 @@ pub fn estimate_by_group(
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), sets[problem % sets.len()]);
-        let (own_labels, own_classes, times, statuses);
-        let outcome = if let Outcome::Several { labels, count } = outcome {
-            own_labels = gather(rows, |row| labels[row])?;
-            Outcome::Several { labels: &own_labels, count }
-        } else if let Outcome::Censored(all) = outcome {
-            same_length(all.times.rows(), all.statuses.rows())?;
-            times = gather(rows, |row| all.times.get(row))?;
-            statuses = gather(rows, |row| all.statuses.get(row))?;
-            let (times, statuses) = (Column::Real(&times), Column::Real(&statuses));
-            Outcome::Censored(FollowUp { times, statuses, ..all })
-        } else {
-            own_classes = gather(rows, |row| all_classes[row])?;
-            Outcome::Classes(&own_classes)
-        };
-        let scores =
-            memory::try_collect(set.iter().map(|marker| gather(rows, |row| marker.score(row))))?;
-        let markers = memory::try_collect(
-            scores.iter().map(|scores| Sample::new(Column::Real(scores), outcome, false)),
-        )?;
-        let counts = design.counts.map(|all| gather(rows, |row| all[row])).transpose()?;
-        let weights = design.weights.map(|all| gather(rows, |row| all[row])).transpose()?;
-        let clusters = design.clusters.map(|all| gather(rows, |row| all[row])).transpose()?;
-        let design = Design {
-            counts: counts.as_deref(),
-            weights: weights.as_deref(),
-            clusters: clusters.as_deref(),
-        };
-        estimate(measure, &markers, design, executor)
+        with_rows(rows, outcome, &all_classes, design, |outcome, design| {
+            let scores = memory::try_collect(
+                set.iter().map(|marker| gather(rows, |row| marker.score(row))),
+            )?;
+            let markers = memory::try_collect(
+                scores.iter().map(|scores| Sample::new(Column::Real(scores), outcome, false)),
+            )?;
+            estimate(measure, &markers, design, executor)
+        })
     })
+}
+
+/// Does `work` on a copy of the outcome and the design of some `rows`, which may repeat.
+/// `all_classes` are those of `outcome`.
+pub(super) fn with_rows<T>(
+    rows: &[u32],
+    outcome: Outcome,
+    all_classes: &[Class],
+    design: Design,
+    work: impl FnOnce(Outcome, Design) -> Result<T>,
+) -> Result<T> {
+    let (own_labels, own_classes, times, statuses);
+    let outcome = if let Outcome::Several { labels, count } = outcome {
+        own_labels = gather(rows, |row| labels[row])?;
+        Outcome::Several { labels: &own_labels, count }
+    } else if let Outcome::Censored(all) = outcome {
+        same_length(all.times.rows(), all.statuses.rows())?;
+        times = gather(rows, |row| all.times.get(row))?;
+        statuses = gather(rows, |row| all.statuses.get(row))?;
+        let (times, statuses) = (Column::Real(&times), Column::Real(&statuses));
+        Outcome::Censored(FollowUp { times, statuses, ..all })
+    } else {
+        own_classes = gather(rows, |row| all_classes[row])?;
+        Outcome::Classes(&own_classes)
+    };
+    let counts = design.counts.map(|all| gather(rows, |row| all[row])).transpose()?;
+    let weights = design.weights.map(|all| gather(rows, |row| all[row])).transpose()?;
+    let clusters = design.clusters.map(|all| gather(rows, |row| all[row])).transpose()?;
+    let design = Design {
+        counts: counts.as_deref(),
+        weights: weights.as_deref(),
+        clusters: clusters.as_deref(),
+    };
+    work(outcome, design)
 }

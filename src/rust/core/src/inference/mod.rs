@@ -6,4 +6,5 @@ pub mod groups;
 pub mod quantile;
 pub mod resample;
 pub mod score_interval;
+pub mod sparse;
 pub mod venkatraman;

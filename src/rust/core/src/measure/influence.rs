@@ -3,7 +3,7 @@
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{Curve, Ends};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::measure::Measure;
 use crate::rank::placements::Placements;
 use crate::runtime::executor::Executor;
@@ -51,14 +51,15 @@ impl Influence {
     }
 
     /// Tallies one marker, and hands each row the influence of its score on each of
-    /// `measures`, which are of one kind.
+    /// `measures`.
     pub(super) fn by_tally(
         measures: &[&(impl Measure + ?Sized)],
         rows: Rows,
         executor: Executor,
     ) -> Result<Vec<Self>> {
         let classes = rows.classes.two()?;
-        let ends = measures.first().map_or(Ends::Bottom, |measure| measure.ends());
+        let needs_both = measures.iter().any(|measure| measure.ends() == Ends::Both);
+        let ends = if needs_both { Ends::Both } else { Ends::Bottom };
         let (tally, index) =
             Tally::indexed(ends, &rows.markers[0], classes, rows.masses, executor)?;
         memory::try_collect(measures.iter().map(|measure| {
@@ -99,4 +100,17 @@ impl Influence {
             }
         }
     }
+}
+
+/// The estimate of a measure that is one number, on a marker with two classes.
+pub(super) fn estimate_one(
+    of: &dyn Measure,
+    marker: Sample,
+    masses: Option<&[f64]>,
+    executor: Executor,
+) -> Result<Influence> {
+    let markers = &[marker];
+    let classes = &Classes::new(markers, masses, executor)?;
+    let mut found = of.estimate(Rows { markers, classes, masses }, executor)?;
+    found.pop().filter(|_| found.is_empty()).ok_or(Error::Invalid("measure"))
 }

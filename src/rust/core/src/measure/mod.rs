@@ -4,6 +4,7 @@
 pub mod area;
 pub mod average_precision;
 pub mod censored;
+pub mod class_average;
 pub mod concordance;
 pub mod influence;
 pub mod ks;
@@ -11,6 +12,7 @@ pub mod multiclass;
 pub mod partial_area;
 pub mod rates;
 pub mod replicate;
+pub mod several;
 
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;

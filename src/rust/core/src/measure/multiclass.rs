@@ -3,7 +3,7 @@
 use crate::curve::masses::Masses;
 use crate::curve::Ends;
 use crate::error::{Error, Result};
-use crate::measure::influence::{Influence, Rows};
+use crate::measure::influence::{estimate_one, Influence, Rows};
 use crate::measure::replicate::Replicate;
 use crate::measure::{Measure, Summary};
 use crate::runtime::executor::Executor;
@@ -88,16 +88,34 @@ struct Contribution {
     influences: Vec<f64>,
 }
 
-impl Multiclass<'_> {
-    fn contribution(&self, pair: PairRows, executor: Executor) -> Result<Contribution> {
-        let (markers, masses) = (&[pair.sample()?], pair.masses.as_deref());
-        let classes = &Classes::new(markers, masses, executor)?;
-        let estimates = self.of.estimate(Rows { markers, classes, masses }, executor)?;
-        let [estimate] = &estimates[..] else { return Err(Error::Invalid("measure")) };
-        let by_row = pair.classes.iter().enumerate();
-        let influences = memory::collect(by_row.map(|(row, &c)| estimate.of_row(row, c.into())))?;
-        Ok(Contribution { value: estimate.value, rows: pair.rows, influences })
+fn contribution(of: &dyn Measure, pair: PairRows, executor: Executor) -> Result<Contribution> {
+    let estimate = estimate_one(of, pair.sample()?, pair.masses.as_deref(), executor)?;
+    let by_row = pair.classes.iter().enumerate();
+    let influences = memory::collect(by_row.map(|(row, &c)| estimate.of_row(row, c.into())))?;
+    Ok(Contribution { value: estimate.value, rows: pair.rows, influences })
+}
+
+pub(super) fn mean_over_pairs(
+    of: &dyn Measure,
+    all_pairs: &[Pair],
+    all: Rows,
+    executor: Executor,
+) -> Result<Influence> {
+    let by_class = ByClass::new(all, all_pairs)?;
+    let (mut sum, mut by_row) = (0.0, memory::zeroed::<f64>(all.classes.rows())?);
+    for pairs in all_pairs.chunks(PAIRS_AT_ONCE) {
+        let largest = pairs.iter().map(|pair| by_class.size(pair)).max().unwrap_or(0);
+        let found = executor.map_problems(pairs.len(), largest, |index, executor| {
+            contribution(of, by_class.rows(all, &pairs[index])?, executor)
+        })?;
+        for Contribution { value, rows, influences } in found {
+            sum += value;
+            rows.iter().zip(influences).for_each(|(&row, own)| by_row[row as usize] += own);
+        }
     }
+    let count = all_pairs.len() as f64;
+    by_row.iter_mut().for_each(|influence| *influence /= count);
+    Ok(Influence::new(sum / count, by_row))
 }
 
 impl Measure for Multiclass<'_> {
@@ -130,21 +148,7 @@ impl Measure for Multiclass<'_> {
     }
 
     fn estimate(&self, all: Rows, executor: Executor) -> Result<Vec<Influence>> {
-        let by_class = ByClass::new(all, &self.pairs)?;
-        let (mut sum, mut by_row) = (0.0, memory::zeroed::<f64>(all.classes.rows())?);
-        for pairs in self.pairs.chunks(PAIRS_AT_ONCE) {
-            let largest = pairs.iter().map(|pair| by_class.size(pair)).max().unwrap_or(0);
-            let found = executor.map_problems(pairs.len(), largest, |index, executor| {
-                self.contribution(by_class.rows(all, &pairs[index])?, executor)
-            })?;
-            for Contribution { value, rows, influences } in found {
-                sum += value;
-                rows.iter().zip(influences).for_each(|(&row, own)| by_row[row as usize] += own);
-            }
-        }
-        let count = self.pairs.len() as f64;
-        by_row.iter_mut().for_each(|influence| *influence /= count);
-        Ok(vec![Influence::new(sum / count, by_row)])
+        Ok(vec![mean_over_pairs(&*self.of, &self.pairs, all, executor)?])
     }
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {

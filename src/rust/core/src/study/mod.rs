@@ -6,3 +6,4 @@ pub mod follow_up;
 pub mod groups;
 pub mod labels;
 pub mod sample;
+pub mod sparse;

@@ -73,7 +73,11 @@ impl Sums {
     pub fn covariance(self) -> Result<Products> {
         let correction = |count: f64| if count > 1.0 { count / (count - 1.0) } else { f64::NAN };
         let shared = self.by_cluster.as_ref().map_or(0.0, |(_, count)| correction(*count));
-        let own = self.by_class.into_iter().map(|(sums, count)| (sums, correction(count) - shared));
+        // An average over many classes can do without one of them.
+        let may_be_empty = self.by_class.len() > 2;
+        let own = self.by_class.into_iter().map(|(sums, count)| {
+            (sums, if may_be_empty && count == 0.0 { 0.0 } else { correction(count) - shared })
+        });
         let mut parts = own.chain(self.by_cluster.map(|(sums, _)| (sums, shared)));
         let (mut total, factor) = parts.next().ok_or(Error::Invalid("classes"))?;
         total.products.iter_mut().chain(&mut total.distances).for_each(|sum| *sum *= factor);

@@ -1,5 +1,6 @@
 mod area;
 mod average_precision;
+mod class_average;
 mod ks;
 mod multiclass;
 mod partial_area;

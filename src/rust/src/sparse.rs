@@ -1,0 +1,40 @@
+//! Sparse matrices of markers.
+
+use crate::read;
+use crate::value::Value;
+use rustroc_core::error::Result;
+use rustroc_core::inference::covariance::Estimates;
+use rustroc_core::inference::sparse::{estimate_columns, Kinds};
+use rustroc_core::measure::Measure;
+use rustroc_core::runtime::executor::Executor;
+use rustroc_core::study::sample::Outcome;
+use rustroc_core::study::sparse::Sparse;
+
+/// What `sparse_parts()` makes of a matrix.
+pub fn matrix<'a>(parts: Value) -> Result<Sparse<'a>> {
+    Sparse::new(
+        parts.field("starts").integers()?,
+        parts.field("rows").integers()?,
+        parts.field("values").reals()?,
+        parts.field("height").count()?,
+    )
+}
+
+/// The estimates of a study from `study_of_kinds()`, whose rows are the kinds of its matrix's rows.
+pub fn estimate(study: Value, measure: &dyn Measure, executor: Executor) -> Result<Vec<Estimates>> {
+    let (sparse, groups) = (study.field("sparse"), study.field("groups"));
+    let kinds = Kinds {
+        of_row: sparse.field("kinds").integers()?,
+        row_counts: sparse.field("counts").optional(Value::reals)?,
+        outcome: match read::follow_up(study)? {
+            Some(follow_up) => Outcome::Censored(follow_up),
+            None => read::two_classes(study)?,
+        },
+        design: read::design(study)?,
+        groups: groups.optional(|groups| {
+            Ok((groups.field("index").integers()?, groups.field("count").count()?))
+        })?,
+    };
+    let reversed = study.field("reversed").integers()?;
+    estimate_columns(measure, matrix(sparse)?, reversed, kinds, executor)
+}
