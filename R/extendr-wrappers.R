@@ -44,3 +44,7 @@ rs_mass_range <- function(masses, job) .Call(wrap__rs_mass_range, masses, job)
 rs_unusable_rows <- function(study, job) .Call(wrap__rs_unusable_rows, study, job)
 
 rs_without_rows <- function(values, rows, job) .Call(wrap__rs_without_rows, values, rows, job)
+
+rs_stream_estimates <- function(files, numbers, reversed, job) .Call(wrap__rs_stream_estimates, files, numbers, reversed, job)
+
+rs_stream_tally <- function(files, number, most, thin, job) .Call(wrap__rs_stream_tally, files, number, most, thin, job)

@@ -39,26 +39,8 @@ fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj 
         } else {
             estimate_dense(study, &*measure, joint.flag()?, executor)?
         };
-        let stack = |part: fn(&Estimates) -> &[f64]| {
-            let len = found.iter().map(|set| part(set).len()).sum();
-            write::reals(len, found.iter().flat_map(part).copied())
-        };
-        let sizes = |part: fn(&Size) -> f64| {
-            let len = found.iter().map(|set| set.sizes.len()).sum();
-            write::reals(len, found.iter().flat_map(|set| &set.sizes).map(part))
-        };
-        let fields = [
-            ("estimate", stack(|set| &set.values)?),
-            ("covariance", stack(|set| &set.covariance)?),
-            ("difference", stack(|set| &set.difference_variance)?),
-            ("subjects", sizes(|size| size.subjects)?),
-            ("independent", sizes(|size| size.independent)?),
-            ("effective", sizes(|size| size.effective)?),
-            ("clusters", write::each(&found, |set| set.clusters.unwrap_or(f64::NAN))?),
-            ("horizons", censored::write_horizons(&found)?),
-        ];
         let is_censored = read::follow_up(study)?.is_some();
-        write::list(&fields[..fields.len() - usize::from(!is_censored)])
+        write_estimates(&found, is_censored)
     })
 }
 
@@ -74,6 +56,28 @@ fn estimate_dense(
     let sets = memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
     let (design, groups) = (read::design(study)?, read::groups(study)?);
     estimate_by_group(measure, &sets, design, groups.as_ref(), executor)
+}
+
+pub fn write_estimates(found: &[Estimates], is_censored: bool) -> Result<Value> {
+    let stack = |part: fn(&Estimates) -> &[f64]| {
+        let len = found.iter().map(|set| part(set).len()).sum();
+        write::reals(len, found.iter().flat_map(part).copied())
+    };
+    let sizes = |part: fn(&Size) -> f64| {
+        let len = found.iter().map(|set| set.sizes.len()).sum();
+        write::reals(len, found.iter().flat_map(|set| &set.sizes).map(part))
+    };
+    let fields = [
+        ("estimate", stack(|set| &set.values)?),
+        ("covariance", stack(|set| &set.covariance)?),
+        ("difference", stack(|set| &set.difference_variance)?),
+        ("subjects", sizes(|size| size.subjects)?),
+        ("independent", sizes(|size| size.independent)?),
+        ("effective", sizes(|size| size.effective)?),
+        ("clusters", write::each(found, |set| set.clusters.unwrap_or(f64::NAN))?),
+        ("horizons", censored::write_horizons(found)?),
+    ];
+    write::list(&fields[..fields.len() - usize::from(!is_censored)])
 }
 
 // The last step of a covariance, for sums that a database gathered, one set after another.

@@ -60,6 +60,7 @@ fn describe(error: Error) -> SEXP {
         Error::LengthMismatch => failure("invalid", Detail::Text("lengths")),
         Error::TooManyRows => failure("rows", none),
         Error::OutOfMemory => failure("memory", none),
+        Error::Disk => failure("disk", none),
         Error::TiedBest => failure("tied_best", none),
     }
 }

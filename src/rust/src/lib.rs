@@ -18,6 +18,7 @@ mod measures;
 mod read;
 mod resampling;
 mod sparse;
+mod stream;
 mod value;
 mod write;
 
@@ -39,4 +40,5 @@ extendr_module! {
     use estimates;
     use input;
     use resampling;
+    use stream;
 }

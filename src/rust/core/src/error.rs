@@ -11,6 +11,8 @@ pub enum Error {
     Invalid(&'static str),
     /// The system refused an allocation.
     OutOfMemory,
+    /// A file of streamed rows could not be read or written.
+    Disk,
     /// The executor's watcher asked to stop.
     Interrupted,
     /// A replicate had several best thresholds, and the policy was to stop.

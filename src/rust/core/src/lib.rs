@@ -1,7 +1,7 @@
 //! The statistics of rustroc, free of R.
 //!
 //! Each folder uses only those before it: `runtime`, `study`, `rank`, `curve`, `measure`,
-//! `inference`.
+//! `inference`, `stream`.
 //!
 //! A higher score always points to a case, and results are proportions. No result depends on the
 //! number of threads: sums are taken in integers, or over chunks of a fixed size.
@@ -14,4 +14,5 @@ pub mod inference;
 pub mod measure;
 pub mod rank;
 pub mod runtime;
+pub mod stream;
 pub mod study;

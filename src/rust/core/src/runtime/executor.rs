@@ -55,6 +55,13 @@ impl<'a> Executor<'a> {
         Self { threads: self.threads.min(rows / MIN_ROWS_PER_THREAD).max(1), ..self }
     }
 
+    /// Runs step `at` of `count`, so that the watcher is told the share of all the steps.
+    pub fn step<T>(self, at: usize, count: usize, work: impl FnOnce(Executor) -> T) -> T {
+        let Some(watch) = self.watcher else { return work(self) };
+        let watcher = |share: f64| watch((at as f64 + share) / count as f64);
+        work(Executor { watcher: Some(&watcher), ..self })
+    }
+
     /// Runs `work` on every task. Each thread reuses one scratch value.
     pub fn for_each<Task, Scratch: Default>(
         self,

@@ -9,4 +9,5 @@ mod inference;
 mod measure;
 mod rank;
 mod runtime;
+mod stream;
 mod study;
