@@ -24,6 +24,7 @@ measure_parts <- function(measure) {
   point <- c(threshold = size, specificity = size, sensitivity = size)
   switch(
     measure$name,
+    binormal = ,
     callback = measure$parts,
     out.of.bag = point,
     point = ,

@@ -19,7 +19,8 @@ bootstrap_curves <- function(curves, measures, options) {
   bootstrap(list(paired_study(studies)), list(measures), options)
 }
 
-#' A smoothed curve is smoothed again in each replicate, which the core asks R to do
+#' A smoothed curve is smoothed again in each replicate. The core fits binormal lines itself, and
+#' asks R to do the rest.
 #' @param curve (roc or smooth.roc) A curve.
 #' @param study (list) Its study.
 #' @param measure (list) From `new_measure()`.
@@ -27,6 +28,16 @@ bootstrap_curves <- function(curves, measures, options) {
 refitted_measure <- function(curve, study, measure) {
   if (!is_smoothed(curve)) {
     return(measure)
+  }
+  settings <- curve$smoothing.args
+  # A weighted point has totals that `curve_like()` rescales.
+  is_read_in_core <- measure$name %in%
+    c("auc", "partial.auc", "rate") ||
+    (measure$name == "point" && is.null(study$design$weights))
+  if (identical(settings$method, "binormal") && is_read_in_core) {
+    points <- check_count(settings[["n"]], "n", 2, 1e7)
+    of <- if (measure$name != "auc") measure
+    return(new_measure("binormal", list(n = points, of = of, parts = measure_parts(measure))))
   }
   subjects <- expand_counts(study)
   parts <- measure_parts(measure)

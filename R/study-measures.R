@@ -32,6 +32,7 @@ measures <- list(
   thresholds = list(label = "The rates at a threshold"),
   best = list(label = "The best point"),
   out.of.bag = list(label = "The out-of-bag estimate"),
+  binormal = list(label = "A smoothed curve"),
   callback = list(label = "A smoothed curve")
 )
 

@@ -44,7 +44,9 @@ extern "C" {
     pub fn Rf_getAttrib(value: SEXP, name: SEXP) -> SEXP;
     pub fn Rf_lang2(function: SEXP, argument: SEXP) -> SEXP;
     fn Rf_mkCharLenCE(text: *const c_char, len: c_int, encoding: c_int) -> SEXP;
+    pub fn Rf_pnorm5(x: f64, mean: f64, sd: f64, lower_tail: c_int, log: c_int) -> f64;
     pub fn Rf_protect(value: SEXP) -> SEXP;
+    pub fn Rf_qnorm5(p: f64, mean: f64, sd: f64, lower_tail: c_int, log: c_int) -> f64;
     pub fn Rf_setAttrib(value: SEXP, name: SEXP, attribute: SEXP) -> SEXP;
     pub fn Rf_unprotect(count: c_int);
     pub fn Rf_xlength(value: SEXP) -> isize;

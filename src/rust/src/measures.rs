@@ -1,9 +1,10 @@
 //! The measures by name. A new one is registered with one line in [`measure`].
 
 use crate::callback::Callback;
-use crate::read;
 use crate::value::Value;
+use crate::{api, read};
 use rustroc_core::error::{Error, Result};
+use rustroc_core::measure::binormal::{Binormal, Normal};
 use rustroc_core::measure::class_average::{Average, ClassAverage};
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
 use rustroc_core::measure::partial_area::PartialArea;
@@ -29,9 +30,19 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
         "multiclass" => Box::new(multiclass(request)?),
         "class.average" => Box::new(class_average(request)?),
         "several" => Box::new(several(request)?),
+        "binormal" => Box::new(binormal(request)?),
         "callback" => Box::new(Callback::new(request)?),
         _ => return Err(Error::Invalid("measure")),
     })
+}
+
+fn binormal<'a>(request: Value) -> Result<Binormal<'a>> {
+    // SAFETY: these two only compute, so any thread may call them.
+    let normal = Normal {
+        probability: |quantile| unsafe { api::Rf_pnorm5(quantile, 0.0, 1.0, 1, 0) },
+        quantile: |probability| unsafe { api::Rf_qnorm5(probability, 0.0, 1.0, 1, 0) },
+    };
+    Binormal::new(request.field("of").optional(measure)?, request.field("n").count()?, normal)
 }
 
 fn partial_area(request: Value) -> Result<PartialArea> {

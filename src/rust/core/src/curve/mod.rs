@@ -8,6 +8,7 @@ pub mod tally;
 pub mod thin;
 
 use crate::error::{same_length, Error, Result};
+pub(crate) use crate::runtime::scale::normaliser;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Axis {
@@ -109,16 +110,6 @@ pub trait Curve {
 #[inline(always)]
 pub(crate) fn between(lower: [f64; 2], upper: [f64; 2]) -> [f64; 2] {
     [upper[0] - lower[0], upper[1] - lower[1]]
-}
-
-/// The power of two that brings `total` near one. Weights may have any scale, so a mass is
-/// multiplied by this, which changes none of its digits, before it is multiplied by another mass.
-#[inline]
-pub(crate) fn normaliser(total: f64) -> f64 {
-    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-    const BIAS: u64 = f64::MAX_EXP as u64 - 1;
-    let exponent = (total.to_bits() >> FRACTION_BITS).clamp(1, 2 * BIAS - 1);
-    f64::from_bits((2 * BIAS - exponent) << FRACTION_BITS)
 }
 
 /// The first of `0..len` at which `holds` turns true, or `len`.

@@ -2,13 +2,11 @@
 
 use crate::curve::{between, first_where, threshold_between, Curve, Ends};
 use crate::error::{Error, Result};
-use crate::rank::key::{score_of, Key};
-use crate::rank::partition::{Bucket, Partition, BLOCK};
-use crate::rank::rank_table::RankTable;
+use crate::rank::distinct::{count_scores, weigh_scores};
 use crate::rank::ranking::Ranking;
-use crate::runtime::executor::{pieces, Executor};
+use crate::runtime::executor::Executor;
 use crate::runtime::memory;
-use crate::runtime::vector::{prefetch_ahead, vectorised, Instructions};
+use crate::runtime::vector::prefetch_ahead;
 use crate::study::classes::complete_classes;
 use crate::study::sample::{Class, Sample, SKIP};
 
@@ -67,7 +65,8 @@ impl Tally {
     ) -> Result<Self> {
         let Some(masses) = masses else { return Self::counted(sample, executor) };
         let classes = complete_classes(&[*sample], Some(masses), executor)?;
-        Ok(Self::indexed(ends, sample, &classes, Some(masses), executor)?.0)
+        let (scores, by_score) = weigh_scores(&sample.with_classes(&classes), masses, executor)?;
+        Self::accumulated(ends, scores, by_score)
     }
 
     /// The tally, and the position of each row's score in it.
@@ -86,8 +85,14 @@ impl Tally {
                 below[score as usize + 1][usize::from(class)] += masses.map_or(1.0, |all| all[row]);
             }
         }
+        let ends = if masses.is_some() { ends } else { Ends::Bottom };
+        Ok((Self::accumulated(ends, scores, below)?, index))
+    }
+
+    /// `below` starts with zeros, and then has the masses at each score.
+    fn accumulated(ends: Ends, scores: Vec<f64>, mut below: Vec<[f64; 2]>) -> Result<Self> {
         let mut above = Vec::new();
-        if ends == Ends::Both && masses.is_some() {
+        if ends == Ends::Both {
             above = memory::zeroed(below.len())?;
             above[..scores.len()].copy_from_slice(&below[1..]);
             accumulate(above.iter_mut().rev());
@@ -96,7 +101,7 @@ impl Tally {
         if !(2.0 * (controls + cases)).is_finite() {
             return Err(Error::Invalid("weights"));
         }
-        Ok((Self { scores, below: Below::Masses(below), above }, index))
+        Ok(Self { scores, below: Below::Masses(below), above })
     }
 
     /// Tallies ranked rows anew in the same buffers, from each one's class and mass.
@@ -124,33 +129,7 @@ impl Tally {
     }
 
     fn counted(sample: &Sample, executor: Executor) -> Result<Self> {
-        let executor = executor.for_rows(sample.rows());
-        let mut partition = Partition::new(sample, false, executor)?;
-        let (buckets, totals) = partition.buckets()?;
-        let mut scores = memory::zeroed(totals[0] + totals[1])?;
-        let mut below = memory::zeroed(scores.len() + 1)?;
-        // Each bucket gets room for all its rows, since ties are only found on the way.
-        let sizes = || buckets.iter().map(|bucket| bucket.sizes[0] + bucket.sizes[1]);
-        let rooms =
-            pieces(&mut scores, sizes())?.into_iter().zip(pieces(&mut below[1..], sizes())?);
-        let vectors = executor.vectors();
-        let distinct = executor.map(buckets.iter().zip(rooms), |scratch, (bucket, room)| {
-            vectorised(
-                vectors,
-                #[inline(always)]
-                |instructions| tally_bucket(scratch, bucket, room, instructions),
-            )
-        })?;
-        let (mut from, mut to) = (0, 0);
-        for (size, distinct) in sizes().zip(distinct) {
-            if from != to {
-                scores.copy_within(from..from + distinct, to);
-                below.copy_within(from + 1..=from + distinct, to + 1);
-            }
-            (from, to) = (from + size, to + distinct);
-        }
-        scores.truncate(to);
-        below.truncate(to + 1);
+        let (scores, below) = count_scores(sample, executor)?;
         Ok(Self { scores, below: Below::Counts(below), above: Vec::new() })
     }
 
@@ -229,35 +208,4 @@ pub(crate) fn points_at<'a>(
         last = near.unwrap_or_else(|| point_at(scores, threshold));
         last
     })
-}
-
-/// Fills the start of `scores` and `below`, and returns the number of distinct scores.
-#[inline(always)]
-fn tally_bucket(
-    (table, by_rank): &mut (RankTable, Vec<(Key, u64)>),
-    bucket: &Bucket,
-    (scores, below): (&mut [f64], &mut [[u32; 2]]),
-    instructions: Instructions,
-) -> Result<usize> {
-    let ranks = table.load(&bucket.blocks, instructions)?;
-    // Tied keys share a rank. The two halves of the integer count its controls and cases.
-    memory::refill(by_rank, scores.len(), (0, 0))?;
-    let (by_rank, mut scratch) = (by_rank.as_mut_slice(), [0; BLOCK]);
-    for (blocks, one) in bucket.blocks.iter().zip([1, 1 << 32]) {
-        for block in blocks {
-            for (&rank, &key) in ranks.below(block, &mut scratch).iter().zip(block.iter()) {
-                let entry = &mut by_rank[rank as usize];
-                *entry = (key, entry.1 + one);
-            }
-        }
-    }
-    let mut running = bucket.below[0] as u64 + ((bucket.below[1] as u64) << 32);
-    let mut distinct = 0;
-    for &(key, counts) in by_rank.iter() {
-        running += counts;
-        scores[distinct] = score_of(key);
-        below[distinct] = [running as u32, (running >> 32) as u32];
-        distinct += usize::from(counts != 0);
-    }
-    Ok(distinct)
 }

@@ -6,14 +6,15 @@ use crate::curve::tally::Tally;
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::measure::influence::{Influence, Rows};
-use crate::measure::{summarise_tally, Measure, Summary};
+use crate::measure::{Measure, Summary};
 use crate::rank::placements::Placements;
+use crate::rank::weighted::{weighed_influences, WeighedPairs};
 use crate::rank::wins::count_wins;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::sample::Sample;
 
-/// Rows that all count once skip the tally, for kernels that are several times faster.
+/// It skips the tally, for kernels that are several times faster.
 pub struct Area;
 
 impl Measure for Area {
@@ -37,18 +38,20 @@ impl Measure for Area {
         masses: Option<&[f64]>,
         executor: Executor,
     ) -> Result<Summary> {
-        if masses.is_some() {
-            return summarise_tally(self, &markers[0], masses, executor);
+        if let Some(masses) = masses {
+            let pairs = WeighedPairs::new(&markers[0], masses, executor)?;
+            return Ok(Summary { value: pairs.share(), totals: pairs.totals });
         }
         let wins = count_wins(&markers[0], executor)?;
         Ok(Summary { value: wins.share(), totals: wins.sizes.map(|size| size as f64) })
     }
 
     fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
-        if rows.masses.is_some() {
-            return Influence::by_tally(&[self], rows, executor);
-        }
         let marker = rows.markers[0].with_classes(rows.classes.two()?);
+        if let Some(masses) = rows.masses {
+            let (area, by_row) = weighed_influences(&marker, masses, executor)?;
+            return Ok(vec![Influence::new(area, by_row)]);
+        }
         Ok(vec![Influence::from_placements(Placements::new(&marker, executor)?)])
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod area;
 pub mod average_precision;
+pub mod binormal;
 pub mod censored;
 pub mod class_average;
 pub mod concordance;
@@ -84,9 +85,12 @@ pub trait Measure: Sync {
 
     /// Writes the values of a bootstrap replicate. They are NaN to begin with.
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
-        if let Some(curve) = replicate.curve(0)? {
-            values[0] = self.value(Masses::Drawn(curve))?;
-        }
+        replicate.curve(0)?.map_or(Ok(()), |curve| self.read(Masses::Drawn(curve), values))
+    }
+
+    /// Writes those values from a curve alone, which may have no thresholds.
+    fn read(&self, curve: Masses, values: &mut [f64]) -> Result<()> {
+        values[0] = self.value(curve)?;
         Ok(())
     }
 

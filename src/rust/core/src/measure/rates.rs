@@ -51,9 +51,8 @@ impl Measure for RateAtTargets<'_> {
         vec![Part { name: "value", len: self.0.rates.len() }]
     }
 
-    fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+    fn read(&self, curve: Masses, values: &mut [f64]) -> Result<()> {
         let Targets { axis, rates, scale } = self.0;
-        let Some(curve) = replicate.curve(0)? else { return Ok(()) };
         for (value, &target) in values.iter_mut().zip(rates) {
             *value = curve.locate(axis, target, scale).other;
         }
@@ -70,17 +69,23 @@ impl Measure for PointAtTargets<'_> {
     }
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+        replicate.tally()?.map_or(Ok(()), |tally| self.read(Masses::Tally(tally), values))
+    }
+
+    fn read(&self, curve: Masses, values: &mut [f64]) -> Result<()> {
         let Targets { axis, rates, scale } = self.0;
-        let Some(tally) = replicate.tally()? else { return Ok(()) };
         let points = rates.iter().map(|&target| {
-            let location = tally.locate(axis, target, scale);
-            let threshold = location.point.map_or(f64::NAN, |point| tally.threshold(point));
+            let location = curve.locate(axis, target, scale);
+            let threshold = match (curve, location.point) {
+                (Masses::Tally(tally), Some(point)) => tally.threshold(point),
+                _ => f64::NAN,
+            };
             match axis {
                 Axis::Specificity => [threshold, target / scale, location.other / scale],
                 Axis::Sensitivity => [threshold, location.other / scale, target / scale],
             }
         });
-        write_points(points, tally.totals(), values);
+        write_points(points, curve.totals(), values);
         Ok(())
     }
 }

@@ -3,10 +3,12 @@
 
 use crate::error::Result;
 use crate::rank::key::Key;
-use crate::rank::partition::{Bucket, Partition, BLOCK};
+use crate::rank::midranks::replace_by_steps;
+use crate::rank::partition::{Bucket, Partition};
 use crate::rank::rank_table::RankTable;
 use crate::rank::wins::Wins;
 use crate::runtime::executor::Executor;
+use crate::runtime::memory;
 use crate::runtime::vector::{vectorised, Instructions};
 use crate::study::sample::Sample;
 
@@ -22,11 +24,11 @@ impl Placements {
         let mut partition = Partition::new(sample, true, executor)?;
         let (buckets, sizes) = partition.buckets()?;
         let vectors = executor.vectors();
-        let wins = executor.map(buckets.into_iter(), |tables, bucket| {
+        let wins = executor.map(buckets.into_iter(), |scratch, bucket| {
             vectorised(
                 vectors,
                 #[inline(always)]
-                |instructions| place_bucket(tables, bucket, sizes[1], instructions),
+                |instructions| place_bucket(scratch, bucket, sizes[1], instructions),
             )
         })?;
         let wins = Wins { doubled: wins.iter().sum(), sizes };
@@ -37,30 +39,34 @@ impl Placements {
 /// Replaces each key by twice its placement, and returns the sum of that over the cases.
 #[inline(always)]
 fn place_bucket(
-    [for_controls, for_cases]: &mut [RankTable; 2],
+    (table, by_step): &mut (RankTable, Vec<[u32; 2]>),
     mut bucket: Bucket,
     all_cases: usize,
     instructions: Instructions,
 ) -> Result<u64> {
-    let controls = for_controls.load(&bucket.blocks[..1], instructions)?;
-    let cases = for_cases.load(&bucket.blocks[1..], instructions)?;
-    let (cases_not_below, controls_below) =
-        ((all_cases - bucket.below[1]) as Key, bucket.below[0] as Key);
-    let (mut wins, mut scratch) = (0, [0; BLOCK]);
-    for block in &mut bucket.blocks[0] {
-        let ranks = cases.doubled_midranks(block, &mut scratch);
-        block
-            .iter_mut()
-            .zip(ranks)
-            .for_each(|(key, &rank)| *key = 2 * cases_not_below - Key::from(rank));
+    memory::refill(by_step, bucket.steps(), [0; 2])?;
+    let (by_step, smaller) = (by_step.as_mut_slice(), bucket.smaller());
+    replace_by_steps(
+        table,
+        &mut bucket.blocks,
+        smaller,
+        instructions,
+        #[inline(always)]
+        |class, _, steps| steps.iter().for_each(|&step| by_step[step as usize][class] += 1),
+    )?;
+    let (mut controls_below, mut cases_not_below) =
+        (bucket.below[0] as u32, (all_cases - bucket.below[1]) as u32);
+    let mut wins = 0;
+    for step in by_step.iter_mut() {
+        let [controls, cases] = *step;
+        *step = [2 * cases_not_below - cases, 2 * controls_below + controls];
+        wins += u64::from(cases) * u64::from(step[1]);
+        (controls_below, cases_not_below) = (controls_below + controls, cases_not_below - cases);
     }
-    for block in &mut bucket.blocks[1] {
-        let ranks = controls.doubled_midranks(block, &mut scratch);
-        block
-            .iter_mut()
-            .zip(ranks)
-            .for_each(|(key, &rank)| *key = 2 * controls_below + Key::from(rank));
-        wins += block.iter().sum::<Key>() as u64;
+    for (class, blocks) in bucket.blocks.iter_mut().enumerate() {
+        for block in blocks {
+            block.iter_mut().for_each(|step| *step = Key::from(by_step[*step as usize][class]));
+        }
     }
     Ok(wins)
 }

@@ -1,7 +1,7 @@
 //! The area under the curve from unweighted rows, by counting the pairs that cases win.
 
 use crate::error::Result;
-use crate::rank::few::{doubled_wins_of_few, MAX_FEW_ROWS};
+use crate::rank::few::{Few, MAX_FEW_ROWS};
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
 use crate::runtime::executor::Executor;
@@ -25,12 +25,14 @@ impl Wins {
 
 pub fn count_wins(sample: &Sample, executor: Executor) -> Result<Wins> {
     if sample.rows() <= MAX_FEW_ROWS {
-        let (doubled, sizes) = vectorised(
+        return vectorised(
             executor.vectors(),
             #[inline(always)]
-            |_| doubled_wins_of_few(sample),
+            |_| {
+                let few = Few::new(sample);
+                Ok(Wins { doubled: few.doubled_wins(), sizes: few.sizes })
+            },
         );
-        return Ok(Wins { doubled, sizes });
     }
     let executor = executor.for_rows(sample.rows());
     let mut partition = Partition::new(sample, false, executor)?;
@@ -53,8 +55,7 @@ fn doubled_wins(table: &mut RankTable, bucket: &Bucket, instructions: Instructio
     if controls == 0 || cases == 0 {
         return Ok(against_lower_buckets);
     }
-    // The table holds the smaller class, as loading a key costs more than ranking one.
-    let smaller = usize::from(cases < controls);
+    let smaller = bucket.smaller();
     let ranks = table.load(&bucket.blocks[smaller..=smaller], instructions)?;
     let (mut sum, mut scratch) = (0, [0; BLOCK]);
     let blocks = &bucket.blocks[1 - smaller];

@@ -4,4 +4,5 @@ pub mod executor;
 pub mod headroom;
 pub mod memory;
 pub mod random;
+pub(crate) mod scale;
 pub(crate) mod vector;

@@ -122,16 +122,20 @@ impl Classes {
     pub(crate) fn sum<const N: usize>(
         &self,
         class: usize,
-        values: impl Fn(usize) -> [f64; N],
-    ) -> [f64; N] {
-        let (mut sums, mut found) = ([0.0; N], [0; BATCH]);
-        for rows in ranges(self.rows(), BATCH) {
-            let len = self.select(class, rows, &mut found);
-            for &row in &found[..len] {
-                sums.iter_mut().zip(values(row as usize)).for_each(|(sum, value)| *sum += value);
+        executor: Executor,
+        values: impl Fn(usize) -> [f64; N] + Sync,
+    ) -> Result<[f64; N]> {
+        let add = |sums: [f64; N], more: [f64; N]| std::array::from_fn(|at| sums[at] + more[at]);
+        let tasks = ranges(self.rows(), ROWS_PER_TASK);
+        let by_task = executor.for_rows(self.rows() / 4).map(tasks, |(): &mut (), rows| {
+            let (mut sums, mut found) = ([0.0; N], [0; BATCH]);
+            for start in rows.clone().step_by(BATCH) {
+                let len = self.select(class, start..rows.end.min(start + BATCH), &mut found);
+                sums = found[..len].iter().map(|&row| values(row as usize)).fold(sums, add);
             }
-        }
-        sums
+            Ok(Some(sums))
+        })?;
+        Ok(by_task.into_iter().flatten().fold([0.0; N], add))
     }
 }
 

@@ -18,12 +18,12 @@ pub(super) fn gather(
 ) -> Result<(Sums, Vec<Size>)> {
     let is_plain = design.counts.or(design.weights).is_none();
     let total = |class: usize| match is_plain {
-        true => classes.sizes[class] as f64,
-        false => classes.sum(class, |row| [design.mass(row)])[0],
+        true => Ok(classes.sizes[class] as f64),
+        false => Ok(classes.sum(class, executor, |row| [design.mass(row)])?[0]),
     };
-    let totals = memory::collect((0..classes.count()).map(total))?;
+    let totals = memory::try_collect((0..classes.count()).map(total))?;
     let terms = Terms { influences, classes, design, is_plain, totals };
-    let mut sizes = terms.subject_sizes()?;
+    let mut sizes = terms.subject_sizes(executor)?;
     let sums = match design.number_clusters(|row| classes.of_row(row).is_some())? {
         Some(clusters) => terms.by_cluster(&clusters, &mut sizes, executor)?,
         None => terms.by_subject(&sizes, executor)?,
@@ -50,18 +50,18 @@ impl Terms<'_> {
     }
 
     /// The sizes if all subjects are independent.
-    fn subject_sizes(&self) -> Result<Vec<Size>> {
+    fn subject_sizes(&self, executor: Executor) -> Result<Vec<Size>> {
         let size = |subjects, effective| Size { subjects, independent: subjects, effective };
         if self.design.weights.is_none() {
             let effective = |total: f64| if total > 0.0 { total } else { f64::NAN };
             return memory::collect(self.totals.iter().map(|&total| size(total, effective(total))));
         }
-        memory::collect((0..self.classes.count()).map(|class| {
-            let [subjects, squares] = self.classes.sum(class, |row| {
+        memory::try_collect((0..self.classes.count()).map(|class| {
+            let [subjects, squares] = self.classes.sum(class, executor, |row| {
                 let count = self.design.count(row);
                 [count, count * self.share(row, class).powi(2)]
-            });
-            size(subjects, kish(squares))
+            })?;
+            Ok(size(subjects, kish(squares)))
         }))
     }
 
@@ -80,10 +80,15 @@ impl Terms<'_> {
                         let share = self.totals[class].recip();
                         return terms.iter_mut().for_each(|term| *term *= share);
                     }
-                    // The root makes a row's product count once for each of its subjects.
                     for (term, &row) in terms.iter_mut().zip(rows) {
-                        let row = row as usize;
-                        *term *= self.share(row, class) * self.design.count(row).sqrt();
+                        *term *= self.share(row as usize, class);
+                    }
+                    // The root makes a row's product count once for each of its subjects.
+                    if let Some(counts) = self.design.counts {
+                        terms
+                            .iter_mut()
+                            .zip(rows)
+                            .for_each(|(term, &row)| *term *= counts[row as usize].sqrt());
                     }
                 },
             )?;

@@ -1,7 +1,11 @@
-use crate::data::{all_shapes, auc, exact_masses, executors, serial, small_shapes, Data};
+use crate::data::{
+    all_shapes, auc, exact_masses, executors, positive_weights, serial, small_shapes, Data,
+};
 use crate::reference::{self, assert_same, Sorted};
+use fastrand::Rng;
 use rustroc_core::error::Error;
 use rustroc_core::rank::placements::Placements;
+use rustroc_core::rank::weighted::weighed_influences;
 
 fn by_row(placements: &Placements, data: &Data) -> Vec<f64> {
     (0..data.rows()).map(|row| f64::from(placements.doubled[row]) / 2.0).collect()
@@ -39,6 +43,39 @@ fn area_and_placements_match_a_plain_sort_on_any_number_of_threads() {
 }
 
 #[test]
+fn weighed_influences_match_a_plain_sort() {
+    for data in all_shapes() {
+        let masses = exact_masses(data.rows());
+        let (area, found) = weighed_influences(&data.sample(), &masses, serial()).unwrap();
+        let placements = Sorted::new(&data, &masses).placements(&data, &masses);
+        assert_same(&[area], &[reference::area_from(&data, &masses, &placements)], &data.name);
+        let totals = reference::totals(&data, &masses);
+        for class in (0..2).filter(|_| !area.is_nan()) {
+            for row in data.rows_of(class).into_iter().filter(|&row| masses[row] > 0.0) {
+                let expected = placements[row] / totals[1 - usize::from(class)] - area;
+                assert!((found[row] - expected).abs() < 1e-14, "{}", data.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_digit_of_a_weighted_area_depends_on_the_threads() {
+    for data in all_shapes().filter(|data| data.rows() > 2048) {
+        let weights = positive_weights(&mut Rng::with_seed(4), data.rows());
+        let run = |executor| {
+            let (area, mut all) = weighed_influences(&data.sample(), &weights, executor).unwrap();
+            all.extend([area, auc(&data.sample(), Some(&weights), executor).unwrap().value]);
+            all
+        };
+        let expected = run(serial());
+        executors()
+            .into_iter()
+            .for_each(|executor| assert_same(&run(executor), &expected, &data.name));
+    }
+}
+
+#[test]
 fn separated_classes_give_one_and_zero() {
     let scores: Vec<f64> = (0..200_000).map(f64::from).collect();
     let classes: Vec<u8> = scores.iter().map(|&score| u8::from(score >= 1e5)).collect();
@@ -46,6 +83,12 @@ fn separated_classes_give_one_and_zero() {
     let data = Data::new(&scores, &classes);
     assert_eq!(auc(&data.sample(), None, serial()).unwrap().value, 1.0);
     assert_eq!(auc(&data.negated().sample(), None, serial()).unwrap().value, 0.0);
+    let weights = positive_weights(&mut Rng::with_seed(5), data.rows());
+    for (data, expected) in [(data.negated(), 0.0), (data, 1.0)] {
+        let (area, influences) = weighed_influences(&data.sample(), &weights, serial()).unwrap();
+        assert_eq!(area, expected);
+        assert!(influences.iter().all(|&influence| influence == 0.0));
+    }
 }
 
 #[test]
