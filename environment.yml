@@ -14,6 +14,7 @@ dependencies:
   - r-stringi
   - r-vctrs
   # Suggests
+  - r-arrow
   - r-bit64
   - r-callr
   - r-caret
@@ -27,6 +28,7 @@ dependencies:
   - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
   - r-mass
   - r-neuralnet
+  - r-odbc
   - r-proc
   - r-readr
   - r-rmarkdown

@@ -31,10 +31,20 @@ raise_failure <- function(failure) {
     # R tried to leave by a jump, which had to wait until the core had cleaned up.
     jump = .External(rustroc_resume_jump, detail),
     memory = abort("memory", "There is not enough memory for this computation."),
+    disk = abort_disk(),
     rows = refuse_rows(),
     tied_best = abort_tied_best(),
     invalid = abort_damaged(detail),
     abort("internal", "The Rust core failed, which is a bug in rustroc: {detail}")
+  )
+}
+
+abort_disk <- function() {
+  abort(
+    "disk",
+    "The streamed rows could not be kept in {tempdir()}, perhaps because its disk is full.",
+    "Start R with TMPDIR on a larger disk, or compute in a database with
+     options(rustroc.plan = \"sql\")."
   )
 }
 
@@ -95,13 +105,14 @@ set_seed <- function(seed) {
 
 #' Run work that reports its progress. A bar appears once it has taken two seconds.
 #' @param work (function) Takes a function of the share done, or `NULL` if no bar is wanted.
+#' @param label (string) What the work is.
 #' @noRd
-with_progress <- function(work) {
+with_progress <- function(work, label = "Resampling") {
   if (!isTRUE(getOption("rustroc.progress", interactive()))) {
     return(work(NULL))
   }
   frame <- environment()
   # The core first reports after a tenth of a second, so quick work never makes a bar.
-  delayedAssign("bar", cli::cli_progress_bar("Resampling", total = 1000, .envir = frame))
+  delayedAssign("bar", cli::cli_progress_bar(label, total = 1000, .envir = frame))
   work(function(share) cli::cli_progress_update(set = floor(999 * share), id = frame$bar))
 }

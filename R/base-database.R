@@ -1,112 +1,189 @@
-# Temporary tables, small results brought back from a database, and pieces of queries.
+# What differs between SQL engines, and the pieces of text that our statements are made of.
+#
+# Every statement only reads. Steps are named in a WITH clause and never stored, so a login that may
+# not write is enough, and nothing can be left behind.
 
-#' Start tracking temporary tables
-#' @param data (tbl_lazy) The user's table.
-#' @param frame (environment) The tables are dropped when this function's frame ends.
-#' @importFrom rlang .data
+# An engine that is not listed gets standard SQL.
+standard_sql <- list(
+  name = "other",
+  double = "DOUBLE PRECISION",
+  text = "VARCHAR(1000)",
+  infinity = "1.7976931348623157e308",
+  # A test that two values are equal or both NULL, in a form that the engine can join by.
+  same = "%s IS NOT DISTINCT FROM %s",
+  # Text that is compared byte by byte, whatever the column's collation.
+  exact = "%s"
+)
+
+dialects <- list(
+  duckdb_connection = list(
+    name = "duckdb",
+    quote = "\"",
+    text = "VARCHAR",
+    infinity = "CAST('Infinity' AS DOUBLE)",
+    exact = "CAST(%s AS VARCHAR) COLLATE \"binary\"",
+    type_of = "typeof(%s)"
+  ),
+  SQLiteConnection = list(
+    name = "sqlite",
+    quote = "`",
+    text = "TEXT",
+    infinity = "9e999",
+    same = "%s IS %s",
+    exact = "%s COLLATE BINARY"
+  ),
+  PostgreSQL = list(
+    name = "postgres",
+    quote = "\"",
+    text = "TEXT",
+    infinity = "CAST('Infinity' AS DOUBLE PRECISION)",
+    same = "ARRAY[%s] = ARRAY[%s]",
+    exact = "CAST(%s AS TEXT) COLLATE \"C\"",
+    type_of = "CAST(pg_typeof(%s) AS TEXT)"
+  ),
+  spark_connection = list(
+    name = "spark",
+    quote = "`",
+    double = "DOUBLE",
+    text = "STRING",
+    infinity = "CAST('Infinity' AS DOUBLE)",
+    type_of = "typeof(%s)",
+    is_distributed = TRUE,
+    random = "rand()"
+  )
+)
+dialects$PqConnection <- dialects$PostgreSQLConnection <- dialects$PostgreSQL
+
+#' @param connection (DBIConnection) A connection.
 #' @noRd
-local_workspace <- function(data, frame = parent.frame()) {
-  rlang::check_installed(c("DBI", "dbplyr", "dplyr", "withr"), "to compute in a database.")
-  if (!inherits(data, "tbl_sql")) {
-    abort("database", "'data' is a lazy table with no database behind it.")
+dialect_of <- function(connection) {
+  known <- Find(function(class) inherits(connection, class), names(dialects))
+  own <- if (!is.null(known)) dialects[[known]]
+  c(replace(standard_sql, names(own), own), list(connection = connection))
+}
+
+#' @param names (character) Names of columns.
+#' @param dialect (list) From `dialect_of()`.
+#' @noRd
+sql_names <- function(names, dialect) {
+  mark <- dialect$quote
+  if (is.null(mark)) {
+    return(as.character(DBI::dbQuoteIdentifier(dialect$connection, names)))
   }
-  workspace <- rlang::env(connection = dbplyr::remote_con(data), tables = character())
-  withr::defer(drop_tables(workspace), frame)
-  workspace
+  paste0(mark, gsub(mark, strrep(mark, 2L), names, fixed = TRUE), mark)
 }
 
-#' @param workspace (environment) From `local_workspace()`.
+#' @param text (character) Values.
+#' @inheritParams sql_names
 #' @noRd
-drop_tables <- function(workspace) {
-  # Newest first, since on Spark each is a view of the ones before it.
-  for (name in rev(workspace$tables)) {
-    # This fails for a table whose creation failed, and must not hide that first error.
-    try(DBI::dbRemoveTable(workspace$connection, name), silent = TRUE)
+sql_strings <- function(text, dialect) {
+  if (!dialect$name %in% c("spark", "postgres")) {
+    return(as.character(DBI::dbQuoteString(dialect$connection, text)))
   }
+  # What a backslash means depends on these engines' settings, so the text goes as bytes.
+  bytes <- vapply(enc2utf8(text), function(one) paste(charToRaw(one), collapse = ""), "")
+  is_spark <- dialect$name == "spark"
+  sprintf(
+    if (is_spark) "CAST(X'%s' AS STRING)" else "convert_from(decode('%s', 'hex'), 'UTF8')",
+    bytes
+  )
 }
 
-#' Evaluate a query into a temporary table
-#' @param query (tbl_lazy) The query.
-#' @inheritParams drop_tables
+#' Numbers that every engine reads as doubles. Without an exponent they would be decimals.
+#' @param values (numeric) None missing.
+#' @inheritParams sql_names
 #' @noRd
-store_table <- function(query, workspace) {
-  force(query)
-  name <- unused_name()
-  workspace$tables <- c(workspace$tables, name)
-  dplyr::compute(query, name = name, temporary = TRUE, analyze = FALSE)
+sql_numbers <- function(values, dialect) {
+  infinite <- paste0(ifelse(values < 0, "-", ""), dialect$infinity)
+  ifelse(is.finite(values), sql_double(sprintf("%.16e", values), dialect), infinite)
 }
 
-#' A name for a table or column, made without R's random number generator
-#'
+#' @param values (character) Expressions. As doubles, their sums cannot overflow.
+#' @inheritParams sql_names
 #' @noRd
-unused_name <- function() {
-  basename(tempfile("rustroc_"))
+sql_double <- function(values, dialect) sprintf("CAST(%s AS %s)", values, dialect$double)
+
+#' Tests that values are neither NULL nor NaN, which engines order above infinity
+#'
+#' Adding zero keeps an engine from answering out of a Parquet file's statistics, which omit NaN.
+#' @inheritParams sql_double
+#' @noRd
+sql_is_number <- function(values, dialect) {
+  sprintf("%s + 0 <= %s", sql_double(values, dialect), dialect$infinity)
 }
 
-#' Collect a query whose columns are all numbers
-#'
-#' @param query (tbl_lazy)
-#' @return (data.frame) Doubles, whichever type each driver gives to sums and counts.
+#' @param tests (character) Conditions. A row where one is NULL does not count.
 #' @noRd
-collect_numbers <- function(query) {
-  list2DF(lapply(dplyr::collect(query), as.double))
+sql_count <- function(tests) sprintf("COUNT(CASE WHEN %s THEN 1 END)", tests)
+
+#' @param tests (character) Conditions, perhaps none.
+#' @noRd
+sql_all <- function(tests) if (length(tests) == 0L) "1 = 1" else paste(tests, collapse = " AND ")
+
+#' @param columns (character) Expressions. A name becomes the alias.
+#' @param from (string) A step, a join, or a statement from `sql_nested()`.
+#' @param where,by (character) Conditions, and the columns to group by.
+#' @noRd
+sql_select <- function(columns, from, where = NULL, by = NULL) {
+  aliases <- rlang::names2(columns)
+  paste0(
+    "SELECT ",
+    paste0(columns, ifelse(nzchar(aliases), paste(" AS", aliases), ""), collapse = ", "),
+    "\nFROM ",
+    from,
+    if (length(where) > 0L) paste("\nWHERE", sql_all(where)),
+    if (length(by) > 0L) paste("\nGROUP BY", paste(by, collapse = ", "))
+  )
 }
 
-#' Expressions that sum columns
-#'
-#' @param columns (character) Names of columns.
-#' @return (list of calls) Named as the columns.
+#' @param partition (character) The columns to partition by, if any.
+#' @param order,frame (string) The column to order by, and the rows that a sum takes.
 #' @noRd
-sums_of <- function(columns) {
-  lapply(rlang::syms(rlang::set_names(columns)), sum_of)
+sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") {
+  partition <- if (length(partition) > 0L) paste("PARTITION BY", paste(partition, collapse = ", "))
+  paste(c("OVER (", partition, "ORDER BY", order, frame, ")"), collapse = " ")
 }
 
-#' @param term (symbol or call)
+#' @param statement (string) A query.
 #' @noRd
-sum_of <- function(term) {
-  rlang::expr(sum(!!term, na.rm = TRUE))
+sql_nested <- function(statement) paste0("(\n", statement, "\n) rustroc_rows")
+
+#' @param steps (named character) Queries, each of which may read those before it.
+#' @param last (string) The query that gives the result.
+#' @noRd
+sql_with <- function(steps, last) {
+  paste0("WITH ", paste0(names(steps), " AS (\n", steps, "\n)", collapse = ",\n"), "\n", last)
 }
 
-#' @param test (call) A condition, whose rows are counted. A row where it is NULL does not count.
+#' @inheritParams sql_nested
+#' @param rows (number) The most rows to give.
 #' @noRd
-count_where <- function(test) sum_of(rlang::expr(dplyr::case_when(!!test ~ 1L, TRUE ~ 0L)))
-
-#' A test that a column is neither NULL nor NaN
-#'
-#' Engines that have NaN order it above infinity.
-#'
-#' @param column (string)
-#' @noRd
-is_number <- function(column) {
-  rlang::expr(!!as_double(column) <= Inf)
+sql_limit <- function(statement, rows) {
+  if (is.finite(rows)) paste(statement, "LIMIT", sprintf("%.0f", rows)) else statement
 }
 
-#' A column as doubles, whose sums cannot overflow as those of 64-bit integers do
-#'
-#' Adding zero keeps the engine from answering a comparison out of a Parquet file's statistics,
-#' which leave NaN out.
-#'
-#' @param column (string)
+#' Run a query whose columns are all numbers
+#' @inheritParams sql_nested
+#' @inheritParams sql_names
+#' @return A data frame of doubles, whichever type each driver gives to sums and counts.
 #' @noRd
-as_double <- function(column) {
-  rlang::expr((as.numeric(!!as.name(column)) + 0L))
+fetch_numbers <- function(statement, dialect) {
+  list2DF(lapply(DBI::dbGetQuery(dialect$connection, statement), as.double))
 }
 
-#' A number as SQL that every engine reads as a double
-#'
-#' Without an exponent it would be a decimal, of 38 digits at most.
-#'
-#' @param value (number) Finite.
+#' Say what an engine is doing. It reports no progress from within a statement.
+#' @param label (string) What it does.
+#' @param work (any) An expression that waits for it.
 #' @noRd
-double_literal <- function(value) {
-  dbplyr::sql(sprintf("%.16e", value))
+with_status <- function(label, work) {
+  if (isTRUE(getOption("rustroc.progress", interactive()))) {
+    cli::cli_progress_message("{label}")
+  }
+  work
 }
 
-#' The rows where every one of some scores is present
-#'
-#' @param rows (tbl_lazy)
-#' @param scores (character) Names of columns.
+#' @param data (any) What the user gave.
 #' @noRd
-complete_rows <- function(rows, scores) {
-  dplyr::filter(rows, !!!lapply(scores, is_number))
+is_arrow <- function(data) {
+  inherits(data, c("Dataset", "ArrowTabular", "RecordBatchReader", "arrow_dplyr_query"))
 }

@@ -27,7 +27,7 @@ estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   estimates <- switch(
     study$source,
     rows = core(rs_estimates, study, measure, joint),
-    table = estimate_in_database(study, joint),
+    table = estimate_table(study, joint),
     study$estimates
   )
   lapply(estimates, matrix, ncol = length(estimates$clusters))

@@ -1,157 +1,120 @@
 # Sums of products of influences, taken inside the engine. The influence of a subject on an area
 # is its placement less the area, over the total mass of its class.
 
-#' Sum the products of influences in each group
-#'
-#' @param rows (tbl_lazy) Complete rows.
-#' @param tallies (list) From `tally_markers()`.
-#' @return (data.frame) For each `group_id`: the `mass`, `subjects`, `independent` and `squares` of each
-#'   class; the number of `clusters`, if any; and the sums of `product_terms()`.
+#' The one statement that estimates a set of markers
+#' @inheritParams used_steps
+#' @param reversed (logical) For each, whether lower means case.
+#' @return Its result has for each `group_id` the `used_rows`; each marker's `area` and `drift`; the
+#'   `subjects`, `independent` and `squares` of each class; the number of `clusters`, if any; and
+#'   the sums of `product_terms()`.
 #' @noRd
-sum_influences <- function(rows, tallies) {
-  markers <- seq_along(tallies)
-  clustered <- "cluster_id" %in% colnames(rows)
-  amounts <- amount_columns(rows)
-  if (length(tallies) == 1 && !clustered) {
-    # Subjects with one score share their influence, so the tally can stand in for the rows.
-    rows <- dplyr::mutate(tallies[[1]]$tally, !!!influence_columns(1))
-  } else {
-    for (marker in markers) {
-      influences <- tallies[[marker]]$tally |>
-        dplyr::transmute(.data$group_id, .data$score, !!!influence_columns(marker))
-      keys <- rlang::set_names(c("group_id", "score"), c("group_id", names(tallies)[marker]))
-      rows <- dplyr::inner_join(rows, influences, by = keys)
-    }
-  }
-  sums <- if (clustered) sum_by_cluster else sum_by_subject
-  sums(rows, markers, weighted = "subjects_0" %in% amounts)
-}
-
-#' Expressions for the influence of a control and of a case with a tally's score
-#'
-#' @param marker (integer) Its number, for the names.
-#' @noRd
-influence_columns <- function(marker) {
-  influences <- rlang::exprs(
-    (1L - !!share_below(1) - .data$area) / dplyr::na_if(.data$total_0, 0L),
-    (!!share_below(0) - .data$area) / dplyr::na_if(.data$total_1, 0L)
-  )
-  rlang::set_names(influences, paste0(c("controls_", "cases_"), marker))
-}
-
-#' @param rows (tbl_lazy) With amounts and influences.
-#' @param markers (integer)
-#' @param weighted (flag) Whether there are sampling weights.
-#' @noRd
-sum_by_subject <- function(rows, markers, weighted) {
-  subjects <- rlang::syms(paste0(if (weighted) "subjects_" else "mass_", 0:1))
-  squares <- rlang::syms(paste0(if (weighted) "squares_" else "mass_", 0:1))
-  drifts <- lapply(markers, function(marker) {
-    influences <- rlang::syms(paste0(c("controls_", "cases_"), marker))
-    rlang::expr(.data$mass_0 * !!influences[[1]] + .data$mass_1 * !!influences[[2]])
-  })
-  sum_by_group(
-    rows,
-    c(
-      by_class_names(list(mass = rlang::syms(c("mass_0", "mass_1")), subjects = subjects)),
-      by_class_names(list(independent = subjects, squares = squares)),
-      rlang::set_names(drifts, paste0("drift_", markers)),
-      product_terms("controls", markers, squares[[1]]),
-      product_terms("cases", markers, squares[[2]])
+estimates_statement <- function(study, scores, reversed) {
+  layout <- row_layout(study)
+  markers <- seq_along(scores)
+  masses <- sprintf("NULLIF(SUM(%s), 0)", split_by_class(layout$mass))
+  wins <- sprintf("SUM(CASE WHEN is_case = 1 THEN %s * below_%d END)", layout$mass, markers)
+  totals <- c(
+    "group_id",
+    named_by_class("total", masses),
+    stats::setNames(
+      sprintf("%s / (%s * %s)", wins, masses[1L], masses[2L]),
+      paste0("area_", markers)
     )
   )
-}
-
-#' @param rows (tbl_lazy) With amounts and influences.
-#' @param markers (integer)
-#' @param weighted (flag) Whether there are sampling weights.
-#' @noRd
-sum_by_cluster <- function(rows, markers, weighted) {
-  masses <- rlang::syms(c("mass_0", "mass_1"))
-  subjects <- if (weighted) rlang::syms(c("subjects_0", "subjects_1")) else masses
-  influences <- function(part) rlang::syms(paste0(part, "_", markers))
-  times <- function(part, mass) {
-    terms <- lapply(influences(part), function(influence) sum_of(call("*", mass, influence)))
-    rlang::set_names(terms, paste0(part, "_", markers))
-  }
-  both <- Map(rlang::call2, list("+"), influences("controls"), influences("cases"))
-  clusters <- rows |>
-    dplyr::group_by(.data$group_id, .data$cluster_id) |>
-    dplyr::summarise(
-      !!!times("controls", masses[[1]]),
-      !!!times("cases", masses[[2]]),
-      !!!sums_of(unique(as.character(c(masses, subjects)))),
-      .groups = "drop"
-    ) |>
-    dplyr::mutate(!!!rlang::set_names(both, paste0("both_", markers)))
-  sum_by_group(
-    clusters,
-    c(
-      by_class_names(list(
-        mass = masses,
-        subjects = subjects,
-        independent = lapply(masses, function(mass) rlang::expr(as.integer(!!mass > 0L))),
-        squares = lapply(masses, function(mass) call("*", mass, mass))
-      )),
-      list(clusters = 1L),
-      rlang::set_names(influences("both"), paste0("drift_", markers)),
-      do.call(c, lapply(c("controls", "cases", "both"), product_terms, markers, 1L))
+  influences <- sprintf(
+    "%s(CASE WHEN is_case = 1 THEN below_%d / total_0 ELSE 1 - below_%2$d / total_1 END - area_%2$d)",
+    ifelse(reversed, "-", ""),
+    markers
+  )
+  terms <- c(
+    paste0("p.", layout$columns),
+    paste0("area_", markers),
+    portion = paste(layout$weight, "/ CASE WHEN is_case = 1 THEN total_1 ELSE total_0 END"),
+    stats::setNames(influences, paste0("influence_", markers))
+  )
+  steps <- c(
+    used_steps(study, scores),
+    placement_steps(study, scores),
+    rustroc_totals = sql_select(totals, "rustroc_placed", by = "group_id"),
+    rustroc_terms = sql_select(
+      terms,
+      "rustroc_placed p JOIN rustroc_totals t ON p.group_id = t.group_id"
     )
   )
+  sums <- if (is.null(study$design$cluster)) sum_by_subject else sum_by_cluster
+  sums(steps, layout, markers)
 }
 
-#' Collect each group's sums
-#'
-#' @param rows (tbl_lazy)
-#' @param terms (named list of expressions) What to sum. One that is repeated is summed once.
+#' @param steps (named character) Steps that end in `rustroc_terms`.
+#' @param layout (list) From `row_layout()`.
+#' @param markers (integer) From one up.
 #' @noRd
-sum_by_group <- function(rows, terms) {
-  distinct <- unique(terms)
-  sums <- rlang::set_names(lapply(distinct, sum_of), paste0("sum_", seq_along(distinct)))
-  found <- dplyr::group_by(rows, .data$group_id) |>
-    dplyr::summarise(!!!sums, .groups = "drop") |>
-    collect_numbers()
-  columns <- names(sums)[match(terms, distinct)]
-  rlang::set_names(found[c("group_id", columns)], c("group_id", names(terms)))
+sum_by_subject <- function(steps, layout, markers) {
+  share <- paste(layout$count, "* portion")
+  squares <- split_by_class(paste(share, "* portion"))
+  terms <- c(
+    used_rows = "1",
+    named_by_class("subjects", split_by_class(layout$count)),
+    named_by_class("independent", split_by_class(layout$count)),
+    named_by_class("squares", squares),
+    stats::setNames(paste0(share, " * influence_", markers), paste0("drift_", markers)),
+    product_terms("controls", paste0("influence_", markers), squares[1L]),
+    product_terms("cases", paste0("influence_", markers), squares[2L])
+  )
+  sql_with(steps, sum_by_group(terms, "rustroc_terms", markers))
 }
 
-#' @param pairs (named list) Two expressions each: for the controls and for the cases.
-#' @return (list) Flat, with `_0` and `_1` after the names.
+#' @inheritParams sum_by_subject
 #' @noRd
-by_class_names <- function(pairs) {
-  rlang::set_names(do.call(c, unname(pairs)), paste0(rep(names(pairs), each = 2), "_", 0:1))
+sum_by_cluster <- function(steps, layout, markers) {
+  share <- paste(layout$count, "* portion")
+  parts <- lapply(c(controls = "controls_", cases = "cases_"), paste0, markers)
+  influences <- vapply(paste0(share, " * influence_", markers), split_by_class, character(2L))
+  of_cluster <- c(
+    cluster_rows = "1",
+    named_by_class("members", split_by_class(layout$count)),
+    named_by_class("portion", split_by_class(share)),
+    stats::setNames(c(t(influences)), unlist(parts))
+  )
+  steps["rustroc_clusters"] <- sum_by_group(of_cluster, "rustroc_terms", markers, "cluster_id")
+  parts$both <- sprintf("(%s + %s)", parts$controls, parts$cases)
+  terms <- c(
+    used_rows = "cluster_rows",
+    clusters = "1",
+    named_by_class("subjects", paste0("members_", 0:1)),
+    named_by_class("independent", sprintf("CASE WHEN members_%d > 0 THEN 1 ELSE 0 END", 0:1)),
+    named_by_class("squares", sprintf("portion_%d * portion_%1$d", 0:1)),
+    stats::setNames(parts$both, paste0("drift_", markers)),
+    unlist(unname(Map(product_terms, names(parts), parts, "1")))
+  )
+  sql_with(steps, sum_by_group(terms, "rustroc_clusters", markers))
 }
 
-#' The product and the squared distance of every two markers' influences
+#' A query for each group's sums, which passes on its areas
+#' @param terms (named character) What to sum.
+#' @param from (string) A step.
+#' @inheritParams sum_by_subject
+#' @param within (character) A further column to group by, if any.
+#' @noRd
+sum_by_group <- function(terms, from, markers, within = NULL) {
+  areas <- stats::setNames(sprintf("MAX(area_%d)", markers), paste0("area_", markers))
+  sums <- stats::setNames(sprintf("SUM(%s)", terms), names(terms))
+  sql_select(c("group_id", areas, sums), from, by = c("group_id", within))
+}
+
+#' The product and the squared distance of every two markers' terms
 #'
 #' A distance derived from the products would lose its digits when two markers nearly coincide.
-#'
-#' @param part (string) The prefix of the influence columns.
-#' @param markers (integer)
-#' @param multiplier (symbol or number) Of each term.
+#' @param part (string) For the names.
+#' @param terms (character) An expression for each marker.
+#' @param factor (string) What multiplies each product.
 #' @noRd
-product_terms <- function(part, markers, multiplier) {
-  pairs <- marker_pairs(length(markers))
-  terms <- list()
-  for (pair in which(pairs$row <= pairs$column)) {
-    first <- as.name(paste0(part, "_", pairs$row[pair]))
-    second <- as.name(paste0(part, "_", pairs$column[pair]))
-    name <- paste(part, pairs$name[pair], sep = "_")
-    terms[[paste0("product_", name)]] <- rlang::expr(!!multiplier * !!first * !!second)
-    if (!identical(first, second)) {
-      gap <- call("(", call("-", first, second))
-      terms[[paste0("distance_", name)]] <- rlang::expr(!!multiplier * !!gap * !!gap)
-    }
-  }
-  terms
-}
-
-#' The cells of a square matrix, each with a `name` that its mirror image shares
-#'
-#' @param size (integer)
-#' @noRd
-marker_pairs <- function(size) {
-  pairs <- expand.grid(row = seq_len(size), column = seq_len(size))
-  pairs$name <- paste0(pmin(pairs$row, pairs$column), "_", pmax(pairs$row, pairs$column))
-  pairs
+product_terms <- function(part, terms, factor) {
+  pairs <- marker_pairs(length(terms))
+  pairs <- pairs[pairs$row <= pairs$column, ]
+  first <- terms[pairs$row]
+  second <- terms[pairs$column]
+  named <- function(kind, text) stats::setNames(text, paste(kind, part, pairs$name, sep = "_"))
+  distances <- named("distance", sprintf("%s * (%s - %s) * (%2$s - %3$s)", factor, first, second))
+  c(named("product", paste(factor, first, second, sep = " * ")), distances[first != second])
 }

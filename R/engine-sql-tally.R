@@ -1,146 +1,146 @@
 # The tally of one marker, with its running sums, built inside the engine.
 #
-# One window over all the scores would pass through a single partition. So the scores are cut into
-# ranges, the sums run within each range, and a small table holds what lies below each range.
+# On a cluster, one window over all the scores would pass through a single task. So there the scores
+# are cut into ranges, the sums run within each range, and a small step holds what lies below each.
 
 most_ranges <- 256
 sampled_per_range <- 64
 
-#' @param rows (tbl_lazy) Complete rows.
-#' @param scores (character) Names of columns.
-#' @param reversed (logical) One for each.
-#' @param workspace (environment)
-#' @return (list) Results of `tally_in_engine()`, named by score.
-#' @noRd
-tally_markers <- function(rows, scores, reversed, workspace) {
-  tally <- function(score, cuts, reversed) tally_in_engine(rows, score, cuts, reversed, workspace)
-  Map(tally, scores, sample_cut_points(rows, scores), reversed)
-}
-
 #' Cut points that share the rows about evenly among ranges
 #'
 #' They come from a sample, which affects the balance of the work but not its result.
-#'
-#' @param rows (tbl_lazy) Complete rows.
-#' @param scores (character) Names of columns.
-#' @return (list of doubles) Ascending, for each score.
+#' @inheritParams used_steps
+#' @return Ascending doubles for each score: none, unless the engine is a cluster.
 #' @noRd
-sample_cut_points <- function(rows, scores) {
-  size <- collect_numbers(dplyr::count(rows))$n
+sample_cut_points <- function(study, scores) {
+  dialect <- study$sql$dialect
+  size <- study$census$eligible
   ranges <- min(most_ranges, ceiling(sqrt(size) / 4))
-  if (ranges <= 1) {
+  if (ranges <= 1 || !isTRUE(dialect$is_distributed)) {
     return(lapply(scores, function(score) numeric()))
   }
-  sampled <- rows |>
-    dplyr::transmute(
-      !!!lapply(rlang::set_names(scores), as_double),
-      draw = stats::runif(dplyr::n())
-    ) |>
-    dplyr::filter(.data$draw < !!double_literal(ranges * sampled_per_range / size)) |>
-    collect_numbers()
-  lapply(sampled[scores], function(values) {
-    values <- values[abs(values) < 1e308]
+  is_drawn <- paste(dialect$random, "<", sql_numbers(ranges * sampled_per_range / size, dialect))
+  columns <- stats::setNames(sql_double(scores, dialect), scores)
+  tests <- c(is_drawn, paste(study$sql$is_case, "IS NOT NULL"))
+  sampled <- fetch_numbers(sql_select(columns, sql_nested(study$sql$terms), tests), dialect)
+  lapply(sampled, function(values) {
+    values <- values[which(abs(values) < 1e308)]
     cuts <- stats::quantile(values, seq_len(ranges - 1) / ranges, type = 1, names = FALSE)
     unique(cuts[!is.na(cuts)])
   })
 }
 
-#' An expression for the range that holds `value`
+#' An expression for the range that holds `score`
 #'
 #' It finds a block of cut points, then a place within it. Spark took twice as long over the deep
 #' nesting of a binary search.
-#'
 #' @param cuts (double) Ascending.
+#' @param dialect (list) From `dialect_of()`.
 #' @noRd
-range_of_score <- function(cuts) {
+range_of_score <- function(cuts, dialect) {
   first_below <- function(limits, results) {
-    if (length(limits) == 0) {
-      return(results[[1L]])
+    if (length(limits) == 0L) {
+      return(as.character(results))
     }
-    tests <- lapply(limits, function(limit) call("<", quote(value), double_literal(limit)))
-    rlang::call2("case_when", !!!Map(rlang::call2, list("~"), c(tests, TRUE), results))
+    tests <- paste("WHEN", sql_double("score", dialect), "<", sql_numbers(limits, dialect), "THEN")
+    branches <- paste(c(tests, "ELSE"), results, collapse = " ")
+    paste("CASE", branches, "END")
   }
   ranges <- seq_len(length(cuts) + 1L)
   blocks <- unname(split(ranges, (ranges - 1L) %/% sqrt(most_ranges)))
-  within <- lapply(blocks, function(block) first_below(cuts[utils::head(block, -1L)], block))
+  within <- vapply(blocks, function(block) first_below(cuts[utils::head(block, -1L)], block), "")
   first_below(cuts[utils::head(vapply(blocks, max, 0L), -1L)], within)
 }
 
-#' Tally one marker
+#' Steps that follow `used_steps()` and end in `rustroc_running_<score>`
 #'
-#' @param rows (tbl_lazy) Complete rows, of the study.
+#' That has a row for each `group_id` and distinct `score`, with each class's `mass`, `subjects` and
+#' mass `through` that score.
+#' @inheritParams row_layout
 #' @param score (string) The marker's column.
 #' @param cuts (double) From `sample_cut_points()`.
-#' @param reversed (flag) Whether lower scores point to a case. "Below" then means higher.
-#' @param workspace (environment)
-#' @return (list) `totals`, a data frame with each group's `group_id`, `area`, `total_0` and
-#'   `total_1`; and `tally`, a lazy table with those columns for each group and distinct `score`,
-#'   its amounts, and the mass of each class up to and including it, `through_0` and `through_1`.
 #' @noRd
-tally_in_engine <- function(rows, score, cuts, reversed, workspace) {
-  amounts <- amount_columns(rows)
-  # Scores keep the engine's type, since doubles would tie the largest 64-bit integers.
-  within <- rows |>
-    dplyr::select("group_id", score = dplyr::all_of(score), dplyr::all_of(amounts)) |>
-    dplyr::group_by(.data$group_id, .data$score) |>
-    dplyr::summarise(!!!sums_of(amounts), .groups = "drop") |>
-    dplyr::mutate(value = as.numeric(.data$score)) |>
-    dplyr::mutate(range_id = !!(if (reversed) -1L else 1L) * !!range_of_score(cuts)) |>
-    dplyr::select(-"value") |>
-    dplyr::group_by(.data$group_id, .data$range_id) |>
-    dbplyr::window_order(!!(if (reversed) quote(desc(score)) else quote(score))) |>
-    dplyr::mutate(within_0 = cumsum(.data$mass_0), within_1 = cumsum(.data$mass_1)) |>
-    dbplyr::window_order() |>
-    dplyr::ungroup() |>
-    store_table(workspace)
-  ranges <- store_table(summarise_ranges(within), workspace)
-  tally <- dplyr::inner_join(within, ranges, by = c("group_id", "range_id")) |>
-    dplyr::mutate(
-      through_0 = .data$below_0 + .data$within_0,
-      through_1 = .data$below_1 + .data$within_1
+tally_steps <- function(study, score, cuts) {
+  layout <- row_layout(study)
+  names <- paste("rustroc", c("tally", "ranges", "running"), score, sep = "_")
+  amounts <- c(
+    named_by_class("mass", sprintf("SUM(%s)", split_by_class(layout$mass))),
+    named_by_class("subjects", sprintf("SUM(%s)", split_by_class(layout$count)))
+  )
+  tally <- sql_select(
+    c("group_id", score = score, amounts),
+    "rustroc_used",
+    by = c("group_id", score)
+  )
+  if (length(cuts) == 0L) {
+    through <- sprintf("SUM(mass_%d) %s", 0:1, sql_over(layout$group, "score"))
+    running <- sql_select(c("*", named_by_class("through", through)), names[1L])
+    return(stats::setNames(c(tally, running), names[-2L]))
+  }
+  ranged <- sql_select(
+    c("*", range_id = range_of_score(cuts, study$sql$dialect)),
+    sql_nested(tally)
+  )
+  range <- c("group_id", "range_id")
+  before <- sql_over("group_id", "range_id", "ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING")
+  below <- named_by_class("before", sprintf("COALESCE(SUM(SUM(mass_%d)) %s, 0)", 0:1, before))
+  through <- sprintf("before_%d + SUM(mass_%1$d) %s", 0:1, sql_over(paste0("t.", range), "score"))
+  joined <- paste(names[1L], "t JOIN", names[2L], "r ON", sql_all(sprintf("t.%s = r.%1$s", range)))
+  running <- sql_select(c("t.*", named_by_class("through", through)), joined)
+  stats::setNames(c(ranged, sql_select(c(range, below), names[1L], by = range), running), names)
+}
+
+#' Bring a marker's tally into R
+#' @inheritParams row_layout
+#' @param marker (integer) Which marker.
+#' @param most (number) The most distinct scores to keep as they are.
+#' @param thin (number or NULL) Into about how many rows to merge more than that.
+#' @return The `size` of the full tally and, unless it is too large, the columns of `tally_table()`.
+#' @noRd
+tally_in_database <- function(study, marker, most, thin) {
+  dialect <- study$sql$dialect
+  score <- study$score_columns[marker]
+  used <- used_steps(study, score, scales_by_class = FALSE)
+  count <- sql_select(sprintf("COUNT(DISTINCT %s)", score), "rustroc_used")
+  size <- fetch_numbers(sql_with(used, count), dialect)[[1L]]
+  if (size > most && is.null(thin)) {
+    return(list(size = size))
+  }
+  totals <- named_by_class("total", sprintf("SUM(mass_%d)", 0:1))
+  steps <- c(
+    used,
+    tally_steps(study, score, sample_cut_points(study, score)[[1L]]),
+    rustroc_totals = sql_select(totals, paste0("rustroc_tally_", score)),
+    rustroc_runs = sql_select(
+      c("*", run = if (size > most) run_of_score(thin, dialect) else "score"),
+      paste0("rustroc_running_", score, " CROSS JOIN rustroc_totals")
     )
-  totals <- dplyr::filter(ranges, .data$position == 1L) |>
-    dplyr::select("group_id", "area", "total_0", "total_1") |>
-    collect_numbers()
-  list(tally = tally, totals = totals)
+  )
+  amounts <- c("mass_0", "mass_1", "subjects_0", "subjects_1")
+  columns <- c(
+    lowest = sql_double("MIN(score)", dialect),
+    highest = sql_double("MAX(score)", dialect),
+    progress = "MIN(through_0 + through_1)",
+    stats::setNames(sprintf("SUM(%s)", amounts), amounts)
+  )
+  tally <- fetch_numbers(sql_with(steps, sql_select(columns, "rustroc_runs", by = "run")), dialect)
+  tally <- tally[order(tally$lowest, tally$progress), ]
+  c(list(size = size, score = tally$lowest), tally[c("highest", amounts)])
 }
 
-#' For each range, the mass below it, and its group's totals and area
-#'
-#' @param within (tbl_lazy) A tally with sums that run within ranges.
+#' An expression that is the same for a run of scores along which the curve hardly moves
+#' @param thin (number) How many runs, roughly.
+#' @inheritParams range_of_score
 #' @noRd
-summarise_ranges <- function(within) {
-  within |>
-    dplyr::group_by(.data$group_id, .data$range_id) |>
-    dplyr::summarise(
-      range_0 = sum(.data$mass_0, na.rm = TRUE),
-      range_1 = sum(.data$mass_1, na.rm = TRUE),
-      wins = sum(.data$mass_1 * (.data$within_0 - .data$mass_0 / 2L), na.rm = TRUE),
-      .groups = "drop_last"
-    ) |>
-    dbplyr::window_order(.data$range_id) |>
-    dplyr::mutate(
-      position = dplyr::row_number(),
-      below_0 = cumsum(.data$range_0) - .data$range_0,
-      below_1 = cumsum(.data$range_1) - .data$range_1
-    ) |>
-    dbplyr::window_order() |>
-    dplyr::mutate(
-      total_0 = sum(.data$range_0, na.rm = TRUE),
-      total_1 = sum(.data$range_1, na.rm = TRUE),
-      all_wins = sum(.data$wins + .data$range_1 * .data$below_0, na.rm = TRUE)
-    ) |>
-    dplyr::ungroup() |>
-    # Dividing by NULL is allowed everywhere; dividing by zero is not.
-    dplyr::mutate(area = .data$all_wins / dplyr::na_if(.data$total_0 * .data$total_1, 0L)) |>
-    dplyr::select(-"range_0", -"range_1", -"wins", -"all_wins")
-}
-
-#' An expression for the share of a class below a tally's score, with ties as half
-#'
-#' @param class (integer) 0 for controls, 1 for cases.
-#' @noRd
-share_below <- function(class) {
-  column <- function(name) as.name(paste0(name, "_", class))
-  rlang::expr((!!column("through") - !!column("mass") / 2L) / dplyr::na_if(!!column("total"), 0L))
+run_of_score <- function(thin, dialect) {
+  shares <- sprintf("through_%d / NULLIF(total_%1$d, 0)", 0:1)
+  step <- sprintf("(%s + %s) / 2 * %s", shares[1L], shares[2L], sql_numbers(thin, dialect))
+  step <- paste(step, "+", sql_numbers(0.5, dialect))
+  # SQLite may lack FLOOR(), and the other engines' casts round.
+  step <- sprintf(if (dialect$name == "sqlite") "CAST(%s AS INTEGER)" else "FLOOR(%s)", step)
+  # A run also starts at each score that a class's median is made of. The thinned tally then has the
+  # same medians, and so the same guessed direction.
+  limits <- sql_numbers(0.5 + c(-1, 1) * placement_noise, dialect)
+  passed <- sprintf("CASE WHEN %s > %s THEN 1 ELSE 0 END", rep(shares, each = 2L), limits)
+  paste(c(step, passed), collapse = " + ")
 }

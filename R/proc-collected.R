@@ -1,6 +1,6 @@
-# The curve of a marker that was tallied in a database.
+# The curve of a marker in a table that is not collected.
 
-#' @param study (list) The study of a lazy table.
+#' @param study (list) The study of that table.
 #' @param marker (number) Which of its markers.
 #' @param options (list) The checked options of `roc()`, perhaps with `max.scores` and `thin`.
 #' @return As `curve_of_columns()`.
@@ -15,20 +15,28 @@ collect_curve <- function(study, marker, options) {
   if (!options$na.rm && row_counts$missing.outcome + row_counts$missing.score > 0) {
     return(NULL)
   }
-  found <- collect_marker(study, marker, max.scores, thin)
-  if (any(found$totals == 0)) {
-    refuse_empty_class(found$totals, study)
+  tally <- tally_table(study, marker, max.scores, thin)
+  totals <- c(sum(tally$subjects_0), sum(tally$subjects_1))
+  if (any(totals == 0)) {
+    refuse_empty_class(totals, study)
   }
+  exact <- lapply(estimate_set(study, marker), as.vector)
   curve <- new_curve(
-    study_of_tally(found$tally, study$levels),
+    study_of_tally(tally, study$levels, !is.null(study$design$weights)),
     options$direction,
     options$percent
-  )$curve
-  is_thinned <- !is.null(found$tally$highest)
-  if (is_thinned) {
-    curve$thresholds <- thresholds_between_runs(found$tally, curve$direction)
+  )
+  is_thinned <- !is.null(tally$highest)
+  # The tally and the estimates may come from two reads. Thinning moves the area by a point's step.
+  area_from_tally <- if (curve$curve$direction == ">") 1 - curve$area else curve$area
+  slack <- if (is_thinned) 2 / thin else 1e-9
+  if (any(totals != exact$subjects) || abs(area_from_tally - exact$estimate) > slack) {
+    refuse_changing_table()
   }
-  exact <- found$estimates
+  curve <- curve$curve
+  if (is_thinned) {
+    curve$thresholds <- thresholds_between_runs(tally, curve$direction)
+  }
   area <- if (curve$direction == ">") 1 - exact$estimate else exact$estimate
   curve$row.counts <- row_counts
   curve$collected <- list(
@@ -43,6 +51,18 @@ collect_curve <- function(study, marker, options) {
   )
   built <- list(curve = curve, area = area)
   if (options$direction == "auto") note_guess(built, options$quiet) else built
+}
+
+#' A limit that the user set holds for the curve of a collected table too
+#' @param curve (roc or NULL) A curve.
+#' @param name (string) Its marker's name.
+#' @param max.scores (number or NULL) As the user gave it.
+#' @noRd
+check_max_scores <- function(curve, name, max.scores) {
+  if (!is.null(max.scores) && is.null(.subset2(curve, "collected"))) {
+    size <- length(.subset2(curve, "thresholds")) - 1
+    check_few_scores(size, name, check_number(max.scores, "max.scores", 1, Inf))
+  }
 }
 
 #' The full curve's thresholds at the points that thinning kept

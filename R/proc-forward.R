@@ -11,7 +11,7 @@
 #'
 #' @param response,predictor (vector or column) The outcome and the score.
 #' @param formula (formula) `outcome ~ marker`.
-#' @param data (data frame) The columns.
+#' @param data (data frame or lazy table) The columns.
 #' @param curves (list) Curves.
 #' @param ... (any) Arguments of [roc()] and of the function itself.
 #' @return As for one curve, or a list of such results. It is `NA` if a value is missing and
@@ -38,7 +38,9 @@
 #'   c(
 #'     register(computing, "default, on_vectors"), register(drawing, "default, draw_vectors"),
 #'     register(computing, "formula, on_formula"), register(drawing, "formula, draw_formula"),
-#'     register(computing, "data.frame, on_table"),
+#'     register(computing, "data.frame, on_table"), register(computing, "tbl_lazy, on_table"),
+#'     register(computing, "ArrowObject, on_table"),
+#'     register(computing, "arrow_dplyr_query, on_table"),
 #'     register(c(computing, "coords"), "list, on_each_curve")
 #'   )
 #' })
@@ -140,7 +142,7 @@ on_table <- function(data, response, predictor, ...) {
     !missing(predictor)
   )]
   # A data frame of one column may itself be the outcome or the score.
-  if (length(given) == 2L && (missing(data) || NCOL(data) == 1L)) {
+  if (length(given) == 2L && (missing(data) || (!is_lazy(data) && NCOL(data) == 1L))) {
     vectors <- mget(given)
     return(forward_vectors(.Generic, vectors[[1L]], vectors[[2L]], dots, built_on_the_way))
   }

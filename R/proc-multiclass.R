@@ -61,10 +61,11 @@ multiclass_from_formula <- function(formula, data, ...) {
     c("subset", "na.action")
   )
   data <- if (!missing(data)) data
-  if (is_lazy(data)) {
+  request <- plan_request(pooled_request(data, formula, arguments$rows, parent.frame()))
+  if (is_lazy(request$data)) {
     refuse_source("table", "A multiclass area")
   }
-  columns <- evaluate_request(pooled_request(data, formula, arguments$rows, parent.frame()))
+  columns <- evaluate_request(request)
   markers <- columns$markers
   predictor <- if (length(markers) == 1L) markers[[1L]] else list2DF(markers)
   result <- new_multiclass(columns$response, predictor, columns$design, arguments, match.call())

@@ -44,16 +44,22 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
   )
 }
 
-#' Build a ROC curve inside a database
+#' Build a ROC curve from a database or an Arrow data set
 #'
-#' [roc()] takes a 'dbplyr' lazy table as it takes a data frame. The engine tallies the controls
-#' and cases at each distinct score, and only that tally comes back to R. The AUC and its DeLong
-#' variance are computed in the engine from all the rows, and are exact.
+#' [roc()] takes a lazy table as it takes a data frame. If the columns that it needs fit in the
+#' option `rustroc.memory`, they are collected and the result is an ordinary curve. If not, or with
+#' `thin`, the controls and cases are tallied at each distinct score, and only that tally is kept.
+#' The AUC and its DeLong variance come from all the rows, and are exact. See [rustroc-package] for
+#' the options that choose how a table is read.
 #'
-#' @section What the curve can do:
+#' @section What a tallied curve can do:
 #' It prints, plots, and gives coordinates, partial areas, [var()] and the intervals of [ci.auc()]
 #' that need no resampling. It does not hold the rows, so it cannot be paired or bootstrapped: to
 #' compare models, call [compare_auc()] on the table.
+#'
+#' @section Pairing:
+#' An engine need not give its rows in the same order twice. To pair collected curves, build them
+#' in one call, as in `roc(y ~ a + b, data)`, or give `id`.
 #'
 #' @section Thinning:
 #' A thinned curve keeps some of the full curve's points, each with its own threshold. The
@@ -61,15 +67,17 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 #' kept point's. The AUC, its variance and a guessed direction are those of the full curve.
 #' Methods that need every point, such as partial areas and best thresholds, refuse it.
 #'
-#' @param data (lazy table) From `dplyr::tbl()`, on DuckDB, SQLite or Spark. It is only read.
-#' @param response,predictor (column) Bare or quoted names, or expressions that 'dbplyr' can
-#'   translate. `response` may instead be a formula. Scores must be numbers or logicals.
+#' @param data (lazy table) From `dplyr::tbl()`, or an Arrow data set, table, query or reader. It is
+#'   only read.
+#' @param response,predictor (column) Bare or quoted names, or expressions. `response` may instead
+#'   be a formula.
 #' @param ret (string) `"roc"` for the curve, or `"coords"` or `"all_coords"` for its [coords()].
-#' @param ... (any) Other arguments of [roc()], except `id` and `na.action`. `counts`, `weights`
-#'   and `cluster` name columns.
-#' @param max.scores (number) The most distinct scores to bring into R. More is an error.
+#' @param ... (any) Other arguments of [roc()]. Unless the table is collected, `counts`, `weights`
+#'   and `cluster` must name columns, and `id` and `na.action` are refused.
+#' @param max.scores (number) The most distinct scores that the curve may have. More is an error.
+#'   The default applies only to a table that is not collected.
 #' @param thin (number or `NULL`) With more distinct scores than this, keep about this many points.
-#' @return As [roc()]. The fields that would hold the rows are withheld.
+#' @return As [roc()]. A tallied curve withholds the fields that would hold the rows.
 #' @seealso `vignette("large-data", package = "rustroc")`
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
 #' connection <- DBI::dbConnect(RSQLite::SQLite())
@@ -80,6 +88,8 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 #'   ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
 #' @name roc.tbl_lazy
 #' @rawNamespace S3method(roc, tbl_lazy, roc_from_lazy_table)
+#' @rawNamespace S3method(roc, ArrowObject, roc_from_lazy_table)
+#' @rawNamespace S3method(roc, arrow_dplyr_query, roc_from_lazy_table)
 NULL
 
 roc_from_lazy_table <- function(
@@ -94,7 +104,7 @@ roc_from_lazy_table <- function(
   dots <- rlang::enquos(...)
   terms <- table_terms(rlang::enquo(response), rlang::enquo(predictor), dots)
   arguments <- read_arguments(dots[names(dots) != "formula"], data = data)
-  arguments$options[c("max.scores", "thin")] <- list(max.scores, thin)
+  arguments$options[c("max.scores", "thin")] <- list(if (!missing(max.scores)) max.scores, thin)
   shape_result(curves_of_table(data, terms, arguments, match.call(), parent.frame()), ret)
 }
 

@@ -54,7 +54,8 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   }
   directions <- rep_len(check_directions(arguments$directions, markers), length(markers))
   warn_unused_data(arguments$options, c("controls", "cases"), "the table")
-  if (is_lazy(data)) {
+  request <- plan_request(request, may_collect = is.null(arguments$options$thin))
+  if (is_lazy(request$data)) {
     rules <- list(levels = arguments$options$levels, choice = "first")
     study <- study_of_request(request, rules, logical(length(markers)))
   } else {
@@ -62,11 +63,12 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   }
   curves <- lapply(stats::setNames(seq_along(markers), markers), function(marker) {
     options <- replace(arguments$options, "direction", directions[marker])
-    built <- if (is_lazy(data)) {
+    built <- if (is_lazy(request$data)) {
       collect_curve(study, marker, options)
     } else {
       curve_of_columns(replace(columns, "markers", list(columns$markers[marker])), options)
     }
+    check_max_scores(built$curve, markers[marker], options$max.scores)
     finish_curve(built, arguments, marker_origin(request, marker, call))
   })
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
@@ -96,7 +98,7 @@ pooled_request <- function(data, terms, rows, caller) {
 #' @noRd
 marker_origin <- function(request, marker, call) {
   name <- names(request$markers)[marker]
-  if (!request$name_rows && !is_lazy(request$data)) {
+  if (!request$name_rows && is.null(request$plan)) {
     return(list(call = call))
   }
   if (length(request$markers) > 1L && !is.null(call$formula)) {

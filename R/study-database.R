@@ -1,195 +1,195 @@
-# The study of a lazy table. Past this file every column name is ours, and outcomes and groups are
-# numbers, so none of the user's text is in any later SQL.
+# The plan "sql": the study of a table whose rows stay in the engine. One statement surveys it.
 #
-# In place of columns the study has lazy tables. `all_rows` has every row, with its `group_id`, the
-# `score_columns`, and `is_case`, which is NULL outside the two classes. `rows` has the controls and
-# the cases, with their `class_amounts()`. Both have `cluster_id` if there are clusters.
+# The study's `sql` has the `dialect`; `terms`, a query with our own names for the columns; the names
+# of its `keys`; an expression `is_case`, which is 1, 0 or NULL; and `ids`, the engine's number for
+# each of the study's groups.
 
-# More distinct outcomes than this are not fetched: the column cannot be a class label.
-most_outcomes <- 1000L
+# The survey brings a row for each outcome in each group.
+most_cells <- 2e7
 
-#' @param request (list) From `new_request()`.
-#' @param rules (list) As for `read_outcome()`.
-#' @param workspace (environment) From `local_workspace()`.
+#' @inheritParams study_of_cells
 #' @noRd
-study_of_lazy_table <- function(request, rules, workspace) {
-  request <- lazy_request(request)
-  scores <- paste0("score_", seq_along(request$markers))
+study_of_database <- function(request, rules) {
   keys <- sprintf("key_%d", seq_along(request$by))
-  given <- count_given_rows(request$data)
-  rows <- select_terms(request, scores, keys)
-  check_column_types(rows, request, scores, keys)
-  rows <- prepare_design(rows, request$design)
-  groups <- number_groups(rows, keys, request$by, workspace)
-  classes <- number_classes(groups$rows, rules, term_label(request$outcome), workspace)
-  kept <- c("group_id", scores, intersect("cluster_id", colnames(rows)))
-  usable <- classes$rows |>
-    dplyr::transmute(!!!rlang::syms(kept), !!!class_amounts(colnames(rows))) |>
-    dplyr::filter(.data$mass_0 + .data$mass_1 > 0L)
-  study <- list(
-    source = "table",
-    response = classes$values,
-    levels = classes$levels,
-    score_columns = scores,
-    design = request$design,
-    groups = groups$groups,
-    all_rows = classes$rows,
-    rows = usable,
-    given = classes$given,
-    left_out = classes$left_out,
-    workspace = workspace
-  )
-  study$census <- take_census(study)
-  counts <- c(study$given, study$census$given, if (is.null(request$subset)) given)
-  if (any(counts != study$given)) {
+  sql <- c(prepare_terms(request, keys), list(keys = keys))
+  found <- with_status("Counting the rows in the database", survey_cells(sql, request))
+  if (nrow(found) == 0L) {
     refuse_changing_table()
   }
+  check_survey(found, request$design)
+  counted <- c("given", "eligible", "complete", paste0("has_", score_columns(request)))
+  cells <- list(
+    outcome = found$outcome,
+    keys = stats::setNames(found[keys], request$by),
+    counts = do.call(cbind, lapply(found[counted], as.double))
+  )
+  study <- study_of_cells(cells, request, rules)
+  groups <- study$groups$index %||% rep(1L, nrow(found))
+  sql$ids <- as.double(found$group_id)[match(seq_len(max(groups)), groups)]
+  sql$is_case <- class_expression(found, study$cell_class, sql$dialect)
+  sql$group_counts <- rowsum(cells$counts * !is.na(study$cell_class), groups)
+  study$sql <- sql
   study
 }
 
-#' @param data (tbl_lazy) The user's table.
+#' The terms as a query in which scores are numbers, masses are doubles and text is exact
+#' @inheritParams study_of_cells
+#' @param keys (character) Our names for the `by` columns.
+#' @return The `dialect`, the query as `terms`, and its `first` rows.
 #' @noRd
-count_given_rows <- function(data) {
-  count <- function() collect_numbers(dplyr::summarise(dplyr::ungroup(data), n = dplyr::n()))$n
-  given <- count()
-  if (given == 0) {
-    abort(
-      "empty",
-      "The table has no rows.",
-      "A stream that can be read only once is empty after that: store it with dplyr::compute()."
-    )
+prepare_terms <- function(request, keys) {
+  scores <- score_columns(request)
+  numbers <- c(
+    stats::setNames(names(request$markers), scores),
+    row_count = request$design$counts,
+    row_weight = request$design$weights
+  )
+  labels <- c(
+    numbers,
+    outcome = term_label(request$outcome),
+    stats::setNames(as.character(request$by), keys),
+    cluster_id = request$design$cluster
+  )
+  kinds <- c(
+    score = "score",
+    outcome = "outcome",
+    key = "column",
+    row = "design",
+    cluster = "design"
+  )
+  kinds <- stats::setNames(kinds[sub("_.*", "", names(labels))], names(labels))
+  query <- new_query(select_terms(request, scores, keys), names(labels))
+  dialect <- query$dialect
+  check_sqlite_types(query, labels, kinds, names(labels) %in% names(numbers))
+  first <- fetch_rows(query, 2 * most_outcomes)
+  if (nrow(first) == 0L) {
+    refuse_no_rows()
   }
-  if (count() != given) {
-    refuse_changing_table()
+  check_few_outcomes(first$outcome, labels[["outcome"]])
+  columns <- query$columns
+  for (name in names(numbers)) {
+    is_number <- is.numeric(first[[name]]) || is.logical(first[[name]]) || dialect$name == "sqlite"
+    if (!is_number && !grepl("int$|^decimal|^numeric", query$types[names(labels) == name])) {
+      refuse_not_numbers(kinds[[name]], labels[[name]])
+    }
+    if (is.logical(first[[name]]) && dialect$name != "sqlite") {
+      columns[[name]] <- sprintf("CAST(%s AS INTEGER)", columns[[name]])
+    }
   }
-  given
+  # Scores keep the engine's type, since doubles would tie the largest 64-bit integers.
+  masses <- setdiff(names(numbers), scores)
+  columns[masses] <- sql_double(columns[masses], dialect)
+  is_text <- vapply(first, is.character, NA) | dialect$name == "sqlite"
+  text <- setdiff(names(columns)[is_text], names(numbers))
+  columns[text] <- sprintf(dialect$exact, columns[text])
+  list(dialect = dialect, terms = sql_select(columns, query$from), first = first)
 }
 
-refuse_changing_table <- function() {
-  abort(
-    "database",
-    "The table gave different rows each time it was read.",
-    "If it is a sample, a stream or still being written, fix its rows with dplyr::compute() first."
+#' The tests that a row has a count and a weight above zero, where those are given
+#' @param design (list) The names of the design's columns.
+#' @noRd
+eligibility_tests <- function(design) {
+  c(if (!is.null(design$counts)) "row_count > 0", if (!is.null(design$weights)) "row_weight > 0")
+}
+
+#' @param sql (list) From `prepare_terms()`, with the `keys`.
+#' @inheritParams study_of_cells
+#' @noRd
+survey_cells <- function(sql, request) {
+  dialect <- sql$dialect
+  scores <- score_columns(request)
+  eligible <- sql_all(eligibility_tests(request$design))
+  has_score <- sql_is_number(scores, dialect)
+  counts <- c(
+    given = "COUNT(*)",
+    eligible = sql_count(eligible),
+    complete = sql_count(sql_all(c(eligible, has_score))),
+    stats::setNames(sql_count(paste(eligible, "AND", has_score)), paste0("has_", scores))
+  )
+  rank <- sprintf("DENSE_RANK() OVER (ORDER BY %s)", paste(sql$keys, collapse = ", "))
+  columns <- c(
+    stats::setNames(nm = c(sql$keys, "outcome")),
+    label = sprintf("CAST(outcome AS %s)", dialect$text),
+    group_id = if (length(sql$keys) > 0L) rank else "1",
+    counts,
+    design_survey(sql, request$design)
+  )
+  statement <- sql_select(columns, sql_nested(sql$terms), by = c(sql$keys, "outcome"))
+  most <- if (length(sql$keys) > 0L) most_cells else most_outcomes
+  found <- fetch_rows(query_of_text(statement, names(columns), dialect), most + 1)
+  if (nrow(found) > most_cells) {
+    abort("limit", "The table has more than {format_count(most_cells / 2)} groups.")
+  }
+  found
+}
+
+#' Sums that show whether counts, weights and clusters are valid
+#' @inheritParams survey_cells
+#' @inheritParams eligibility_tests
+#' @noRd
+design_survey <- function(sql, design) {
+  is_mass <- function(column) sprintf("%s >= 0 AND %1$s + 0 < %s", column, sql$dialect$infinity)
+  label <- sql$first$cluster_id
+  rules <- c(
+    counts = paste(is_mass("row_count"), "AND row_count = ROUND(row_count)"),
+    weights = is_mass("row_weight"),
+    cluster = if (is.double(label) && !is.object(label)) {
+      sql_is_number("cluster_id", sql$dialect)
+    } else if (is.character(label) || is.factor(label)) {
+      sprintf("TRIM(CAST(cluster_id AS %s)) <> ''", sql$dialect$text)
+    } else {
+      "cluster_id IS NOT NULL"
+    }
+  )[names(design)]
+  c(
+    stats::setNames(sql_count(rules), sprintf("valid_%s", names(design))),
+    subjects = if (!is.null(design$counts)) "SUM(row_count)",
+    heaviest = if (!is.null(design$weights)) "MAX(row_weight)",
+    lightest = if (!is.null(design$weights)) "MIN(NULLIF(row_weight, 0))"
   )
 }
 
-#' Counts of the rows that can be used, and sums that change if the table does
-#' @param study (list) The study of a lazy table.
+#' @param found (data frame) From `survey_cells()`.
+#' @inheritParams eligibility_tests
 #' @noRd
-take_census <- function(study) {
-  has_class <- quote(!is.na(is_case))
-  masses <- rlang::syms(intersect(c("row_count", "row_weight"), colnames(study$all_rows)))
-  all_of <- function(tests) Reduce(function(left, right) call("&", left, right), tests)
-  is_eligible <- all_of(c(has_class, lapply(masses, function(mass) call(">", mass, 0L))))
-  has_score <- lapply(study$score_columns, is_number)
-  tests <- c(
-    list(classed = has_class, eligible = is_eligible, complete = all_of(c(is_eligible, has_score))),
-    stats::setNames(
-      lapply(has_score, function(test) all_of(c(is_eligible, test))),
-      paste0("has_", study$score_columns)
-    )
-  )
-  # Each score is squeezed between -1 and 1, so that its sum cannot overflow.
-  fingerprints <- lapply(lapply(study$score_columns, as_double), function(score) {
-    sum_of(rlang::expr(dplyr::case_when(
-      abs(!!score) < !!double_literal(1e300) ~ !!score / (1L + abs(!!score)) * (1L + .data$is_case)
-    )))
+check_survey <- function(found, design) {
+  faults <- lapply(stats::setNames(nm = names(design)), function(name) {
+    sum(as.double(found$given) - as.double(found[[paste0("valid_", name)]]))
   })
-  names(fingerprints) <- paste0("sum_", study$score_columns)
-  sums <- c(list(given = sum_of(1L)), lapply(tests, count_where), fingerprints)
-  collect_numbers(dplyr::summarise(study$all_rows, !!!sums))
-}
-
-#' Refuse a table that has changed since its study was made
-#' @inheritParams take_census
-#' @noRd
-check_unchanged <- function(study) {
-  # An engine adds in no fixed order, so equal sums may differ by rounding.
-  gaps <- abs(unlist(take_census(study)) - unlist(study$census))
-  if (any(gaps > min(0.5, 1e-11 * study$given), na.rm = TRUE)) {
-    refuse_changing_table()
+  refuse_design_faults(faults, design)
+  check_total_count(sum(found$subjects))
+  if (any(found$heaviest > 0)) {
+    check_weight_range(min(found$lightest, na.rm = TRUE), max(found$heaviest))
+    # Within a class, the squares of the weights' ratios must not vanish.
+    widest <- which.max(found$heaviest / found$lightest)
+    check_weight_range(found$lightest[widest], found$heaviest[widest], most = 1e100)
   }
 }
 
-#' Give each combination of the `by` columns a number
-#' @param rows (tbl_lazy) From `select_terms()`.
-#' @param keys,by (character) Our names for the `by` columns, and the user's.
-#' @inheritParams study_of_lazy_table
-#' @return The `rows` with `group_id`, and the `groups`: their sorted `keys` and their `ids`.
+#' An expression that is 1 for a case, 0 for a control and NULL for any other row
+#' @inheritParams check_survey
+#' @param classes (integer) The class of each cell.
+#' @param dialect (list) From `dialect_of()`.
 #' @noRd
-number_groups <- function(rows, keys, by, workspace) {
-  if (length(keys) == 0) {
-    return(list(rows = dplyr::mutate(rows, group_id = 1L), groups = list(ids = 1, count = 1)))
-  }
-  lookup <- store_table(number_values(rows, keys), workspace)
-  found <- dplyr::collect(lookup)
-  if (nrow(found) > 0) {
-    found <- found[order(index_groups(found[keys])$index), ]
-  }
-  # dbplyr's own way to match NULL with NULL would make Spark try every group on every row.
-  same_group <- paste0("LHS.", keys, " IS NOT DISTINCT FROM RHS.", keys, collapse = " AND ")
-  rows <- dplyr::inner_join(
-    rows,
-    dplyr::select(lookup, dplyr::all_of(keys), group_id = "id"),
-    sql_on = same_group,
-    x_as = "LHS",
-    y_as = "RHS",
-    suffix = c("_row", "_group")
+class_expression <- function(found, classes, dialect) {
+  outcome <- found$outcome
+  is_number <- is.numeric(outcome) && !is.object(outcome)
+  tests <- vapply(
+    1:2,
+    function(class) {
+      cells <- which(classes == class)
+      if (length(cells) == 0L) {
+        return("1 = 0")
+      }
+      values <- if (is_number) {
+        sql_numbers(unique(outcome[cells]), dialect)
+      } else {
+        sql_strings(unique(found$label[cells]), dialect)
+      }
+      type <- if (is_number) dialect$double else dialect$text
+      sprintf("CAST(outcome AS %s) IN (%s)", type, paste(values, collapse = ", "))
+    },
+    ""
   )
-  values <- list2DF(rlang::set_names(as.list(found[keys]), by))
-  list(rows = rows, groups = list(keys = values, ids = as.double(found$id), count = nrow(found)))
-}
-
-#' Tell the controls from the cases
-#'
-#' R reads the distinct outcomes, by the same rules as in memory. They are then matched by a join,
-#' so they need no quoting and keep the engine's own type.
-#' @inheritParams number_groups
-#' @inheritParams read_outcome
-#' @noRd
-number_classes <- function(rows, rules, name, workspace) {
-  lookup <- store_table(number_values(rows, "outcome", most_outcomes + 1L), workspace)
-  found <- dplyr::collect(lookup)
-  if (nrow(found) > most_outcomes) {
-    abort(
-      "swapped",
-      "'{name}' has more than {most_outcomes} distinct values.",
-      "Did you swap it with the score? The outcome comes first."
-    )
-  }
-  outcome <- read_outcome(found$outcome, rules, name)
-  classes <- row_classes(outcome)
-  # No outcome has the id 0: it keeps the SQL valid when a class is absent.
-  ids <- lapply(1:2, function(class) c(0L, as.integer(found$id[classes %in% class])))
-  lookup <- lookup |>
-    dplyr::filter(.data$id %in% !!unlist(ids)) |>
-    dplyr::transmute(.data$outcome, is_case = as.integer(.data$id %in% !!ids[[2]]))
-  sizes <- as.double(found$n)
-  is_missing <- is_missing_outcome(outcome$response)
-  list(
-    rows = dplyr::left_join(rows, lookup, by = "outcome"),
-    values = outcome$response,
-    levels = outcome$levels,
-    given = sum(sizes),
-    left_out = list(
-      missing.outcome = sum(sizes[is_missing]),
-      other.class = sum(sizes[!is_missing & is.na(classes)])
-    )
-  )
-}
-
-#' The distinct values of some columns, each with its number of rows `n` and an `id` from one up
-#' @inheritParams number_groups
-#' @param columns (character) The columns.
-#' @param most (number or NULL) How many values to take at most.
-#' @noRd
-number_values <- function(rows, columns, most = NULL) {
-  values <- dplyr::count(rows, !!!rlang::syms(columns))
-  if (!is.null(most)) {
-    values <- utils::head(values, most)
-  }
-  values |>
-    dbplyr::window_order(!!!rlang::syms(columns)) |>
-    dplyr::mutate(id = dplyr::row_number()) |>
-    dbplyr::window_order()
+  sprintf("CASE WHEN %s THEN 0 WHEN %s THEN 1 END", tests[1L], tests[2L])
 }

@@ -51,9 +51,7 @@ refuse_shared_clusters <- function(study) {
     return()
   }
   is_shared <- if (study$source == "table") {
-    pairs <- dplyr::count(study$all_rows, .data$cluster_id, .data$group_id, name = "rows")
-    spans <- dplyr::count(pairs, .data$cluster_id, name = "groups")
-    collect_numbers(dplyr::count(dplyr::filter(spans, .data$groups > 1L)))$n > 0
+    are_clusters_shared(study)
   } else {
     pairs <- vctrs::data_frame(cluster = study$clusters, group = study$groups$index)
     vctrs::vec_duplicate_any(vctrs::vec_unique(pairs)$cluster)
@@ -64,4 +62,20 @@ refuse_shared_clusters <- function(study) {
       "Some clusters span several groups, so the groups are not independent samples."
     )
   }
+}
+
+#' Whether any cluster has rows in several groups
+#' @param study (list) The study of a table that is not collected.
+#' @noRd
+are_clusters_shared <- function(study) {
+  sql <- study$sql
+  if (is.null(sql)) {
+    return(study$files$are_clusters_shared)
+  }
+  pair <- c("cluster_id", sql$keys)
+  steps <- c(
+    rustroc_pairs = sql_select(pair, sql_nested(sql$terms), by = pair),
+    rustroc_spans = sql_select(c(spanned = "COUNT(*)"), "rustroc_pairs", by = "cluster_id")
+  )
+  fetch_numbers(sql_with(steps, sql_select("MAX(spanned)", "rustroc_spans")), sql$dialect)[[1L]] > 1
 }

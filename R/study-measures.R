@@ -59,12 +59,12 @@ refuse_source <- function(source, label) {
     source,
     table = abort(
       "unsupported",
-      "{label} is not computed in a database.",
-      "Bring the columns into R with dplyr::collect()."
+      "{label} needs the rows in R, and this is a lazy table that is not collected.",
+      "Raise options(rustroc.memory = ) until it fits, or set options(rustroc.plan = \"collect\")."
     ),
     tally = abort(
       "needs_rows",
-      "{label} needs the rows, but the curve was tallied in a database.",
+      "{label} needs the rows, but the curve was tallied from a table that was not collected.",
       "Use compare_auc() or auc_table() on the table, or collect() the rows first."
     ),
     thinned = abort(

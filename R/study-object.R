@@ -1,7 +1,7 @@
 # A study is the user's input made canonical. It is a list, which the core reads as it is:
 #
-# * `source` says where the rows are: "rows" in memory, a "table" in a database, a "tally" that was
-#   collected from one, a "thinned" tally, or "none" for a curve that has only its points.
+# * `source` says where the rows are: "rows" in memory, a "table" that is not collected, the
+#   "tally" of one, a "thinned" tally, or "none" for a curve that has only its points.
 # * `response` is the outcome, `name` its name and `levels` its classes. `outcome` and `codes` are
 #   the same for the core.
 # * `scores` is a list of markers (a matrix holds several), and `markers` their names. `reversed`
@@ -9,7 +9,7 @@
 # * `design` holds `id`, `counts`, `weights` and `cluster`, if given. `clusters` numbers the last.
 # * `groups` is from `index_groups()`.
 #
-# study-database.R says what a "table" has in place of columns, and study-censored.R what a censored
+# study-cells.R says what a "table" has in place of columns, and study-censored.R what a censored
 # outcome adds.
 
 #' @param outcome (list) From `read_outcome()`.

@@ -3,11 +3,12 @@
 #' @param request (list) From `new_request()`.
 #' @param rules (list) As for `read_outcome()`.
 #' @param reversed (logical) For each marker, whether lower means case.
-#' @param frame (environment) A database's temporary tables last until this function's frame ends.
+#' @param frame (environment) Streamed rows last until this function's frame ends.
 #' @noRd
 study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
+  request <- plan_request(request)
   study <- if (is_lazy(request$data)) {
-    study_of_lazy_table(request, rules, local_workspace(request$data, frame))
+    study_of_lazy_table(request, rules, frame)
   } else {
     study_of_columns(evaluate_request(request, !is.null(rules$horizon)), rules)
   }

@@ -7,16 +7,18 @@
 
 #' @param data (any) What the user gave.
 #' @noRd
-is_lazy <- function(data) inherits(data, "tbl_lazy")
+is_lazy <- function(data) inherits(data, "tbl_lazy") || is_arrow(data)
 
 #' @inheritParams is_lazy
 #' @noRd
-column_names <- function(data) as.character(if (is_lazy(data)) colnames(data) else names(data))
+column_names <- function(data) {
+  as.character(if (inherits(data, "tbl_lazy")) colnames(data) else names(data))
+}
 
 #' @inheritParams is_lazy
 #' @noRd
 own_groups <- function(data) {
-  if (inherits(data, c("grouped_df", "tbl_lazy"))) dplyr::group_vars(data) else character()
+  if (inherits(data, "grouped_df") || is_lazy(data)) dplyr::group_vars(data) else character()
 }
 
 #' @param data (data frame, lazy table, list, matrix, environment or NULL) Columns.

@@ -23,10 +23,10 @@ features <- list(
   cluster = new_feature("design", "'cluster'", "`cluster`", c("by", "counts", "weights")),
   lazy = new_feature(
     "data",
-    "a lazy table",
-    "`data` from dbplyr",
+    "a lazy table that is not collected",
+    "`data` from dbplyr or Arrow that exceeds `rustroc.memory`",
     c("by", sampling_features, names(Filter(function(one) "table" %in% one$sources, measures))),
-    remedy = "Bring the columns into R with dplyr::collect()."
+    remedy = "Raise options(rustroc.memory = ) until the table fits."
   ),
   auc = new_feature("measure", "the area", "the default", c("by", sampling_features)),
   ks = new_feature(

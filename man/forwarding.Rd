@@ -34,7 +34,7 @@
 
 \item{formula}{(formula) \code{outcome ~ marker}.}
 
-\item{data}{(data frame) The columns.}
+\item{data}{(data frame or lazy table) The columns.}
 
 \item{curves}{(list) Curves.}
 

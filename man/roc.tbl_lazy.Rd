@@ -2,39 +2,49 @@
 % Please edit documentation in R/proc-roc-table.R
 \name{roc.tbl_lazy}
 \alias{roc.tbl_lazy}
-\title{Build a ROC curve inside a database}
+\title{Build a ROC curve from a database or an Arrow data set}
 \usage{
 \method{roc}{tbl_lazy}(data, response, predictor,
   ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
 }
 \arguments{
-\item{data}{(lazy table) From \code{dplyr::tbl()}, on DuckDB, SQLite or Spark. It is only read.}
+\item{data}{(lazy table) From \code{dplyr::tbl()}, or an Arrow data set, table, query or reader. It is
+only read.}
 
-\item{response, predictor}{(column) Bare or quoted names, or expressions that 'dbplyr' can
-translate. \code{response} may instead be a formula. Scores must be numbers or logicals.}
+\item{response, predictor}{(column) Bare or quoted names, or expressions. \code{response} may instead
+be a formula.}
 
 \item{ret}{(string) \code{"roc"} for the curve, or \code{"coords"} or \code{"all_coords"} for its \code{\link[=coords]{coords()}}.}
 
-\item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}, except \code{id} and \code{na.action}. \code{counts}, \code{weights}
-and \code{cluster} name columns.}
+\item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. Unless the table is collected, \code{counts}, \code{weights}
+and \code{cluster} must name columns, and \code{id} and \code{na.action} are refused.}
 
-\item{max.scores}{(number) The most distinct scores to bring into R. More is an error.}
+\item{max.scores}{(number) The most distinct scores that the curve may have. More is an error.
+The default applies only to a table that is not collected.}
 
 \item{thin}{(number or \code{NULL}) With more distinct scores than this, keep about this many points.}
 }
 \value{
-As \code{\link[=roc]{roc()}}. The fields that would hold the rows are withheld.
+As \code{\link[=roc]{roc()}}. A tallied curve withholds the fields that would hold the rows.
 }
 \description{
-\code{\link[=roc]{roc()}} takes a 'dbplyr' lazy table as it takes a data frame. The engine tallies the controls
-and cases at each distinct score, and only that tally comes back to R. The AUC and its DeLong
-variance are computed in the engine from all the rows, and are exact.
+\code{\link[=roc]{roc()}} takes a lazy table as it takes a data frame. If the columns that it needs fit in the
+option \code{rustroc.memory}, they are collected and the result is an ordinary curve. If not, or with
+\code{thin}, the controls and cases are tallied at each distinct score, and only that tally is kept.
+The AUC and its DeLong variance come from all the rows, and are exact. See \link{rustroc-package} for
+the options that choose how a table is read.
 }
-\section{What the curve can do}{
+\section{What a tallied curve can do}{
 
 It prints, plots, and gives coordinates, partial areas, \code{\link[=var]{var()}} and the intervals of \code{\link[=ci.auc]{ci.auc()}}
 that need no resampling. It does not hold the rows, so it cannot be paired or bootstrapped: to
 compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table.
+}
+
+\section{Pairing}{
+
+An engine need not give its rows in the same order twice. To pair collected curves, build them
+in one call, as in \code{roc(y ~ a + b, data)}, or give \code{id}.
 }
 
 \section{Thinning}{

@@ -20,8 +20,16 @@ and \code{\link[=auc_score]{auc_score()}} the bare number.
 \itemize{
 \item \code{rustroc.threads} (whole number): the most threads to use, 2 by default. No result depends on
 it. Threads end with each call, so forked workers are safe.
-\item \code{rustroc.progress} (flag): show a progress bar once resampling has taken two seconds. On by
-default in an interactive session.
+\item \code{rustroc.progress} (flag): show a progress bar once resampling or streaming has taken two
+seconds, and say what a database is doing. On by default in an interactive session.
+\item \code{rustroc.memory} (number): the bytes that the columns of a lazy table may take in R, working
+copies included. It is 2e9 by default, which holds 27 million rows of three numeric columns.
+\item \code{rustroc.plan} (string): how a lazy table is read. \code{"collect"} brings the columns in use into R,
+\code{"stream"} passes them in batches through temporary files, and \code{"sql"} computes in the database.
+The default, \code{"auto"}, collects a table that fits and streams one that does not, or else uses
+SQL. A curve with \code{thin} is never collected. See \code{vignette("large-data", package = "rustroc")}.
+\item \code{rustroc.explain} (flag): say which plan ran and why, in a message of class \code{rustroc_plan}
+whose field \code{plan} names it. Off by default.
 }
 }
 

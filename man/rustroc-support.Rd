@@ -13,13 +13,13 @@ study, which has no row.
 \details{
 \tabular{llll}{
    Kind \tab Feature \tab Ask with \tab Refused with \cr
-   data \tab a lazy table \tab \code{data} from dbplyr \tab the Kolmogorov-Smirnov distance \cr
+   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab the Kolmogorov-Smirnov distance \cr
    design \tab groups \tab \code{by} \tab nothing \cr
    design \tab \code{counts} \tab \code{counts} \tab nothing \cr
    design \tab \code{weights} \tab \code{weights} \tab nothing \cr
    design \tab \code{cluster} \tab \code{cluster} \tab nothing \cr
    measure \tab the area \tab the default \tab nothing \cr
-   measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table \cr
+   measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table that is not collected \cr
 }
 }
 \seealso{

@@ -1,17 +1,63 @@
-# tools/test-spark sets this to "spark".
-database_engines <- strsplit(Sys.getenv("RUSTROC_TEST_ENGINES", "duckdb sqlite"), " ")[[1]]
+# tools/test-spark sets this to "spark", and tools/test-postgres to "postgres".
+database_engines <- strsplit(Sys.getenv("RUSTROC_TEST_ENGINES", "duckdb sqlite arrow"), " ")[[1]]
+sql_engines <- setdiff(database_engines, "arrow")
 
+plans_of <- function(engine) {
+  setdiff(c("collect", "stream", "sql"), switch(engine, arrow = "sql", spark = "stream"))
+}
+
+# One test for each engine under each of its plans. `code` sees `engine`, `plan` and `connection`.
+test_plans <- function(description, code, engines = database_engines, plans = NULL) {
+  code <- substitute(code)
+  for (engine in engines) {
+    for (plan in intersect(plans_of(engine), plans %||% plans_of(engine))) {
+      test <- bquote(test_that(.(paste0(engine, ", ", plan, ": ", description)), {
+        engine <- .(engine)
+        plan <- .(plan)
+        connection <- local_engine(engine)
+        local_plan(plan)
+        .(code)
+        expect_nothing_left(connection)
+      }))
+      eval(test, parent.frame())
+    }
+  }
+}
+
+# The budget is so small that a stream has several batches, pieces and ranges.
+local_plan <- function(plan, env = parent.frame()) {
+  withr::local_options(rustroc.plan = plan, rustroc.memory = 5e4, .local_envir = env)
+}
+
+# Arrow has no connection, so a folder for its files stands in.
 local_engine <- function(engine, env = parent.frame()) {
-  driver <- c(duckdb = "duckdb", sqlite = "RSQLite", spark = "sparklyr")[[engine]]
-  for (package in c("dbplyr", "withr", driver)) {
+  drivers <- c(duckdb = "duckdb", sqlite = "RSQLite", spark = "sparklyr", postgres = "odbc")
+  for (package in c("dbplyr", "withr", c(drivers, arrow = "arrow")[[engine]])) {
     skip_without(package)
   }
   if (engine == "spark") {
     return(spark_cluster()$connection)
   }
-  connection <- DBI::dbConnect(if (engine == "duckdb") duckdb::duckdb() else RSQLite::SQLite())
+  if (engine == "arrow") {
+    arrow::set_cpu_count(2)
+    return(withr::local_tempdir(.local_envir = env))
+  }
+  connection <- switch(
+    engine,
+    duckdb = DBI::dbConnect(duckdb::duckdb(config = list(threads = "2"))),
+    sqlite = DBI::dbConnect(RSQLite::SQLite()),
+    postgres = connect_to_postgres("owner")
+  )
   withr::defer(DBI::dbDisconnect(connection), envir = env)
   connection
+}
+
+# The server is the one that tools/test-postgres has started.
+connect_to_postgres <- function(user) {
+  DBI::dbConnect(
+    odbc::odbc(),
+    .connection_string = paste0(Sys.getenv("RUSTROC_TEST_POSTGRES"), ";Uid=", user)
+  )
 }
 
 # Starting Spark is slow, so all tests share one cluster of two executors.
@@ -54,12 +100,32 @@ start_spark_cluster <- function() {
 }
 
 upload <- function(connection, data) {
-  dplyr::copy_to(connection, data, name = basename(tempfile("input_")))
+  name <- basename(tempfile("input_"))
+  if (!is.character(connection)) {
+    return(dplyr::copy_to(connection, data, name = name))
+  }
+  arrow::write_parquet(data, file.path(connection, name), chunk_size = 50)
+  arrow::open_dataset(file.path(connection, name))
 }
 
-expect_no_temporary_tables <- function(connection) {
-  expect_match(unused_name(), "^rustroc_")
-  expect_identical(grep("^rustroc_", DBI::dbListTables(connection), value = TRUE), character())
+expect_nothing_left <- function(connection) {
+  left <- c(
+    list.files(tempdir()),
+    if (!is.character(connection)) DBI::dbListTables(connection),
+    if (inherits(connection, "PostgreSQL")) DBI::dbGetQuery(connection, "TABLE pg_cursors")$name
+  )
+  expect_identical(grep("^rustroc_", left, value = TRUE), character())
+}
+
+# The plan that ran, as the user is told it.
+plan_of <- function(code) {
+  withr::local_options(rustroc.explain = TRUE)
+  plans <- character()
+  withCallingHandlers(code, rustroc_plan = function(message) {
+    plans <<- c(plans, message$plan)
+    invokeRestart("muffleMessage")
+  })
+  plans
 }
 
 database_request <- function(markers, ...) {

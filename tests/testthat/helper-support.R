@@ -64,6 +64,7 @@ two_class_value <- function(measure) {
 }
 
 run_case <- function(case, verb = case$verb, markers = case$markers[1]) {
+  withr::local_options(as.list(case$options))
   formula <- stats::reformulate(markers, case$outcome)
   do.call(verb, c(list(case$as_data(case$rows), formula), case$arguments))
 }
@@ -101,7 +102,9 @@ case_cluster <- function(case) {
   case
 }
 
+# A table that is collected is a data frame, so this one is streamed.
 case_lazy <- function(case) {
+  case$options <- list(rustroc.plan = "stream")
   case$as_data <- \(rows) upload(local_engine("sqlite", teardown_env()), rows)
   case
 }

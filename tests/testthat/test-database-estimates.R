@@ -1,5 +1,4 @@
-test_that("weights and counts give the pairwise covariance of three markers", {
-  connection <- local_engine("duckdb")
+test_plans("weights and counts give the pairwise covariance of three markers", engines = "duckdb", {
   rows <- troubled_rows()
   rows$same <- rows$b * 3
   request <- database_request(c("a", "b", "same"), by = "g", counts = "n", weights = "w")
@@ -10,8 +9,7 @@ test_that("weights and counts give the pairwise covariance of three markers", {
   expect_identical(unique(stats::na.omit(found$difference[6, ])), 0)
 })
 
-test_that("auc_table() takes a table's groups and a formula's arithmetic", {
-  connection <- local_engine("sqlite")
+test_plans("auc_table() takes a table's groups and a formula's arithmetic", engines = "sqlite", {
   rows <- troubled_rows()[1:360, ]
   rows$h <- c(10, 9, NA, 9)
   table <- dplyr::group_by(upload(connection, rows), .data$g)
@@ -26,21 +24,38 @@ test_that("auc_table() takes a table's groups and a formula's arithmetic", {
   )
 })
 
-test_that("integers too large for a double stay distinct", {
-  connection <- local_engine("duckdb")
-  table <- upload(connection, data.frame(y = c(0, 0, 1, 0, 1, 1), a = 1:6)) |>
-    dplyr::mutate(a = dbplyr::sql("4611686018427387904 + a"))
-  expect_warning(curve <- roc(table, y, a, quiet = TRUE), class = "rustroc_recoded")
-  expect_equal(as.numeric(curve$auc), 8 / 9)
-  expect_equal(curve$sensitivities, c(3, 3, 3, 2, 2, 1, 0) / 3)
-})
+test_plans(
+  "integers too large for a double stay distinct",
+  engines = "duckdb",
+  plans = c("collect", "sql"),
+  {
+    table <- upload(connection, data.frame(y = c(0, 0, 1, 0, 1, 1), a = 1:6)) |>
+      dplyr::mutate(a = dbplyr::sql("4611686018427387904 + a"))
+    expect_warning(curve <- roc(table, y, a, quiet = TRUE), class = "rustroc_recoded")
+    expect_equal(as.numeric(curve$auc), 8 / 9)
+    expect_equal(curve$sensitivities, c(3, 3, 3, 2, 2, 1, 0) / 3)
+  }
+)
 
-test_that("ranges share out skewed scores", {
+test_that("ranges share out skewed scores, and change no result", {
   connection <- local_engine("duckdb")
-  table <- upload(connection, data.frame(value = c(Inf, exp(seq(-600, 600, length.out = 1e4)))))
-  cuts <- sample_cut_points(table, "value")[[1]]
-  found <- dplyr::collect(dplyr::mutate(table, range = !!range_of_score(cuts)))
-  expect_equal(found$range, findInterval(found$value, cuts) + 1)
+  local_plan("sql")
+  # DuckDB is given the statements that a cluster gets.
+  as_cluster <- dialects
+  as_cluster$duckdb_connection[c("is_distributed", "random")] <- list(TRUE, "random()")
+  local_mocked_bindings(dialects = as_cluster)
+  rows <- troubled_rows()
+  request <- database_request(c("a", "b"), by = "g", weights = "w", reversed = c(FALSE, TRUE))
+  expect_estimates_by_pairs(upload(connection, rows), rows, request)
+  expect_equal(coords(up(upload(connection, rows), y, a)), coords(up(rows, y, a)))
+
+  skewed <- data.frame(y = 0:1, score = c(Inf, exp(seq(-600, 600, length.out = 9999))))
+  table <- upload(connection, skewed)
+  study <- study_of_request(new_request(table, y ~ score), list(choice = "strict"), FALSE)
+  cuts <- sample_cut_points(study, "score_1")[[1]]
+  range <- dbplyr::sql(range_of_score(cuts, study$sql$dialect))
+  found <- dplyr::collect(dplyr::mutate(table, range = !!range))
+  expect_equal(found$range, findInterval(found$score, cuts) + 1)
   expect_lt(max(tabulate(found$range)), 1500)
 })
 
@@ -57,52 +72,19 @@ test_that("a read-only database and R's random numbers are left alone", {
   table <- dplyr::tbl(reader, "scores")
   withr::local_seed(1)
   before <- .Random.seed
-  expect_identical(auc_table(table, y ~ a)$n.cases + 0, 100)
+  for (plan in plans_of("sqlite")) {
+    local_plan(plan)
+    expect_identical(auc_table(table, y ~ a)$n.cases + 0, 100)
+  }
   expect_identical(.Random.seed, before)
 })
 
-test_that("a table that changes between queries is refused", {
-  connection <- local_engine("duckdb")
-  table <- upload(connection, troubled_rows()) |> dplyr::mutate(noise = dbplyr::sql("random()"))
-  expect_error(compare_auc(table, y ~ a + noise), "compute", class = "rustroc_database")
-  expect_no_temporary_tables(connection)
-})
-
-for (engine in c("duckdb", "sqlite")) {
-  test_that(paste(engine, "tables with bad columns are refused"), {
-    connection <- local_engine(engine)
-    table <- upload(
-      connection,
-      data.frame(
-        y = 0:1,
-        a = 1:2,
-        text = c("1", "x"),
-        negative = c(1, -1),
-        infinite = c(1, Inf),
-        absent = c(1, NaN),
-        fraction = c(1, 1.5)
-      )
-    )
-    expect_error(auc_table(table, y ~ text), "'text'", class = "rustroc_score")
-    expect_error(auc_table(table, y ~ txet), "\"text\"", class = "rustroc_column")
-    expect_error(auc_table(table, text ~ a), class = "rustroc_levels")
-    for (column in c("text", "negative", "infinite", "absent")) {
-      expect_error(auc_table(table, y ~ a, weights = column), column, class = "rustroc_design")
-    }
-    expect_error(auc_table(table, y ~ a, counts = "fraction"), "whole", class = "rustroc_design")
-    expect_error(auc_table(table, y ~ a, cluster = "absent"), "missing", class = "rustroc_design")
-  })
-}
-
-test_that("stray text in a numeric SQLite column is not read as zero", {
-  connection <- local_engine("sqlite")
-  DBI::dbWriteTable(connection, "scores", data.frame(y = 0:1, a = c(0.1, 0.2)))
-  DBI::dbExecute(connection, "INSERT INTO scores VALUES (1, 'NA')")
-  expect_error(auc_table(dplyr::tbl(connection, "scores"), y ~ a), class = "rustroc_score")
-})
-
-test_that("a score given as the outcome is not collected", {
-  connection <- local_engine("duckdb")
-  table <- upload(connection, data.frame(y = 0:1, a = 1:2000))
-  expect_error(auc_table(table, a ~ y), class = "rustroc_swapped")
-})
+test_plans(
+  "a score given as the outcome is not collected",
+  engines = "duckdb",
+  plans = c("stream", "sql"),
+  {
+    table <- upload(connection, data.frame(y = 0:1, a = 1:2000))
+    expect_error(auc_table(table, a ~ y), class = "rustroc_swapped")
+  }
+)

@@ -6,26 +6,28 @@ expect_same_curve <- function(found, expected) {
   expect_equal(var(found), var(expected), tolerance = 1e-10)
 }
 
-test_that("a table's curve is the data frame's, and refuses what needs rows", {
-  connection <- local_engine("duckdb")
-  rows <- troubled_rows()
-  rows$y <- factor(rows$y, labels = c("well", "ill"))
-  table <- upload(connection, rows)
-  column <- "a"
-  found <- roc(table, "y", column, percent = TRUE, ci = TRUE, quiet = TRUE)
-  expected <- roc(rows, y, a, percent = TRUE, ci = TRUE, quiet = TRUE)
-  expect_same_curve(found, expected)
-  expect_equal(as.numeric(found$ci), as.numeric(expected$ci), tolerance = 1e-10)
-  expect_equal(coords(found, "best", ret = "all"), coords(expected, "best", ret = "all"))
-  partial <- function(curve) as.numeric(auc(curve, partial.auc = c(100, 80)))
-  expect_equal(partial(found), partial(expected))
-  expect_error(roc.test(found, found), "compare_auc", class = "rustroc_needs_rows")
-  expect_error(ci.auc(found, method = "bootstrap"), class = "rustroc_needs_rows")
-  expect_no_temporary_tables(connection)
-})
+test_plans(
+  "a table's curve is the data frame's, and refuses what needs rows",
+  engines = "duckdb",
+  plans = c("stream", "sql"),
+  {
+    rows <- troubled_rows()
+    rows$y <- factor(rows$y, labels = c("well", "ill"))
+    table <- upload(connection, rows)
+    column <- "a"
+    found <- roc(table, "y", column, percent = TRUE, ci = TRUE, quiet = TRUE)
+    expected <- roc(rows, y, a, percent = TRUE, ci = TRUE, quiet = TRUE)
+    expect_same_curve(found, expected)
+    expect_equal(as.numeric(found$ci), as.numeric(expected$ci), tolerance = 1e-10)
+    expect_equal(coords(found, "best", ret = "all"), coords(expected, "best", ret = "all"))
+    partial <- function(curve) as.numeric(auc(curve, partial.auc = c(100, 80)))
+    expect_equal(partial(found), partial(expected))
+    expect_error(roc.test(found, found), "compare_auc", class = "rustroc_needs_rows")
+    expect_error(ci.auc(found, method = "bootstrap"), class = "rustroc_needs_rows")
+  }
+)
 
-test_that("a formula, a subset and a design reach the engine", {
-  connection <- local_engine("sqlite")
+test_plans("a formula, a subset and a design reach the engine", engines = "sqlite", {
   rows <- troubled_rows()
   build <- function(data) {
     roc(
@@ -45,8 +47,7 @@ test_that("a formula, a subset and a design reach the engine", {
   expect_equal(coords(found, ret = c("tp", "fp")), coords(expected, ret = c("tp", "fp")))
 })
 
-test_that("thinning keeps the direction that the medians give", {
-  connection <- local_engine("duckdb")
+test_plans("thinning keeps the direction that the medians give", engines = "duckdb", {
   # The cases' median is just below the controls', although their AUC is above a half.
   rows <- data.frame(y = rep(0:1, each = 101), a = c(1:101, 50.5 + (-50:0) / 10, 200 + 1:50))
   expect_warning(
@@ -56,21 +57,20 @@ test_that("thinning keeps the direction that the medians give", {
   expect_identical(curve$direction, ">")
 })
 
-test_that("roc() stops where it cannot build a table's curve", {
-  connection <- local_engine("duckdb")
+test_plans("roc() stops where it cannot build a table's curve", engines = "duckdb", {
   table <- upload(connection, data.frame(y = c(0, 1, 0, 1), a = c(1, 2, 3, NA)))
   expect_error(roc(table, y, a, max.scores = 2, quiet = TRUE), "thin = ", class = "rustroc_limit")
   expect_error(roc(table, y, a, levels = c(0, 2)), "one case", class = "rustroc_one_class")
-  expect_error(roc(table, y, a, id = a), class = "rustroc_unsupported")
-  expect_error(roc(table, y, a, weights = a * 2), "mutate", class = "rustroc_column")
+  if (plan != "collect") {
+    expect_error(roc(table, y, a, id = a), "rustroc.memory", class = "rustroc_unsupported")
+    expect_error(roc(table, y, a, weights = a * 2), "mutate", class = "rustroc_column")
+  }
   expect_error(roc(table, y, b), class = "rustroc_column")
   expect_identical(roc(table, y, a, na.rm = FALSE, quiet = TRUE), NA)
-  expect_no_temporary_tables(connection)
 })
 
 test_that("every way into roc() takes a lazy table, and a thinned curve does not interpolate", {
   study <- random_study(1)
-  skip_if_not("sqlite" %in% database_engines)
   table <- dplyr::copy_to(local_engine("sqlite"), study)
   area <- count_pairs(study$y, study$b)
   thinned <- expect_silent(up(y ~ b, table, thin = 5))

@@ -1,0 +1,69 @@
+# The first steps of every statement: the usable rows, each with its group, class and mass.
+
+#' How a study's rows are written in SQL
+#' @param study (list) A study with `sql`.
+#' @return Expressions for a row's `count` and `mass`; the `columns` that every step passes on; and
+#'   `group`, what to partition by, if anything.
+#' @noRd
+row_layout <- function(study) {
+  design <- study$design
+  count <- if (!is.null(design$counts)) "row_count"
+  weight <- if (!is.null(design$weights)) "row_weight"
+  one <- sql_numbers(1, study$sql$dialect)
+  list(
+    count = count %||% one,
+    weight = weight %||% one,
+    mass = paste(c(count, weight) %||% one, collapse = " * "),
+    is_plain = is.null(c(count, weight)),
+    columns = c("group_id", "is_case", count, weight, if (!is.null(design$cluster)) "cluster_id"),
+    group = if (length(study$sql$keys) > 0L) "group_id"
+  )
+}
+
+#' An amount in the rows of the controls, and in those of the cases
+#' @param amount (character) An expression, or one for each class.
+#' @noRd
+split_by_class <- function(amount) sprintf("CASE WHEN is_case = %d THEN %s ELSE 0 END", 0:1, amount)
+
+#' @param name (string) The stem of the names, which end in `_0` and `_1`.
+#' @param expressions (character) One for the controls and one for the cases.
+#' @noRd
+named_by_class <- function(name, expressions) stats::setNames(expressions, paste0(name, "_", 0:1))
+
+#' Steps that end in `rustroc_used`: the rows with a class, a mass and all of some scores
+#' @inheritParams row_layout
+#' @param scores (character) Names of columns.
+#' @param scales_by_class (flag) Whether each class's weights get their own scale. That keeps their
+#'   products from vanishing and changes no area, but it would change a curve's predictive values.
+#' @noRd
+used_steps <- function(study, scores, scales_by_class = TRUE) {
+  sql <- study$sql
+  keys <- sql$keys
+  steps <- c(rustroc_classed = sql_select(c("*", is_case = sql$is_case), sql_nested(sql$terms)))
+  columns <- stats::setNames(nm = c(row_layout(study)$columns, scores))
+  of_group <- character()
+  if (length(keys) > 0L) {
+    of_group["group_id"] <- sprintf("DENSE_RANK() OVER (ORDER BY %s)", paste(keys, collapse = ", "))
+  } else {
+    columns[["group_id"]] <- "1"
+  }
+  if (!is.null(study$design$weights)) {
+    weights <- if (scales_by_class) split_by_class("row_weight") else rep("row_weight", 2L)
+    of_group <- c(of_group, named_by_class("heaviest", sprintf("NULLIF(MAX(%s), 0)", weights)))
+    columns[[
+      "row_weight"
+    ]] <- "row_weight / CASE WHEN is_case = 0 THEN heaviest_0 ELSE heaviest_1 END"
+  }
+  from <- "rustroc_classed r"
+  if (length(of_group) > 0L) {
+    steps["rustroc_groups"] <- sql_select(c(keys, of_group), "rustroc_classed", by = keys)
+    same <- sprintf(sql$dialect$same, sprintf("r.%s", keys), sprintf("g.%s", keys))
+    from <- paste(from, "JOIN rustroc_groups g ON", sql_all(same))
+  }
+  tests <- c(
+    "is_case IS NOT NULL",
+    eligibility_tests(study$design),
+    sql_is_number(scores, sql$dialect)
+  )
+  c(steps, rustroc_used = sql_select(columns, from, tests))
+}

@@ -1,0 +1,101 @@
+# Estimates and tallies of a table that is not collected, from its streamed files or from SQL.
+
+#' @param study (list) The study of a table that is not collected.
+#' @inheritParams estimate_study
+#' @return As `estimate_study()`.
+#' @noRd
+estimate_table <- function(study, joint) {
+  markers <- seq_along(study$score_columns)
+  by_set <- lapply(if (joint) list(markers) else markers, estimate_set, study = study)
+  do.call(Map, c(list(rbind), by_set))
+}
+
+#' @inheritParams estimate_table
+#' @param markers (integer) The markers of one set.
+#' @return The matrices of `estimate_study()`, with a column for each group.
+#' @noRd
+estimate_set <- function(study, markers) {
+  found <- if (is.null(study$files)) {
+    estimate_in_database(study, markers)
+  } else {
+    with_progress(label = "Ranking rows", function(progress) {
+      core(rs_stream_estimates, study$files, markers, study$reversed[markers], progress = progress)
+    })
+  }
+  found <- lapply(found, matrix, ncol = study$groups$count %||% 1)
+  if (is.null(study$design$weights %||% study$design$cluster)) {
+    found$effective <- replace(found$subjects, found$subjects == 0, NaN)
+  }
+  remove_rounding_noise(found)
+}
+
+#' A marker's tally, thinned if that was asked for
+#' @inheritParams estimate_table
+#' @param marker (integer) Which marker.
+#' @param max.scores (number) The most distinct scores to bring into R.
+#' @param thin (number or NULL) About how many to keep of more.
+#' @return A data frame by rising `score`, with each class's `mass` and `subjects`. A row of a
+#'   thinned tally merges the scores from `score` to `highest`.
+#' @noRd
+tally_table <- function(study, marker, max.scores, thin) {
+  thin <- if (isTRUE(thin <= max.scores)) thin
+  most <- thin %||% max.scores
+  found <- if (is.null(study$files)) {
+    with_status("Tallying in the database", tally_in_database(study, marker, most, thin))
+  } else {
+    with_progress(label = "Tallying rows", function(progress) {
+      core(rs_stream_tally, study$files, marker, most, thin, progress = progress)
+    })
+  }
+  if (is.null(thin)) {
+    check_few_scores(found$size, study$markers[marker], max.scores)
+  }
+  tally <- list2DF(found[setdiff(names(found), c("size", if (found$size <= most) "highest"))])
+  separate_scores(tally, study$markers[marker])
+}
+
+#' @param size (number) The number of a marker's distinct scores.
+#' @param name (string) Its name.
+#' @inheritParams tally_table
+#' @noRd
+check_few_scores <- function(size, name, max.scores) {
+  if (size > max.scores) {
+    abort(
+      "limit",
+      "'{name}' has {format_count(size)} distinct scores, and 'max.scores' is
+       {format_count(max.scores)}.",
+      "Set thin = {format_count(floor(min(1000, max.scores)))} for a curve of about that many exact
+       points, with the exact AUC, or raise 'max.scores'."
+    )
+  }
+}
+
+#' Use ranks for scores that the engine tells apart and doubles do not
+#' @param tally (data frame) By rising score.
+#' @inheritParams check_few_scores
+#' @noRd
+separate_scores <- function(tally, name) {
+  if (any(utils::head(tally$highest %||% tally$score, -1L) >= tally$score[-1L])) {
+    warn_ranked(name)
+    tally[intersect(c("score", "highest"), names(tally))] <- as.double(seq_len(nrow(tally)))
+  }
+  tally
+}
+
+#' A study in memory with a row for each class at each distinct score
+#' @param tally (data frame) From `tally_table()`.
+#' @param levels (vector) The control's value and the case's.
+#' @param is_weighted (flag) Whether the masses differ from the subjects.
+#' @noRd
+study_of_tally <- function(tally, levels, is_weighted) {
+  mass <- c(tally$mass_0, tally$mass_1)
+  used <- mass > 0
+  subjects <- c(tally$subjects_0, tally$subjects_1)[used]
+  design <- if (!is_weighted) {
+    list(counts = mass[used])
+  } else {
+    list(counts = subjects, weights = mass[used] / subjects)
+  }
+  outcome <- known_outcome(rep(levels, each = nrow(tally))[used], levels)
+  new_study(outcome, list(rep(tally$score, 2L)[used]), design = as_design(design, sum(used)))
+}

@@ -1,0 +1,82 @@
+# The study of a table that is not collected, whose `source` is "table".
+#
+# A pass over the rows counts them in cells: one for each combination of the `by` columns and the
+# outcome. R reads the classes and the groups from those few values, by the same rules as in memory.
+# In place of columns the study has `score_columns`, a `census`, and either `files` (study-stream.R)
+# or `sql` (study-database.R).
+
+# A column with more distinct values than this cannot be a class label.
+most_outcomes <- 1000L
+
+#' @param cells (list) For each cell its `outcome`, its `keys` (a data frame, or `NULL`), and `counts`:
+#'   a matrix of the rows that were `given`, that are `eligible` by their count and weight, that are
+#'   also `complete`, and that are eligible and have each score, as `has_score_1` and so on.
+#' @param request (list) From `lazy_request()`.
+#' @param rules (list) As for `read_outcome()`.
+#' @return The study. Its `cell_class` and `groups$index` are those of each cell.
+#' @noRd
+study_of_cells <- function(cells, request, rules) {
+  name <- term_label(request$outcome)
+  check_few_outcomes(cells$outcome, name)
+  outcome <- read_outcome(cells$outcome, rules, name)
+  classes <- row_classes(outcome)
+  given <- cells$counts[, "given"]
+  is_missing <- is_missing_outcome(outcome$response)
+  census <- as.list(colSums(cells$counts[!is.na(classes), , drop = FALSE]))
+  list(
+    source = "table",
+    response = outcome$response,
+    levels = outcome$levels,
+    score_columns = score_columns(request),
+    design = request$design,
+    groups = index_groups(cells$keys),
+    cell_class = classes,
+    given = sum(given),
+    left_out = list(
+      missing.outcome = sum(given[is_missing]),
+      other.class = sum(given[!is_missing & is.na(classes)])
+    ),
+    census = c(list(classed = census$given), census[names(census) != "given"])
+  )
+}
+
+#' @inheritParams study_of_cells
+#' @noRd
+score_columns <- function(request) paste0("score_", seq_along(request$markers))
+
+#' @param outcomes (vector) Some values of the outcome.
+#' @param name (string) Its name.
+#' @noRd
+check_few_outcomes <- function(outcomes, name) {
+  if (vctrs::vec_unique_count(outcomes) > most_outcomes) {
+    abort(
+      "swapped",
+      "'{name}' has more than {most_outcomes} distinct values.",
+      "Did you swap it with the score? The outcome comes first."
+    )
+  }
+}
+
+#' @param faults (list) For `counts`, `weights` and `cluster`, how many rows break the rule.
+#' @param design (list) The names of the design's columns.
+#' @noRd
+refuse_design_faults <- function(faults, design) {
+  wording <- c(
+    counts = "be whole numbers, not negative or missing",
+    weights = "be finite and not negative or missing",
+    cluster = "not be missing"
+  )
+  for (argument in names(Filter(function(count) count > 0, faults))) {
+    abort(
+      "design",
+      "'{argument}' must {wording[[argument]]}. Rows of column '{design[[argument]]}' that break
+       this rule: {format_count(faults[[argument]])}."
+    )
+  }
+}
+
+#' @param kind,label (string) The kind of the fault, and the user's name for the column.
+#' @noRd
+refuse_not_numbers <- function(kind, label) {
+  abort(kind, "'{label}' must hold numbers only.", "Convert it with mutate() first.")
+}

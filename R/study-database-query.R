@@ -1,0 +1,128 @@
+# Rows of a database's table, brought into R with the values that they have there.
+
+#' A query, and what is known of it
+#' @param data (tbl_lazy) A table.
+#' @param columns (character) The columns to read.
+#' @return An environment. The engine is asked for the columns' `types` only if they are needed.
+#' @noRd
+new_query <- function(data, columns) {
+  require_sql(data)
+  query_of_text(dbplyr::sql_render(data), columns, dialect_of(dbplyr::remote_con(data)))
+}
+
+#' @param statement (string) A query.
+#' @inheritParams new_query
+#' @param dialect (list) From `dialect_of()`.
+#' @noRd
+query_of_text <- function(statement, columns, dialect) {
+  query <- rlang::env(
+    dialect = dialect,
+    from = sql_nested(statement),
+    columns = stats::setNames(sql_names(columns, dialect), columns)
+  )
+  delayedAssign("types", engine_types(query), assign.env = query)
+  query
+}
+
+#' @param query (environment) From `new_query()`.
+#' @param columns (character) Expressions, one for each of its columns.
+#' @noRd
+query_text <- function(query, columns = query$columns) {
+  sql_select(stats::setNames(columns, paste0("column_", seq_along(columns))), query$from)
+}
+
+#' @inheritParams query_text
+#' @noRd
+engine_types <- function(query) {
+  if (is.null(query$dialect$type_of)) {
+    return(character(length(query$columns)))
+  }
+  statement <- sql_limit(query_text(query, sprintf(query$dialect$type_of, query$columns)), 1)
+  found <- DBI::dbGetQuery(query$dialect$connection, statement)
+  if (nrow(found) == 0L) refuse_changing_table() else tolower(unlist(found, use.names = FALSE))
+}
+
+#' @inheritParams query_text
+#' @param most (number) The most rows.
+#' @noRd
+fetch_rows <- function(query, most = Inf) {
+  fetch <- function(columns) {
+    rows <- DBI::dbGetQuery(query$dialect$connection, sql_limit(query_text(query, columns), most))
+    with_logicals(stats::setNames(rows, names(query$columns)), query)
+  }
+  rows <- fetch(query$columns)
+  long <- rounded_columns(rows, query)
+  if (length(long) > 0L) {
+    as_text <- sprintf("CAST(%s AS %s)", query$columns[long], query$dialect$text)
+    rows <- fetch(replace(query$columns, long, as_text))
+    rows[long] <- lapply(rows[long], as_long_numbers)
+  }
+  rows
+}
+
+#' The columns of whole numbers that a driver has rounded to doubles, which may tie them
+#' @param rows (data frame) Rows of the query.
+#' @inheritParams query_text
+#' @noRd
+rounded_columns <- function(rows, query) {
+  is_long <- function(x) {
+    is.double(x) && !is.object(x) && max(max(x, 0, na.rm = TRUE), -min(x, 0, na.rm = TRUE)) >= 2^53
+  }
+  long <- which(vapply(rows, is_long, NA))
+  if (length(long) > 0L) long[grepl("int|decimal|numeric", query$types[long])] else long
+}
+
+#' @param text (character) Numbers.
+#' @return Whole numbers as `integer64`, or still as text if they are too long even for that.
+#' @noRd
+as_long_numbers <- function(text) {
+  text <- sub("[.]0*$", "", text)
+  if (!all(is.na(text) | grepl("^-?[0-9]+$", text))) {
+    return(as.numeric(text))
+  }
+  rlang::check_installed("bit64", "to read 64-bit integers.")
+  numbers <- suppressWarnings(bit64::as.integer64(text))
+  if (identical(as.character(numbers), text)) numbers else text
+}
+
+#' PostgreSQL's ODBC driver gives logicals as text
+#' @inheritParams rounded_columns
+#' @noRd
+with_logicals <- function(rows, query) {
+  if (query$dialect$name == "postgres") {
+    for (column in which(vapply(rows, function(x) is.character(x) && x[1L] %in% c(0:1, NA), NA))) {
+      if (nrow(rows) > 0L && query$types[column] == "boolean") {
+        rows[[column]] <- rows[[column]] == "1"
+      }
+    }
+  }
+  rows
+}
+
+#' SQLite gives each value a type of its own, and its driver reads stray text as zero
+#' @inheritParams query_text
+#' @param labels,kinds (character) The user's name for each column, and the kind of its faults.
+#' @param are_numbers (logical) Which columns may hold no text at all.
+#' @noRd
+check_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
+  if (query$dialect$name != "sqlite") {
+    return()
+  }
+  columns <- unname(query$columns)
+  # SQLite orders all numbers before all text, so the two ends show whether a column has both.
+  ends <- c(
+    sprintf("typeof(MIN(%s))", columns),
+    sprintf("typeof(MAX(%s))", columns),
+    sprintf("quote(MAX(%s))", columns)
+  )
+  found <- DBI::dbGetQuery(query$dialect$connection, query_text(query, ends))
+  found <- matrix(unlist(found), ncol = 3L, dimnames = list(NULL, c("lowest", "highest", "value")))
+  has_text <- found[, "highest"] %in% c("text", "blob")
+  for (column in which(has_text & (are_numbers | found[, "lowest"] != found[, "highest"]))) {
+    abort(
+      kinds[[column]],
+      "'{labels[[column]]}' holds the text {found[column, 'value']} where numbers are expected.",
+      "Give the column one type with mutate(). If that text means missing, use na_if()."
+    )
+  }
+}

@@ -1,0 +1,71 @@
+# How much of a lazy table fits in R, and the reasons why a table cannot be read.
+
+# A row takes about this many times its own size: the driver has a copy, and the core ranks it.
+copies_of_a_row <- 3
+
+# Spark sends rows slowly, and through one process.
+most_rows_from_cluster <- 1e6
+
+memory_budget <- function() {
+  check_number(getOption("rustroc.memory", 2e9), "rustroc.memory", 1, Inf)
+}
+
+#' @param rows (data frame) Some of a table's rows.
+#' @return How many such rows the budget holds.
+#' @noRd
+rows_in_budget <- function(rows) {
+  bytes <- function(column) {
+    if (is.character(column)) max(8, utils::object.size(column) / max(1, length(column))) else 8
+  }
+  floor(memory_budget() / (copies_of_a_row * sum(vapply(rows, bytes, 0))))
+}
+
+#' Give up streaming. Unless the user asked for that plan, a database then does the work itself.
+#' @param obstacle (string) A template: why.
+#' @param env (environment) Where its values are.
+#' @noRd
+refuse_stream <- function(obstacle, env = parent.frame()) {
+  obstacle <- fill_template(obstacle, env)
+  remedy <- "Raise options(rustroc.memory = ) until the table fits, or compute in a database with
+    options(rustroc.plan = \"sql\")."
+  text <- compose_message("The table cannot be streamed: {obstacle}.", remedy, environment())
+  condition <- new_condition("not_streamed", "error", text)
+  condition$obstacle <- obstacle
+  stop(condition)
+}
+
+#' @param name (string) A column, which would need ranks from all its batches at once.
+#' @noRd
+refuse_long_numbers <- function(name) refuse_stream("'{name}' has more digits than a double")
+
+#' @param data (any) The user's table.
+#' @noRd
+require_sql <- function(data) {
+  if (is_arrow(data)) {
+    abort(
+      "unsupported",
+      "The option rustroc.plan is \"sql\", but Arrow has no SQL engine.",
+      "Set it to \"auto\", or hand the data to DuckDB with arrow::to_duckdb()."
+    )
+  }
+  if (!inherits(data, "tbl_sql")) {
+    abort("database", "'data' is a lazy table with no database behind it.")
+  }
+}
+
+refuse_no_rows <- function() {
+  abort(
+    "empty",
+    "The table has no rows.",
+    "A stream that can be read only once is empty after that: store it with dplyr::compute()."
+  )
+}
+
+refuse_changing_table <- function() {
+  abort(
+    "database",
+    "The table gave different rows each time it was read.",
+    "If it is a sample, a stream that can be read only once, or still being written, fix its rows
+     with dplyr::compute() first."
+  )
+}

@@ -1,0 +1,212 @@
+# What the terms of a request need from a lazy table.
+
+# Each value of these depends on one row alone, so a batch gives what the whole table would.
+row_functions <- c(
+  c(
+    "(",
+    "I",
+    "+",
+    "-",
+    "*",
+    "/",
+    "^",
+    "%%",
+    "%/%",
+    "==",
+    "!=",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "&",
+    "|",
+    "!"
+  ),
+  c("abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "pmin", "pmax", "xor"),
+  c("round", "signif", "floor", "ceiling", "trunc", "plogis", "qlogis", "pnorm", "qnorm"),
+  c(
+    "ifelse",
+    "if_else",
+    "coalesce",
+    "is.na",
+    "is.nan",
+    "is.finite",
+    "tolower",
+    "toupper",
+    "trimws"
+  ),
+  c("as.numeric", "as.double", "as.integer", "as.logical", "as.character")
+)
+
+#' @param request (list) From `new_request()`.
+#' @return Its terms in one list, each named by the kind of fault that it can have.
+#' @noRd
+request_terms <- function(request) {
+  parts <- list(
+    outcome = list(request$outcome),
+    score = request$markers,
+    design = request$design,
+    column = c(as.list(request$by), request$subset)
+  )
+  stats::setNames(do.call(c, unname(parts)), rep(names(parts), lengths(parts)))
+}
+
+#' @param term (quosure, language or string) A term.
+#' @param env (environment) The formula's.
+#' @noRd
+as_quosure_in <- function(term, env) {
+  if (rlang::is_quosure(term)) term else rlang::new_quosure(term, env)
+}
+
+#' The columns that a request reads
+#' @inheritParams request_terms
+#' @return Their names, each named by the kind of the first term that reads it.
+#' @noRd
+used_columns <- function(request) {
+  columns <- column_names(request$data)
+  terms <- request_terms(request)
+  inputs <- lapply(terms, term_inputs, columns, request$env)
+  used <- stats::setNames(unlist(inputs, use.names = FALSE), rep(names(terms), lengths(inputs)))
+  if (length(used) == 0L) {
+    check_column(columns, term_label(request$outcome))
+  }
+  used[!duplicated(used)]
+}
+
+#' @inheritParams as_quosure_in
+#' @param columns (character) The table's.
+#' @noRd
+term_inputs <- function(term, columns, env) {
+  if (is.character(term) || (is.name(term) && as.character(term) %in% columns)) {
+    return(check_column(columns, as.character(term)))
+  }
+  term <- as_quosure_in(term, env)
+  written <- rlang::quo_squash(term)
+  inputs <- intersect(c(all.vars(written), strings_in(written)), columns)
+  if (length(inputs) > 0L) {
+    return(inputs)
+  }
+  held <- tryCatch(rlang::eval_tidy(term), error = function(error) NULL)
+  if (rlang::is_string(held)) {
+    check_column(columns, held)
+  } else if (is.name(written) && !is_variable(label_of(written), rlang::quo_get_env(term))) {
+    check_column(columns, label_of(written))
+  }
+}
+
+#' @param expression (language or constant) A term, in which a string may name a column.
+#' @noRd
+strings_in <- function(expression) {
+  if (is.call(expression)) {
+    unlist(lapply(as.list(expression), strings_in))
+  } else if (is.character(expression)) {
+    expression
+  }
+}
+
+#' Let the engine compute the terms that have no meaning in R, as columns under their own labels
+#' @inheritParams request_terms
+#' @noRd
+with_engine_terms <- function(request) {
+  added <- list()
+  hand_over <- function(term) {
+    quosure <- as_quosure_in(term, request$env)
+    if (!rlang::quo_is_call(quosure) || !needs_engine(quosure)) {
+      return(term)
+    }
+    added[[term_label(term)]] <<- rlang::quo_set_expr(quosure, without_as_is(quosure))
+    column <- as.name(term_label(term))
+    if (rlang::is_quosure(term)) rlang::quo_set_expr(term, column) else column
+  }
+  request$outcome <- hand_over(request$outcome)
+  request$markers <- lapply(request$markers, hand_over)
+  request["subset"] <- list(if (!is.null(request$subset)) hand_over(request$subset))
+  if (length(added) > 0L) {
+    request$data <- withCallingHandlers(
+      dplyr::mutate(dplyr::ungroup(request$data), !!!added),
+      error = function(error) {
+        abort("column", "{names(added)} cannot be evaluated: {conditionMessage(error)}")
+      }
+    )
+  }
+  request
+}
+
+#' @param term (quosure) A call.
+#' @noRd
+needs_engine <- function(term) {
+  written <- rlang::quo_squash(term)
+  functions <- setdiff(all.names(written), all.vars(written))
+  is_known <- vapply(functions, exists, NA, envir = rlang::quo_get_env(term))
+  # The name after `::` is not found by itself.
+  (!all(is_known) && !any(c("::", ":::") %in% functions)) ||
+    any(c("sql", "n", "row_number") %in% functions) ||
+    any(c(".data", ".env") %in% all.vars(written))
+}
+
+#' @inheritParams needs_engine
+#' @noRd
+without_as_is <- function(term) {
+  written <- rlang::quo_squash(term)
+  if (rlang::is_call(written, "I", n = 1L)) written[[2L]] else written
+}
+
+#' Whether each value of a term depends on its own row alone
+#' @param expression (language or constant) A term, or a part of one.
+#' @param columns (character) The table's.
+#' @param env (environment) Where its other names are.
+#' @noRd
+is_by_row <- function(expression, columns, env) {
+  is_constant <- function(part) !any(all.vars(part) %in% columns)
+  if (is_constant(expression)) {
+    return(length(tryCatch(eval(expression, env), error = function(error) NULL)) == 1L)
+  }
+  if (rlang::is_call(expression, "%in%", n = 2L)) {
+    return(is_by_row(expression[[2L]], columns, env) && is_constant(expression[[3L]]))
+  }
+  is.name(expression) ||
+    (rlang::is_call(expression, row_functions) &&
+      all(vapply(as.list(expression)[-1L], is_by_row, NA, columns, env)))
+}
+
+#' The request of a table that is not collected: a quosure for each term, and a column's name for
+#' each part of the design
+#' @inheritParams request_terms
+#' @noRd
+lazy_request <- function(request) {
+  given <- c(names(request$design), if (!is.null(request$na.action)) "na.action")
+  for (name in setdiff(given, c("counts", "weights", "cluster"))) {
+    refuse_source("table", paste0("'", name, "'"))
+  }
+  columns <- column_names(request$data)
+  as_term <- function(term) lazy_term(term, columns, request$env)
+  request$outcome <- as_term(request$outcome)
+  request$markers <- lapply(request$markers, as_term)
+  for (name in names(request$design)) {
+    term <- as_term(request$design[[name]])
+    if (!rlang::quo_is_symbol(term)) {
+      abort(
+        "column",
+        "'{name}' must name a column of a table that is not collected.",
+        "Add one with mutate()."
+      )
+    }
+    request$design[[name]] <- term_label(term)
+  }
+  request
+}
+
+#' @inheritParams term_inputs
+#' @noRd
+lazy_term <- function(term, columns, env) {
+  is_argument <- rlang::is_quosure(term)
+  term <- as_quosure_in(term, env)
+  written <- without_as_is(term)
+  # A variable from outside the table cannot be matched with its rows.
+  if (!any(all.vars(written) %in% columns)) {
+    held <- if (is_argument) tryCatch(rlang::eval_tidy(term), error = function(error) NULL)
+    name <- if (rlang::is_string(held)) held else c(all.vars(written), label_of(written))[1L]
+    written <- as.name(check_column(columns, name))
+  }
+  rlang::quo_set_expr(term, written)
+}

@@ -1,0 +1,103 @@
+# The three plans for a lazy table, and the choice among them.
+#
+# * "collect" brings the columns that are used into R. From there on the table is a data frame.
+# * "stream" reads them in batches into files, which the core works through (study-stream.R).
+# * "sql" leaves the rows in the engine (study-database.R).
+#
+# The first two read through a `reader`, from study-database-reader.R or study-arrow.R. It has:
+# * `first`, some first rows as a data frame;
+# * `collect(most)`, which gives all the rows, or `NULL` if there are more than `most`;
+# * `each_batch(rows, visit)`, which passes batches of up to `rows` rows to `visit()`, with the share
+#   of the table that has been read, if that is known.
+
+table_plans <- c("auto", "collect", "stream", "sql")
+
+#' Collect a lazy table if it fits, or else settle how it will be read
+#' @param request (list) From `new_request()`.
+#' @param may_collect (flag) Whether the rows are of any use to the caller.
+#' @return The request. That of a lazy table gains its `plan`. After "collect" its `data` is a data
+#'   frame, and for "stream" it has a `reader`.
+#' @noRd
+plan_request <- function(request, may_collect = TRUE) {
+  if (!is_lazy(request$data) || !is.null(request$plan)) {
+    return(request)
+  }
+  asked <- choose_one(getOption("rustroc.plan"), table_plans, "rustroc.plan")
+  if (asked == "sql") {
+    require_sql(request$data)
+    return(with_table_plan(request, "sql", "the option rustroc.plan says so"))
+  }
+  planned <- with_engine_terms(request)
+  open <- if (is_arrow(request$data)) arrow_reader else database_reader
+  reader <- open(planned$data, used_columns(planned))
+  may_collect <- may_collect && asked != "stream"
+  most <- min(rows_in_budget(reader$first), reader$most, max_rows)
+  rows <- if (may_collect) reader$collect(if (asked == "collect") max_rows else most)
+  reason <- if (asked == "stream" || (asked == "collect" && may_collect)) {
+    "the option rustroc.plan says so"
+  } else if (!may_collect) {
+    "a thinned curve keeps no rows"
+  } else if (is.null(rows)) {
+    paste("it has more than the", format_count(most), "rows that can be collected")
+  } else {
+    paste("its", format_count(nrow(rows)), "rows fit in the budget of the option rustroc.memory")
+  }
+  if (!is.null(rows)) {
+    planned$data <- rows
+    return(explain_plan(with_table_plan(planned, "collect", reason)))
+  }
+  planned$reader <- reader
+  planned$may_use_sql <- asked != "stream" && !is_arrow(request$data)
+  with_table_plan(planned, "stream", reason)
+}
+
+#' @inheritParams plan_request
+#' @param plan,reason (string) One of `table_plans`, and why it was chosen.
+#' @noRd
+with_table_plan <- function(request, plan, reason) {
+  request[c("plan", "reason")] <- list(plan, reason)
+  request
+}
+
+#' Say which plan ran, if the user asked to be told
+#' @param request (list) From `with_table_plan()`.
+#' @noRd
+explain_plan <- function(request) {
+  if (check_flag(getOption("rustroc.explain", FALSE), "rustroc.explain")) {
+    done <- c(collect = "collected", stream = "streamed", sql = "left in the database")
+    text <- "Plan \"%s\": the table is %s, because %s.\n"
+    text <- sprintf(text, request$plan, done[[request$plan]], request$reason)
+    condition <- new_condition("plan", "message", text)
+    condition$plan <- request$plan
+    message(condition)
+  }
+  request
+}
+
+#' The study of a table that is not collected
+#' @param request (list) From `plan_request()`.
+#' @param rules (list) As for `read_outcome()`.
+#' @param frame (environment) The streamed rows last until this function's frame ends.
+#' @noRd
+study_of_lazy_table <- function(request, rules, frame) {
+  if (is_surv_call(request$outcome)) {
+    refuse_source("table", "A censored outcome")
+  }
+  if (length(unlist(rules$horizon)) > 0L) {
+    refuse_idle_horizon(rules$horizon, term_label(request$outcome))
+  }
+  request <- lazy_request(request)
+  if (request$plan == "stream") {
+    study <- if (request$may_use_sql) {
+      tryCatch(study_of_stream(request, rules, frame), rustroc_not_streamed = identity)
+    } else {
+      study_of_stream(request, rules, frame)
+    }
+    if (!inherits(study, "condition")) {
+      explain_plan(request)
+      return(study)
+    }
+    request <- with_table_plan(request, "sql", paste0(request$reason, ", and ", study$obstacle))
+  }
+  study_of_database(explain_plan(request), rules)
+}

@@ -1,0 +1,227 @@
+# The plan "stream": one pass over a table, which appends each batch to a file for each column.
+# R evaluates the terms, so they have R's meaning. The core's stream/ folder reads the files.
+#
+# With clusters, a cell is a combination of the `by` columns, the outcome and the cluster.
+
+most_batch_rows <- 2^21
+
+# What R and the core hold for each cell, without and for each marker.
+cell_bytes <- c(fixed = 200, marker = 40)
+
+#' @inheritParams study_of_cells
+#' @param frame (environment) The files are removed when this function's frame ends.
+#' @noRd
+study_of_stream <- function(request, rules, frame) {
+  check_terms_by_row(request)
+  state <- rlang::env(
+    folder = tempfile("rustroc_"),
+    faults = lapply(request$design, function(column) 0),
+    subjects = 0,
+    lightest = Inf,
+    heaviest = 0,
+    said = character()
+  )
+  remove <- as.call(list(unlink, state$folder, recursive = TRUE))
+  do.call(on.exit, list(remove, add = TRUE), envir = frame)
+  dir.create(state$folder, showWarnings = FALSE)
+  batch_rows <- max(16, min(most_batch_rows, rows_in_budget(request$reader$first) %/% 4))
+  tryCatch(read_stream(request, state, batch_rows), rustroc_not_streamed = function(error) {
+    eval(remove)
+    stop(error)
+  })
+  refuse_design_faults(state$faults, request$design)
+  check_total_count(state$subjects)
+  check_weight_range(state$lightest, state$heaviest)
+  cells <- list(outcome = state$cells$outcome %||% logical(), keys = state$cells$keys)
+  study <- study_of_cells(c(cells, list(counts = state$counts)), request, rules)
+  study$files <- describe_files(study, state, batch_rows)
+  study
+}
+
+#' @inheritParams study_of_cells
+#' @noRd
+check_terms_by_row <- function(request) {
+  for (term in c(list(request$outcome), request$markers, request$subset)) {
+    columns <- names(request$reader$first)
+    if (!is_by_row(rlang::quo_squash(term), columns, rlang::quo_get_env(term))) {
+      refuse_stream("{term_label(term)} may need all the rows at once, unless mutate() adds it")
+    }
+  }
+  if (
+    !is.null(request$subset) && !is.logical(rlang::eval_tidy(request$subset, request$reader$first))
+  ) {
+    refuse_stream("'subset' is not TRUE or FALSE for each row")
+  }
+}
+
+#' @inheritParams study_of_cells
+#' @param state (environment) The `folder`, and what is known of the rows so far.
+#' @param batch_rows (number) The most rows in a batch.
+#' @noRd
+read_stream <- function(request, state, batch_rows) {
+  request$name_rows <- FALSE
+  # Each batch would repeat what the first one said.
+  say_once <- function(condition) {
+    if (conditionMessage(condition) %in% state$said) {
+      rlang::cnd_muffle(condition)
+    }
+    state$said <- c(state$said, conditionMessage(condition))
+  }
+  with_progress(label = "Reading rows", function(progress) {
+    request$reader$each_batch(batch_rows, function(batch, share) {
+      request$data <- batch
+      withCallingHandlers(add_batch(request, state), message = say_once, warning = say_once)
+      if (is.na(share)) {
+        # Of a table of unknown size, the bar can only show that rows keep coming.
+        share <- 1 - 1 / (1 + sum(state$counts[, "given"]) / 1e8)
+      }
+      if (!is.null(progress)) progress(share)
+    })
+  })
+}
+
+#' @param request (list) The request, with one batch as its `data`.
+#' @inheritParams read_stream
+#' @noRd
+add_batch <- function(request, state) {
+  columns <- evaluate_request(request)
+  if (length(columns$response) == 0L) {
+    return()
+  }
+  scores <- Map(batch_score, columns$markers, names(columns$markers), list(state))
+  names(scores) <- score_columns(request)
+  masses <- batch_masses(columns$design, request$design, state)
+  cell <- batch_cells(columns, state)
+  count <- function(is_counted) tabulate(cell[is_counted], nrow(state$cells))
+  given <- tabulate(cell, nrow(state$cells))
+  is_eligible <- Reduce(`&`, lapply(masses, function(mass) !is.na(mass) & mass > 0), TRUE)
+  eligible <- if (all(is_eligible)) given else count(is_eligible)
+  count_having <- function(scores) {
+    is_missing <- lapply(Filter(anyNA, scores), is.na)
+    if (length(is_missing) == 0L) eligible else count(is_eligible & !Reduce(`|`, is_missing))
+  }
+  each <- lapply(names(scores), function(name) count_having(scores[name]))
+  counts <- cbind(given + 0, eligible, count_having(scores), do.call(cbind, each))
+  colnames(counts) <- c("given", "eligible", "complete", paste0("has_", names(scores)))
+  earlier <- seq_len(NROW(state$counts))
+  counts[earlier, ] <- counts[earlier, , drop = FALSE] + (state$counts %||% 0)
+  state$counts <- counts
+  written <- c(list(cell = cell), scores, masses)
+  Map(append_to_file, written, file.path(state$folder, names(written)))
+}
+
+#' @param x (vector) A marker in one batch.
+#' @param name (string) Its name.
+#' @inheritParams read_stream
+#' @noRd
+batch_score <- function(x, name, state) {
+  if (inherits(x, "integer64") && any(abs(x) >= 2^53, na.rm = TRUE)) {
+    refuse_long_numbers(name)
+  }
+  if (is.ordered(x)) {
+    state$grades[name] <- list(state$grades[[name]] %||% levels(x))
+    if (!identical(state$grades[[name]], levels(x))) {
+      refuse_stream("the levels of '{name}' differ from one batch to another")
+    }
+  }
+  as.double(as_score(x, name))
+}
+
+#' The counts and weights of one batch. Faults are counted here, and refused after the last one.
+#' @param design,labels (list) The design's columns, and their names.
+#' @inheritParams read_stream
+#' @noRd
+batch_masses <- function(design, labels, state) {
+  note_faults <- function(name, is_bad) state$faults[[name]] <- state$faults[[name]] + sum(is_bad)
+  masses <- design[names(design) != "cluster"]
+  for (name in names(masses)) {
+    if (!is.numeric(masses[[name]]) && !is.logical(masses[[name]])) {
+      refuse_not_numbers("design", labels[[name]])
+    }
+    x <- masses[[name]] <- as.double(masses[[name]])
+    note_faults(name, !is.finite(x) | x < 0 | (if (name == "counts") x != trunc(x) else FALSE))
+  }
+  state$subjects <- state$subjects + sum(masses$counts)
+  state$heaviest <- max(state$heaviest, masses$weights)
+  state$lightest <- min(state$lightest, masses$weights[masses$weights > 0])
+  if (is.character(design$cluster) || is.factor(design$cluster)) {
+    note_faults("cluster", is_missing_outcome(design$cluster))
+  } else if (!is.null(design$cluster)) {
+    note_faults("cluster", is.na(design$cluster))
+  }
+  masses
+}
+
+#' The cell of each row of a batch. New cells are added to those of the earlier batches.
+#' @param columns (list) From `evaluate_request()`.
+#' @inheritParams read_stream
+#' @noRd
+batch_cells <- function(columns, state) {
+  rows <- vctrs::new_data_frame(compact(list(
+    outcome = columns$response,
+    keys = if (length(columns$by) > 0L) list2DF(columns$by),
+    cluster = columns$design$cluster
+  )))
+  # Matching one plain column is several times as fast.
+  is_plain <- length(rows) == 1L && !is.object(rows$outcome) && !is.object(state$cells$outcome)
+  find <- function() {
+    if (is_plain) match(rows$outcome, state$cells$outcome) else vctrs::vec_match(rows, state$cells)
+  }
+  cell <- if (is.null(state$cells)) rep(NA_integer_, nrow(rows)) else find()
+  if (!anyNA(cell)) {
+    return(cell)
+  }
+  state$cells <- vctrs::vec_c(state$cells, vctrs::vec_unique(vctrs::vec_slice(rows, is.na(cell))))
+  check_few_outcomes(state$cells$outcome, columns$name)
+  bytes <- nrow(state$cells) * sum(cell_bytes * c(1, length(columns$markers)))
+  # A megabyte is always to be had.
+  if (bytes > max(memory_budget(), 1e6)) {
+    refuse_stream("its groups and clusters are too many for the option rustroc.memory")
+  }
+  find()
+}
+
+#' @param values (integer or double) A column of one batch.
+#' @param path (string) Its file.
+#' @noRd
+append_to_file <- function(values, path) {
+  expected <- max(0, file.size(path), na.rm = TRUE) +
+    length(values) * (if (is.double(values)) 8 else 4)
+  write <- function() {
+    connection <- file(path, "ab")
+    on.exit(close(connection))
+    writeBin(values, connection)
+  }
+  tryCatch(write(), warning = function(warning) abort_disk())
+  # R does not notice every write that fails.
+  if (!isTRUE(file.size(path) == expected)) {
+    abort_disk()
+  }
+}
+
+#' What the core needs to read the files
+#' @param study (list) From `study_of_cells()`.
+#' @inheritParams read_stream
+#' @noRd
+describe_files <- function(study, state, batch_rows) {
+  group <- study$groups$index
+  label <- state$cells$cluster
+  cluster <- if (!is.null(label)) {
+    vctrs::vec_group_id(vctrs::data_frame(label = label, group = group %||% 1L))
+  }
+  root <- sqrt(study$given)
+  list(
+    folder = enc2utf8(state$folder),
+    rows = study$given,
+    # The core's index grows with the square of the number of pieces.
+    piece = ceiling(max(2 * root, min(32 * root, batch_rows))),
+    class = study$cell_class,
+    group = group,
+    groups = study$groups$count %||% 1,
+    cluster = cluster,
+    clusters = attr(cluster, "n"),
+    are_clusters_shared = !is.null(label) && attr(cluster, "n") > vctrs::vec_unique_count(label),
+    has_counts = !is.null(study$design$counts),
+    has_weights = !is.null(study$design$weights)
+  )
+}
