@@ -48,3 +48,7 @@ rs_without_rows <- function(values, rows, job) .Call(wrap__rs_without_rows, valu
 rs_stream_estimates <- function(files, numbers, reversed, job) .Call(wrap__rs_stream_estimates, files, numbers, reversed, job)
 
 rs_stream_tally <- function(files, number, most, thin, job) .Call(wrap__rs_stream_tally, files, number, most, thin, job)
+
+rs_terms <- function(study, measure, joint, job) .Call(wrap__rs_terms, study, measure, joint, job)
+
+rs_stratified <- function(study, terms, size, job) .Call(wrap__rs_stratified, study, terms, size, job)

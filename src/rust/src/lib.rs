@@ -19,6 +19,7 @@ mod read;
 mod resampling;
 mod sparse;
 mod stream;
+mod terms;
 mod value;
 mod write;
 
@@ -41,4 +42,5 @@ extendr_module! {
     use input;
     use resampling;
     use stream;
+    use terms;
 }

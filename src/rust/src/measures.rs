@@ -18,6 +18,7 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
     Ok(match request.field("name").text().unwrap_or_default() {
         "auc" => Box::new(measure::area::Area),
         "average.precision" => Box::new(measure::average_precision::AveragePrecision),
+        "given" => Box::new(measure::given::Given),
         "ks" => Box::new(measure::ks::KolmogorovSmirnov),
         "harrell" => Box::new(measure::concordance::Concordance::Harrell),
         "uno" => Box::new(measure::concordance::Concordance::Uno),

@@ -7,6 +7,8 @@ use rustroc_core::curve::thin::visible_points;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
+use rustroc_core::inference::covariance::strata::Strata;
+use rustroc_core::inference::covariance::terms::terms;
 use rustroc_core::inference::groups::estimate_by_group;
 use rustroc_core::inference::quantile::quantiles;
 use rustroc_core::inference::resample::Output;
@@ -142,6 +144,11 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
             kinds,
             executor,
         )
+    });
+    assert_fails_gracefully(|| {
+        let (found, rows) = (terms(&Area, &[binary], complex, executor)?, Groups::whole(ROWS)?);
+        let mut strata = Strata::new(&labels, &scores, None, None)?;
+        strata.covariance(&[&found[0]], rows.rows_of(0), executor)
     });
     let few_rows = Sample::new(Column::Real(&scores[..8]), Outcome::Classes(&classes[..8]), false);
     let wide = [few_rows.unwrap(); 140];

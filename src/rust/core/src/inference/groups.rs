@@ -19,12 +19,24 @@ pub fn estimate_by_group(
     groups: Option<&Groups>,
     executor: Executor,
 ) -> Result<Vec<Estimates>> {
+    for_each_set(sets, design, groups, executor, |markers, design, executor| {
+        estimate(measure, markers, design, executor)
+    })
+}
+
+/// Does any `work` on the rows of each group, in the order of [`estimate_by_group`].
+pub fn for_each_set<T: Default + Send>(
+    sets: &[&[Sample]],
+    design: Design,
+    groups: Option<&Groups>,
+    executor: Executor,
+    work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let first = sets.first().and_then(|set| set.first());
     let rows = first.map_or(0, Sample::rows);
     let Some((groups, outcome)) = groups.zip(first.map(Sample::outcome)) else {
-        return executor.map_problems(sets.len(), rows, |set, executor| {
-            estimate(measure, sets[set], design, executor)
-        });
+        return executor
+            .map_problems(sets.len(), rows, |set, executor| work(sets[set], design, executor));
     };
     same_length(groups.rows(), rows)?;
     sets.iter().copied().flatten().try_for_each(|marker| same_length(marker.rows(), rows))?;
@@ -40,7 +52,7 @@ pub fn estimate_by_group(
             let markers = memory::try_collect(
                 scores.iter().map(|scores| Sample::new(Column::Real(scores), outcome, false)),
             )?;
-            estimate(measure, &markers, design, executor)
+            work(&markers, design, executor)
         })
     })
 }

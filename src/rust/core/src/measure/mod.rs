@@ -7,6 +7,7 @@ pub mod binormal;
 pub mod censored;
 pub mod class_average;
 pub mod concordance;
+pub mod given;
 pub mod influence;
 pub mod ks;
 pub mod multiclass;

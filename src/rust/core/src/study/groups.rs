@@ -18,6 +18,11 @@ impl Groups {
         Self::by(labels.len(), count, |row| Some(labels[row] as usize - 1))
     }
 
+    /// One group of all the rows.
+    pub fn whole(rows: usize) -> Result<Self> {
+        Ok(Self { rows: memory::collect(0..rows as u32)?, starts: vec![0, rows] })
+    }
+
     /// Leaves out the rows that have no group.
     pub(crate) fn by(
         rows: usize,
@@ -38,15 +43,15 @@ impl Groups {
         Ok(Self { rows, starts })
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    pub fn rows(&self) -> usize {
         self.rows.len()
     }
 
-    pub(crate) fn rows_of(&self, group: usize) -> &[u32] {
+    pub fn rows_of(&self, group: usize) -> &[u32] {
         &self.rows[self.starts[group]..self.starts[group + 1]]
     }
 }

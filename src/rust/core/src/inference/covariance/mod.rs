@@ -10,6 +10,8 @@ pub mod censored;
 mod cross_products;
 pub mod effective_size;
 mod gather;
+pub mod strata;
+pub mod terms;
 
 use crate::error::{same_length, Error, Result};
 use crate::inference::covariance::censored::AtHorizon;
@@ -107,6 +109,18 @@ pub fn estimate(
     let masses = masses.as_deref();
     let classes = &Classes::new(markers, masses, executor)?;
     let design = design.check(classes.rows())?;
+    let influences = influences(measure, markers, classes, masses, executor)?;
+    let (sums, sizes) = gather::gather(&influences, classes, design, executor)?;
+    from_sums(&influences, sums, sizes)
+}
+
+fn influences(
+    measure: &dyn Measure,
+    markers: &[Sample],
+    classes: &Classes,
+    masses: Option<&[f64]>,
+    executor: Executor,
+) -> Result<Vec<Influence>> {
     let together = if measure.pairs().is_some() { markers.len() } else { 1 };
     let found =
         executor.map_problems(markers.len() / together, classes.rows(), |at, executor| {
@@ -115,8 +129,7 @@ pub fn estimate(
         })?;
     let mut influences = memory::with_capacity(found.iter().map(Vec::len).sum())?;
     influences.extend(found.into_iter().flatten());
-    let (sums, sizes) = gather::gather(&influences, classes, design, executor)?;
-    from_sums(&influences, sums, sizes)
+    Ok(influences)
 }
 
 fn from_sums(influences: &[Influence], sums: Sums, sizes: Vec<Size>) -> Result<Estimates> {

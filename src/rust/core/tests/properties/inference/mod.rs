@@ -6,4 +6,5 @@ mod extreme_weights;
 mod groups;
 mod quantile;
 mod score_interval;
+mod strata;
 mod venkatraman;

@@ -1,0 +1,81 @@
+//! Entry points for designs that work on each row's term in an estimate.
+
+use crate::job::run;
+use crate::value::Value;
+use crate::{measures, read, write};
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::covariance::strata::Strata;
+use rustroc_core::inference::covariance::terms::terms;
+use rustroc_core::inference::groups::for_each_set;
+use rustroc_core::runtime::memory;
+use rustroc_core::study::groups::Groups;
+
+/// A study's groups, or one group of all its rows.
+fn domains(study: Value) -> Result<Groups> {
+    read::groups(study)?.map_or_else(|| Groups::whole(study.field("outcome").len()), Ok)
+}
+
+// A matrix with a column for each estimate of each set. A row has its terms in its own group.
+#[extendr]
+fn rs_terms(study: Value, measure: Value, joint: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
+        let markers = read::markers(study, labels)?;
+        let is_joint = joint.flag()? || measure.pairs().is_some();
+        let sets =
+            memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
+        let (design, domains) = (read::design(study)?, domains(study)?);
+        let groups = (domains.count() > 1).then_some(&domains);
+        let found = for_each_set(&sets, design, groups, executor, |markers, design, executor| {
+            terms(&*measure, markers, design, executor)
+        })?;
+        let width = found.iter().take(sets.len()).map(Vec::len).sum();
+        let (result, cells) = write::matrix(domains.rows(), width)?;
+        for (group, sets) in found.chunks(sets.len().max(1)).enumerate() {
+            for (column, terms) in
+                cells.chunks_mut(domains.rows().max(1)).zip(sets.iter().flatten())
+            {
+                let rows = domains.rows_of(group).iter();
+                rows.zip(terms).for_each(|(&row, &term)| column[row as usize] = term);
+            }
+        }
+        Ok(result)
+    })
+}
+
+// The covariances of `terms` under the study's strata, as `rs_estimates` orders them. A set has
+// `size` columns.
+#[extendr]
+fn rs_stratified(study: Value, terms: Value, size: Value, job: Value) -> Robj {
+    run(job, |executor| {
+        let (design, domains, size) = (read::design(study)?, domains(study)?, size.count()?);
+        let (given, terms) = (study.field("strata"), terms.reals()?);
+        let (of_row, sizes) = (given.field("index").integers()?, given.field("sizes").reals()?);
+        let clusters = given.field("clusters").optional(Value::integers)?;
+        let mut strata = Strata::new(of_row, sizes, clusters, design.counts)?;
+        let columns = memory::collect(terms.chunks(of_row.len().max(1)))?;
+        if size == 0 || columns.len() % size != 0 {
+            return Err(Error::LengthMismatch);
+        }
+        let len = domains.count().saturating_mul(columns.len()).saturating_mul(size);
+        let (covariance, covariances) = write::vector(len)?;
+        let (difference, differences) = write::vector(len)?;
+        let mut cells =
+            covariances.chunks_mut(size * size).zip(differences.chunks_mut(size * size));
+        for group in 0..domains.count() {
+            for (set, (covariances, differences)) in columns.chunks(size).zip(&mut cells) {
+                let found = strata.covariance(set, domains.rows_of(group), executor)?;
+                covariances.copy_from_slice(&found.products);
+                differences.copy_from_slice(&found.distances);
+            }
+        }
+        write::list(&[("covariance", covariance), ("difference", difference)])
+    })
+}
+
+extendr_module! {
+    mod terms;
+    fn rs_terms;
+    fn rs_stratified;
+}
