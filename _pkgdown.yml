@@ -9,7 +9,7 @@ reference:
   - title: Curves and areas
     contents: [roc, auc, auc_score, coords, smooth, multiclass.roc, forwarding]
   - title: Intervals
-    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords]
+    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, rustroc-inference]
   - title: Comparisons
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
   - title: Study designs

@@ -29,11 +29,9 @@ rs_effective_sizes <- function(study, thresholds, job) .Call(wrap__rs_effective_
 
 rs_score_limits <- function(areas, controls, cases, z, job) .Call(wrap__rs_score_limits, areas, controls, cases, z, job)
 
-rs_bootstrap <- function(cohorts, replicates, stratified, seed, job) .Call(wrap__rs_bootstrap, cohorts, replicates, stratified, seed, job)
+rs_null_variances <- function(evidence, truths, job) .Call(wrap__rs_null_variances, evidence, truths, job)
 
-rs_venkatraman <- function(first, second, paired, permutations, seed, job) .Call(wrap__rs_venkatraman, first, second, paired, permutations, seed, job)
-
-rs_quantiles <- function(replicates, width, probabilities, job) .Call(wrap__rs_quantiles, replicates, width, probabilities, job)
+rs_hybrid <- function(evidence, contrasts, critical, null, job) .Call(wrap__rs_hybrid, evidence, contrasts, critical, null, job)
 
 rs_first_rows <- function(text, job) .Call(wrap__rs_first_rows, text, job)
 
@@ -44,6 +42,12 @@ rs_mass_range <- function(masses, job) .Call(wrap__rs_mass_range, masses, job)
 rs_unusable_rows <- function(study, job) .Call(wrap__rs_unusable_rows, study, job)
 
 rs_without_rows <- function(values, rows, job) .Call(wrap__rs_without_rows, values, rows, job)
+
+rs_bootstrap <- function(cohorts, replicates, stratified, seed, job) .Call(wrap__rs_bootstrap, cohorts, replicates, stratified, seed, job)
+
+rs_venkatraman <- function(first, second, paired, permutations, seed, job) .Call(wrap__rs_venkatraman, first, second, paired, permutations, seed, job)
+
+rs_quantiles <- function(replicates, width, probabilities, job) .Call(wrap__rs_quantiles, replicates, width, probabilities, job)
 
 rs_stream_estimates <- function(files, numbers, reversed, job) .Call(wrap__rs_stream_estimates, files, numbers, reversed, job)
 

@@ -1,46 +1,83 @@
-# Contrasts of estimates, and their tests. A family is what may be compared: the `estimate`s, their
-# `covariance`, and either the variances of each `difference` or, for independent samples, their
-# `sizes`.
+# Contrasts of estimates, and their tests. A family is what may be compared: the `evidence` on each
+# estimate, their `covariance`, and unless they are independent the variance of each `difference`.
+
+contrast_tests <- c("auto", "hybrid", "delong")
 
 #' @param estimates (list) From `estimate_study()`, with a column for each group.
+#' @param measure (list) From `new_measure()`.
 #' @noRd
-paired_families <- function(estimates) {
+paired_families <- function(estimates, measure = new_measure("auc")) {
+  evidence <- new_evidence(estimates, measure)
+  size <- nrow(estimates$estimate)
   lapply(seq_len(ncol(estimates$estimate)), function(group) {
-    square <- function(part) matrix(estimates[[part]][, group], nrow(estimates$estimate))
     list(
-      estimate = estimates$estimate[, group],
-      covariance = square("covariance"),
-      difference = square("difference")
+      evidence = slice_evidence(evidence, (group - 1L) * size + seq_len(size)),
+      covariance = matrix(estimates$covariance[, group], size),
+      difference = matrix(estimates$difference[, group], size)
     )
   })
 }
 
 #' @param estimates (list) From `estimate_study()`, with a column for each sample.
+#' @inheritParams paired_families
 #' @noRd
-independent_family <- function(estimates) {
+independent_family <- function(estimates, measure = new_measure("auc")) {
   variances <- estimates$covariance[1L, ]
+  list(evidence = new_evidence(estimates, measure), covariance = diag(variances, length(variances)))
+}
+
+#' @param estimate (numeric) Estimates between 0 and 1.
+#' @param values (matrix) Their bootstrap replicates, as columns.
+#' @param studies (list) The study behind each, whose rows were drawn.
+#' @inheritParams paired_families
+#' @noRd
+replicate_family <- function(estimate, values, studies, measure) {
+  sizes_of <- function(study) {
+    estimate_study(replace(study, c("scores", "reversed"), list(study$scores[1L], FALSE)))
+  }
+  sizes <- do.call(Map, c(list(cbind), lapply(unname(studies), sizes_of)))
+  # A bootstrap divides by the number of draws, where an unbiased variance divides by one less.
+  draws <- if (has_design(sizes)) min(sizes$independent) else Inf
+  values <- values / sqrt(1 - 1 / draws)
+  sizes$estimate[] <- estimate
+  sizes$covariance[] <- apply(values, 1L, stats::var)
+  from_row <- function(row) apply(values, 1L, function(other) stats::var(other - row))
   list(
-    estimate = estimates$estimate[1L, ],
-    covariance = diag(variances, length(variances)),
-    sizes = independent_count(estimates)
+    evidence = new_evidence(sizes, measure),
+    covariance = stats::cov(t(values)),
+    difference = matrix(apply(values, 1L, from_row), length(estimate))
   )
 }
 
-#' One contrast's `estimate`, `variance` and degrees of freedom `df`
+#' One contrast's `estimate` and `variance`, with the degrees of freedom of each test
 #' @param family (list) A family.
 #' @param weights (numeric) A weight for each estimate. They add up to 0.
 #' @param inner (matrix) From `contrast_covariance()`.
 #' @noRd
-apply_contrast <- function(weights, family, inner = contrast_covariance(family)) {
+apply_contrast <- function(weights, family, inner) {
   # An undefined estimate spoils only the contrasts that involve it.
   used <- which(weights != 0)
   weights <- weights[used]
-  part <- inner[used, used]
-  c(
-    estimate = sum(weights * family$estimate[used]),
-    variance = max(0, weights %*% part %*% weights),
-    df = if (is.null(family$sizes)) Inf else welch_df(weights^2 * diag(part), family$sizes[used])
-  )
+  evidence <- slice_evidence(family$evidence, used)
+  df <- if (is.null(family$difference)) {
+    c(
+      hybrid = welch_df(weights^2 * inverse_sizes(evidence), evidence$df),
+      delong = welch_df(weights^2 * evidence$variance, independent_count(evidence) - 1)
+    )
+  } else {
+    c(hybrid = min(evidence$df), delong = Inf)
+  }
+  variance <- max(0, weights %*% inner[used, used] %*% weights)
+  nan_to_na(c(estimate = sum(weights * evidence$estimate), variance = variance, df))
+}
+
+#' For each sample, the subjects, or with clusters the most that hold one class
+#' @param evidence (list) From `new_evidence()`.
+#' @noRd
+independent_count <- function(evidence) {
+  counts <- evidence$independent
+  is_clustered <- colSums(counts) < colSums(evidence$subjects)
+  ifelse(is_clustered, pmax.int(counts[1L, ], counts[2L, ]), colSums(counts))
 }
 
 #' For weights that add up to 0, -difference / 2 gives the same variances as the covariance does,
@@ -51,27 +88,63 @@ contrast_covariance <- function(family) {
   if (is.null(family$difference)) family$covariance else -family$difference / 2
 }
 
+#' The estimates' correlations, which count as 0 where an estimate shows no variance
+#' @inheritParams apply_contrast
+#' @noRd
+family_correlations <- function(family) {
+  correlations <- family$covariance / tcrossprod(sqrt(family$evidence$variance))
+  correlations[!is.finite(correlations)] <- 0
+  diag(correlations) <- 1
+  correlations
+}
+
 #' @inheritParams apply_contrast
 #' @param matrix (matrix) From `contrast_matrix()`.
-#' @param options (list) `null`, `alternative`, `conf.level` and `p.adjust.method`.
+#' @param options (list) `null`, `alternative` and `conf.level`.
+#' @param test (string) "hybrid" or "delong".
+#' @return The columns of `wald_test()`, with a row for each contrast.
 #' @noRd
-test_contrasts <- function(family, matrix, options) {
-  inner <- contrast_covariance(family)
-  each <- as.data.frame(t(apply(unname(matrix), 1L, apply_contrast, family, inner)))
-  tests <- wald_test(
-    nan_to_na(each$estimate),
-    each$variance,
-    options$null,
-    options$alternative,
-    options$conf.level,
-    each$df
+test_contrasts <- function(family, matrix, options, test) {
+  each <- apply(unname(matrix), 1L, apply_contrast, family, contrast_covariance(family))
+  part <- function(name) unname(each[name, ])
+  contrasts <- list(estimate = part("estimate"), variance = part("variance"), df = part(test))
+  if (test == "delong") {
+    return(do.call(wald_test, c(contrasts, options[c("null", "alternative", "conf.level")])))
+  }
+  contrasts$weights <- as.numeric(matrix)
+  contrasts$correlations <- if (!is.null(family$difference)) family_correlations(family)
+  hybrid_test(family$evidence, options$null, options$alternative, options$conf.level, contrasts)
+}
+
+#' The test that all contrasts are 0
+#' @param basis (matrix) From `independent_rows()`.
+#' @inheritParams test_contrasts
+#' @noRd
+test_jointly <- function(family, basis, test) {
+  if (test == "hybrid" && nrow(basis) == 1L) {
+    options <- list(null = 0, alternative = "two.sided", conf.level = 0.95)
+    one <- test_contrasts(family, basis, options, test)
+    return(list(statistic = one$statistic^2, df = 1, p.value = one$p.value, df.residual = one$df))
+  }
+  if (test == "hybrid" && is.null(family$difference)) {
+    return(box_test(family$evidence, basis))
+  }
+  wald <- chi_square_test(
+    as.vector(basis %*% family$evidence$estimate),
+    basis %*% contrast_covariance(family) %*% t(basis)
   )
-  tests$p.adjusted <- stats::p.adjust(tests$p.value, options$p.adjust.method)
-  basis <- independent_rows(matrix)
-  list(
-    contrasts = c(list(contrast = rownames(matrix)), tests),
-    global = chi_square_test(as.vector(basis %*% family$estimate), basis %*% inner %*% t(basis))
-  )
+  if (test == "delong") {
+    return(wald)
+  }
+  hotelling_test(wald, family$evidence, basis, family_correlations(family))
+}
+
+#' The number of clusters behind each contrast
+#' @inheritParams test_contrasts
+#' @noRd
+count_clusters <- function(family, matrix) {
+  count <- if (is.null(family$difference)) sum else max
+  unname(apply(matrix != 0, 1L, function(used) count(family$evidence$clusters[used])))
 }
 
 #' The fewest rows of a contrast matrix that span it

@@ -1,40 +1,29 @@
 # Intervals of one estimate.
 
-area_interval_methods <- c("hybrid", "delong", "logit", "score")
+# Each interval's name in print.
+area_intervals <- c(
+  hybrid = "hybrid of t and score",
+  delong = "DeLong",
+  logit = "logit",
+  score = "Newcombe's score"
+)
 
-#' Estimates one by one: a value in each vector, or a column in each matrix, for every estimate
-#' @param estimates (list) From `estimate_study()`.
-#' @noRd
-each_estimate <- function(estimates) {
-  size <- nrow(estimates$estimate)
-  sets <- rep(seq_len(ncol(estimates$estimate)), each = size)
-  on_diagonal <- as.vector(diag(size) == 1)
-  sizes <- estimates[c("subjects", "independent", "effective", "clusters")]
-  c(
-    list(
-      estimate = nan_to_na(as.vector(estimates$estimate)),
-      variance = nan_to_na(as.vector(estimates$covariance[on_diagonal, ]))
-    ),
-    lapply(sizes, function(part) part[, sets, drop = FALSE])
-  )
-}
-
-#' @param each (list) Areas, from `each_estimate()`.
-#' @param method (string) One of `area_interval_methods`.
+#' @param evidence (list) From `new_evidence()`. All methods but the hybrid need areas.
+#' @param method (string) A name of `area_intervals`.
 #' @param conf.level (number) The confidence level.
 #' @return The `low` and the `high` limits.
 #' @noRd
-area_limits <- function(each, method, conf.level) {
-  area <- each$estimate
+estimate_limits <- function(evidence, method, conf.level) {
+  area <- evidence$estimate
   z <- stats::qnorm((1 + conf.level) / 2)
-  reach <- z * sqrt(each$variance)
+  reach <- z * sqrt(evidence$variance)
   logit <- function() {
     shift <- ifelse(area > 0 & area < 1, reach / (area * (1 - area)), reach)
     centre <- stats::qlogis(area)
     list(low = stats::plogis(centre - shift), high = stats::plogis(centre + shift))
   }
   score <- function() {
-    sizes <- informative_sizes(each)
+    sizes <- informative_sizes(evidence)
     core(rs_score_limits, area, sizes[1L, ], sizes[2L, ], z)
   }
   limits <- switch(
@@ -42,45 +31,27 @@ area_limits <- function(each, method, conf.level) {
     delong = list(low = pmax(area - reach, 0), high = pmin(area + reach, 1)),
     logit = logit(),
     score = score(),
-    hybrid = span(logit(), score())
+    hybrid = hybrid_limits(evidence, conf.level)
   )
   lapply(limits, nan_to_na)
-}
-
-#' @param first,second (list) Limits. Where either are undefined, so is the span.
-#' @noRd
-span <- function(first, second) {
-  list(low = pmin(first$low, second$low), high = pmax(first$high, second$high))
 }
 
 #' The numbers of controls and cases for the score interval, which assumes independent subjects
 #'
 #' Clusters carry between one subject's information and all their members'. Within that range, the
 #' sizes are those at which independent subjects would give about the observed variance.
-#' @inheritParams area_limits
+#' @inheritParams estimate_limits
 #' @noRd
-informative_sizes <- function(each) {
-  area <- each$estimate
-  subjects <- each$subjects
-  clustered <- which(colSums(each$independent) < colSums(subjects) & each$variance > 0)
-  sizes <- each$effective
+informative_sizes <- function(evidence) {
+  area <- evidence$estimate
+  subjects <- evidence$subjects
+  clustered <- which(colSums(evidence$independent) < colSums(subjects) & evidence$variance > 0)
+  sizes <- evidence$effective
   shape <- (1 - area) / (2 - area) + area / (1 + area)
   variance_if_independent <- area * (1 - area) * shape * colMeans(1 / subjects)
-  matched <- subjects * rep(pmin(variance_if_independent / each$variance, 1), each = 2L)
+  matched <- subjects * rep(pmin(variance_if_independent / evidence$variance, 1), each = 2L)
   sizes[, clustered] <- pmax(sizes, matched)[, clustered]
   sizes
-}
-
-#' Wilson's score interval for proportions
-#' @param share,size (numeric) Proportions, and their effective numbers of subjects.
-#' @param conf.level (number) The confidence level.
-#' @noRd
-wilson_limits <- function(share, size, conf.level) {
-  pull <- stats::qnorm((1 + conf.level) / 2)^2 / size
-  reach <- sqrt(pull * share * (1 - share) + pull^2 / 4)
-  limit <- function(side) nan_to_na((share + pull / 2 + side * reach) / (1 + pull))
-  # At a share of 0 or 1, rounding must not leave the estimate outside.
-  list(low = replace(limit(-1), share == 0, 0), high = replace(limit(1), share == 1, 1))
 }
 
 #' The limits and the median of each row's replicates
@@ -116,7 +87,7 @@ warn_degenerate <- function(variance, areas, caller) {
     warn(
       "degenerate",
       paste0(cause, ", so {caller} finds a variance of 0. Another sample would still differ."),
-      "ci.auc(method = \"score\") gives an interval with width."
+      "ci.auc(method = \"hybrid\") gives an interval with width."
     )
   }
 }

@@ -17,19 +17,57 @@ complete_sizes <- function(ncontrols, ncases, kappa) {
   list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
 }
 
-#' The variance of a difference under the null, where both curves are like the first, and as it is
-#' @param covariance (matrix) The covariance of two areas, times the number of cases.
+#' `solve_power()` for the difference of two areas
+#'
+#' Obuchowski and McClish's null has both curves like the first, so their answer depends on the
+#' order. The symmetric null takes the mean of both orders, which is the observed variance.
+#' @param covariance (matrix) The covariance of the areas, times the number of cases.
+#' @param symmetric (flag or NULL) As the user gave it.
+#' @inheritParams solve_power
 #' @noRd
-difference_variances <- function(covariance) {
+solve_two_curves <- function(
+  difference,
+  covariance,
+  symmetric,
+  ncases,
+  sig.level,
+  power,
+  alternative
+) {
   variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
-  if (!isTRUE(all(variances > 0))) {
+  is_symmetric <- check_flag(symmetric %||% FALSE, "symmetric")
+  if (!isTRUE(variances[2L] > 0 && (is_symmetric || variances[1L] > 0))) {
     abort(
       "degenerate",
       "The difference has no positive variance under the null.",
-      "Try the curves in the other order."
+      if (isTRUE(variances[2L] > 0)) "Set symmetric = TRUE, or try the curves in the other order."
     )
   }
-  variances
+  solve <- function(variances) {
+    solve_power(difference, variances, ncases, sig.level, power, alternative)
+  }
+  either_order <- solve(variances[c(2L, 2L)])
+  if (is_symmetric) {
+    return(either_order)
+  }
+  solved <- solve(variances)
+  differs <- names(which(abs(vapply(solved, as.numeric, 0) / unlist(either_order) - 1) > 0.02))
+  if (is.null(symmetric) && length(differs) > 0L && count_sides(alternative) == 2) {
+    shown <- signif(c(as.numeric(solved[[differs]]), as.numeric(either_order[[differs]])), 3L)
+    warn(
+      "curve_order",
+      "The result depends on which curve comes first, though the test is two-sided: '{differs}' is
+       {shown[1L]} in this order, and {shown[2L]} if both curves count alike.",
+      "Set symmetric = TRUE for the second, or symmetric = FALSE to keep the first."
+    )
+  }
+  solved
+}
+
+#' @inheritParams solve_power
+#' @noRd
+count_sides <- function(alternative) {
+  if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") 2 else 1
 }
 
 #' @param difference (number) The effect.
@@ -44,11 +82,7 @@ solve_power <- function(difference, variances, ncases, sig.level, power, alterna
       "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL."
     )
   }
-  sides <- if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") {
-    2
-  } else {
-    1
-  }
+  sides <- count_sides(alternative)
   sd <- sqrt(variances)
   z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
   for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]

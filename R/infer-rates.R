@@ -5,9 +5,9 @@
 #' @param thresholds (numeric) Some of its thresholds.
 #' @param counts (list) `tp`, `fp`, `tn` and `fn` at them.
 #' @param odds (number or NULL) Controls for each case, if a prevalence was stated.
-#' @param conf.level (number) The confidence level.
+#' @param limits_of (function) Takes proportions and their effective sizes, and gives their limits.
 #' @noRd
-rates_with_limits <- function(study, thresholds, counts, odds, conf.level) {
+rates_with_limits <- function(study, thresholds, counts, odds, limits_of) {
   hits <- with(counts, list(sensitivity = tp, specificity = tn, ppv = tp, npv = tn))
   totals <- with(
     counts,
@@ -20,7 +20,7 @@ rates_with_limits <- function(study, thresholds, counts, odds, conf.level) {
   }
   rates <- lapply(stats::setNames(nm = names(hits)), function(name) {
     share <- nan_to_na(hits[[name]] / totals[[name]])
-    c(list(estimate = share), wilson_limits(share, sizes[[name]], conf.level))
+    c(list(estimate = share), limits_of(share, sizes[[name]]))
   })
   if (!is.null(odds)) {
     complement <- function(rate) {
@@ -30,6 +30,35 @@ rates_with_limits <- function(study, thresholds, counts, odds, conf.level) {
     rates$npv <- predictive_value(rates$specificity, complement(rates$sensitivity), 1 / odds)
   }
   c(lapply(rates, `[[`, "estimate"), do.call(c, lapply(rates, `[`, c("low", "high"))))
+}
+
+#' Wilson's score interval for proportions
+#' @param share,size (numeric) Proportions, and their effective numbers of subjects.
+#' @param conf.level (number) The confidence level.
+#' @noRd
+wilson_limits <- function(share, size, conf.level) {
+  pull <- stats::qnorm((1 + conf.level) / 2)^2 / size
+  reach <- sqrt(pull * share * (1 - share) + pull^2 / 4)
+  limit <- function(side) nan_to_na((share + pull / 2 + side * reach) / (1 + pull))
+  # At a share of 0 or 1, rounding must not leave the estimate outside.
+  list(low = replace(limit(-1), share == 0, 0), high = replace(limit(1), share == 1, 1))
+}
+
+#' Clopper and Pearson's interval, for the rates at a threshold that was chosen for them
+#'
+#' The choice flatters the rates, so the lower limit shares its error among the thresholds. Close
+#' thresholds err together, and in simulations any number of them acted as five at most.
+#' @inheritParams wilson_limits
+#' @param df (number) The degrees of freedom behind the effective sizes, or `Inf` if they are known.
+#' @param searched (number) How many thresholds there were to choose from.
+#' @noRd
+adjusted_limits <- function(share, size, conf.level, df, searched) {
+  limit <- function(share, tail) {
+    size <- size * (stats::qnorm(tail) / stats::qt(tail, df))^2
+    nan_to_na(stats::qbeta(tail, share * size, (1 - share) * size + 1))
+  }
+  tail <- (1 - conf.level) / 2
+  list(low = limit(share, tail / min(max(searched, 1), 5)), high = 1 - limit(1 - share, tail))
 }
 
 #' A predictive value, `right / (right + odds * wrong)`, with its limits
@@ -55,7 +84,7 @@ predictive_value <- function(right, wrong, odds) {
 #' How a rule's threshold does on the subjects that a replicate did not draw
 #' @inheritParams rates_with_limits
 #' @param rule (list) As for `best_points()`.
-#' @param boot.n (number) The number of replicates.
+#' @param boot.n,conf.level (number) The number of replicates, and the confidence level.
 #' @return The mean `rates`, and the `limits` of the threshold.
 #' @noRd
 out_of_bag <- function(study, rule, odds, boot.n, conf.level) {

@@ -4,7 +4,7 @@
 #' @noRd
 interval_options <- function(method, conf.level) {
   list(
-    method = choose_one(method, area_interval_methods, "method"),
+    method = choose_one(method, names(area_intervals), "method"),
     conf.level = check_level(conf.level, open = TRUE)
   )
 }
@@ -14,32 +14,39 @@ interval_options <- function(method, conf.level) {
 #' @param measure (list) From `new_measure()`.
 #' @noRd
 estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
-  each <- each_estimate(estimates)
-  limits <- if (is.null(measure$limits)) {
-    area_limits(each, options$method, options$conf.level)
-  } else {
-    measure$limits(each$estimate, each$effective[1L, ], each$effective[2L, ], options$conf.level)
-  }
-  warn_undefined_rows(each, limits)
-  list(
-    estimate = each$estimate,
-    std.error = sqrt(each$variance),
-    conf.low = nan_to_na(limits$low),
-    conf.high = nan_to_na(limits$high),
-    n.cases = each$subjects[2L, ],
-    n.controls = each$subjects[1L, ]
+  evidence <- new_evidence(estimates, measure)
+  limits <- estimate_limits(evidence, options$method, options$conf.level)
+  warn_undefined_rows(evidence, limits)
+  warn_few_weighted(evidence)
+  columns <- list(
+    estimate = evidence$estimate,
+    std.error = sqrt(evidence$variance),
+    conf.low = limits$low,
+    conf.high = limits$high,
+    n.cases = evidence$subjects[2L, ],
+    n.controls = evidence$subjects[1L, ],
+    df = if (options$method == "hybrid") evidence$df else rep(Inf, length(evidence$df))
   )
+  c(columns, cluster_column(evidence$clusters))
+}
+
+#' The line under a table that names its intervals
+#' @param conf.level (number) Their level.
+#' @param name (string) Their method.
+#' @noRd
+describe_intervals <- function(conf.level, name) {
+  paste0("Intervals: ", 100 * conf.level, "%, ", name, ".")
 }
 
 #' One warning for all the rows that have no value, or a misleading one
-#' @param each (list) From `each_estimate()`.
+#' @param evidence (list) From `new_evidence()`.
 #' @param limits (list) The `low` and the `high` limits.
 #' @noRd
-warn_undefined_rows <- function(each, limits) {
-  is_undefined <- is.na(each$estimate)
+warn_undefined_rows <- function(evidence, limits) {
+  is_undefined <- is.na(evidence$estimate)
   counts <- c(
     sum(is_undefined),
-    sum(is.na(each$variance) & !is_undefined),
+    sum(is.na(evidence$variance) & !is_undefined),
     sum(limits$low == limits$high, na.rm = TRUE)
   )
   faults <- c(

@@ -7,10 +7,11 @@
 #' | `"bootstrap"` | Percentiles (see [ci()]); the only one for partial areas and smoothed curves |
 #' | `"logit"` | DeLong's interval on the logit scale, transformed back |
 #' | `"score"` | Newcombe's: the areas within `z` of their own model-based standard errors |
-#' | `"hybrid"` | The span of the logit and score intervals |
+#' | `"hybrid"` | The areas that [a t test or a score test][rustroc-inference] accepts |
 #'
-#' The default is pROC's, and covers too rarely in small samples with a high area. `"hybrid"`, the
-#' default of [auc_table()], does not: the source repository has the simulation, in `bench/`.
+#' The default is pROC's, `"delong"`. It and the bootstrap cover too rarely in small samples, above
+#' all with a high area, and then a warning says so. `"hybrid"` does not. It is the default for a
+#' curve with weights or clusters, for a multiclass area, and in [auc_table()].
 #'
 #' @details
 #' The score interval solves `(estimate - a)^2 = z^2 V(a)` for `a`, with `m` cases, `n` controls and
@@ -18,8 +19,8 @@
 #' its width under complete separation. With weights, `m` and `n` are Kish's effective sizes. With
 #' clusters they are scaled to match the observed variance, between the clusters and the subjects.
 #'
-#' For a multiclass area, `"delong"` sums each subject's influence over the pairwise areas, taking
-#' their directions as fixed.
+#' For a multiclass area, the variance sums each subject's influence over the pairwise areas. It
+#' takes their directions as fixed, so a warning says when one was guessed and could be wrong.
 #'
 #' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve, an area, or
 #'   [data or a list of curves][forwarding].
@@ -32,7 +33,7 @@
 #' @param progress,parallel (any) Deprecated and ignored. See [rustroc-package] for the options.
 #' @param ... (any) Arguments of [auc()] and [roc()].
 #' @return The lower limit, the area (for the bootstrap, its median) and the upper limit, of class
-#'   `ci.auc`.
+#'   `ci.auc`. A hybrid interval has the attribute `df`, and one from clusters `n.clusters`.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more
 #'   correlated receiver operating characteristic curves. *Biometrics* 44, 837-845.
 #'
@@ -76,39 +77,68 @@ ci_auc_of_curve <- function(
     )
     method <- NULL
   }
+  is_default <- length(method) != 1L
   method <- choose_method(method, c("delong", "bootstrap", "logit", "score", "hybrid"), list(curve))
+  study <- study_of(curve)
   if (method == "bootstrap") {
-    limits <- bootstrap_limits(bootstrap_areas(list(curve), options), full_area(curve), options)
+    values <- bootstrap_areas(list(curve), options)
+    found <- bootstrap_limits(values, new_evidence(estimate_study(study)), options)
   } else {
     warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    estimates <- estimate_together(list(study_of(curve)))
-    limits <- formula_limits(estimates, method, options) * scale_of(curve)
+    evidence <- new_evidence(estimate_together(list(study)))
+    method <- if (is_default && has_design(evidence)) "hybrid" else method
+    found <- formula_limits(evidence, method, options, scale_of(curve))
   }
-  new_interval(limits, "auc", options, list(method = method, auc = curve$auc))
+  new_interval(found$limits, "auc", options, c(list(method = method, auc = curve$auc), found$about))
 }
 
 #' The lower limit, the median and the upper limit of an area
 #' @param values (matrix) Its replicates, in one row.
-#' @param area (number) The full area, for a warning.
+#' @param evidence (list) From `new_evidence()`, on the full area.
 #' @param options (list) From `ci_options()`.
+#' @return The `limits`, and attributes that say more `about` them.
 #' @noRd
-bootstrap_limits <- function(values, area, options) {
+bootstrap_limits <- function(values, evidence, options) {
   if (isTRUE(stats::var(values[1L, ]) == 0)) {
-    warn_degenerate(0, area, "ci.auc()")
+    warn_degenerate(0, evidence$estimate, "ci.auc()")
+  } else {
+    warn_fragile_interval(evidence, "a bootstrap interval")
   }
-  percentiles(values, options$conf.level)[1L, ]
+  list(
+    limits = percentiles(values, options$conf.level)[1L, ],
+    about = cluster_column(evidence$clusters)
+  )
 }
 
-#' The lower limit, the area and the upper limit, as proportions
-#' @param estimates (list) From `estimate_study()`, of one area.
-#' @param method (string) One of `area_interval_methods`.
+#' The lower limit, the area and the upper limit
+#' @param method (string) A name of `area_intervals`.
+#' @param scale (number) What a rate of one is written as: 1 or 100.
+#' @inherit bootstrap_limits params return
+#' @noRd
+formula_limits <- function(evidence, method, options, scale) {
+  limits <- estimate_limits(evidence, method, options$conf.level)
+  if (anyNA(limits) || (method %in% c("delong", "logit") && evidence$variance == 0)) {
+    warn_degenerate(evidence$variance, evidence$estimate, "ci.auc()")
+  } else if (method == "delong") {
+    warn_fragile_interval(evidence, "DeLong's interval")
+  } else if (method == "hybrid") {
+    warn_few_weighted(evidence)
+  }
+  list(
+    limits = c(limits$low, evidence$estimate, limits$high) * scale,
+    about = c(if (method == "hybrid") evidence["df"], cluster_column(evidence$clusters))
+  )
+}
+
+#' @param name (string) The interval.
 #' @inheritParams bootstrap_limits
 #' @noRd
-formula_limits <- function(estimates, method, options) {
-  each <- each_estimate(estimates)
-  limits <- area_limits(each, method, options$conf.level)
-  if (anyNA(limits) || method %in% c("delong", "logit")) {
-    warn_degenerate(each$variance, each$estimate, "ci.auc()")
+warn_fragile_interval <- function(evidence, name) {
+  if (isTRUE(is_fragile_area(evidence))) {
+    warn_small_sample(
+      evidence,
+      paste(name, "covers the true area too rarely at an area of", signif(evidence$estimate, 2L)),
+      "For the full area, ci.auc(method = \"hybrid\") keeps its level."
+    )
   }
-  c(limits$low, each$estimate, limits$high)
 }

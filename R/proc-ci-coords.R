@@ -3,6 +3,9 @@
 #' Bootstrap intervals of any coordinates of [coords()]. With `x = "best"` the best point is found
 #' again in each replicate, so the intervals include the uncertainty of that choice.
 #'
+#' Predictive values and accuracy depend on the prevalence, which a stratified bootstrap holds
+#' fixed. Their intervals are then too narrow, and a warning says to set `boot.stratified = FALSE`.
+#'
 #' @param roc (roc or smooth.roc) A curve, or [data or a list of curves][forwarding].
 #' @param x (numeric or string) Values of `input`, or `"best"`.
 #' @param best.policy (string) If a replicate has several best points: `"stop"`, `"omit"` the
@@ -15,7 +18,7 @@
 #'   upper limit for each `x`.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.coords(curve, 0.5, ret = c("ppv", "npv"))
+#' ci.coords(curve, 0.5, ret = c("ppv", "npv"), boot.stratified = FALSE)
 #' ci.coords(curve, "best", ret = "threshold", best.policy = "random")
 #' @rawNamespace S3method(ci, coords)
 #' @export ci.coords
@@ -60,7 +63,6 @@ ci_coords_of_curve <- function(
   rule <- best_rule(best.method, best.weights)
   rule$policy <- choose_one(best.policy, c("stop", "omit", "random"), "best.policy")
   measure <- point_measure(curve, x, input, rule)
-  warn_separated(curve, "ci.coords()")
   parts <- bootstrap_curves(list(curve), list(measure), options)[[1L]]
   replicates <- replicate_coordinates(parts, curve, ret, rule$ratio)
   is_failed <- is.na(colSums(abs(do.call(rbind, replicates))))
@@ -68,7 +70,35 @@ ci_coords_of_curve <- function(
     warn_failed_replicates(is_failed)
   }
   limits <- lapply(replicates, percentiles, options$conf.level, if (length(x) > 1L) as.character(x))
+  warn_about_rates(curve, limits, measure, options)
   new_interval(limits, "coords", options, list(input = input, x = x, ret = ret, roc = curve))
+}
+
+#' @param limits (list) For each coordinate, its matrix of limits.
+#' @param measure (list) From `point_measure()`.
+#' @param options (list) From `ci_options()`.
+#' @inheritParams point_measure
+#' @noRd
+warn_about_rates <- function(curve, limits, measure, options) {
+  rates <- list(
+    specificity = c("specificity", "1-specificity", "tnr", "fpr"),
+    sensitivity = c("sensitivity", "1-sensitivity", "tpr", "fnr", "recall"),
+    mixed = c("accuracy", "1-accuracy", "npv", "1-npv", "ppv", "1-ppv", "precision", "fdr")
+  )
+  mixed <- intersect(names(limits), rates$mixed)
+  if (length(mixed) > 0L && options$boot.stratified) {
+    warn(
+      "fixed_prevalence",
+      "A stratified bootstrap gives every replicate the same prevalence, so the intervals of
+       {quoted(mixed)} are too narrow if another sample would have another one.",
+      "Set boot.stratified = FALSE."
+    )
+  }
+  # The rate at which the curve is read is fixed, and has no width for that reason.
+  varying <- unlist(rates[setdiff(names(rates), measure$axis)])
+  targets <- measure$targets %||% 1
+  is_end <- if (is.null(measure$axis)) is.infinite(targets) else targets == 0
+  warn_no_width(curve, limits[names(limits) %in% varying], is_end)
 }
 
 #' @param curve (roc or smooth.roc) A curve.

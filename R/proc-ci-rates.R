@@ -87,13 +87,9 @@ rate_interval <- function(curve, kind, at, options) {
     at[[1L]],
     names(at)
   )
-  warn_separated(curve, paste0("ci.", kind, "()"))
   values <- curve_replicates(list(curve), list(measure), options)
   labels <- paste0(at[[1L]], if (curve$percent) "%")
-  new_interval(
-    percentiles(values, options$conf.level, labels),
-    kind,
-    options,
-    c(at, list(roc = curve))
-  )
+  limits <- percentiles(values, options$conf.level, labels)
+  warn_no_width(curve, list(limits), at[[1L]] == 0)
+  new_interval(limits, kind, options, c(at, list(roc = curve)))
 }

@@ -45,11 +45,11 @@ ci_thresholds_of_curve <- function(
     thresholds <- structure(curve$thresholds[thresholds], logical = thresholds)
   }
   at <- read_query(curve, thresholds, "threshold", "thresholds")$targets
-  warn_separated(curve, "ci.thresholds()")
   limits <- lapply(threshold_limits(curve, at, options), function(part) {
     rownames(part) <- at
     part * scale_of(curve)
   })
+  warn_no_width(curve, limits, is.infinite(at))
   new_interval(limits, "thresholds", options, list(thresholds = thresholds, roc = curve))
 }
 

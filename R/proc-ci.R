@@ -7,7 +7,8 @@
 #' the cases; an unstratified one draws once over all rows. After the same `set.seed()` the digits
 #' therefore equal pROC's, with any number of threads. Limits are percentiles, by the default
 #' definition of `quantile()`. Replicates that lack a class are dropped with a warning. Smoothed
-#' curves are smoothed again in each replicate.
+#' curves are smoothed again in each replicate. A rate of 0 or 1 is the same in every replicate, so
+#' its interval has no width: a warning says so if that affects over a tenth of the points.
 #'
 #' With `cluster`, whole clusters are drawn; the strata are then the clusters of controls, those of
 #' cases, and the mixed ones. Rows keep their `weights`. `counts` are expanded to subjects, of which

@@ -39,16 +39,31 @@ interval_parts <- function(x) {
   )
 }
 
+#' Warn of bootstrap intervals that have no width because a rate is 0 or 1
+#'
+#' A grid over the whole curve always meets such a rate at its ends, so a tenth of the points may.
 #' @param curve (roc or smooth.roc) A curve.
-#' @param caller (string) The function that the user called.
+#' @param limits (list) For each rate, a matrix of limits with a row for each point.
+#' @param is_end (logical) The points at which every curve has such a rate.
 #' @noRd
-warn_separated <- function(curve, caller) {
+warn_no_width <- function(curve, limits, is_end) {
+  remedy <- "choose_threshold() gives intervals with width, as binom.test() does for counts."
   if (!is_smoothed(curve) && full_area(curve) %in% 0:1) {
-    warn(
+    return(warn(
       "degenerate",
-      "The score separates the classes completely, so every replicate does too, and {caller} gives
-       intervals of no width.",
-      "choose_threshold() gives intervals with width."
+      "The score separates the classes completely, so every replicate does too, and the intervals
+       have no width.",
+      remedy
+    ))
+  }
+  lacks_width <- function(rate) rate[, 1L] == rate[, 3L] & rate[, 1L] %in% c(0, scale_of(curve))
+  count <- sum(Reduce(`|`, lapply(limits, lacks_width), FALSE) & !is_end, na.rm = TRUE)
+  if (count > sum(!is_end) / 10) {
+    warn(
+      "no_width",
+      "At {count} point{?s} a rate is 0% or 100% in nearly every replicate, so its interval has no
+       width. Another sample would still differ.",
+      remedy
     )
   }
 }

@@ -56,7 +56,7 @@ row_counts_of_multiclass <- function(x) count_rows(study_of_multiclass(x), joint
 ci_auc_of_multiclass <- function(
   roc,
   conf.level = 0.95,
-  method = c("delong", "bootstrap", "logit"),
+  method = c("delong", "bootstrap", "logit", "hybrid"),
   boot.n = 2000,
   boot.stratified = TRUE,
   reuse.auc = TRUE,
@@ -79,14 +79,37 @@ ci_auc_of_multiclass <- function(
   )
   measure <- new_measure("multiclass", settings)
   require_support(study, measure)
-  method <- choose_method(method, c("delong", "bootstrap", "logit"), list(list(auc = area)))
+  choices <- c("hybrid", "delong", "bootstrap", "logit")
+  method <- choose_method(if (length(method) == 1L) method, choices, list(list(auc = area)))
+  full <- replace(measure, "of", list(new_measure("auc")))
+  evidence <- new_evidence(estimate_study(study, full))
   if (method == "bootstrap") {
     subjects <- subset_study(study, which(is_usable(study)))
     values <- replicate_values(bootstrap(list(subjects), list(list(measure)), options))
-    limits <- bootstrap_limits(correct_area(values, spec, scale, TRUE), area / scale, options)
+    found <- bootstrap_limits(correct_area(values, spec, scale, TRUE) * scale, evidence, options)
   } else {
     warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    limits <- formula_limits(estimate_study(study, measure), method, options)
+    found <- formula_limits(evidence, method, options, scale)
   }
-  new_interval(limits * scale, "auc", options, list(method = method, auc = area))
+  warn_guessed_pairs(flatten_curves(result$rocs))
+  new_interval(found$limits, "auc", options, c(list(method = method, auc = area), found$about))
+}
+
+#' Warn of pairs of classes whose direction was guessed, and could as well be the other
+#' @param curves (list) The curves that a multiclass area averages.
+#' @noRd
+warn_guessed_pairs <- function(curves) {
+  is_doubtful <- function(curve) {
+    was_guessed(curve) &&
+      isTRUE(hybrid_limits(new_evidence(estimate_study(study_of(curve))), 0.95)$low < 0.5)
+  }
+  doubtful <- sum(vapply(curves, is_doubtful, NA))
+  if (doubtful > 0L) {
+    warn(
+      "guessed_direction",
+      "The direction of {doubtful} pair{?s} of classes was guessed from areas close to chance. That
+       raises the mean area, and the interval does not allow for it.",
+      "Set 'direction' in multiclass.roc()."
+    )
+  }
 }

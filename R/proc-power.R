@@ -4,10 +4,14 @@
 #' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the
 #' power.
 #'
-#' One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.
-#' Two curves must be paired; their variances come from [var()], or for a `parslist` from Obuchowski
-#' and McClish's formulas. All solve
+#' One curve is tested against `null.auc` with the binormal variance of Obuchowski, Lieber and
+#' Wians. Two curves must be paired; their variances come from [var()], or for a `parslist` from
+#' Obuchowski and McClish's formulas. All solve
 #' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
+#'
+#' As in pROC, the null for two curves has both like the first, so the result depends on their
+#' order. `symmetric = TRUE` takes the mean of both orders, which is the variance that [roc.test()]
+#' uses. Unless `symmetric` is given, a two-sided result that differs from that by over 2% warns.
 #'
 #' @param roc1,roc2 (roc) One curve, or two paired ones.
 #' @param auc (number) The expected area, as a proportion.
@@ -21,6 +25,9 @@
 #' @param reuse.auc (flag) As for [ci.auc()].
 #' @param method (string) As for [var()], with two curves.
 #' @param ... (any) Arguments of [auc()], `boot.n` and `boot.stratified`.
+#' @param null.auc (number) For one curve, the area under the null: a proportion beside `auc`, and
+#'   in the curve's unit beside a curve. An area that is solved for lies above it.
+#' @param symmetric (flag or NULL) For two curves; see Details.
 #' @return A `power.htest`.
 #' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
 #'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
@@ -28,8 +35,9 @@
 #'   Obuchowski NA, McClish DK (1997). *Statistics in Medicine* 16, 1529-1542.
 #' @examples
 #' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
+#' power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
+#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9, symmetric = TRUE)
 #' @export
 power.roc.test <- function(...) UseMethod("power.roc.test")
 
@@ -46,7 +54,9 @@ power_of_curves <- function(
   alternative = c("two.sided", "one.sided"),
   reuse.auc = TRUE,
   method = c("delong", "bootstrap", "obuchowski"),
-  ...
+  ...,
+  null.auc = NULL,
+  symmetric = NULL
 ) {
   routed <- route_dots(rlang::enquos(...), list(area = area_arguments, boot = bootstrap_arguments))
   study <- study_of(as_curve(roc1, "roc1"))
@@ -56,7 +66,7 @@ power_of_curves <- function(
     warn_idle("kappa", "a 'power' to solve the sample size for")
   }
   if (missing(roc2) || is.null(roc2)) {
-    warn_idle("method", "two curves")
+    warn_idle(c("method", "symmetric"), "two curves")
     curve <- with_area(roc1, reuse.auc, routed$area)
     if (has_partial_area(curve)) {
       abort("unsupported", "The power for one curve needs its full area.")
@@ -69,8 +79,12 @@ power_of_curves <- function(
       sig.level,
       power,
       kappa %||% (sizes[1L] / sizes[2L]),
-      alternative
+      alternative,
+      null.auc = if (!is.null(null.auc)) read_rate(null.auc, "null.auc", scale_of(curve))
     ))
+  }
+  if (!is.null(null.auc)) {
+    abort("argument", "'null.auc' is for one curve. Two are tested for equal areas.")
   }
   curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area)) %||%
     abort("pairing", "The power for two curves needs curves of the same subjects.")
@@ -78,9 +92,15 @@ power_of_curves <- function(
   options <- utils::modifyList(list(boot.n = 2000, boot.stratified = TRUE), as.list(routed$boot))
   covariance <- area_covariance(curves, choose_method(method, variance_methods, curves), options)
   areas <- lapply(curves, function(curve) in_proportions(curve$auc))
-  variances <- difference_variances(covariance * sizes[2L] / scale_of(curves[[1L]])^2)
-  ncases <- if (is_size_known) sizes[2L]
-  solved <- solve_power(areas[[1L]] - areas[[2L]], variances, ncases, sig.level, power, alternative)
+  solved <- solve_two_curves(
+    areas[[1L]] - areas[[2L]],
+    covariance * sizes[2L] / scale_of(curves[[1L]])^2,
+    symmetric,
+    if (is_size_known) sizes[2L],
+    sig.level,
+    power,
+    alternative
+  )
   kappa <- if (is_size_known || is.null(kappa)) sizes[1L] / sizes[2L] else check_kappa(kappa)
   new_power(
     solved,
@@ -104,30 +124,35 @@ power_of_area <- function(
   power = NULL,
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
-  ...
+  ...,
+  null.auc = NULL
 ) {
   route_dots(rlang::enquos(...))
   sizes <- complete_sizes(ncontrols, ncases, kappa)
-  variances <- function(area) {
+  null <- check_number(null.auc %||% 0.5, "null.auc", 0, 1, open = TRUE)
+  variance <- function(area) {
     a <- stats::qnorm(area) * 1.414
-    0.0099 * c(8 + 8 / sizes$kappa, exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa))
+    0.0099 * exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa)
   }
   solve <- function(area, ncases) {
-    solve_power(area - 0.5, variances(area), ncases, sig.level, power, alternative)
+    solve_power(area - null, variance(c(null, area)), ncases, sig.level, power, alternative)
   }
   if (is.null(auc)) {
     if (is.null(sizes$ncases)) {
       abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
     }
     shortfall <- function(area) sizes$ncases - solve(area, NULL)$ncases
-    auc <- stats::uniroot(shortfall, c(0.5, 1 - 1e-16))$root
+    if (shortfall(1 - 1e-16) < 0) {
+      abort("unreachable", "No area reaches that power with so few cases.", "Raise 'ncases'.")
+    }
+    auc <- stats::uniroot(shortfall, c(null, 1 - 1e-16))$root
     solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
   } else {
     auc <- in_proportions(auc)
     area <- check_number(auc, "auc", 0, 1, open = TRUE)
     solved <- solve(area, sizes$ncases)
   }
-  new_power(solved, sizes$kappa, "One ROC curve", list(auc = auc))
+  new_power(solved, sizes$kappa, "One ROC curve", compact(list(auc = auc, null.auc = null.auc)))
 }
 
 #' @rdname power.roc.test
@@ -142,7 +167,8 @@ power_of_parameters <- function(
   power = NULL,
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
-  ...
+  ...,
+  symmetric = NULL
 ) {
   route_dots(rlang::enquos(...))
   ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")
@@ -169,12 +195,16 @@ power_of_parameters <- function(
     binormal_gradient(value[["A2"]], value[["B2"]], unname(value[ranges[3:4]]))
   )
   sizes <- complete_sizes(ncontrols, ncases, kappa)
-  variances <- difference_variances(binormal_unit_covariance(
-    gradients,
-    sizes$kappa,
-    value[c("rn", "ra")]
-  ))
-  solved <- solve_power(value[["delta"]], variances, sizes$ncases, sig.level, power, alternative)
+  covariance <- binormal_unit_covariance(gradients, sizes$kappa, value[c("rn", "ra")])
+  solved <- solve_two_curves(
+    value[["delta"]],
+    covariance,
+    symmetric,
+    sizes$ncases,
+    sig.level,
+    power,
+    alternative
+  )
   new_power(solved, sizes$kappa, "Two ROC curves")
 }
 

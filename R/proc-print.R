@@ -163,14 +163,15 @@ describe_replicates <- function(x) {
 
 #' @export
 print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  method <- switch(
-    attr(x, "method"),
-    delong = "DeLong",
-    logit = "logit",
-    score = "Newcombe's score",
-    hybrid = "logit and score",
+  method <- attr(x, "method")
+  # The hybrid interval that version 0.1.0 saved was another one, and has no degrees of freedom.
+  method <- if (method == "hybrid" && is.null(attr(x, "df"))) {
+    "logit and score"
+  } else if (method == "bootstrap") {
     describe_replicates(x)
-  )
+  } else {
+    area_intervals[[method]]
+  }
   limits <- paste(
     format_rates(x[c(1L, 3L)], digits, attr(attr(x, "auc"), "percent")),
     collapse = "-"

@@ -29,43 +29,90 @@ test_title <- function(name, paired) {
   paste0(name, " test for two ", if (paired) "correlated ", "ROC curves")
 }
 
-#' @param wald (list) From `wald_test()`.
-#' @param conf.level (number) Its level.
+#' The fields of an `htest` that a test of one value gives
+#' @param found (list) From `wald_test()` or `hybrid_test()`, in proportions of `range`.
+#' @param name (string) The statistic's name.
+#' @param range (two numbers) What 0 and 1 are on the user's scale.
+#' @param clusters (number) The number of clusters, or `NA`.
+#' @inheritParams delong_test
 #' @noRd
-test_interval <- function(wald, conf.level) {
-  structure(c(wald$conf.low, wald$conf.high), conf.level = conf.level)
+test_fields <- function(found, name, range, clusters, options) {
+  limits <- range[1L] + diff(range) * c(found$conf.low, found$conf.high)
+  fields <- list(
+    statistic = stats::setNames(found$statistic, name),
+    parameter = c(options$replicates, if (!identical(found$df, Inf)) c(df = found$df)),
+    conf.int = structure(limits, conf.level = options$conf.level),
+    p.value = found$p.value
+  )
+  c(fields, cluster_column(clusters))
+}
+
+#' The test of the difference within a family of two
+#' @param family (list) The family.
+#' @param test (string) "hybrid" or "delong".
+#' @param name (string) What pROC calls the statistic.
+#' @param width (number) What a difference of 1 is on the user's scale.
+#' @param remedy (string) What to type if the sample is too small for pROC's test.
+#' @inheritParams delong_test
+#' @noRd
+test_difference <- function(family, test, name, width, remedy, options) {
+  matrix <- t(c(1, -1))
+  options$null <- options$null / width
+  found <- test_contrasts(family, matrix, options, test)
+  if (!isTRUE(found$std.error > 0)) {
+    warn_degenerate(found$std.error, family$evidence$estimate, "roc.test()")
+  } else if (test == "hybrid") {
+    warn_few_weighted(family$evidence)
+  } else if (is_fragile_test(list(contrasts = found), family, matrix, options)) {
+    warn_small_sample(family$evidence, "this test can give too small a p-value here", remedy)
+  }
+  clusters <- family$evidence$clusters
+  clusters <- if (options$paired) clusters[1L] else sum(clusters)
+  test_fields(found, if (test == "hybrid") "t" else name, c(0, width), clusters, options)
 }
 
 #' @param curves (list) Two curves with their areas.
+#' @param method (string) "delong" or "hybrid".
 #' @param options (list) The checked options.
 #' @noRd
-delong_test <- function(curves, options) {
-  studies <- options$studies
+delong_test <- function(curves, method, options) {
   family <- if (options$paired) {
-    paired_families(estimate_together(studies))[[1L]]
+    paired_families(estimate_together(options$studies))[[1L]]
   } else {
-    independent_family(estimate_apart(studies))
+    independent_family(estimate_apart(options$studies))
   }
-  difference <- as.list(apply_contrast(c(1, -1), family))
-  warn_degenerate(difference$variance, family$estimate, "roc.test()")
-  scale <- scale_of(curves[[1L]])
-  wald <- wald_test(
-    difference$estimate * scale,
-    difference$variance * scale^2,
-    options$null,
-    options$alternative,
-    options$conf.level,
-    difference$df
+  test <- if (options$is_default && has_design(family$evidence)) "hybrid" else method
+  remedy <- "Set method = \"hybrid\", which keeps its level."
+  name <- if (options$paired) "Z" else "D"
+  c(
+    list(
+      estimate = named_areas(curves),
+      null.value = c("difference in AUC" = options$null),
+      method = test_title(if (test == "hybrid") "Hybrid" else "DeLong's", options$paired)
+    ),
+    test_difference(family, test, name, scale_of(curves[[1L]]), remedy, options)
   )
-  list(
-    estimate = named_areas(curves),
-    null.value = c("difference in AUC" = options$null),
-    statistic = stats::setNames(wald$statistic, if (options$paired) "Z" else "D"),
-    parameter = if (!options$paired) c(df = nan_to_na(difference$df)),
-    method = test_title("DeLong's", options$paired),
-    conf.int = test_interval(wald, options$conf.level),
-    p.value = wald$p.value
-  )
+}
+
+#' What the least and the most area are, on the curve's own scale
+#' @param curve (roc or smooth.roc) A curve with its area.
+#' @noRd
+area_range <- function(curve) {
+  spec <- spec_of(curve$auc)
+  scale <- scale_of(curve)
+  width <- if (is.null(spec)) 1 else (spec$limits[1L] - spec$limits[2L]) / scale
+  correct_area(c(0, width), spec, scale, TRUE) * scale
+}
+
+#' Estimates and their replicates as a family, in proportions of their range
+#' @param curves (list) The curves that were resampled.
+#' @param observed,values (numeric, matrix) The estimates, and their replicates as columns.
+#' @param range (two numbers) The least and the most that they can be.
+#' @param measure (list) What they are.
+#' @noRd
+resampled_family <- function(curves, observed, values, range, measure) {
+  to_share <- function(value) (value - range[1L]) / diff(range)
+  replicate_family(to_share(observed), to_share(values), lapply(curves, study_of), measure)
 }
 
 #' @inheritParams delong_test
@@ -77,6 +124,8 @@ bootstrap_test <- function(curves, method, options) {
     quantity <- "AUC"
     observed <- unname(named_areas(curves))
     values <- bootstrap_areas(curves, options)
+    measures <- Map(area_measure, lapply(curves, function(curve) spec_of(curve$auc)), scales)
+    range <- range(mapply(function(curve, scale) area_range(curve) / scale, curves, scales))
   } else {
     at <- options[[method]]
     if (!is.numeric(at) || length(at) != 1L) {
@@ -90,24 +139,20 @@ bootstrap_test <- function(curves, method, options) {
     measures <- Map(rate_measure, curves, method, at * (scales / scales[1L]))
     observed <- vapply(Map(measure_curve, curves, measures), `[[`, 0, "value")
     values <- curve_replicates(curves, measures, options)
+    range <- 0:1
   }
-  signs <- c(1, -1) * scales[1L] / scales
-  variance <- stats::var(signs[1L] * values[1L, ] + signs[2L] * values[2L, ])
-  warn_degenerate(variance, vapply(curves, full_area, 0), "roc.test()")
-  wald <- wald_test(
-    sum(signs * observed),
-    variance,
-    options$null,
-    options$alternative,
-    options$conf.level
-  )
-  list(
-    estimate = named_areas(curves),
-    null.value = stats::setNames(options$null, paste("difference in", quantity)),
-    method = test_title(capitalise(method), options$paired),
-    statistic = c(D = wald$statistic),
-    parameter = unlist(options[bootstrap_arguments]),
-    p.value = wald$p.value
+  family <- resampled_family(curves, observed / scales, values / scales, range, measures[[1L]])
+  test <- if (has_design(family$evidence)) "hybrid" else "delong"
+  title <- if (test == "hybrid") paste("Hybrid", method) else capitalise(method)
+  remedy <- "For the full areas, method = \"hybrid\" keeps its level."
+  options$replicates <- unlist(options[bootstrap_arguments])
+  c(
+    list(
+      estimate = named_areas(curves),
+      null.value = stats::setNames(options$null, paste("difference in", quantity)),
+      method = test_title(title, options$paired)
+    ),
+    test_difference(family, test, "D", diff(range) * scales[1L], remedy, options)
   )
 }
 
@@ -171,7 +216,7 @@ ranked_study <- function(study, ties) {
 }
 
 #' @param curve (roc or smooth.roc) A curve with its area.
-#' @param method (string) "delong" or "bootstrap".
+#' @param method (string) "hybrid", "delong" or "bootstrap".
 #' @param null.auc (number or NULL) As the user gave it.
 #' @inheritParams delong_test
 #' @noRd
@@ -182,8 +227,15 @@ test_one_curve <- function(curve, method, null.auc, options) {
     null <- check_number(null.auc, "null.auc", 0, scale)
     warn_if_proportion(null, "null.auc", scale)
   }
-  variance <- area_covariance(list(curve), method, options)[[1L]]
-  warn_degenerate(variance, full_area(curve), "roc.test()")
+  range <- area_range(curve)
+  evidence <- if (method == "bootstrap") {
+    options$replicates <- unlist(options[bootstrap_arguments])
+    values <- bootstrap_areas(list(curve), options)
+    measure <- area_measure(spec_of(curve$auc), scale)
+    resampled_family(list(curve), as.numeric(curve$auc), values, range, measure)$evidence
+  } else {
+    new_evidence(estimate_together(list(study_of(curve))))
+  }
   is_doubled <- options$alternative != "two.sided" && was_guessed(empirical(curve))
   if (is_doubled) {
     warn(
@@ -193,16 +245,37 @@ test_one_curve <- function(curve, method, null.auc, options) {
     )
   }
   level <- if (is_doubled) (1 + options$conf.level) / 2 else options$conf.level
-  wald <- wald_test(as.numeric(curve$auc), variance, null, options$alternative, level)
-  list(
-    estimate = named_areas(list(curve)),
-    null.value = c(AUC = null),
-    statistic = stats::setNames(wald$statistic, if (method == "delong") "Z" else "D"),
-    parameter = if (method == "bootstrap") unlist(options[bootstrap_arguments]),
-    method = paste(if (method == "delong") "DeLong's" else "Bootstrap", "test for one ROC curve"),
-    conf.int = pmin(pmax(test_interval(wald, options$conf.level), 0), scale),
-    p.value = min(1, wald$p.value * (1 + is_doubled))
+  found <- test_estimate(evidence, (null - range[1L]) / diff(range), method, options, level)
+  found$p.value <- min(1, found$p.value * (1 + is_doubled))
+  found[c("conf.low", "conf.high")] <- list(max(found$conf.low, 0), min(found$conf.high, 1))
+  title <- c(hybrid = "Hybrid", delong = "DeLong's", bootstrap = "Hybrid bootstrap")[[method]]
+  c(
+    list(
+      estimate = named_areas(list(curve)),
+      null.value = c(AUC = null),
+      method = paste(title, "test for one ROC curve")
+    ),
+    test_fields(found, if (method == "delong") "Z" else "t", range, evidence$clusters, options)
   )
+}
+
+#' @param evidence (list) From `new_evidence()`, on one estimate.
+#' @param null,level (number) Its value under the null, and the confidence level.
+#' @inheritParams test_one_curve
+#' @noRd
+test_estimate <- function(evidence, null, method, options, level) {
+  variance <- evidence$variance
+  if (is.na(variance) || (method == "delong" && variance == 0)) {
+    warn_degenerate(variance, evidence$estimate, "roc.test()")
+  } else if (method == "delong") {
+    warn_fragile_interval(evidence, "DeLong's interval")
+  } else {
+    warn_few_weighted(evidence)
+  }
+  if (method == "delong") {
+    return(wald_test(evidence$estimate, variance, null, options$alternative, level))
+  }
+  hybrid_test(evidence, null, options$alternative, level)
 }
 
 #' @param spec (list or NULL) From `area_spec()`.

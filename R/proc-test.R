@@ -8,9 +8,12 @@
 #' | `"sensitivity"` | Equal specificities at `sensitivity` | As for the bootstrap |
 #' | `"specificity"` | Equal sensitivities at `specificity` | As for the bootstrap |
 #' | `"venkatraman"` | The curves coincide | The summed difference in error rates, by permutation |
+#' | `"hybrid"` | Equal areas | [A t test, checked by a score test][rustroc-inference] |
 #'
-#' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves. For three or
-#' more curves, see [compare_auc()].
+#' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves. These are
+#' pROC's tests, and a warning says when the sample is too small for them. For one curve, and for
+#' curves with weights or clusters, the default is `"hybrid"`, and the bootstrap's variance goes
+#' through the hybrid test too. For three or more curves, see [compare_auc()].
 #'
 #' @section Pairing:
 #' [are.paired()] decides whether the test is paired. If it is not, yet both curves have the same
@@ -43,8 +46,9 @@
 #' @param formula,data (formula, data frame) `response ~ predictor1 + predictor2`, and its columns.
 #' @inheritParams ci.auc
 #' @param ... (any) Arguments of [auc()] and [roc()].
-#' @return An `htest`, with the curves that were compared as `roc1` and `roc2`. DeLong's tests, and
-#'   tests of one curve, have a `conf.int` on the side of the alternative.
+#' @return An `htest`, with the curves that were compared as `roc1` and `roc2`. All tests but
+#'   Venkatraman's have a `conf.int` on the side of the alternative, which holds the values that the
+#'   test accepts. A hybrid test has `df` in `parameter`. With clusters there is `n.clusters`.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #'
 #'   Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver operating
@@ -71,7 +75,7 @@ roc.test <- function(...) UseMethod("roc.test")
 test_curves <- function(
   roc1,
   roc2,
-  method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity"),
+  method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity", "hybrid"),
   sensitivity = NULL,
   specificity = NULL,
   alternative = c("two.sided", "less", "greater"),
@@ -99,7 +103,8 @@ test_curves <- function(
     }
     warn_idle("paired", "two curves")
     curves <- list(roc1 = with_area(roc1, reuse.auc, routed$area))
-    method <- choose_method(if (length(method) == 1L) method, c("delong", "bootstrap"), curves)
+    choices <- c("hybrid", "delong", "bootstrap")
+    method <- choose_method(if (length(method) == 1L) method, choices, curves)
     warn_idle_options(method)
     test <- test_one_curve(curves$roc1, method, null.auc, options)
     return(new_test(c(test, curves), data_names, options, lapply(curves, study_of), NULL))
@@ -125,11 +130,13 @@ test_curves <- function(
     check_number(margin, "margin", -scale, scale),
     options$alternative
   )
+  options$is_default <- length(method) != 1L
   method <- choose_method(method, eval(formals()$method), curves)
   warn_idle_options(method)
   test <- switch(
     method,
-    delong = delong_test(unname(curves), options),
+    hybrid = ,
+    delong = delong_test(unname(curves), method, options),
     venkatraman = venkatraman_test(unname(curves), options),
     bootstrap_test(unname(curves), method, options)
   )
@@ -148,7 +155,7 @@ warn_idle_options <- function(method, frame = parent.frame()) {
   for (axis in setdiff(c("sensitivity", "specificity"), method)) {
     warn_idle(axis, paste0("method = \"", axis, "\""), frame)
   }
-  if (method == "delong") {
+  if (method %in% c("delong", "hybrid")) {
     warn_idle(bootstrap_arguments, "method = \"bootstrap\"", frame)
   }
   if (method == "venkatraman") {

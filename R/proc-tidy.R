@@ -113,16 +113,18 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
     return(rescale(list2DF(columns), scale_of(curve)))
   }
   values <- bootstrap_areas(list(curve), list(boot.n = 2000, boot.stratified = TRUE))
-  limits <- percentiles(values, options$conf.level)
-  sizes <- subject_counts(study)
-  data.frame(
+  evidence <- new_evidence(estimate_study(study))
+  found <- bootstrap_limits(values, evidence, options)
+  columns <- list(
     estimate = as.numeric(curve$auc),
     std.error = stats::sd(values),
-    conf.low = limits[1L],
-    conf.high = limits[3L],
-    n.cases = sizes[2L],
-    n.controls = sizes[1L]
+    conf.low = found$limits[[1L]],
+    conf.high = found$limits[[3L]],
+    n.cases = evidence$subjects[2L],
+    n.controls = evidence$subjects[1L],
+    df = Inf
   )
+  list2DF(c(columns, found$about))
 }
 
 #' @rdname tidy.roc

@@ -13,9 +13,10 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   }
   show <- function(columns) print(list2DF(columns), row.names = FALSE)
 
+  is_hybrid <- identical(x$test, "hybrid")
   design <- if (x$paired) "paired" else "unpaired (independent samples)"
   writeLines(c(
-    paste("DeLong comparison of AUCs:", design),
+    paste(if (is_hybrid) "Comparison" else "DeLong comparison", "of AUCs:", design),
     x$classes,
     describe_row_counts(x$row.counts),
     ""
@@ -25,19 +26,21 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     columns_before(areas, "estimate"),
     list(AUC = number(areas$estimate), SE = number(areas$std.error)),
     interval(areas),
-    list(cases = format_count(areas$n.cases), controls = format_count(areas$n.controls))
+    list(cases = format_count(areas$n.cases), controls = format_count(areas$n.controls)),
+    if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
   ))
-  writeLines(c("", describe_global(x$global), ""))
+  writeLines(c("", describe_global(x$global, is_hybrid), ""))
   contrasts <- x$contrasts
   show(c(
     columns_before(contrasts, "estimate"),
     list(difference = number(contrasts$estimate)),
     interval(contrasts),
-    list(
+    compact(list(
       statistic = sprintf("%.2f", contrasts$statistic),
+      df = if (any(is.finite(contrasts$df))) round(contrasts$df, 1L),
       p = format_p(contrasts$p.value),
       `adjusted p` = format_p(contrasts$p.adjusted)
-    )
+    ))
   ))
   relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
   cat(sprintf(
@@ -46,7 +49,28 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     format(options$null),
     options$p.adjust.method
   ))
+  # A comparison that version 0.1.0 saved does not say which test it holds.
+  if (!is.null(x$test)) {
+    writeLines(describe_methods(x))
+  }
   invisible(x)
+}
+
+#' @param x (rustroc_comparison) A comparison.
+#' @noRd
+describe_methods <- function(x) {
+  tests <- if (x$test == "delong") {
+    c(if (x$paired) "DeLong's z" else "Welch's t", "DeLong's chi-square")
+  } else {
+    c(area_intervals[["hybrid"]], paste("hybrid,", if (x$paired) "Hotelling's F" else "Box's F"))
+  }
+  sprintf(
+    "AUC intervals: %s. Differences: %s. Global test: %s.",
+    area_intervals[[x$options$method]],
+    tests[1L],
+    tests[2L]
+  ) |>
+    strwrap(getOption("width"))
 }
 
 #' The columns that say what a row is about
@@ -60,14 +84,16 @@ columns_before <- function(table, first) table[seq_len(match(first, names(table)
 format_p <- function(p) replace(sprintf("%.4f", p), which(p < 1e-4), "<0.0001")
 
 #' @param global (data frame) A comparison's global tests.
+#' @param is_f (flag) Whether their statistic is F.
 #' @noRd
-describe_global <- function(global) {
+describe_global <- function(global, is_f) {
   groups <- group_labels(columns_before(global, "statistic"))
   sprintf(
-    "Global test%s: chi-square = %.2f, df = %s, p %s",
+    "Global test%s: %s = %.2f, df = %s, p %s",
     if (length(groups) > 0L) paste0(" (", groups, ")") else "",
+    if (is_f) "F" else "chi-square",
     global$statistic,
-    global$df,
+    if (is_f) paste(round(global$df, 1L), "and", round(global$df.residual, 1L)) else global$df,
     sub("^([^<])", "= \\1", format_p(global$p.value))
   )
 }

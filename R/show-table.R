@@ -1,11 +1,17 @@
 # A table of results, which also says what it was computed from.
 
 #' @param table (data frame) The results.
-#' @param classes (string) From `describe_classes()`.
-#' @param row_counts (data frame) From `count_rows()`.
+#' @param intervals (string) From `describe_intervals()`.
+#' @param classes (string or NULL) From `describe_classes()`.
+#' @param row_counts (data frame or NULL) From `count_rows()`.
 #' @noRd
-new_table <- function(table, classes, row_counts) {
-  about <- list(classes = classes, row.counts = row_counts, size = nrow(table))
+new_table <- function(table, intervals, classes = NULL, row_counts = NULL) {
+  about <- list(
+    intervals = intervals,
+    classes = classes,
+    row.counts = row_counts,
+    size = nrow(table)
+  )
   structure(table, about = about, class = c("rustroc_table", "data.frame"))
 }
 
@@ -21,7 +27,7 @@ about_table <- function(table) {
 print.rustroc_table <- function(x, ...) {
   NextMethod()
   about <- about_table(x)
-  writeLines(c(about$classes, describe_row_counts(about$row.counts)))
+  writeLines(c(about$intervals, about$classes, describe_row_counts(about$row.counts)))
   invisible(x)
 }
 

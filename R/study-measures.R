@@ -4,26 +4,16 @@
 # * `label`, for messages;
 # * `sources`, where the rows may be (see study-object.R), if not only in memory;
 # * `designs`, the parts of a design that it honours, if not all;
-# * `in_tables`, if auc_table() offers it, and then `limits`, unless it has the area's intervals.
+# * `in_tables`, if auc_table() offers it;
+# * `model`, for its variance in small samples (see null_variance.rs), if not that of a proportion.
 measures <- list(
   auc = list(
     label = "The area",
     sources = c("rows", "table", "tally", "thinned"),
-    in_tables = TRUE
-  ),
-  ks = list(
-    label = "The Kolmogorov-Smirnov distance",
     in_tables = TRUE,
-    # A largest gap is biased upwards, so the lower limit allows for the error at every threshold
-    # at once (Dvoretzky, Kiefer and Wolfowitz's bound). The upper limit needs only one threshold.
-    limits = function(estimate, controls, cases, conf.level) {
-      spread <- sqrt(1 / controls + 1 / cases)
-      list(
-        low = pmax(estimate - spread * sqrt(log(2 / (1 - conf.level)) / 2), 0),
-        high = pmin(estimate + spread * stats::qnorm((1 + conf.level) / 2) / 2, 1)
-      )
-    }
+    model = "area"
   ),
+  ks = list(label = "The Kolmogorov-Smirnov distance", in_tables = TRUE, model = "distance"),
   partial.auc = list(label = "A partial area"),
   average.precision = list(label = "Average precision"),
   multiclass = list(label = "The multiclass interval", designs = character()),

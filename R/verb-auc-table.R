@@ -1,16 +1,16 @@
 #' Areas of many markers in many groups
 #'
 #' The area of each marker in each group, with its DeLong standard error and an interval that holds
-#' its level in small samples. Each marker uses the rows where it is present. A lazy table is
-#' computed in its database: see `vignette("large-data")`.
+#' [its level in small samples][rustroc-inference]. Each marker uses the rows where it is present. A
+#' lazy table is computed in its database: see `vignette("large-data")`.
 #'
 #' @inherit auc_score details
 #' @section The Kolmogorov-Smirnov distance:
 #' `measure = "ks"` gives the largest gap between the distribution functions of the controls and of
 #' the cases, which is the statistic of [stats::ks.test()]. It does not depend on `direction`. The
 #' standard error is that of the gap at the threshold where it is largest. Because a largest gap is
-#' biased upwards, the interval reaches further down than up, and it is conservative. It is not
-#' computed in a database.
+#' biased upwards, the interval reaches further down than up: its lower limit allows for the error
+#' at every threshold at once. It is not computed in a database.
 #' @param data (data frame or dbplyr lazy table) The data. Its dplyr groups act as `by`.
 #' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns.
 #' @param by (columns or NULL) The columns that define groups: bare names such as `c(site, sex)`,
@@ -22,8 +22,9 @@
 #' @param measure (string) `"auc"`, or `"ks"` for the Kolmogorov-Smirnov distance.
 #' @inheritParams auc_score
 #' @return A data frame: the `by` columns, `marker`, `measure` if that was given, `estimate`,
-#'   `std.error`, `conf.low`, `conf.high`, `n.cases` and `n.controls`. A group that lacks a class
-#'   has `NA`, with one warning for all of them. The print names the case class and any rows that
+#'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
+#'   freedom `df`, and with `cluster` also `n.clusters`. A group that lacks a class has `NA`, with
+#'   one warning for all of them. The print names the interval, the case class and any rows that
 #'   were left out; [row_counts()] has their numbers.
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
@@ -46,8 +47,9 @@ auc_table <- function(
   route_dots(rlang::enquos(...), report = abort)
   options <- interval_options(method, conf.level)
   chosen <- table_measure(measure)
-  if (!is.null(chosen$limits)) {
+  if (chosen$name != "auc") {
     warn_idle("method", "measure = \"auc\"")
+    options$method <- "hybrid"
   }
   columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
   study <- study_of_table(data, formula, columns, levels, direction)
@@ -58,6 +60,7 @@ auc_table <- function(
   used <- rowSums(matrix(colSums(estimates$subjects), length(study$markers)))
   new_table(
     bind_groups(group_keys(study), c(keys, results)),
+    describe_intervals(options$conf.level, area_intervals[[options$method]]),
     describe_classes(study),
     name_row_counts(count_rows(study, joint = FALSE, used), study$markers)
   )

@@ -15,13 +15,17 @@
 #' Call a subject a case when its score is at or above the threshold, or at or below it if the
 #' curve's direction is `">"`. A threshold is infinite if it is best to treat everyone alike.
 #'
-#' Intervals are Wilson's, which keep their width at 100%. With weights or clusters they use Korn
-#' and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV
-#' combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#' The threshold was chosen for doing well on these data, so its rates are optimistic. The
+#' `"adjusted"` intervals allow for that. They are Clopper and Pearson's, with the lower limit's
+#' chance of error divided by the number of thresholds, up to five. `"wilson"` treats the threshold
+#' as fixed beforehand, and covered as little as 76% in simulations.
 #'
-#' The threshold was chosen for doing well on these data, so these figures are optimistic. With
-#' `boot.n`, it is chosen again in each bootstrap replicate and tried on the subjects left out.
-#' A replicate with tied thresholds takes the middle one.
+#' With weights or clusters, both use Korn and Graubard's effective sample size, and `"adjusted"`
+#' also their allowance for few degrees of freedom. At a stated prevalence, the intervals of PPV and
+#' NPV combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#'
+#' With `boot.n`, the threshold is chosen again in each bootstrap replicate and tried on the
+#' subjects left out. A replicate with tied thresholds takes the middle one.
 #'
 #' @param curve (roc or list) A curve, or a named list of curves.
 #' @param criterion (string) See above.
@@ -32,10 +36,12 @@
 #' @param conf.level (number) The confidence level, as a proportion.
 #' @param boot.n (whole number) Replicates for the out-of-bag estimates, or 0 for none.
 #' @param ... (any) Must be empty.
+#' @param method (string) The intervals; see Details.
 #' @return A data frame with a row for each best threshold; a message reports a tie. It has
 #'   `threshold`; `sensitivity`, `specificity`, `ppv` and `npv`, each also with `.low` and `.high`;
 #'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
 #'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
+#'   With weights or clusters, adjusted intervals add their `df`; clusters add `n.clusters`.
 #'   For a list, the first column, `marker`, names each row's curve.
 #' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
 #'
@@ -59,7 +65,8 @@ choose_threshold <- function(
   prevalence = NULL,
   conf.level = 0.95,
   boot.n = 0,
-  ...
+  ...,
+  method = c("adjusted", "wilson")
 ) {
   route_dots(rlang::enquos(...), report = abort)
   is_list <- is_result_list(curve)
@@ -71,6 +78,7 @@ choose_threshold <- function(
       read_rate(min.specificity, "min.specificity", scale),
       read_rate(min.sensitivity, "min.sensitivity", scale)
     ),
+    method = choose_one(method, names(threshold_intervals), "method"),
     conf.level = check_level(conf.level, open = TRUE),
     boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
   )
@@ -82,12 +90,21 @@ choose_threshold <- function(
     named_table <- function(view, marker) {
       cbind(marker, threshold_table(view, options, paste(" of", quoted(marker))))
     }
-    do.call(rbind, unname(Map(named_table, views, names(views))))
+    vctrs::vec_rbind(!!!unname(Map(named_table, views, names(views))))
   } else {
     threshold_table(views[[1L]], options)
   }
-  rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table)))
+  new_table(
+    rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
+    describe_intervals(options$conf.level, threshold_intervals[[options$method]])
+  )
 }
+
+# Each interval's name in print.
+threshold_intervals <- c(
+  adjusted = "Clopper-Pearson, adjusted for the choice of threshold",
+  wilson = "Wilson, as if the threshold were fixed"
+)
 
 #' @param view (list) From `as_view()`.
 #' @param options (list) The checked options. `odds`, controls for each case, only if stated.
@@ -115,10 +132,23 @@ threshold_table <- function(view, options, owner = "") {
     inform("tied_best", "{ties} thresholds{owner} tie for the best. Each has a row.")
   }
   counts <- point_counts(best, study)
-  rates <- rates_with_limits(study, best$threshold, counts, options$odds, options$conf.level)
+  design <- threshold_design(study, options$method)
+  limits_of <- function(share, size) {
+    if (options$method == "wilson") {
+      return(wilson_limits(share, size, options$conf.level))
+    }
+    adjusted_limits(
+      share,
+      size,
+      options$conf.level,
+      design$df %||% Inf,
+      length(points$threshold) - 2
+    )
+  }
+  rates <- rates_with_limits(study, best$threshold, counts, options$odds, limits_of)
   is_limit <- grepl("[.](low|high)$", names(rates))
   tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
-  overall <- c(list(n.tied = ties), tried$rates, tried$limits)
+  overall <- c(list(n.tied = ties), tried$rates, tried$limits, design)
   list2DF(c(
     best["threshold"],
     rates[!is_limit],
@@ -126,6 +156,20 @@ threshold_table <- function(view, options, owner = "") {
     rates[is_limit],
     lapply(overall, rep, ties)
   ))
+}
+
+#' The columns `df` and `n.clusters`, where the design calls for them
+#' @param study (list) The study of a curve.
+#' @param method (string) A name of `threshold_intervals`.
+#' @noRd
+threshold_design <- function(study, method) {
+  if (is.null(study$design$weights %||% study$clusters)) {
+    return(NULL)
+  }
+  evidence <- new_evidence(estimate_study(study))
+  warn_few_weighted(evidence)
+  has_df <- method == "adjusted" && has_design(evidence)
+  c(if (has_df) evidence["df"], cluster_column(evidence$clusters))
 }
 
 #' @param criterion,cost (any) As the user gave them.

@@ -7,10 +7,14 @@
 #' are compared within each group; one marker with `by` compares the groups, as independent samples.
 #' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
 #'
-#' The global statistic is `d' S^- d` for the contrasts `d` and their covariance `S`, on as many
-#' degrees of freedom as `S` has rank, so markers that coincide count once. It tests `contrasts`
-#' jointly if those are given. Contrasts are referred to the normal distribution if paired, and to
-#' Welch's t if not, as in [roc.test()]. Their intervals are not adjusted.
+#' Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
+#' and chi-squared for `d' S^- d`, where `S` is the covariance of the contrasts `d`. Its degrees of
+#' freedom are the rank of `S`, so markers that coincide count once. A warning says when the sample
+#' is too small for them. Everything else gets the [hybrid tests][rustroc-inference], which keep
+#' their level from 6 cases or 3 clusters upward.
+#'
+#' The global test is of all `contrasts` jointly, if those are given. A contrast's interval holds
+#' the values that its test accepts, and is not adjusted.
 #'
 #' @param data (data frame, lazy table or list) A table as for [auc_table()], or a named list of
 #'   curves, whose unit the results and `margin` then have.
@@ -23,12 +27,16 @@
 #' @param alternative,margin (string, number) For the contrasts, as in [roc.test()].
 #' @param paired (flag or NULL) For a list of curves, as in [roc.test()].
 #' @param method (string) The interval of each area; see [ci.auc()].
-#' @return A list of class `rustroc_comparison`, with `paired` and three data frames:
+#' @param test (string) The tests of the contrasts: `"auto"` chooses as above, and `"hybrid"` or
+#'   `"delong"` overrides that. Unpaired, DeLong's contrasts use Welch's t, as in [roc.test()].
+#' @return A list of class `rustroc_comparison`, with `paired`, `test` and three data frames:
 #'   * `estimates`, as from [auc_table()];
-#'   * `global`: `statistic`, `df`, `p.value`;
+#'   * `global`: `statistic`, `df`, `p.value`, and `df.residual`, the denominator's degrees of
+#'     freedom of an F statistic (`Inf` for DeLong's chi-squared);
 #'   * `contrasts`: `contrast`, `estimate`, `std.error`, `conf.low`, `conf.high`, `statistic`,
-#'     `p.value`, `p.adjusted`.
+#'     `p.value`, `p.adjusted`, `df`.
 #'
+#'   With clusters, each also has `n.clusters`.
 #'   [vcov()][tidy.roc] gives the covariance, and [autoplot()][autoplot.roc] a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #' @examples
@@ -56,7 +64,8 @@ compare_auc <- function(
   paired = NULL,
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
-  ...
+  ...,
+  test = c("auto", "hybrid", "delong")
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- c(
@@ -64,6 +73,7 @@ compare_auc <- function(
     list(
       alternative = choose_one(alternative, test_alternatives, "alternative"),
       margin = margin,
+      test = choose_one(test, contrast_tests, "test"),
       p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
     )
   )
@@ -186,7 +196,11 @@ new_comparison <- function(compared, matrix, options) {
   }
   # Groups that are compared with each other form a single family.
   family_keys <- if (compared$paired) compared$groups else list2DF(nrow = 1L)
-  tests <- lapply(families, test_contrasts, matrix, options)
+  test <- options$test
+  if (test == "auto") {
+    test <- if (compared$paired && !has_design(estimates)) "delong" else "hybrid"
+  }
+  tests <- test_families(families, matrix, options, test)
   stack <- function(part) {
     bind_groups(family_keys, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
   }
@@ -201,14 +215,45 @@ new_comparison <- function(compared, matrix, options) {
     }),
     options = options,
     row.counts = compared$row.counts,
-    classes = compared$classes
+    classes = compared$classes,
+    test = test
   )
-  if (any(result$contrasts$std.error == 0, na.rm = TRUE)) {
+  structure(result, class = "rustroc_comparison")
+}
+
+#' The `contrasts` and the `global` test of each family, with one warning of each kind for them all
+#' @param families (list) Families.
+#' @param test (string) "hybrid" or "delong".
+#' @inheritParams new_comparison
+#' @noRd
+test_families <- function(families, matrix, options, test) {
+  basis <- independent_rows(matrix)
+  has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$evidence$clusters))))
+  tests <- lapply(families, function(family) {
+    each <- test_contrasts(family, matrix, options, test)
+    adjusted <- list(p.adjusted = stats::p.adjust(each$p.value, options$p.adjust.method))
+    each <- append(each, adjusted, after = match("p.value", names(each)))
+    found <- list(
+      contrasts = c(list(contrast = rownames(matrix)), each),
+      global = test_jointly(family, basis, test)
+    )
+    if (has_clusters) {
+      found$contrasts$n.clusters <- count_clusters(family, matrix)
+      found$global$n.clusters <- count_clusters(family, t(colSums(abs(matrix))))
+    }
+    found
+  })
+  if (any(vapply(tests, function(found) 0 %in% found$contrasts$std.error, NA))) {
     warn(
       "degenerate",
       "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
        separation), so their intervals and p-values can be misleading."
     )
+  } else if (test == "delong" && options$test == "auto") {
+    warn_fragile_families(families, tests, matrix, options, basis)
   }
-  structure(result, class = "rustroc_comparison")
+  if (test == "hybrid") {
+    warn_untestable(families, tests, nrow(basis))
+  }
+  tests
 }

@@ -4,12 +4,14 @@
 #' `average_precision()` the sum of each step in recall times the precision that it reaches. Tied
 #' scores are one step, so a constant score gives the prevalence, the baseline in the plot.
 #'
-#' `average_precision_ci()` adds a percentile bootstrap interval (see [ci()]). Given a `reference`,
-#' it also gives the paired difference, on the complete pairs. Precision depends on the prevalence,
-#' so by default the replicates let that vary too.
+#' `average_precision_ci()` adds a bootstrap standard error (see [ci()]) and an interval. Given a
+#' `reference`, it also gives the paired difference, on the complete pairs. Precision depends on the
+#' prevalence, so by default the replicates let that vary too.
 #'
 #' @param curve (roc) A curve.
 #' @param reference (roc or NULL) A curve of the same subjects, to subtract.
+#' @param method (string) The [`"hybrid"`][rustroc-inference] interval on the bootstrap's variance,
+#'   or the replicates' `"percentile"`s, which cover too rarely with few cases.
 #' @inheritParams ci.auc
 #' @param x (rustroc_precision_recall) The result of `precision_recall()`.
 #' @param add (flag) Draw the line alone, on the current plot.
@@ -18,8 +20,9 @@
 #'   * `precision_recall()`: a data frame of `threshold`, `recall` and `precision`, by rising
 #'     recall, with the attributes `prevalence` and `average.precision`;
 #'   * `average_precision()`: a number;
-#'   * `average_precision_ci()`: a data frame of `term`, `estimate`, `std.error`, `conf.low` and
-#'     `conf.high`, with rows for `curve`, and if given `reference` and their `difference`.
+#'   * `average_precision_ci()`: a data frame of `term`, `estimate`, `std.error`, `conf.low`,
+#'     `conf.high`, `df` and with clusters `n.clusters`. It has rows for `curve`, and if given
+#'     `reference` and their `difference`.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' plot(precision_recall(curves$logistic))
@@ -94,10 +97,12 @@ average_precision_ci <- function(
   conf.level = 0.95,
   boot.n = 2000,
   boot.stratified = FALSE,
-  ...
+  ...,
+  method = c("hybrid", "percentile")
 ) {
   route_dots(rlang::enquos(...), report = abort)
   conf.level <- check_level(conf.level)
+  method <- choose_one(method, c("hybrid", "percentile"), "method")
   views <- list(as_view(curve, "curve"), if (!is.null(reference)) as_view(reference, "reference"))
   views <- lapply(compact(views), require_thresholds, "Average precision")
   scale <- common_scale(vapply(views, `[[`, 0, "scale"))
@@ -110,24 +115,44 @@ average_precision_ci <- function(
     list(rep(list(measure), length(studies))),
     options
   ))
-  estimate <- measure_rows(study, measure)$value
-  if (!is.null(reference)) {
-    values <- rbind(values, values[1L, ] - values[2L, ])
-    estimate <- c(estimate, estimate[1L] - estimate[2L])
-  }
-  limits <- unname(percentiles(values, conf.level))
-  table <- data.frame(
-    term = c("curve", "reference", "difference")[seq_along(estimate)],
-    estimate = estimate,
-    std.error = apply(values, 1L, stats::sd),
-    conf.low = limits[, 1L],
-    conf.high = limits[, 3L]
+  family <- replicate_family(
+    measure_rows(study, measure)$value,
+    values,
+    rep(list(study), length(studies)),
+    measure
   )
+  table <- precision_intervals(family, conf.level)
+  values <- rbind(values, if (!is.null(reference)) values[1L, ] - values[2L, ])
+  table$std.error <- apply(values, 1L, stats::sd)
+  if (method == "percentile") {
+    limits <- unname(percentiles(values, conf.level))
+    table[c("conf.low", "conf.high", "df")] <- list(limits[, 1L], limits[, 3L], Inf)
+  }
   if (any(table$conf.low == table$conf.high, na.rm = TRUE)) {
     warn(
       "degenerate",
       "An interval has no width (complete separation, or scores that agree), and can be misleading."
     )
   }
-  rescale(table, scale)
+  name <- if (method == "hybrid") area_intervals[["hybrid"]] else "percentile"
+  name <- paste0(name, ", from ", format_count(boot.n), " bootstrap replicates")
+  new_table(rescale(table, scale), describe_intervals(conf.level, name))
+}
+
+#' The table of `average_precision_ci()`, with hybrid intervals
+#' @param family (list) One average precision, or two.
+#' @param conf.level (number) The confidence level.
+#' @noRd
+precision_intervals <- function(family, conf.level) {
+  warn_few_weighted(family$evidence)
+  found <- hybrid_test(family$evidence, 0, "two.sided", conf.level)
+  if (length(found$estimate) == 2L) {
+    options <- list(null = 0, alternative = "two.sided", conf.level = conf.level)
+    found <- Map(c, found, test_contrasts(family, t(c(1, -1)), options, "hybrid"))
+  }
+  data.frame(c(
+    list(term = c("curve", "reference", "difference")[seq_along(found$estimate)]),
+    found[c("estimate", "std.error", "conf.low", "conf.high", "df")],
+    cluster_column(family$evidence$clusters[1L])
+  ))
 }

@@ -45,14 +45,15 @@ one for each, in order or by name.}
 }
 \value{
 A data frame: the \code{by} columns, \code{marker}, \code{measure} if that was given, \code{estimate},
-\code{std.error}, \code{conf.low}, \code{conf.high}, \code{n.cases} and \code{n.controls}. A group that lacks a class
-has \code{NA}, with one warning for all of them. The print names the case class and any rows that
+\code{std.error}, \code{conf.low}, \code{conf.high}, \code{n.cases}, \code{n.controls}, the interval's degrees of
+freedom \code{df}, and with \code{cluster} also \code{n.clusters}. A group that lacks a class has \code{NA}, with
+one warning for all of them. The print names the interval, the case class and any rows that
 were left out; \code{\link[=row_counts]{row_counts()}} has their numbers.
 }
 \description{
 The area of each marker in each group, with its DeLong standard error and an interval that holds
-its level in small samples. Each marker uses the rows where it is present. A lazy table is
-computed in its database: see \code{vignette("large-data")}.
+\link[=rustroc-inference]{its level in small samples}. Each marker uses the rows where it is present. A
+lazy table is computed in its database: see \code{vignette("large-data")}.
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
@@ -64,8 +65,8 @@ value is an error. Factor levels whose names suggest the reverse order get a war
 \code{measure = "ks"} gives the largest gap between the distribution functions of the controls and of
 the cases, which is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}. It does not depend on \code{direction}. The
 standard error is that of the gap at the threshold where it is largest. Because a largest gap is
-biased upwards, the interval reaches further down than up, and it is conservative. It is not
-computed in a database.
+biased upwards, the interval reaches further down than up: its lower limit allows for the error
+at every threshold at once. It is not computed in a database.
 }
 
 \examples{

@@ -13,7 +13,8 @@ choose_threshold(
   prevalence = NULL,
   conf.level = 0.95,
   boot.n = 0,
-  ...
+  ...,
+  method = c("adjusted", "wilson")
 )
 }
 \arguments{
@@ -33,12 +34,15 @@ proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.}
 \item{boot.n}{(whole number) Replicates for the out-of-bag estimates, or 0 for none.}
 
 \item{...}{(any) Must be empty.}
+
+\item{method}{(string) The intervals; see Details.}
 }
 \value{
 A data frame with a row for each best threshold; a message reports a tie. It has
 \code{threshold}; \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}, each also with \code{.low} and \code{.high};
 the counts \code{tp}, \code{fp}, \code{tn} and \code{fn}; and \code{n.tied}. With \code{boot.n} it adds the four rates with
 \code{.oob}, and \code{threshold.low} and \code{threshold.high}, the percentiles of the chosen thresholds.
+With weights or clusters, adjusted intervals add their \code{df}; clusters add \code{n.clusters}.
 For a list, the first column, \code{marker}, names each row's curve.
 }
 \description{
@@ -55,13 +59,17 @@ Finds the best of a curve's own thresholds, and reports how it performs.\tabular
 Call a subject a case when its score is at or above the threshold, or at or below it if the
 curve's direction is \code{">"}. A threshold is infinite if it is best to treat everyone alike.
 
-Intervals are Wilson's, which keep their width at 100\%. With weights or clusters they use Korn
-and Graubard's effective sample size. At a stated prevalence, the intervals of PPV and NPV
-combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+The threshold was chosen for doing well on these data, so its rates are optimistic. The
+\code{"adjusted"} intervals allow for that. They are Clopper and Pearson's, with the lower limit's
+chance of error divided by the number of thresholds, up to five. \code{"wilson"} treats the threshold
+as fixed beforehand, and covered as little as 76\% in simulations.
 
-The threshold was chosen for doing well on these data, so these figures are optimistic. With
-\code{boot.n}, it is chosen again in each bootstrap replicate and tried on the subjects left out.
-A replicate with tied thresholds takes the middle one.
+With weights or clusters, both use Korn and Graubard's effective sample size, and \code{"adjusted"}
+also their allowance for few degrees of freedom. At a stated prevalence, the intervals of PPV and
+NPV combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+
+With \code{boot.n}, the threshold is chosen again in each bootstrap replicate and tried on the
+subjects left out. A replicate with tied thresholds takes the middle one.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)

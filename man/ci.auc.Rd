@@ -39,7 +39,7 @@ override it.}
 }
 \value{
 The lower limit, the area (for the bootstrap, its median) and the upper limit, of class
-\code{ci.auc}.
+\code{ci.auc}. A hybrid interval has the attribute \code{df}, and one from clusters \code{n.clusters}.
 }
 \description{
 \tabular{ll}{
@@ -48,12 +48,13 @@ The lower limit, the area (for the bootstrap, its median) and the upper limit, o
    \code{"bootstrap"} \tab Percentiles (see \code{\link[=ci]{ci()}}); the only one for partial areas and smoothed curves \cr
    \code{"logit"} \tab DeLong's interval on the logit scale, transformed back \cr
    \code{"score"} \tab Newcombe's: the areas within \code{z} of their own model-based standard errors \cr
-   \code{"hybrid"} \tab The span of the logit and score intervals \cr
+   \code{"hybrid"} \tab The areas that \link[=rustroc-inference]{a t test or a score test} accepts \cr
 }
 
 
-The default is pROC's, and covers too rarely in small samples with a high area. \code{"hybrid"}, the
-default of \code{\link[=auc_table]{auc_table()}}, does not: the source repository has the simulation, in \verb{bench/}.
+The default is pROC's, \code{"delong"}. It and the bootstrap cover too rarely in small samples, above
+all with a high area, and then a warning says so. \code{"hybrid"} does not. It is the default for a
+curve with weights or clusters, for a multiclass area, and in \code{\link[=auc_table]{auc_table()}}.
 }
 \details{
 The score interval solves \verb{(estimate - a)^2 = z^2 V(a)} for \code{a}, with \code{m} cases, \code{n} controls and
@@ -61,8 +62,8 @@ The score interval solves \verb{(estimate - a)^2 = z^2 V(a)} for \code{a}, with 
 its width under complete separation. With weights, \code{m} and \code{n} are Kish's effective sizes. With
 clusters they are scaled to match the observed variance, between the clusters and the subjects.
 
-For a multiclass area, \code{"delong"} sums each subject's influence over the pairwise areas, taking
-their directions as fixed.
+For a multiclass area, the variance sums each subject's influence over the pairwise areas. It
+takes their directions as fixed, so a warning says when one was guessed and could be wrong.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

@@ -56,8 +56,12 @@ upper limit for each \code{x}.
 Bootstrap intervals of any coordinates of \code{\link[=coords]{coords()}}. With \code{x = "best"} the best point is found
 again in each replicate, so the intervals include the uncertainty of that choice.
 }
+\details{
+Predictive values and accuracy depend on the prevalence, which a stratified bootstrap holds
+fixed. Their intervals are then too narrow, and a warning says to set \code{boot.stratified = FALSE}.
+}
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci.coords(curve, 0.5, ret = c("ppv", "npv"))
+ci.coords(curve, 0.5, ret = c("ppv", "npv"), boot.stratified = FALSE)
 ci.coords(curve, "best", ret = "threshold", best.policy = "random")
 }

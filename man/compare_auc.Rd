@@ -24,7 +24,8 @@ compare_auc(
   paired = NULL,
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
-  ...
+  ...,
+  test = c("auto", "hybrid", "delong")
 )
 }
 \arguments{
@@ -65,16 +66,21 @@ marker, in order or by name.}
 \item{conf.level}{(number) The confidence level.}
 
 \item{method}{(string) The interval of each area; see \code{\link[=ci.auc]{ci.auc()}}.}
+
+\item{test}{(string) The tests of the contrasts: \code{"auto"} chooses as above, and \code{"hybrid"} or
+\code{"delong"} overrides that. Unpaired, DeLong's contrasts use Welch's t, as in \code{\link[=roc.test]{roc.test()}}.}
 }
 \value{
-A list of class \code{rustroc_comparison}, with \code{paired} and three data frames:
+A list of class \code{rustroc_comparison}, with \code{paired}, \code{test} and three data frames:
 \itemize{
 \item \code{estimates}, as from \code{\link[=auc_table]{auc_table()}};
-\item \code{global}: \code{statistic}, \code{df}, \code{p.value};
+\item \code{global}: \code{statistic}, \code{df}, \code{p.value}, and \code{df.residual}, the denominator's degrees of
+freedom of an F statistic (\code{Inf} for DeLong's chi-squared);
 \item \code{contrasts}: \code{contrast}, \code{estimate}, \code{std.error}, \code{conf.low}, \code{conf.high}, \code{statistic},
-\code{p.value}, \code{p.adjusted}.
+\code{p.value}, \code{p.adjusted}, \code{df}.
 }
 
+With clusters, each also has \code{n.clusters}.
 \link[=tidy.roc]{vcov()} gives the covariance, and \link[=autoplot.roc]{autoplot()} a forest plot.
 }
 \description{
@@ -86,10 +92,14 @@ Markers in one table are paired, and use the rows where all of them are present.
 are compared within each group; one marker with \code{by} compares the groups, as independent samples.
 A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them. Up to 300 can be compared.
 
-The global statistic is \verb{d' S^- d} for the contrasts \code{d} and their covariance \code{S}, on as many
-degrees of freedom as \code{S} has rank, so markers that coincide count once. It tests \code{contrasts}
-jointly if those are given. Contrasts are referred to the normal distribution if paired, and to
-Welch's t if not, as in \code{\link[=roc.test]{roc.test()}}. Their intervals are not adjusted.
+Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
+and chi-squared for \verb{d' S^- d}, where \code{S} is the covariance of the contrasts \code{d}. Its degrees of
+freedom are the rank of \code{S}, so markers that coincide count once. A warning says when the sample
+is too small for them. Everything else gets the \link[=rustroc-inference]{hybrid tests}, which keep
+their level from 6 cases or 3 clusters upward.
+
+The global test is of all \code{contrasts} jointly, if those are given. A contrast's interval holds
+the values that its test accepts, and is not adjusted.
 }
 \examples{
 flowers <- transform(iris[51:150, ], virginica = Species == "virginica")

@@ -21,7 +21,9 @@ power.roc.test(...)
   alternative = c("two.sided", "one.sided"),
   reuse.auc = TRUE,
   method = c("delong", "bootstrap", "obuchowski"),
-  ...
+  ...,
+  null.auc = NULL,
+  symmetric = NULL
 )
 
 \method{power.roc.test}{numeric}(
@@ -32,7 +34,8 @@ power.roc.test(...)
   power = NULL,
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
-  ...
+  ...,
+  null.auc = NULL
 )
 
 \method{power.roc.test}{list}(
@@ -43,7 +46,8 @@ power.roc.test(...)
   power = NULL,
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
-  ...
+  ...,
+  symmetric = NULL
 )
 }
 \arguments{
@@ -60,6 +64,11 @@ power.roc.test(...)
 \item{reuse.auc}{(flag) As for \code{\link[=ci.auc]{ci.auc()}}.}
 
 \item{method}{(string) As for \code{\link[=var]{var()}}, with two curves.}
+
+\item{null.auc}{(number) For one curve, the area under the null: a proportion beside \code{auc}, and
+in the curve's unit beside a curve. An area that is solved for lies above it.}
+
+\item{symmetric}{(flag or NULL) For two curves; see Details.}
 
 \item{auc}{(number) The expected area, as a proportion.}
 
@@ -78,15 +87,20 @@ one curve, the area. Given curves, it finds the sample size if \code{power} is s
 power.
 }
 \details{
-One curve is tested against chance with the binormal variance of Obuchowski, Lieber and Wians.
-Two curves must be paired; their variances come from \code{\link[=var]{var()}}, or for a \code{parslist} from Obuchowski
-and McClish's formulas. All solve
+One curve is tested against \code{null.auc} with the binormal variance of Obuchowski, Lieber and
+Wians. Two curves must be paired; their variances come from \code{\link[=var]{var()}}, or for a \code{parslist} from
+Obuchowski and McClish's formulas. All solve
 \code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}.
+
+As in pROC, the null for two curves has both like the first, so the result depends on their
+order. \code{symmetric = TRUE} takes the mean of both orders, which is the variance that \code{\link[=roc.test]{roc.test()}}
+uses. Unless \code{symmetric} is given, a two-sided result that differs from that by over 2\% warns.
 }
 \examples{
 power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
+power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
+power.roc.test(curves$logistic, curves$neural_net, power = 0.9, symmetric = TRUE)
 }
 \references{
 Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,

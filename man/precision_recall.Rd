@@ -20,7 +20,8 @@ average_precision_ci(
   conf.level = 0.95,
   boot.n = 2000,
   boot.stratified = FALSE,
-  ...
+  ...,
+  method = c("hybrid", "percentile")
 )
 }
 \arguments{
@@ -39,6 +40,9 @@ average_precision_ci(
 \item{boot.n}{(whole number) The number of replicates.}
 
 \item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+
+\item{method}{(string) The \code{\link[=rustroc-inference]{"hybrid"}} interval on the bootstrap's variance,
+or the replicates' \code{"percentile"}s, which cover too rarely with few cases.}
 }
 \value{
 In the curve's unit:
@@ -46,8 +50,9 @@ In the curve's unit:
 \item \code{precision_recall()}: a data frame of \code{threshold}, \code{recall} and \code{precision}, by rising
 recall, with the attributes \code{prevalence} and \code{average.precision};
 \item \code{average_precision()}: a number;
-\item \code{average_precision_ci()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{conf.low} and
-\code{conf.high}, with rows for \code{curve}, and if given \code{reference} and their \code{difference}.
+\item \code{average_precision_ci()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{conf.low},
+\code{conf.high}, \code{df} and with clusters \code{n.clusters}. It has rows for \code{curve}, and if given
+\code{reference} and their \code{difference}.
 }
 }
 \description{
@@ -56,9 +61,9 @@ recall, with the attributes \code{prevalence} and \code{average.precision};
 scores are one step, so a constant score gives the prevalence, the baseline in the plot.
 }
 \details{
-\code{average_precision_ci()} adds a percentile bootstrap interval (see \code{\link[=ci]{ci()}}). Given a \code{reference},
-it also gives the paired difference, on the complete pairs. Precision depends on the prevalence,
-so by default the replicates let that vary too.
+\code{average_precision_ci()} adds a bootstrap standard error (see \code{\link[=ci]{ci()}}) and an interval. Given a
+\code{reference}, it also gives the paired difference, on the complete pairs. Precision depends on the
+prevalence, so by default the replicates let that vary too.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)

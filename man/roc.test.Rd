@@ -24,7 +24,8 @@
 \method{roc.test}{roc}(
   roc1,
   roc2,
-  method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity"),
+  method = c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity",
+    "hybrid"),
   sensitivity = NULL,
   specificity = NULL,
   alternative = c("two.sided", "less", "greater"),
@@ -82,8 +83,9 @@ that of chance.}
 the null is that the difference is \code{-margin} or less; with \code{"less"}, \code{margin} or more.}
 }
 \value{
-An \code{htest}, with the curves that were compared as \code{roc1} and \code{roc2}. DeLong's tests, and
-tests of one curve, have a \code{conf.int} on the side of the alternative.
+An \code{htest}, with the curves that were compared as \code{roc1} and \code{roc2}. All tests but
+Venkatraman's have a \code{conf.int} on the side of the alternative, which holds the values that the
+test accepts. A hybrid test has \code{df} in \code{parameter}. With clusters there is \code{n.clusters}.
 }
 \description{
 \tabular{lll}{
@@ -93,11 +95,14 @@ tests of one curve, have a \code{conf.int} on the side of the alternative.
    \code{"sensitivity"} \tab Equal specificities at \code{sensitivity} \tab As for the bootstrap \cr
    \code{"specificity"} \tab Equal sensitivities at \code{specificity} \tab As for the bootstrap \cr
    \code{"venkatraman"} \tab The curves coincide \tab The summed difference in error rates, by permutation \cr
+   \code{"hybrid"} \tab Equal areas \tab \link[=rustroc-inference]{A t test, checked by a score test} \cr
 }
 
 
-The default is \code{"delong"}, or \code{"bootstrap"} for partial areas and smoothed curves. For three or
-more curves, see \code{\link[=compare_auc]{compare_auc()}}.
+The default is \code{"delong"}, or \code{"bootstrap"} for partial areas and smoothed curves. These are
+pROC's tests, and a warning says when the sample is too small for them. For one curve, and for
+curves with weights or clusters, the default is \code{"hybrid"}, and the bootstrap's variance goes
+through the hybrid test too. For three or more curves, see \code{\link[=compare_auc]{compare_auc()}}.
 }
 \section{Pairing}{
 

@@ -51,6 +51,10 @@ evaluate_under <- function(package, setup, calls, studies) {
         NULL
       }
     )
+    # pROC's bootstrap tests have no interval to compare ours with.
+    if (inherits(value, "htest") && "boot.n" %in% names(value$parameter)) {
+      value$conf.int <- NULL
+    }
     said <- grep("^Loading", said, value = TRUE, invert = TRUE)
     # Scripts filter on these lines, so their text is part of the interface.
     is_setting <- grepl("^Setting (levels|direction)", said)

@@ -67,8 +67,43 @@ score_limits <- function(y, x, level = 0.95) {
   sapply(list(c(0, area), c(area, 1)), \(side) stats::uniroot(excess, side, tol = 1e-14)$root)
 }
 
+# The two-sided p-value of the hybrid test of one plain area, as ?"rustroc-inference" defines it.
+hybrid_p <- function(y, x, null) {
+  area <- count_pairs(y, x)
+  variance <- c(delong_covariance(y, list(x)))
+  m <- min(table(y))
+  n <- max(table(y))
+  a <- max(null, 1 - null)
+  model <- (a * (1 - a) + (n - 1) * (2 * a^2 / (1 + a) - a^2) + (m - 1) * (a / (2 - a) - a^2)) /
+    (m * n)
+  # The unseen share of the smaller class wins no pair if the null is lower, and else every pair.
+  extreme <- as.numeric(null > area)
+  unseen <- (null - area) / (extreme - area)
+  most <- (1 - unseen) * variance + unseen * (1 - unseen) * (area - extreme)^2 / m
+  observed <- if (variance > 0) variance * null * (1 - null) / (area * (1 - area)) else 0
+  gap <- abs(area - null)
+  2 * max(stats::pt(-gap / sqrt(observed), m - 1), stats::pnorm(-gap / sqrt(min(model, most))))
+}
+
 hybrid_limits <- function(y, x, level = 0.95) {
-  range(logit_limits(y, x, level), score_limits(y, x, level))
+  area <- count_pairs(y, x)
+  excess <- function(null) hybrid_p(y, x, null) - (1 - level)
+  sides <- list(c(1e-9, area - 1e-9), c(area + 1e-9, 1 - 1e-9))
+  sapply(sides, \(side) stats::uniroot(excess, side, tol = 1e-14)$root)
+}
+
+# Tests of other things use small samples. This silences the warnings that test-level.R is about.
+ignore_level_warnings <- function(env = parent.frame()) {
+  original <- asNamespace("rustroc")$warn
+  local_mocked_bindings(
+    warn = function(kind, problem, remedy = NULL, env = parent.frame()) {
+      if (!kind %in% c("small_sample", "fixed_prevalence", "no_width")) {
+        original(kind, problem, remedy, env)
+      }
+    },
+    .package = "rustroc",
+    .env = env
+  )
 }
 
 # Percentiles of a statistic of `y` and `x`. Each replicate draws the controls, then the cases.

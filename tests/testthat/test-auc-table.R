@@ -31,7 +31,8 @@ test_that("each marker uses its own rows in each group", {
       "conf.low",
       "conf.high",
       "n.cases",
-      "n.controls"
+      "n.controls",
+      "df"
     )
   )
   expect_equal(table$arm, rep(c("x", "y", NA), each = 4))
@@ -103,18 +104,20 @@ test_that("markers that coincide count once in the global test", {
     twice <- compare_auc(study, y ~ a + exp(a) + b + I(2 * b) + c),
     class = "rustroc_degenerate"
   )
-  expect_equal(twice$global, compare_auc(study, y ~ a + b + c)$global)
+  expect_equal(twice$global, compare_auc(study, y ~ a + b + c, test = "delong")$global)
   same <- suppressWarnings(compare_auc(study, y ~ a + exp(a)))$global
-  expect_equal(unlist(same), c(statistic = 0, df = 0, p.value = 1))
+  expect_equal(unlist(same), c(statistic = 0, df = 0, p.value = 1, df.residual = Inf))
 })
 
 test_that("comparisons agree with roc.test(), paired or independent, with a margin", {
   study$half <- rep(c("first", "second"), c(90, 110))
   halves <- lapply(split(study, study$half), up, "y", "a")
   for (curves in list(halves, up(y ~ a + b, study))) {
-    test <- roc.test(curves[[1]], curves[[2]], alternative = "greater", margin = 0.05)
-    result <- compare_auc(curves, alternative = "greater", margin = 0.05)
-    expect_close(result$contrasts[c("conf.low", "p.value")], c(test$conf.int[1], test$p.value))
+    for (how in c("delong", "hybrid")) {
+      test <- roc.test(curves[[1]], curves[[2]], how, alternative = "greater", margin = 0.05)
+      result <- compare_auc(curves, alternative = "greater", margin = 0.05, test = how)
+      expect_close(result$contrasts[c("conf.low", "p.value")], c(test$conf.int[1], test$p.value))
+    }
   }
   by_group <- compare_auc(study, y ~ a, by = "half")
   expect_equal(by_group$contrasts, compare_auc(halves)$contrasts)
@@ -127,7 +130,7 @@ test_that("comparisons agree with roc.test(), paired or independent, with a marg
 test_that("many markers are compared, up to a stated limit", {
   set.seed(1)
   wide <- data.frame(y = rep(0:1, 200), matrix(rnorm(400 * 301), 400))
-  result <- compare_auc(wide[1:121], y ~ .)
+  expect_warning(result <- compare_auc(wide[1:121], y ~ .), class = "rustroc_small_sample")
   expect_equal(c(nrow(result$contrasts), result$global$df), c(choose(120, 2), 119))
   expect_error(compare_auc(wide, y ~ .), class = "rustroc_limit")
 })

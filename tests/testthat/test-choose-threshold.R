@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 rates <- c("sensitivity", "specificity", "ppv", "npv")
 criteria <- c("youden", "closest.topleft", "f1", "mcc", "cost")
 
@@ -106,14 +108,34 @@ test_that("a threshold can be applied when scores are infinite", {
     higher <- quietly(up(y, x), "cost", cost = cost)
     lower <- quietly(roc(y, -x, direction = ">", quiet = TRUE), "cost", cost = cost)
     expect_close(sapply(higher$threshold, cells_at, y, x), t(higher[c("tp", "fp", "tn", "fn")]))
-    expect_equal(lower, transform(higher, threshold = -threshold))
+    expect_equal(data.frame(lower), transform(higher, threshold = -threshold))
   }
   expect_error(choose_threshold(up(y, x), min.specificity = 1), class = "rustroc_unreachable")
 })
 
-test_that("intervals are Wilson's", {
+test_that("intervals are Clopper and Pearson's, with a stricter lower limit after a search", {
+  exact <- function(hits, total, searched) {
+    limit <- function(side, error) {
+      stats::binom.test(hits, total, alternative = side, conf.level = 1 - error)$conf.int
+    }
+    c(limit("greater", 0.025 / searched)[1], limit("less", 0.025)[2])
+  }
   study <- random_study(1)
-  found <- choose_threshold(up(study$y, study$a), conf.level = 0.9)
+  found <- choose_threshold(up(study$y, study$a))
+  expect_close(limits_of(found, "sensitivity"), exact(found$tp, found$tp + found$fn, 5))
+  expect_close(limits_of(found, "npv"), exact(found$tn, found$tn + found$fn, 5))
+  expect_output(print(found), "Clopper-Pearson")
+  binary <- choose_threshold(up(study$y, as.numeric(study$a > stats::median(study$a))))
+  expect_close(limits_of(binary, "specificity"), exact(binary$tn, binary$tn + binary$fp, 1))
+  perfect <- choose_threshold(up(rep(0:1, c(30, 72)), 1:102))
+  expect_close(limits_of(perfect, "sensitivity"), exact(72, 72, 5))
+})
+
+with_wilson <- function(...) choose_threshold(..., method = "wilson")
+
+test_that("the intervals of a fixed threshold are Wilson's", {
+  study <- random_study(1)
+  found <- with_wilson(up(study$y, study$a), conf.level = 0.9)
   with(found, {
     expect_close(limits_of(found, "sensitivity"), wilson(tp, tp + fn, 0.9))
     expect_close(limits_of(found, "specificity"), wilson(tn, tn + fp, 0.9))
@@ -125,18 +147,18 @@ test_that("intervals are Wilson's", {
 test_that("72 of 72 has an interval with width, under any design", {
   y <- rep(0:1, c(30, 72))
   x <- seq_along(y)
-  expect_close(limits_of(choose_threshold(up(y, x)), "sensitivity"), wilson(72, 72))
-  pairs <- choose_threshold(up(y, x, cluster = (x + 1) %/% 2))
+  expect_close(limits_of(with_wilson(up(y, x)), "sensitivity"), wilson(72, 72))
+  pairs <- with_wilson(up(y, x, cluster = (x + 1) %/% 2))
   expect_close(limits_of(pairs, "sensitivity"), wilson(36, 36))
   # Weights whose sums fall a rounding error short of a whole number.
   for (w in list(c(0.1, 0.2), c(0.3, 0.7), c(1, 3) / 7, c(0.1, 0.7, 1.1), c(1, 2, 4) / 3)) {
     w <- rep_len(w, length(y))
-    found <- choose_threshold(up(y, x, weights = w))
+    found <- with_wilson(up(y, x, weights = w))
     kish <- sum(w[y == 1])^2 / sum(w[y == 1]^2)
     expect_identical(c(found$sensitivity, found$fn, found$fp), c(1, 0, 0))
     expect_close(limits_of(found, "sensitivity"), wilson(kish, kish))
   }
-  stated <- choose_threshold(up(y, x), prevalence = 0.1)
+  stated <- with_wilson(up(y, x), prevalence = 0.1)
   expect_equal(c(stated$npv, stated$npv.high), c(1, 1))
   worst <- c(wilson(72, 72)[1], wilson(30, 30)[1])
   expect_close(stated$npv.low, 0.9 * worst[2] / (0.9 * worst[2] + 0.1 * (1 - worst[1])))
@@ -144,7 +166,7 @@ test_that("72 of 72 has an interval with width, under any design", {
 
 test_that("a stated prevalence gives Bayes's predictive values", {
   curve <- up(c(0, 0, 1, 1), c(0, 1, 0, 1), counts = c(8000, 2000, 1000, 9000))
-  found <- choose_threshold(curve, prevalence = 0.1)
+  found <- with_wilson(curve, prevalence = 0.1)
   expect_close(found[c("ppv", "npv")], c(0.09 / (0.09 + 0.18), 0.72 / (0.72 + 0.01)))
   # In a sample this large, any sound interval nears the delta method's on the logit scale.
   reach <- 2 * stats::qnorm(0.975) / 100
@@ -155,7 +177,7 @@ test_that("a stated prevalence gives Bayes's predictive values", {
 
 test_that("weights and clusters shrink the sample to its effective size", {
   study <- random_study(2, 120)
-  found <- choose_threshold(up(study$y, study$b, weights = study$w, cluster = study$site))
+  found <- with_wilson(up(study$y, study$b, weights = study$w, cluster = study$site))
   called <- study$b >= found$threshold
   check <- function(rate, among, hit) {
     w <- study$w[among] / sum(study$w[among])

@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 study <- random_study(1)
 repeated <- study[rep(seq_len(nrow(study)), study$k), ]
 

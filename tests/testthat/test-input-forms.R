@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 # What is unambiguous is accepted, and what is ambiguous gets a remedy that works.
 y <- ten$y
 a <- ten$a

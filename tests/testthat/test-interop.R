@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 test_that("both packages' objects print, plot and mix in either load order", {
   skip_without("pROC")
   session <- function(order, data) {

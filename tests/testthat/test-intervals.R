@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 study <- random_study(1)
 curve <- up(study, y, a)
 
@@ -6,10 +8,10 @@ test_that("the logit, score and hybrid intervals follow their definitions", {
   score <- score_limits(study$y, study$a, 0.9)
   expect_close(ci.auc(curve, 0.9, "logit")[-2], logit)
   expect_close(ci.auc(curve, 0.9, "score")[-2], score)
-  expect_close(ci.auc(curve, 0.9, "hybrid")[-2], range(logit, score))
+  expect_close(ci.auc(curve, 0.9, "hybrid")[-2], hybrid_limits(study$y, study$a, 0.9))
   expect_close(
     auc_table(study, y ~ a, conf.level = 0.9)[c("conf.low", "conf.high")],
-    range(logit, score)
+    hybrid_limits(study$y, study$a, 0.9)
   )
 })
 
@@ -84,14 +86,15 @@ test_that("the binormal variance of a partial area is near its sampling variance
 
 test_that("the multiclass interval is DeLong's for two classes, and near the bootstrap for more", {
   two <- multiclass.roc(study$y, study$a, direction = "<")
-  expect_close(ci.auc(two), ci.auc(curve))
+  expect_close(ci.auc(two, method = "delong"), ci.auc(curve))
+  expect_close(ci.auc(two)[-2], hybrid_limits(study$y, study$a))
   set.seed(1)
   classes <- rep(c("p", "q", "r"), c(60, 90, 120))
   scores <- sapply(c("p", "q", "r"), \(class) rnorm(270, classes == class))
   for (predictor in list(scores, scores[, 1] - scores[, 3])) {
     result <- multiclass.roc(classes, predictor, direction = ">")
     width <- function(...) diff(ci(result, ...)[-2])
-    expect_close(width(method = "bootstrap", boot.n = 400) / width(), 1, 0.15)
+    expect_close(width(method = "bootstrap", boot.n = 400) / width(method = "delong"), 1, 0.15)
   }
 })
 
@@ -118,7 +121,9 @@ test_that("log-concave smoothing gives logcondens's curve in either direction", 
 
 test_that("a sample size from bootstrap variances is near the one from DeLong's", {
   curves <- up(y ~ a + b, random_study(1, 300))
-  cases <- function(...) power.roc.test(curves$a, curves$b, power = 0.9, ...)$ncases
+  cases <- function(...) {
+    power.roc.test(curves$a, curves$b, power = 0.9, symmetric = FALSE, ...)$ncases
+  }
   expect_close(withr::with_seed(1, cases(method = "bootstrap")), cases(), 0.1)
 })
 

@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 y <- ten$y
 a <- ten$a
 b <- ten$b

@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 every_cut <- function(y, x, w = rep(1, length(y))) {
   cuts <- sort(unique(x), decreasing = TRUE)
   data.frame(
@@ -50,7 +52,11 @@ test_that("a constant score gives the prevalence, and a perfect one gives 1", {
   y <- rep(0:1, c(28, 72))
   expect_equal(average_precision(up(y, rep(1, 100))), 0.72)
   expect_equal(average_precision(up(y, 1:100)), 1)
-  expect_warning(average_precision_ci(up(y, 1:100), boot.n = 20), class = "rustroc_degenerate")
+  expect_lt(average_precision_ci(up(y, 1:100), boot.n = 20)$conf.low, 0.9)
+  expect_warning(
+    average_precision_ci(up(y, 1:100), boot.n = 20, method = "percentile"),
+    class = "rustroc_degenerate"
+  )
 })
 
 test_that("counts, percent and direction change nothing else", {
@@ -60,7 +66,7 @@ test_that("counts, percent and direction change nothing else", {
     list(
       points = tidy(precision_recall(curve)),
       summary = glance(precision_recall(curve)),
-      interval = average_precision_ci(curve, boot.n = 30)[-1]
+      interval = average_precision_ci(curve, boot.n = 30)[2:5]
     )
   }
   repeated <- study[rep(seq_len(nrow(study)), study$k), ]
@@ -74,7 +80,7 @@ test_that("counts, percent and direction change nothing else", {
   expect_equal(run(roc(study$y, -study$a, direction = ">", quiet = TRUE)), plain)
 })
 
-test_that("the intervals are percentiles of a paired bootstrap", {
+test_that("the percentile intervals are those of a paired bootstrap", {
   study <- random_study(4)
   draw <- function(rows) rows[sample.int(length(rows), replace = TRUE)]
   all_rows <- seq_len(nrow(study))
@@ -99,7 +105,14 @@ test_that("the intervals are percentiles of a paired bootstrap", {
       up(study$y, x, weights = scheme$weights, cluster = scheme$cluster)
     })
     set.seed(1)
-    found <- average_precision_ci(curves$a, curves$b, 0.9, 30, isTRUE(scheme$stratified))
+    found <- average_precision_ci(
+      curves$a,
+      curves$b,
+      0.9,
+      30,
+      isTRUE(scheme$stratified),
+      method = "percentile"
+    )
     expect_equal(found$term, c("curve", "reference", "difference"))
     expect_close(found$estimate, measure(all_rows))
     expect_close(found$std.error, apply(values, 1, stats::sd))

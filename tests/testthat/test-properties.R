@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 # Sizes on both sides of those at which the core splits rows into buckets and starts threads.
 sizes <- c(12, 300, 5000, 70000)
 

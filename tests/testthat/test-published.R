@@ -1,5 +1,7 @@
 # Sources of the data are in inst/extdata/SOURCES.md.
 
+ignore_level_warnings()
+
 test_that("Hanley and McNeil's table gives their area and Stata's interval", {
   ratings <- published("hanley1982")
   rows <- ratings[rep(seq_len(nrow(ratings)), ratings$count), ]

@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 y <- ten$y
 a <- ten$a
 b <- ten$b
@@ -29,10 +31,11 @@ test_that("an interval's limit is the margin at which the test turns", {
 
 test_that("one curve is tested against chance or a stated area", {
   error <- sqrt(delong_covariance(y, list(a)))
-  expect_close(roc.test(up(y, a))$p.value, 2 * pnorm(-0.34 / error))
-  expect_close(roc.test(up(y, a, percent = TRUE), null.auc = 70)$statistic, 0.14 / error)
+  expect_close(roc.test(up(y, a))$p.value, hybrid_p(y, a, 0.5))
+  expect_close(roc.test(up(y, a, percent = TRUE), null.auc = 70)$p.value, hybrid_p(y, a, 0.7))
+  expect_close(roc.test(up(y, a), method = "delong")$statistic, 0.34 / error)
   known <- expect_silent(roc.test(up(y, a), alternative = "greater"))
-  expect_close(known$p.value, pnorm(-0.34 / error))
+  expect_close(known$p.value, hybrid_p(y, a, 0.5) / 2)
   expect_warning(
     guessed <- roc.test(roc(y, -a, quiet = TRUE), alternative = "greater"),
     class = "rustroc_guessed_direction"
@@ -47,7 +50,7 @@ test_that("degenerate samples give a defined value or NA, with a warning", {
     expect_warning(value <- code, pattern, class = "rustroc_degenerate")
     value
   }
-  expect_close(degenerate(ci.auc(up(y, 10:1)), "method = \"score\""), c(0, 0, 0))
+  expect_close(degenerate(ci.auc(up(y, 10:1)), "method = \"hybrid\""), c(0, 0, 0))
   expect_close(degenerate(ci.auc(up(y, rep(1, 10)))), rep(0.5, 3))
   lone <- up(controls = 1:20, cases = 18.5)
   expect_close(degenerate(ci.auc(lone)), c(NA, 0.9, NA))
@@ -56,7 +59,7 @@ test_that("degenerate samples give a defined value or NA, with a warning", {
   expect_identical(degenerate(var(lone)), NA_real_)
   expect_equal(degenerate(roc.test(up(y, a), up(y, exp(a))))$p.value, 1)
   expect_identical(degenerate(roc.test(up(y, 1:10), up(y, 10:1)))$p.value, NA_real_)
-  expect_identical(degenerate(roc.test(up(y, 1:10)))$p.value, NA_real_)
+  expect_identical(degenerate(roc.test(up(y, 1:10), method = "delong"))$p.value, NA_real_)
 })
 
 test_that("markers that differ in one pair keep their digits", {

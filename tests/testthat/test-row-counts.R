@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 # Every row is accounted for, and every function says which class is the case.
 y <- ten$y
 a <- ten$a

@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 study <- random_study(1)
 curve <- up(study$y, study$a)
 comparison <- compare_auc(study, y ~ a + b + c)
@@ -27,7 +29,8 @@ test_that("glance(), summary() and vcov() give the area and DeLong's variance", 
       conf.low = limits[1],
       conf.high = limits[2],
       n.cases = sum(study$y),
-      n.controls = sum(1 - study$y)
+      n.controls = sum(1 - study$y),
+      df = min(table(study$y)) - 1
     )
     expect_equal(glance(own), expected)
     expect_equal(summary(own), expected)

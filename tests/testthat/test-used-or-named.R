@@ -1,3 +1,5 @@
+ignore_level_warnings()
+
 # What was passed is used, or named.
 y <- ten$y
 a <- ten$a

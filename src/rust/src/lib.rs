@@ -12,6 +12,7 @@ mod curves;
 mod estimates;
 mod generator;
 mod guard;
+mod hybrid;
 mod input;
 mod job;
 mod measures;
@@ -39,6 +40,7 @@ extendr_module! {
     use censored;
     use curves;
     use estimates;
+    use hybrid;
     use input;
     use resampling;
     use stream;

@@ -3,6 +3,8 @@
 pub mod bootstrap;
 pub mod covariance;
 pub mod groups;
+pub mod hybrid;
+pub mod null_variance;
 pub mod quantile;
 pub mod resample;
 pub mod score_interval;

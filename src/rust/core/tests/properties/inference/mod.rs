@@ -4,6 +4,7 @@ mod covariance;
 mod effective_size;
 mod extreme_weights;
 mod groups;
+mod hybrid;
 mod quantile;
 mod score_interval;
 mod strata;

@@ -1,0 +1,106 @@
+# When a method that we keep for its published numbers cannot be trusted, and when none can.
+#
+# The bar is an error of at most 7% at the 5% level, and 0.2% at the 0.1% level. bench/coverage.R
+# measures how often a method errs with none of these warnings.
+
+#' Whether a test that takes its variance as known errs too often on a sample of this size
+#' @param df (numeric) The degrees of freedom that the variance has.
+#' @param rank (number) The number of contrasts that are tested at once.
+#' @noRd
+is_too_small <- function(df, rank = 1) {
+  critical <- stats::qchisq(0.95, rank)
+  df <= rank | log_hotelling_tail(critical, rank, pmax(df, rank)) > log(0.07)
+}
+
+#' Whether DeLong's or a percentile interval of each area covers too rarely
+#'
+#' As with a proportion, the normal approximation needs about five subjects on the rarer side.
+#' @param evidence (list) From `new_evidence()`.
+#' @noRd
+is_fragile_area <- function(evidence) {
+  fewest <- pmin.int(evidence$effective[1L, ], evidence$effective[2L, ])
+  is_too_small(evidence$df) | fewest * (0.5 - abs(evidence$estimate - 0.5)) < 5
+}
+
+#' Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out
+#' @param p.value,hybrid (numeric) The two tests' p-values. The second is evaluated only if needed.
+#' @noRd
+is_overstated <- function(p.value, hybrid) {
+  if (!any(p.value <= 0.05, na.rm = TRUE)) {
+    return(logical(length(p.value)))
+  }
+  (p.value <= 0.05 & hybrid > 0.07) | (p.value <= 0.001 & hybrid > 0.002)
+}
+
+#' Whether DeLong's tests of a family, or the bootstrap's, are in doubt
+#' @param tests (list) Their `contrasts`, and perhaps the `global` test on the `basis`.
+#' @inheritParams test_contrasts
+#' @noRd
+is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
+  hybrid <- function() test_contrasts(family, matrix, options, "hybrid")$p.value
+  doubts <- c(
+    is_too_small(family$evidence$df, max(1, tests$global$df, na.rm = TRUE)),
+    is_overstated(tests$contrasts$p.value, hybrid()),
+    is_overstated(tests$global$p.value, test_jointly(family, basis, "hybrid")$p.value)
+  )
+  any(doubts, na.rm = TRUE)
+}
+
+#' @param families,tests (list) Families, and DeLong's tests of each.
+#' @inheritParams is_fragile_test
+#' @noRd
+warn_fragile_families <- function(families, tests, matrix, options, basis) {
+  is_fragile <- function(at) is_fragile_test(tests[[at]], families[[at]], matrix, options, basis)
+  first <- Position(is_fragile, seq_along(families))
+  if (!is.na(first)) {
+    warn_small_sample(
+      families[[first]]$evidence,
+      "DeLong's tests can give p-values that are too small here",
+      "Set test = \"hybrid\", which keeps its level."
+    )
+  }
+}
+
+#' Warn of paired families that have too few degrees of freedom for a global test
+#' @param families,tests (list) Families, and the hybrid tests of each.
+#' @param rank (number) The number of independent contrasts.
+#' @noRd
+warn_untestable <- function(families, tests, rank) {
+  df <- vapply(families, function(family) min(family$evidence$df), 0)
+  lacks_test <- vapply(tests, function(found) is.na(found$global$p.value), NA)
+  if (any(lacks_test & df + 1 <= rank, na.rm = TRUE) && !is.null(families[[1L]]$difference)) {
+    warn(
+      "small_sample",
+      "A global test of {rank} contrasts needs more than {rank} clusters or effective subjects in
+       each class. There are too few, so it is NA.",
+      "Read the contrasts' adjusted p-values, which keep their level, or compare fewer markers."
+    )
+  }
+}
+
+#' @param evidence (list) From `new_evidence()`, on the samples that are in doubt.
+#' @param problem,remedy (string) What may be wrong, and what to type.
+#' @noRd
+warn_small_sample <- function(evidence, problem, remedy) {
+  units <- if (has_design(evidence)) "effective subjects or clusters" else "subjects"
+  fewest <- round(min(evidence$effective, na.rm = TRUE), 1L)
+  warn("small_sample", "With {fewest} {units} in the smaller class, {problem}.", "{remedy}")
+}
+
+#' Warn where a sample can lack its heavy rows altogether, which no variance can show
+#' @inheritParams is_fragile_area
+#' @noRd
+warn_few_weighted <- function(evidence) {
+  is_weighted <- colSums(evidence$effective < evidence$subjects * (1 - 1e-9)) > 0 &
+    colSums(evidence$independent < evidence$subjects) == 0
+  few <- which(is_weighted & colSums(evidence$subjects < 30) > 0 & !is.na(evidence$variance))
+  if (length(few) > 0L) {
+    warn(
+      "small_sample",
+      "A class of a weighted sample has only {min(evidence$subjects[, few])} subjects. So few can
+       miss the kind of subject that was sampled least, and then intervals cover too rarely and
+       p-values are too small.",
+      "No method avoids this. Pool small groups, or check that each class has its heavy rows."
+    )
+  }
+}

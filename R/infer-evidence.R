@@ -1,0 +1,77 @@
+# Evidence: estimates with what a small-sample test must know about the sample behind each.
+
+#' Estimates one by one: a value in each vector, or a column in each matrix, for every estimate
+#' @param estimates (list) From `estimate_study()`.
+#' @param measure (list) From `new_measure()`.
+#' @return The `estimate`, its `variance` and `df`, the measure's `model` of that variance, and the
+#'   sizes of `estimate_study()` for two classes.
+#' @noRd
+new_evidence <- function(estimates, measure = new_measure("auc")) {
+  size <- nrow(estimates$estimate)
+  sets <- rep(seq_len(ncol(estimates$estimate)), each = size)
+  sizes <- estimates[c("subjects", "independent", "effective")]
+  c(
+    list(
+      estimate = nan_to_na(as.vector(estimates$estimate)),
+      variance = nan_to_na(as.vector(estimates$covariance[as.vector(diag(size) == 1), ])),
+      df = degrees_of_freedom(sizes)[sets],
+      clusters = nan_to_na(estimates$clusters[sets]),
+      model = measure$model %||% "proportion"
+    ),
+    lapply(sizes, function(part) two_smallest(part)[, sets, drop = FALSE])
+  )
+}
+
+#' Those of the smaller class alone, which may hold nearly all of the variance
+#'
+#' Uneven weights or clusters leave fewer. Taking a whole one off Kish's number would leave three
+#' unequal clusters with no power at all, and half of one keeps the level.
+#' @param sizes (list) The matrices `independent` and `effective`, with a row for each class.
+#' @noRd
+degrees_of_freedom <- function(sizes) {
+  by_class <- pmin(sizes$independent - 1, sizes$effective - 0.5)
+  df <- by_class[1L, ]
+  for (class in seq_len(nrow(by_class))[-1L]) {
+    df <- pmin.int(df, by_class[class, ])
+  }
+  df[is.na(df) | df <= 0] <- NA
+  df
+}
+
+#' The sizes of two classes that say as much as several do about a mean over their pairs
+#' @param sizes (matrix) A row for each class.
+#' @noRd
+two_smallest <- function(sizes) {
+  if (nrow(sizes) == 2L) {
+    return(sizes)
+  }
+  apply(sizes, 2L, sort, na.last = TRUE)[1:2, , drop = FALSE] * nrow(sizes) / 2
+}
+
+#' @param evidence (list) From `new_evidence()`.
+#' @param positions (integer) The estimates to keep.
+#' @noRd
+slice_evidence <- function(evidence, positions) {
+  for (field in c("estimate", "variance", "df", "clusters")) {
+    evidence[[field]] <- evidence[[field]][positions]
+  }
+  for (field in c("subjects", "independent", "effective")) {
+    evidence[[field]] <- evidence[[field]][, positions, drop = FALSE]
+  }
+  evidence
+}
+
+#' Numbers in proportion to the variances, but free of the sample's luck
+#' @inheritParams slice_evidence
+#' @noRd
+inverse_sizes <- function(evidence) colSums(1 / evidence$effective)
+
+#' Whether weights or clusters make the sample differ from as many independent subjects
+#' @param sizes (list) Evidence, or estimates from `estimate_study()`.
+#' @noRd
+has_design <- function(sizes) any(sizes$effective < sizes$subjects * (1 - 1e-9), na.rm = TRUE)
+
+#' The column or field `n.clusters`, if there are clusters
+#' @param clusters (numeric) Their numbers, or `NA`.
+#' @noRd
+cluster_column <- function(clusters) if (!all(is.na(clusters))) list(n.clusters = clusters)

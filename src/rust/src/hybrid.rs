@@ -1,0 +1,100 @@
+//! Entry points for the hybrid tests and intervals.
+
+use crate::job::run;
+use crate::value::Value;
+use crate::write;
+use extendr_api::prelude::{extendr, extendr_module, Robj};
+use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::hybrid::{Contrast, Critical, Pairing, Term};
+use rustroc_core::inference::null_variance::{Estimate, Model, Variances};
+use rustroc_core::runtime::memory;
+
+// The variances of each estimate, if its true value were the one in `truths`.
+#[extendr]
+fn rs_null_variances(evidence: Value, truths: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let estimates = read_estimates(evidence)?;
+        let pairs = estimates.iter().zip(exactly(truths, estimates.len())?);
+        write_variances(&memory::collect(pairs.map(|(one, &truth)| one.variances_at(truth)))?)
+    })
+}
+
+// The limits of each contrast, or of each estimate if `contrasts` is NULL. With a `null`, also the
+// variances there. `critical` holds `z`, and a `t` for each result.
+#[extendr]
+fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let (estimates, null) = (read_estimates(evidence)?, null.optional(Value::number)?);
+        let (quantiles, z) = (critical.field("t").reals()?, critical.field("z").number()?);
+        let (size, count) = (estimates.len(), quantiles.len());
+        let weights = contrasts.field("weights").optional(|all| exactly(all, size * count))?;
+        let variances = contrasts.field("variance").optional(|all| exactly(all, count))?;
+        let correlations =
+            contrasts.field("correlations").optional(|all| exactly(all, size * size))?;
+        if weights.is_none() && count != size {
+            return Err(Error::LengthMismatch);
+        }
+        let (mut used, mut terms, mut among_used) = (Vec::new(), Vec::new(), Vec::new());
+        let found = memory::try_collect(quantiles.iter().enumerate().map(|(at, &t)| {
+            let weight = |column: usize| weights.map_or(1.0, |all| all[column * count + at]);
+            let columns = if weights.is_some() { 0..size } else { at..at + 1 };
+            used.clear();
+            used.extend(columns.filter(|&column| weight(column) != 0.0));
+            terms.clear();
+            terms.extend(used.iter().map(|&i| Term { weight: weight(i), estimate: estimates[i] }));
+            among_used.clear();
+            if let Some(all) = correlations {
+                among_used
+                    .extend(used.iter().flat_map(|i| used.iter().map(move |j| all[i * size + j])));
+            }
+            let pairing = correlations
+                .and(variances)
+                .map(|all| Pairing { correlations: &among_used, variance: all[at] });
+            let contrast = Contrast { terms: &terms, pairing };
+            let at_null = null.map(|null| contrast.variances_at(null));
+            Ok((contrast.limits(Critical { t, z }, null), at_null.unwrap_or_default()))
+        }))?;
+        write::list(&[
+            ("low", write::each(&found, |&([low, _], _)| low)?),
+            ("high", write::each(&found, |&([_, high], _)| high)?),
+            ("variances", write_variances(&memory::collect(found.iter().map(|one| one.1))?)?),
+        ])
+    })
+}
+
+fn exactly<'a>(numbers: Value, len: usize) -> Result<&'a [f64]> {
+    Some(numbers.reals()?).filter(|numbers| numbers.len() == len).ok_or(Error::LengthMismatch)
+}
+
+fn read_estimates(evidence: Value) -> Result<Vec<Estimate>> {
+    let model = match evidence.field("model").text() {
+        Some("area") => Model::Area,
+        Some("proportion") => Model::Proportion,
+        Some("distance") => Model::Distance,
+        _ => return Err(Error::Invalid("model")),
+    };
+    let values = evidence.field("estimate").reals()?;
+    let variances = exactly(evidence.field("variance"), values.len())?;
+    let sizes = |name| exactly(evidence.field(name), 2 * values.len());
+    let (subjects, independent) = (sizes("subjects")?, sizes("independent")?);
+    let effective = sizes("effective")?;
+    memory::collect((0..values.len()).map(|at| {
+        let both = |sizes: &[f64]| [sizes[2 * at], sizes[2 * at + 1]];
+        let in_clusters = Some(both(subjects)).filter(|&subjects| subjects != both(independent));
+        Estimate::new(values[at], variances[at], model, both(effective), in_clusters)
+    }))
+}
+
+fn write_variances(found: &[Variances]) -> Result<Value> {
+    write::list(&[
+        ("observed", write::each(found, |variances| variances.observed)?),
+        ("cautious", write::each(found, |variances| variances.cautious)?),
+        ("matched", write::each(found, |variances| variances.matched)?),
+    ])
+}
+
+extendr_module! {
+    mod hybrid;
+    fn rs_null_variances;
+    fn rs_hybrid;
+}
