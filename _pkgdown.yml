@@ -14,6 +14,8 @@ reference:
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
   - title: Study designs
     contents: [rustroc-support]
+  - title: Censored outcomes
+    contents: [rustroc-censored, autoplot.rustroc_table]
   - title: Decisions and reports
     contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures
@@ -24,7 +26,7 @@ reference:
 articles:
   - title: Worked jobs
     navbar: Worked jobs
-    contents: [titanic, diagnostic-accuracy, cross-validation, large-data]
+    contents: [titanic, diagnostic-accuracy, cross-validation, survival, large-data]
   - title: Reference
     navbar: Reference
     contents: [migration, validation]

@@ -4,6 +4,16 @@
 #' @inheritParams estimate_study
 #' @noRd
 estimate_censored <- function(study, measure, joint) {
+  if (!has_horizons(study) && !isTRUE(measure$spans_follow_up)) {
+    abort(
+      "argument",
+      "{measure$label} of a censored outcome needs 'times', by which a case has had the event.",
+      c(
+        "Give a horizon in the unit of the follow-up, such as times = 1825 for five years of days.",
+        "For one number over all of follow-up, use auc_table() with measure = \"harrell\"."
+      )
+    )
+  }
   count <- length(study$horizon$times)
   markers <- length(study$reversed)
   cells <- count^2 * markers^(1 + joint) * (study$groups$count %||% 1)
@@ -14,7 +24,8 @@ estimate_censored <- function(study, measure, joint) {
       "Use fewer 'times', markers or groups at once."
     )
   }
-  split_horizons(core(rs_estimates, study, measure, joint), count)
+  estimates <- split_horizons(core(rs_estimates, study, measure, joint), count)
+  structure(estimates, only_censoring_weights = is.null(study$design$weights))
 }
 
 #' The core's estimates over all horizons, in the form that `estimate_study()` promises
@@ -38,6 +49,11 @@ split_horizons <- function(found, count) {
   squares <- lapply(found[c("covariance", "difference")], function(part) {
     matrix(replace(part, is_void[cells$row, ] | is_void[cells$column, ], NaN), length(side)^2)
   })
+  # For the same reason its variance lacks each class's factor n / (n - 1), which matters with few
+  # events. The classes count for that much less. Clusters have had a factor of their own.
+  if (anyNA(found$clusters)) {
+    found$effective <- found$effective * (1 - 1 / pmax(found$subjects, 2))
+  }
   estimates <- c(
     found["estimate"],
     lapply(squares, function(square) square[is_within, ]),

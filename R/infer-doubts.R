@@ -94,7 +94,7 @@ warn_few_weighted <- function(evidence) {
   is_weighted <- colSums(evidence$effective < evidence$subjects * (1 - 1e-9)) > 0 &
     colSums(evidence$independent < evidence$subjects) == 0
   few <- which(is_weighted & colSums(evidence$subjects < 30) > 0 & !is.na(evidence$variance))
-  if (length(few) > 0L) {
+  if (length(few) > 0L && !isTRUE(evidence$only_censoring_weights)) {
     warn(
       "small_sample",
       "A class of a weighted sample has only {min(evidence$subjects[, few])} subjects. So few can

@@ -16,7 +16,8 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
       variance = nan_to_na(as.vector(estimates$covariance[as.vector(diag(size) == 1), ])),
       df = degrees_of_freedom(sizes)[sets],
       clusters = nan_to_na(estimates$clusters[sets]),
-      model = measure$model %||% "proportion"
+      model = measure$model %||% "proportion",
+      only_censoring_weights = attr(estimates, "only_censoring_weights")
     ),
     lapply(sizes, function(part) two_smallest(part)[, sets, drop = FALSE])
   )

@@ -8,6 +8,7 @@
 #' @param limits_of (function) Takes proportions and their effective sizes, and gives their limits.
 #' @noRd
 rates_with_limits <- function(study, thresholds, counts, odds, limits_of) {
+  study <- at_horizon(study)
   hits <- with(counts, list(sensitivity = tp, specificity = tn, ppv = tp, npv = tn))
   totals <- with(
     counts,

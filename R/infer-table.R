@@ -16,7 +16,8 @@ interval_options <- function(method, conf.level) {
 estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
   evidence <- new_evidence(estimates, measure)
   limits <- estimate_limits(evidence, options$method, options$conf.level)
-  warn_undefined_rows(evidence, limits)
+  # A horizon without an estimate has had a warning of its own.
+  warn_undefined_rows(evidence, limits, is_explained = !is.null(attr(estimates, "horizons")))
   warn_few_weighted(evidence)
   columns <- list(
     estimate = evidence$estimate,
@@ -41,11 +42,12 @@ describe_intervals <- function(conf.level, name) {
 #' One warning for all the rows that have no value, or a misleading one
 #' @param evidence (list) From `new_evidence()`.
 #' @param limits (list) The `low` and the `high` limits.
+#' @param is_explained (flag) Whether to pass over the estimates that are `NA`.
 #' @noRd
-warn_undefined_rows <- function(evidence, limits) {
+warn_undefined_rows <- function(evidence, limits, is_explained = FALSE) {
   is_undefined <- is.na(evidence$estimate)
   counts <- c(
-    sum(is_undefined),
+    sum(is_undefined & !is_explained),
     sum(is.na(evidence$variance) & !is_undefined),
     sum(limits$low == limits$high, na.rm = TRUE)
   )
@@ -56,7 +58,7 @@ warn_undefined_rows <- function(evidence, limits) {
   )
   if (any(counts > 0L)) {
     warn(
-      if (any(is_undefined)) "one_class" else "degenerate",
+      if (counts[1L] > 0L) "one_class" else "degenerate",
       paste0(
         "Of the {length(is_undefined)} estimate{?s}, ",
         paste(faults[counts > 0L], collapse = "; "),

@@ -67,14 +67,15 @@ study_of <- function(curve) {
   }
   check_row_fields(fields)
   study <- new_study(
-    stored_outcome(fields),
+    c(stored_outcome(fields), if (!is.null(fields[["horizon"]])) stored_follow_up(fields)),
     list(fields[["predictor"]]),
     is_reversed,
     fields$design
   )
-  masses <- design_masses(study$design)
+  weighed <- at_horizon(study)
+  masses <- design_masses(weighed$design)
   sizes <- lengths(fields[c("controls", "cases")], use.names = FALSE)
-  study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(study, masses))
+  study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(weighed, masses))
   study$name <- column_name(base, "response")
   study$origin <- list(
     response = fields[["original.response"]],
@@ -179,6 +180,9 @@ recount_rows <- function(study) {
 #' @param study (list) From `study_of()`.
 #' @noRd
 subject_counts <- function(study) {
+  if (is_censored(study)) {
+    return(unname(horizon_counts(study)[c("controls", "cases")]))
+  }
   if (is.null(study$design$weights) && study$source == "rows") {
     return(study$totals)
   }
@@ -215,7 +219,9 @@ curve_points <- function(curve, study = study_of(curve)) {
     points <- lapply(points, rev)
   }
   check_rates(points, scale)
-  may_be_counted <- !is_smoothed(curve) && study$source != "none" && is.null(study$design$weights)
+  may_be_counted <- !is_smoothed(curve) &&
+    study$source != "none" &&
+    is.null(study$design$weights %||% study$follow_up)
   counted <- may_be_counted && looks_counted(points, study$totals, scale)
   c(points, list(scale = scale, totals = study$totals, counted = counted))
 }

@@ -1,7 +1,7 @@
 # The curve object, built from a study.
 #
 # It has pROC's fields. Ours may add `design`, aligned with `response`; `row.counts`, if rows were
-# left out; and `collected`, for a curve tallied in a database.
+# left out; `collected`, for a curve tallied in a database; and those of proc-censored.R.
 
 row_fields <- c(
   "cases",
@@ -20,9 +20,10 @@ row_fields <- c(
 new_curve <- function(study, direction, percent) {
   score <- study$scores[[1L]]
   study$reversed <- FALSE
-  is_plain <- is.null(study$design) && is.null(names(score))
+  is_plain <- is.null(study$design) && is.null(study$follow_up) && is.null(names(score))
   mirrored <- if (direction != "auto") direction == ">"
-  built <- core(rs_curve, study, mirrored, if (percent) 100 else 1, if (is_plain) score)
+  weighed <- if (is_plain) study else at_horizon(study)
+  built <- core(rs_curve, weighed, mirrored, if (percent) 100 else 1, if (is_plain) score)
   if (any(built$totals == 0)) {
     refuse_empty_class(built$totals, study)
   }
@@ -46,7 +47,7 @@ new_curve <- function(study, direction, percent) {
   if (!is_plain || sum(built$totals) < length(score)) {
     curve <- keep_usable_rows(curve, study)
   }
-  is_designed <- !is_plain && any(names(study$design) != "id")
+  is_designed <- !is_plain && (is_censored(study) || any(names(study$design) != "id"))
   class(curve) <- c(if (is_designed) "rustroc_design", "rustroc_roc", "roc")
   list(curve = curve, area = built$area)
 }
@@ -82,6 +83,10 @@ keep_usable_rows <- function(curve, study) {
     design$weights <- design$weights * (subjects / sum(design_masses(design)))
   }
   curve$design <- design
+  if (is_censored(study)) {
+    curve$follow.up <- lapply(study$follow_up, without_rows, unusable)
+    curve$horizon <- study$horizon
+  }
   curve
 }
 

@@ -69,7 +69,12 @@ describe_study <- function(curve) {
   if (study$source == "none") {
     return(character())
   }
-  c(describe_data(curve, study), describe_design(study), describe_row_counts(curve[["row.counts"]]))
+  c(
+    describe_data(curve, study),
+    if (is_censored(study)) describe_follow_up(study),
+    describe_design(study),
+    describe_row_counts(curve[["row.counts"]])
+  )
 }
 
 #' @inheritParams describe_study
@@ -79,7 +84,9 @@ describe_data <- function(curve, study) {
   classes <- paste(format_count(subject_counts(study)), c("controls", "cases"))
   is_given_apart <- !is.null(curve$call[["controls"]]) && is.null(curve$call[["predictor"]])
   if (!is_given_apart) {
-    classes <- paste0(classes, " (", study$name, " ", curve$levels, ")")
+    if (!is_censored(study)) {
+      classes <- paste0(classes, " (", study$name, " ", curve$levels, ")")
+    }
     classes[1L] <- paste(column_name(curve, "predictor"), "in", classes[1L])
   }
   paste0("Data: ", classes[1L], " ", curve$direction, " ", classes[2L], ".")

@@ -13,12 +13,17 @@ curve_of_vectors <- function(response, predictor, arguments, origin) {
       markers = list(predictor = predictor),
       design = options$design
     )
+    if (is.object(response) && is_surv(response)) {
+      surv <- split_surv(response, "response")
+      columns[c("response", "follow_up")] <- list(surv$status, surv["time"])
+    }
     curve_of_columns(columns, options)
   } else if (!is.null(options$controls) && !is.null(options$cases)) {
     given <- c(options, list(response = response, predictor = predictor))
     warn_unused_data(given, c("response", "predictor"), "'controls' and 'cases'")
     curve_of_classes(options)
   } else if (!is.null(options$density.controls) && !is.null(options$density.cases)) {
+    refuse_idle_horizon(options[horizon_arguments], "density.cases")
     list(curve = curve_from_densities(options[c("density.controls", "density.cases")], options))
   } else {
     abort(
@@ -47,8 +52,11 @@ warn_unused_data <- function(given, names, used) {
 #' @return As `new_curve()`, or `NULL` if a value is missing and may not be dropped.
 #' @noRd
 curve_of_columns <- function(columns, options) {
-  study <- study_of_columns(columns, list(levels = options$levels, choice = "first"))
-  if (!options$quiet) {
+  rules <- list(levels = options$levels, choice = "first", horizon = options[horizon_arguments])
+  study <- study_of_columns(columns, rules)
+  if (!is.null(study$follow_up)) {
+    study <- study_for_curve(study)
+  } else if (!options$quiet) {
     note_levels(study, options)
   }
   if (!options$na.rm && (anyNA(study$scores[[1L]]) || any(is_missing_outcome(study$response)))) {

@@ -57,6 +57,9 @@
 #' @param counts (whole numbers) Each row stands for this many subjects.
 #' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.
 #' @param cluster (vector) Rows that share a value are not independent.
+#' @param times,cause,competing (number, string, string) For a `Surv()` outcome: the curve's horizon,
+#'   the event of interest, and whether a competing event makes a `"control"` or is `"exclude"`d.
+#'   See [rustroc-censored].
 #' @return A list of class `roc`: `sensitivities`, `specificities` and `thresholds`; `auc` and `ci`
 #'   if asked for; the rows used (`response`, `predictor`, `controls`, `cases`) and given
 #'   (`original.response`, `original.predictor`); `levels`, `direction`, `percent` and `call`.
@@ -98,7 +101,10 @@ roc_from_vectors <- function(
   id = NULL,
   counts = NULL,
   weights = NULL,
-  cluster = NULL
+  cluster = NULL,
+  times = NULL,
+  cause = NULL,
+  competing = NULL
 ) {
   options <- check_options(list(
     controls = if (!missing(controls)) controls,
@@ -118,7 +124,10 @@ roc_from_vectors <- function(
     smooth.method = smooth.method,
     smooth.n = smooth.n,
     ci.method = ci.method,
-    density = density
+    density = density,
+    times = times,
+    cause = cause,
+    competing = competing
   ))
   if (!is.null(id) || !is.null(counts) || !is.null(weights) || !is.null(cluster)) {
     options$design <- compact(list(id = id, counts = counts, weights = weights, cluster = cluster))

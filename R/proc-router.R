@@ -59,7 +59,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
     rules <- list(levels = arguments$options$levels, choice = "first")
     study <- study_of_request(request, rules, logical(length(markers)))
   } else {
-    columns <- evaluate_request(request)
+    columns <- evaluate_request(request, takes_surv = TRUE)
   }
   curves <- lapply(stats::setNames(seq_along(markers), markers), function(marker) {
     options <- replace(arguments$options, "direction", directions[marker])

@@ -9,14 +9,20 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   number <- function(value) format_fixed(value, options$unit, digits)
   interval <- function(table) {
     limits <- paste(number(table$conf.low), "to", number(table$conf.high))
-    stats::setNames(list(limits), paste0(100 * options$conf.level, "% CI"))
+    band <- if (isTRUE(options$band)) paste(number(table$band.low), "to", number(table$band.high))
+    compact(stats::setNames(
+      list(limits, band),
+      paste0(100 * options$conf.level, c("% CI", "% band"))
+    ))
   }
   show <- function(columns) print(list2DF(columns), row.names = FALSE)
 
+  quantity <- compared_quantity(x)
+  plural <- if (quantity == "AUC") "AUCs" else quantity
   is_hybrid <- identical(x$test, "hybrid")
   design <- if (x$paired) "paired" else "unpaired (independent samples)"
   writeLines(c(
-    paste(if (is_hybrid) "Comparison" else "DeLong comparison", "of AUCs:", design),
+    paste0(if (is_hybrid) "Comparison" else "DeLong comparison", " of ", plural, ": ", design),
     x$classes,
     describe_row_counts(x$row.counts),
     ""
@@ -24,7 +30,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   areas <- x$estimates
   show(c(
     columns_before(areas, "estimate"),
-    list(AUC = number(areas$estimate), SE = number(areas$std.error)),
+    stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),
     interval(areas),
     list(cases = format_count(areas$n.cases), controls = format_count(areas$n.controls)),
     if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
@@ -65,7 +71,8 @@ describe_methods <- function(x) {
     c(area_intervals[["hybrid"]], paste("hybrid,", if (x$paired) "Hotelling's F" else "Box's F"))
   }
   sprintf(
-    "AUC intervals: %s. Differences: %s. Global test: %s.",
+    "%s intervals: %s. Differences: %s. Global test: %s.",
+    compared_quantity(x),
     area_intervals[[x$options$method]],
     tests[1L],
     tests[2L]
@@ -73,11 +80,9 @@ describe_methods <- function(x) {
     strwrap(getOption("width"))
 }
 
-#' The columns that say what a row is about
-#' @param table (data frame) One of a comparison's tables.
-#' @param first (string) Its first column of results.
+#' @param x (rustroc_comparison) A comparison. One that version 0.1.0 saved names no measure.
 #' @noRd
-columns_before <- function(table, first) table[seq_len(match(first, names(table)) - 1L)]
+compared_quantity <- function(x) measures[[x[["measure"]] %||% "auc"]]$short
 
 #' @param p (numeric) P-values.
 #' @noRd
@@ -157,6 +162,9 @@ confint.rustroc_comparison <- function(
 #' @export
 vcov.rustroc_comparison <- function(object, ...) {
   groups <- columns_before(object$global, "statistic")
+  if (!is.null(object$over.time)) {
+    groups <- vctrs::vec_unique(groups[names(groups) != "time"])
+  }
   if (ncol(groups) == 0L) {
     object$covariance[[1L]]
   } else {
@@ -174,13 +182,19 @@ figure_of_comparison <- function(object, which = c("estimates", "contrasts"), ..
   table <- object[[which]]
   options <- object$options
   is_area <- which == "estimates"
+  quantity <- paste0(if (!is_area) "Difference in ", compared_quantity(object))
+  if (length(object$over.time$times) > 1L) {
+    baseline <- if (is_area) 0.5 else options$null
+    band <- comparison_band(object, which)
+    return(figure_over_time(table, band, quantity, baseline, options$conf.level))
+  }
   limits <- describe_limits(table$estimate, table$conf.low, table$conf.high, options$unit)
   labels <- make.unique(paste0(group_labels(columns_before(table, "estimate")), "\n", limits))
   rows <- data.frame(
     label = factor(labels, rev(labels)),
     table[c("estimate", "conf.low", "conf.high")]
   )
-  quantity <- axis_title(if (is_area) "AUC" else "Difference in AUC", options$unit)
+  quantity <- axis_title(quantity, options$unit)
   mapping <- map_columns(c(x = "estimate", y = "label", xmin = "conf.low", xmax = "conf.high"))
   ggplot2::ggplot(rows, mapping) +
     ggplot2::geom_vline(

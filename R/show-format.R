@@ -32,3 +32,9 @@ limit_matrix <- function(low, high, names, level) {
     dimnames = list(names, paste(signif(50 + c(-50, 50) * level, 6L), "%"))
   )
 }
+
+#' The columns that say what a row is about
+#' @param table (data frame) A table of results.
+#' @param first (string) Its first column of results.
+#' @noRd
+columns_before <- function(table, first) table[seq_len(match(first, names(table)) - 1L)]

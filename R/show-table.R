@@ -4,14 +4,16 @@
 #' @param intervals (string) From `describe_intervals()`.
 #' @param classes (string or NULL) From `describe_classes()`.
 #' @param row_counts (data frame or NULL) From `count_rows()`.
+#' @param over_time (list or NULL) From `over_time_basis()`.
 #' @noRd
-new_table <- function(table, intervals, classes = NULL, row_counts = NULL) {
+new_table <- function(table, intervals, classes = NULL, row_counts = NULL, over_time = NULL) {
   about <- list(
     intervals = intervals,
     classes = classes,
     row.counts = row_counts,
     size = nrow(table)
   )
+  about$over.time <- over_time
   structure(table, about = about, class = c("rustroc_table", "data.frame"))
 }
 

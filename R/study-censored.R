@@ -12,6 +12,11 @@
 #' @noRd
 has_horizons <- function(study) is_censored(study) && is.finite(study$horizon$times[1L])
 
+#' The horizons that the user gave, or `NULL`
+#' @inheritParams is_censored
+#' @noRd
+horizons_of <- function(study) if (has_horizons(study)) study$horizon$times
+
 #' The outcome of `new_study()`
 #' @param status,time (vector) From `split_surv()`.
 #' @param rules (list) As for `read_outcome()`. Its `horizon` holds the user's `horizon_arguments`.

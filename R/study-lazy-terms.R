@@ -118,7 +118,9 @@ with_engine_terms <- function(request) {
     column <- as.name(term_label(term))
     if (rlang::is_quosure(term)) rlang::quo_set_expr(term, column) else column
   }
-  request$outcome <- hand_over(request$outcome)
+  if (!is_surv_call(request$outcome)) {
+    request$outcome <- hand_over(request$outcome)
+  }
   request$markers <- lapply(request$markers, hand_over)
   request["subset"] <- list(if (!is.null(request$subset)) hand_over(request$subset))
   if (length(added) > 0L) {

@@ -4,16 +4,32 @@
 # * `label`, for messages;
 # * `sources`, where the rows may be (see study-object.R), if not only in memory;
 # * `designs`, the parts of a design that it honours, if not all;
-# * `in_tables`, if auc_table() offers it;
+# * `in_tables`, if auc_table() offers it, and `short`, its name in a print or on an axis;
+# * `spans_follow_up`, if it takes a censored outcome without a horizon;
 # * `model`, for its variance in small samples (see null_variance.rs), if not that of a proportion.
 measures <- list(
   auc = list(
     label = "The area",
+    short = "AUC",
     sources = c("rows", "table", "tally", "thinned"),
     in_tables = TRUE,
     model = "area"
   ),
   ks = list(label = "The Kolmogorov-Smirnov distance", in_tables = TRUE, model = "distance"),
+  harrell = list(
+    label = "Harrell's concordance",
+    short = "Harrell's C",
+    in_tables = TRUE,
+    spans_follow_up = TRUE,
+    model = "area"
+  ),
+  uno = list(
+    label = "Uno's concordance",
+    short = "Uno's C",
+    in_tables = TRUE,
+    spans_follow_up = TRUE,
+    model = "area"
+  ),
   partial.auc = list(label = "A partial area"),
   average.precision = list(label = "Average precision"),
   multiclass = list(label = "The multiclass interval", designs = character()),

@@ -14,6 +14,7 @@ new_feature <- function(kind, label, usage, with = character(), needs = NULL, re
 }
 
 sampling_features <- c("counts", "weights", "cluster")
+censored_features <- c("censored", "competing")
 
 # Two classes in a data frame are the plain study, which has no entry.
 features <- list(
@@ -34,6 +35,33 @@ features <- list(
     "the Kolmogorov-Smirnov distance",
     "`measure = \"ks\"`",
     c("by", sampling_features)
+  ),
+  censored = new_feature(
+    "outcome",
+    "a censored outcome",
+    "`Surv(time, status)`",
+    c("by", sampling_features, "auc")
+  ),
+  competing = new_feature(
+    "outcome",
+    "competing risks",
+    "`Surv(time, factor(status))`",
+    c("by", sampling_features, "auc"),
+    remedy = "To count the competing events as censoring, write Surv(time, status == cause)."
+  ),
+  harrell = new_feature(
+    "measure",
+    "Harrell's concordance",
+    "`measure = \"harrell\"`",
+    c("by", sampling_features),
+    needs = "censored"
+  ),
+  uno = new_feature(
+    "measure",
+    "Uno's concordance",
+    "`measure = \"uno\"`",
+    c("by", sampling_features),
+    needs = "censored"
   )
 )
 
@@ -45,6 +73,7 @@ study_features <- function(study) {
     names(study$design),
     study$hidden_design,
     study$features,
+    if (is_censored(study)) censored_features[1L + (length(study$horizon$others) > 0L)],
     if (!is.null(study$groups)) "by",
     if (study$source == "table") "lazy"
   )
@@ -112,8 +141,8 @@ require_support <- function(study, needs) {
   own <- needs$feature %||% needs$name
   is_listed <- isTRUE(own %in% names(features))
   require_features(c(used, if (is_listed) own))
-  # What is not in the table of features knows only of the oldest designs, unless it says otherwise.
-  honoured <- needs$designs %||% if (is_listed) used else sampling_features
+  # What is not in the table of features knows only what a curve can hold, unless it says otherwise.
+  honoured <- needs$designs %||% if (is_listed) used else c(sampling_features, censored_features)
   refused <- vapply(features[setdiff(used, c(honoured, "by", "lazy"))], `[[`, "", "label")
   if (length(refused) > 0L) {
     abort("unsupported", "{needs$label} cannot honour {refused}.")

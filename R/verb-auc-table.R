@@ -19,7 +19,13 @@
 #'   same ways; see [roc()].
 #' @param conf.level (number) The confidence level.
 #' @param method (string) The interval of an area; see [ci.auc()].
-#' @param measure (string) `"auc"`, or `"ks"` for the Kolmogorov-Smirnov distance.
+#' @param measure (string) `"auc"`; `"ks"` for the Kolmogorov-Smirnov distance; or `"harrell"` or
+#'   `"uno"` for the concordance with a censored outcome.
+#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons. They are sorted,
+#'   and add the column `time`. See [rustroc-censored].
+#' @param cause (string or NULL) With competing risks, the event of interest. By default the first.
+#' @param competing (string) Whether those with a competing event are a `"control"`, or `"exclude"`d.
+#' @param band (flag) Add `band.low` and `band.high`, which hold at all of `times` at once.
 #' @inheritParams auc_score
 #' @return A data frame: the `by` columns, `marker`, `measure` if that was given, `estimate`,
 #'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
@@ -42,26 +48,38 @@ auc_table <- function(
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
   ...,
-  measure = "auc"
+  measure = "auc",
+  times = NULL,
+  cause = NULL,
+  competing = c("control", "exclude"),
+  band = FALSE
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- interval_options(method, conf.level)
   chosen <- table_measure(measure)
-  if (chosen$name != "auc") {
+  if (!identical(chosen$model, "area")) {
     warn_idle("method", "measure = \"auc\"")
     options$method <- "hybrid"
   }
   columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
-  study <- study_of_table(data, formula, columns, levels, direction)
+  horizon <- list(times = times, cause = cause, competing = competing)
+  study <- study_of_table(data, formula, columns, levels, direction, horizon)
+  band <- check_band(band, has_horizons(study))
   estimates <- estimate_study(study, chosen, joint = FALSE)
+  review <- review_study(study, estimates, joint = FALSE)
   results <- estimate_columns(estimates, options, chosen)
-  keys <- list(marker = study$markers, measure = if (!missing(measure)) chosen$name)
+  over_time <- over_time_basis(horizons_of(study), estimates, options, chosen)
+  results <- with_band(results, if (band) table_band(over_time))
+  keys <- c(
+    with_horizons(list2DF(list(marker = study$markers)), horizons_of(study)),
+    list(measure = if (!missing(measure)) chosen$name)
+  )
   keys <- lapply(compact(keys), rep_len, length(results$estimate))
-  used <- rowSums(matrix(colSums(estimates$subjects), length(study$markers)))
   new_table(
     bind_groups(group_keys(study), c(keys, results)),
     describe_intervals(options$conf.level, area_intervals[[options$method]]),
-    describe_classes(study),
-    name_row_counts(count_rows(study, joint = FALSE, used), study$markers)
+    review$classes,
+    name_row_counts(review$row.counts, study$markers),
+    over_time
   )
 }

@@ -163,7 +163,7 @@ threshold_table <- function(view, options, owner = "") {
 #' @param method (string) A name of `threshold_intervals`.
 #' @noRd
 threshold_design <- function(study, method) {
-  if (is.null(study$design$weights %||% study$clusters)) {
+  if (is.null(study$design$weights %||% study$clusters %||% study$follow_up)) {
     return(NULL)
   }
   evidence <- new_evidence(estimate_study(study))

@@ -29,6 +29,7 @@
 #' @param method (string) The interval of each area; see [ci.auc()].
 #' @param test (string) The tests of the contrasts: `"auto"` chooses as above, and `"hybrid"` or
 #'   `"delong"` overrides that. Unpaired, DeLong's contrasts use Welch's t, as in [roc.test()].
+#' @param measure (string) `"auc"`, or `"harrell"` or `"uno"` for a censored outcome's concordance.
 #' @return A list of class `rustroc_comparison`, with `paired`, `test` and three data frames:
 #'   * `estimates`, as from [auc_table()];
 #'   * `global`: `statistic`, `df`, `p.value`, and `df.residual`, the denominator's degrees of
@@ -65,7 +66,12 @@ compare_auc <- function(
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
   ...,
-  test = c("auto", "hybrid", "delong")
+  test = c("auto", "hybrid", "delong"),
+  measure = "auc",
+  times = NULL,
+  cause = NULL,
+  competing = c("control", "exclude"),
+  band = FALSE
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- c(
@@ -77,17 +83,27 @@ compare_auc <- function(
       p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
     )
   )
+  chosen <- table_measure(measure)
+  if (!identical(chosen$model, "area")) {
+    abort("unsupported", "{chosen$label} has no comparison.", "auc_table() gives its intervals.")
+  }
   if (is_result_list(data)) {
     for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
-    for (name in intersect(names(match.call()), for_tables)) {
+    for (name in intersect(names(match.call()), c(for_tables, horizon_arguments))) {
       abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
+    }
+    if (chosen$name != "auc") {
+      abort("unsupported", "{chosen$label} is compared on a table, and not on a list of curves.")
     }
     compared <- compared_curves(as_views(data, "data"), paired)
   } else {
     columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
-    study <- study_of_table(data, formula, columns, levels, direction)
-    compared <- compared_columns(study, paired)
+    horizon <- list(times = times, cause = cause, competing = competing)
+    study <- study_of_table(data, formula, columns, levels, direction, horizon)
+    compared <- compared_columns(study, paired, chosen)
   }
+  compared$measure <- chosen
+  options$band <- if (check_band(band, !is.null(compared$times))) TRUE
   scale <- compared$scale %||% 1
   options$null <- null_difference(
     check_number(margin, "margin", -scale, scale),
@@ -107,12 +123,14 @@ compare_auc <- function(
 }
 
 # What is compared is a list: the `estimates` with their `markers` and `groups`, whether they are
-# `paired`, the `names` of what the contrasts weigh, the `row.counts`, and a line on the `classes`.
+# `paired`, the `names` of what the contrasts weigh, the `row.counts`, a line on the `classes`,
+# the `measure`, and the `times` of any horizons.
 
 #' @param study (list) The study of a table.
 #' @param paired (flag or NULL) As the user gave it.
+#' @param measure (list) From `new_measure()`.
 #' @noRd
-compared_columns <- function(study, paired) {
+compared_columns <- function(study, paired, measure) {
   is_paired <- length(study$markers) > 1L
   if (!is.null(paired) && check_flag(paired, "paired") != is_paired) {
     abort(
@@ -125,15 +143,17 @@ compared_columns <- function(study, paired) {
   if (!is_paired) {
     refuse_shared_clusters(study)
   }
-  estimates <- estimate_study(study)
+  estimates <- estimate_study(study, measure)
+  review <- review_study(study, estimates, joint = TRUE)
   list(
     estimates = estimates,
     markers = study$markers,
     groups = group_keys(study),
     paired = is_paired,
     names = names,
-    row.counts = count_rows(study, joint = TRUE, sum(estimates$subjects)),
-    classes = describe_classes(study)
+    row.counts = review$row.counts,
+    classes = review$classes,
+    times = horizons_of(study)
   )
 }
 
@@ -190,12 +210,13 @@ check_compared <- function(names) {
 new_comparison <- function(compared, matrix, options) {
   estimates <- compared$estimates
   families <- if (compared$paired) {
-    paired_families(estimates)
+    paired_families(estimates, compared$measure)
   } else {
-    list(independent_family(estimates))
+    independent_by_horizon(estimates, compared$measure)
   }
   # Groups that are compared with each other form a single family.
   family_keys <- if (compared$paired) compared$groups else list2DF(nrow = 1L)
+  family_keys <- with_horizons(family_keys, compared$times)
   test <- options$test
   if (test == "auto") {
     test <- if (compared$paired && !has_design(estimates)) "delong" else "hybrid"
@@ -206,7 +227,10 @@ new_comparison <- function(compared, matrix, options) {
   }
   markers <- list(marker = rep_len(compared$markers, length(estimates$estimate)))
   result <- list(
-    estimates = bind_groups(compared$groups, c(markers, estimate_columns(estimates, options))),
+    estimates = bind_groups(
+      with_horizons(compared$groups, compared$times),
+      c(markers, estimate_columns(estimates, options, compared$measure))
+    ),
     global = stack("global"),
     contrasts = stack("contrasts"),
     paired = compared$paired,
@@ -216,8 +240,12 @@ new_comparison <- function(compared, matrix, options) {
     options = options,
     row.counts = compared$row.counts,
     classes = compared$classes,
-    test = test
+    test = test,
+    measure = compared$measure$name
   )
+  if (!is.null(compared$times)) {
+    result <- compare_over_time(result, compared, families, matrix)
+  }
   structure(result, class = "rustroc_comparison")
 }
 

@@ -74,7 +74,7 @@ recall_steps <- function(view) {
 view_precision <- function(view) {
   require_thresholds(view, "Average precision")
   measure <- new_measure("average.precision")
-  if (is.null(view$study$design$weights)) {
+  if (is.null(view$study$design$weights %||% view$study$follow_up)) {
     return(measure_points(view$points(), measure))
   }
   # Stored rates have lost the digits of light rows beside heavy ones.

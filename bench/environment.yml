@@ -16,8 +16,10 @@ dependencies:
   - r-modelmetrics
   - r-precrec
   - r-proc
+  - r-riskregression
   - r-rlang
   - r-stringi
+  - r-survival
   - r-vctrs
   - r-yardstick
   - python<3.15 # rapidstats and scors have no wheels for later ones

@@ -16,7 +16,11 @@ auc_table(
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
   ...,
-  measure = "auc"
+  measure = "auc",
+  times = NULL,
+  cause = NULL,
+  competing = c("control", "exclude"),
+  band = FALSE
 )
 }
 \arguments{
@@ -41,7 +45,17 @@ one for each, in order or by name.}
 
 \item{...}{(any) Must be empty.}
 
-\item{measure}{(string) \code{"auc"}, or \code{"ks"} for the Kolmogorov-Smirnov distance.}
+\item{measure}{(string) \code{"auc"}; \code{"ks"} for the Kolmogorov-Smirnov distance; or \code{"harrell"} or
+\code{"uno"} for the concordance with a censored outcome.}
+
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
+and add the column \code{time}. See \link{rustroc-censored}.}
+
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
+
+\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
+
+\item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
 }
 \value{
 A data frame: the \code{by} columns, \code{marker}, \code{measure} if that was given, \code{estimate},

@@ -25,7 +25,12 @@ compare_auc(
   conf.level = 0.95,
   method = c("hybrid", "delong", "logit", "score"),
   ...,
-  test = c("auto", "hybrid", "delong")
+  test = c("auto", "hybrid", "delong"),
+  measure = "auc",
+  times = NULL,
+  cause = NULL,
+  competing = c("control", "exclude"),
+  band = FALSE
 )
 }
 \arguments{
@@ -69,6 +74,17 @@ marker, in order or by name.}
 
 \item{test}{(string) The tests of the contrasts: \code{"auto"} chooses as above, and \code{"hybrid"} or
 \code{"delong"} overrides that. Unpaired, DeLong's contrasts use Welch's t, as in \code{\link[=roc.test]{roc.test()}}.}
+
+\item{measure}{(string) \code{"auc"}, or \code{"harrell"} or \code{"uno"} for a censored outcome's concordance.}
+
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
+and add the column \code{time}. See \link{rustroc-censored}.}
+
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
+
+\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
+
+\item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
 }
 \value{
 A list of class \code{rustroc_comparison}, with \code{paired}, \code{test} and three data frames:

@@ -44,7 +44,10 @@ roc(...)
   id = NULL,
   counts = NULL,
   weights = NULL,
-  cluster = NULL
+  cluster = NULL,
+  times = NULL,
+  cause = NULL,
+  competing = NULL
 )
 }
 \arguments{
@@ -97,6 +100,10 @@ predictors there may be one for each, in order or by name.}
 \item{weights}{(numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.}
 
 \item{cluster}{(vector) Rows that share a value are not independent.}
+
+\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome: the curve's horizon,
+the event of interest, and whether a competing event makes a \code{"control"} or is \code{"exclude"}d.
+See \link{rustroc-censored}.}
 }
 \value{
 A list of class \code{roc}: \code{sensitivities}, \code{specificities} and \code{thresholds}; \code{auc} and \code{ci}

@@ -1,0 +1,49 @@
+# A curve at a horizon of a censored outcome. It has two more fields: `follow.up`, aligned with
+# `response`, and `horizon`, as study-censored.R describes them. Its `response` is 1 for a case and 0
+# for anyone else, so a subject who was censored earlier sits among the `controls` with no weight.
+
+#' Make sure that a censored study gives one curve, and settle its cases
+#' @param study (list) A study of one marker.
+#' @noRd
+study_for_curve <- function(study) {
+  time <- study$horizon$times
+  if (length(time) > 1L) {
+    abort(
+      "argument",
+      "A curve has one horizon, but 'times' holds {length(time)}.",
+      "Build a curve for each with lapply(), or get all their areas from auc_table()."
+    )
+  }
+  estimates <- estimate_study(study)
+  fault <- horizon_faults(estimates)
+  if (!is.na(fault)) {
+    abort(
+      "horizon",
+      "There is no curve at time {format_times(time)}, because {fault}.",
+      "Choose 'times' after the first event and before the last time, in the follow-up's unit."
+    )
+  }
+  review_horizons(estimates, time)
+  study$response <- study$outcome <- study$response * (study$follow_up$time <= time)
+  study
+}
+
+#' @param fields (list) The fields of a curve that has a horizon.
+#' @return Them, as fields of its study.
+#' @noRd
+stored_follow_up <- function(fields) {
+  follow_up <- fields[["follow.up"]]
+  horizon <- fields[["horizon"]]
+  is_column <- function(x) {
+    (is.numeric(x) || is.logical(x)) && length(x) == length(fields[["response"]]) && !anyNA(x)
+  }
+  is_whole <- is.list(follow_up) &&
+    is.list(horizon) &&
+    all(vapply(follow_up[c("time", "status")], is_column, NA)) &&
+    rlang::is_double(horizon$times, 1L, finite = TRUE) &&
+    all((follow_up$status == 1L & follow_up$time <= horizon$times) == fields[["response"]])
+  if (!isTRUE(is_whole)) {
+    abort_damaged("'follow.up' or 'horizon'")
+  }
+  list(follow_up = follow_up, horizon = horizon)
+}

@@ -1,0 +1,149 @@
+# Censored outcomes: speed beside riskRegression and survival, memory, and a large sample's error.
+#
+# `bench/run censored PART...` runs only some of "speed", "memory" and "error", and writes no file.
+
+source("bench/common.R")
+library(rustroc, warn.conflicts = FALSE)
+library(survival)
+
+horizons <- c(0.25, 0.5, 1)
+formula <- Surv(time, status) ~ a + b
+
+#' Two markers of an exponential time, a third of which are censored
+#' @param n (number) Rows.
+followed <- function(n) {
+  a <- stats::rnorm(n)
+  b <- a + stats::rnorm(n)
+  event <- stats::rexp(n, exp(a))
+  censoring <- stats::rexp(n, 0.5)
+  data.frame(time = pmin(event, censoring), status = as.numeric(event <= censoring), a = a, b = b)
+}
+
+# Each gives the estimates, the markers varying fastest, after computing their errors and contrast.
+ours <- list(
+  auc = \(d) compare_auc(d, formula, times = horizons)$estimates$estimate,
+  harrell = \(d) compare_auc(d, formula, measure = "harrell")$estimates$estimate,
+  uno = \(d) compare_auc(d, formula, times = 1, measure = "uno")$estimates$estimate
+)
+peers <- list(
+  auc = function(d) {
+    markers <- list(a = d$a, b = d$b)
+    scored <- riskRegression::Score(
+      markers,
+      Surv(time, status) ~ 1,
+      d,
+      times = horizons,
+      metrics = "auc",
+      null.model = FALSE
+    )
+    with(scored$AUC$score, AUC[order(times, model)])
+  },
+  harrell = \(d) stats::coef(concordance(formula, d, reverse = TRUE)),
+  uno = \(d) stats::coef(concordance(formula, d, reverse = TRUE, timewt = "n/G2", ymax = 1))
+)
+labels <- c(auc = "Area at three horizons", harrell = "Harrell's C", uno = "Uno's C to one horizon")
+
+#' @param rows (number) The size of the sample.
+#' @param measure (string) One of the names of `ours`.
+time_pair <- function(rows, measure) {
+  set.seed(1)
+  d <- followed(rows)
+  found <- new.env()
+  peer <- seconds(\() found$peer <- suppressWarnings(peers[[measure]](d)))
+  # survival takes times that are within about 1e-8 of each other as tied.
+  stopifnot(max(abs(ours[[measure]](d) - found$peer)) < 1e-6)
+  own <- seconds(\() ours[[measure]](d), budget = 1)
+  target <- if (measure == "auc") 50 else 20
+  data.frame(
+    Work = labels[[measure]],
+    Rows = format(rows, big.mark = ",", scientific = FALSE),
+    Peer = if (measure == "auc") "`Score()`" else "`concordance()`",
+    `Peer (s)` = signif(peer, 3),
+    `rustroc (s)` = signif(own, 3),
+    `Times faster` = round(peer / own),
+    Target = paste0(target, if (peer / own < target) " (missed)"),
+    check.names = FALSE
+  )
+}
+
+#' One call in a process of its own, whose peak includes R and the data
+#' @inheritParams time_pair
+measure_memory <- function(rows, measure) {
+  work <- function(rows, measure, followed, horizons) {
+    source("bench/common.R")
+    d <- followed(rows)
+    formula <- Surv(time, status) ~ a + b
+    call <- run_once(\() rustroc::compare_auc(d, formula, times = horizons, measure = measure))
+    peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
+    c(call, peak = 1024 * as.numeric(gsub("\\D", "", peak)))
+  }
+  used <- callr::r(work, list(rows, measure, followed, horizons))
+  data.frame(
+    Measure = measure,
+    Rows = format(rows, big.mark = ",", scientific = FALSE),
+    Seconds = signif(used$seconds, 2),
+    `Bytes a row, added by the call` = round(used$bytes / rows),
+    `Peak of the process (GB)` = round(used$peak / 1e9, 2),
+    check.names = FALSE
+  )
+}
+
+#' The mean standard error beside the spread of the estimates
+#' @param samples (number) How many to simulate.
+#' @inheritParams time_pair
+check_error <- function(samples = 400, rows = 3e5) {
+  set.seed(2)
+  one <- function(d, measure) {
+    found <- compare_auc(d, formula, times = 0.5, measure = measure)
+    columns <- c("estimate", "std.error")
+    as.matrix(rbind(found$estimates[1L, columns], found$contrasts[columns]))
+  }
+  found <- replicate(samples, with(list(d = followed(rows)), rbind(one(d, "auc"), one(d, "uno"))))
+  spread <- apply(found[, "estimate", ], 1L, stats::sd)
+  error <- rowMeans(found[, "std.error", ])
+  data.frame(
+    Estimate = c("Area", "Difference of areas", "Uno's C", "Difference of Uno's C"),
+    `Mean standard error` = format(error, digits = 3),
+    Spread = format(spread, digits = 3),
+    Ratio = round(error / spread, 3),
+    Agrees = ifelse(abs(log(error / spread)) < 3 / sqrt(2 * samples), "yes", "NO"),
+    check.names = FALSE
+  )
+}
+
+#' @param work (function) Takes a size and a measure, and gives a row.
+#' @param rows (numeric) Sizes.
+#' @param measures (character) Names of measures.
+over_grid <- function(work, rows, measures) {
+  grid <- expand.grid(rows = rows, measure = measures, stringsAsFactors = FALSE)
+  do.call(rbind, Map(work, grid$rows, grid$measure))
+}
+
+parts <- list(
+  speed = function() {
+    # The first call of each loads code, which is not its work.
+    lapply(c(ours, peers), \(work) work(followed(1000)))
+    over_grid(time_pair, c(1e5, 1e6), names(ours))
+  },
+  memory = \() over_grid(measure_memory, c(1e6, 1e7), c("auc", "uno")),
+  error = check_error
+)
+chosen <- commandArgs(trailingOnly = TRUE)
+if (length(chosen) > 0L) {
+  print(lapply(parts[match.arg(chosen, names(parts), several.ok = TRUE)], \(part) part()))
+} else {
+  write_report(
+    "censored",
+    "Censored outcomes",
+    describe_machine(c("rustroc", "riskRegression", "survival")),
+    "## Speed\n\nTwo markers, with their standard errors and their difference.",
+    parts$speed(),
+    "## Memory\n\nTwo markers at three horizons. Ten million rows must fit in 4 GB.",
+    parts$memory(),
+    paste(
+      "## The standard error on 300,000 rows\n\nOver 400 simulated samples, whose spread is itself",
+      "uncertain by 3.5%. The two agree if they are within three times that."
+    ),
+    parts$error()
+  )
+}

@@ -1,0 +1,68 @@
+# Censored data, and its estimators pair by pair.
+
+pbc_data <- function() {
+  skip_if_not_installed("survival")
+  pbc <- survival::pbc
+  data.frame(
+    time = pbc$time,
+    years = ceiling(pbc$time / 365.25),
+    dead = pbc$status == 2,
+    state = factor(c(0, 2, 1)[pbc$status + 1]),
+    a = pbc$bili,
+    b = -pbc$albumin,
+    sex = pbc$sex
+  )
+}
+
+# `step` rounds the times up, and markers have ties. Status 2 is a competing event.
+followed <- function(n, step = 1e-9, competing = 0) {
+  a <- round(rnorm(n), 1)
+  ends <- cbind(rexp(n, 0.5), rexp(n, exp(a)), rexp(n) / competing)
+  status <- max.col(-ends) - 1
+  data.frame(
+    time = ceiling(apply(ends, 1, min) / step) * step,
+    status = status,
+    state = factor(status, 0:2),
+    a = a,
+    b = round(a + rnorm(n), 1),
+    w = runif(n, 0.5, 2),
+    site = sample(12, n, TRUE)
+  )
+}
+
+# The chance of being uncensored just before each of `before`, and at most until `horizon`.
+slow_uncensored <- function(d, before, horizon, w) {
+  at <- unique(d$time[d$status == 0 & d$time <= horizon])
+  later <- vapply(at, \(u) sum(w[d$time > u]), 0)
+  lost <- vapply(at, \(u) sum(w[d$time == u & d$status == 0]), 0)
+  vapply(before, \(time) prod((later / (later + lost))[at < time]), 0)
+}
+
+# `pairs` holds the weight of each case (row) against each control (column).
+slow_share <- function(pairs, x) {
+  wins <- outer(x, x, ">") + outer(x, x, "==") / 2
+  estimate <- sum(pairs * wins) / sum(pairs)
+  parts <- pairs * (wins - estimate) / sum(pairs)
+  list(estimate = estimate, terms = rowSums(parts) + colSums(parts))
+}
+
+slow_area <- function(d, x, horizon, competing = "control", w = rep(1, nrow(d))) {
+  mass <- w / slow_uncensored(d, d$time, horizon, w)
+  is_case <- d$time <= horizon & d$status == 1
+  is_control <- d$time > horizon | (d$status == 2 & competing == "control")
+  found <- slow_share(outer(mass * is_case, mass * is_control), x)
+  known <- found$terms
+  for (j in which(d$status == 0 & d$time <= horizon)) {
+    at_risk <- w * (d$time >= d$time[j])
+    pull <- w[j] * sum(known[d$time > d$time[j]]) / sum(at_risk)
+    found$terms <- found$terms + pull * ((seq_along(w) == j) - at_risk / sum(at_risk))
+  }
+  found
+}
+
+slow_concordance <- function(d, x, horizon, power, w = rep(1, nrow(d))) {
+  weight <- w * (d$status == 1 & d$time <= horizon) / slow_uncensored(d, d$time, Inf, w)^power
+  outlives <- outer(d$time, d$time, "<") |
+    (outer(d$time, d$time, "==") & rep(d$status == 0, each = nrow(d)))
+  slow_share(outer(weight, w) * outlives, x)
+}
