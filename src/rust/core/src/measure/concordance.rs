@@ -94,11 +94,21 @@ impl Concordance {
         let (timeline, masses) = (&rows.timeline, &rows.censoring.masses);
         let mut later = PrefixSums::new(scores.len())?;
         let mut wins: Vec<f64> = memory::zeroed(index.len())?;
+        let behind = |place: usize| index[place.saturating_sub(PLACES_AHEAD)] as usize;
         for step in (0..timeline.steps()).rev() {
             let places = timeline.places(step);
             let is_event = |place: &usize| timeline.statuses[*place] == EVENT;
+            if places.len() == 1 {
+                // An untied time is the usual case, and needs no branch on its status.
+                let (place, rank) = (places.start, index[places.start] as usize);
+                later.prefetch(behind(place));
+                let weight = self.weight(rows, step) * f64::from(is_event(&place));
+                wins[place] = weight * later.midway(rank);
+                later.add(rank, masses[place]);
+                continue;
+            }
             for place in places.clone() {
-                later.prefetch(index[place.saturating_sub(PLACES_AHEAD)] as usize);
+                later.prefetch(behind(place));
                 if !is_event(&place) {
                     later.add(index[place] as usize, masses[place]);
                 }
@@ -127,6 +137,16 @@ impl Concordance {
             for step in swept..horizon.steps {
                 let (places, weight) = (timeline.places(step), self.weight(rows, step));
                 let is_event = |place: &usize| timeline.statuses[*place] == EVENT;
+                if places.len() == 1 {
+                    let (place, rank) = (places.start, index[places.start] as usize);
+                    earlier.prefetch(ahead(place));
+                    let weight = weight * f64::from(is_event(&place));
+                    wins[place] += total - earlier.midway(rank);
+                    pairs[place] = total + weight * outliving(rows, step);
+                    earlier.add(rank, weight * masses[place]);
+                    total += weight * masses[place];
+                    continue;
+                }
                 for place in places.clone() {
                     earlier.prefetch(ahead(place));
                     if is_event(&place) {

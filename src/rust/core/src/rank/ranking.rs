@@ -9,6 +9,7 @@ use crate::runtime::memory;
 use crate::runtime::vector::vectorised;
 use crate::study::sample::{Class, Sample, SKIP};
 
+#[derive(Default)]
 pub(crate) struct Ranking {
     /// The distinct scores, ascending.
     pub scores: Vec<f64>,

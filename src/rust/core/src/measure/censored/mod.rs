@@ -43,8 +43,15 @@ impl Followed {
         let mut censoring = Censoring::default();
         let mass = |place: usize| masses.map_or(1.0, |all| all[timeline.rows[place] as usize]);
         censoring.fit(&timeline, mass)?;
-        let markers =
-            memory::try_collect(markers.iter().map(|marker| timeline.rank(marker, executor)))?;
+        // Part of a ranking is serial, so markers are ranked side by side if there are several.
+        let markers = if let [marker] = markers {
+            vec![timeline.rank(marker, executor)?]
+        } else {
+            let size = timeline.rows.len().saturating_mul(markers.len());
+            executor.for_rows(size).map(markers.iter(), |(): &mut (), marker| {
+                timeline.rank(marker, Executor::new(1))
+            })?
+        };
         Ok(Self { subjects: timeline.rows.len() as f64, timeline, censoring, markers })
     }
 
@@ -70,11 +77,14 @@ pub(super) fn write_roles(
     class: usize,
     roles: &mut [Role],
 ) {
-    for (place, role) in roles.iter_mut().enumerate() {
+    let role_of = |place: usize| {
         let is_member = usize::from(timeline.class(place, horizon)) == class;
         let weight = censoring.weight(place, horizon) * f64::from(is_member);
-        *role = Role { part: weight, weight };
-    }
+        Role { part: weight, weight }
+    };
+    let (ended, followed) = roles.split_at_mut(horizon.places);
+    ended.iter_mut().enumerate().for_each(|(place, role)| *role = role_of(place));
+    followed.fill(role_of(horizon.places));
 }
 
 /// Each row's censoring weight at the first horizon. It is zero for a row that is incomplete or

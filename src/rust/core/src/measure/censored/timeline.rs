@@ -101,7 +101,7 @@ impl Timeline {
     /// The class at a horizon. A subject who has none is a control whose weight is zero.
     #[inline(always)]
     pub fn class(&self, place: usize, horizon: Horizon) -> Class {
-        CONTROL + CASE * u8::from((place < horizon.places) & (self.statuses[place] == EVENT))
+        CONTROL + CASE * u8::from(place < horizon.places && self.statuses[place] == EVENT)
     }
 
     /// Whether follow-up that ended so, by the horizon, makes a subject a case or a control.
