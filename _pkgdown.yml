@@ -16,6 +16,8 @@ reference:
     contents: [rustroc-support]
   - title: Censored outcomes
     contents: [rustroc-censored, autoplot.rustroc_table]
+  - title: Accuracy at a cut-off
+    contents: [accuracy_table, compare_accuracy, format.rustroc_table]
   - title: Decisions and reports
     contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures

@@ -54,12 +54,9 @@ wilson_limits <- function(share, size, conf.level) {
 #' @param searched (number) How many thresholds there were to choose from.
 #' @noRd
 adjusted_limits <- function(share, size, conf.level, df, searched) {
-  limit <- function(share, tail) {
-    size <- size * (stats::qnorm(tail) / stats::qt(tail, df))^2
-    nan_to_na(stats::qbeta(tail, share * size, (1 - share) * size + 1))
-  }
+  limits <- function(tail) beta_limits(share, cautious_size(size, df, tail), tail)
   tail <- (1 - conf.level) / 2
-  list(low = limit(share, tail / min(max(searched, 1), 5)), high = 1 - limit(1 - share, tail))
+  list(low = limits(tail / min(max(searched, 1), 5))$low, high = limits(tail)$high)
 }
 
 #' A predictive value, `right / (right + odds * wrong)`, with its limits

@@ -33,6 +33,7 @@ measures <- list(
   partial.auc = list(label = "A partial area"),
   average.precision = list(label = "Average precision"),
   multiclass = list(label = "The multiclass interval", designs = character()),
+  accuracy = list(label = "Accuracy at a cut-off"),
   rate = list(label = "A rate"),
   point = list(label = "A point of the curve"),
   thresholds = list(label = "The rates at a threshold"),

@@ -30,6 +30,12 @@ features <- list(
     remedy = "Raise options(rustroc.memory = ) until the table fits."
   ),
   auc = new_feature("measure", "the area", "the default", c("by", sampling_features)),
+  accuracy = new_feature(
+    "measure",
+    "accuracy at a cut-off",
+    "[accuracy_table()], [compare_accuracy()]",
+    c("by", sampling_features, censored_features)
+  ),
   ks = new_feature(
     "measure",
     "the Kolmogorov-Smirnov distance",

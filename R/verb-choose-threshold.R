@@ -42,6 +42,7 @@
 #'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
 #'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
 #'   With weights or clusters, adjusted intervals add their `df`; clusters add `n.clusters`.
+#'   With `positive.if`, `">="` or `"<="`, the result can go straight into [accuracy_table()].
 #'   For a list, the first column, `marker`, names each row's curve.
 #' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
 #'
@@ -149,6 +150,7 @@ threshold_table <- function(view, options, owner = "") {
   is_limit <- grepl("[.](low|high)$", names(rates))
   tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
   overall <- c(list(n.tied = ties), tried$rates, tried$limits, design)
+  overall$positive.if <- positive_side(study$reversed)
   list2DF(c(
     best["threshold"],
     rates[!is_limit],

@@ -73,6 +73,8 @@ cases <- c(
     power.roc.test(r, q),
     coords(r, ret = "all"),
     choose_threshold(r),
+    accuracy_table(data, y ~ x + z, threshold = 0.5, weights = "w", cluster = "site"),
+    compare_accuracy(data, y ~ x + z, specificity = 0.9),
     smooth(r),
     precision_recall(r),
     average_precision(r),

@@ -43,6 +43,7 @@ A data frame with a row for each best threshold; a message reports a tie. It has
 the counts \code{tp}, \code{fp}, \code{tn} and \code{fn}; and \code{n.tied}. With \code{boot.n} it adds the four rates with
 \code{.oob}, and \code{threshold.low} and \code{threshold.high}, the percentiles of the chosen thresholds.
 With weights or clusters, adjusted intervals add their \code{df}; clusters add \code{n.clusters}.
+With \code{positive.if}, \code{">="} or \code{"<="}, the result can go straight into \code{\link[=accuracy_table]{accuracy_table()}}.
 For a list, the first column, \code{marker}, names each row's curve.
 }
 \description{

@@ -15,12 +15,13 @@ study, which has no row.
    Kind \tab Feature \tab Ask with \tab Refused with \cr
    outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab a lazy table that is not collected; the Kolmogorov-Smirnov distance \cr
    outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; the Kolmogorov-Smirnov distance; Harrell\verb{s concordance; Uno}s concordance \cr
-   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell\verb{s concordance; Uno}s concordance \cr
+   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell\verb{s concordance; Uno}s concordance \cr
    design \tab groups \tab \code{by} \tab nothing \cr
    design \tab \code{counts} \tab \code{counts} \tab nothing \cr
    design \tab \code{weights} \tab \code{weights} \tab nothing \cr
    design \tab \code{cluster} \tab \code{cluster} \tab nothing \cr
    measure \tab the area \tab the default \tab nothing \cr
+   measure \tab accuracy at a cut-off \tab \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}} \tab a lazy table that is not collected \cr
    measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table that is not collected; a censored outcome; competing risks \cr
    measure \tab Harrell`s concordance \tab \code{measure = "harrell"} \tab a lazy table that is not collected; competing risks \cr
    measure \tab Uno`s concordance \tab \code{measure = "uno"} \tab a lazy table that is not collected; competing risks \cr

@@ -108,7 +108,7 @@ test_that("a threshold can be applied when scores are infinite", {
     higher <- quietly(up(y, x), "cost", cost = cost)
     lower <- quietly(roc(y, -x, direction = ">", quiet = TRUE), "cost", cost = cost)
     expect_close(sapply(higher$threshold, cells_at, y, x), t(higher[c("tp", "fp", "tn", "fn")]))
-    expect_equal(data.frame(lower), transform(higher, threshold = -threshold))
+    expect_equal(data.frame(lower), transform(higher, threshold = -threshold, positive.if = "<="))
   }
   expect_error(choose_threshold(up(y, x), min.specificity = 1), class = "rustroc_unreachable")
 })
@@ -215,7 +215,8 @@ test_that("counts, percent, direction and the weights' scale change nothing else
   lower <- run(roc(study$y, -study$a, direction = ">", quiet = TRUE))
   places <- c("threshold", "threshold.low", "threshold.high")
   expect_close(lower[places], -plain[places[c(1, 3, 2)]])
-  expect_equal(lower[setdiff(names(plain), places)], plain[setdiff(names(plain), places)])
+  others <- setdiff(names(plain), c(places, "positive.if"))
+  expect_equal(lower[others], plain[others])
 })
 
 test_that("out-of-bag estimates choose again in each replicate and judge on the rest", {

@@ -16,6 +16,7 @@ use rustroc_core::runtime::memory;
 /// `request` is a list of the measure's `name` and of what that measure needs.
 pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
     Ok(match request.field("name").text().unwrap_or_default() {
+        "accuracy" => Box::new(measure::accuracy::Accuracy),
         "auc" => Box::new(measure::area::Area),
         "average.precision" => Box::new(measure::average_precision::AveragePrecision),
         "given" => Box::new(measure::given::Given),

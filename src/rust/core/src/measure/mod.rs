@@ -1,6 +1,7 @@
 //! What can be estimated. Each file holds one measure behind the [`Measure`] trait, which gives it
 //! groups, counts, weights, clusters and resampling.
 
+pub mod accuracy;
 pub mod area;
 pub mod average_precision;
 pub mod binormal;

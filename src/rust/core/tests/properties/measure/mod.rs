@@ -1,3 +1,4 @@
+mod accuracy;
 mod area;
 mod average_precision;
 mod class_average;

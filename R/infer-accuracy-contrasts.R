@@ -1,0 +1,186 @@
+# Differences in a measure between two cells, with their tests.
+
+# The limits of a difference rest on two estimates or more, whose steps smooth each other out. So
+# they need less than the caution of exact limits; see `beta_limits()`.
+contrast_credit <- 1 / 3
+
+# A p-value is where a limit meets the null. Limits are found at these normal quantiles, which
+# include those of the usual levels, and are nearly linear between them.
+quantile_ladder <- c(
+  c(0.001, 0.5, 1, 2.8, 3.6, 4, 4.5, 5, 6, 7, 8),
+  -stats::qnorm(c(0.1, 0.05, 0.025, 0.01, 0.005, 0.001, 0.0005))
+)
+
+#' For each measure, its columns in a table of differences
+#' @param names (character) The measures.
+#' @param shares (list) From `new_shares()`.
+#' @param pairs (list) The `first` and the `second` cell of each difference, and whether they
+#'   `are_paired`.
+#' @param options (list) `null`, `alternative` and `conf.level`.
+#' @noRd
+accuracy_contrasts <- function(names, shares, pairs, options) {
+  z <- stats::qnorm((1 - options$conf.level) / (1 + (options$alternative == "two.sided")))
+  ladder <- sort(unique(c(-z, quantile_ladder)))
+  tails <- stats::pnorm(-ladder)
+  delayedAssign("limits", lapply(tails, share_limits, shares = shares, credit = contrast_credit))
+  lapply(stats::setNames(nm = names), function(name) {
+    measure <- accuracy_measures[[name]]
+    estimates <- accuracy_estimates(measure, shares)
+    estimate <- nan_to_na(estimates[pairs$first] - estimates[pairs$second])
+    found <- if (has_mcnemar(name, shares, pairs$are_paired)) {
+      tango_test(estimate, discordance(measure, shares, pairs), options$null, -z)
+    } else {
+      correlation <- if (pairs$are_paired) accuracy_correlation(measure, shares, pairs) else 0
+      rungs <- lapply(seq_along(ladder), function(rung) {
+        each <- accuracy_limits(measure, shares, limits[[rung]], tails[rung], contrast_credit)
+        difference_limits(estimates, each, pairs, correlation)
+      })
+      invert_limits(rungs, ladder, options$null, match(-z, ladder))
+    }
+    df <- accuracy_df(measure, shares)
+    columns <- list(
+      conf.low = if (options$alternative == "less") rep(-Inf, length(estimate)) else found$low,
+      conf.high = if (options$alternative == "greater") rep(Inf, length(estimate)) else found$high,
+      p.value = t_probability(found$statistic, Inf, options$alternative),
+      df = pmin(df[pairs$first], df[pairs$second])
+    )
+    list2DF(c(list(estimate = estimate), lapply(columns, replace, is.na(estimate), NA)))
+  })
+}
+
+#' Whether two markers' values are proportions of the same independent subjects
+#' @param name (string) The measure.
+#' @param are_paired (flag) Whether the markers are on the same subjects.
+#' @inheritParams accuracy_contrasts
+#' @noRd
+has_mcnemar <- function(name, shares, are_paired) {
+  are_paired &&
+    name %in% c("sensitivity", "specificity", "accuracy") &&
+    !is.null(binomial_counts(accuracy_measures[[name]], shares))
+}
+
+#' The `size` of the sample behind each difference, and the `share` of it on which the two disagree
+#'
+#' In a class of n, that share is the squared difference of the rates plus n - 1 times its variance.
+#' @param measure (list) One of `accuracy_measures`.
+#' @inheritParams accuracy_contrasts
+#' @noRd
+discordance <- function(measure, shares, pairs) {
+  size <- count <- 0
+  for (class in intersect(used_shares(measure), 1:2)) {
+    subjects <- shares$subjects[pairs$first, class]
+    gap <- shares$value[pairs$first, class] - shares$value[pairs$second, class]
+    variance <- share_covariance(shares, pairs$first, pairs$second, class, class, "difference")
+    found <- round(subjects * (gap^2 + ifelse(subjects > 1, (subjects - 1) * variance, 0)))
+    count <- count + replace(found, subjects == 0, 0)
+    size <- size + subjects
+  }
+  list(size = size, share = count / size)
+}
+
+#' Tango's score test of paired proportions, and the limits that invert it
+#'
+#' At a null of no difference, it is McNemar's test.
+#' @param estimate (numeric) The differences.
+#' @param discordant (list) From `discordance()`.
+#' @param null,z (number) The difference under the null, and the limits' normal quantile.
+#' @noRd
+tango_test <- function(estimate, discordant, null, z) {
+  # The share of subjects on whom only the second marker is right.
+  lost <- (discordant$share - estimate) / 2
+  statistic <- function(null) {
+    slope <- (2 - estimate) * null - discordant$share
+    lost_if_null <- (sqrt(pmax(slope^2 + 8 * lost * null * (1 - null), 0)) - slope) / 4
+    variance <- pmax(2 * lost_if_null + null * (1 - null), 0) / discordant$size
+    ifelse(estimate == null, 0, (estimate - null) / sqrt(variance))
+  }
+  limit <- function(outside) {
+    inside <- estimate
+    for (halving in 1:50) {
+      middle <- (inside + outside) / 2
+      is_accepted <- abs(statistic(middle)) <= z
+      inside <- ifelse(is_accepted, middle, inside)
+      outside <- ifelse(is_accepted, outside, middle)
+    }
+    as.numeric(inside)
+  }
+  list(low = limit(-1), high = limit(1), statistic = as.numeric(statistic(null)))
+}
+
+#' The correlation of two markers' errors in a measure, on the same subjects
+#'
+#' Each share counts by the width of its interval, which unlike its variance is never 0.
+#' @inheritParams discordance
+#' @noRd
+accuracy_correlation <- function(measure, shares, pairs) {
+  first <- pairs$first
+  second <- pairs$second
+  limits <- share_limits(shares, 0.025, contrast_credit)
+  effects <- with(share_effects(measure, shares, limits), high - low)
+  # Markers that agree on everyone in a sample need not agree on everyone else, so each rate gets
+  # two more subjects on whom they disagree.
+  between <- function(one, other) {
+    found <- share_correlation(shares, first, second, one, other)
+    if (one != other || one == 3L) {
+      return(found)
+    }
+    spread <- sqrt(shares$size[, one] * shares$value[, one] * (1 - shares$value[, one]))
+    added <- 1 / (spread[first] * spread[second])
+    pmax(found - added, pmin(found, 0))
+  }
+  relation <- function(one, other) {
+    if (is.null(limits$swing) || one != other || one != 3L - shares$axis) {
+      return(between(one, other))
+    }
+    # Part of this rate's error comes from the threshold, and so from the other class.
+    part <- pmin(limits$swing / (limits$high - limits$low)[, one], 1)
+    between(one, one) *
+      sqrt((1 - part[first]^2) * (1 - part[second]^2)) +
+      between(shares$axis, shares$axis) * part[first] * part[second]
+  }
+  sizes <- joint_effect(effects, measure, shares)
+  rows <- function(cells) effects[cells, , drop = FALSE]
+  found <- combine_effects(rows(first), rows(second), relation, used_shares(measure)) /
+    (sizes[first] * sizes[second])
+  pmax(pmin(replace(found, !is.finite(found), 0), 1), -1)
+}
+
+#' Zou and Donner's limits of differences, from those of their terms
+#' @param estimates (numeric) The estimate of each cell.
+#' @param limits (list) Their `low` and `high` limits.
+#' @param correlation (numeric) That of the two terms of each difference.
+#' @inheritParams accuracy_contrasts
+#' @noRd
+difference_limits <- function(estimates, limits, pairs, correlation) {
+  estimate <- estimates[pairs$first] - estimates[pairs$second]
+  limit <- function(own, other, side) {
+    one <- (own - estimates)[pairs$first]
+    two <- (estimates - other)[pairs$second]
+    found <- estimate + side * sqrt(pmax(one^2 + two^2 - 2 * correlation * one * two, 0))
+    # An infinite ratio has no distance from its limit, so there both go to their limits at once.
+    ifelse(is.finite(found), found, own[pairs$first] - other[pairs$second])
+  }
+  list(low = limit(limits$low, limits$high, -1), high = limit(limits$high, limits$low, 1))
+}
+
+#' The limits at one rung of a ladder, and the normal `statistic` at which a limit meets the null
+#' @param rungs (list) The `low` and `high` limits at each quantile.
+#' @param ladder (numeric) The rising quantiles.
+#' @param null,shown (number) The difference under the null, and the rung whose limits are wanted.
+#' @noRd
+invert_limits <- function(rungs, ladder, null, shown) {
+  follow <- function(side, sign) {
+    gaps <- lapply(rungs, function(rung) sign * (rung[[side]] - null))
+    z <- ladder[1L] * (gaps[[1L]] > 0)
+    for (rung in seq_along(ladder)[-1L]) {
+      before <- gaps[[rung - 1L]]
+      gaps[[rung]] <- pmin(gaps[[rung]], before)
+      part <- ifelse(gaps[[rung]] > 0, 1, ifelse(before > 0, before / (before - gaps[[rung]]), 0))
+      z <- z + replace(part, is.nan(part), 0) * (ladder[rung] - ladder[rung - 1L])
+    }
+    list(limit = null + sign * gaps[[shown]], z = z)
+  }
+  low <- follow("low", 1)
+  high <- follow("high", -1)
+  list(low = low$limit, high = high$limit, statistic = low$z - high$z)
+}

@@ -1,0 +1,236 @@
+# The measures of a two-by-two table, and their intervals.
+
+# Each has a `label` for a paper, and a `value` in the specificity `sp`, the sensitivity `se`, the
+# prevalence `p` and the `odds` of the risk threshold. Its `link` is the scale on which the errors
+# of those add up, if that is not its own. One that is a proportion of some of the subjects says of
+# which, as `hits` and `misses`; `from_share` turns that proportion into the measure.
+accuracy_measures <- list(
+  sensitivity = list(label = "Sensitivity", value = quote(se), hits = "tp", misses = "fn"),
+  specificity = list(label = "Specificity", value = quote(sp), hits = "tn", misses = "fp"),
+  ppv = list(
+    label = "PPV",
+    value = quote(p * se / (p * se + (1 - p) * (1 - sp))),
+    link = "logit",
+    hits = "tp",
+    misses = "fp"
+  ),
+  npv = list(
+    label = "NPV",
+    value = quote((1 - p) * sp / ((1 - p) * sp + p * (1 - se))),
+    link = "logit",
+    hits = "tn",
+    misses = "fn"
+  ),
+  lr.positive = list(label = "LR+", value = quote(se / (1 - sp)), link = "log"),
+  lr.negative = list(label = "LR-", value = quote((1 - se) / sp), link = "log"),
+  accuracy = list(
+    label = "Accuracy",
+    value = quote(p * se + (1 - p) * sp),
+    hits = c("tp", "tn"),
+    misses = c("fp", "fn")
+  ),
+  f1 = list(
+    label = "F1",
+    value = quote(2 * p * se / (p * (1 + se) + (1 - p) * (1 - sp))),
+    hits = "tp",
+    misses = c("fp", "fn"),
+    from_share = function(share) 2 * share / (1 + share)
+  ),
+  dor = list(
+    label = "Diagnostic odds ratio",
+    value = quote(se * sp / ((1 - se) * (1 - sp))),
+    link = "log"
+  ),
+  net.benefit = list(label = "Net benefit", value = quote(p * se - odds * (1 - p) * (1 - sp)))
+)
+
+share_names <- c("sp", "se", "p")
+
+#' @param measure (any) What the user gave.
+#' @noRd
+check_accuracy_measures <- function(measure) {
+  if (!is.character(measure) || length(measure) == 0L) {
+    abort("argument", "'measure' must be some of {quoted(names(accuracy_measures), 30L)}.")
+  }
+  unique(vapply(measure, choose_one, "", names(accuracy_measures), "measure", USE.NAMES = FALSE))
+}
+
+#' @param formula (language) A measure's value, or a derivative of it.
+#' @param shares (list) From `new_shares()`, with the `odds` of each cell.
+#' @param values (matrix) The shares at which to evaluate it.
+#' @noRd
+evaluate_shares <- function(formula, shares, values = shares$value) {
+  variables <- list(sp = values[, 1L], se = values[, 2L], p = values[, 3L], odds = shares$odds)
+  rep_len(eval(formula, variables, baseenv()), nrow(values))
+}
+
+#' The shares that a measure depends on, as columns
+#' @param measure (list) One of `accuracy_measures`.
+#' @noRd
+used_shares <- function(measure) which(share_names %in% all.vars(measure$value))
+
+#' The `hits` and `misses` of a measure that is a binomial proportion in this sample, or `NULL`
+#' @inheritParams used_shares
+#' @inheritParams evaluate_shares
+#' @noRd
+binomial_counts <- function(measure, shares) {
+  is_restated <- any(shares$is_known[, 3L]) && 3L %in% used_shares(measure)
+  if (shares$is_simple && is.null(shares$curves) && !is.null(measure$hits) && !is_restated) {
+    lapply(measure[c("hits", "misses")], function(names) Reduce(`+`, shares$counts[names]))
+  }
+}
+
+#' @inheritParams binomial_counts
+#' @noRd
+accuracy_estimates <- function(measure, shares) {
+  counts <- binomial_counts(measure, shares)
+  if (is.null(counts)) {
+    return(nan_to_na(evaluate_shares(measure$value, shares)))
+  }
+  # Counts also give a predictive value in a group that lacks a class.
+  nan_to_na((measure$from_share %||% identity)(counts$hits / (counts$hits + counts$misses)))
+}
+
+#' A measure on its link scale, if each share alone moves to each of its limits
+#' @inheritParams binomial_counts
+#' @param limits (list) From `share_limits()`.
+#' @return The `link`, the `centre`, and for the `low` and the `high` limits a matrix of how far the
+#'   measure moves from there, with a column for each share.
+#' @noRd
+share_effects <- function(measure, shares, limits) {
+  link <- switch(
+    measure$link %||% "none",
+    log = list(to = log, from = exp),
+    logit = list(to = stats::qlogis, from = stats::plogis),
+    none = list(to = identity, from = identity)
+  )
+  centre <- link$to(evaluate_shares(measure$value, shares))
+  effects <- lapply(limits[c("low", "high")], function(limit) {
+    moves <- array(0, dim(limit))
+    for (share in used_shares(measure)) {
+      values <- shares$value
+      values[, share] <- limit[, share]
+      moves[, share] <- link$to(evaluate_shares(measure$value, shares, values)) - centre
+    }
+    moves
+  })
+  c(effects, list(link = link, centre = centre))
+}
+
+#' The sum of the products of two sets of effects, each times its `relation`
+#' @param left,right (matrix) Effects, with a column for each share.
+#' @param relation (function) Takes two shares' columns, and gives a number for each row.
+#' @param used (integer) The shares that have an effect.
+#' @noRd
+combine_effects <- function(left, right, relation, used) {
+  total <- 0
+  for (one in used) {
+    for (other in used) {
+      total <- total + left[, one] * right[, other] * relation(one, other)
+    }
+  }
+  total
+}
+
+#' The size of the joint effect of a cell's shares
+#' @param effects (matrix) With a row for each cell, and a column for each share.
+#' @inheritParams binomial_counts
+#' @noRd
+joint_effect <- function(effects, measure, shares) {
+  cells <- seq_len(nrow(effects))
+  relation <- function(one, other) {
+    # In a simple sample the shares are independent.
+    if (one == other || shares$is_simple) {
+      return(one == other)
+    }
+    found <- share_correlation(shares, cells, cells, one, other)
+    # With few degrees of freedom, errors can seem to cancel by chance. So that earns no credit up
+    # to ten of them, and full credit only in the limit.
+    trust <- pmax(1 - 10 / pmin(shares$df[, one], shares$df[, other]), 0)
+    found * ifelse(effects[, one] * effects[, other] * found < 0, trust, 1)
+  }
+  sqrt(pmax(combine_effects(effects, effects, relation, used_shares(measure)), 0))
+}
+
+#' The `low` and `high` limits of a measure
+#'
+#' Unless it is a binomial proportion, they are recovered from those of its shares, as Zou and
+#' Donner's are: each share moves it as far as that share's limit allows, and those moves add up as
+#' errors do.
+#' @inheritParams share_effects
+#' @inheritParams beta_limits
+#' @noRd
+accuracy_limits <- function(measure, shares, limits, tail, credit) {
+  counts <- binomial_counts(measure, shares)
+  if (!is.null(counts)) {
+    size <- counts$hits + counts$misses
+    found <- beta_limits(nan_to_na(counts$hits / size), size, tail, credit)
+    return(lapply(found, measure$from_share %||% identity))
+  }
+  effects <- share_effects(measure, shares, limits)
+  is_rising <- effects$high >= effects$low
+  down <- joint_effect(ifelse(is_rising, effects$low, -effects$high), measure, shares)
+  up <- joint_effect(ifelse(is_rising, effects$high, -effects$low), measure, shares)
+  found <- list(low = effects$centre - down, high = effects$centre + up)
+  found <- lapply(found, effects$link$from)
+  # A share of 0 has no logarithm, so there every share goes to its limit at once. That also bounds
+  # the other limits.
+  corners <- apply(expand.grid(rep(list(c("low", "high")), 3L)), 1L, simplify = FALSE, \(sides) {
+    values <- Map(\(side, share) limits[[side]][, share], sides, 1:3)
+    evaluate_shares(measure$value, shares, do.call(cbind, unname(values)))
+  })
+  estimate <- evaluate_shares(measure$value, shares)
+  bound <- function(limit, outer, inner) {
+    limit[!is.finite(effects$centre)] <- NA
+    farthest <- do.call(outer, c(corners, na.rm = TRUE))
+    nan_to_na(replace(inner(limit, farthest, na.rm = TRUE), is.na(estimate), NA))
+  }
+  list(low = bound(found$low, pmin, pmax), high = bound(found$high, pmax, pmin))
+}
+
+#' The covariance of a measure in some cells with the same in others, by the delta method
+#' @inheritParams binomial_counts
+#' @inheritParams share_covariance
+#' @noRd
+accuracy_covariance <- function(measure, shares, first, second) {
+  slopes <- lapply(share_names, \(name) evaluate_shares(stats::D(measure$value, name), shares))
+  slopes <- do.call(cbind, slopes)
+  nan_to_na(combine_effects(
+    slopes[first, , drop = FALSE],
+    slopes[second, , drop = FALSE],
+    function(one, other) share_covariance(shares, first, second, one, other),
+    used_shares(measure)
+  ))
+}
+
+#' The degrees of freedom behind a measure in each cell
+#' @inheritParams binomial_counts
+#' @noRd
+accuracy_df <- function(measure, shares) {
+  used <- if (is.null(shares$curves)) used_shares(measure) else 1:2
+  do.call(pmin, lapply(used, function(share) shares$df[, share]))
+}
+
+#' For each measure, its columns in a table of all the cells
+#' @param names (character) The measures.
+#' @inheritParams evaluate_shares
+#' @param conf.level (number) The confidence level.
+#' @noRd
+accuracy_columns <- function(names, shares, conf.level) {
+  tail <- (1 - conf.level) / 2
+  limits <- share_limits(shares, tail, credit = 0)
+  cells <- seq_len(nrow(shares$value))
+  lapply(accuracy_measures[names], function(measure) {
+    found <- accuracy_limits(measure, shares, limits, tail, credit = 0)
+    list2DF(compact(list(
+      estimate = accuracy_estimates(measure, shares),
+      # The error that an estimated threshold adds is skewed, and no one number describes it.
+      std.error = if (is.null(shares$curves)) {
+        sqrt(pmax(accuracy_covariance(measure, shares, cells, cells), 0))
+      },
+      conf.low = found$low,
+      conf.high = found$high,
+      df = accuracy_df(measure, shares)
+    )))
+  })
+}

@@ -1,0 +1,160 @@
+# The evidence on two-by-two tables: for each cell its specificity, sensitivity and prevalence, each
+# as a proportion of some effective number of subjects.
+
+#' @param found (list) From `estimate_cutoffs()`.
+#' @param study (list) Its study.
+#' @param cutoffs (list) From `read_cutoffs()`.
+#' @param prevalence (number or NULL) A stated prevalence.
+#' @return Matrices with a row for each cell and a column for each share: the `value`, whether it
+#'   `is_known`, its effective `size` and that size's `df`. A sample `is_simple` if it is one of
+#'   independent subjects who count alike.
+#' @noRd
+new_shares <- function(found, study, cutoffs, prevalence) {
+  estimates <- found$estimates
+  cells <- found$cells
+  per_set <- nrow(estimates$estimate) / 3L
+  sets <- rep(seq_len(ncol(estimates$estimate)), each = per_set)
+  by_class <- function(part) t(estimates[[part]])[sets, , drop = FALSE]
+  is_policy <- cells$marker > length(study$markers)
+  shares <- list(
+    value = nan_to_na(matrix(estimates$estimate, ncol = 3L, byrow = TRUE)),
+    is_known = cbind(is_policy, is_policy, !is.null(prevalence), deparse.level = 0L),
+    covariance = estimates$covariance,
+    difference = estimates$difference,
+    per_set = per_set,
+    subjects = by_class("subjects"),
+    clusters = nan_to_na(estimates$clusters[sets]),
+    is_simple = all(study_features(study) %in% c("by", "counts")),
+    axis = match(cutoffs$axis, c("specificity", "sensitivity")),
+    required = cutoffs$required[cells$cut],
+    curves = found$curves
+  )
+  shares$value[is.na(cells$threshold) & !is_policy, 1:2] <- NA
+  shares$value[, 3L] <- prevalence %||% shares$value[, 3L]
+  with_total <- function(sizes) cbind(sizes, rowSums(sizes))
+  shares$size <- with_total(shares$subjects)
+  shares$df <- array(Inf, dim(shares$size))
+  if (!shares$is_simple) {
+    own_df <- function(class) {
+      sizes <- lapply(estimates[c("independent", "effective")], \(all) all[class, , drop = FALSE])
+      pmin(degrees_of_freedom(sizes), as.vector(estimates[["df"]] %||% Inf))[sets]
+    }
+    shares$df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
+    shares$size <- effective_sizes(shares, with_total(by_class("effective")))
+    if (!all(is.na(shares$clusters))) {
+      # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
+      kept <- pmax(4 * shares$value * (1 - shares$value), 0.5, na.rm = TRUE)
+      shares$df <- pmax(shares$df * kept, pmin(shares$df, 4))
+    }
+  }
+  shares
+}
+
+#' Korn and Graubard's sizes: those at which a binomial share would have the observed variance
+#'
+#' A share of 0 or 1 shows no variance, and gets Kish's size, in which a cluster counts once. No
+#' share gets more than the subjects, nor without clusters more than Kish's size.
+#' @param shares (list) From `new_shares()`, with the subjects as `size`.
+#' @param kish (matrix) Kish's sizes.
+#' @noRd
+effective_sizes <- function(shares, kish) {
+  cells <- seq_len(nrow(kish))
+  variances <- vapply(1:3, \(share) share_covariance(shares, cells, cells, share, share), 0 * cells)
+  sizes <- shares$value * (1 - shares$value) / variances
+  most <- if (all(is.na(shares$clusters))) kish else shares$size
+  # The classes' sizes do not add up to a limit for the prevalence, which their weights also shape.
+  most[, 3L] <- shares$size[, 3L]
+  ifelse(is.na(sizes), kish, pmin(sizes, most))
+}
+
+#' The covariance of a share in some cells with a share in other cells of the same sets
+#' @param shares (list) From `new_shares()`.
+#' @param first,second (integer) The cells.
+#' @param one,other (number) The shares' columns.
+#' @param part (string) "covariance", or "difference" for the variance of their difference.
+#' @noRd
+share_covariance <- function(shares, first, second, one, other, part = "covariance") {
+  size <- shares$per_set
+  row <- 3L * ((first - 1L) %% size) + one
+  column <- 3L * ((second - 1L) %% size) + other
+  found <- shares[[part]][cbind(row + 3L * size * (column - 1L), (first - 1L) %/% size + 1L)]
+  replace(found, shares$is_known[first, one] | shares$is_known[second, other], 0)
+}
+
+#' The same as correlations, which are 0 where a share shows no variance
+#' @inheritParams share_covariance
+#' @noRd
+share_correlation <- function(shares, first, second, one, other) {
+  variances <- share_covariance(shares, first, first, one, one) *
+    share_covariance(shares, second, second, other, other)
+  found <- share_covariance(shares, first, second, one, other) / sqrt(pmax(variances, 0))
+  pmax(pmin(replace(found, !is.finite(found), 0), 1), -1)
+}
+
+#' The size at which a normal quantile reaches as far as Student's does
+#' @param size,df (numeric) Effective sizes, and their degrees of freedom.
+#' @param tail (number) The chance of missing the truth on one side.
+#' @noRd
+cautious_size <- function(size, df, tail) {
+  # Quantiles of t are slow, and many shares have the same degrees of freedom.
+  distinct <- unique(as.vector(df))
+  size * (stats::qnorm(tail) / stats::qt(tail, distinct)[match(df, distinct)])^2
+}
+
+#' Clopper and Pearson's limits of proportions
+#' @param value,size (numeric) Proportions, and their numbers of subjects.
+#' @inheritParams cautious_size
+#' @param credit (number) How much of the observed count's own chance is left out of the tail: 0
+#'   for the exact limits, and 0.5 for Jeffreys'.
+#' @noRd
+beta_limits <- function(value, size, tail, credit = 0) {
+  lower <- function(value) {
+    # qbeta() warns when it cannot give the last digits of a limit that is all but 0 or 1.
+    limit <- suppressWarnings(
+      stats::qbeta(tail, value * size + credit, (1 - value) * size + 1 - credit)
+    )
+    pmin(value, nan_to_na(limit))
+  }
+  list(low = lower(value), high = pmax(value, 1 - lower(1 - value)))
+}
+
+#' The limits of every share. With a required rate, those of the other allow for the threshold.
+#' @inheritParams share_covariance
+#' @inheritParams beta_limits
+#' @return The matrices `low` and `high`, and with a required rate how far the threshold alone can
+#'   move the other rate, as `swing`.
+#' @noRd
+share_limits <- function(shares, tail, credit) {
+  value <- shares$value
+  size <- cautious_size(shares$size, shares$df, tail)
+  limits <- lapply(beta_limits(value, size, tail, credit), function(limit) {
+    ifelse(shares$is_known, value, limit)
+  })
+  if (is.null(shares$curves)) {
+    return(limits)
+  }
+  other <- 3L - shares$axis
+  moved <- rates_at_threshold_limits(shares, size[, shares$axis], tail) - value[, other]
+  moved[shares$is_known[, other], ] <- 0
+  reach <- function(limit, side) sqrt((limit[, other] - value[, other])^2 + moved[, side]^2)
+  limits$low[, other] <- pmax(value[, other] - reach(limits$low, 1L), 0)
+  limits$high[, other] <- pmin(value[, other] + reach(limits$high, 2L), 1)
+  c(limits, list(swing = moved[, 2L] - moved[, 1L]))
+}
+
+#' The lowest and the highest other rate within the threshold's own interval
+#'
+#' The threshold is a quantile of one class, so two of that class's ordered scores bound it whatever
+#' their distribution. In a class that is too small, no score is extreme enough, and the bound is
+#' the end of the curve.
+#' @inheritParams share_limits
+#' @param size (numeric) The size of that class in each cell.
+#' @noRd
+rates_at_threshold_limits <- function(shares, size, tail) {
+  size <- pmax(round(size), 1)
+  # Counting the rarer side keeps the digits of a rate such as 0.999.
+  errors <- function(...) stats::qbinom(tail, size, 1 - shares$required, ...)
+  rates <- 1 - cbind(errors() - 1, errors(lower.tail = FALSE)) / size
+  read <- function(cell) read_curve(shares$curves[[cell]], rates[cell, ], "other")
+  t(vapply(seq_along(size), read, numeric(2L)))
+}

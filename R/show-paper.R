@@ -1,0 +1,193 @@
+# Tables and comparisons as text for a paper.
+
+# The headings of our own columns. Those that are NA are left out.
+paper_headings <- c(
+  marker = "Marker",
+  contrast = "Contrast",
+  measure = "Measure",
+  time = "Time",
+  class = "Class",
+  required = "Required",
+  threshold = "Threshold",
+  threshold.first = "First threshold",
+  threshold.second = "Second threshold",
+  estimate = "Estimate",
+  tp = "TP",
+  fp = "FP",
+  tn = "TN",
+  fn = "FN",
+  n.cases = "Cases",
+  n.controls = "Controls",
+  n.clusters = "Clusters",
+  p.value = "p",
+  p.adjusted = "Adjusted p",
+  positive.if = NA,
+  std.error = NA,
+  statistic = NA,
+  df = NA,
+  n.tied = NA
+)
+
+#' Text for a paper
+#'
+#' Writes each estimate with its interval, as in `"0.84 (0.77 to 0.90)"`, gives the columns
+#' headings, and leaves out those that a paper does not print, such as standard errors.
+#' `knitr::kable()` prints the result as it is.
+#'
+#' A part of a table that was taken with `[` is a plain data frame, so format first and subset
+#' after.
+#'
+#' @param x (rustroc_table or rustroc_comparison) A result of [auc_table()], [accuracy_table()],
+#'   [choose_threshold()], [compare_auc()] or [compare_accuracy()].
+#' @param digits (whole number or NULL) Decimals. By default two, and more in a row whose interval
+#'   is too narrow for that, as at a specificity of 0.999.
+#' @param ... (any) Must be empty.
+#' @param wide (flag) Whether each measure gets a column, in place of a row.
+#' @param which (string) The part of a comparison: its `"contrasts"` or its `"estimates"`.
+#' @return A data frame of text.
+#' @examples
+#' format(auc_table(titanic_scores, survived ~ logistic + neural_net))
+#' format(compare_auc(titanic_scores, survived ~ logistic + neural_net), digits = 3)
+#'
+#' accuracy <- accuracy_table(
+#'   titanic_scores, survived ~ logistic + neural_net,
+#'   threshold = 0.5, measure = c("sensitivity", "specificity")
+#' )
+#' format(accuracy, wide = TRUE)
+#' @export
+format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
+  route_dots(rlang::enquos(...))
+  # The line that names the intervals starts with their level.
+  line <- about_table(x)$intervals[1L]
+  level <- regmatches(line, regexpr("[0-9.]+%", line))
+  text <- paper_columns(x, digits)
+  if (check_flag(wide, "wide")) {
+    if (!"measure" %in% names(x)) {
+      abort("argument", "wide = TRUE gives each measure a column, and this table has no 'measure'.")
+    }
+    return(with_headings(spread_measures(text)))
+  }
+  with_headings(text, level)
+}
+
+#' @rdname format.rustroc_table
+#' @export
+format.rustroc_comparison <- function(x, digits = NULL, ..., which = c("contrasts", "estimates")) {
+  route_dots(rlang::enquos(...))
+  table <- x[[choose_one(which, c("contrasts", "estimates"), "which")]]
+  text <- paper_columns(table, digits, x$options$unit)
+  with_headings(text, paste0(100 * x$options$conf.level, "%"))
+}
+
+#' Each column as text, with limits joined to their estimates
+#' @param table (data frame) Results.
+#' @inheritParams format.rustroc_table
+#' @param scale (number) What a rate of one is written as: 1 or 100.
+#' @noRd
+paper_columns <- function(table, digits, scale = 1) {
+  if (!is.null(digits)) {
+    digits <- check_count(digits, "digits", least = 0, most = 15)
+  }
+  columns <- as.list(table)
+  limits_of <- function(name) paste0(if (name == "estimate") "conf" else name, c(".low", ".high"))
+  has_limits <- vapply(names(columns), \(name) all(limits_of(name) %in% names(columns)), NA)
+  text <- Map(
+    function(column, name, has_limits) {
+      if (has_limits && name != "threshold") {
+        limits <- columns[limits_of(name)]
+        paper_interval(column, limits[[1L]], limits[[2L]], digits, scale)
+      } else {
+        paper_text(column, name, digits %||% 2)
+      }
+    },
+    columns,
+    names(columns),
+    has_limits
+  )
+  if (all(c("threshold", "positive.if") %in% names(text))) {
+    text$threshold <- trimws(paste(text$positive.if, text$threshold))
+  }
+  joined <- unlist(lapply(setdiff(names(columns)[has_limits], "threshold"), limits_of))
+  text[setdiff(names(text), c(joined, names(which(is.na(paper_headings)))))]
+}
+
+#' @param estimate,low,high (numeric) Estimates and their limits.
+#' @inheritParams paper_columns
+#' @noRd
+paper_interval <- function(estimate, low, high, digits, scale) {
+  width <- (high - low) / scale
+  digits <- digits %||% ifelse(width > 0 & width < 0.02, ceiling(-log10(width / 2)), 2)
+  decimals <- as.integer(pmax(replace(digits, is.na(digits), 2) - log10(scale), 0))
+  # Adding 0 takes the sign off a number that rounds to nothing.
+  number <- function(x) sprintf("%.*f", decimals, round(x, decimals) + 0)
+  limits <- paste0(" (", number(low), " to ", number(high), ")", recycle0 = TRUE)
+  paste0(number(estimate), ifelse(is.na(low) | is.na(high), "", limits))
+}
+
+#' @param column (vector) A column that has no limits.
+#' @param name (string) Its name.
+#' @param digits (number) The decimals of a rate.
+#' @noRd
+paper_text <- function(column, name, digits) {
+  text <- if (!is.numeric(column)) {
+    as.character(column)
+  } else if (name %in% c("p.value", "p.adjusted")) {
+    replace(sprintf("%.3f", column), which(column < 0.001), "<0.001")
+  } else if (endsWith(name, ".oob")) {
+    format_fixed(column, 1, digits)
+  } else {
+    # A threshold that was typed keeps its digits, and one that was computed is rounded.
+    is_computed <- startsWith(name, "threshold") & signif(column, 6L) != column
+    formatC(ifelse(is_computed, signif(column, 4L), column), digits = 7L, width = 1L, format = "fg")
+  }
+  if (name == "measure") {
+    text <- measure_headings(text)
+  }
+  # A group may be NA. In our own columns, that means there is nothing to say.
+  replace(text, is.na(column), if (name %in% names(paper_headings)) "" else "NA")
+}
+
+#' @param names (character) Measures, or other columns, which keep their names.
+#' @noRd
+measure_headings <- function(names) {
+  labels <- c(
+    vapply(accuracy_measures, `[[`, "", "label"),
+    auc = "AUC",
+    gini = "Gini",
+    ks = "KS",
+    average.precision = "Average precision",
+    partial.auc = "Partial AUC",
+    harrell = "Harrell's C",
+    uno = "Uno's C"
+  )
+  unname(ifelse(names %in% names(labels), labels[names], names))
+}
+
+#' @param text (list) From `paper_columns()`.
+#' @param level (character) The confidence level as text, if it is known.
+#' @noRd
+with_headings <- function(text, level = NULL) {
+  names <- names(text)
+  headings <- ifelse(names %in% names(paper_headings), paper_headings[names], names)
+  what <- if ("contrast" %in% names) "Difference" else "Estimate"
+  headings[names == "estimate"] <- paste0(what, " (", paste(c(level, "CI"), collapse = " "), ")")
+  list2DF(stats::setNames(text, measure_headings(headings)))
+}
+
+#' A column for each measure, and one for each of its p-values
+#' @inheritParams with_headings
+#' @noRd
+spread_measures <- function(text) {
+  varying <- intersect(c("estimate", "p.value", "p.adjusted"), names(text))
+  keys <- list2DF(text[setdiff(names(text), c("measure", varying))])
+  row <- vctrs::vec_group_id(keys)
+  wide <- as.list(vctrs::vec_unique(keys))
+  for (measure in unique(text$measure)) {
+    own <- text$measure == measure
+    for (name in varying) {
+      heading <- if (name == "estimate") measure else paste0(measure, ": ", paper_headings[name])
+      wide[[heading]] <- replace(character(attr(row, "n")), row[own], text[[name]][own])
+    }
+  }
+  wide
+}

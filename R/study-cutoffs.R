@@ -1,0 +1,210 @@
+# Where markers are cut. The cut-offs of a study are a list of either:
+# * `thresholds`, a matrix with a row for each marker and a column for each cut. `NA` pads the row
+#   of a marker that has fewer than the others.
+# * or `axis`, "specificity" or "sensitivity", and the `required` rates on it.
+
+#' Markers that say yes or no in words, as `TRUE` and `FALSE`
+#' @param data,formula,levels (any) As the user gave them. Only columns that the formula names are
+#'   read so.
+#' @noRd
+read_yes_no <- function(data, formula, levels) {
+  if (!is.data.frame(data)) {
+    return(data)
+  }
+  parts <- formula_parts(formula, "no column")
+  outcome <- data[[label_of(parts$outcome)]]
+  is_text <- function(column) is.character(column) || (is.factor(column) && !is.ordered(column))
+  is_among <- function(words, lists) {
+    grepl(paste0("^(", paste(lists, collapse = "|"), ")$"), spelling_keys(words))
+  }
+  for (name in intersect(names(parts$markers), names(data))) {
+    if (!is_text(data[[name]]) || name %in% all.vars(parts$outcome)) {
+      next
+    }
+    words <- setdiff(as.character(data[[name]]), c(NA, ""))
+    if (length(words) > 20L) {
+      next
+    }
+    # The study reads the outcome again, and then says what there is to say of it.
+    classes <- if (is_text(outcome)) {
+      rules <- list(levels = levels, choice = "strict")
+      suppressMessages(suppressWarnings(read_outcome(outcome, rules, label_of(parts$outcome))))
+    }
+    says_yes <- c(FALSE, TRUE)[match(words, classes$levels)]
+    if (anyNA(says_yes)) {
+      says_yes <- ifelse(is_among(words, case_words), TRUE, NA)
+      says_yes[is_among(words, control_words)] <- FALSE
+    }
+    if (!anyNA(says_yes)) {
+      data[[name]] <- says_yes[match(data[[name]], words)]
+    }
+  }
+  data
+}
+
+#' @param study (list) A study.
+#' @param threshold,specificity,sensitivity (any) As the user gave them.
+#' @noRd
+read_cutoffs <- function(study, threshold, specificity, sensitivity) {
+  given <- compact(list(
+    threshold = threshold,
+    specificity = specificity,
+    sensitivity = sensitivity
+  ))
+  if (length(given) > 1L) {
+    abort(
+      "argument",
+      "Give only one of {paste0(\"'\", names(given), \"'\")}: each sets the cut-off."
+    )
+  }
+  if (length(given) == 0L || !is.null(threshold)) {
+    return(list(thresholds = marker_thresholds(study, threshold)))
+  }
+  required <- given[[1L]]
+  if (
+    !is.numeric(required) || length(required) == 0L || !isTRUE(all(required > 0 & required < 1))
+  ) {
+    abort(
+      "argument",
+      "'{names(given)}' must be proportions above 0 and below 1, such as 0.95.",
+      "No sample can show that a threshold reaches a rate of 1."
+    )
+  }
+  list(axis = names(given), required = unique(as.numeric(required)))
+}
+
+#' @inheritParams read_cutoffs
+#' @noRd
+marker_thresholds <- function(study, threshold) {
+  markers <- study$markers
+  if (is.data.frame(threshold)) {
+    threshold <- chosen_thresholds(threshold, markers)
+  }
+  values <- unlist(threshold, use.names = FALSE)
+  if (!is.null(threshold) && (!is.numeric(values) || length(values) == 0L || anyNA(values))) {
+    abort("argument", "'threshold' must be numbers, none of them missing.")
+  }
+  unknown <- setdiff(names(threshold), markers)
+  if (length(unknown) > 0L || (is.list(threshold) && is.null(names(threshold)))) {
+    abort(
+      "argument",
+      "The names of 'threshold' must be markers, which are {quoted(markers)}.",
+      "For thresholds that all markers share, give numbers without names, as from unname()."
+    )
+  }
+  is_shared <- is.null(names(threshold))
+  each <- lapply(seq_along(markers), function(at) {
+    own <- if (is_shared) values else unlist(threshold[names(threshold) == markers[at]])
+    own <- unique(as.numeric(own))
+    # A threshold on the scale of another marker says nothing of a yes or no.
+    is_foreign <- is_shared & (own < 0 | own > 1)
+    if ((length(own) == 0L || any(is_foreign)) && is_yes_no(study$scores[[at]])) {
+      yes <- if (study$reversed[at]) 0 else 1
+      own <- if (length(own) == 0L) yes else replace(own, is_foreign, yes)
+    }
+    own
+  })
+  if (any(lengths(each) == 0L)) {
+    abort(
+      "argument",
+      "There is no cut-off for {quoted(markers[lengths(each) == 0L])}. Only a marker that is a yes
+       or no needs none.",
+      "Give 'threshold', or a required 'specificity' or 'sensitivity'."
+    )
+  }
+  cuts <- seq_len(max(lengths(each)))
+  do.call(rbind, lapply(each, function(own) own[if (length(own) == 1L) cuts^0 else cuts]))
+}
+
+#' @param score (numeric) A marker.
+#' @noRd
+is_yes_no <- function(score) all(score == 0 | score == 1, na.rm = TRUE)
+
+#' The rows of a result of `choose_threshold()` that are about the markers, each with its `marker`
+#' @param chosen (data frame) The result.
+#' @param markers (character) The markers.
+#' @noRd
+rows_for_markers <- function(chosen, markers) {
+  if (!"threshold" %in% names(chosen)) {
+    abort("argument", "A data frame as 'threshold' needs a column of that name.")
+  }
+  if (!"marker" %in% names(chosen)) {
+    if (length(markers) > 1L) {
+      abort(
+        "argument",
+        "'threshold' was chosen for one curve, but there are {length(markers)} markers.",
+        "Give choose_threshold() a list of curves that is named by marker."
+      )
+    }
+    chosen$marker <- markers
+  }
+  if (!any(chosen$marker %in% markers)) {
+    abort(
+      "argument",
+      "'threshold' was chosen for {quoted(unique(chosen$marker))}, but the markers are
+       {quoted(markers)}.",
+      "Give the curves the names of their columns."
+    )
+  }
+  chosen[chosen$marker %in% markers, , drop = FALSE]
+}
+
+#' @inheritParams rows_for_markers
+#' @noRd
+chosen_thresholds <- function(chosen, markers) {
+  rows <- rows_for_markers(chosen, markers)
+  stats::setNames(rows[["threshold"]], rows[["marker"]])
+}
+
+#' For each marker whether lower means case, where a chosen threshold brings its own direction
+#' @inheritParams read_cutoffs
+#' @param is_stated (flag) Whether the user gave `direction`.
+#' @noRd
+cutoff_directions <- function(study, threshold, is_stated) {
+  if (!is.data.frame(threshold) || !"positive.if" %in% names(threshold)) {
+    return(study$reversed)
+  }
+  rows <- rows_for_markers(threshold, study$markers)
+  chosen <- (rows[["positive.if"]] == "<=")[match(study$markers, rows[["marker"]])]
+  differ <- which(chosen != study$reversed)
+  if (is_stated && length(differ) > 0L) {
+    abort(
+      "argument",
+      "'direction' is not the one in which the threshold of {quoted(study$markers[differ])} was
+       chosen.",
+      "Leave 'direction' out, and the threshold brings its own."
+    )
+  }
+  replace(study$reversed, differ, chosen[differ])
+}
+
+#' @param reversed (logical) Whether lower means case.
+#' @noRd
+positive_side <- function(reversed) ifelse(reversed, "<=", ">=")
+
+#' For each cut, the risk at which treating and not treating are equally good
+#' @inheritParams read_cutoffs
+#' @param cutoffs (list) From `read_cutoffs()`.
+#' @param risk (any) As the user gave it.
+#' @noRd
+benefit_risks <- function(study, cutoffs, risk) {
+  if (!is.null(risk)) {
+    cuts <- ncol(cutoffs$thresholds) %||% length(cutoffs$required)
+    return(rep(check_number(risk, "risk", 0, 1, open = TRUE), cuts))
+  }
+  risks <- cutoffs$thresholds[1L, ]
+  is_risk <- function(score) all(score >= 0 & score <= 1, na.rm = TRUE)
+  are_risks <- length(risks) > 0L &&
+    isTRUE(all(t(cutoffs$thresholds) == risks & risks >= 0 & risks < 1)) &&
+    !any(study$reversed) &&
+    all(vapply(study$scores, is_risk, NA))
+  if (!are_risks) {
+    abort(
+      "argument",
+      "Net benefit weighs a false positive by the odds of a risk threshold. 'threshold' is one only
+       if all markers share it, it is below 1, and the markers are risks from 0 to 1.",
+      "Give predicted risks and their thresholds, or state the risk, as in risk = 0.2."
+    )
+  }
+  risks
+}

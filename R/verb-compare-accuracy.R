@@ -1,0 +1,207 @@
+#' Compare accuracy at a cut-off
+#'
+#' Differences in the measures of [accuracy_table()], with intervals and tests. Markers are paired,
+#' and use the rows where all of them are present. With `by`, they are compared within each group;
+#' one marker with `by` compares the groups, as samples of different subjects.
+#'
+#' In a simple sample at fixed thresholds, paired sensitivities, specificities and accuracies get
+#' McNemar's test, as from `mcnemar.test(correct = FALSE)`. Tango's score test extends it to a
+#' `margin`, and gives the interval.
+#'
+#' Every other difference combines the limits of its two terms and their correlation, by Zou and
+#' Donner's method. The terms' limits lie between Clopper and Pearson's and Jeffreys'. The p-value
+#' is the level at which a limit meets the null, so interval and test agree; none is below about
+#' 1e-15.
+#'
+#' At a required specificity or sensitivity, each marker has its own threshold in each group, and
+#' the test allows for the errors of both. Several fixed thresholds for each marker are compared in
+#' order, the first with the first.
+#'
+#' @inheritParams accuracy_table
+#' @param reference (string, number or NULL) The marker or group to subtract from each other one. By
+#'   default all pairs are compared, the first minus the second. For net benefit alone, it may also
+#'   be `"treat all"` or `"treat none"`.
+#' @param p.adjust.method (string) Any method of [stats::p.adjust()]. It is applied to the contrasts
+#'   of one measure in one group, at one cut-off.
+#' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure.
+#' @return A data frame with a row for each group, `contrast` and `measure`: `estimate`, `conf.low`,
+#'   `conf.high`, `p.value`, `p.adjusted`, `df`, and with clusters `n.clusters`. It names the
+#'   cut-off as `threshold` if the markers share it, as `threshold.first` and `threshold.second` if
+#'   not, or as `required`. [format()][format.rustroc_table] turns it into text for a paper.
+#' @references Tango T (1998). *Statistics in Medicine* 17, 891-908.
+#'
+#'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
+#' @examples
+#' compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)
+#' compare_accuracy(
+#'   titanic_scores, survived ~ logistic + neural_net,
+#'   specificity = 0.8, measure = "sensitivity"
+#' )
+#' compare_accuracy(
+#'   titanic_scores, survived ~ logistic,
+#'   threshold = c(0.2, 0.4), measure = "net.benefit", reference = "treat all"
+#' )
+#' @export
+compare_accuracy <- function(
+  data,
+  formula,
+  threshold = NULL,
+  ...,
+  specificity = NULL,
+  sensitivity = NULL,
+  measure = c("sensitivity", "specificity", "ppv", "npv", "lr.positive", "lr.negative"),
+  prevalence = NULL,
+  risk = NULL,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  times = NULL,
+  cause = NULL,
+  competing = c("control", "exclude"),
+  levels = NULL,
+  direction = "<",
+  conf.level = 0.95,
+  reference = NULL,
+  p.adjust.method = "holm",
+  alternative = c("two.sided", "less", "greater"),
+  margin = 0
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  horizon <- list(times = times, cause = cause, competing = competing)
+  data <- read_yes_no(data, formula, levels)
+  study <- study_of_table(data, formula, columns, levels, direction, horizon)
+  plan <- accuracy_plan(study, mget(accuracy_arguments), !missing(direction))
+  adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+  plan$alternative <- choose_one(alternative, test_alternatives, "alternative")
+  plan$null <- null_difference(check_number(margin, "margin", -1, 1), plan$alternative)
+  if (plan$alternative != "two.sided") {
+    plan$tail <- 1 - check_number(conf.level, "conf.level", 0.5, 1, open = TRUE)
+  }
+  added <- compared_policy(plan, reference)
+  are_paired <- length(c(study$markers, added)) > 1L
+  names <- compared_names(plan, added, are_paired)
+  found <- gather_accuracy(plan, joint = TRUE, added)
+  pairs <- pair_cells(found$cells, contrast_matrix(names, reference, NULL), are_paired)
+  results <- lapply(accuracy_contrasts(plan$measures, found$shares, pairs, plan), function(result) {
+    adjusted <- stats::ave(result$p.value, pairs$family, FUN = \(p) stats::p.adjust(p, adjustment))
+    list2DF(append(result, list(p.adjusted = adjusted), match("p.value", names(result))))
+  })
+  rows <- found$cells[pairs$first, c("group", "time", "cut")]
+  rows$marker <- pairs$contrast
+  if (!are_paired) {
+    rows$group <- 1L
+    study$groups <- NULL
+  }
+  keys <- c(list(contrast = pairs$label), compared_cutoffs(plan, found$cells, pairs))
+  clusters <- found$shares$clusters
+  clusters <- clusters[pairs$first] + if (are_paired) 0 else clusters[pairs$second]
+  is_shown <- !repeats_earlier(rows, keys)
+  table <- stack_measures(study, rows, keys, results, cluster_column(clusters), \(name) is_shown)
+  finish_accuracy(table, found, plan, describe_accuracy_tests(plan, found, pairs, adjustment))
+}
+
+#' The one of `policies` that is the reference, or `NULL`
+#' @param plan (list) From `accuracy_plan()`.
+#' @param reference (any) As the user gave it.
+#' @noRd
+compared_policy <- function(plan, reference) {
+  if (!rlang::is_string(reference, setdiff(names(policies), plan$study$markers))) {
+    return(NULL)
+  }
+  if (!identical(plan$measures, "net.benefit")) {
+    abort("argument", "reference = {quoted(reference)} goes with measure = \"net.benefit\" alone.")
+  }
+  reference
+}
+
+#' The markers or the groups that are compared
+#' @inheritParams compared_policy
+#' @param added (string or NULL) From `compared_policy()`.
+#' @param are_paired (flag) Whether they are markers.
+#' @noRd
+compared_names <- function(plan, added, are_paired) {
+  study <- plan$study
+  names <- if (are_paired) c(study$markers, added) else group_labels(group_keys(study))
+  if (length(names) < 2L || length(names) > 300L) {
+    abort("argument", "A comparison needs from 2 to 300 markers, or one marker in as many groups.")
+  }
+  if (anyNA(plan$cutoffs$thresholds)) {
+    abort(
+      "argument",
+      "The markers have different numbers of thresholds, so these cannot be compared in order.",
+      "Give each marker one threshold, or all of them as many."
+    )
+  }
+  if (!are_paired) {
+    refuse_shared_clusters(study)
+  }
+  names
+}
+
+#' The `first` and `second` cell of each difference, with its `family`, `contrast` and `label`
+#'
+#' What is compared lies in a run of cells: the markers of a group, or the groups of one marker.
+#' @param cells (data frame) From `estimate_cutoffs()`.
+#' @param matrix (matrix) From `contrast_matrix()`.
+#' @inheritParams compared_names
+#' @noRd
+pair_cells <- function(cells, matrix, are_paired) {
+  family <- rep(seq_len(nrow(cells) / ncol(matrix)), each = nrow(matrix))
+  contrast <- rep_len(seq_len(nrow(matrix)), length(family))
+  cell <- function(sign) (family - 1L) * ncol(matrix) + max.col(sign * matrix, "first")[contrast]
+  list(
+    first = cell(1),
+    second = cell(-1),
+    are_paired = are_paired,
+    family = family,
+    contrast = contrast,
+    label = rownames(matrix)[contrast]
+  )
+}
+
+#' The columns that name the cut-off of each difference
+#' @inheritParams compared_policy
+#' @inheritParams pair_cells
+#' @param pairs (list) From `pair_cells()`.
+#' @noRd
+compared_cutoffs <- function(plan, cells, pairs) {
+  if (!is.null(plan$cutoffs$axis)) {
+    return(list(required = plan$cutoffs$required[cells$cut[pairs$first]]))
+  }
+  first <- cells$threshold[pairs$first]
+  second <- cells$threshold[pairs$second]
+  if (all(first == second, na.rm = TRUE)) {
+    list(threshold = first)
+  } else {
+    list(threshold.first = first, threshold.second = second)
+  }
+}
+
+#' @inheritParams compared_cutoffs
+#' @param found (list) From `gather_accuracy()`.
+#' @param adjustment (string) The method of `p.adjust()`.
+#' @noRd
+describe_accuracy_tests <- function(plan, found, pairs, adjustment) {
+  is_mcnemar <- vapply(plan$measures, has_mcnemar, NA, found$shares, pairs$are_paired)
+  name <- c(
+    if (any(is_mcnemar)) {
+      paste("Tango's, with McNemar's test, for", toString(plan$measures[is_mcnemar]))
+    },
+    if (!all(is_mcnemar)) {
+      paste0("Zou and Donner's", if (any(is_mcnemar)) " for the rest", ", with the test it implies")
+    }
+  )
+  relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
+  c(
+    describe_intervals(plan$conf.level, paste(name, collapse = "; ")),
+    sprintf(
+      "%s. Alternative: the difference is %s %s. Adjustment: %s.",
+      if (pairs$are_paired) "Paired" else "Unpaired",
+      relations[[plan$alternative]],
+      format(plan$null),
+      adjustment
+    )
+  )
+}

@@ -1,0 +1,187 @@
+# Trials of accuracy_table() and compare_accuracy(). Markers are cut at the cell's `specificity`, so
+# that `area` sets the sensitivity.
+
+accuracy_names <- names(asNamespace("rustroc")$accuracy_measures)
+
+#' A marker's true threshold, and every measure there
+#' @inheritParams draw
+#' @param specificity (number) The rate that the threshold must reach.
+true_accuracy <- function(cell, specificity) {
+  rates <- population(cell)
+  threshold <- shapes[[cell$scores]](stats::qnorm(specificity), 0, cell$area) + 1e-9
+  se <- rates$tpr(threshold)
+  sp <- 1 - rates$fpr(threshold)
+  p <- cell$cases / (cell$cases + cell$controls)
+  values <- c(
+    sensitivity = se,
+    specificity = sp,
+    ppv = p * se / (p * se + (1 - p) * (1 - sp)),
+    npv = (1 - p) * sp / ((1 - p) * sp + p * (1 - se)),
+    lr.positive = se / (1 - sp),
+    lr.negative = (1 - se) / sp,
+    accuracy = p * se + (1 - p) * sp,
+    f1 = 2 * p * se / (p * (1 + se) + (1 - p) * (1 - sp)),
+    dor = se * sp / ((1 - se) * (1 - sp)),
+    net.benefit = p * se - (1 - p) * (1 - sp) / 4
+  )
+  list(threshold = threshold, values = values)
+}
+
+#' Samples in which the number of cases varies, as in a cohort
+#'
+#' Fixed numbers would flatter every interval that allows for the error of the prevalence.
+#' @inheritParams draw
+draw_cohorts <- function(cell, runs, areas = c(a = cell$area)) {
+  size <- cell$cases + cell$controls
+  cases <- stats::rbinom(runs, size, cell$cases / size)
+  cell[c("cases", "controls")] <- list(max(cases), size - min(cases))
+  data <- draw(cell, runs, areas)
+  shuffled <- order(data$run, -data$y, stats::runif(nrow(data)))
+  place <- sequence(rep(c(cell$cases, cell$controls), runs))
+  data[shuffled[place <= ifelse(data$y == 1, cases[data$run], size - cases[data$run])], ]
+}
+
+#' A verb's result in every run, as matrices with a column for each measure
+#' @param verb (function) `accuracy_table` or `compare_accuracy`.
+#' @param data (data frame) From `draw()`.
+#' @param formula (formula) The outcome and the markers.
+#' @param arguments (list) The verb's other arguments.
+accuracy_runs <- function(verb, data, formula, arguments) {
+  design <- list(weights = "weight", cluster = "cluster")
+  shared <- list(by = "run", measure = accuracy_names, risk = 0.2)
+  arguments <- c(design[unlist(design) %in% names(data)], utils::modifyList(shared, arguments))
+  found <- watch(do.call(verb, c(list(data, formula), arguments)))
+  table <- found$value[!seq_len(nrow(found$value)) %in% grep("^treat", found$value[["marker"]]), ]
+  parts <- table[intersect(c("conf.low", "conf.high", "p.value"), names(table))]
+  by_measure <- function(part) do.call(cbind, split(part, table$measure))[, arguments$measure]
+  c(lapply(parts, by_measure), warned = found$warned)
+}
+
+#' @param found (list) From `accuracy_runs()`.
+#' @param truths (numeric) A value for each measure.
+misses_truths <- function(found, truths) {
+  misses(found$conf.low, found$conf.high, rep(truths, each = nrow(found$conf.low)))
+}
+
+#' The specificity that a cell asks for: 0.999 if it has the controls for that
+#' @inheritParams draw
+cell_specificity <- function(cell) if (cell$controls >= 4000) 0.999 else 0.85
+
+#' The intervals of every measure. Power is against a wrong sensitivity.
+#' @param is_required (flag) Whether the threshold is estimated.
+try_accuracy <- function(is_required) {
+  function(cell, runs) {
+    truth <- true_accuracy(cell, cell_specificity(cell))
+    data <- draw_cohorts(cell, runs)
+    cut <- if (is_required) list(specificity = cell_specificity(cell)) else truth["threshold"]
+    at_level <- function(level) {
+      accuracy_runs(rustroc::accuracy_table, data, y ~ a, c(cut, conf.level = level))
+    }
+    found <- at_level(0.95)
+    result <- verdicts(
+      misses_truths(found, truth$values),
+      misses_truths(at_level(0.999), truth$values),
+      misses(found$conf.low[, 1L], found$conf.high[, 1L], shifted(truth$values[[1L]])),
+      found$warned
+    )
+    name <- paste("Accuracy at a", if (is_required) "required specificity" else "fixed threshold")
+    stats::setNames(list(result), name)
+  }
+}
+
+#' Differences in every measure: between equal markers, and from one with a smaller area, where the
+#' interval must hold the true difference. Power is that of the sensitivities' test.
+#' @inheritParams try_accuracy
+#' @param is_paired (flag) Whether markers are compared, or groups.
+try_accuracy_contrast <- function(is_required, is_paired) {
+  function(cell, runs) {
+    other <- replace(cell, "area", cell$area - effect)
+    truths <- lapply(list(cell, other), true_accuracy, cell_specificity(cell))
+    cut <- if (is_required) {
+      list(specificity = cell_specificity(cell))
+    } else {
+      truths[[1L]]["threshold"]
+    }
+    compare <- function(area) {
+      if (!is_paired) {
+        return(compare_groups(cell, area, runs, cut))
+      }
+      data <- draw_cohorts(cell, runs, c(a = cell$area, b = area))
+      accuracy_runs(rustroc::compare_accuracy, data, y ~ a + b, cut)
+    }
+    equal <- compare(cell$area)
+    unequal <- compare(other$area)
+    result <- verdicts(
+      cbind(
+        equal$p.value < 0.05,
+        misses_truths(unequal, truths[[1L]]$values - truths[[2L]]$values)
+      ),
+      equal$p.value < 0.001,
+      unequal$p.value[, 1L] < 0.05,
+      equal$warned
+    )
+    name <- paste(
+      if (is_paired) "Paired accuracy at a" else "Unpaired accuracy at a",
+      if (is_required) "required specificity" else "fixed threshold"
+    )
+    stats::setNames(list(result), name)
+  }
+}
+
+#' As `accuracy_runs()`, for two groups in each run, of which the second is four times as large
+#'
+#' One call would compare all the runs' groups with each other, so this pairs them by hand.
+#' @inheritParams draw
+#' @param area (number) That of the second group.
+#' @param cut (list) The `threshold` or the `specificity`.
+compare_groups <- function(cell, area, runs, cut) {
+  larger <- utils::modifyList(cell, list(cases = 4 * cell$cases, controls = 4 * cell$controls))
+  first <- draw_cohorts(cell, runs)
+  second <- draw_cohorts(larger, runs, c(a = area))
+  second$run <- second$run + runs
+  data <- rbind(first, second)
+  named <- function(column) if (column %in% names(data)) column
+  columns <- rlang::quos(by = "run", weights = !!named("weight"), cluster = !!named("cluster"))
+  study <- internal$study_of_table(data, y ~ a, columns, 0:1, "<")
+  given <- c(cut, list(measure = accuracy_names, risk = 0.2, conf.level = 0.95))
+  plan <- c(internal$accuracy_plan(study, given, FALSE), null = 0, alternative = "two.sided")
+  pairs <- list(first = seq_len(runs), second = runs + seq_len(runs), are_paired = FALSE)
+  shares <- internal$gather_accuracy(plan, joint = TRUE)$shares
+  found <- internal$accuracy_contrasts(accuracy_names, shares, pairs, plan)
+  parts <- stats::setNames(nm = c("conf.low", "conf.high", "p.value"))
+  c(lapply(parts, function(part) vapply(found, `[[`, numeric(runs), part)), warned = FALSE)
+}
+
+trials$accuracy <- list(run = try_accuracy(FALSE), runs = 4000)
+trials$required <- list(run = try_accuracy(TRUE), runs = 2000)
+trials$accuracy.paired <- list(run = try_accuracy_contrast(FALSE, TRUE), runs = 1000)
+trials$required.paired <- list(run = try_accuracy_contrast(TRUE, TRUE), runs = 600)
+trials$accuracy.groups <- list(run = try_accuracy_contrast(FALSE, FALSE), runs = 1000)
+trials$required.groups <- list(run = try_accuracy_contrast(TRUE, FALSE), runs = 600)
+
+screening <- data.frame(cases = 200, controls = 4000)
+cells <- rbind(
+  cells,
+  cross("accuracy", subjects[-3, ], c(0.5, 0.8, 0.97), "normal"),
+  cross("accuracy", weighted[-1, ], 0.8, "normal", weights),
+  cross("accuracy", clustered[-2, ], 0.8, "normal", clusters[-1L]),
+
+  cross("required", few, c(0.6, 0.97), c("unequal spread", "skewed")),
+  cross("required", screening, 0.97, "normal"),
+  cross("required", weighted[3, ], 0.8, "normal", weights),
+  cross("required", clustered[c(1, 4, 5), ], 0.8, "normal", "unequal clusters"),
+
+  cross("accuracy.paired", subjects[c(1, 2, 4, 5), ], c(0.7, 0.97), "normal"),
+  cross("accuracy.paired", weighted[3, ], 0.8, "normal", "informative weights"),
+  cross("accuracy.paired", clustered[c(1, 4), ], 0.8, "normal", "unequal clusters"),
+
+  cross("required.paired", few[-2, ], 0.8, "unequal spread"),
+  cross("required.paired", screening, 0.97, "normal"),
+  cross("required.paired", clustered[5, ], 0.8, "normal", "unequal clusters"),
+
+  cross("accuracy.groups", subjects[c(1, 2, 4), ], c(0.7, 0.97), "normal"),
+  cross("accuracy.groups", weighted[2, ], 0.8, "normal", "uneven weights"),
+  cross("accuracy.groups", clustered[c(1, 4), ], 0.8, "normal", "unequal clusters"),
+
+  cross("required.groups", few[-2, ], 0.8, "skewed")
+)

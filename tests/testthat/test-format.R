@@ -1,0 +1,51 @@
+formula <- survived ~ logistic + neural_net
+
+written <- function(table, decimals = 2, names = c("estimate", "conf.low", "conf.high")) {
+  numbers <- lapply(unname(as.list(table)[names]), \(x) sprintf("%.*f", decimals, x))
+  do.call(sprintf, c("%s (%s to %s)", numbers))
+}
+
+test_that("tables and comparisons become text, and still print as numbers", {
+  areas <- auc_table(titanic_scores, formula, by = observed, conf.level = 0.9)
+  expect_named(format(areas), c("observed", "Marker", "Estimate (90% CI)", "Cases", "Controls"))
+  expect_equal(format(areas, digits = 3)[[3]], written(areas, 3))
+  expect_output(print(areas), "conf.low")
+  expect_named(format(rbind(areas, areas))[3], "Estimate (CI)")
+
+  comparison <- compare_auc(titanic_scores, formula)
+  expect_equal(format(comparison)$`Difference (95% CI)`, written(comparison$contrasts))
+  expect_equal(format(comparison)$p, "0.021")
+  expect_equal(format(comparison, which = "estimates")[[2]], written(comparison$estimates))
+
+  curves <- roc(formula, titanic_scores, direction = "<", quiet = TRUE, percent = TRUE)
+  in_percent <- compare_auc(curves)
+  expect_equal(format(in_percent)[[2]], written(in_percent$contrasts, 0))
+  chosen <- suppressMessages(choose_threshold(curves))
+  expect_equal(format(chosen)$PPV, written(chosen, names = c("ppv", "ppv.low", "ppv.high")))
+})
+
+test_that("a wide table has a column for each measure", {
+  table <- accuracy_table(titanic_scores, formula, 0.5, measure = c("sensitivity", "lr.positive"))
+  wide <- format(table, wide = TRUE)
+  expect_named(wide, c("Marker", "Threshold", "TP", "FP", "TN", "FN", "Sensitivity", "LR+"))
+  expect_equal(wide$Threshold, rep(">= 0.5", 2))
+  expect_equal(wide$`LR+`, written(table)[c(2, 4)])
+  differences <- compare_accuracy(titanic_scores, formula, 0.5, measure = c("ppv", "npv"))
+  expect_equal(format(differences, wide = TRUE)$NPV, written(differences)[2])
+  expect_error(format(auc_table(titanic_scores, formula), wide = TRUE), "no 'measure'")
+  skip_if_not_installed("knitr")
+  expect_match(knitr::kable(wide)[3], wide$Sensitivity[1], fixed = TRUE)
+})
+
+test_that("a narrow interval gets the decimals that it needs, and nothing reads -0.00", {
+  expect_equal(
+    paper_interval(
+      c(0.999, -0.001, Inf, NA),
+      c(0.998, -0.1, 2, NA),
+      c(0.9995, 0.1, Inf, NA),
+      NULL,
+      1
+    ),
+    c("0.9990 (0.9980 to 0.9995)", "0.00 (-0.10 to 0.10)", "Inf (2.00 to Inf)", "NA")
+  )
+})
