@@ -27,6 +27,7 @@ dependencies:
   - r-knitr
   - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
   - r-mass
+  - r-matrix
   - r-neuralnet
   - r-odbc
   - r-proc

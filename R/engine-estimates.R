@@ -13,6 +13,9 @@
 #' @noRd
 estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   require_support(study, measure)
+  if (!is.null(measure$estimates)) {
+    return(measure$estimates)
+  }
   if (joint && length(study$reversed)^2 * (study$groups$count %||% 1) > max_covariances) {
     abort(
       "limit",
@@ -20,6 +23,12 @@ estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
        more than the limit of 2 GB.",
       "Compare fewer markers or groups at once, or use auc_table()."
     )
+  }
+  if (!is.null(measure$average)) {
+    return(estimate_average(study, measure, joint))
+  }
+  if (!is.null(study$sparse)) {
+    study <- study_of_kinds(study)
   }
   if (is_censored(study)) {
     return(estimate_censored(study, measure, joint))

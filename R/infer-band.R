@@ -75,7 +75,7 @@ estimate_band <- function(estimates, options, measure) {
       band$band.high[rows] <- limits$high
     }
   }
-  band
+  on_own_scale(band, measure$line)
 }
 
 #' The same columns, a row for each contrast in each family

@@ -94,6 +94,10 @@ contrast_covariance <- function(family) {
 family_correlations <- function(family) {
   correlations <- family$covariance / tcrossprod(sqrt(family$evidence$variance))
   correlations[!is.finite(correlations)] <- 0
+  if (family$evidence$model == "distance") {
+    # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
+    correlations <- pmin(correlations, 1 - 1 / min(family$evidence$effective))
+  }
   diag(correlations) <- 1
   correlations
 }
@@ -108,12 +112,16 @@ test_contrasts <- function(family, matrix, options, test) {
   each <- apply(unname(matrix), 1L, apply_contrast, family, contrast_covariance(family))
   part <- function(name) unname(each[name, ])
   contrasts <- list(estimate = part("estimate"), variance = part("variance"), df = part(test))
+  line <- c(0, family$evidence$slope %||% 1)
+  options$null <- options$null / line[2L]
   if (test == "delong") {
-    return(do.call(wald_test, c(contrasts, options[c("null", "alternative", "conf.level")])))
+    found <- do.call(wald_test, c(contrasts, options[c("null", "alternative", "conf.level")]))
+    return(on_own_scale(found, line))
   }
   contrasts$weights <- as.numeric(matrix)
   contrasts$correlations <- if (!is.null(family$difference)) family_correlations(family)
-  hybrid_test(family$evidence, options$null, options$alternative, options$conf.level, contrasts)
+  hybrid_test(family$evidence, options$null, options$alternative, options$conf.level, contrasts) |>
+    on_own_scale(line)
 }
 
 #' The test that all contrasts are 0

@@ -17,6 +17,9 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
       df = degrees_of_freedom(sizes)[sets],
       clusters = nan_to_na(estimates$clusters[sets]),
       model = measure$model %||% "proportion",
+      shares = measure$shares %||% c(1, 1),
+      is_lifted = measure$is_lifted,
+      slope = measure$line[2L] %||% 1,
       only_censoring_weights = attr(estimates, "only_censoring_weights")
     ),
     lapply(sizes, function(part) two_smallest(part)[, sets, drop = FALSE])

@@ -62,7 +62,22 @@ hybrid_limits <- function(evidence, conf.level) {
     tail <- stats::pnorm(-sqrt(-2 * log(tail)))
     limits$low <- hybrid_core(evidence, NULL, evidence$df, tail, NULL)$low
   }
+  if (isTRUE(evidence$is_lifted)) {
+    limits$low <- hybrid_core(without_lift(evidence), NULL, evidence$df, tail, NULL)$low
+  }
   lapply(limits[c("low", "high")], replace, is.na(evidence$variance + evidence$df), NA)
+}
+
+#' Lower each estimate by half of one of the subjects that it rests on
+#'
+#' A sample lacks the extremes of its population, which lifts the ends of its curve.
+#' @inheritParams hybrid_limits
+#' @param least (number) No estimate is taken past this.
+#' @noRd
+without_lift <- function(evidence, least = 0) {
+  sizes <- evidence$effective * evidence$shares
+  lowered <- pmax(evidence$estimate - 0.5 / pmin(sizes[1L, ], sizes[2L, ]), least)
+  replace(evidence, "estimate", list(pmin(evidence$estimate, lowered)))
 }
 
 #' @inheritParams hybrid_limits

@@ -28,7 +28,16 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
     n.controls = evidence$subjects[1L, ],
     df = if (options$method == "hybrid") evidence$df else rep(Inf, length(evidence$df))
   )
-  c(columns, cluster_column(evidence$clusters))
+  if (!is.null(estimates$classes)) {
+    sizes <- match(c("n.cases", "n.controls"), names(columns))
+    names(columns)[sizes] <- c("n.subjects", "n.classes")
+    columns[sizes] <- lapply(
+      estimates[c("all_subjects", "classes")],
+      rep,
+      each = nrow(estimates$estimate)
+    )
+  }
+  c(on_own_scale(columns, measure$line), cluster_column(evidence$clusters))
 }
 
 #' The line under a table that names its intervals

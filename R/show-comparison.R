@@ -18,7 +18,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   show <- function(columns) print(list2DF(columns), row.names = FALSE)
 
   quantity <- compared_quantity(x)
-  plural <- if (quantity == "AUC") "AUCs" else quantity
+  plural <- switch(quantity, AUC = "AUCs", Estimate = "several measures", quantity)
   is_hybrid <- identical(x$test, "hybrid")
   design <- if (x$paired) "paired" else "unpaired (independent samples)"
   writeLines(c(
@@ -28,11 +28,12 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     ""
   ))
   areas <- x$estimates
+  sizes <- intersect(c("n.cases", "n.controls", "n.subjects", "n.classes"), names(areas))
   show(c(
     columns_before(areas, "estimate"),
     stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),
     interval(areas),
-    list(cases = format_count(areas$n.cases), controls = format_count(areas$n.controls)),
+    stats::setNames(lapply(areas[sizes], format_count), sub("n.", "", sizes, fixed = TRUE)),
     if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
   ))
   writeLines(c("", describe_global(x$global, is_hybrid), ""))
@@ -82,7 +83,9 @@ describe_methods <- function(x) {
 
 #' @param x (rustroc_comparison) A comparison. One that version 0.1.0 saved names no measure.
 #' @noRd
-compared_quantity <- function(x) measures[[x[["measure"]] %||% "auc"]]$short
+compared_quantity <- function(x) {
+  if (length(x[["measure"]]) > 1L) "Estimate" else measures[[x[["measure"]] %||% "auc"]]$short
+}
 
 #' @param p (numeric) P-values.
 #' @noRd
@@ -161,6 +164,9 @@ confint.rustroc_comparison <- function(
 
 #' @export
 vcov.rustroc_comparison <- function(object, ...) {
+  if (!is.null(names(object$covariance))) {
+    return(object$covariance)
+  }
   groups <- columns_before(object$global, "statistic")
   if (!is.null(object$over.time)) {
     groups <- vctrs::vec_unique(groups[names(groups) != "time"])
@@ -183,8 +189,8 @@ figure_of_comparison <- function(object, which = c("estimates", "contrasts"), ..
   options <- object$options
   is_area <- which == "estimates"
   quantity <- paste0(if (!is_area) "Difference in ", compared_quantity(object))
+  baseline <- if (is_area) object$chance %||% (options$unit / 2) else options$null
   if (length(object$over.time$times) > 1L) {
-    baseline <- if (is_area) 0.5 else options$null
     band <- comparison_band(object, which)
     return(figure_over_time(table, band, quantity, baseline, options$conf.level))
   }
@@ -198,7 +204,8 @@ figure_of_comparison <- function(object, which = c("estimates", "contrasts"), ..
   mapping <- map_columns(c(x = "estimate", y = "label", xmin = "conf.low", xmax = "conf.high"))
   ggplot2::ggplot(rows, mapping) +
     ggplot2::geom_vline(
-      xintercept = if (is_area) options$unit / 2 else options$null,
+      xintercept = baseline,
+      na.rm = TRUE,
       colour = "grey60",
       linetype = "dashed"
     ) +

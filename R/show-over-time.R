@@ -20,18 +20,18 @@
 figure_of_table <- function(object, band = TRUE, ...) {
   route_dots(rlang::enquos(...), report = abort)
   basis <- about_table(object)$over.time
-  if (
-    length(basis$times) < 2L || !identical(object$estimate, nan_to_na(c(basis$estimates$estimate)))
-  ) {
+  shown <- on_own_scale(list(estimate = c(basis$estimates$estimate)), basis$measure$line)
+  if (length(basis$times) < 2L || !identical(object$estimate, nan_to_na(shown$estimate))) {
     abort(
       "argument",
-      "autoplot() draws the table of a censored outcome at two or more 'times', as auc_table() gave
-       it.",
+      "autoplot() draws the table of a censored outcome at two or more 'times', for one measure and
+       as auc_table() gave it.",
       "For a forest plot, draw the result of compare_auc()."
     )
   }
   limits <- if (check_flag(band, "band")) table_band(basis)
-  figure_over_time(object, limits, basis$measure$short, 0.5, basis$options$conf.level)
+  chance <- basis$measure$chance %||% 0.5
+  figure_over_time(object, limits, basis$measure$short, chance, basis$options$conf.level)
 }
 
 #' @param basis (list) The `estimates`, `options` and `measure` behind a table.
@@ -81,7 +81,12 @@ figure_over_time <- function(table, band, quantity, baseline, conf.level) {
   colours <- series_colours[turn %% length(series_colours) + 1L]
   shaded <- if (is.null(band)) "% pointwise intervals" else "% simultaneous band"
   ggplot2::ggplot(rows, map_columns(c(x = "time", y = "estimate"))) +
-    ggplot2::geom_hline(yintercept = baseline, colour = "grey60", linetype = "dashed") +
+    ggplot2::geom_hline(
+      yintercept = baseline,
+      colour = "grey60",
+      linetype = "dashed",
+      na.rm = TRUE
+    ) +
     ggplot2::geom_ribbon(
       map_columns(c(ymin = "low", ymax = "high", fill = "series")),
       alpha = 0.18,

@@ -5,6 +5,9 @@
 # * `sources`, where the rows may be (see study-object.R), if not only in memory;
 # * `designs`, the parts of a design that it honours, if not all;
 # * `in_tables`, if auc_table() offers it, and `short`, its name in a print or on an axis;
+# * `computed_as`, the measure that the core computes, if another; `line`, the intercept and the slope that take
+#   the core's value to the one that is shown; and `chance`, a useless marker's value, if not 0.5;
+# * `shares`, how much of the controls and of the cases it rests on, if not on all;
 # * `spans_follow_up`, if it takes a censored outcome without a horizon;
 # * `model`, for its variance in small samples (see null_variance.rs), if not that of a proportion.
 measures <- list(
@@ -15,7 +18,22 @@ measures <- list(
     in_tables = TRUE,
     model = "area"
   ),
-  ks = list(label = "The Kolmogorov-Smirnov distance", in_tables = TRUE, model = "distance"),
+  gini = list(
+    label = "Gini's coefficient",
+    short = "Gini",
+    in_tables = TRUE,
+    feature = "auc",
+    computed_as = "auc",
+    line = c(-1, 2),
+    chance = 0
+  ),
+  ks = list(
+    label = "The Kolmogorov-Smirnov distance",
+    short = "KS",
+    in_tables = TRUE,
+    chance = 0,
+    model = "distance"
+  ),
   harrell = list(
     label = "Harrell's concordance",
     short = "Harrell's C",
@@ -30,8 +48,22 @@ measures <- list(
     spans_follow_up = TRUE,
     model = "area"
   ),
-  partial.auc = list(label = "A partial area"),
-  average.precision = list(label = "Average precision"),
+  partial.auc = list(
+    label = "A partial area",
+    short = "pAUC",
+    in_tables = TRUE,
+    feature = "partial.auc",
+    computed_as = "mean.height"
+  ),
+  average.precision = list(
+    label = "Average precision",
+    short = "AP",
+    in_tables = TRUE,
+    chance = NA_real_,
+    # A few of the highest scores can decide it, which its influences understate.
+    shares = c(0.5, 0.5)
+  ),
+  several = list(label = "Several measures", designs = c("counts", "weights", "cluster", "sparse")),
   multiclass = list(label = "The multiclass interval", designs = character()),
   accuracy = list(label = "Accuracy at a cut-off"),
   rate = list(label = "A rate"),
@@ -48,14 +80,16 @@ measures <- list(
 #' @noRd
 new_measure <- function(name, settings = list()) c(list(name = name), settings, measures[[name]])
 
-#' @param name (string) What the user gave as `measure`.
+#' Results on the scale that is shown, from the scale between 0 and 1 on which inference works
+#' @param columns (list) Estimates, or differences, with their errors and limits.
+#' @param line (two numbers or NULL) That of their measure. For differences its intercept is 0.
 #' @noRd
-table_measure <- function(name) {
-  offered <- names(Filter(function(entry) isTRUE(entry$in_tables), measures))
-  if (length(name) != 1L) {
-    abort("argument", "'measure' must be one of {quoted(offered)}.")
+on_own_scale <- function(columns, line) {
+  shown <- c("estimate", "std.error", "conf.low", "conf.high", "band.low", "band.high")
+  for (name in if (!is.null(line)) intersect(shown, names(columns))) {
+    columns[[name]] <- line[1L] * (name != "std.error") + line[2L] * columns[[name]]
   }
-  new_measure(choose_one(name, offered, "measure"))
+  columns
 }
 
 #' @param source (string) Where a study's rows are.

@@ -27,6 +27,7 @@ new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
     codes = outcome$codes,
     follow_up = outcome$follow_up,
     horizon = outcome$horizon,
+    class_scores = outcome$class_scores,
     scores = scores,
     reversed = reversed,
     design = design,
@@ -59,6 +60,9 @@ subset_study <- function(study, rows, design = subset_design(study$design, rows)
   outcome$outcome <- study$outcome[rows]
   outcome$follow_up <- if (is_censored(study)) lapply(study$follow_up, `[`, rows)
   outcome$horizon <- study$horizon
+  outcome$class_scores <- if (!is.null(study$class_scores)) {
+    lapply(study$class_scores, lapply, `[`, rows)
+  }
   new_study(
     outcome,
     lapply(study$scores, `[`, rows),

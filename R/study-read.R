@@ -21,6 +21,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
 #' The study of one of our own functions, which guess neither the classes nor the direction
 #' @inheritParams table_request
 #' @param levels,direction (any) As the user gave them.
+#' @param layout (list or NULL) As for `study_of_matrix()`, if the caller also takes many classes.
 #' @param horizon (list or NULL) The user's `horizon_arguments`, if the outcome may be censored.
 #' @inheritParams study_of_request
 #' @noRd
@@ -31,11 +32,29 @@ study_of_table <- function(
   levels,
   direction,
   horizon = NULL,
+  layout = NULL,
   frame = parent.frame()
 ) {
+  if (is_marker_matrix(data)) {
+    read <- function(data, formula, columns, direction) {
+      study_of_table(data, formula, columns, levels, direction, horizon)
+    }
+    return(study_of_matrix(data, formula, columns, layout, direction, read))
+  }
+  if (choose_one(layout$markers.in, c("columns", "rows"), "markers.in") != "columns") {
+    report_unused("markers.in", character(), list(`a matrix as 'data'` = "markers.in"), abort)
+  }
   request <- table_request(data, formula, columns)
+  if (is_lazy(data) && any(vapply(request$markers, rlang::is_call, NA, "cbind"))) {
+    require_features(c("lazy", "classes"))
+  }
   reversed <- is_reversed(direction, length(request$markers), names(request$markers))
-  rules <- list(levels = levels, choice = "strict", horizon = horizon)
+  rules <- list(
+    levels = levels,
+    choice = "strict",
+    horizon = horizon,
+    takes_classes = if (!is.null(layout)) TRUE
+  )
   study_of_request(request, rules, reversed, frame)
 }
 
@@ -52,7 +71,11 @@ study_of_columns <- function(columns, rules) {
     dim(scores[[1L]]) <- NULL
   }
   name <- columns$name %||% "response"
-  if (is.null(columns$follow_up)) {
+  if (!is.null(rules$takes_classes) && any(vapply(scores, has_class_columns, NA))) {
+    outcome <- read_classes(columns, rules)
+    refuse_idle_horizon(rules$horizon, name)
+    scores[] <- lapply(outcome$class_scores, `[[`, 1L)
+  } else if (is.null(columns$follow_up)) {
     outcome <- read_outcome(response, rules, name, scores[[1L]])
     if (length(unlist(rules$horizon)) > 0L) refuse_idle_horizon(rules$horizon, name)
   } else {

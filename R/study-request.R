@@ -105,7 +105,7 @@ table_request <- function(data, formula, columns) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     abort(
       "argument",
-      "'data' must be a data frame or a lazy table, not of class {quoted(class(data))}."
+      "'data' must be a data frame, a matrix or a lazy table, not of class {quoted(class(data))}."
     )
   }
   named <- Map(named_columns, columns, names(columns), list(column_names(data)))

@@ -38,6 +38,7 @@ count_rows <- function(study, joint, used = NULL) {
   if (!is.null(used) && is.null(study$design$counts) && all(used == given)) {
     return(new_row_counts(given, list(missing.score = numeric(length(used)))))
   }
+  stored_missing <- if (!is.null(study$sparse)) sparse_missing(study) else 0
   # Only the rows that some marker cannot use need a closer look.
   study <- subset_study(study, unusable_rows(study))
   is_missing <- is_missing_outcome(study$response)
@@ -58,7 +59,7 @@ count_rows <- function(study, joint, used = NULL) {
       missing.outcome = sum(is_missing & !has_class),
       other.class = sum(!is_missing & !has_class),
       no.weight = sum(has_class & !is_eligible),
-      missing.score = missing_scores
+      missing.score = missing_scores + stored_missing
     )
   )
 }

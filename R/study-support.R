@@ -14,6 +14,7 @@ new_feature <- function(kind, label, usage, with = character(), needs = NULL, re
 }
 
 sampling_features <- c("counts", "weights", "cluster")
+curve_measures <- c("auc", "ks", "average.precision", "partial.auc")
 censored_features <- c("censored", "competing")
 
 # Two classes in a data frame are the plain study, which has no entry.
@@ -29,7 +30,12 @@ features <- list(
     c("by", sampling_features, names(Filter(function(one) "table" %in% one$sources, measures))),
     remedy = "Raise options(rustroc.memory = ) until the table fits."
   ),
-  auc = new_feature("measure", "the area", "the default", c("by", sampling_features)),
+  auc = new_feature(
+    "measure",
+    "the area",
+    "the default, or `measure = \"gini\"`",
+    c("by", sampling_features)
+  ),
   accuracy = new_feature(
     "measure",
     "accuracy at a cut-off",
@@ -40,7 +46,7 @@ features <- list(
     "measure",
     "the Kolmogorov-Smirnov distance",
     "`measure = \"ks\"`",
-    c("by", sampling_features)
+    c("by", sampling_features, censored_features)
   ),
   censored = new_feature(
     "outcome",
@@ -68,6 +74,48 @@ features <- list(
     "`measure = \"uno\"`",
     c("by", sampling_features),
     needs = "censored"
+  ),
+  average.precision = new_feature(
+    "measure",
+    "average precision",
+    "`measure = \"average.precision\"`",
+    c("by", sampling_features, censored_features)
+  ),
+  partial.auc = new_feature(
+    "measure",
+    "a partial area",
+    "`partial.auc`",
+    c("by", sampling_features, censored_features)
+  ),
+  classes = new_feature(
+    "outcome",
+    "many classes",
+    "`y ~ cbind(A, B, C)`",
+    c("by", sampling_features, curve_measures)
+  ),
+  average = new_feature(
+    "design",
+    "'average'",
+    "`average`",
+    c("by", sampling_features, curve_measures),
+    needs = "classes"
+  ),
+  sparse = new_feature(
+    "data",
+    "a sparse matrix",
+    "`data` from Matrix",
+    c(
+      "by",
+      sampling_features,
+      censored_features,
+      curve_measures,
+      "harrell",
+      "uno",
+      "accuracy",
+      "classes",
+      "average"
+    ),
+    remedy = "Expand the markers that you need with as.matrix()."
   )
 )
 
@@ -80,6 +128,7 @@ study_features <- function(study) {
     study$hidden_design,
     study$features,
     if (is_censored(study)) censored_features[1L + (length(study$horizon$others) > 0L)],
+    if (!is.null(study$class_scores)) "classes",
     if (!is.null(study$groups)) "by",
     if (study$source == "table") "lazy"
   )

@@ -5,36 +5,43 @@
 #' lazy table is computed in its database: see `vignette("large-data")`.
 #'
 #' @inherit auc_score details
-#' @section The Kolmogorov-Smirnov distance:
-#' `measure = "ks"` gives the largest gap between the distribution functions of the controls and of
-#' the cases, which is the statistic of [stats::ks.test()]. It does not depend on `direction`. The
-#' standard error is that of the gap at the threshold where it is largest. Because a largest gap is
-#' biased upwards, the interval reaches further down than up: its lower limit allows for the error
-#' at every threshold at once. It is not computed in a database.
-#' @param data (data frame or dbplyr lazy table) The data. Its dplyr groups act as `by`.
-#' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns.
+#' @param data (data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as `by`. For
+#'   a dense or sparse matrix, see [rustroc-wide].
+#' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns. A marker
+#'   such as `cbind(A, B, C)` has a score for each of [many classes][rustroc-classes].
 #' @param by (columns or NULL) The columns that define groups: bare names such as `c(site, sex)`,
 #'   strings, or a variable that holds strings. `NA` forms a group of its own.
 #' @param counts,weights,cluster (column or NULL) The columns that hold the design, named in the
 #'   same ways; see [roc()].
 #' @param conf.level (number) The confidence level.
 #' @param method (string) The interval of an area; see [ci.auc()].
-#' @param measure (string) `"auc"`; `"ks"` for the Kolmogorov-Smirnov distance; or `"harrell"` or
-#'   `"uno"` for the concordance with a censored outcome.
+#' @param measure (character) One or more of `"auc"`, `"gini"`, `"ks"`, `"average.precision"` and
+#'   `"partial.auc"`, or with a censored outcome `"harrell"` and `"uno"`. See [rustroc-measures].
+#' @param partial.auc (two numbers or FALSE) The range of a partial area, in proportions.
+#' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
+#' @param partial.auc.correct (flag) Rescale the partial area, so that the diagonal has 0.5 and a
+#'   perfect marker 1.
+#' @param average (string) How to sum up [many classes][rustroc-classes]. `"none"` gives each class
+#'   against the rest.
+#' @param markers.in (string) Whether a matrix has its markers in its columns or in its rows.
+#' @param null.auc (number or NULL) An area to [test][rustroc-wide] each estimate against. This adds
+#'   the columns `statistic`, `p.value` and `p.adjusted`.
+#' @param alternative (string) For those tests: `"greater"` if the area is to be above `null.auc`.
+#' @param p.adjust.method (string) Any method of [stats::p.adjust()], applied to all their rows.
 #' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons. They are sorted,
 #'   and add the column `time`. See [rustroc-censored].
 #' @param cause (string or NULL) With competing risks, the event of interest. By default the first.
 #' @param competing (string) Whether those with a competing event are a `"control"`, or `"exclude"`d.
 #' @param band (flag) Add `band.low` and `band.high`, which hold at all of `times` at once.
 #' @inheritParams auc_score
-#' @return A data frame: the `by` columns, `marker`, `measure` if that was given, `estimate`,
+#' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`, `estimate`,
 #'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
 #'   freedom `df`, and with `cluster` also `n.clusters`. A group that lacks a class has `NA`, with
 #'   one warning for all of them. The print names the interval, the case class and any rows that
 #'   were left out; [row_counts()] has their numbers.
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
-#' auc_table(titanic_scores, survived ~ logistic + neural_net, measure = "ks")
+#' auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))
 #' @export
 auc_table <- function(
   data,
@@ -52,29 +59,55 @@ auc_table <- function(
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
-  band = FALSE
+  band = FALSE,
+  partial.auc = FALSE,
+  partial.auc.focus = c("specificity", "sensitivity"),
+  partial.auc.correct = FALSE,
+  average = c("none", "macro", "weighted", "micro", "hand.till"),
+  markers.in = c("columns", "rows"),
+  null.auc = NULL,
+  alternative = c("two.sided", "less", "greater"),
+  p.adjust.method = "holm"
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- interval_options(method, conf.level)
-  chosen <- table_measure(measure)
-  if (!identical(chosen$model, "area")) {
-    warn_idle("method", "measure = \"auc\"")
+  partial <- list(limits = partial.auc, focus = partial.auc.focus, correct = partial.auc.correct)
+  chosen <- table_measures(measure, !missing(measure), partial)
+  average <- choose_one(average, names(class_averages), "average")
+  if (!are_areas(chosen)) {
+    warn_idle("method", "measures that are all full areas")
     options$method <- "hybrid"
+  }
+  null <- null_options(null.auc, alternative, p.adjust.method, chosen)
+  if (is.null(null)) {
+    warn_idle(c("alternative", "p.adjust.method"), "'null.auc'")
   }
   columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
   horizon <- list(times = times, cause = cause, competing = competing)
-  study <- study_of_table(data, formula, columns, levels, direction, horizon)
+  layout <- list(markers.in = markers.in, takes_sparse = TRUE)
+  study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
   band <- check_band(band, has_horizons(study))
+  parts <- study_parts(study, chosen, average, joint = FALSE)
+  tables <- for_each_part(parts, function(study, one) table_of(study, one, options, band, null))
+  adjust_table(table_of_parts(tables, study, parts), null, chosen)
+}
+
+#' The table of one measure
+#' @param study (list) A study of two classes, or one whose measure averages over its classes.
+#' @param chosen (list) The measure.
+#' @param options (list) From `interval_options()`.
+#' @param band (flag) Whether to add the band over the horizons.
+#' @param null (list or NULL) From `null_options()`.
+#' @noRd
+table_of <- function(study, chosen, options, band, null) {
   estimates <- estimate_study(study, chosen, joint = FALSE)
   review <- review_study(study, estimates, joint = FALSE)
   results <- estimate_columns(estimates, options, chosen)
+  results <- with_tests(results, null, estimates, chosen)
   over_time <- over_time_basis(horizons_of(study), estimates, options, chosen)
   results <- with_band(results, if (band) table_band(over_time))
-  keys <- c(
-    with_horizons(list2DF(list(marker = study$markers)), horizons_of(study)),
-    list(measure = if (!missing(measure)) chosen$name)
-  )
-  keys <- lapply(compact(keys), rep_len, length(results$estimate))
+  keys <- with_horizons(list2DF(list(marker = study$markers)), horizons_of(study))
+  keys <- lapply(keys, rep_len, length(results$estimate))
   new_table(
     bind_groups(group_keys(study), c(keys, results)),
     describe_intervals(options$conf.level, area_intervals[[options$method]]),

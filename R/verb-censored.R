@@ -163,7 +163,9 @@ review_study <- function(study, estimates, joint) {
   horizons <- attr(estimates, "horizons")
   shape <- c(horizons$count %||% 1L, if (joint) 1L else length(study$markers))
   over_groups <- function(counts) matrix(rowSums(matrix(counts, prod(shape))), shape[1L])
-  used <- over_groups(horizons$subjects %||% colSums(estimates$subjects))[1L, ]
+  used <- over_groups(
+    horizons$subjects %||% estimates$all_subjects %||% colSums(estimates$subjects)
+  )[1L, ]
   classes <- if (is_censored(study)) {
     review_horizons(estimates, study$horizon$times)
     describe_follow_up(study, over_groups(horizons$censored))

@@ -10,7 +10,8 @@
 #' Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
 #' and chi-squared for `d' S^- d`, where `S` is the covariance of the contrasts `d`. Its degrees of
 #' freedom are the rank of `S`, so markers that coincide count once. A warning says when the sample
-#' is too small for them. Everything else gets the [hybrid tests][rustroc-inference], which keep
+#' is too small for them. Everything else, [other measures][rustroc-measures] and
+#' [many classes][rustroc-classes] too, gets the [hybrid tests][rustroc-inference], which keep
 #' their level from 6 cases or 3 clusters upward.
 #'
 #' The global test is of all `contrasts` jointly, if those are given. A contrast's interval holds
@@ -71,7 +72,12 @@ compare_auc <- function(
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
-  band = FALSE
+  band = FALSE,
+  partial.auc = FALSE,
+  partial.auc.focus = c("specificity", "sensitivity"),
+  partial.auc.correct = FALSE,
+  average = c("none", "macro", "weighted", "micro", "hand.till"),
+  markers.in = c("columns", "rows")
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- c(
@@ -83,30 +89,59 @@ compare_auc <- function(
       p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
     )
   )
-  chosen <- table_measure(measure)
-  if (!identical(chosen$model, "area")) {
-    abort("unsupported", "{chosen$label} has no comparison.", "auc_table() gives its intervals.")
+  partial <- list(limits = partial.auc, focus = partial.auc.focus, correct = partial.auc.correct)
+  chosen <- table_measures(measure, !missing(measure), partial)
+  average <- choose_one(average, names(class_averages), "average")
+  if (!are_areas(chosen)) {
+    warn_idle("method", "measures that are all full areas")
+    options$method <- "hybrid"
+  }
+  if (options$test == "delong" && !are_areas(chosen)) {
+    abort("unsupported", "DeLong's tests are for full areas.", "Leave 'test' out.")
+  }
+  finish <- function(compared, one) {
+    comparison_of(compared, one, options, reference, contrasts, band)
   }
   if (is_result_list(data)) {
     for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
-    for (name in intersect(names(match.call()), c(for_tables, horizon_arguments))) {
+    for (name in intersect(
+      names(match.call()),
+      c(for_tables, horizon_arguments, "average", "markers.in")
+    )) {
       abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
     }
-    if (chosen$name != "auc") {
-      abort("unsupported", "{chosen$label} is compared on a table, and not on a list of curves.")
+    if (length(chosen) > 1L || chosen[[1L]]$key != "auc") {
+      abort("unsupported", "On a list of curves, only the areas are compared.", "Give the table.")
     }
-    compared <- compared_curves(as_views(data, "data"), paired)
-  } else {
-    columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
-    horizon <- list(times = times, cause = cause, competing = competing)
-    study <- study_of_table(data, formula, columns, levels, direction, horizon)
-    compared <- compared_columns(study, paired, chosen)
+    return(finish(compared_curves(as_views(data, "data"), paired), chosen[[1L]]))
   }
+  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  horizon <- list(times = times, cause = cause, competing = competing)
+  layout <- list(markers.in = markers.in)
+  study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
+  check_compared(if (length(study$markers) > 1L) study$markers else group_labels(group_keys(study)))
+  parts <- study_parts(study, chosen, average, joint = TRUE)
+  if (options$test == "auto" && (length(parts) > 1L || average != "none" || !are_areas(chosen))) {
+    options$test <- "hybrid"
+  }
+  each <- for_each_part(parts, function(study, one) {
+    finish(compared_columns(study, paired, one), one)
+  })
+  comparison_of_parts(each, study, parts)
+}
+
+#' The comparison of one measure
+#' @param compared (list) What is compared.
+#' @param chosen (list) The measure.
+#' @param options (list) The checked options.
+#' @param reference,contrasts,band (any) As the user gave them.
+#' @noRd
+comparison_of <- function(compared, chosen, options, reference, contrasts, band) {
   compared$measure <- chosen
   options$band <- if (check_band(band, !is.null(compared$times))) TRUE
   scale <- compared$scale %||% 1
   options$null <- null_difference(
-    check_number(margin, "margin", -scale, scale),
+    check_number(options$margin, "margin", -scale, scale),
     options$alternative
   )
   matrix <- contrast_matrix(compared$names, reference, contrasts)
@@ -117,7 +152,8 @@ compare_auc <- function(
   )
   result$estimates <- rescale(result$estimates, scale)
   result$contrasts <- rescale(result$contrasts, scale)
-  result$covariance <- lapply(result$covariance, `*`, scale^2)
+  result$covariance <- lapply(result$covariance, `*`, (scale * (chosen$line[2L] %||% 1))^2)
+  result$chance <- chosen$chance
   result$options <- c(options, unit = scale)
   result
 }
@@ -241,7 +277,7 @@ new_comparison <- function(compared, matrix, options) {
     row.counts = compared$row.counts,
     classes = compared$classes,
     test = test,
-    measure = compared$measure$name
+    measure = compared$measure$key
   )
   if (!is.null(compared$times)) {
     result <- compare_over_time(result, compared, families, matrix)

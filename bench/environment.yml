@@ -13,6 +13,7 @@ dependencies:
   - r-generics
   - r-ggplot2
   - r-knitr
+  - r-matrix
   - r-modelmetrics
   - r-precrec
   - r-proc

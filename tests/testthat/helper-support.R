@@ -113,7 +113,6 @@ case_auc <- identity
 
 case_ks <- function(case) {
   case$arguments$measure <- "ks"
-  case["compare"] <- list(NULL)
   case$measure <- function(y, x, w) {
     below <- \(class) sapply(x, \(cut) stats::weighted.mean(x[y == class] <= cut, w[y == class]))
     max(abs(below(0) - below(1)))

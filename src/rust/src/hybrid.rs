@@ -78,8 +78,9 @@ fn read_estimates(evidence: Value) -> Result<Vec<Estimate>> {
     let sizes = |name| exactly(evidence.field(name), 2 * values.len());
     let (subjects, independent) = (sizes("subjects")?, sizes("independent")?);
     let effective = sizes("effective")?;
+    let shares = evidence.field("shares").optional(Value::numbers)?.unwrap_or([1.0; 2]);
     memory::collect((0..values.len()).map(|at| {
-        let both = |sizes: &[f64]| [sizes[2 * at], sizes[2 * at + 1]];
+        let both = |sizes: &[f64]| [0, 1].map(|class| shares[class] * sizes[2 * at + class]);
         let in_clusters = Some(both(subjects)).filter(|&subjects| subjects != both(independent));
         Estimate::new(values[at], variances[at], model, both(effective), in_clusters)
     }))

@@ -7,7 +7,7 @@ use rustroc_core::error::{Error, Result};
 use rustroc_core::measure::binormal::{Binormal, Normal};
 use rustroc_core::measure::class_average::{Average, ClassAverage};
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
-use rustroc_core::measure::partial_area::PartialArea;
+use rustroc_core::measure::partial_area::{MeanHeight, PartialArea};
 use rustroc_core::measure::rates::{self, Targets, TiePolicy};
 use rustroc_core::measure::several::Several;
 use rustroc_core::measure::{self, Measure};
@@ -24,6 +24,7 @@ pub fn measure<'a>(request: Value) -> Result<Box<dyn Measure + 'a>> {
         "harrell" => Box::new(measure::concordance::Concordance::Harrell),
         "uno" => Box::new(measure::concordance::Concordance::Uno),
         "partial.auc" => Box::new(partial_area(request)?),
+        "mean.height" => Box::new(MeanHeight(partial_area(request)?)),
         "rate" => Box::new(rates::RateAtTargets(targets(request)?)),
         "point" => Box::new(rates::PointAtTargets(targets(request)?)),
         "thresholds" => Box::new(rates::AtThresholds(request.field("targets").reals()?)),

@@ -91,3 +91,18 @@ impl Measure for PartialArea {
         Ok(influences)
     }
 }
+
+/// A partial area over the width of its band, which lies between 0 and 1 as the full area does.
+pub struct MeanHeight(pub PartialArea);
+
+impl Measure for MeanHeight {
+    fn value(&self, curve: Masses) -> Result<f64> {
+        Ok((self.0.value(curve)? / (self.0.high - self.0.low)).clamp(0.0, 1.0))
+    }
+
+    fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>> {
+        let mut influences = self.0.influence(tally)?;
+        influences.iter_mut().flatten().for_each(|own| *own /= self.0.high - self.0.low);
+        Ok(influences)
+    }
+}

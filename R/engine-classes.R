@@ -1,0 +1,59 @@
+# Averages over many classes.
+
+#' The estimates of each model, in the form that `estimate_study()` promises
+#' @param study (list) A study of many classes.
+#' @param measure (list) A measure of each curve, with the name of their `average`.
+#' @inheritParams estimate_study
+#' @noRd
+estimate_average <- function(study, measure, joint) {
+  request <- list(name = "class.average", of = measure, average = measure$average)
+  models <- seq_along(study$class_scores)
+  each <- lapply(if (joint) list(models) else models, function(set) {
+    study$scores <- do.call(c, study$class_scores[set])
+    study$reversed <- rep(study$reversed[set], each = length(study$levels))
+    found <- core(rs_estimates, study, request, TRUE)
+    lapply(found, matrix, ncol = length(found$clusters))
+  })
+  # Stacking the sets' columns and cutting them up again puts the sets within the groups.
+  stacked <- do.call(Map, c(list(rbind), each))
+  estimates <- lapply(stacked, matrix, ncol = length(each) * ncol(stacked$clusters))
+  with_two_sizes(estimates, measure$average)
+}
+
+#' Replace the sizes of many classes by those of two that say about as much of their average
+#' @param estimates (list) With a row of sizes for each class.
+#' @param average (string) A name of `class_averages`.
+#' @return Also the numbers of `classes` that are present, and of `all_subjects`.
+#' @noRd
+with_two_sizes <- function(estimates, average) {
+  is_present <- estimates$subjects > 0
+  estimates$classes <- t(colSums(is_present))
+  estimates$all_subjects <- t(colSums(estimates$subjects))
+  is_pooled <- average %in% c("weighted", "micro")
+  for (field in c("subjects", "independent", "effective")) {
+    sizes <- replace(estimates[[field]], !is_present, NA)
+    estimates[[field]] <- apply(sizes, 2L, if (is_pooled) pooled_sizes else smallest_sizes)
+  }
+  # The classes share their clusters, so those do not add up.
+  for (field in c("independent", "effective")) {
+    estimates[[field]] <- pmin(estimates[[field]], rep(estimates$clusters, each = 2L), na.rm = TRUE)
+  }
+  estimates
+}
+
+#' In a mean that counts all classes alike, the two smallest bound the variance
+#' @param sizes (numeric) Those of the classes, or `NA` for one that is absent.
+#' @noRd
+smallest_sizes <- function(sizes) {
+  sizes <- sort.int(sizes)
+  c(sizes, 0, 0)[1:2] * max(length(sizes) / 2, 1)
+}
+
+#' A mean that counts all subjects alike rests on both halves of them, unless one class has more
+#' @inheritParams smallest_sizes
+#' @noRd
+pooled_sizes <- function(sizes) {
+  total <- sum(sizes, na.rm = TRUE)
+  larger <- max(sizes, total / 2, na.rm = TRUE)
+  c(total - larger, larger)
+}

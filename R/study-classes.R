@@ -1,0 +1,159 @@
+# Many classes, with a score for each. Such a study has one more field, `class_scores`: for each
+# model, a list of its scores in the order of `levels`. A row that lacks one of a model's scores
+# lacks them all, so the first stands for the model in `scores`.
+
+# Each average's name in print.
+class_averages <- c(
+  none = "each against the rest",
+  macro = "the mean of each against the rest",
+  weighted = "the mean of each against the rest, weighted by its size",
+  micro = "all scores in one curve",
+  hand.till = "Hand and Till's mean over pairs"
+)
+
+#' @param marker (any) A marker's values.
+#' @noRd
+has_class_columns <- function(marker) length(dim(marker)) == 2L && ncol(marker) > 1L
+
+#' As `read_outcome()`, with each model's scores in the order of the classes as `class_scores`
+#' @inheritParams study_of_columns
+#' @noRd
+read_classes <- function(columns, rules) {
+  if (!is.null(columns$follow_up)) {
+    require_features(c("classes", "censored"))
+  }
+  models <- columns$markers
+  for (name in names(Filter(Negate(has_class_columns), models))) {
+    abort(
+      "shape",
+      "'{name}' is a single score, and other markers have a score for each class.",
+      "Give every marker as cbind(), with a column for each class."
+    )
+  }
+  outcome <- read_outcome(columns$response, list(choice = "all"), columns$name)
+  labels <- lapply(models, function(model) class_labels(colnames(model), outcome$levels))
+  levels <- if (is.null(rules$levels)) {
+    # The outcome's order comes first, and then the classes that only the columns know of.
+    union(
+      intersect(base::levels(outcome$response), unlist(labels)),
+      c(outcome$levels, unlist(labels))
+    )
+  } else {
+    as.character(check_levels(rules$levels, NULL, "all"))
+  }
+  if (length(levels) < 2L) {
+    abort("levels", "'levels' must list at least two classes.")
+  }
+  scores <- Map(scores_by_class, models, labels, names(models), list(levels))
+  # A factor is matched to its classes by name, whatever they look like.
+  response <- outcome$response
+  response <- if (is.factor(response)) response else factor(response)
+  levels(response) <- union(base::levels(response), levels)
+  c(known_outcome(response, levels), list(class_scores = unname(scores)))
+}
+
+#' The class that each column is for
+#' @param labels (character or NULL) The columns' names. They may share a prefix that ends in `_` or
+#'   `.`, as tidymodels' `.pred_` does.
+#' @param classes (character) Those of the outcome.
+#' @noRd
+class_labels <- function(labels, classes) {
+  labels <- as.character(labels)
+  ends <- as.vector(gregexpr("[_.]", labels[1L])[[1L]])
+  is_shared <- function(end) isTRUE(all(startsWith(labels, substr(labels[1L], 1L, end))))
+  candidates <- lapply(c(0L, Filter(is_shared, ends)), function(end) {
+    standard_spellings(substring(labels, end + 1L), classes)
+  })
+  candidates[[which.max(vapply(candidates, function(each) sum(classes %in% each), 0))]]
+}
+
+#' @param model (matrix or data frame) A column for each class.
+#' @param labels (character) From `class_labels()`.
+#' @param name (string) The model's name.
+#' @param levels (character) The classes.
+#' @noRd
+scores_by_class <- function(model, labels, name, levels) {
+  lacking <- c(setdiff(levels, labels), intersect(levels, labels[duplicated(labels)]))
+  if (length(lacking) > 0L) {
+    abort(
+      "levels",
+      "'{name}' needs exactly one column named for {quoted(lacking)}. Its columns are
+       {if (length(labels) == 0L) 'unnamed' else quoted(colnames(model))}.",
+      "Name them by class, as in cbind(A = score_a, B = score_b), or choose classes with 'levels'."
+    )
+  }
+  scores <- lapply(match(levels, labels), function(at) {
+    unname(as_score(if (is.data.frame(model)) model[[at]] else model[, at], name))
+  })
+  if (!anyNA(scores, recursive = TRUE)) {
+    return(scores)
+  }
+  lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)
+}
+
+#' The study of two classes in which one class is the case, and all the others are controls
+#' @param study (list) A study of many classes.
+#' @param class (number) The position of that class.
+#' @noRd
+against_rest <- function(study, class) {
+  # The response stays, so that the rows of other classes are still told from missing ones.
+  study[c("levels", "outcome", "codes")] <- list(c(FALSE, TRUE), row_classes(study) == class, 0:1)
+  study$scores[] <- lapply(study$class_scores, `[[`, class)
+  study$class_scores <- NULL
+  study
+}
+
+#' @inheritParams against_rest
+#' @param average (string) A name of `class_averages`.
+#' @noRd
+describe_many_classes <- function(study, average) {
+  paste0(
+    "Classes of ",
+    study$name,
+    ": ",
+    quoted(study$levels),
+    "; ",
+    class_averages[[average]],
+    "."
+  )
+}
+
+#' Name the classes that have no usable row in some group
+#' @inheritParams describe_many_classes
+#' @noRd
+warn_absent_classes <- function(study, average) {
+  count <- length(study$levels)
+  groups <- study$groups$count %||% 1L
+  cells <- row_classes(study) + count * ((study$groups$index %||% 1L) - 1L)
+  has_mass <- (design_masses(study$design) %||% 1) > 0
+  is_absent <- Reduce(
+    `|`,
+    lapply(study$scores, function(score) {
+      matrix(tabulate(cells[has_mass & !is.na(score)], count * groups) == 0L, count)
+    })
+  )
+  if (!any(is_absent)) {
+    return()
+  }
+  labels <- group_labels(group_keys(study))
+  places <- vapply(
+    utils::head(which(rowSums(is_absent) > 0L), 5L),
+    function(class) {
+      where <- if (!is.null(study$groups)) paste(" in", quoted(labels[is_absent[class, ]], 3L))
+      paste0(quoted(study$levels[class]), where)
+    },
+    ""
+  )
+  effect <- switch(
+    average,
+    none = "Their estimates are NA.",
+    macro = "The macro average is then NA. The other averages use the classes that are present.",
+    "The average uses the classes that are present: see the column n.classes."
+  )
+  warn(
+    "absent_class",
+    "{sum(rowSums(is_absent) > 0L)} class{?es} {?has/have} no usable rows:
+     {paste(places, collapse = '; ')}.",
+    "{effect}"
+  )
+}

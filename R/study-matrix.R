@@ -1,0 +1,220 @@
+# A matrix of markers as `data`. A dense one is read as the data frame of its markers. The study of
+# a sparse one keeps it as `sparse`, and has a single score of zeros in its place.
+
+# A function that needs its markers together expands at most this many of a sparse matrix.
+max_expanded <- 300L
+
+#' @param x (any) What the user gave.
+#' @noRd
+is_sparse <- function(x) isS4(x) && inherits(x, "sparseMatrix")
+
+#' @inheritParams is_sparse
+#' @noRd
+is_marker_matrix <- function(x) is.matrix(x) || (isS4(x) && inherits(x, "Matrix"))
+
+#' @param x (sparseMatrix) Any of Matrix's sparse matrices.
+#' @noRd
+as_compressed <- function(x) {
+  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+}
+
+#' A sparse matrix as the core reads it
+#' @inheritParams as_compressed
+#' @noRd
+sparse_parts <- function(x) {
+  x <- as_compressed(x)
+  list(starts = x@p, rows = x@i, values = x@x, height = nrow(x))
+}
+
+#' @param data (matrix or Matrix) The markers.
+#' @inheritParams table_request
+#' @param layout (list) The user's `markers.in`, and whether the caller `takes_sparse` studies.
+#' @param direction (any) As the user gave it.
+#' @param read (function) Makes a study of a data frame, a formula, columns and a direction.
+#' @noRd
+study_of_matrix <- function(data, formula, columns, layout, direction, read) {
+  markers <- matrix_markers(data, layout$markers.in)
+  outside <- outside_columns(columns, markers)
+  taken <- unlist(outside$names)
+  terms <- formula_parts(formula, setdiff(markers$names, taken))$markers
+  is_plain <- all(names(terms) %in% markers$names)
+  stays_sparse <- is_sparse(data) && is_plain && isTRUE(layout$takes_sparse)
+  used <- c(all.vars(formula[[2L]]), taken, if (!stays_sparse) unlist(lapply(terms, all.vars)))
+  frame <- c(expand_markers(markers, which(markers$names %in% used)), outside$values)
+  if (stays_sparse) {
+    reversed <- is_reversed(direction, length(terms), names(terms))
+    frame$.marker <- numeric(markers$subjects)
+    formula[[3L]] <- quote(.marker)
+    direction <- "<"
+  }
+  check_subjects(outcome_length(formula, frame), markers, label_of(formula[[2L]]))
+  columns <- lapply(outside$names, rlang::new_quosure, emptyenv())
+  study <- read(list2DF(frame, markers$subjects), formula, columns, direction)
+  if (stays_sparse) {
+    chosen <- match(names(terms), markers$names)
+    is_whole <- identical(chosen, seq_along(markers$names))
+    study$sparse <- if (is_whole) markers$matrix else markers$matrix[, chosen, drop = FALSE]
+    study[c("markers", "reversed")] <- list(names(terms), reversed)
+    study$features <- c(study$features, "sparse")
+  }
+  study
+}
+
+#' @inheritParams study_of_matrix
+#' @param markers.in (any) As the user gave it.
+#' @return The `matrix`, whether its markers are `in_rows`, their `names`, and the number of
+#'   `subjects`. `given` is the layout that the user stated.
+#' @noRd
+matrix_markers <- function(data, markers.in) {
+  given <- choose_one(markers.in, c("columns", "rows"), "markers.in")
+  in_rows <- given == "rows"
+  if (any(dim(data) == 0L)) {
+    abort("empty", "'data' has {nrow(data)} row{?s} and {ncol(data)} column{?s}.")
+  }
+  if (is_sparse(data)) {
+    data <- as_compressed(if (in_rows) Matrix::t(data) else data)
+    in_rows <- FALSE
+  } else if (isS4(data)) {
+    data <- as.matrix(data)
+  }
+  along <- if (in_rows) 1L else 2L
+  labels <- dimnames(data)[[along]] %||% character(dim(data)[along])
+  is_blank <- is.na(labels) | !nzchar(labels)
+  labels[is_blank] <- paste0("V", which(is_blank))
+  list(
+    matrix = data,
+    in_rows = in_rows,
+    given = given,
+    names = make.unique(labels),
+    subjects = dim(data)[3L - along]
+  )
+}
+
+#' Some markers as plain vectors
+#' @param markers (list) From `matrix_markers()`.
+#' @param positions (integer) Which of them.
+#' @noRd
+expand_markers <- function(markers, positions) {
+  data <- markers$matrix
+  if (is_sparse(data) && length(positions) > max_expanded) {
+    abort(
+      "limit",
+      "This would expand {length(positions)} markers of a sparse matrix, and the limit is
+       {max_expanded}.",
+      "Name fewer in the formula. To screen them all, use auc_table(data, outcome ~ .)."
+    )
+  }
+  one <- function(at) unname(if (markers$in_rows) data[at, ] else data[, at])
+  stats::setNames(lapply(positions, one), markers$names[positions])
+}
+
+#' What describes the subjects of a matrix is mostly kept beside it, as vectors
+#' @inheritParams study_of_matrix
+#' @inheritParams expand_markers
+#' @return For each argument the `names` of its columns, and the `values` of those that are not in
+#'   the matrix.
+#' @noRd
+outside_columns <- function(columns, markers) {
+  each <- Map(argument_vectors, columns, names(columns), list(markers))
+  values <- do.call(c, unname(each))
+  values <- compact(as.list(values)[!duplicated(names(values))])
+  for (name in names(values)) {
+    check_subjects(NROW(values[[name]]), markers, name)
+  }
+  list(
+    names = lapply(each, function(vectors) if (length(vectors) > 0L) names(vectors)),
+    values = values
+  )
+}
+
+#' The vectors that one argument gives, by name. `NULL` stands for a column of the matrix.
+#' @inheritParams named_columns
+#' @inheritParams expand_markers
+#' @noRd
+argument_vectors <- function(quosure, argument, markers) {
+  written <- rlang::quo_squash(quosure)
+  is_list <- rlang::is_call(written, "c") && all(vapply(written[-1L], is.language, NA))
+  parts <- if (is_list) rlang::call_args(written) else list(written)
+  vectors <- lapply(unname(parts), function(part) {
+    label <- label_of(if (rlang::is_call(part, c("$", "@"))) part[[3L]] else part)
+    is_inside <- is.name(part) && label %in% markers$names
+    value <- if (is_inside) label else evaluate_expression(part, NULL, rlang::quo_get_env(quosure))
+    if (is.character(value) && length(value) != markers$subjects && all(value %in% markers$names)) {
+      return(stats::setNames(vector("list", length(value)), value))
+    }
+    if (is.null(value) || is.data.frame(value)) {
+      return(as.list(value))
+    }
+    # Values that were spelt out, or passed through do.call(), have no name to go by.
+    is_named <- make.names(label) == label && is.language(part) && !label %in% markers$names
+    stats::setNames(list(value), if (is_named) label else argument)
+  })
+  vectors <- do.call(c, vectors)
+  stats::setNames(as.list(vectors), make.unique(as.character(names(vectors))))
+}
+
+#' The length of the outcome's first variable, or `NULL` if that does not tell
+#' @inheritParams table_request
+#' @param frame (list) The columns so far.
+#' @noRd
+outcome_length <- function(formula, frame) {
+  outcome <- formula[[2L]]
+  tryCatch(
+    suppressWarnings(NROW(eval(outcome, frame, environment(formula)))),
+    error = function(error) NULL
+  )
+}
+
+#' @param size (number or NULL) The length of a vector that describes the subjects.
+#' @inheritParams expand_markers
+#' @param name (string) Its name.
+#' @noRd
+check_subjects <- function(size, markers, name) {
+  if (is.null(size) || size == markers$subjects) {
+    return()
+  }
+  other <- setdiff(c("columns", "rows"), markers$given)
+  abort(
+    "length",
+    "'{name}' has {format_count(size)} values, but the matrix has {format_count(markers$subjects)}
+     {other}, one for each subject.",
+    if (size == length(markers$names)) {
+      "If its markers are in {other}, set markers.in = \"{other}\"."
+    }
+  )
+}
+
+#' A row for each kind of row of a sparse study, counting all its subjects
+#'
+#' Rows are of one kind if they differ only in their scores. The core gives each marker's zeros of
+#' one kind a single row.
+#' @param study (list) A study with a `sparse` matrix.
+#' @noRd
+study_of_kinds <- function(study) {
+  traits <- list(
+    class = row_classes(study),
+    weight = study$design$weights,
+    cluster = study$clusters,
+    group = study$groups$index
+  )
+  kinds <- vctrs::vec_group_id(list2DF(c(compact(traits), study$follow_up)))
+  first <- which(!duplicated(kinds))
+  counts <- study$design$counts
+  result <- subset_study(study, first)
+  result$design$counts <- as.vector(rowsum(counts %||% rep(1, length(kinds)), kinds))
+  if (!is.null(study$groups)) {
+    result$groups <- replace(study$groups, "index", list(study$groups$index[first]))
+  }
+  result$sparse <- c(sparse_parts(study$sparse), list(kinds = kinds, counts = counts))
+  result
+}
+
+#' For each marker, the usable rows in which it stores a missing value
+#' @inheritParams study_of_kinds
+#' @noRd
+sparse_missing <- function(study) {
+  matrix <- study$sparse
+  missing <- if (anyNA(matrix@x)) which(is.na(matrix@x)) else integer()
+  missing <- missing[is_usable(study)[matrix@i[missing] + 1L]]
+  tabulate(findInterval(missing - 1L, matrix@p), ncol(matrix))
+}

@@ -1,0 +1,99 @@
+all_measures <- c("auc", "gini", "ks", "average.precision", "partial.auc")
+
+test_that("several measures give what each gives alone, in any design", {
+  rows <- support_rows()
+  rows$b[5] <- NA
+  for (design in list(list(), list(by = "group", weights = "w", cluster = "site"))) {
+    call <- \(verb, ...) do.call(verb, c(list(rows, y ~ a + b, ...), design))
+    table <- call(auc_table, measure = all_measures, partial.auc = c(1, 0.7))
+    compared <- call(compare_auc, measure = all_measures, partial.auc = c(1, 0.7))
+    expect_equal(table$measure[1:5], all_measures)
+    for (measure in all_measures) {
+      range <- if (measure == "partial.auc") c(1, 0.7) else FALSE
+      alone <- call(auc_table, measure = measure, partial.auc = range)
+      expect_equal(table[table$measure == measure, ], alone[TRUE, ], ignore_attr = TRUE)
+      alone <- call(compare_auc, measure = measure, partial.auc = range, test = "hybrid")
+      for (part in c("estimates", "contrasts", "global")) {
+        own <- compared[[part]][compared[[part]]$measure == measure, names(alone[[part]])]
+        expect_equal(own, alone[[part]], ignore_attr = TRUE)
+      }
+    }
+  }
+  expect_equal(vcov(compared)[["south/partial.auc"]], vcov(alone)$south)
+})
+
+test_that("Gini's coefficient is the area on another scale, and so is its margin", {
+  compare <- \(...) compare_auc(support_rows(), y ~ a + b, alternative = "greater", ...)
+  area <- compare(margin = 0.02)
+  gini <- compare(margin = 0.04, measure = "gini")
+  limits <- c("estimate", "conf.low", "conf.high")
+  expect_equal(gini$estimates[limits], 2 * area$estimates[limits] - 1)
+  expect_equal(gini$contrasts[c(limits, "std.error")], 2 * area$contrasts[c(limits, "std.error")])
+  expect_equal(gini$contrasts$p.value, area$contrasts$p.value)
+  expect_equal(vcov(gini), 4 * vcov(area))
+})
+
+test_that("partial areas are those of auc()", {
+  rows <- support_rows()
+  curve <- roc(rows$y, rows$a, quiet = TRUE)
+  for (focus in c("specificity", "sensitivity")) {
+    for (correct in c(FALSE, TRUE)) {
+      band <- list(
+        partial.auc = c(0.6, 0.9),
+        partial.auc.focus = focus,
+        partial.auc.correct = correct
+      )
+      table <- do.call(auc_table, c(list(rows, y ~ a), band))
+      expect_close(table$estimate, as.numeric(do.call(auc, c(list(curve), band))))
+      tested <- do.call(auc_table, c(list(rows, y ~ a, null.auc = table$conf.low), band))
+      expect_equal(tested$p.value, 0.05, tolerance = 1e-6)
+    }
+  }
+  expect_output(print(table), "Corrected partial area: sensitivity 0.6 to 0.9")
+})
+
+test_that("standard errors are near the jackknife's", {
+  rows <- support_rows()
+  estimate <- function(rows, ...) {
+    auc_table(rows, y ~ b, measure = all_measures[4:5], partial.auc = c(1, 0.7), ...)
+  }
+  others <- do.call(rbind, lapply(1:60, \(site) cbind(rows[rows$site != site, ], without = site)))
+  values <- matrix(estimate(others, by = without)$estimate, 2)
+  jackknife <- sqrt(59 * rowMeans((values - rowMeans(values))^2))
+  expect_equal(estimate(rows, cluster = site)$std.error / jackknife, c(1, 1), tolerance = 0.08)
+})
+
+test_that("average precision is yardstick's", {
+  skip_if_not_installed("yardstick")
+  rows <- support_rows()
+  expect_close(
+    auc_table(rows, y ~ a, weights = w, measure = "average.precision")$estimate,
+    yardstick::average_precision_vec(factor(rows$y, 1:0), rows$a, case_weights = rows$w)
+  )
+})
+
+test_that("groups are compared in each measure, and a comparison prints and draws", {
+  compared <- compare_auc(support_rows(), y ~ a, by = group, measure = c("gini", "ks"))
+  estimates <- matrix(compared$estimates$estimate, 2)
+  expect_equal(compared$contrasts$measure, c("gini", "ks"))
+  expect_equal(compared$contrasts$estimate, estimates[1, ] - estimates[2, ])
+  expect_output(print(compared), "Global test \\(ks\\)")
+  skip_if_not_installed("ggplot2")
+  expect_no_warning(ggplot2::ggplot_build(ggplot2::autoplot(compared)))
+})
+
+test_that("what cannot be meant is refused, and a warning comes once", {
+  rows <- support_rows()
+  table <- \(...) auc_table(rows, y ~ a, ...)
+  expect_error(table(measure = character()), class = "rustroc_argument")
+  expect_error(table(measure = c("auc", "lift")), class = "rustroc_argument")
+  expect_error(table(measure = "partial.auc"), "needs both")
+  expect_error(table(measure = "ks", partial.auc = c(1, 0.9)), "needs both")
+  for (range in list(c(100, 90), c(1, 1), 0.9, c(1, NA), TRUE)) {
+    expect_error(table(partial.auc = range), "two different numbers")
+  }
+  expect_error(table(partial.auc.correct = TRUE), class = "rustroc_unused_argument")
+  expect_error(table(measure = "ks", null.auc = 0.5), class = "rustroc_unsupported")
+  expect_error(compare_auc(rows, y ~ a + b, measure = "ks", test = "delong"), "full areas")
+  expect_length(capture_warnings(table(by = y, measure = c("auc", "ks"))), 1)
+})
