@@ -32,11 +32,12 @@ with_two_sizes <- function(estimates, average) {
   is_pooled <- average %in% c("weighted", "micro")
   for (field in c("subjects", "independent", "effective")) {
     sizes <- replace(estimates[[field]], !is_present, NA)
-    estimates[[field]] <- apply(sizes, 2L, if (is_pooled) pooled_sizes else smallest_sizes)
-  }
-  # The classes share their clusters, so those do not add up.
-  for (field in c("independent", "effective")) {
-    estimates[[field]] <- pmin(estimates[[field]], rep(estimates$clusters, each = 2L), na.rm = TRUE)
+    two <- apply(sizes, 2L, if (is_pooled) pooled_sizes else smallest_sizes)
+    # The classes may share their clusters, so those do not add up.
+    if (field != "subjects" && !all(is.na(estimates$clusters))) {
+      two <- pmin(two, rep(apply(sizes, 2L, max, 0, na.rm = TRUE), each = 2L))
+    }
+    estimates[[field]] <- two
   }
   estimates
 }

@@ -59,9 +59,7 @@ measures <- list(
     label = "Average precision",
     short = "AP",
     in_tables = TRUE,
-    chance = NA_real_,
-    # A few of the highest scores can decide it, which its influences understate.
-    shares = c(0.5, 0.5)
+    chance = NA_real_
   ),
   several = list(label = "Several measures", designs = c("counts", "weights", "cluster", "sparse")),
   multiclass = list(label = "The multiclass interval", designs = character()),

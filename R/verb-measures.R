@@ -72,7 +72,9 @@ table_measures <- function(measure, is_named, partial) {
     )
   }
   lapply(keys, function(key) {
-    chosen <- new_measure(key, if (key == "partial.auc") band)
+    # A few of the highest scores can decide average precision, which its influences understate.
+    settings <- list(partial.auc = band, average.precision = list(shares = c(0.5, 0.5)))
+    chosen <- new_measure(key, settings[[key]])
     chosen$name <- chosen$computed_as %||% key
     chosen <- utils::modifyList(as.list(measures[[chosen$name]]), chosen)
     c(chosen, list(key = key, is_named = is_named || !is.null(band)))

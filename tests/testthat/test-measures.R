@@ -63,6 +63,29 @@ test_that("standard errors are near the jackknife's", {
   expect_equal(estimate(rows, cluster = site)$std.error / jackknife, c(1, 1), tolerance = 0.08)
 })
 
+test_that("with rare cases, among which the controls are ranked, nothing changes", {
+  set.seed(3)
+  rows <- data.frame(y = rep(1:0, c(41, 382)), w = stats::runif(423))
+  rows$a <- replace(round(stats::rnorm(423) + rows$y, 1), c(1:2, 50:52), c(Inf, NA, Inf, -Inf, NA))
+  # Twenty rows for each case, with a weight to match, make them common.
+  copies <- transform(rows[rep(1:423, 1 + 19 * rows$y), ], w = w / (1 + 19 * y))
+  for (focus in c("specificity", "sensitivity")) {
+    table <- function(rows) {
+      auc_table(
+        transform(rows, id = sub("[.].*", "", rownames(rows))),
+        y ~ a,
+        weights = w,
+        cluster = id,
+        direction = if (focus == "sensitivity") ">" else "<",
+        measure = all_measures,
+        partial.auc = c(0.95, 0.6),
+        partial.auc.focus = focus
+      )
+    }
+    expect_equal(table(rows)[c("estimate", "std.error")], table(copies)[c("estimate", "std.error")])
+  }
+})
+
 test_that("average precision is yardstick's", {
   skip_if_not_installed("yardstick")
   rows <- support_rows()

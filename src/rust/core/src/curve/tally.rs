@@ -77,7 +77,15 @@ impl Tally {
         masses: Option<&[f64]>,
         executor: Executor,
     ) -> Result<(Self, Vec<u32>)> {
-        let Ranking { scores, index } = Ranking::new(sample, classes, executor)?;
+        Self::of_ranking(ends, Ranking::new(sample, classes, executor)?, classes, masses)
+    }
+
+    pub(crate) fn of_ranking(
+        ends: Ends,
+        Ranking { scores, index }: Ranking,
+        classes: &[Class],
+        masses: Option<&[f64]>,
+    ) -> Result<(Self, Vec<u32>)> {
         let mut below: Vec<[f64; 2]> = memory::zeroed(scores.len() + 1)?;
         for (row, (&score, &class)) in index.iter().zip(classes).enumerate() {
             prefetch_ahead(&below[1..], &index, row);

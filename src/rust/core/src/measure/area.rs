@@ -18,6 +18,10 @@ use crate::study::sample::Sample;
 pub struct Area;
 
 impl Measure for Area {
+    fn merges_controls(&self) -> bool {
+        true
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         Ok(curve.area())
     }

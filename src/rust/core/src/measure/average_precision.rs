@@ -11,6 +11,10 @@ use crate::runtime::memory;
 pub struct AveragePrecision;
 
 impl Measure for AveragePrecision {
+    fn merges_controls(&self) -> bool {
+        true
+    }
+
     fn ends(&self) -> Ends {
         Ends::Both
     }

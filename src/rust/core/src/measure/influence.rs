@@ -6,6 +6,7 @@ use crate::curve::{Curve, Ends};
 use crate::error::{Error, Result};
 use crate::measure::Measure;
 use crate::rank::placements::Placements;
+use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::runtime::vector::prefetch_ahead;
@@ -60,8 +61,13 @@ impl Influence {
         let classes = rows.classes.two()?;
         let needs_both = measures.iter().any(|measure| measure.ends() == Ends::Both);
         let ends = if needs_both { Ends::Both } else { Ends::Bottom };
-        let (tally, index) =
-            Tally::indexed(ends, &rows.markers[0], classes, rows.masses, executor)?;
+        let marker = &rows.markers[0];
+        let coarse = match measures.iter().all(|measure| measure.merges_controls()) {
+            true => Ranking::among_cases(marker, classes)?,
+            false => None,
+        };
+        let ranking = coarse.map_or_else(|| Ranking::new(marker, classes, executor), Ok)?;
+        let (tally, index) = Tally::of_ranking(ends, ranking, classes, rows.masses)?;
         memory::try_collect(measures.iter().map(|measure| {
             if tally.totals().contains(&0.0) {
                 return Ok(Self::new(f64::NAN, memory::zeroed(classes.len())?));

@@ -11,6 +11,10 @@ use crate::runtime::memory;
 pub struct KolmogorovSmirnov;
 
 impl Measure for KolmogorovSmirnov {
+    fn merges_controls(&self) -> bool {
+        true
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         let [controls, cases] = shares_below(&curve, widest_point(&curve));
         Ok((controls - cases).abs())

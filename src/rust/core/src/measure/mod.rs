@@ -48,6 +48,12 @@ pub trait Measure: Sync {
         Ends::Bottom
     }
 
+    /// Whether the measure reads no scores, and is the same if the controls between two
+    /// neighbouring cases are tied. With rare cases that makes the tally far shorter.
+    fn merges_controls(&self) -> bool {
+        false
+    }
+
     /// The curves that the measure reads, unless that is the one curve of one marker. A measure
     /// that names its curves is given all the markers at once.
     fn pairs(&self) -> Option<&[Pair]> {

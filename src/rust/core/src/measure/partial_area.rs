@@ -96,6 +96,10 @@ impl Measure for PartialArea {
 pub struct MeanHeight(pub PartialArea);
 
 impl Measure for MeanHeight {
+    fn merges_controls(&self) -> bool {
+        true
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         Ok((self.0.value(curve)? / (self.0.high - self.0.low)).clamp(0.0, 1.0))
     }

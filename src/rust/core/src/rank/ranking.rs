@@ -7,7 +7,7 @@ use crate::rank::rank_table::RankTable;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::runtime::vector::vectorised;
-use crate::study::sample::{Class, Sample, SKIP};
+use crate::study::sample::{Class, Sample, CASE, SKIP};
 
 #[derive(Default)]
 pub(crate) struct Ranking {
@@ -17,7 +17,50 @@ pub(crate) struct Ranking {
     pub index: Vec<u32>,
 }
 
+/// The scores and cells of this many cases stay in the second-level cache.
+const MOST_CASES: usize = 1 << 15;
+/// With so many cells for each case, few cells hold more than two.
+const CELLS_A_CASE: usize = 4;
+
 impl Ranking {
+    /// A coarser ranking, if cases are few enough for that to be faster. The controls between two
+    /// neighbouring cases share one place, whose score means nothing and which may be empty.
+    pub fn among_cases(sample: &Sample, classes: &[Class]) -> Result<Option<Self>> {
+        let count = classes.iter().filter(|&&class| class == CASE).count();
+        if count > MOST_CASES.min(classes.len() / 8) {
+            return Ok(None);
+        }
+        let mut cases = memory::with_capacity(count + 2)?;
+        let rows = 0..classes.len();
+        cases.extend(rows.clone().filter(|&row| classes[row] == CASE).map(|row| sample.score(row)));
+        cases.sort_unstable_by(f64::total_cmp);
+        cases.dedup();
+        let (distinct, cells) = (cases.len(), CELLS_A_CASE * cases.len());
+        // Cells of equal width span the middle of the cases, and the rest fall in the outer two.
+        let [low, high] = [distinct / 64, distinct - distinct / 64]
+            .map(|at| cases.get(at.saturating_sub(1)).copied().unwrap_or(0.0));
+        let scale = cells as f64 / (high - low);
+        let cell_of = |score: f64| (((score - low) * scale) as u32 as usize).min(cells);
+        let mut starts: Vec<u32> = memory::zeroed(cells + 2)?;
+        cases.iter().for_each(|&score| starts[cell_of(score) + 1] += 1);
+        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        // These are neither below any score nor equal to it.
+        cases.extend([f64::NAN; 2]);
+        let index = memory::collect(rows.map(|row| {
+            let score = sample.score(row);
+            let [start, end] = [0, 1].map(|step| starts[cell_of(score) + step] as usize);
+            let below = start
+                + if end - start <= 2 {
+                    usize::from(cases[start] < score) + usize::from(cases[start + 1] < score)
+                } else {
+                    cases[start..end].partition_point(|&case| case < score)
+                };
+            2 * below as u32 + u32::from(cases[below] == score)
+        }))?;
+        let scores = memory::collect((0..2 * distinct + 1).map(|place| cases[place / 2]))?;
+        Ok(Some(Self { scores, index }))
+    }
+
     pub fn new(sample: &Sample, classes: &[Class], executor: Executor) -> Result<Self> {
         let executor = executor.for_rows(sample.rows());
         let mut partition = Partition::new(&sample.with_classes(classes), true, executor)?;
