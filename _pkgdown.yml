@@ -12,6 +12,8 @@ reference:
     contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, rustroc-inference]
   - title: Comparisons
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
+  - title: More measures, classes and markers
+    contents: [rustroc-measures, rustroc-classes, rustroc-wide]
   - title: Study designs
     contents: [rustroc-support]
   - title: Censored outcomes
@@ -28,7 +30,7 @@ reference:
 articles:
   - title: Worked jobs
     navbar: Worked jobs
-    contents: [titanic, diagnostic-accuracy, cross-validation, survival, large-data]
+    contents: [titanic, diagnostic-accuracy, cross-validation, survival, monitoring, large-data]
   - title: Reference
     navbar: Reference
     contents: [migration, validation]

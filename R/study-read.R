@@ -8,6 +8,9 @@
 study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   request <- plan_request(request)
   study <- if (is_lazy(request$data)) {
+    if (any(vapply(request$markers, rlang::is_call, NA, "cbind"))) {
+      require_features(c("lazy", "classes"))
+    }
     study_of_lazy_table(request, rules, frame)
   } else {
     study_of_columns(evaluate_request(request, !is.null(rules$horizon)), rules)
@@ -21,7 +24,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
 #' The study of one of our own functions, which guess neither the classes nor the direction
 #' @inheritParams table_request
 #' @param levels,direction (any) As the user gave them.
-#' @param layout (list or NULL) As for `study_of_matrix()`, if the caller also takes many classes.
+#' @param layout (list or NULL) As for `study_of_matrix()`.
 #' @param horizon (list or NULL) The user's `horizon_arguments`, if the outcome may be censored.
 #' @inheritParams study_of_request
 #' @noRd
@@ -37,7 +40,7 @@ study_of_table <- function(
 ) {
   if (is_marker_matrix(data)) {
     read <- function(data, formula, columns, direction) {
-      study_of_table(data, formula, columns, levels, direction, horizon)
+      study_of_table(data, formula, columns, levels, direction, horizon, layout["takes_sparse"])
     }
     return(study_of_matrix(data, formula, columns, layout, direction, read))
   }
@@ -45,15 +48,12 @@ study_of_table <- function(
     report_unused("markers.in", character(), list(`a matrix as 'data'` = "markers.in"), abort)
   }
   request <- table_request(data, formula, columns)
-  if (is_lazy(data) && any(vapply(request$markers, rlang::is_call, NA, "cbind"))) {
-    require_features(c("lazy", "classes"))
-  }
   reversed <- is_reversed(direction, length(request$markers), names(request$markers))
   rules <- list(
     levels = levels,
     choice = "strict",
     horizon = horizon,
-    takes_classes = if (!is.null(layout)) TRUE
+    takes_classes = TRUE
   )
   study_of_request(request, rules, reversed, frame)
 }

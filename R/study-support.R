@@ -226,7 +226,7 @@ with_needs <- function(used) union(unlist(lapply(features[used], `[[`, "needs"))
 #' The help page's table, in Markdown
 #' @noRd
 support_table <- function() {
-  labels <- gsub("'", "`", vapply(features, `[[`, "", "label"))
+  labels <- gsub("'(\\w+)'", "`\\1`", vapply(features, `[[`, "", "label"))
   kinds <- vapply(features, `[[`, "", "kind")
   row_of <- function(name) {
     is_refused <- function(other) {

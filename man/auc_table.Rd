@@ -20,13 +20,23 @@ auc_table(
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
-  band = FALSE
+  band = FALSE,
+  partial.auc = FALSE,
+  partial.auc.focus = c("specificity", "sensitivity"),
+  partial.auc.correct = FALSE,
+  average = c("none", "macro", "weighted", "micro", "hand.till"),
+  markers.in = c("columns", "rows"),
+  null.auc = NULL,
+  alternative = c("two.sided", "less", "greater"),
+  p.adjust.method = "holm"
 )
 }
 \arguments{
-\item{data}{(data frame or dbplyr lazy table) The data. Its dplyr groups act as \code{by}.}
+\item{data}{(data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
+a dense or sparse matrix, see \link{rustroc-wide}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
+such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
 
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
@@ -45,8 +55,8 @@ one for each, in order or by name.}
 
 \item{...}{(any) Must be empty.}
 
-\item{measure}{(string) \code{"auc"}; \code{"ks"} for the Kolmogorov-Smirnov distance; or \code{"harrell"} or
-\code{"uno"} for the concordance with a censored outcome.}
+\item{measure}{(character) One or more of \code{"auc"}, \code{"gini"}, \code{"ks"}, \code{"average.precision"} and
+\code{"partial.auc"}, or with a censored outcome \code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
 
 \item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
 and add the column \code{time}. See \link{rustroc-censored}.}
@@ -56,9 +66,28 @@ and add the column \code{time}. See \link{rustroc-censored}.}
 \item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
 
 \item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
+
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions.}
+
+\item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
+
+\item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
+perfect marker 1.}
+
+\item{average}{(string) How to sum up \link[=rustroc-classes]{many classes}. \code{"none"} gives each class
+against the rest.}
+
+\item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
+
+\item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against. This adds
+the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
+
+\item{alternative}{(string) For those tests: \code{"greater"} if the area is to be above \code{null.auc}.}
+
+\item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, applied to all their rows.}
 }
 \value{
-A data frame: the \code{by} columns, \code{marker}, \code{measure} if that was given, \code{estimate},
+A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure}, \code{estimate},
 \code{std.error}, \code{conf.low}, \code{conf.high}, \code{n.cases}, \code{n.controls}, the interval's degrees of
 freedom \code{df}, and with \code{cluster} also \code{n.clusters}. A group that lacks a class has \code{NA}, with
 one warning for all of them. The print names the interval, the case class and any rows that
@@ -74,16 +103,7 @@ The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second 
 says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other outcome
 value is an error. Factor levels whose names suggest the reverse order get a warning.
 }
-\section{The Kolmogorov-Smirnov distance}{
-
-\code{measure = "ks"} gives the largest gap between the distribution functions of the controls and of
-the cases, which is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}. It does not depend on \code{direction}. The
-standard error is that of the gap at the threshold where it is largest. Because a largest gap is
-biased upwards, the interval reaches further down than up: its lower limit allows for the error
-at every threshold at once. It is not computed in a database.
-}
-
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
-auc_table(titanic_scores, survived ~ logistic + neural_net, measure = "ks")
+auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))
 }

@@ -30,7 +30,12 @@ compare_auc(
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
-  band = FALSE
+  band = FALSE,
+  partial.auc = FALSE,
+  partial.auc.focus = c("specificity", "sensitivity"),
+  partial.auc.correct = FALSE,
+  average = c("none", "macro", "weighted", "micro", "hand.till"),
+  markers.in = c("columns", "rows")
 )
 }
 \arguments{
@@ -43,7 +48,8 @@ compare_auc(
 \item{data}{(data frame, lazy table or list) A table as for \code{\link[=auc_table]{auc_table()}}, or a named list of
 curves, whose unit the results and \code{margin} then have.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
+such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
 
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
@@ -85,6 +91,18 @@ and add the column \code{time}. See \link{rustroc-censored}.}
 \item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
 
 \item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
+
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions.}
+
+\item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
+
+\item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
+perfect marker 1.}
+
+\item{average}{(string) How to sum up \link[=rustroc-classes]{many classes}. \code{"none"} gives each class
+against the rest.}
+
+\item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 }
 \value{
 A list of class \code{rustroc_comparison}, with \code{paired}, \code{test} and three data frames:
@@ -111,7 +129,8 @@ A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of
 Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
 and chi-squared for \verb{d' S^- d}, where \code{S} is the covariance of the contrasts \code{d}. Its degrees of
 freedom are the rank of \code{S}, so markers that coincide count once. A warning says when the sample
-is too small for them. Everything else gets the \link[=rustroc-inference]{hybrid tests}, which keep
+is too small for them. Everything else, \link[=rustroc-measures]{other measures} and
+\link[=rustroc-classes]{many classes} too, gets the \link[=rustroc-inference]{hybrid tests}, which keep
 their level from 6 cases or 3 clusters upward.
 
 The global test is of all \code{contrasts} jointly, if those are given. A contrast's interval holds

@@ -51,7 +51,8 @@ case_classes <- function(case) {
 
 case_average <- function(case) {
   value <- case$value
-  case$arguments$average <- "macro"
+  # Only the functions of areas have this argument.
+  case$arguments$average <- if (identical(case$verb, auc_table)) "macro"
   case$value <- \(rows, x, w) mean(value(rows, x, w))
   case
 }

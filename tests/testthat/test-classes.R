@@ -115,3 +115,11 @@ test_that("columns that do not match the classes are refused, and absent classes
   expect_match(warnings, "no usable rows: \"D\"")
   expect_equal(is.na(table$estimate), table$class == "D")
 })
+
+test_that("a lazy table that is collected has many classes and measures too", {
+  rows <- transform(class_rows(), obs = as.character(obs))
+  table <- function(data) {
+    auc_table(data, obs ~ cbind(A, B, C), by = half, average = "macro", measure = c("gini", "ks"))
+  }
+  expect_equal(table(upload(local_engine("sqlite"), rows))$conf.low, table(rows)$conf.low)
+})
