@@ -169,23 +169,29 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
   }
   effects <- share_effects(measure, shares, limits)
   is_rising <- effects$high >= effects$low
-  down <- joint_effect(ifelse(is_rising, effects$low, -effects$high), measure, shares)
-  up <- joint_effect(ifelse(is_rising, effects$high, -effects$low), measure, shares)
-  found <- list(low = effects$centre - down, high = effects$centre + up)
-  found <- lapply(found, effects$link$from)
-  # A share of 0 has no logarithm, so there every share goes to its limit at once. That also bounds
-  # the other limits.
   corners <- apply(expand.grid(rep(list(c("low", "high")), 3L)), 1L, simplify = FALSE, \(sides) {
     values <- Map(\(side, share) limits[[side]][, share], sides, 1:3)
     evaluate_shares(measure$value, shares, do.call(cbind, unname(values)))
   })
-  estimate <- evaluate_shares(measure$value, shares)
-  bound <- function(limit, outer, inner) {
-    limit[!is.finite(effects$centre)] <- NA
+  is_undefined <- is.na(evaluate_shares(measure$value, shares))
+  limit <- function(side, moves, outer, inner) {
     farthest <- do.call(outer, c(corners, na.rm = TRUE))
-    nan_to_na(replace(inner(limit, farthest, na.rm = TRUE), is.na(estimate), NA))
+    reach <- joint_effect(moves, measure, shares)
+    if (is.null(measure$link)) {
+      # Shares that multiply move a measure further together than apart. Two that each go
+      # 1 / sqrt(2) of the way, as far as the level allows, add half of that excess.
+      reach <- reach + pmax(abs(farthest - effects$centre) - rowSums(abs(moves)), 0) / 2
+    }
+    found <- effects$link$from(effects$centre + side * reach)
+    # A share of 0 has no logarithm, so there every share goes to its limit at once. That also
+    # bounds the other limits.
+    found[!is.finite(effects$centre)] <- NA
+    nan_to_na(replace(inner(found, farthest, na.rm = TRUE), is_undefined, NA))
   }
-  list(low = bound(found$low, pmin, pmax), high = bound(found$high, pmax, pmin))
+  list(
+    low = limit(-1, ifelse(is_rising, effects$low, -effects$high), pmin, pmax),
+    high = limit(1, ifelse(is_rising, effects$high, -effects$low), pmax, pmin)
+  )
 }
 
 #' The covariance of a measure in some cells with the same in others, by the delta method

@@ -133,7 +133,7 @@ paper_text <- function(column, name, digits) {
     as.character(column)
   } else if (name %in% c("p.value", "p.adjusted")) {
     replace(sprintf("%.3f", column), which(column < 0.001), "<0.001")
-  } else if (endsWith(name, ".oob")) {
+  } else if (endsWith(name, ".oob") || startsWith(name, "band.")) {
     format_fixed(column, 1, digits)
   } else {
     # A threshold that was typed keeps its digits, and one that was computed is rounded.
