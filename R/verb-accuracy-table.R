@@ -303,9 +303,9 @@ warn_undefined_accuracy <- function(table, shares) {
   counts <- c(sum(is_undefined), sum(is_unbounded & !is_undefined))
   lacks_class <- any(shares$subjects == 0)
   faults <- c(
-    paste(
-      "{counts[1L]} {?is/are} NA, because",
-      if (lacks_class) "a group lacks cases or controls, or",
+    paste0(
+      "{counts[1L]} {?is/are} NA, because ",
+      if (lacks_class) "a group lacks cases or controls, or ",
       "a ratio is undefined, as when nobody is positive"
     ),
     "{counts[2L]} {?has/have} a class with one subject or cluster, so the interval is NA"
