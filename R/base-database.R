@@ -137,7 +137,7 @@ sql_select <- function(columns, from, where = NULL, by = NULL) {
 }
 
 #' @param partition (character) The columns to partition by, if any.
-#' @param order,frame (string) The column to order by, and the rows that a sum takes.
+#' @param order,frame (string) The column to order by, and the rows that a sum takes, or `NULL`.
 #' @noRd
 sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") {
   partition <- if (length(partition) > 0L) paste("PARTITION BY", paste(partition, collapse = ", "))
@@ -162,13 +162,25 @@ sql_limit <- function(statement, rows) {
   if (is.finite(rows)) paste(statement, "LIMIT", sprintf("%.0f", rows)) else statement
 }
 
+#' @inheritParams sql_nested
+#' @inheritParams sql_names
+#' @noRd
+fetch_result <- function(statement, dialect) {
+  if (dialect$name != "spark") {
+    return(DBI::dbGetQuery(dialect$connection, statement))
+  }
+  # sparklyr's dbGetQuery() looks for placeholders, and trips over a ' or ? in a column's name.
+  result <- sparklyr::invoke(sparklyr::spark_session(dialect$connection), "sql", statement)
+  as.data.frame(sparklyr::sdf_collect(result))
+}
+
 #' Run a query whose columns are all numbers
 #' @inheritParams sql_nested
 #' @inheritParams sql_names
 #' @return A data frame of doubles, whichever type each driver gives to sums and counts.
 #' @noRd
 fetch_numbers <- function(statement, dialect) {
-  list2DF(lapply(DBI::dbGetQuery(dialect$connection, statement), as.double))
+  list2DF(lapply(fetch_result(statement, dialect), as.double))
 }
 
 #' Say what an engine is doing. It reports no progress from within a statement.

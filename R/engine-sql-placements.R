@@ -9,7 +9,7 @@ placement_steps <- function(study, scores) {
   (if (is_distributed) place_by_joins else place_by_windows)(study, scores)
 }
 
-#' On one machine, a sort of the rows for each marker is the least work
+#' On one machine, sorting the rows is less work than joining them to a tally
 #' @inheritParams used_steps
 #' @noRd
 place_by_windows <- function(study, scores) {
@@ -17,29 +17,38 @@ place_by_windows <- function(study, scores) {
   steps <- character()
   from <- "rustroc_used"
   for (marker in seq_along(scores)) {
-    # The mass of each class through a row's score, and then at it.
-    sums <- lapply(c("UNBOUNDED PRECEDING", "CURRENT ROW"), function(start) {
-      over <- sql_over(
-        layout$group,
-        scores[marker],
-        paste("RANGE BETWEEN", start, "AND CURRENT ROW")
-      )
-      if (layout$is_plain) {
-        # Engines count faster than they add.
-        cases <- paste("COUNT(NULLIF(is_case, 0))", over)
-        c(sprintf("(COUNT(*) %s - %s)", over, cases), cases)
-      } else {
-        paste0("SUM(", split_by_class(layout$mass), ") ", over)
-      }
-    })
-    below <- sprintf("%s - %s * %s", sums[[1L]], sums[[2L]], sql_numbers(0.5, study$sql$dialect))
-    placed <- sprintf("CASE WHEN is_case = 1 THEN %s ELSE %s END", below[1L], below[2L])
+    place <- if (layout$is_plain) placement_by_ranks else placement_by_sums
+    placed <- place(scores[marker], layout, sql_numbers(0.5, study$sql$dialect))
     kept <- c(layout$columns, sprintf("below_%d", seq_len(marker - 1L)), scores[-seq_len(marker)])
     name <- if (marker < length(scores)) paste0("rustroc_placed_", marker) else "rustroc_placed"
     steps[name] <- sql_select(c(kept, stats::setNames(placed, paste0("below_", marker))), from)
     from <- name
   }
   steps
+}
+
+#' A row's midrank among all rows, less that in its class. Engines count far faster than they add.
+#' @param score (string) The marker's column.
+#' @param layout (list) From `row_layout()`.
+#' @param half (string) That number as a double.
+#' @noRd
+placement_by_ranks <- function(score, layout, half) {
+  doubled <- function(partition) {
+    sprintf("(RANK() %s + COUNT(*) %1$s)", sql_over(partition, score, NULL))
+  }
+  sprintf("(%s - %s) * %s", doubled(layout$group), doubled(c(layout$group, "is_case")), half)
+}
+
+#' The other class's mass through a row's score, less half of its mass at that score
+#' @inheritParams placement_by_ranks
+#' @noRd
+placement_by_sums <- function(score, layout, half) {
+  sums <- function(start) {
+    over <- sql_over(layout$group, score, paste("RANGE BETWEEN", start, "AND CURRENT ROW"))
+    paste0("SUM(", split_by_class(layout$mass), ") ", over)
+  }
+  below <- sprintf("%s - %s * %s", sums("UNBOUNDED PRECEDING"), sums("CURRENT ROW"), half)
+  sprintf("CASE WHEN is_case = 1 THEN %s ELSE %s END", below[1L], below[2L])
 }
 
 #' On a cluster, no task may sort all the rows, so each marker's tally is joined back to them

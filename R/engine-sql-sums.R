@@ -21,11 +21,9 @@ estimates_statement <- function(study, scores, reversed) {
       paste0("area_", markers)
     )
   )
-  influences <- sprintf(
-    "%s(CASE WHEN is_case = 1 THEN below_%d / total_0 ELSE 1 - below_%2$d / total_1 END - area_%2$d)",
-    ifelse(reversed, "-", ""),
-    markers
-  )
+  placement <- "CASE WHEN is_case = 1 THEN below_%d / total_0 ELSE 1 - below_%1$d / total_1 END"
+  signs <- ifelse(reversed, "-", "")
+  influences <- sprintf("%s(%s - area_%d)", signs, sprintf(placement, markers), markers)
   terms <- c(
     paste0("p.", layout$columns),
     paste0("area_", markers),

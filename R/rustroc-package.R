@@ -10,10 +10,11 @@
 #'   seconds, and say what a database is doing. On by default in an interactive session.
 #' * `rustroc.memory` (number): the bytes that the columns of a lazy table may take in R, working
 #'   copies included. It is 2e9 by default, which holds 27 million rows of three numeric columns.
-#' * `rustroc.plan` (string): how a lazy table is read. `"collect"` brings the columns in use into R,
-#'   `"stream"` passes them in batches through temporary files, and `"sql"` computes in the database.
-#'   The default, `"auto"`, collects a table that fits and streams one that does not, or else uses
-#'   SQL. A curve with `thin` is never collected. See `vignette("large-data", package = "rustroc")`.
+#' * `rustroc.plan` (string): how a lazy table is read. `"collect"` brings the columns in use into
+#'   R, `"stream"` passes them in batches through temporary files, and `"sql"` computes in the
+#'   database. The default, `"auto"`, collects a table that fits and streams one that does not,
+#'   or else uses SQL. A curve with `thin` is never collected. See
+#'   `vignette("large-data", package = "rustroc")`.
 #' * `rustroc.explain` (flag): say which plan ran and why, in a message of class `rustroc_plan`
 #'   whose field `plan` names it. Off by default.
 #'

@@ -8,8 +8,8 @@
 # A column with more distinct values than this cannot be a class label.
 most_outcomes <- 1000L
 
-#' @param cells (list) For each cell its `outcome`, its `keys` (a data frame, or `NULL`), and `counts`:
-#'   a matrix of the rows that were `given`, that are `eligible` by their count and weight, that are
+#' @param cells (list) For each cell its `outcome`, its `keys` (a data frame) and `counts`: a
+#'   matrix of the rows that were `given`, that are `eligible` by their count and weight, that are
 #'   also `complete`, and that are eligible and have each score, as `has_score_1` and so on.
 #' @param request (list) From `lazy_request()`.
 #' @param rules (list) As for `read_outcome()`.

@@ -38,7 +38,7 @@ engine_types <- function(query) {
     return(character(length(query$columns)))
   }
   statement <- sql_limit(query_text(query, sprintf(query$dialect$type_of, query$columns)), 1)
-  found <- DBI::dbGetQuery(query$dialect$connection, statement)
+  found <- fetch_result(statement, query$dialect)
   if (nrow(found) == 0L) refuse_changing_table() else tolower(unlist(found, use.names = FALSE))
 }
 
@@ -47,7 +47,7 @@ engine_types <- function(query) {
 #' @noRd
 fetch_rows <- function(query, most = Inf) {
   fetch <- function(columns) {
-    rows <- DBI::dbGetQuery(query$dialect$connection, sql_limit(query_text(query, columns), most))
+    rows <- fetch_result(sql_limit(query_text(query, columns), most), query$dialect)
     with_logicals(stats::setNames(rows, names(query$columns)), query)
   }
   rows <- fetch(query$columns)
@@ -115,7 +115,7 @@ check_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
     sprintf("typeof(MAX(%s))", columns),
     sprintf("quote(MAX(%s))", columns)
   )
-  found <- DBI::dbGetQuery(query$dialect$connection, query_text(query, ends))
+  found <- fetch_result(query_text(query, ends), query$dialect)
   found <- matrix(unlist(found), ncol = 3L, dimnames = list(NULL, c("lowest", "highest", "value")))
   has_text <- found[, "highest"] %in% c("text", "blob")
   for (column in which(has_text & (are_numbers | found[, "lowest"] != found[, "highest"]))) {

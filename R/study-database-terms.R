@@ -67,8 +67,8 @@ with_r_meaning <- function(term, data) {
   ) {
     warn(
       "database",
-      "The database and R agree on {label_of(written)} in the first {format_count(nrow(tried))} rows.
-       The others were not checked.",
+      "The database and R agree on {label_of(written)} in the first {format_count(nrow(tried))}
+       rows. The others were not checked.",
       "To accept the database's meaning without this warning, add the column with mutate()."
     )
   }

@@ -1,8 +1,8 @@
 # The plan "sql": the study of a table whose rows stay in the engine. One statement surveys it.
 #
-# The study's `sql` has the `dialect`; `terms`, a query with our own names for the columns; the names
-# of its `keys`; an expression `is_case`, which is 1, 0 or NULL; and `ids`, the engine's number for
-# each of the study's groups.
+# The study's `sql` has the `dialect`; `terms`, a query with our own names for the columns; the
+# names of its `keys`; an expression `is_case`, which is 1, 0 or NULL; and for each of the study's
+# groups, the engine's number in `ids` and the survey's `group_counts`.
 
 # The survey brings a row for each outcome in each group.
 most_cells <- 2e7

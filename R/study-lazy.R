@@ -7,8 +7,8 @@
 # The first two read through a `reader`, from study-database-reader.R or study-arrow.R. It has:
 # * `first`, some first rows as a data frame;
 # * `collect(most)`, which gives all the rows, or `NULL` if there are more than `most`;
-# * `each_batch(rows, visit)`, which passes batches of up to `rows` rows to `visit()`, with the share
-#   of the table that has been read, if that is known.
+# * `each_batch(rows, visit)`, which passes batches of up to `rows` rows to `visit()`, with the
+#   share of the table that has been read, if that is known.
 
 table_plans <- c("auto", "collect", "stream", "sql")
 

@@ -24,10 +24,11 @@ it. Threads end with each call, so forked workers are safe.
 seconds, and say what a database is doing. On by default in an interactive session.
 \item \code{rustroc.memory} (number): the bytes that the columns of a lazy table may take in R, working
 copies included. It is 2e9 by default, which holds 27 million rows of three numeric columns.
-\item \code{rustroc.plan} (string): how a lazy table is read. \code{"collect"} brings the columns in use into R,
-\code{"stream"} passes them in batches through temporary files, and \code{"sql"} computes in the database.
-The default, \code{"auto"}, collects a table that fits and streams one that does not, or else uses
-SQL. A curve with \code{thin} is never collected. See \code{vignette("large-data", package = "rustroc")}.
+\item \code{rustroc.plan} (string): how a lazy table is read. \code{"collect"} brings the columns in use into
+R, \code{"stream"} passes them in batches through temporary files, and \code{"sql"} computes in the
+database. The default, \code{"auto"}, collects a table that fits and streams one that does not,
+or else uses SQL. A curve with \code{thin} is never collected. See
+\code{vignette("large-data", package = "rustroc")}.
 \item \code{rustroc.explain} (flag): say which plan ran and why, in a message of class \code{rustroc_plan}
 whose field \code{plan} names it. Off by default.
 }

@@ -237,8 +237,21 @@ test_that("memory gives the right answer to each awkward input", {
   }
 })
 
+# Spark takes seconds over each statement, so it gets the inputs on which its rules could differ.
+for_spark <- c(
+  "spellings of the outcome",
+  "a logical score",
+  "NaN as an outcome",
+  "infinite scores and both zeros",
+  "a cast that may round",
+  "groups that differ in case, are blank or are missing",
+  "tiny weights in one group",
+  "NaN as a weight",
+  "a blank cluster"
+)
+
 test_plans("each awkward input gets R's answer or a true refusal", {
-  for (name in names(awkward_inputs)) {
+  for (name in if (engine == "spark") for_spark else names(awkward_inputs)) {
     input <- awkward_inputs[[name]]
     found <- outcome_of(input, upload(connection, input$rows))
     cause <- input$may_refuse[[plan]]
@@ -300,7 +313,8 @@ test_plans(
   "a table that changes gives one read's value, or says so",
   engines = intersect("duckdb", database_engines),
   {
-    rows <- "SELECT range % 2 AS y, range % 2 + random() AS a FROM range(60000) WHERE random() < 0.5"
+    rows <- "SELECT range % 2 AS y, range % 2 + random() AS a
+      FROM range(60000) WHERE random() < 0.5"
     found <- outcome_of(list(run = area_of()), dplyr::tbl(connection, dbplyr::sql(rows)))
     if (inherits(found, "error")) {
       expect_match(conditionMessage(found), "different rows")
