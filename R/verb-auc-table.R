@@ -2,10 +2,10 @@
 #'
 #' The area of each marker in each group, with its DeLong standard error and an interval that holds
 #' [its level in small samples][rustroc-inference]. Each marker uses the rows where it is present. A
-#' lazy table is computed in its database: see `vignette("large-data")`.
+#' lazy table may be larger than memory: see `vignette("large-data")`.
 #'
 #' @inherit auc_score details
-#' @param data (data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as `by`. For
+#' @param data (data frame, lazy table or matrix) The data. Its dplyr groups act as `by`. For
 #'   a dense or sparse matrix, see [rustroc-wide].
 #' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns. A marker
 #'   such as `cbind(A, B, C)` has a score for each of [many classes][rustroc-classes].

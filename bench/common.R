@@ -60,11 +60,12 @@ describe_machine <- function(packages) {
 #' @param name (string) The script's name.
 #' @param title (string) The page's title.
 #' @param ... (character or data frame) Paragraphs and tables.
-write_report <- function(name, title, ...) {
+#' @param command (string) What runs the script.
+write_report <- function(name, title, ..., command = paste("bench/run", name)) {
   parts <- lapply(list(...), \(part) {
     c(if (is.data.frame(part)) knitr::kable(part, row.names = FALSE) else part, "")
   })
-  made_by <- paste0("Written by `bench/run ", name, "`; [the method](../README.md).")
+  made_by <- paste0("Written by `", command, "`; [the method](../README.md).")
   lines <- c(paste("#", title), "", made_by, "", unlist(parts))
   writeLines(lines[-length(lines)], file.path("bench", "results", paste0(name, ".md")))
   writeLines(lines)

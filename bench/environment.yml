@@ -5,6 +5,7 @@ channels:
 dependencies:
   - r-base=4.5
   - rust
+  - r-arrow
   - r-bigstatsr
   - r-callr
   - r-cli
@@ -19,6 +20,7 @@ dependencies:
   - r-proc
   - r-riskregression
   - r-rlang
+  - r-rsqlite
   - r-stringi
   - r-survival
   - r-vctrs

@@ -32,7 +32,7 @@ auc_table(
 )
 }
 \arguments{
-\item{data}{(data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
+\item{data}{(data frame, lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
 a dense or sparse matrix, see \link{rustroc-wide}.}
 
 \item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
@@ -96,7 +96,7 @@ were left out; \code{\link[=row_counts]{row_counts()}} has their numbers.
 \description{
 The area of each marker in each group, with its DeLong standard error and an interval that holds
 \link[=rustroc-inference]{its level in small samples}. Each marker uses the rows where it is present. A
-lazy table is computed in its database: see \code{vignette("large-data")}.
+lazy table may be larger than memory: see \code{vignette("large-data")}.
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
