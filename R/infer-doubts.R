@@ -84,7 +84,7 @@ warn_untestable <- function(families, tests, rank) {
 warn_small_sample <- function(evidence, problem, remedy) {
   units <- if (has_design(evidence)) "effective subjects or clusters" else "subjects"
   fewest <- round(min(evidence$effective, na.rm = TRUE), 1L)
-  warn("small_sample", "With {fewest} {units} in the smaller class, {problem}.", "{remedy}")
+  warn("small_sample", paste("With", fewest, units, "in the smaller class, {problem}."), "{remedy}")
 }
 
 #' Warn where a sample can lack its heavy rows altogether, which no variance can show

@@ -53,11 +53,11 @@ solve_two_curves <- function(
   solved <- solve(variances)
   differs <- names(which(abs(vapply(solved, as.numeric, 0) / unlist(either_order) - 1) > 0.02))
   if (is.null(symmetric) && length(differs) > 0L && count_sides(alternative) == 2) {
-    shown <- signif(c(as.numeric(solved[[differs]]), as.numeric(either_order[[differs]])), 3L)
     warn(
       "curve_order",
       "The result depends on which curve comes first, though the test is two-sided: '{differs}' is
-       {shown[1L]} in this order, and {shown[2L]} if both curves count alike.",
+       {signif(as.numeric(solved[[differs]]), 3L)} in this order, and
+       {signif(as.numeric(either_order[[differs]]), 3L)} if both curves count alike.",
       "Set symmetric = TRUE for the second, or symmetric = FALSE to keep the first."
     )
   }

@@ -1,116 +1,96 @@
-# A seeded simulation of the coverage of intervals and the type I error of tests.
+# A seeded simulation of the level, coverage and power of every default test and interval of ours.
+# Arguments, if any, name the procedures to run, and then nothing is written.
 common <- new.env()
 sys.source("bench/common.R", common)
-set.seed(2026)
-runs <- 10000
+grid <- new.env()
+sys.source("bench/coverage/cells.R", grid)
+sys.source("bench/coverage/trials.R", grid)
+options(rustroc.threads = 1)
 
-# Each shape draws scores for an outcome, with a known true area.
-binormal <- function(sd) {
-  function(y, area) {
-    stats::rnorm(length(y), y * stats::qnorm(area) * sqrt(1 + sd^2), ifelse(y == 1, sd, 1))
+# The highest acceptable errors, in percent, at the 5% and at the 0.1% level.
+bar <- c(error = 7, far = 0.2)
+
+#' @param verdicts (list) From `verdicts()`.
+summarise <- function(verdicts) {
+  percent <- function(happened) {
+    if (length(happened) == 0L) NA else 100 * max(colMeans(cbind(happened), na.rm = TRUE))
   }
-}
-shapes <- list(
-  `binormal, SD 1` = binormal(1),
-  `binormal, SD 2` = binormal(2),
-  exponential = function(y, area) stats::rexp(length(y), ifelse(y == 1, (1 - area) / area, 1)),
-  # The other cases look like controls.
-  `some cases stand out` = function(y, area) {
-    stats::runif(length(y)) + y * (stats::runif(length(y)) < 2 * area - 1)
-  },
-  `two values` = function(y, area) {
-    as.numeric(stats::runif(length(y)) < ifelse(y == 1, area, 1 - area))
-  }
-)
-
-#' @param table (data frame) Intervals.
-#' @param truth (number) The true value.
-coverage <- function(table, truth) {
-  round(100 * mean(table$conf.low <= truth & truth <= table$conf.high), 1L)
-}
-
-#' @param y (numeric) The outcome of one run.
-stack_runs <- function(y) data.frame(y = rep(y, runs), run = rep(seq_len(runs), each = length(y)))
-
-settings <- expand.grid(AUC = c(0.8, 0.95), Cases = c(20, 15), Scores = names(shapes))[3:1]
-settings$Controls <- ifelse(settings$Cases == 20, 20, 100)
-methods <- c("delong", "logit", "score", "hybrid")
-covered <- t(vapply(
-  seq_len(nrow(settings)),
-  function(row) {
-    setting <- settings[row, ]
-    data <- stack_runs(rep(1:0, c(setting$Cases, setting$Controls)))
-    data$x <- shapes[[setting$Scores]](data$y, setting$AUC)
-    vapply(
-      methods,
-      function(method) {
-        coverage(
-          suppressWarnings(rustroc::auc_table(data, y ~ x, "run", method = method)),
-          setting$AUC
-        )
-      },
-      0
-    )
-  },
-  numeric(4L)
-))
-
-#' Three correlated markers with a true area of 0.8, and their errors under a design
-#' @param name (string) The design's name.
-#' @param clusters,size (number) The clusters in one run, and the rows in each.
-#' @param is_weighted (flag) Whether subjects whom the first marker gets right are oversampled.
-#' @param is_declared (flag) Whether rustroc is told of the design.
-errors <- function(name, clusters, size = 1, is_weighted = FALSE, is_declared = TRUE) {
-  data <- stack_runs(rep_len(c(1, 0, 0), clusters * size))
-  data$cluster <- rep(seq_len(nrow(data) / size), each = size)
-  # Effects that differ between a cluster's cases and controls are the ones that bear on an area.
-  cell <- 2 * data$cluster - data$y
-  shared <- stats::rnorm(nrow(data))
-  for (marker in c("a", "b", "c")) {
-    noise <- shared + stats::rnorm(nrow(data)) + stats::rnorm(max(cell))[cell]
-    data[[marker]] <- noise / sqrt(3) + data$y * stats::qnorm(0.8) * sqrt(2)
-  }
-  if (is_weighted) {
-    data$weight <- ifelse(data$y == (data$a > 0.6), 1, 3)
-    data <- data[stats::runif(nrow(data)) < 1 / data$weight, ]
-  }
-  result <- suppressWarnings(rustroc::compare_auc(
-    data,
-    y ~ a + b + c,
-    "run",
-    weights = if (is_weighted && is_declared) "weight",
-    cluster = if (size > 1 && is_declared) "cluster"
-  ))
-  rejected <- function(p) round(100 * mean(p < 0.05), 1L)
   data.frame(
-    Design = name,
-    `Coverage of an area` = coverage(result$estimates[result$estimates$marker == "a", ], 0.8),
-    `Paired test` = rejected(result$contrasts$p.value[result$contrasts$contrast == "a - b"]),
-    `Global test` = rejected(result$global$p.value),
+    runs = NROW(verdicts$error),
+    error = round(percent(verdicts$error), 1L),
+    far = round(percent(verdicts$far), 2L),
+    power = round(percent(verdicts$power)),
+    warned = round(percent(verdicts$warned)),
+    classic = round(percent(verdicts$classic), 1L),
+    classic.unwarned = round(percent(verdicts$classic & !verdicts$classic_warned), 1L)
+  )
+}
+
+#' @param results (data frame) Rows from `summarise()`.
+misses_bar <- function(results) {
+  results$error > bar[["error"]] | (results$far > bar[["far"]]) %in% TRUE
+}
+
+#' One cell, with a seed of its own. Chance alone takes some of so many cells over the bar, so one
+#' that misses it is run afresh with five times the runs, and that result stands.
+#' @param row (number) A row of the grid.
+run_cell <- function(row) {
+  cell <- as.list(grid$cells[row, ])
+  trial <- grid$trials[[cell$procedure]]
+  attempt <- function(runs) do.call(rbind, lapply(trial$run(cell, runs), summarise))
+  rows <- (cell$cases * min(cell$groups, 4) + cell$controls) * cell$groups
+  runs <- if (rows > 500) trial$runs / 2 else trial$runs
+  set.seed(row)
+  results <- attempt(runs)
+  if (any(misses_bar(results))) {
+    results <- attempt(5 * runs)
+  }
+  data.frame(procedure = rownames(results), cell[-1L], results, row.names = NULL)
+}
+
+wanted <- commandArgs(trailingOnly = TRUE)
+chosen <- which(length(wanted) == 0L | grid$cells$procedure %in% wanted)
+results <- do.call(rbind, lapply(chosen, run_cell))
+results <- results[order(match(results$procedure, results$procedure)), ]
+results$miss <- ifelse(misses_bar(results), "MISS", "")
+
+#' @param cells (data frame) The results of one procedure.
+overview <- function(cells) {
+  worst <- function(values) if (all(is.na(values))) NA else max(values, na.rm = TRUE)
+  data.frame(
+    Procedure = cells$procedure[1L],
+    Cells = nrow(cells),
+    Misses = sum(nzchar(cells$miss)),
+    `Mean error` = round(mean(cells$error), 1L),
+    `Worst error` = worst(cells$error),
+    `Mean far tail` = round(mean(cells$far), 3L),
+    `Worst far tail` = worst(cells$far),
+    `Mean power` = round(mean(cells$power)),
+    `Classic, worst` = worst(cells$classic),
+    `Classic, worst unwarned` = worst(cells$classic.unwarned),
     check.names = FALSE
   )
 }
-designs <- rbind(
-  errors("60 subjects", 60),
-  errors("300 subjects", 300),
-  errors("Weighted sample from 300 subjects", 300, is_weighted = TRUE),
-  errors("The same, weights left out", 300, is_weighted = TRUE, is_declared = FALSE),
-  errors("20 clusters of 6", 20, 6),
-  errors("100 clusters of 6", 100, 6),
-  errors("The same, clusters left out", 100, 6, is_declared = FALSE),
-  errors("Weighted, 100 clusters of 6", 100, 6, is_weighted = TRUE)
-)
+by_procedure <- split(results, factor(results$procedure, unique(results$procedure)))
+summary <- do.call(rbind, lapply(by_procedure, overview))
+missed <- results[nzchar(results$miss), setdiff(names(results), c("miss", "classic.unwarned"))]
 
-common$write_report(
-  "coverage",
-  "Coverage and type I error",
-  sprintf(
-    "Figures are percentages of %d runs, with a standard error near %.1f.",
-    runs,
-    100 * sqrt(0.05 * 0.95 / runs)
-  ),
-  "Coverage of 95% intervals of one area, by method:",
-  cbind(settings[c("Scores", "Cases", "Controls", "AUC")], covered),
-  "Three equally good markers: coverage of the hybrid interval, and rejections at the 5% level.",
-  designs
-)
+if (length(wanted) > 0L) {
+  print(summary, row.names = FALSE)
+  print(missed, row.names = FALSE)
+} else {
+  options(knitr.kable.NA = "")
+  utils::write.csv(results, "inst/extdata/coverage.csv", quote = FALSE, na = "", row.names = FALSE)
+  common$write_report(
+    "coverage",
+    "Level, coverage and power",
+    paste(
+      "Figures are percentages. The error is how often a true value is rejected at the 5% level,",
+      "or missed by the 95% interval; the far tail is the same at 0.1%. The bar is 7 and 0.2.",
+      "[Every cell](../../inst/extdata/coverage.csv) is in the package."
+    ),
+    summary,
+    "The cells that miss the bar:",
+    missed
+  )
+}
