@@ -15,7 +15,7 @@ reference:
   - title: More measures, classes and markers
     contents: [rustroc-measures, rustroc-classes, rustroc-wide]
   - title: Study designs
-    contents: [rustroc-support]
+    contents: [rustroc-surveys, rustroc-adjustment, adjusted_roc, rustroc-readers, rustroc-support]
   - title: Censored outcomes
     contents: [rustroc-censored, autoplot.rustroc_table]
   - title: Accuracy at a cut-off
@@ -30,7 +30,7 @@ reference:
 articles:
   - title: Worked jobs
     navbar: Worked jobs
-    contents: [titanic, diagnostic-accuracy, cross-validation, survival, monitoring, large-data]
+    contents: [titanic, diagnostic-accuracy, study-designs, cross-validation, survival, monitoring, large-data]
   - title: Reference
     navbar: Reference
     contents: [migration, validation]

@@ -35,6 +35,7 @@ dependencies:
   - r-rmarkdown
   - r-rsqlite
   - r-sparklyr
+  - r-survey
   - r-survival
   - r-testthat
   - r-tibble

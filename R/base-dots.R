@@ -8,6 +8,9 @@ row_arguments <- c(design_arguments, "subset")
 # These define the cases of a censored outcome, and cannot be abbreviated either.
 horizon_arguments <- c("times", "cause", "competing")
 
+# These say how a table was sampled, adjusted or read.
+plan_arguments <- c("strata", "adjust", "reader", "id", "fixed.readers")
+
 #' @param fun (function) A function.
 #' @noRd
 argument_names <- function(fun) setdiff(names(formals(fun)), "...")

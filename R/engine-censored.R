@@ -24,7 +24,7 @@ estimate_censored <- function(study, measure, joint) {
       "Use fewer 'times', markers or groups at once."
     )
   }
-  estimates <- split_horizons(core(rs_estimates, study, measure, joint), count)
+  estimates <- split_horizons(estimate_rows(study, measure, joint), count)
   structure(estimates, only_censoring_weights = is.null(study$design$weights))
 }
 

@@ -6,18 +6,31 @@
 #' @inheritParams estimate_study
 #' @noRd
 estimate_average <- function(study, measure, joint) {
-  request <- list(name = "class.average", of = measure, average = measure$average)
   models <- seq_along(study$class_scores)
   each <- lapply(if (joint) list(models) else models, function(set) {
-    study$scores <- do.call(c, study$class_scores[set])
-    study$reversed <- rep(study$reversed[set], each = length(study$levels))
-    found <- core(rs_estimates, study, request, TRUE)
+    found <- estimate_rows(with_class_scores(study, set), average_request(measure), TRUE)
     lapply(found, matrix, ncol = length(found$clusters))
   })
   # Stacking the sets' columns and cutting them up again puts the sets within the groups.
   stacked <- do.call(Map, c(list(rbind), each))
   estimates <- lapply(stacked, matrix, ncol = length(each) * ncol(stacked$clusters))
   with_two_sizes(estimates, measure$average)
+}
+
+#' The study whose markers are the scores of some models, one class after another
+#' @param set (integer) The models.
+#' @inheritParams estimate_study
+#' @noRd
+with_class_scores <- function(study, set) {
+  study$scores <- do.call(c, study$class_scores[set])
+  study$reversed <- rep(study$reversed[set], each = length(study$levels))
+  study
+}
+
+#' @inheritParams estimate_study
+#' @noRd
+average_request <- function(measure) {
+  list(name = "class.average", of = measure, average = measure$average)
 }
 
 #' Replace the sizes of many classes by those of two that say about as much of their average

@@ -82,6 +82,8 @@ estimate_cut <- function(study, thresholds, joint, added) {
   counted <- estimates
   if (!is.null(study$design$weights)) {
     study$design$weights <- as.numeric(study$design$weights > 0)
+    study[c("strata", "survey")] <- NULL
+    study$features <- NULL
     counted <- estimate_study(study, measure, joint)
   }
   is_uncut <- is.na(shown) & row(shown) <= nrow(thresholds)

@@ -35,7 +35,7 @@ estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   }
   estimates <- switch(
     study$source,
-    rows = core(rs_estimates, study, measure, joint),
+    rows = estimate_rows(study, measure, joint),
     table = estimate_table(study, joint),
     study$estimates
   )

@@ -1,5 +1,6 @@
 # Contrasts of estimates, and their tests. A family is what may be compared: the `evidence` on each
 # estimate, their `covariance`, and unless they are independent the variance of each `difference`.
+# If those variances are pooled, it has their `df`.
 
 contrast_tests <- c("auto", "hybrid", "delong")
 
@@ -65,7 +66,7 @@ apply_contrast <- function(weights, family, inner) {
       delong = welch_df(weights^2 * evidence$variance, independent_count(evidence) - 1)
     )
   } else {
-    c(hybrid = min(evidence$df), delong = Inf)
+    c(hybrid = family[["df"]] %||% min(evidence$df), delong = family[["df"]] %||% Inf)
   }
   variance <- max(0, weights %*% inner[used, used] %*% weights)
   nan_to_na(c(estimate = sum(weights * evidence$estimate), variance = variance, df))
@@ -141,6 +142,9 @@ test_jointly <- function(family, basis, test) {
     as.vector(basis %*% family$evidence$estimate),
     basis %*% contrast_covariance(family) %*% t(basis)
   )
+  if (!is.null(family[["df"]])) {
+    return(pooled_f_test(wald, family$df))
+  }
   if (test == "delong") {
     return(wald)
   }

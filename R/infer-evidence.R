@@ -14,7 +14,8 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
     list(
       estimate = nan_to_na(as.vector(estimates$estimate)),
       variance = nan_to_na(as.vector(estimates$covariance[as.vector(diag(size) == 1), ])),
-      df = degrees_of_freedom(sizes)[sets],
+      df = nan_to_na(as.vector(estimates[["df"]]) %||% degrees_of_freedom(sizes)[sets]),
+      has_own_df = !is.null(estimates[["df"]]),
       clusters = nan_to_na(estimates$clusters[sets]),
       model = measure$model %||% "proportion",
       shares = measure$shares %||% c(1, 1),

@@ -30,6 +30,19 @@ chi_square_test <- function(estimate, covariance) {
   list(statistic = statistic, df = df, p.value = p.value, df.residual = Inf)
 }
 
+#' The F test of contrasts that share one pooled variance
+#' @param wald (list) From `chi_square_test()`.
+#' @param df (number) The variance's degrees of freedom. If infinite, the test stays as it is.
+#' @noRd
+pooled_f_test <- function(wald, df) {
+  if (!isTRUE(wald$df > 0 && is.finite(df))) {
+    return(wald)
+  }
+  ratio <- wald$statistic / wald$df
+  p.value <- exp(log_f_tail(ratio, wald$df, df))
+  list(statistic = ratio, df = wald$df, p.value = p.value, df.residual = df)
+}
+
 #' The hybrid test of paired estimates: Hotelling's, checked against the model's variances
 #' @param wald (list) From `chi_square_test()`, on the observed covariance.
 #' @param evidence (list) From `new_evidence()`.

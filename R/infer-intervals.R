@@ -16,7 +16,8 @@ area_intervals <- c(
 estimate_limits <- function(evidence, method, conf.level) {
   area <- evidence$estimate
   z <- stats::qnorm((1 + conf.level) / 2)
-  reach <- z * sqrt(evidence$variance)
+  reach <- sqrt(evidence$variance) *
+    if (evidence$has_own_df) stats::qt((1 + conf.level) / 2, evidence$df) else z
   logit <- function() {
     shift <- ifelse(area > 0 & area < 1, reach / (area * (1 - area)), reach)
     centre <- stats::qlogis(area)

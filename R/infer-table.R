@@ -26,7 +26,11 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
     conf.high = limits$high,
     n.cases = evidence$subjects[2L, ],
     n.controls = evidence$subjects[1L, ],
-    df = if (options$method == "hybrid") evidence$df else rep(Inf, length(evidence$df))
+    df = if (options$method == "hybrid" || evidence$has_own_df) {
+      evidence$df
+    } else {
+      rep(Inf, length(evidence$df))
+    }
   )
   if (!is.null(estimates$classes)) {
     sizes <- match(c("n.cases", "n.controls"), names(columns))

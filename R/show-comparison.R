@@ -21,8 +21,15 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   plural <- switch(quantity, AUC = "AUCs", Estimate = "several measures", quantity)
   is_hybrid <- identical(x$test, "hybrid")
   design <- if (x$paired) "paired" else "unpaired (independent samples)"
+  design <- if (isTRUE(x$domains)) "domains of one sample" else design
   writeLines(c(
-    paste0(if (is_hybrid) "Comparison" else "DeLong comparison", " of ", plural, ": ", design),
+    paste0(
+      if (is_hybrid || !is.null(x$readers)) "Comparison" else "DeLong comparison",
+      " of ",
+      plural,
+      ": ",
+      design
+    ),
     x$classes,
     describe_row_counts(x$row.counts),
     ""
@@ -36,7 +43,12 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     stats::setNames(lapply(areas[sizes], format_count), sub("n.", "", sizes, fixed = TRUE)),
     if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
   ))
-  writeLines(c("", describe_global(x$global, is_hybrid), ""))
+  if (!is.null(x$readers)) {
+    writeLines(c("", "Each reader's AUC:"))
+    print(reader_matrix(x$readers, number), quote = FALSE, right = TRUE)
+  }
+  is_f <- is_hybrid || any(is.finite(x$global$df.residual))
+  writeLines(c("", describe_global(x$global, is_f), ""))
   contrasts <- x$contrasts
   show(c(
     columns_before(contrasts, "estimate"),
@@ -66,7 +78,9 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
 #' @param x (rustroc_comparison) A comparison.
 #' @noRd
 describe_methods <- function(x) {
-  tests <- if (x$test == "delong") {
+  tests <- if (!is.null(x$readers)) {
+    rep(paste0("Obuchowski-Rockette", if (x$test == "hybrid") ", hybrid" else "-Hillis"), 2L)
+  } else if (x$test == "delong") {
     c(if (x$paired) "DeLong's z" else "Welch's t", "DeLong's chi-square")
   } else {
     c(area_intervals[["hybrid"]], paste("hybrid,", if (x$paired) "Hotelling's F" else "Box's F"))

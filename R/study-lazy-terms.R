@@ -42,11 +42,12 @@ row_functions <- c(
 #' @return Its terms in one list, each named by the kind of fault that it can have.
 #' @noRd
 request_terms <- function(request) {
+  reserved <- intersect(request$reserved, column_names(request$data))
   parts <- list(
     outcome = list(request$outcome),
     score = request$markers,
     design = request$design,
-    column = c(as.list(request$by), request$subset)
+    column = c(as.list(union(request$by, reserved)), request$subset)
   )
   stats::setNames(do.call(c, unname(parts)), rep(names(parts), lengths(parts)))
 }

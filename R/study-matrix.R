@@ -34,8 +34,9 @@ sparse_parts <- function(x) {
 #' @noRd
 study_of_matrix <- function(data, formula, columns, layout, direction, read) {
   markers <- matrix_markers(data, layout$markers.in)
-  outside <- outside_columns(columns, markers)
-  taken <- unlist(outside$names)
+  is_setting <- names(columns) %in% c("adjust", "fixed.readers")
+  outside <- outside_columns(columns[!is_setting], markers)
+  taken <- c(unlist(outside$names), covariate_columns(given_adjust(columns)))
   terms <- formula_parts(formula, setdiff(markers$names, taken))$markers
   is_plain <- all(names(terms) %in% markers$names)
   stays_sparse <- is_sparse(data) && is_plain && isTRUE(layout$takes_sparse)
@@ -48,7 +49,7 @@ study_of_matrix <- function(data, formula, columns, layout, direction, read) {
     direction <- "<"
   }
   check_subjects(outcome_length(formula, frame), markers, label_of(formula[[2L]]))
-  columns <- lapply(outside$names, rlang::new_quosure, emptyenv())
+  columns <- c(lapply(outside$names, rlang::new_quosure, emptyenv()), columns[is_setting])
   study <- read(list2DF(frame, markers$subjects), formula, columns, direction)
   if (stays_sparse) {
     chosen <- match(names(terms), markers$names)

@@ -47,7 +47,8 @@ study_of_table <- function(
   if (choose_one(layout$markers.in, c("columns", "rows"), "markers.in") != "columns") {
     report_unused("markers.in", character(), list(`a matrix as 'data'` = "markers.in"), abort)
   }
-  request <- table_request(data, formula, columns)
+  plan <- read_plan(data, columns)
+  request <- table_request(plan$data, formula, plan$columns, plan$reserved)
   reversed <- is_reversed(direction, length(request$markers), names(request$markers))
   rules <- list(
     levels = levels,
@@ -55,7 +56,9 @@ study_of_table <- function(
     horizon = horizon,
     takes_classes = TRUE
   )
-  study_of_request(request, rules, reversed, frame)
+  request <- plan_request(request)
+  require_features(c(if (is_lazy(request$data)) "lazy", plan$features))
+  with_plan(study_of_request(request, rules, reversed, frame), plan, request$data)
 }
 
 #' @param columns (list) As from `evaluate_request()`. A marker may be a numeric matrix of several,

@@ -3,6 +3,7 @@
 # * `data`; the `outcome` and a named list of `markers`; and `env`, for names that are no columns.
 #   A term is part of a formula, or a quosure if it was an argument of its own.
 # * `design`, a quosure or a column's name for each of `design_arguments` that was given.
+# * `reserved`, the names of other columns that the study needs (study-plan.R).
 # * `by`, the names of the grouping columns; the quosure `subset`; and `na.action`.
 
 #' @param data (any) What the user gave.
@@ -23,7 +24,7 @@ own_groups <- function(data) {
 
 #' @param data (data frame, lazy table, list, matrix, environment or NULL) Columns.
 #' @param terms (formula or list) `outcome ~ marker + ...`, or the quosures `outcome` and `marker`.
-#' @param rows (list) The design, `subset` and `na.action`, as far as they were given.
+#' @param rows (list) The design, `subset`, `na.action` and the `reserved` columns, if given.
 #' @param by (character) The grouping columns.
 #' @param caller (environment or NULL) Where to look for what the formula's environment lacks.
 #' @noRd
@@ -44,11 +45,12 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
     parts <- list(outcome = terms$outcome, markers = markers, env = emptyenv())
   } else {
     design_columns <- unlist(lapply(design, term_columns, column_names(data)))
-    parts <- formula_parts(terms, setdiff(column_names(data), c(design_columns, by)))
+    parts <- formula_parts(terms, setdiff(column_names(data), c(design_columns, by, rows$reserved)))
     parts$env <- formula_environment(terms, column_names(data), caller)
   }
   c(
     parts,
+    list(reserved = rows$reserved),
     list(data = data, design = design, by = by, subset = rows$subset, na.action = rows$na.action)
   )
 }
@@ -100,8 +102,9 @@ is_variable <- function(name, env) exists(name, env) && !is.function(get(name, e
 #' @param data (data frame or lazy table) The table. Its groups act as `by`.
 #' @param formula (formula) `outcome ~ marker + ...`.
 #' @param columns (list of quosures) `by`, `counts`, `weights` and `cluster`.
+#' @param reserved (character or NULL) Other columns that a dot leaves out.
 #' @noRd
-table_request <- function(data, formula, columns) {
+table_request <- function(data, formula, columns, reserved = NULL) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     abort(
       "argument",
@@ -109,7 +112,8 @@ table_request <- function(data, formula, columns) {
     )
   }
   named <- Map(named_columns, columns, names(columns), list(column_names(data)))
-  new_request(data, formula, named[names(named) != "by"], union(own_groups(data), named$by))
+  rows <- c(named[names(named) != "by"], list(reserved = reserved))
+  new_request(data, formula, rows, union(own_groups(data), named$by))
 }
 
 #' The columns that an argument names: bare, as strings, or through a variable that holds strings

@@ -27,6 +27,10 @@ new_row_counts <- function(given, left_out = list()) {
 #'   the rows is needed.
 #' @noRd
 count_rows <- function(study, joint, used = NULL) {
+  if (is_adjusted(study)) {
+    counts <- count_rows(replace(study, "covariates", list(NULL)), joint, used)
+    return(count_unadjusted_rows(counts, study, joint, used))
+  }
   if (study$source == "table") {
     census <- study$census
     complete <- if (joint) census$complete else unlist(census[paste0("has_", study$score_columns)])
@@ -74,18 +78,19 @@ name_row_counts <- function(counts, markers) list2DF(c(list(marker = markers), c
 #' @param most (number) The most lines.
 #' @noRd
 describe_row_counts <- function(counts, most = 5L) {
+  reasons <- c(left_out_reasons, adjustment_reasons[names(adjustment_reasons) %in% names(counts)])
   lost <- which(counts$used < counts$given)
   is_shared <- length(lost) > 0L && nrow(unique(counts[names(counts) != "marker"])) == 1L
   lines <- vapply(
     utils::head(lost, if (is_shared) 1L else most),
     function(row) {
-      left_out <- unlist(counts[row, names(left_out_reasons)])
+      left_out <- unlist(counts[row, names(reasons)])
       sprintf(
         "Rows used%s: %s of %s. Left out: %s.",
         if (is_shared) "" else paste(" for", counts$marker[row]),
         format_count(counts$used[row]),
         format_count(counts$given[row]),
-        toString(paste(format_count(left_out), left_out_reasons)[left_out > 0])
+        toString(paste(format_count(left_out), reasons)[left_out > 0])
       )
     },
     ""

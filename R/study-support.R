@@ -17,6 +17,17 @@ sampling_features <- c("counts", "weights", "cluster")
 curve_measures <- c("auc", "ks", "average.precision", "partial.auc")
 censored_features <- c("censored", "competing")
 
+# The outcomes and measures whose rows' terms the core gives, which is all that a survey needs.
+totalled_features <- c(
+  curve_measures,
+  censored_features,
+  "harrell",
+  "uno",
+  "classes",
+  "average",
+  "accuracy"
+)
+
 # Two classes in a data frame are the plain study, which has no entry.
 features <- list(
   by = new_feature("design", "groups", "`by`"),
@@ -116,6 +127,31 @@ features <- list(
       "average"
     ),
     remedy = "Expand the markers that you need with as.matrix()."
+  ),
+  strata = new_feature(
+    "design",
+    "'strata'",
+    "`strata`",
+    c("by", sampling_features, totalled_features)
+  ),
+  survey = new_feature(
+    "data",
+    "a survey design",
+    "`data` from survey",
+    c("by", totalled_features),
+    remedy = "A survey design brings its own weights, clusters and strata."
+  ),
+  adjust = new_feature(
+    "design",
+    "'adjust'",
+    "`adjust`",
+    c("by", sampling_features, "strata", "survey", "auc")
+  ),
+  reader = new_feature(
+    "design",
+    "'reader'",
+    "`reader` with `id`",
+    c("by", sampling_features, "auc")
   )
 )
 
@@ -124,7 +160,8 @@ features <- list(
 #' @noRd
 study_features <- function(study) {
   shown <- c(
-    names(study$design),
+    # A survey's weights are its own.
+    if (is.null(study[["survey"]])) names(study$design),
     study$hidden_design,
     study$features,
     if (is_censored(study)) censored_features[1L + (length(study$horizon$others) > 0L)],

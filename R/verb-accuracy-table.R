@@ -116,6 +116,7 @@ accuracy_table <- function(
   counts = NULL,
   weights = NULL,
   cluster = NULL,
+  strata = NULL,
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
@@ -124,7 +125,13 @@ accuracy_table <- function(
   conf.level = 0.95
 ) {
   route_dots(rlang::enquos(...), report = abort)
-  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  columns <- rlang::enquos(
+    by = by,
+    counts = counts,
+    weights = weights,
+    cluster = cluster,
+    strata = strata
+  )
   horizon <- list(times = times, cause = cause, competing = competing)
   data <- read_yes_no(data, formula, levels)
   study <- study_of_table(data, formula, columns, levels, direction, horizon)
@@ -271,7 +278,14 @@ finish_accuracy <- function(table, found, plan, methods) {
   new_table(
     table,
     strwrap(c(methods, paste(notes, collapse = " ")), getOption("width")),
-    if (is_censored(study)) describe_follow_up(study, found$censored) else describe_classes(study),
+    c(
+      if (is_censored(study)) {
+        describe_follow_up(study, found$censored)
+      } else {
+        describe_classes(study)
+      },
+      describe_plan(study)
+    ),
     if (found$joint) counts else name_row_counts(counts, study$markers)
   )
 }

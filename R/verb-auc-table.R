@@ -33,6 +33,12 @@
 #' @param cause (string or NULL) With competing risks, the event of interest. By default the first.
 #' @param competing (string) Whether those with a competing event are a `"control"`, or `"exclude"`d.
 #' @param band (flag) Add `band.low` and `band.high`, which hold at all of `times` at once.
+#' @param strata (column or NULL) The strata within which clusters or subjects were drawn; see
+#'   [surveys][rustroc-surveys], which also covers a survey design as `data`.
+#' @param adjust (formula or NULL) [Covariates][rustroc-adjustment], such as `~ age + sex`.
+#' @param reader,id (column or NULL) The reader and the case of each reading in a
+#'   [multi-reader study][rustroc-readers]. `by` is then the modality.
+#' @param fixed.readers (flag) Whether conclusions are about these readers alone.
 #' @inheritParams auc_score
 #' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`, `estimate`,
 #'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
@@ -67,7 +73,12 @@ auc_table <- function(
   markers.in = c("columns", "rows"),
   null.auc = NULL,
   alternative = c("two.sided", "less", "greater"),
-  p.adjust.method = "holm"
+  p.adjust.method = "holm",
+  strata = NULL,
+  adjust = NULL,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- interval_options(method, conf.level)
@@ -82,7 +93,17 @@ auc_table <- function(
   if (is.null(null)) {
     warn_idle(c("alternative", "p.adjust.method"), "'null.auc'")
   }
-  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  columns <- rlang::enquos(
+    by = by,
+    counts = counts,
+    weights = weights,
+    cluster = cluster,
+    strata = strata,
+    adjust = adjust,
+    reader = reader,
+    id = id,
+    fixed.readers = fixed.readers
+  )
   horizon <- list(times = times, cause = cause, competing = competing)
   layout <- list(markers.in = markers.in, takes_sparse = TRUE)
   study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
@@ -100,7 +121,7 @@ auc_table <- function(
 #' @param null (list or NULL) From `null_options()`.
 #' @noRd
 table_of <- function(study, chosen, options, band, null) {
-  estimates <- estimate_study(study, chosen, joint = FALSE)
+  estimates <- estimate_design(study, chosen, joint = FALSE, options$method)
   review <- review_study(study, estimates, joint = FALSE)
   results <- estimate_columns(estimates, options, chosen)
   results <- with_tests(results, null, estimates, chosen)

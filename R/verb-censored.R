@@ -170,7 +170,10 @@ review_study <- function(study, estimates, joint) {
     review_horizons(estimates, study$horizon$times)
     describe_follow_up(study, over_groups(horizons$censored))
   }
-  list(classes = classes %||% describe_classes(study), row.counts = count_rows(study, joint, used))
+  list(
+    classes = c(classes %||% describe_classes(study), describe_plan(study)),
+    row.counts = count_rows(study, joint, used * (study$readers$count %||% 1))
+  )
 }
 
 #' @param band (flag) What the user gave.
@@ -204,7 +207,8 @@ covariance_over_time <- function(compared) {
       own <- seq(group, nrow(whole), by = size)
       whole[own, own] <- squares[[group]]
     }
-    squares <- list(whole)
+    by_horizon <- order(rep(seq_len(horizons$count), size))
+    squares <- list(nan_to_na(compared$across[by_horizon, by_horizon] %||% whole))
   }
   times <- if (horizons$count > 1L) paste0(rep(format_times(compared$times), each = size), "/")
   labels <- paste0(times, compared$names)

@@ -56,6 +56,7 @@ compare_accuracy <- function(
   counts = NULL,
   weights = NULL,
   cluster = NULL,
+  strata = NULL,
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
@@ -68,7 +69,13 @@ compare_accuracy <- function(
   margin = 0
 ) {
   route_dots(rlang::enquos(...), report = abort)
-  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  columns <- rlang::enquos(
+    by = by,
+    counts = counts,
+    weights = weights,
+    cluster = cluster,
+    strata = strata
+  )
   horizon <- list(times = times, cause = cause, competing = competing)
   data <- read_yes_no(data, formula, levels)
   study <- study_of_table(data, formula, columns, levels, direction, horizon)
@@ -132,6 +139,13 @@ compared_names <- function(plan, added, are_paired) {
       "argument",
       "The markers have different numbers of thresholds, so these cannot be compared in order.",
       "Give each marker one threshold, or all of them as many."
+    )
+  }
+  if (!are_paired && has_sampling_plan(study)) {
+    abort(
+      "unsupported",
+      "There is no method for comparing accuracy between the domains of a survey or of 'strata'.",
+      "accuracy_table() gives each one's, and compare_auc() compares their areas."
     )
   }
   if (!are_paired) {

@@ -4,7 +4,8 @@
 #' contrasts between them with adjusted p-values.
 #'
 #' Markers in one table are paired, and use the rows where all of them are present. With `by`, they
-#' are compared within each group; one marker with `by` compares the groups, as independent samples.
+#' are compared within each group; one marker with `by` compares the groups, as independent samples
+#' unless they share [readers][rustroc-readers] or a [survey][rustroc-surveys].
 #' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
 #'
 #' Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
@@ -38,7 +39,7 @@
 #'   * `contrasts`: `contrast`, `estimate`, `std.error`, `conf.low`, `conf.high`, `statistic`,
 #'     `p.value`, `p.adjusted`, `df`.
 #'
-#'   With clusters, each also has `n.clusters`.
+#'   With clusters, each also has `n.clusters`. With `reader`, `readers` has each one's areas.
 #'   [vcov()][tidy.roc] gives the covariance, and [autoplot()][autoplot.roc] a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #' @examples
@@ -77,7 +78,12 @@ compare_auc <- function(
   partial.auc.focus = c("specificity", "sensitivity"),
   partial.auc.correct = FALSE,
   average = c("none", "macro", "weighted", "micro", "hand.till"),
-  markers.in = c("columns", "rows")
+  markers.in = c("columns", "rows"),
+  strata = NULL,
+  adjust = NULL,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- c(
@@ -106,7 +112,7 @@ compare_auc <- function(
     for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
     for (name in intersect(
       names(match.call()),
-      c(for_tables, horizon_arguments, "average", "markers.in")
+      c(for_tables, horizon_arguments, plan_arguments, "average", "markers.in")
     )) {
       abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
     }
@@ -115,7 +121,17 @@ compare_auc <- function(
     }
     return(finish(compared_curves(as_views(data, "data"), paired), chosen[[1L]]))
   }
-  columns <- rlang::enquos(by = by, counts = counts, weights = weights, cluster = cluster)
+  columns <- rlang::enquos(
+    by = by,
+    counts = counts,
+    weights = weights,
+    cluster = cluster,
+    strata = strata,
+    adjust = adjust,
+    reader = reader,
+    id = id,
+    fixed.readers = fixed.readers
+  )
   horizon <- list(times = times, cause = cause, competing = competing)
   layout <- list(markers.in = markers.in)
   study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
@@ -125,7 +141,7 @@ compare_auc <- function(
     options$test <- "hybrid"
   }
   each <- for_each_part(parts, function(study, one) {
-    finish(compared_columns(study, paired, one), one)
+    finish(compared_columns(study, paired, one, options$method), one)
   })
   comparison_of_parts(each, study, parts)
 }
@@ -165,27 +181,32 @@ comparison_of <- function(compared, chosen, options, reference, contrasts, band)
 #' @param study (list) The study of a table.
 #' @param paired (flag or NULL) As the user gave it.
 #' @param measure (list) From `new_measure()`.
+#' @param method (string) The interval of each estimate.
 #' @noRd
-compared_columns <- function(study, paired, measure) {
+compared_columns <- function(study, paired, measure, method) {
   is_paired <- length(study$markers) > 1L
-  if (!is.null(paired) && check_flag(paired, "paired") != is_paired) {
+  are_linked <- has_readers(study) || has_sampling_plan(study)
+  if (!is.null(paired) && check_flag(paired, "paired") != (is_paired || are_linked)) {
     abort(
       "pairing",
-      "Markers in one table are paired, and its groups are not.",
+      "Markers in one table are paired. Its groups are not, unless they share readers or a survey.",
       "For anything else, give a list of curves."
     )
   }
   names <- check_compared(if (is_paired) study$markers else group_labels(group_keys(study)))
-  if (!is_paired) {
+  if (!is_paired && !are_linked) {
     refuse_shared_clusters(study)
   }
-  estimates <- estimate_study(study, measure)
+  estimates <- estimate_design(study, measure, joint = TRUE, method)
   review <- review_study(study, estimates, joint = TRUE)
   list(
     estimates = estimates,
     markers = study$markers,
     groups = group_keys(study),
     paired = is_paired,
+    across = if (!is_paired && has_sampling_plan(study)) {
+      covariance_across_groups(study, measure, estimates)
+    },
     names = names,
     row.counts = review$row.counts,
     classes = review$classes,
@@ -245,18 +266,25 @@ check_compared <- function(names) {
 #' @noRd
 new_comparison <- function(compared, matrix, options) {
   estimates <- compared$estimates
-  families <- if (compared$paired) {
+  readers <- attr(estimates, "readers")
+  test <- options$test
+  if (test == "auto") {
+    is_plain <- compared$paired && !has_design(estimates)
+    is_published <- if (is.null(readers)) is_plain else has_enough_readings(readers)
+    test <- if (is_published) "delong" else "hybrid"
+  }
+  families <- if (!is.null(readers)) {
+    reader_families(estimates, length(compared$names), test, compared$measure)
+  } else if (compared$paired) {
     paired_families(estimates, compared$measure)
+  } else if (!is.null(compared$across)) {
+    domain_families(estimates, compared$across, compared$measure)
   } else {
     independent_by_horizon(estimates, compared$measure)
   }
   # Groups that are compared with each other form a single family.
   family_keys <- if (compared$paired) compared$groups else list2DF(nrow = 1L)
   family_keys <- with_horizons(family_keys, compared$times)
-  test <- options$test
-  if (test == "auto") {
-    test <- if (compared$paired && !has_design(estimates)) "delong" else "hybrid"
-  }
   tests <- test_families(families, matrix, options, test)
   stack <- function(part) {
     bind_groups(family_keys, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
@@ -269,7 +297,7 @@ new_comparison <- function(compared, matrix, options) {
     ),
     global = stack("global"),
     contrasts = stack("contrasts"),
-    paired = compared$paired,
+    paired = !is.null(families[[1L]]$difference),
     covariance = lapply(families, function(family) {
       structure(nan_to_na(family$covariance), dimnames = list(compared$names, compared$names))
     }),
@@ -282,6 +310,11 @@ new_comparison <- function(compared, matrix, options) {
   if (!is.null(compared$times)) {
     result <- compare_over_time(result, compared, families, matrix)
   }
+  if (!is.null(readers)) {
+    cells <- bind_groups(compared$groups, markers)
+    result$readers <- reader_table(estimates, cells, options, compared$measure)
+  }
+  result$domains <- if (!is.null(compared$across)) TRUE
   structure(result, class = "rustroc_comparison")
 }
 
@@ -313,7 +346,7 @@ test_families <- function(families, matrix, options, test) {
       "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
        separation), so their intervals and p-values can be misleading."
     )
-  } else if (test == "delong" && options$test == "auto") {
+  } else if (test == "delong" && options$test == "auto" && is.null(families[[1L]][["df"]])) {
     warn_fragile_families(families, tests, matrix, options, basis)
   }
   if (test == "hybrid") {

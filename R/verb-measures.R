@@ -166,7 +166,10 @@ stack_parts <- function(tables, parts, first, within = seq_len(nrow(tables[[1L]]
 #' @noRd
 describe_parts <- function(lines, study, parts) {
   if (!is.null(study$class_scores)) {
-    lines <- describe_many_classes(study, parts[[1L]]$keys$average %||% "none")
+    lines <- c(
+      describe_many_classes(study, parts[[1L]]$keys$average %||% "none"),
+      describe_plan(study)
+    )
   }
   c(lines, unique(unlist(lapply(parts, function(part) part$measure$note))))
 }
@@ -202,6 +205,10 @@ comparison_of_parts <- function(comparisons, study, parts) {
     first <- if (name == "global") "statistic" else firsts[[name]]
     within <- rep(seq_len(count), each = rows / count)
     result[[name]] <- stack_parts(lapply(comparisons, `[[`, name), parts, first, within)
+  }
+  if (!is.null(result$readers)) {
+    tables <- lapply(comparisons, `[[`, "readers")
+    result$readers <- stack_parts(tables, parts, "reader", rep(1L, nrow(result$readers)))
   }
   result$covariance <- do.call(c, Map(named_covariances, comparisons, parts))
   result$measure <- unique(vapply(comparisons, `[[`, "", "measure"))

@@ -22,6 +22,7 @@ accuracy_table(
   counts = NULL,
   weights = NULL,
   cluster = NULL,
+  strata = NULL,
   times = NULL,
   cause = NULL,
   competing = c("control", "exclude"),
@@ -37,9 +38,11 @@ accuracy_table(
 
 \item{...}{(any) Must be empty.}
 
-\item{data}{(data frame or dbplyr lazy table) The data. Its dplyr groups act as \code{by}.}
+\item{data}{(data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
+a dense or sparse matrix, see \link{rustroc-wide}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
+such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
 
 \item{threshold}{(numeric, list, data frame or NULL) Thresholds that all markers share; or a
 vector or list that is named by marker; or a result of \code{\link[=choose_threshold]{choose_threshold()}}, which also brings
@@ -59,6 +62,9 @@ strings, or a variable that holds strings. \code{NA} forms a group of its own.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
 same ways; see \code{\link[=roc]{roc()}}.}
+
+\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
+\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
 
 \item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
 and add the column \code{time}. See \link{rustroc-censored}.}

@@ -28,7 +28,12 @@ auc_table(
   markers.in = c("columns", "rows"),
   null.auc = NULL,
   alternative = c("two.sided", "less", "greater"),
-  p.adjust.method = "holm"
+  p.adjust.method = "holm",
+  strata = NULL,
+  adjust = NULL,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE
 )
 }
 \arguments{
@@ -85,6 +90,16 @@ the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
 \item{alternative}{(string) For those tests: \code{"greater"} if the area is to be above \code{null.auc}.}
 
 \item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, applied to all their rows.}
+
+\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
+\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
+
+\item{adjust}{(formula or NULL) \link[=rustroc-adjustment]{Covariates}, such as \code{~ age + sex}.}
+
+\item{reader, id}{(column or NULL) The reader and the case of each reading in a
+\link[=rustroc-readers]{multi-reader study}. \code{by} is then the modality.}
+
+\item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
 }
 \value{
 A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure}, \code{estimate},

@@ -35,7 +35,12 @@ compare_auc(
   partial.auc.focus = c("specificity", "sensitivity"),
   partial.auc.correct = FALSE,
   average = c("none", "macro", "weighted", "micro", "hand.till"),
-  markers.in = c("columns", "rows")
+  markers.in = c("columns", "rows"),
+  strata = NULL,
+  adjust = NULL,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE
 )
 }
 \arguments{
@@ -103,6 +108,16 @@ perfect marker 1.}
 against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
+
+\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
+\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
+
+\item{adjust}{(formula or NULL) \link[=rustroc-adjustment]{Covariates}, such as \code{~ age + sex}.}
+
+\item{reader, id}{(column or NULL) The reader and the case of each reading in a
+\link[=rustroc-readers]{multi-reader study}. \code{by} is then the modality.}
+
+\item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
 }
 \value{
 A list of class \code{rustroc_comparison}, with \code{paired}, \code{test} and three data frames:
@@ -114,7 +129,7 @@ freedom of an F statistic (\code{Inf} for DeLong's chi-squared);
 \code{p.value}, \code{p.adjusted}, \code{df}.
 }
 
-With clusters, each also has \code{n.clusters}.
+With clusters, each also has \code{n.clusters}. With \code{reader}, \code{readers} has each one's areas.
 \link[=tidy.roc]{vcov()} gives the covariance, and \link[=autoplot.roc]{autoplot()} a forest plot.
 }
 \description{
@@ -123,7 +138,8 @@ contrasts between them with adjusted p-values.
 }
 \details{
 Markers in one table are paired, and use the rows where all of them are present. With \code{by}, they
-are compared within each group; one marker with \code{by} compares the groups, as independent samples.
+are compared within each group; one marker with \code{by} compares the groups, as independent samples
+unless they share \link[=rustroc-readers]{readers} or a \link[=rustroc-surveys]{survey}.
 A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them. Up to 300 can be compared.
 
 Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,

@@ -13,22 +13,27 @@ study, which has no row.
 \details{
 \tabular{llll}{
    Kind \tab Feature \tab Ask with \tab Refused with \cr
-   outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab a lazy table that is not collected; \code{average} \cr
-   outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance; \code{average} \cr
-   outcome \tab many classes \tab \code{y ~ cbind(A, B, C)} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance \cr
-   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average} \cr
-   data \tab a sparse matrix \tab \code{data} from Matrix \tab nothing \cr
+   outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab a lazy table that is not collected; \code{average}; \code{adjust}; \code{reader} \cr
+   outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance; \code{average}; \code{adjust}; \code{reader} \cr
+   outcome \tab many classes \tab \code{y ~ cbind(A, B, C)} \tab a lazy table that is not collected; accuracy at a cut-off; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader} \cr
+   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; \code{strata}; \code{adjust}; \code{reader} \cr
+   data \tab a sparse matrix \tab \code{data} from Matrix \tab \code{strata}; \code{adjust}; \code{reader} \cr
+   data \tab a survey design \tab \code{data} from survey \tab \code{counts}; \code{weights}; \code{cluster}; \code{strata}; \code{reader} \cr
    design \tab groups \tab \code{by} \tab nothing \cr
-   design \tab \code{counts} \tab \code{counts} \tab nothing \cr
-   design \tab \code{weights} \tab \code{weights} \tab nothing \cr
-   design \tab \code{cluster} \tab \code{cluster} \tab nothing \cr
-   design \tab \code{average} \tab \code{average} \tab a lazy table that is not collected; a censored outcome; competing risks; Harrell's concordance; Uno's concordance \cr
+   design \tab \code{counts} \tab \code{counts} \tab a survey design \cr
+   design \tab \code{weights} \tab \code{weights} \tab a survey design \cr
+   design \tab \code{cluster} \tab \code{cluster} \tab a survey design \cr
+   design \tab \code{average} \tab \code{average} \tab a lazy table that is not collected; accuracy at a cut-off; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader} \cr
+   design \tab \code{strata} \tab \code{strata} \tab a lazy table that is not collected; a sparse matrix; a survey design; \code{reader} \cr
+   design \tab \code{adjust} \tab \code{adjust} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{reader} \cr
+   design \tab \code{reader} \tab \code{reader} with \code{id} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{strata}; a survey design; \code{adjust} \cr
    measure \tab the area \tab the default, or \code{measure = "gini"} \tab nothing \cr
-   measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table that is not collected \cr
-   measure \tab Harrell's concordance \tab \code{measure = "harrell"} \tab a lazy table that is not collected; competing risks; many classes; \code{average} \cr
-   measure \tab Uno's concordance \tab \code{measure = "uno"} \tab a lazy table that is not collected; competing risks; many classes; \code{average} \cr
-   measure \tab average precision \tab \code{measure = "average.precision"} \tab a lazy table that is not collected \cr
-   measure \tab a partial area \tab \code{partial.auc} \tab a lazy table that is not collected \cr
+   measure \tab accuracy at a cut-off \tab \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}} \tab a lazy table that is not collected; many classes; \code{average}; \code{adjust}; \code{reader} \cr
+   measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table that is not collected; \code{adjust}; \code{reader} \cr
+   measure \tab Harrell's concordance \tab \code{measure = "harrell"} \tab a lazy table that is not collected; competing risks; many classes; \code{average}; \code{adjust}; \code{reader} \cr
+   measure \tab Uno's concordance \tab \code{measure = "uno"} \tab a lazy table that is not collected; competing risks; many classes; \code{average}; \code{adjust}; \code{reader} \cr
+   measure \tab average precision \tab \code{measure = "average.precision"} \tab a lazy table that is not collected; \code{adjust}; \code{reader} \cr
+   measure \tab a partial area \tab \code{partial.auc} \tab a lazy table that is not collected; \code{adjust}; \code{reader} \cr
 }
 }
 \seealso{

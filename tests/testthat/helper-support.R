@@ -47,6 +47,7 @@ support_case <- function(names) {
   # Groups split a study last, whatever else it has.
   names <- names[order(names == "by", stage, match(names, names(features)))]
   case <- plain_case()
+  case$features <- names
   case$value <- two_class_value(case$measure)
   for (name in names) {
     before <- case

@@ -1,0 +1,91 @@
+# Least squares on the controls of each group, with an intercept for each stratum.
+
+#' @param study (list) An adjusted study.
+#' @param scores (list) Its markers, with higher meaning case.
+#' @param cells (list) From `adjustment_cells()`.
+#' @return The `basis`: the covariates, made orthonormal over each group's controls. For each
+#'   marker, every row's `residuals`; the `pulls`, which times the basis are the rows' terms in its
+#'   slopes; and the slopes' standard `errors`, with a row for each group.
+#' @noRd
+regress_on_controls <- function(study, scores, cells) {
+  used <- which(cells$mass > 0)
+  covariates <- seq_len(ncol(study$covariates$numbers))
+  columns <- cbind(study$covariates$numbers, do.call(cbind, unname(scores)))[used, , drop = FALSE]
+  mass <- cells$mass[used] * (cells$class[used] == 1L)
+  subjects <- (study$design$counts %||% rep(1, length(cells$mass)))[used]
+  cell <- cumsum(cells$totals[1L, ] > 0)[cells$cell[used]]
+  # Taking off one row first leaves a covariate that is constant in a stratum exactly zero.
+  columns <- columns - columns[match(cell, cell), , drop = FALSE]
+  means <- unname(rowsum(columns * mass, cell)) / cells$totals[1L, cells$totals[1L, ] > 0]
+  columns <- columns - means[cell, , drop = FALSE]
+
+  labels <- group_labels(group_keys(study))
+  basis <- matrix(0, length(cells$mass), length(covariates))
+  residuals <- pulls <- matrix(NA_real_, length(cells$mass), length(scores))
+  errors <- array(0, c(nrow(group_keys(study)), length(covariates), length(scores)))
+  groups <- vctrs::vec_group_loc(cells$group[cells$cell[used]])
+  for (at in seq_len(nrow(groups))) {
+    own <- groups$loc[[at]]
+    fit <- least_squares(
+      columns[own, covariates, drop = FALSE],
+      columns[own, -covariates, drop = FALSE],
+      mass[own],
+      subjects[own],
+      strata = vctrs::vec_unique_count(cell[own]),
+      where = if (length(labels) > 0L) paste0(" in group ", quoted(labels[groups$key[at]])) else ""
+    )
+    kept <- seq_len(ncol(fit$basis))
+    basis[used[own], kept] <- fit$basis
+    residuals[used[own], ] <- fit$residuals
+    pulls[used[own], ] <- fit$pulls
+    errors[groups$key[at], kept, ] <- fit$errors
+  }
+  markers <- seq_along(scores)
+  list(
+    basis = basis,
+    residuals = lapply(markers, function(at) residuals[, at]),
+    pulls = lapply(markers, function(at) pulls[, at]),
+    errors = lapply(markers, function(at) matrix(errors[, covariates, at], nrow(errors)))
+  )
+}
+
+#' The parts of `regress_on_controls()` for one group, with a column for each marker
+#' @param covariates,scores (matrix) Centred on the controls of each stratum.
+#' @param mass (numeric) Each control's mass, and 0 for a case.
+#' @param subjects (numeric) The subjects that each row stands for.
+#' @param strata (number) The number of intercepts.
+#' @param where (string) The group, for a message.
+#' @noRd
+least_squares <- function(covariates, scores, mass, subjects, strata, where) {
+  mass <- mass / sum(mass)
+  parts <- qr(covariates * sqrt(mass))
+  kept <- seq_len(parts$rank)
+  is_unknown <- parts$rank < ncol(covariates) && qr(covariates)$rank > parts$rank
+  controls <- sum(subjects[mass > 0])
+  if (is_unknown || (parts$rank > 0L && controls <= strata + parts$rank)) {
+    abort(
+      "adjust",
+      "The regression on {quoted(colnames(covariates))} cannot be fitted{where}: the controls
+       ({format_count(controls)}) are too few, or do not differ in each of these.",
+      "Adjust for fewer covariates, or merge small groups and strata."
+    )
+  }
+  basis <- covariates[, parts$pivot[kept], drop = FALSE]
+  if (parts$rank > 0L) {
+    basis <- basis %*% backsolve(qr.R(parts), diag(parts$rank), k = parts$rank)
+  }
+  residuals <- scores - basis %*% crossprod(basis, scores * mass)
+  # Rounding in the fit must not decide between rows that are tied.
+  grain <- pmax(2^-32 * unname(colMeans(abs(scores))), .Machine$double.xmin)
+  grain <- rep.int(grain, rep(nrow(scores), ncol(scores)))
+  residuals <- round(residuals / grain) * grain
+  # A control draws the fit towards itself, so its residual understates its pull.
+  leverage <- pmin(mass / subjects * rowSums(basis^2), 0.75)
+  spread <- sqrt(colSums(mass * residuals^2))
+  list(
+    basis = basis,
+    residuals = residuals,
+    pulls = mass * residuals / (1 - leverage),
+    errors = outer(sqrt(colSums(basis^2 * mass^2 / subjects)), spread)
+  )
+}

@@ -1,0 +1,41 @@
+# Groups of one survey share its strata and clusters, so they are compared as paired estimates are.
+
+#' The covariance of one marker's estimates in all groups, which share strata and clusters
+#' @inheritParams estimate_study
+#' @param estimates (list) From `estimate_study()`.
+#' @return A square matrix over all the estimates, in their order.
+#' @noRd
+covariance_across_groups <- function(study, measure, estimates) {
+  if (!is.null(measure$average)) {
+    study <- with_class_scores(study, 1L)
+    measure <- average_request(measure)
+  }
+  values <- as.vector(estimates$estimate)
+  whole <- replace(study, "groups", list(NULL))
+  found <- if (inherits(study$survey, "svyrep.design")) {
+    replicate_covariances(whole, replicate_estimates(study, measure, TRUE), values, length(values))
+  } else {
+    terms <- row_terms(study, measure, TRUE)
+    total_covariances(whole, domain_terms(study, terms, seq_along(values)), length(values))
+  }
+  is_void <- is.na(as.vector(estimates$covariance))
+  replace(matrix(found$covariance, length(values)), outer(is_void, is_void, `|`), NaN)
+}
+
+#' A family of all the groups, for each horizon if there are any
+#' @param estimates (list) From `estimate_study()`, of one marker.
+#' @param covariance (matrix) From `covariance_across_groups()`.
+#' @param measure (list) From `new_measure()`.
+#' @noRd
+domain_families <- function(estimates, covariance, measure) {
+  evidence <- new_evidence(estimates, measure)
+  count <- attr(estimates, "horizons")$count %||% 1L
+  lapply(seq_len(count), function(horizon) {
+    own <- seq(horizon, length(evidence$estimate), by = count)
+    list(
+      evidence = slice_evidence(evidence, own),
+      covariance = covariance[own, own],
+      difference = difference_variances(covariance[own, own])
+    )
+  })
+}

@@ -1,0 +1,181 @@
+# The covariates of `adjust`. A study that has them holds, as `covariates`:
+#
+# * `stratum`, which numbers each row's combination of the factors, and their `count`;
+# * `numbers`, the matrix of the regression without its intercepts, which may have no columns;
+# * `is_missing`, for each row or `FALSE` for all; and the `factors` and the `regressors` by name.
+
+#' @param study (list) A study.
+#' @noRd
+is_adjusted <- function(study) !is.null(study[["covariates"]])
+
+#' @param study (list) A study in memory.
+#' @param adjust (formula) What the user gave.
+#' @param data (data frame) The rows.
+#' @noRd
+with_covariates <- function(study, adjust, data) {
+  frame <- covariate_frame(adjust, data)
+  is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
+  is_missing <- if (anyNA(frame, recursive = TRUE)) !stats::complete.cases(frame) else FALSE
+  stratum <- if (any(is_factor)) vctrs::vec_group_id(frame[is_factor]) else rep(1L, nrow(frame))
+  terms <- attr(frame, "terms")
+  has_number <- colSums(attr(terms, "factors")[!is_factor, , drop = FALSE]) > 0
+  numbers <- matrix(0, nrow(frame), 0L)
+  if (any(has_number)) {
+    # A factor with one level has no contrasts, and as a number it changes nothing.
+    is_constant <- is_factor &
+      vapply(frame, function(x) vctrs::vec_unique_count(x[!is.na(x)]), 0) < 2
+    frame[is_constant] <- 1
+    numbers <- stats::model.matrix(terms, frame)
+    rownames(numbers) <- NULL
+    numbers <- numbers[, attr(numbers, "assign") %in% which(has_number), drop = FALSE]
+    columns <- c(as.list(frame[!is_factor]), stats::setNames(study$scores, study$markers))
+    for (name in names(Filter(function(x) any(is.infinite(x)), columns))) {
+      abort("adjust", "'{name}' has infinite values, so the regression cannot be fitted.")
+    }
+  }
+  study$covariates <- list(
+    stratum = as.vector(stratum),
+    count = max(stratum),
+    numbers = numbers,
+    is_missing = is_missing,
+    factors = names(frame)[is_factor],
+    regressors = names(which(has_number))
+  )
+  study$features <- c(study$features, "adjust")
+  study
+}
+
+#' The columns that `adjust` uses, which a dot in the formula leaves out
+#' @inheritParams with_covariates
+#' @noRd
+covariate_columns <- function(adjust) {
+  if (is.null(adjust)) {
+    return(character())
+  }
+  is_one_sided <- inherits(adjust, "formula") && length(adjust) == 2L
+  if (!is_one_sided || length(all.vars(adjust)) == 0L || "." %in% all.vars(adjust)) {
+    abort("adjust", "'adjust' must be a one-sided formula that names covariates: ~ age + sex.")
+  }
+  all.vars(adjust)
+}
+
+#' @inheritParams with_covariates
+#' @noRd
+covariate_frame <- function(adjust, data) {
+  for (name in covariate_columns(adjust)) {
+    if (name %in% names(data) || !is_variable(name, environment(adjust) %||% baseenv())) {
+      data[[name]] <- as_unlabelled(column_of(data, name), name)
+    }
+  }
+  frame <- withCallingHandlers(
+    stats::model.frame(adjust, data, na.action = stats::na.pass),
+    error = function(error) {
+      abort("adjust", "'adjust' cannot be evaluated: {conditionMessage(error)}")
+    }
+  )
+  check_length(nrow(frame), nrow(data), "adjust", "data")
+  uses <- attr(attr(frame, "terms"), "factors")
+  if (length(uses) == 0L || any(rowSums(uses) == 0)) {
+    abort("adjust", "'adjust' can only add covariates, so it takes no offset() and no minus sign.")
+  }
+  frame
+}
+
+#' The strata within groups, as cells
+#' @param study (list) An adjusted study, whose markers form one set.
+#' @return For each row its `cell`, its `class`, and its `mass`, which is 0 if it is left out. For
+#'   each cell its `group`, and the `totals` of mass in a row for each class. The numbers of
+#'   `strata` in `all` and of the `incomplete` ones, and of the rows that are `left_out` for each
+#'   reason.
+#' @noRd
+adjustment_cells <- function(study) {
+  covariates <- study$covariates
+  cell <- covariates$stratum
+  group <- rep(1L, covariates$count)
+  if (!is.null(study$groups)) {
+    cell <- as.vector(vctrs::vec_group_id(cell + (study$groups$index - 1) * covariates$count))
+    group <- replace(integer(max(cell)), cell, study$groups$index)
+  }
+  is_eligible <- is_usable(study)
+  is_used <- is_eligible & !covariates$is_missing
+  class <- replace(row_classes(study), !is_used, 1L)
+  mass <- is_used * (design_masses(study$design) %||% 1)
+  totals <- matrix(sum_by(mass, 2L * (cell - 1L) + class, 2L * length(group)), 2L)
+  classes <- colSums(totals > 0)
+  is_lost <- is_used & classes[cell] < 2
+  totals[, classes < 2] <- 0
+  list(
+    cell = cell,
+    class = class,
+    mass = replace(mass, is_lost, 0),
+    group = group,
+    totals = totals,
+    strata = c(all = sum(classes > 0), incomplete = sum(classes == 1)),
+    left_out = list(
+      missing.covariate = sum(is_eligible) - sum(is_used),
+      one.class.stratum = sum(is_lost)
+    )
+  )
+}
+
+#' A study for each set of markers
+#' @param study (list) A study.
+#' @param joint (flag) Whether the markers form one set.
+#' @noRd
+marker_sets <- function(study, joint) {
+  if (joint) {
+    return(list(study))
+  }
+  lapply(seq_along(study$scores), function(at) {
+    parts <- c("scores", "reversed", "markers")
+    replace(study, parts, lapply(study[parts], `[`, at))
+  })
+}
+
+# Beside `left_out_reasons`, which every study counts.
+adjustment_reasons <- c(
+  missing.covariate = "with a missing covariate",
+  one.class.stratum = "in a stratum that lacks a class"
+)
+
+#' Add the rows that the adjustment leaves out
+#' @param counts (data frame) From `new_row_counts()`, with a row for each set.
+#' @inheritParams count_rows
+#' @noRd
+count_unadjusted_rows <- function(counts, study, joint, used) {
+  if (!is.null(used) && is.null(study$design$counts) && all(used == counts$used)) {
+    return(list2DF(c(counts, lapply(adjustment_reasons, function(reason) 0 * counts$used))))
+  }
+  each <- lapply(marker_sets(study, joint), function(set) adjustment_cells(set)$left_out)
+  left_out <- lapply(do.call(Map, c(list(c), each)), as.numeric)
+  counts$used <- counts$used - Reduce(`+`, left_out)
+  list2DF(c(counts, left_out))
+}
+
+#' @param sets (list) For each set of markers, the `strata` of `adjustment_cells()`.
+#' @noRd
+warn_incomplete_strata <- function(sets) {
+  strata <- sets[[which.max(vapply(sets, `[[`, 0, "incomplete"))]]
+  if (strata[["incomplete"]] > 0 && strata[["all"]] > 1) {
+    warn(
+      "incomplete_strata",
+      "Of the {strata[['all']]} strata of 'adjust', {strata[['incomplete']]} {?has/have} only cases
+       or only controls. Those rows are left out, so the result describes the other strata.",
+      "Merge sparse levels, or give an ordered covariate as a number. row_counts() counts the rows."
+    )
+  }
+}
+
+#' A line on the adjustment, for a print
+#' @inheritParams is_adjusted
+#' @noRd
+describe_covariates <- function(study) {
+  covariates <- study[["covariates"]]
+  ways <- c(
+    if (length(covariates$factors) > 0L) paste("within strata of", toString(covariates$factors)),
+    if (length(covariates$regressors) > 0L) {
+      paste("by the controls' regression on", toString(covariates$regressors))
+    }
+  )
+  if (!is.null(ways)) paste0("Adjusted ", paste(ways, collapse = ", and "), ".")
+}

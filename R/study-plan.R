@@ -1,0 +1,76 @@
+# How a table's rows were sampled, adjusted or read: what a study takes beside its plain design.
+
+#' @param data (any) What the user gave.
+#' @param columns (list of quosures) The arguments that name columns, with any `plan_arguments`.
+#' @return The `data` as a table and the other `columns`; the `survey`; the `settings`; the names of
+#'   the columns that are `named` for the plan; its `features`; and all those that it has
+#'   `reserved`.
+#' @noRd
+read_plan <- function(data, columns) {
+  survey <- if (is_survey(data)) data
+  if (!is.null(survey)) {
+    data <- survey_rows(survey)
+  }
+  own <- intersect(c("strata", "reader", "id"), names(columns))
+  named <- compact(Map(named_columns, columns[own], own, list(column_names(data))))
+  settings <- list(
+    adjust = given_adjust(columns),
+    fixed.readers = check_flag(
+      rlang::eval_tidy(columns[["fixed.readers"]] %||% FALSE),
+      "fixed.readers"
+    )
+  )
+  if (is.null(named$reader)) {
+    for (idle in c(if (settings$fixed.readers) "fixed.readers", if (!is.null(named$id)) "id")) {
+      report_unused(idle, NULL, list(`'reader'` = idle), abort)
+    }
+  }
+  list(
+    data = data,
+    columns = columns[setdiff(names(columns), plan_arguments)],
+    survey = survey,
+    settings = settings,
+    named = named,
+    features = c(
+      if (!is.null(survey)) "survey",
+      setdiff(names(named), "id"),
+      if (!is.null(settings$adjust)) "adjust"
+    ),
+    reserved = c(unlist(named), covariate_columns(settings$adjust), survey_columns(survey))
+  )
+}
+
+#' A bare column name cannot be evaluated, and is refused with the other slips in `adjust`
+#' @inheritParams read_plan
+#' @noRd
+given_adjust <- function(columns) {
+  tryCatch(rlang::eval_tidy(columns[["adjust"]]), error = function(error) NA)
+}
+
+#' @param study (list) The study of the plan's `data`.
+#' @param plan (list) From `read_plan()`.
+#' @param data (data frame) The rows, which a lazy table has by now brought into memory.
+#' @noRd
+with_plan <- function(study, plan, data) {
+  columns <- lapply(plan$named, column_of, data = data)
+  if (!is.null(plan$survey)) {
+    study <- with_survey(study, plan$survey)
+  }
+  if (!is.null(columns$strata)) {
+    study <- with_strata(study, columns$strata)
+  }
+  if (!is.null(plan$settings$adjust)) {
+    study <- with_covariates(study, plan$settings$adjust, data)
+  }
+  if (!is.null(columns$reader)) {
+    study <- with_readers(study, columns$reader, columns$id, plan$settings$fixed.readers)
+  }
+  study
+}
+
+#' The lines of a print that say what the plan was
+#' @inheritParams with_plan
+#' @noRd
+describe_plan <- function(study) {
+  c(describe_sampling(study), describe_covariates(study), describe_readers(study))
+}

@@ -1,0 +1,107 @@
+#' The covariate-adjusted curve
+#'
+#' The sensitivity that a marker has when each subject's threshold is set by the controls with the
+#' same covariates, so that the specificity is the same for all. The area under it is that of
+#' `auc_table(adjust =)`, and [covariate adjustment][rustroc-adjustment] describes both.
+#'
+#' @inheritParams auc_table
+#' @param data (data frame or survey design) The data. Its dplyr groups act as `by`.
+#' @param adjust (formula) The covariates, such as `~ age + sex`.
+#' @param specificity (numeric or NULL) Where to read the curve. By default all its corners are
+#'   given.
+#' @param x,object (rustroc_adjusted_roc) The result.
+#' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
+#' @return A data frame of the `by` columns, `marker`, `specificity` and `sensitivity`. There is no
+#'   threshold, as that differs between subjects. `plot()` and `autoplot()` draw a line for each
+#'   marker in each group.
+#' @inherit rustroc-adjustment references
+#' @examplesIf requireNamespace("MASS", quietly = TRUE)
+#' adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age, specificity = c(0.8, 0.9))
+#' plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
+#' @export
+adjusted_roc <- function(
+  data,
+  formula,
+  adjust,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  levels = NULL,
+  direction = "<",
+  specificity = NULL,
+  ...
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  is_rate <- is.numeric(specificity) && isTRUE(all(specificity >= 0 & specificity <= 1))
+  if (!is.null(specificity) && !(is_rate && length(specificity) > 0L)) {
+    abort("argument", "'specificity' must be numbers from 0 to 1.")
+  }
+  columns <- rlang::enquos(by = by, counts = counts, weights = weights, adjust = adjust)
+  study <- study_of_table(data, formula, columns, levels, direction)
+  if (!is_adjusted(study)) {
+    abort("adjust", "'adjust' must name covariates: ~ age + sex.", "For a plain curve, use roc().")
+  }
+  require_support(study, new_measure("auc"))
+  sets <- marker_sets(study, joint = FALSE)
+  warn_incomplete_strata(lapply(sets, function(set) adjustment_cells(set)$strata))
+  curves <- do.call(rbind, lapply(sets, adjusted_curves))
+  lacking <- sum(vapply(curves, function(curve) anyNA(curve$sensitivity), NA))
+  if (lacking > 0L) {
+    warn("one_class", "{lacking} curve{?s} {?is/are} NA: no stratum has both cases and controls.")
+  }
+  if (!is.null(specificity)) {
+    curves <- lapply(curves, read_adjusted_curve, specificity)
+  }
+  keys <- group_keys(study)
+  keys <- bind_groups(keys, list(marker = rep(study$markers, nrow(keys))))
+  keys <- vctrs::vec_rep_each(keys, vapply(curves, function(curve) length(curve$specificity), 0L))
+  table <- new_table(
+    bind_groups(keys, do.call(Map, c(list(c), curves))),
+    NULL,
+    c(describe_classes(study), describe_covariates(study)),
+    name_row_counts(count_rows(study, joint = FALSE), study$markers)
+  )
+  structure(table, class = c("rustroc_adjusted_roc", class(table)))
+}
+
+#' The `x` and `y` of each curve, under its name
+#' @param curves (rustroc_adjusted_roc) The result.
+#' @noRd
+adjusted_lines <- function(curves) {
+  labels <- group_labels(columns_before(curves, "specificity"))
+  lapply(split(seq_along(labels), factor(labels, unique(labels))), function(rows) {
+    rows <- rows[order(-curves$specificity[rows])]
+    line <- list(x = 1 - curves$specificity[rows], y = curves$sensitivity[rows])
+    lapply(line, `[`, visible_points(line$x, line$y, c(0, 1)))
+  })
+}
+
+adjusted_titles <- c("False positive rate, given the covariates", "Sensitivity")
+
+#' @rdname adjusted_roc
+#' @export
+plot.rustroc_adjusted_roc <- function(x, ...) {
+  style <- route_dots(rlang::enquos(...), simple_plot_routes, abort)
+  lines <- adjusted_lines(x)
+  draw_square(adjusted_titles, 1, style)
+  graphics::abline(0, 1, col = "darkgrey")
+  looks <- list(col = series_colours, lty = 1, lwd = 2)
+  looks <- utils::modifyList(looks, as.list(style$graphical))[names(looks)]
+  looks <- lapply(looks, rep_len, length(lines))
+  for (at in seq_along(lines)) {
+    style$graphical[names(looks)] <- lapply(looks, `[`, at)
+    draw_line(lines[[at]], style)
+  }
+  do.call(graphics::legend, c(list("bottomright", legend = names(lines), bty = "n"), looks))
+  invisible(x)
+}
+
+#' @rdname adjusted_roc
+#' @method autoplot rustroc_adjusted_roc
+#' @aliases autoplot.rustroc_adjusted_roc
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_adjusted_roc, figure_of_adjusted_curves)
+figure_of_adjusted_curves <- function(object, ...) {
+  route_dots(rlang::enquos(...), report = abort)
+  lines <- adjusted_lines(object)
+  square_figure(lines, NULL, names(lines), adjusted_titles, 1, diagonal(1))
+}

@@ -1,0 +1,228 @@
+# The cells of stratified samples, surveys, covariate adjustment and multi-reader studies.
+
+#' The verdicts on one area and on a paired contrast
+#' @param estimates (list) Of the markers `a`, `b` and `c` in each run. The last has a shifted area.
+#' @param cell (list) A row of `cells`.
+#' @param names (character) The two procedures.
+judge_three <- function(estimates, cell, names) {
+  runs <- ncol(estimates$estimate)
+  evidence <- internal$slice_evidence(internal$new_evidence(estimates), 3L * seq_len(runs) - 2L)
+  test <- internal$hybrid_test(evidence, cell$area, "two.sided", 0.95)
+  classic <- internal$estimate_limits(evidence, "delong", 0.95)
+  families <- utils::head(internal$paired_families(estimates), runs / 2)
+  p <- p_values(families, t(c(1, -1, 0)))
+  found <- list(
+    verdicts(
+      misses(test$conf.low, test$conf.high, cell$area),
+      test$p.value < 0.001,
+      misses(test$conf.low, test$conf.high, shifted(cell$area)),
+      warns_of_weights(estimates),
+      misses(classic$low, classic$high, cell$area)
+    ),
+    test_verdicts(
+      p,
+      p_values(families[power_runs(runs / 2)], t(c(1, 0, -1)), "hybrid"),
+      FALSE,
+      warns_of_weights(estimates)
+    )
+  )
+  stats::setNames(found, names)
+}
+
+#' @inheritParams judge_three
+three_areas <- function(cell) c(a = cell$area, b = cell$area, c = shifted(cell$area))
+
+#' Samples with a `stratum`. Clusters are drawn two to a stratum. Without clusters, the strata are
+#' the harder and the easier half of each class, and the harder is sampled at a third of the rate.
+#' @inheritParams try_area
+draw_stratified <- function(cell, runs) {
+  data <- draw(cell, runs, three_areas(cell))
+  if (cell$clusters > 0) {
+    return(transform(data, stratum = (data$cluster + 1L) %/% 2L))
+  }
+  is_hard <- rep(c(seq_len(cell$cases), seq_len(cell$controls)) %% 4L == 0L, runs)
+  shared <- abs(stats::rnorm(nrow(data))) * ifelse(is_hard == data$y, -1, 1)
+  data[c("a", "b", "c")] <- lapply(three_areas(cell), function(area) {
+    shapes[[cell$scores]]((shared + stats::rnorm(nrow(data))) / sqrt(2), data$y, area)
+  })
+  data$weight <- 1 + 2 * is_hard
+  data$stratum <- 4L * data$run + 2L * data$y + is_hard
+  data
+}
+
+#' @param data (data frame) From `draw()`, perhaps with a `stratum`.
+#' @param adjust (formula or NULL) The covariates.
+estimate_planned_runs <- function(data, adjust = NULL) {
+  named <- c(by = "run", weights = "weight", cluster = "cluster", strata = "stratum")
+  columns <- rlang::quos(!!!named[named %in% names(data)], adjust = adjust)
+  study <- internal$study_of_table(data, y ~ a + b + c, columns, 0:1, "<")
+  watch(internal$estimate_study(study))$value
+}
+
+#' A survey design without replicates has the same variance, which the tests check
+#' @inheritParams try_area
+try_strata <- function(cell, runs) {
+  estimates <- estimate_planned_runs(draw_stratified(cell, runs))
+  judge_three(estimates, cell, c("Stratified area", "Stratified contrast"))
+}
+
+#' A jackknife design, whose two domains cut across its clusters
+#' @inheritParams try_area
+try_replicates <- function(cell, runs) {
+  data <- draw_stratified(cell, runs)
+  data$domain <- seq_len(nrow(data)) %% 2L
+  samples <- split(data, data$run)
+  design <- survey::svydesign(
+    ~cluster,
+    strata = ~stratum,
+    weights = ~ I(1 + 0 * y),
+    data = samples[[1L]]
+  )
+  design <- survey::as.svrepdesign(design)
+  each <- lapply(samples, function(rows) {
+    design$variables <- rows
+    watch(rustroc::compare_auc(design, y ~ a, by = "domain"))$value
+  })
+  first <- function(part, column) vapply(each, \(one) one[[part]][[column]][1L], 0)
+  outside <- \(part, value) misses(first(part, "conf.low"), first(part, "conf.high"), value)
+  p <- first("contrasts", "p.value")
+  list(
+    `Domain's area, replicates` = verdicts(
+      outside("estimates", cell$area),
+      power = outside("estimates", shifted(cell$area))
+    ),
+    `Contrast of domains, replicates` = verdicts(p < 0.05, p < 0.001, outside("contrasts", effect))
+  )
+}
+
+#' Every covariate raises the markers, and is higher in cases. The design names the covariates, and
+#' after " / " how the rows were sampled.
+#' @inheritParams try_area
+try_adjusted <- function(cell, runs) {
+  design <- c(strsplit(cell$design, " / ")[[1L]], "plain")
+  data <- draw(utils::modifyList(cell, list(design = design[2L])), runs, three_areas(cell))
+  number <- function() stats::rnorm(nrow(data)) + data$y / 2
+  covariates <- switch(
+    design[1L],
+    `one number` = list(age = number() + data$y / 2),
+    `three numbers` = list(age = number(), mass = number(), height = number()),
+    `four strata` = list(site = factor(findInterval(number(), -1:1))),
+    `strata and a number` = list(site = factor(number() > 0), age = number()),
+    `matched sets` = list(site = factor(seq_len(nrow(data)) %% cell$cases))
+  )
+  data[names(covariates)] <- covariates
+  data[c("a", "b", "c")] <- data[c("a", "b", "c")] + Reduce(`+`, lapply(covariates, as.numeric))
+  estimates <- estimate_planned_runs(data, stats::reformulate(names(covariates)))
+  judge_three(estimates, cell, c("Adjusted area", "Adjusted contrast"))
+}
+
+#' Readers who share part of each case's score, and whose skill varies by reader and by modality.
+#' The design gives their number and kind, and `groups` the modalities. One more has a shifted area.
+#' @inheritParams try_area
+try_readers <- function(cell, runs) {
+  count <- as.numeric(sub(" .*", "", cell$design))
+  is_fixed <- grepl("fixed", cell$design)
+  spread <- if (grepl("unlike", cell$design)) 0.3 else 0
+  areas <- c(rep(cell$area, cell$groups), shifted(cell$area))
+  data <- draw(cell, runs)[c("run", "y")]
+  noise <- function(share) sqrt(share) * stats::rnorm(nrow(data))
+  skill <- function() spread * stats::rnorm(runs)[data$run]
+  of_case <- noise(0.3)
+  of_modality <- lapply(areas, \(area) noise(0.3))
+  for (reader in seq_len(count)) {
+    of_reader <- noise(0.2) + data$y * skill()
+    for (at in seq_along(areas)) {
+      z <- of_case + of_modality[[at]] + of_reader + noise(0.2) + data$y * skill()
+      # Readers who differ are drawn with normal scores, whose mean area this keeps.
+      area <- stats::pnorm(stats::qnorm(areas[at]) * sqrt(1 + spread^2))
+      data[[paste0("x", reader, "_", at)]] <- shapes[[cell$scores]](z, data$y, area)
+    }
+  }
+  readings <- estimate_runs(data, y ~ .)
+  same <- seq_len(cell$groups)
+  each <- vapply(
+    seq_len(runs),
+    function(run) {
+      own <- lapply(readings, \(part) part[, run, drop = FALSE])
+      parts <- internal$reader_parts(own, seq_len(count), is_fixed)
+      evidence <- internal$new_evidence(internal$mean_over_readers(parts, 1L, FALSE))
+      default <- if (internal$has_enough_readings(parts)) "delong" else "hybrid"
+      p_value <- function(cells, test) {
+        family <- internal$reader_family(cells, parts, evidence, test)
+        internal$test_jointly(family, cbind(1, -diag(length(cells) - 1L)), test)$p.value
+      }
+      mean <- internal$hybrid_test(evidence, cell$area, "two.sided", 0.95)
+      hillis <- internal$reader_variance(parts, diag, 1, TRUE)
+      c(
+        default = p_value(same, default),
+        published = p_value(same, "delong"),
+        shifted = if (run <= 300) p_value(same + 1L, default) else NA,
+        vapply(mean[c("p.value", "conf.low", "conf.high")], `[`, 0, 1L),
+        hillis = abs(evidence$estimate[1L] - cell$area) >
+          stats::qt(0.975, hillis$df[1L]) * sqrt(hillis$variance[1L])
+      )
+    },
+    numeric(7L)
+  )
+  list(
+    `Mean over readers` = verdicts(
+      misses(each["conf.low", ], each["conf.high", ], cell$area),
+      each["p.value", ] < 0.001,
+      misses(each["conf.low", ], each["conf.high", ], shifted(cell$area)),
+      count == 2,
+      each["hillis", ] > 0
+    ),
+    `Test of modalities` = verdicts(
+      each["default", ] < 0.05,
+      each["default", ] < 0.001,
+      each["shifted", power_runs(runs)] < 0.05,
+      count == 2,
+      each["published", ] < 0.05
+    )
+  )
+}
+
+paired_clusters <- data.frame(
+  cases = c(30, 60, 150),
+  controls = c(60, 100, 200),
+  clusters = c(4, 12, 60)
+)
+adjusted_sizes <- data.frame(cases = c(6, 20, 100), controls = c(30, 20, 200))
+read_cases <- data.frame(cases = c(6, 30), controls = c(30, 50), groups = 2)
+reader_kinds <- c("3 like readers", "3 unlike readers", "5 unlike readers", "5 fixed readers")
+cells <- rbind(
+  cells,
+  cross("strata", data.frame(cases = c(8, 60), controls = c(32, 120)), c(0.5, 0.9), "normal"),
+  cross("strata", paired_clusters, c(0.7, 0.95), "unequal spread", clusters[1:2]),
+  cross("replicates", paired_clusters[2L, ], 0.8, "normal", "unequal clusters"),
+  cross("adjusted", adjusted_sizes, c(0.5, 0.9), "normal", c("one number", "three numbers")),
+  cross("adjusted", adjusted_sizes, 0.8, "skewed", c("four strata", "strata and a number")),
+  cross(
+    "adjusted",
+    data.frame(cases = c(6, 30), controls = c(6, 90)),
+    0.7,
+    "five ratings",
+    "matched sets"
+  ),
+  cross("adjusted", weighted[3L, ], 0.8, "normal", "strata and a number / uneven weights"),
+  cross("adjusted", clustered[c(1, 3), ], 0.8, "normal", "strata and a number / unequal clusters"),
+  cross("readers", read_cases, 0.75, "normal", reader_kinds),
+  cross("readers", read_cases, 0.93, "normal", c("2 unlike readers", "8 unlike readers")),
+  cross(
+    "readers",
+    cbind(subjects[6L, ], groups = 2),
+    0.75,
+    "normal",
+    paste(c(2, 3, 5), "unlike readers")
+  ),
+  cross("readers", transform(read_cases, groups = 3), 0.85, "five ratings", "5 like readers")
+)
+trials <- c(
+  trials,
+  list(
+    strata = list(run = try_strata, runs = 3000),
+    replicates = list(run = try_replicates, runs = 500),
+    adjusted = list(run = try_adjusted, runs = 2000),
+    readers = list(run = try_readers, runs = 1500)
+  )
+)
