@@ -89,6 +89,8 @@ at_horizon <- function(study) {
   subset_study(study, kept, design)
 }
 
+horizon_remedy <- "Choose 'times' after the first event and before the last time, in the same unit."
+
 #' Why each column of estimates is `NA`, or `NA` where it is not
 #' @param estimates (list) From `split_horizons()`.
 #' @noRd
@@ -97,6 +99,7 @@ horizon_faults <- function(estimates) {
   is_within <- !attr(estimates, "horizons")$past
   faults[is_within & estimates$subjects[1L, ] == 0] <- "there are no controls"
   faults[is_within & estimates$subjects[2L, ] == 0] <- "there are no cases"
+  faults[attr(estimates, "horizons")$subjects == 0] <- "no row is complete"
   replace(faults, !is.na(estimates$estimate[1L, ]), NA)
 }
 
@@ -120,7 +123,7 @@ review_horizons <- function(estimates, times) {
     warn(
       "horizon",
       paste(reasons, collapse = " "),
-      "Choose 'times' after the first event and before the last time, in the follow-up's unit."
+      if (is.finite(times[1L]) && !all(faults %in% c(NA, "no row is complete"))) horizon_remedy
     )
   }
   weights <- attr(estimates, "horizons")$weights

@@ -1,6 +1,6 @@
 # A curve at a horizon of a censored outcome. It has two more fields: `follow.up`, aligned with
-# `response`, and `horizon`, as study-censored.R describes them. Its `response` is 1 for a case and 0
-# for anyone else, so a subject who was censored earlier sits among the `controls` with no weight.
+# `response`, and `horizon`, as study-censored.R describes them. Its `response` is 1 for a case and
+# 0 for anyone else, so a subject who was censored earlier sits among the `controls` with no weight.
 
 #' Make sure that a censored study gives one curve, and settle its cases
 #' @param study (list) A study of one marker.
@@ -20,7 +20,7 @@ study_for_curve <- function(study) {
     abort(
       "horizon",
       "There is no curve at time {format_times(time)}, because {fault}.",
-      "Choose 'times' after the first event and before the last time, in the follow-up's unit."
+      horizon_remedy
     )
   }
   review_horizons(estimates, time)

@@ -47,8 +47,8 @@ guard_rows <- function(x, name) {
   if (any(field %in% row_fields)) {
     abort(
       "design",
-      "'{field[1L]}' of a curve with counts, weights, clusters or censoring is withheld: code written
-       for pROC would treat the rows as a simple sample.",
+      "'{field[1L]}' of a curve with counts, weights, clusters or censoring is withheld: code
+       written for pROC would treat the rows as a simple sample.",
       "Use rustroc's functions."
     )
   }

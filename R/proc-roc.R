@@ -57,9 +57,9 @@
 #' @param counts (whole numbers) Each row stands for this many subjects.
 #' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.
 #' @param cluster (vector) Rows that share a value are not independent.
-#' @param times,cause,competing (number, string, string) For a `Surv()` outcome: the curve's horizon,
-#'   the event of interest, and whether a competing event makes a `"control"` or is `"exclude"`d.
-#'   See [rustroc-censored].
+#' @param times,cause,competing (number, string, string) For a `Surv()` outcome: the curve's
+#'   horizon, the event of interest, and whether a competing event makes a `"control"` or is
+#'   `"exclude"`d. See [rustroc-censored].
 #' @return A list of class `roc`: `sensitivities`, `specificities` and `thresholds`; `auc` and `ci`
 #'   if asked for; the rows used (`response`, `predictor`, `controls`, `cases`) and given
 #'   (`original.response`, `original.predictor`); `levels`, `direction`, `percent` and `call`.

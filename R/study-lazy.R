@@ -81,7 +81,7 @@ explain_plan <- function(request) {
 #' @noRd
 study_of_lazy_table <- function(request, rules, frame) {
   if (is_surv_call(request$outcome)) {
-    refuse_source("table", "A censored outcome")
+    refuse_source("table", "A censored outcome, with or without competing risks,")
   }
   if (length(unlist(rules$horizon)) > 0L) {
     refuse_idle_horizon(rules$horizon, term_label(request$outcome))

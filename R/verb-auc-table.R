@@ -28,10 +28,11 @@
 #'   the columns `statistic`, `p.value` and `p.adjusted`.
 #' @param alternative (string) For those tests: `"greater"` if the area is to be above `null.auc`.
 #' @param p.adjust.method (string) Any method of [stats::p.adjust()], applied to all their rows.
-#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons. They are sorted,
-#'   and add the column `time`. See [rustroc-censored].
+#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons. They are
+#'   sorted, and add the column `time`. See [rustroc-censored].
 #' @param cause (string or NULL) With competing risks, the event of interest. By default the first.
-#' @param competing (string) Whether those with a competing event are a `"control"`, or `"exclude"`d.
+#' @param competing (string) Whether those with a competing event are a `"control"`, or
+#'   `"exclude"`d.
 #' @param band (flag) Add `band.low` and `band.high`, which hold at all of `times` at once.
 #' @param strata (column or NULL) The strata within which clusters or subjects were drawn; see
 #'   [surveys][rustroc-surveys], which also covers a survey design as `data`.

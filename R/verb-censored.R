@@ -15,22 +15,23 @@
 #' | A band over time | `band = TRUE`, or [autoplot()][autoplot.rustroc_table] of the result |
 #' | A curve | `roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")` |
 #'
-#' The status is logical, 0 and 1, or 1 and 2, where the higher value is the event. Or it is a factor
-#' whose first level means censored. Only right-censoring is supported.
+#' The status is logical, 0 and 1, or 1 and 2, where the higher value is the event. Or it is a
+#' factor whose first level means censored. Only right-censoring is supported.
 #'
 #' @section The area at a horizon:
 #' Cases have the event by the horizon: **an event exactly at the horizon makes a case**, as in
 #' riskRegression and unlike in timeROC. Controls are followed beyond it without one. Each is
-#' weighted by the inverse of its chance of staying uncensored for that long, from Kaplan and Meier's
-#' curve of the censoring times. An event comes before a censoring at the same time. Those censored
-#' at or before the horizon are in neither class, but they shape that curve and count as used.
+#' weighted by the inverse of its chance of staying uncensored for that long, from Kaplan and
+#' Meier's curve of the censoring times. An event comes before a censoring at the same time. Those
+#' censored at or before the horizon are in neither class, but they shape that curve and count as
+#' used.
 #'
 #' **Censoring is assumed to be independent of the marker** and of the time to the event. If it
 #' differs between centres or arms, use `by`: each group has its own censoring curve.
 #'
 #' The standard error comes from each subject's influence, and allows for the censoring curve being
-#' estimated. Without censoring, the area is the plain one of two classes. Its standard error is then
-#' a little smaller than DeLong's, having one factor `n / (n - 1)` and not one for each class.
+#' estimated. Without censoring, the area is the plain one of two classes. Its standard error is
+#' then a little smaller than DeLong's, having one factor `n / (n - 1)` and not one for each class.
 #'
 #' A horizon past follow-up, or without cases or controls, gives `NA` in its own row and a warning.
 #' Another warning comes when a class has fewer than 20 effective subjects and their mean censoring
@@ -46,14 +47,15 @@
 #' the higher marker, with ties as half. Harrell's counts all pairs alike, so what it estimates
 #' depends on the censoring. Uno's weighs a pair by the inverse of its chance of being uncensored,
 #' and needs a horizon that many reach to be stable. The standard errors are the infinitesimal
-#' jackknife's, which take the censoring curve as known. `n.cases` counts the events and `n.controls`
-#' all who outlive one, so a subject can be in both. Competing risks are refused.
+#' jackknife's, which take the censoring curve as known. `n.cases` counts the events and
+#' `n.controls` all who outlive one, so a subject can be in both. Competing risks are refused.
 #'
 #' @section Intervals, tests and bands:
-#' Intervals and tests are the hybrid ones, on the classes' effective sizes under the censoring
-#' weights. `method = "delong"` and `test = "delong"` give the estimate plus or minus `z` standard
-#' errors, as riskRegression and survival do. Markers are compared at each horizon, and p-values are
-#' adjusted within it. [vcov()][tidy.roc] of a comparison has the covariance across horizons too.
+#' Intervals and tests are the [hybrid ones][rustroc-inference], on the classes' effective sizes
+#' under the censoring weights. `method = "delong"` and `test = "delong"` give the estimate plus or
+#' minus `z` standard errors, as riskRegression and survival do. Markers are compared at each
+#' horizon, and p-values are adjusted within it. [vcov()][tidy.roc] of a comparison has the
+#' covariance across horizons too.
 #'
 #' A band covers a marker's true values, or a contrast's, at all of `times` at once. It consists of
 #' the same intervals at a higher level, which follows from the estimates' correlation. It says

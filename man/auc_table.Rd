@@ -63,12 +63,13 @@ one for each, in order or by name.}
 \item{measure}{(character) One or more of \code{"auc"}, \code{"gini"}, \code{"ks"}, \code{"average.precision"} and
 \code{"partial.auc"}, or with a censored outcome \code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
-and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
+sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 
 \item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
+\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
+\code{"exclude"}d.}
 
 \item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
 

@@ -88,12 +88,13 @@ marker, in order or by name.}
 
 \item{measure}{(string) \code{"auc"}, or \code{"harrell"} or \code{"uno"} for a censored outcome's concordance.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
-and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
+sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 
 \item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
+\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
+\code{"exclude"}d.}
 
 \item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
 

@@ -101,9 +101,9 @@ predictors there may be one for each, in order or by name.}
 
 \item{cluster}{(vector) Rows that share a value are not independent.}
 
-\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome: the curve's horizon,
-the event of interest, and whether a competing event makes a \code{"control"} or is \code{"exclude"}d.
-See \link{rustroc-censored}.}
+\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome: the curve's
+horizon, the event of interest, and whether a competing event makes a \code{"control"} or is
+\code{"exclude"}d. See \link{rustroc-censored}.}
 }
 \value{
 A list of class \code{roc}: \code{sensitivities}, \code{specificities} and \code{thresholds}; \code{auc} and \code{ci}

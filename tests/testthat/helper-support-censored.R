@@ -1,7 +1,7 @@
 # The cases of censored outcomes for test-support.R. Cases of the plain study have earlier events.
 
-# A measure of pairs sets `case$power`, the power of the censoring weights. Any other measure is that
-# of the two classes at the horizon, with the censoring weights in the masses.
+# A measure of pairs sets `case$power`, the power of the censoring weights. Any other measure is
+# that of the two classes at the horizon, with the censoring weights in the masses.
 case_censored <- function(case, kinds = 0:1) {
   size <- nrow(case$rows)
   set.seed(18)

@@ -186,6 +186,7 @@ test_that("a horizon without an estimate spoils only its own row", {
     expect_true(all(is.na(found$contrasts[-2, c("estimate", "std.error", "p.value", "band.low")])))
   }
   expect_warning(auc_table(d, formula, times = 4500), class = "rustroc_heavy_weights")
+  expect_warning(auc_table(d, Surv(time, dead) ~ I(a * NA), times = 365), "no row is complete")
   expect_no_warning(auc_table(d, formula, times = c(365, 3650)))
   expect_error(roc(Surv(time, dead) ~ a, d, times = 9000), "no curve at time 9000")
 })
@@ -213,7 +214,6 @@ test_that("bad input is refused with what is supported", {
   expect_error(table(dead ~ a), "'times' is for a censored outcome")
   expect_error(table(dead ~ a, NULL, band = TRUE), "'band' covers the horizons")
   expect_error(table(dead ~ a, NULL, measure = "uno"), "without a censored outcome")
-  expect_error(table(dead, measure = "ks"), "a censored outcome together with")
   expect_error(table(Surv(time, state) ~ a, measure = "uno"), "competing risks together with")
   expect_error(auc_score(survival::Surv(d$time, d$dead), d$a), "is a censored outcome")
   expect_error(multiclass.roc(dead, d), "is a censored outcome")
