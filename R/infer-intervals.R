@@ -32,9 +32,26 @@ estimate_limits <- function(evidence, method, conf.level) {
     delong = list(low = pmax(area - reach, 0), high = pmin(area + reach, 1)),
     logit = logit(),
     score = score(),
-    hybrid = hybrid_limits(evidence, conf.level)
+    hybrid = for_each_distinct(evidence, function(distinct) hybrid_limits(distinct, conf.level))
   )
   lapply(limits, nan_to_na)
+}
+
+#' Small groups can have only so many results, so each is solved once
+#' @param evidence (list) From `new_evidence()`.
+#' @param solve (function) Takes evidence, and gives a list of vectors with a value for each estimate.
+#' @noRd
+for_each_distinct <- function(evidence, solve) {
+  if (length(evidence$estimate) < 1000L) {
+    return(solve(evidence))
+  }
+  # Without a design, the three kinds of size are the same.
+  sizes <- unique(evidence[c("subjects", "independent", "effective")])
+  by_class <- lapply(sizes, function(size) list(size[1L, ], size[2L, ]))
+  columns <- c(evidence[c("estimate", "variance", "df")], unlist(by_class, recursive = FALSE))
+  kinds <- vctrs::vec_group_id(list2DF(stats::setNames(columns, seq_along(columns))))
+  examples <- replace(integer(attr(kinds, "n")), kinds, seq_along(kinds))
+  lapply(solve(slice_evidence(evidence, examples)), `[`, kinds)
 }
 
 #' The numbers of controls and cases for the score interval, which assumes independent subjects

@@ -66,7 +66,7 @@ keep_usable_rows <- function(curve, study) {
       attr(rest, "na.action") <- if (are_missing) structure(unusable, class = "omit")
       curve[[field]] <- rest
     }
-    curve$row.counts <- count_rows(study, joint = TRUE)
+    curve$row.counts <- count_rows(study, joint = TRUE, unusable = unusable)
     if (!is.null(design)) {
       kept <- without_rows(seq_along(study$outcome), unusable)
       design <- c(subset_design(design, kept), list(kept = kept))
@@ -98,7 +98,8 @@ refuse_empty_class <- function(totals, study) {
   cause <- if (empty %in% row_classes(encode_outcome(study$response, study$levels))) {
     "Every row whose outcome is {quoted(study$levels[empty])} lacks a score or has no weight."
   } else {
-    "The outcome holds {quoted(outcome_values(study$response))}, and no {quoted(study$levels[empty])}."
+    "The outcome holds {quoted(outcome_values(study$response))}, and no
+     {quoted(study$levels[empty])}."
   }
   abort("one_class", paste("A curve needs at least one {c('control', 'case')[empty]}.", cause))
 }

@@ -12,10 +12,6 @@ max_classes <- 1000L
 #' @return The `response`, its `levels`, and as `encode_outcome()`.
 #' @noRd
 read_outcome <- function(response, rules, name = "response", score = NULL) {
-  usual <- zero_one_outcome(response, rules)
-  if (!is.null(usual)) {
-    return(usual)
-  }
   labels <- attr(response, "labels", exact = TRUE)
   response <- as_outcome(response, name)
   was_factor <- is.factor(response)

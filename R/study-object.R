@@ -86,7 +86,7 @@ is_usable <- function(study) replace(rep(TRUE, length(study$outcome)), unusable_
 #' @param rows (integer) Some of its rows, ascending.
 #' @noRd
 without_rows <- function(x, rows) {
-  kept <- function() core(rs_without_rows, seq_along(x), rows)
+  kept <- function() sequence(diff(c(0, rows, length(x) + 1)) - 1, from = c(0, rows) + 1)
   if (is.object(x)) {
     return(x[kept()])
   }

@@ -120,27 +120,3 @@ level_numbers <- function(levels) {
 row_classes <- function(coded) {
   match(as.vector(unclass(coded$outcome)), coded$codes, incomparables = NA)
 }
-
-#' `read_outcome()` of a bare vector of 0 and 1, or of `FALSE` and `TRUE`. None of its other steps
-#' applies to those, and on a few hundred rows they take longer than the area does.
-#' @inheritParams read_outcome
-#' @return As `read_outcome()`, or `NULL` for any other outcome.
-#' @noRd
-zero_one_outcome <- function(response, rules) {
-  is_bare <- (is.numeric(response) || is.logical(response)) && is.null(attributes(response))
-  if (!is_bare || !is.null(rules$levels) || length(response) == 0L || length(response) > max_rows) {
-    return(NULL)
-  }
-  if (is.null(rules$trust) || !rules$trust) {
-    values <- core(rs_two_values, response)
-    if (length(values) != 2L || min(values) != 0 || max(values) != 1) {
-      return(NULL)
-    }
-  }
-  levels <- if (rules$choice == "strict") {
-    if (is.logical(response)) c(FALSE, TRUE) else c(0, 1)
-  } else {
-    if (is.logical(response)) c("FALSE", "TRUE") else c("0", "1")
-  }
-  list(response = response, levels = levels, outcome = response, codes = c(0, 1))
-}

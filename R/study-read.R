@@ -66,7 +66,10 @@ study_of_table <- function(
 #' @inheritParams study_of_request
 #' @noRd
 study_of_columns <- function(columns, rules) {
-  # This runs for every small curve of a loop, so it calls a function only where one has work to do.
+  usual <- usual_study(columns, rules)
+  if (!is.null(usual)) {
+    return(usual)
+  }
   response <- columns$response
   scores <- columns$markers
   if (is.array(response) && length(scores) == 1L && is_same_grid(response, scores[[1L]])) {
@@ -85,16 +88,11 @@ study_of_columns <- function(columns, rules) {
     outcome <- read_censored(response, columns$follow_up$time, rules, name)
   }
   rows <- length(outcome$response)
-  is_wide <- !is.null(columns$are_wide) && columns$are_wide
   for (index in seq_along(scores)) {
-    score <- scores[[index]]
-    if (!is_wide && !(is.numeric(score) && is.null(attributes(score)))) {
-      score <- scores[[index]] <- as_score(score, names(scores)[index])
+    if (!isTRUE(columns$are_wide)) {
+      scores[[index]] <- as_score(scores[[index]], names(scores)[index])
     }
-    size <- if (is_wide) nrow(score) else length(score)
-    if (size != rows) {
-      check_length(size, rows, names(scores)[index], name)
-    }
+    check_length(NROW(scores[[index]]), rows, names(scores)[index], name)
   }
   design <- if (length(columns$design) > 0L) as_design(columns$design, rows)
   study <- new_study(outcome, scores, rep(FALSE, length(scores)), design)

@@ -25,8 +25,9 @@ new_row_counts <- function(given, left_out = list()) {
 #' @param joint (flag) Whether a row needs all the markers, or each marker has its own rows.
 #' @param used (numeric or NULL) The rows that an engine used. If that is all of them, no pass over
 #'   the rows is needed.
+#' @param unusable (integer) From `unusable_rows()`.
 #' @noRd
-count_rows <- function(study, joint, used = NULL) {
+count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study)) {
   if (is_adjusted(study)) {
     counts <- count_rows(replace(study, "covariates", list(NULL)), joint, used)
     return(count_unadjusted_rows(counts, study, joint, used))
@@ -44,7 +45,7 @@ count_rows <- function(study, joint, used = NULL) {
   }
   stored_missing <- if (!is.null(study$sparse)) sparse_missing(study) else 0
   # Only the rows that some marker cannot use need a closer look.
-  study <- subset_study(study, unusable_rows(study))
+  study <- subset_study(study, unusable)
   is_missing <- is_missing_outcome(study$response)
   has_class <- !is.na(row_classes(study))
   is_eligible <- has_class & (design_masses(study$design) %||% 1) > 0

@@ -1,14 +1,15 @@
 #' The area as a bare number
 #'
 #' The exact area under the ROC curve, without building the curve: for training loops, resampling,
-#' and screening many markers. It needs about 8 bytes a row beyond its inputs.
+#' and screening many markers. It needs about 8 bytes a row beyond its inputs, or 16 with weights.
 #'
 #' The direction is never guessed. The case is `TRUE`, 1 or a factor's second level, unless `levels`
 #' says otherwise; text other than "0" and "1" or "false" and "true" needs `levels`. Any other outcome
 #' value is an error. Factor levels whose names suggest the reverse order get a warning.
 #'
 #' @param response (vector) The outcome, of any type that [roc()] takes.
-#' @param predictor (vector, matrix or data frame) The score, or a column for each marker.
+#' @param predictor (vector, matrix or data frame) The score, or a column for each marker. A sparse
+#'   matrix from 'Matrix' stays sparse, and takes time only for the scores that are not zero.
 #' @param levels (vector of two, or NULL) The outcome's value for a control and for a case.
 #' @param direction (character) `"<"` if cases score higher, `">"` if lower: one for all markers, or
 #'   one for each, in order or by name.
@@ -35,50 +36,63 @@ auc_score <- function(
   }
   # Training loops call this on a few hundred rows, where even checking a default would show.
   na.rm <- missing(na.rm) || check_flag(na.rm, "na.rm")
-  columns <- if (is.null(dim(predictor))) {
+  is_vector <- is.null(dim(predictor))
+  columns <- if (is_vector) {
     list(response = response, markers = list(predictor = predictor), count = 1L)
   } else {
     marker_columns(response, predictor)
   }
-  reversed <- if (missing(direction)) {
-    rep(FALSE, columns$count)
-  } else {
-    is_reversed(direction, columns$count, columns$labels)
-  }
-  if (!is.null(weights)) {
+  trust <- is.null(weights)
+  if (!trust) {
     columns$design <- list(weights = weights)
   }
-  rules <- list(levels = levels, choice = "strict", trust = is.null(weights))
+  rules <- list(levels = levels, choice = "strict", trust = trust)
   study <- study_of_columns(columns, rules)
-  study$reversed <- reversed
+  if (!is_vector || !missing(direction)) {
+    study$reversed <- is_reversed(direction, columns$count, columns$labels)
+    study$sparse <- columns$sparse
+  }
   found <- measure_rows(study)
-  is_complete <- rules$trust & found$controls + found$cases == length(study$response)
+  is_complete <- trust & found$controls + found$cases == length(study$response)
   # If one marker used every row, every outcome is valid. That saves a pass over them.
-  if (
-    rules$trust && !any(is_complete) && !is.factor(study$response) && !is.character(study$response)
-  ) {
+  if (trust && !any(is_complete) && !is.factor(study$response) && !is.character(study$response)) {
     checked <- study_of_columns(columns, replace(rules, "trust", FALSE))
     if (!identical(checked$outcome, study$outcome)) {
-      found <- measure_rows(replace(checked, "reversed", list(reversed)))
+      study[c("outcome", "codes")] <- checked[c("outcome", "codes")]
+      found <- measure_rows(study)
     }
   }
   areas <- found$value
-  if (anyNA(areas) && is.null(levels) && length(outcome_values(study$response)) < 2L) {
-    refuse_one_class(outcome_values(study$response), "response")
+  if (anyNA(areas) || !na.rm) {
+    areas <- mark_undefined(areas, study, levels, na.rm || all(is_complete))
   }
-  if (!na.rm && !all(is_complete)) {
-    areas[any(is_missing_outcome(study$response)) | has_missing(study$scores)] <- NA
+  if (!is_vector) {
+    names(areas) <- columns$labels
   }
-  if (any(is.nan(areas))) {
-    warn("one_class", "{sum(is.nan(areas))} area{?s} {?is/are} NA: the usable rows lack a class.")
-    areas <- nan_to_na(areas)
-  }
-  names(areas) <- columns$labels
   areas
 }
 
+#' The areas with `NA` where a class is empty, or where a missing value may not be dropped
+#' @param areas (numeric) From the core.
+#' @param study (list) Their study.
+#' @inheritParams auc_score
+#' @noRd
+mark_undefined <- function(areas, study, levels, na.rm) {
+  if (anyNA(areas) && is.null(levels) && length(outcome_values(study$response)) < 2L) {
+    refuse_one_class(outcome_values(study$response), "response")
+  }
+  if (!na.rm) {
+    areas[any(is_missing_outcome(study$response)) | has_missing(study)] <- NA
+  }
+  if (any(is.nan(areas))) {
+    warn("one_class", "{sum(is.nan(areas))} area{?s} {?is/are} NA: the usable rows lack a class.")
+  }
+  nan_to_na(areas)
+}
+
 #' @param response,predictor (any) As the user gave them.
-#' @return As for `study_of_columns()`, with the markers' `count` and `labels`.
+#' @return As for `study_of_columns()`, with the markers' `count` and `labels`, and perhaps the
+#'   `sparse` matrix that holds them.
 #' @noRd
 marker_columns <- function(response, predictor) {
   is_table <- length(dim(predictor)) == 2L &&
@@ -90,6 +104,12 @@ marker_columns <- function(response, predictor) {
   if (ncol(predictor) == 0L) {
     abort("shape", "'predictor' has no columns.")
   }
+  shape <- list(count = ncol(predictor), labels = colnames(predictor))
+  if (is_sparse(predictor)) {
+    # As in study-matrix.R, one score of zeros stands in for the matrix while the rest is read.
+    markers <- list(predictor = numeric(nrow(predictor)))
+    return(c(list(response = response, markers = markers, sparse = sparse_parts(predictor)), shape))
+  }
   is_plain <- !is.object(predictor) && (is.numeric(predictor) || is.logical(predictor))
   markers <- if (is_plain) {
     list(predictor = predictor)
@@ -99,17 +119,16 @@ marker_columns <- function(response, predictor) {
     columns <- lapply(seq_len(ncol(predictor)), function(column) predictor[, column])
     stats::setNames(columns, rep("predictor", length(columns)))
   }
-  list(
-    response = response,
-    markers = markers,
-    are_wide = is_plain,
-    count = ncol(predictor),
-    labels = colnames(predictor)
-  )
+  c(list(response = response, markers = markers, are_wide = is_plain), shape)
 }
 
-#' @param scores (list) A study's scores.
+#' For each marker, whether any score is missing
+#' @param study (list) A study.
 #' @noRd
-has_missing <- function(scores) {
-  unlist(lapply(scores, function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else anyNA(x)))
+has_missing <- function(study) {
+  if (!is.null(study$sparse)) {
+    columns <- findInterval(which(is.na(study$sparse$values)) - 1L, study$sparse$starts)
+    return(seq_along(study$reversed) %in% columns)
+  }
+  unlist(lapply(study$scores, function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else anyNA(x)))
 }

@@ -17,7 +17,8 @@ auc_score(
 \arguments{
 \item{response}{(vector) The outcome, of any type that \code{\link[=roc]{roc()}} takes.}
 
-\item{predictor}{(vector, matrix or data frame) The score, or a column for each marker.}
+\item{predictor}{(vector, matrix or data frame) The score, or a column for each marker. A sparse
+matrix from 'Matrix' stays sparse, and takes time only for the scores that are not zero.}
 
 \item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
 
@@ -36,7 +37,7 @@ marker's complete rows lack a class.
 }
 \description{
 The exact area under the ROC curve, without building the curve: for training loops, resampling,
-and screening many markers. It needs about 8 bytes a row beyond its inputs.
+and screening many markers. It needs about 8 bytes a row beyond its inputs, or 16 with weights.
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}

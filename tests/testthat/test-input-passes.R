@@ -22,11 +22,52 @@ test_that("rows are left out as negative subscripts do", {
   }
 })
 
-test_that("a bare outcome of 0 and 1 is read like any other", {
-  for (response in list(c(1, 0, NA), c(0L, 1L), c(TRUE, FALSE))) {
+test_that("the usual input gives the study that reading it would", {
+  for (response in list(c(1, 0, NA), c(0L, 1L, 1L), c(TRUE, FALSE, FALSE))) {
     for (choice in c("first", "strict", "all")) {
-      named <- read_outcome(stats::setNames(response, seq_along(response)), list(choice = choice))
-      expect_identical(read_outcome(response, list(choice = choice)), lapply(named, unname))
+      columns <- list(response = response, markers = list(predictor = c(2, NA, 1)))
+      read <- study_of_columns(c(columns, list(design = list())), list(choice = choice))
+      expect_identical(usual_study(columns, list(choice = choice)), compact(read))
     }
   }
+})
+
+test_that("a sparse matrix gives the areas of the dense one, and is never made dense", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(1)
+  y <- c(NA, rep(0:1, 20))
+  dense <- cbind(
+    matrix(sample(c(0, 0, 0, -1, 2, 3), 41 * 3, TRUE), 41),
+    0,
+    rnorm(41),
+    c(1, NA, NA, 5, rep(0, 37))
+  )
+  colnames(dense) <- letters[1:6]
+  sparse <- Matrix::Matrix(dense, sparse = TRUE)
+  direction <- rep(c("<", ">"), 3)
+  # The heavy rows of the last lack a score, so subtracting them would lose the zeros.
+  for (weights in list(NULL, runif(41), c(1, 1e30, 1e30, runif(38)))) {
+    expected <- auc_score(y, dense, direction = direction, weights = weights)
+    expect_equal(auc_score(y, sparse, direction = direction, weights = weights), expected)
+  }
+  expect_identical(
+    auc_score(y[-1L], sparse[-1L, ], na.rm = FALSE),
+    auc_score(y[-1L], dense[-1L, ], na.rm = FALSE)
+  )
+  expect_identical(auc_score(y, methods::as(sparse, "TsparseMatrix")), auc_score(y, dense))
+  expect_identical(auc_score(y, sparse > 0), auc_score(y, dense > 0))
+  expect_error(auc_score(y[-1L], sparse), class = "rustroc_length")
+  # This would take 80 GB.
+  huge <- Matrix::sparseMatrix(i = 2, j = 1, x = 1, dims = c(1e5, 1e5))
+  expect_equal(auc_score(rep(0:1, 5e4), huge)[1:2], c(0.5 + 1e-5, 0.5))
+})
+
+test_that("many small groups get the intervals that each gets in a smaller table", {
+  data <- withr::with_seed(1, data.frame(y = rbinom(9600, 1, 0.5), x = sample(5, 9600, TRUE)))
+  data$g <- rep(1:1200, each = 8)
+  limits <- function(rows) {
+    table <- suppressWarnings(auc_table(data[rows, ], y ~ x, by = "g"))
+    cbind(table$conf.low, table$conf.high)
+  }
+  expect_identical(limits(1:9600), rbind(limits(1:4800), limits(4801:9600)))
 })

@@ -19,8 +19,12 @@ use rustroc_core::study::sample::Column;
 fn rs_values(study: Value, measure: Value, job: Value) -> Robj {
     run(job, |executor| {
         let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
-        let (markers, masses) = (read::markers(study, labels)?, read::design(study)?.masses()?);
-        let found = summarise_markers(&*measure, &markers, masses.as_deref(), executor)?;
+        let found = if study.field("sparse").len() > 0 {
+            sparse::summarise(study, &*measure, executor)?
+        } else {
+            let (markers, masses) = (read::markers(study, labels)?, read::design(study)?.masses()?);
+            summarise_markers(&*measure, &markers, masses.as_deref(), executor)?
+        };
         write::list(&[
             ("value", write::each(&found, |summary| summary.value)?),
             ("controls", write::each(&found, |summary| summary.totals[0])?),

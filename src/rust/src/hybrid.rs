@@ -23,7 +23,7 @@ fn rs_null_variances(evidence: Value, truths: Value, job: Value) -> Robj {
 // variances there. `critical` holds `z`, and a `t` for each result.
 #[extendr]
 fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, job: Value) -> Robj {
-    run(job, |_| {
+    run(job, |executor| {
         let (estimates, null) = (read_estimates(evidence)?, null.optional(Value::number)?);
         let (quantiles, z) = (critical.field("t").reals()?, critical.field("z").number()?);
         let (size, count) = (estimates.len(), quantiles.len());
@@ -34,8 +34,10 @@ fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, jo
         if weights.is_none() && count != size {
             return Err(Error::LengthMismatch);
         }
-        let (mut used, mut terms, mut among_used) = (Vec::new(), Vec::new(), Vec::new());
-        let found = memory::try_collect(quantiles.iter().enumerate().map(|(at, &t)| {
+        // An interval takes about as long as ranking this many rows.
+        let executor = executor.for_rows(count.saturating_mul(500));
+        let found = executor.map(quantiles.iter().enumerate(), |scratch, (at, &t)| {
+            let (used, terms, among_used): &mut (Vec<usize>, Vec<Term>, Vec<f64>) = scratch;
             let weight = |column: usize| weights.map_or(1.0, |all| all[column * count + at]);
             let columns = if weights.is_some() { 0..size } else { at..at + 1 };
             used.clear();
@@ -49,11 +51,11 @@ fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, jo
             }
             let pairing = correlations
                 .and(variances)
-                .map(|all| Pairing { correlations: &among_used, variance: all[at] });
-            let contrast = Contrast { terms: &terms, pairing };
+                .map(|all| Pairing { correlations: among_used, variance: all[at] });
+            let contrast = Contrast { terms, pairing };
             let at_null = null.map(|null| contrast.variances_at(null));
             Ok((contrast.limits(Critical { t, z }, null), at_null.unwrap_or_default()))
-        }))?;
+        })?;
         write::list(&[
             ("low", write::each(&found, |&([low, _], _)| low)?),
             ("high", write::each(&found, |&([_, high], _)| high)?),

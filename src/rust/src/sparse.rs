@@ -5,7 +5,8 @@ use crate::value::Value;
 use rustroc_core::error::Result;
 use rustroc_core::inference::covariance::Estimates;
 use rustroc_core::inference::sparse::{estimate_columns, Kinds};
-use rustroc_core::measure::Measure;
+use rustroc_core::measure::sparse::summarise_sparse;
+use rustroc_core::measure::{Measure, Summary};
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::study::sample::Outcome;
 use rustroc_core::study::sparse::Sparse;
@@ -37,4 +38,11 @@ pub fn estimate(study: Value, measure: &dyn Measure, executor: Executor) -> Resu
     };
     let reversed = study.field("reversed").integers()?;
     estimate_columns(measure, matrix(sparse)?, reversed, kinds, executor)
+}
+
+/// The bare value of each marker of a study whose `sparse` is from `sparse_parts()`.
+pub fn summarise(study: Value, measure: &dyn Measure, executor: Executor) -> Result<Vec<Summary>> {
+    let (matrix, outcome) = (matrix(study.field("sparse"))?, read::two_classes(study)?);
+    let (reversed, masses) = (study.field("reversed").integers()?, read::design(study)?.masses()?);
+    summarise_sparse(measure, matrix, outcome, reversed, masses.as_deref(), executor)
 }

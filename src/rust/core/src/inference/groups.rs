@@ -1,6 +1,7 @@
 //! The one group driver: any measure, for each set of markers within each group of rows.
 
 use crate::error::{same_length, Result};
+use crate::inference::covariance::small_group::{estimate_small_group, MAX_SMALL_ROWS};
 use crate::inference::covariance::{estimate, Estimates};
 use crate::measure::Measure;
 use crate::runtime::executor::Executor;
@@ -19,7 +20,8 @@ pub fn estimate_by_group(
     groups: Option<&Groups>,
     executor: Executor,
 ) -> Result<Vec<Estimates>> {
-    for_each_set(sets, design, groups, executor, |markers, design, executor| {
+    let small: Option<SmallKernel<_>> = measure.is_area().then_some(estimate_small_group);
+    drive(sets, design, groups, executor, small, |markers, design, executor| {
         estimate(measure, markers, design, executor)
     })
 }
@@ -30,6 +32,20 @@ pub fn for_each_set<T: Default + Send>(
     design: Design,
     groups: Option<&Groups>,
     executor: Executor,
+    work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    drive(sets, design, groups, executor, None, work)
+}
+
+/// Does the same work on one marker in a small group of independent rows, without copying them.
+type SmallKernel<T> = fn(&Sample, &[Class], Design, &[u32], Executor) -> T;
+
+fn drive<T: Default + Send>(
+    sets: &[&[Sample]],
+    design: Design,
+    groups: Option<&Groups>,
+    executor: Executor,
+    small: Option<SmallKernel<T>>,
     work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let first = sets.first().and_then(|set| set.first());
@@ -43,8 +59,13 @@ pub fn for_each_set<T: Default + Send>(
     let design = design.check(rows)?;
     let all_classes = outcome.classes()?;
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
+    let has_two_classes = matches!(outcome, Outcome::Coded(..) | Outcome::Classes(_));
+    let small = small.filter(|_| has_two_classes && design.clusters.is_none());
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), sets[problem % sets.len()]);
+        if let (Some(small), [marker], ..=MAX_SMALL_ROWS) = (small, set, rows.len()) {
+            return Ok(small(marker, &all_classes, design, rows, executor));
+        }
         with_rows(rows, outcome, &all_classes, design, |outcome, design| {
             let scores = memory::try_collect(
                 set.iter().map(|marker| gather(rows, |row| marker.score(row))),

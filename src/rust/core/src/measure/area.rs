@@ -26,6 +26,10 @@ impl Measure for Area {
         Ok(curve.area())
     }
 
+    fn is_area(&self) -> bool {
+        true
+    }
+
     /// The share of the other class that a row is rightly ordered against, less the area.
     fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>> {
         let (area, totals) = (tally.area(), tally.totals());

@@ -16,6 +16,7 @@ pub mod partial_area;
 pub mod rates;
 pub mod replicate;
 pub mod several;
+pub mod sparse;
 
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
@@ -51,6 +52,11 @@ pub trait Measure: Sync {
     /// Whether the measure reads no scores, and is the same if the controls between two
     /// neighbouring cases are tied. With rare cases that makes the tally far shorter.
     fn merges_controls(&self) -> bool {
+        false
+    }
+
+    /// Whether this is the plain area, for which small groups have a kernel of their own.
+    fn is_area(&self) -> bool {
         false
     }
 

@@ -1,5 +1,8 @@
 //! The distinct scores in ascending order, with how much of each class they have.
 
+// Only a closure is sure to be inlined where `vectorised` grants its instructions.
+#![allow(clippy::redundant_closure)]
+
 use crate::error::Result;
 use crate::rank::few::{Few, MAX_FEW_ROWS};
 use crate::rank::key::{key_of, score_of, Key};
@@ -150,8 +153,8 @@ fn weigh_bucket(
     let (ranks, mut scratch) = (table.load(&bucket.blocks, instructions)?, [0; BLOCK]);
     // Tied keys share a rank, which leaves gaps to close.
     scores.fill(f64::NAN);
-    for class in 0..2 {
-        for (block, masses) in bucket.blocks[class].iter().zip(&bucket.masses[class]) {
+    for (class, blocks) in bucket.blocks.iter().enumerate() {
+        for (block, masses) in blocks.iter().zip(&bucket.masses[class]) {
             let rows = ranks.below(block, &mut scratch).iter().zip(block.iter().zip(*masses));
             for (&rank, (&key, &mass)) in rows {
                 scores[rank as usize] = score_of(key);

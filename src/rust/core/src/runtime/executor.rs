@@ -12,6 +12,9 @@ use std::thread;
 /// Below this many rows, starting a thread costs more than it saves.
 const MIN_ROWS_PER_THREAD: usize = 1 << 14;
 
+/// Problems with fewer rows than this share a task.
+const ROWS_PER_SHARED_TASK: usize = 1 << 11;
+
 /// Called between tasks, on the calling thread only, with the share of tasks handed out.
 /// Returning `false` ends the work with [`Error::Interrupted`].
 pub type Watcher<'a> = &'a dyn Fn(f64) -> bool;
@@ -121,8 +124,21 @@ impl<'a> Executor<'a> {
         }
         let vectors = self.vectors;
         let alone = || Executor { threads: 1, vectors, watcher: None };
-        self.for_rows(count.saturating_mul(rows))
-            .map(0..count, |(): &mut (), problem| solve(problem, alone()))
+        // Handing out a task takes as long as a tiny problem does, so those go out several at once.
+        let per_task = (ROWS_PER_SHARED_TASK / rows.max(1)).min(count / (8 * self.threads)).max(1);
+        let mut outputs = memory::collect((0..count).map(|_| Output::default()))?;
+        let tasks = outputs.chunks_mut(per_task).enumerate();
+        self.for_rows(count.saturating_mul(rows)).for_each(
+            tasks,
+            |(): &mut (), (task, outputs)| {
+                for (problem, output) in (task * per_task..).zip(outputs) {
+                    *output = solve(problem, alone())?;
+                    headroom::check()?;
+                }
+                Ok(())
+            },
+        )?;
+        Ok(outputs)
     }
 }
 

@@ -82,7 +82,7 @@ fn are_masses(column: &[f64]) -> bool {
     vectorised(
         true,
         #[inline(always)]
-        |_| column.iter().fold(true, |all, &mass| all & (mass >= 0.0) & (mass < f64::INFINITY)),
+        |_| column.iter().fold(true, |all, &mass| all & (mass >= 0.0) & mass.is_finite()),
     )
 }
 

@@ -10,6 +10,7 @@ pub mod censored;
 mod cross_products;
 pub mod effective_size;
 mod gather;
+pub(super) mod small_group;
 pub mod strata;
 pub mod terms;
 
@@ -66,6 +67,15 @@ pub struct Sums {
     pub by_cluster: Option<(Products, f64)>,
 }
 
+/// The small-sample factor of a sum over `count` independent terms.
+fn correction(count: f64) -> f64 {
+    if count > 1.0 {
+        count / (count - 1.0)
+    } else {
+        f64::NAN
+    }
+}
+
 impl Sums {
     /// The covariances, as `products`, and the variances of differences, as `distances`.
     ///
@@ -73,7 +83,6 @@ impl Sums {
     /// clusters. For two classes, `f0 A^2 + f1 B^2 + 2 f A B` is computed as the three squares
     /// `(f0 - f) A^2 + (f1 - f) B^2 + f (A + B)^2`.
     pub fn covariance(self) -> Result<Products> {
-        let correction = |count: f64| if count > 1.0 { count / (count - 1.0) } else { f64::NAN };
         let shared = self.by_cluster.as_ref().map_or(0.0, |(_, count)| correction(*count));
         // An average over many classes can do without one of them.
         let may_be_empty = self.by_class.len() > 2;

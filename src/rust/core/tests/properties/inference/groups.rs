@@ -1,4 +1,6 @@
-use crate::data::{executors, positive_weights, samples, select, serial, Data};
+use crate::data::{
+    exact_masses, executors, positive_weights, samples, select, serial, small_shapes, Data,
+};
 use crate::inference::covariance::flatten;
 use crate::reference::assert_same;
 use fastrand::Rng;
@@ -48,6 +50,33 @@ fn each_group_gets_the_estimate_of_its_own_rows() {
                 estimate_by_group(&Area, &[&all[..1], &all], design, Some(&groups), executor)
                     .unwrap();
             assert_same(&found.iter().flat_map(flatten).collect::<Vec<_>>(), &expected, "groups");
+        }
+    }
+}
+
+#[test]
+fn small_groups_agree_with_the_covariance_routine() {
+    let mut rng = Rng::with_seed(51);
+    let sizes = (0..=66).flat_map(|rows| [rows; 3]).map(|rows| {
+        let mut data = Data::informative(&mut rng, 70, [3, 12, 1 << 30][rows % 3]);
+        data.scores[5] = f64::NAN;
+        data.select(&(0..rows).collect::<Vec<_>>())
+    });
+    for data in small_shapes().filter(|data| data.rows() <= 40).chain(sizes.collect::<Vec<_>>()) {
+        let groups = Groups::new(&vec![1; data.rows()], 1).unwrap();
+        let counts: Vec<f64> = (0..data.rows()).map(|_| f64::from(rng.u8(..3))).collect();
+        let scale = [1e-200, 1.0, 1e200][rng.usize(..3)];
+        let weights: Vec<f64> = exact_masses(data.rows()).iter().map(|mass| mass * scale).collect();
+        for counts in [None, Some(&counts[..])] {
+            for weights in [None, Some(&weights[..])] {
+                let (design, set) = (Design { counts, weights, clusters: None }, [data.sample()]);
+                let found = estimate_by_group(&Area, &[&set], design, Some(&groups), serial());
+                let expected = flatten(&estimate(&Area, &set, design, serial()).unwrap());
+                for (found, expected) in flatten(&found.unwrap()[0]).into_iter().zip(expected) {
+                    let is_close = (found - expected).abs() <= 1e-13 * expected.max(1e-3);
+                    assert!(is_close || (found.is_nan() && expected.is_nan()), "{}", data.name);
+                }
+            }
         }
     }
 }
