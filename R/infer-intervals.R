@@ -39,7 +39,7 @@ estimate_limits <- function(evidence, method, conf.level) {
 
 #' Small groups can have only so many results, so each is solved once
 #' @param evidence (list) From `new_evidence()`.
-#' @param solve (function) Takes evidence, and gives a list of vectors with a value for each estimate.
+#' @param solve (function) Takes evidence, and gives vectors with a value for each estimate.
 #' @noRd
 for_each_distinct <- function(evidence, solve) {
   if (length(evidence$estimate) < 1000L) {

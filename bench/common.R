@@ -5,13 +5,14 @@
 #' Runs follow each other, so the mean includes the garbage collection that they cause.
 #' @param work (function) Takes no arguments.
 #' @param budget (number) Seconds after which no further run starts.
-seconds <- function(work, budget = 2) {
+#' @param clock (function) Gives the time in seconds.
+seconds <- function(work, budget = 2, clock = \() as.numeric(Sys.time())) {
   times <- numeric()
   gc()
   while (length(times) < 50L && sum(times) < budget) {
-    start <- Sys.time()
+    start <- clock()
     work()
-    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+    times <- c(times, clock() - start)
   }
   mean(times)
 }

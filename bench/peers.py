@@ -12,7 +12,7 @@ import scors
 import sklearn.metrics
 
 
-def seconds(work: Callable[[], float], budget: float = 2.0) -> float:
+def seconds(work: Callable[[], float], budget: float = 1.0) -> float:
     times: list[float] = []
     while len(times) < 50 and sum(times) < budget:
         start = time.perf_counter()

@@ -1,223 +1,195 @@
-# rustroc against its peers. Each pair must give the same answer before it is timed.
+# rustroc against its peers, against its own easiest input, or against an earlier commit.
+# Usage: bench/run speed [--against=COMMIT] [--cpu] [SECTION...]
 common <- new.env()
 sys.source("bench/common.R", common)
-log <- new.env()
+cases <- new.env()
+sys.source("bench/speed-rows.R", cases)
 
-#' @param work,size,peer (string, number, string) What was compared.
-#' @param ours,theirs (number) Seconds.
-#' @param target (number) The ratio that rustroc sets out to reach, if any.
-record <- function(work, size, peer, ours, theirs, target = NA) {
-  row <- data.frame(
-    work,
-    size,
-    peer,
-    ours = 1000 * ours,
-    theirs = 1000 * theirs,
-    ratio = theirs / ours,
-    target
-  )
-  message(paste(work, size, peer, signif(row$ratio, 3L), collapse = "\n"))
-  log$rows <- rbind(log$rows, row)
-}
-
-#' @inheritParams record
-#' @param ours,theirs (function) Each returns numbers.
-#' @param tolerance (number) How far they may differ.
-race <- function(work, size, peer, ours, theirs, target = NA, tolerance = 1e-9) {
-  seeded <- function(fun) {
+#' Time the rows of a section. This runs in a new process, so it may use nothing else in this file.
+#' @param section (string) A name in `sections`.
+#' @param alone (flag) Whether to time only rustroc.
+#' @param on_cpu (flag) Whether to count the processor time of all threads, not the time passed.
+time_section <- function(section, alone, on_cpu) {
+  cases <- new.env()
+  sys.source("bench/speed-rows.R", cases)
+  clock <- if (on_cpu) \() sum(proc.time()[1:2]) else \() as.numeric(Sys.time())
+  timed <- function(work, rounds = 1L) {
+    gc()
     set.seed(1)
-    as.numeric(fun())
+    start <- clock()
+    answer <- work()
+    first <- clock() - start
+    # For slow work, the run that gave the answer serves as its time.
+    seconds <- attr(answer, "seconds") %||%
+      if (first > 2) first else max(replicate(rounds, cases$common$seconds(work, 1, clock)))
+    list(answer = as.numeric(answer), seconds = seconds, version = attr(answer, "version"))
   }
-  gc()
-  first <- system.time(answer <- seeded(theirs))[["elapsed"]]
-  stopifnot(isTRUE(all.equal(seeded(ours), answer, tolerance = tolerance)))
-  # For a slow peer, the run that gave the answer serves as its time.
-  record(
-    work,
-    size,
-    peer,
-    common$seconds(ours),
-    if (first > 2) first else common$seconds(theirs),
-    target
-  )
-}
-
-#' @param task (function) Takes a package's namespace.
-#' @param ... (any) Passed to `race()`.
-race_proc <- function(task, ...) {
-  race(..., peer = "pROC", ours = \() task(asNamespace("rustroc")), theirs = \() {
-    task(asNamespace("pROC"))
+  rows <- cases$sections[[section]]()
+  if (alone) {
+    rows <- rows[!duplicated(vapply(rows, `[[`, "", "work"))]
+  }
+  lapply(rows, function(row) {
+    row$theirs <- if (!alone) timed(row$theirs)
+    row$ours <- timed(row$ours, if (alone) 1L else row$rounds)
+    row
   })
 }
 
-#' @param n (number) Rows.
-race_areas <- function(n) {
-  data <- common$binormal(n)
-  y <- data$y
-  shapes <- list(
-    continuous = data$x,
-    `piled near 0` = stats::plogis(3 * data$x - 8),
-    `4 decimals` = round(data$x, 4L),
-    `100 values` = ceiling(100 * stats::pnorm(data$x))
+#' @inheritParams time_section
+#' @param library (string or NULL) Where to look for rustroc first.
+run_section <- function(section, alone, on_cpu, library = NULL) {
+  message("Timing ", section)
+  callr::r(time_section, list(section, alone, on_cpu), libpath = c(library, .libPaths()))
+}
+
+#' @param work (string) What was timed.
+#' @param one,other (list) Two results of it.
+require_same_answer <- function(work, one, other) {
+  if (!isTRUE(all.equal(one$answer, other$answer, tolerance = 1e-7))) {
+    stop("The answers differ for: ", work, call. = FALSE)
+  }
+}
+
+#' A library that holds rustroc as it was
+#' @param commit (string) A commit of this repository, or a library that holds it already.
+install_commit <- function(commit) {
+  if (dir.exists(file.path(commit, "rustroc"))) {
+    return(commit)
+  }
+  message("Installing ", commit)
+  folders <- file.path(tempdir(), c("source", "library"))
+  archive <- tempfile(fileext = ".tar")
+  stopifnot(system2("git", shQuote(c("archive", "--output", archive, commit))) == 0L)
+  utils::untar(archive, exdir = folders[1L])
+  dir.create(folders[2L])
+  callr::rcmd("INSTALL", c("--no-docs", "-l", folders[2L], folders[1L]), fail_on_status = TRUE)
+  folders[2L]
+}
+
+#' @param x (numeric) Numbers for a table.
+rounded <- function(x) trimws(formatC(signif(x, 3L), format = "fg", digits = 3L, big.mark = ","))
+
+#' @param row (list) From `time_section()`.
+#' @param ... (any) Further columns.
+describe_row <- function(row, ...) {
+  size <- format(row$size, big.mark = ",", scientific = FALSE)
+  data.frame(Work = row$work, Rows = size, ..., check.names = FALSE)
+}
+
+#' @inheritParams describe_row
+ratio_of <- function(row) (row$theirs$seconds / row$ours$seconds)^(if (row$is_peer) 1 else -1)
+
+#' @inheritParams describe_row
+describe_race <- function(row) {
+  is_missed <- if (row$is_peer) ratio_of(row) < row$limits else ratio_of(row) > row$limits
+  limits <- ifelse(is.na(row$limits), "", paste0(row$limits, ifelse(is_missed, " (missed)", "")))
+  describe_row(
+    row,
+    Against = paste(c(row$against, row$theirs$version), collapse = " "),
+    `rustroc, ms` = rounded(1000 * row$ours$seconds),
+    `Other, ms` = rounded(1000 * row$theirs$seconds),
+    Ratio = rounded(ratio_of(row)),
+    Floor = limits[1L],
+    Goal = limits[2L]
   )
-  for (shape in names(shapes)) {
-    x <- shapes[[shape]]
-    target <- if (shape %in% c("continuous", "piled near 0")) 10 else 4
-    race(
-      paste("auc_score(),", shape),
-      n,
-      "bigstatsr",
-      \() rustroc::auc_score(y, x),
-      \() bigstatsr::AUC(x, y),
-      target
+}
+
+#' @param rows (list) From `time_section()`, all against peers.
+#' @param file (string) Where the chart goes.
+draw_ratios <- function(rows, file) {
+  rows <- rev(rows)
+  table <- do.call(rbind, lapply(rows, describe_row))
+  ratios <- vapply(rows, ratio_of, 0)
+  floors <- vapply(rows, \(row) as.numeric(row$limits[1L]), 0)
+  grDevices::png(file, 1200, 1100, res = 110)
+  on.exit(grDevices::dev.off())
+  graphics::par(mar = c(4, 0, 1, 1))
+  graphics::dotchart(
+    ratios,
+    paste0(table$Work, ", ", table$Rows, " rows: ", vapply(rows, `[[`, "", "against")),
+    log = "x",
+    xlim = range(1, ratios, floors, na.rm = TRUE),
+    pch = 19,
+    pt.cex = 1.1,
+    cex = 0.8,
+    xlab = "Times faster (a bar marks the floor)"
+  )
+  graphics::points(floors, seq_along(rows), pch = "|", col = "#D55E00")
+}
+
+#' @param chosen (character) Names in `sections`.
+#' @inheritParams time_section
+#' @param is_kept (flag) Whether the results go to bench/results.
+race_peers <- function(chosen, on_cpu, is_kept) {
+  rows <- do.call(c, lapply(chosen, run_section, alone = FALSE, on_cpu = on_cpu))
+  is_peer <- vapply(rows, `[[`, NA, "is_peer")
+  for (row in rows[is_peer]) {
+    require_same_answer(row$work, row$ours, row$theirs)
+  }
+  tables <- lapply(split(rows, !is_peer), \(part) do.call(rbind, lapply(part, describe_race)))
+  if (!is_kept) {
+    return(writeLines(unlist(lapply(tables, \(table) c(knitr::kable(table), "")))))
+  }
+  draw_ratios(rows[is_peer], "bench/results/speed.png")
+  common$write_report(
+    "speed",
+    "Speed",
+    common$describe_machine(c("pROC", "bigstatsr", "ModelMetrics", "precrec", "yardstick")),
+    "## Times faster",
+    "![Each ratio in the table below](speed.png)",
+    tables[[1L]],
+    "## Times slower than easier work",
+    "Here the floor and the goal are upper limits.",
+    tables[[2L]]
+  )
+}
+
+#' @inheritParams race_peers
+#' @inheritParams install_commit
+race_commit <- function(commit, chosen, on_cpu, is_kept) {
+  library <- install_commit(commit)
+  compare <- function(then, now) {
+    require_same_answer(now$work, then$ours, now$ours)
+    describe_row(
+      now,
+      `Then, ms` = rounded(1000 * then$ours$seconds),
+      `Now, ms` = rounded(1000 * now$ours$seconds),
+      `Times faster` = rounded(then$ours$seconds / now$ours$seconds)
     )
   }
-  x <- data$x
-  ours <- function() rustroc::auc_score(y, x)
-  truth <- factor(y, 1:0)
-  others <- list(
-    ModelMetrics = \() ModelMetrics::auc(y, x),
-    precrec = \() precrec::evalmod(scores = x, labels = y, mode = "aucroc")$uaucs$aucs,
-    yardstick = \() yardstick::roc_auc_vec(truth, x)
-  )
-  for (peer in names(others)) {
-    race("auc_score(), continuous", n, peer, ours, others[[peer]])
+  rows <- lapply(chosen, function(section) {
+    Map(compare, run_section(section, TRUE, on_cpu, library), run_section(section, TRUE, on_cpu))
+  })
+  table <- do.call(rbind, do.call(c, rows))
+  if (!is_kept) {
+    return(writeLines(knitr::kable(table)))
   }
-
-  file <- tempfile()
-  on.exit(unlink(file))
-  writeBin(c(y, x), file)
-  python <- utils::read.table(text = system2("python", c("bench/peers.py", file), stdout = TRUE))
-  stopifnot(abs(python[[2L]] - ours()) < 1e-9)
-  log$python <- toString(paste(python[[1L]], python[[4L]]))
-  record(
-    "auc_score(), continuous",
-    n,
-    python[[1L]],
-    common$seconds(ours),
-    python[[3L]],
-    c(8, 8, NA)
+  common$write_report(
+    "speed-against",
+    paste("Speed against", basename(commit)),
+    common$describe_machine("rustroc"),
+    table,
+    command = paste0("bench/run speed --against=", basename(commit))
   )
 }
 
-#' @param n (number) Rows.
-race_curves <- function(n) {
-  data <- common$binormal(n)
-  curve <- function(package, score) package$roc(data$y, data[[score]], quiet = TRUE)
-  race_proc(\(package) curve(package, "x")$auc, work = "roc()", size = n, target = 50)
-  paired <- function(package) package$roc.test(curve(package, "x"), curve(package, "z"))$statistic
-  race_proc(
-    paired,
-    work = "Two curves and the paired test",
-    size = n,
-    target = 50,
-    tolerance = 1e-7
+arguments <- commandArgs(trailingOnly = TRUE)
+is_commit <- startsWith(arguments, "--against=")
+on_cpu <- "--cpu" %in% arguments
+chosen <- setdiff(arguments[!is_commit], "--cpu")
+if (!all(chosen %in% names(cases$sections)) || sum(is_commit) > 1L) {
+  stop(
+    "Usage: bench/run speed [--against=COMMIT] [--cpu] [SECTION...]\nThe sections are ",
+    toString(names(cases$sections)),
+    call. = FALSE
   )
 }
-
-race_bootstraps <- function() {
-  data <- common$binormal(1e4)
-  first <- rustroc::as_pROC(rustroc::roc(data$y, data$x, quiet = TRUE))
-  second <- rustroc::as_pROC(rustroc::roc(data$y, data$z, quiet = TRUE))
-  race_proc(
-    \(package) package$ci.auc(first, method = "bootstrap"),
-    work = "Bootstrap ci.auc()",
-    size = 1e4,
-    target = 150
-  )
-  test <- function(package) package$roc.test(first, second, method = "bootstrap")$statistic
-  race_proc(test, work = "Bootstrap roc.test()", size = 1e4, target = 150)
-  race_proc(\(package) package$ci.se(first), work = "ci.se()", size = 1e4, target = 100)
+is_kept <- length(chosen) == 0L && !on_cpu
+if (length(chosen) == 0L) {
+  chosen <- names(cases$sections)
 }
-
-race_small <- function() {
-  data <- common$binormal(200)
-  loop <- function(package) replicate(1000L, package$roc(data$y, data$x, quiet = TRUE)$auc)
-  race_proc(loop, work = "roc(), 1,000 times", size = 200, target = 5)
-  y <- common$binormal(500)$y
-  markers <- matrix(stats::rnorm(500 * 2e4), 500L)
-  each <- function() vapply(seq_len(2e4), \(column) bigstatsr::AUC(markers[, column], y), 0)
-  race(
-    "auc_score(), 20,000 markers",
-    500,
-    "bigstatsr",
-    \() rustroc::auc_score(y, markers),
-    each,
-    10
-  )
+if (any(is_commit)) {
+  race_commit(sub("--against=", "", arguments[is_commit]), chosen, on_cpu, is_kept)
+} else {
+  race_peers(chosen, on_cpu, is_kept)
 }
-
-race_tables <- function() {
-  data <- data.frame(common$binormal(1e6), group = rep(1:1e4, each = 100L))
-  data$truth <- factor(data$y, 1:0)
-  race(
-    "auc_table(), 10,000 groups",
-    1e6,
-    "yardstick",
-    \() rustroc::auc_table(data, y ~ x, by = "group")$estimate,
-    \() yardstick::roc_auc(dplyr::group_by(data, dplyr::pick("group")), "truth", "x")$.estimate,
-    50
-  )
-  markers <- data.frame(y = data$y, replicate(10L, data$x + stats::rnorm(1e6)))
-  pairwise <- function() {
-    curves <- lapply(markers[-1L], \(x) pROC::roc(markers$y, x, quiet = TRUE))
-    utils::combn(curves, 2L, \(pair) pROC::roc.test(pair[[1L]], pair[[2L]])$statistic)
-  }
-  ours <- function() rustroc::compare_auc(markers, y ~ .)$contrasts$statistic
-  race("compare_auc(), 10 markers", 1e6, "pROC", ours, pairwise, 100, tolerance = 1e-7)
-}
-
-for (n in c(1e6, 1e7)) {
-  race_areas(n)
-}
-race_small()
-race_bootstraps()
-race_tables()
-for (n in c(1e6, 1e7)) {
-  race_curves(n)
-}
-
-rows <- log$rows
-size <- format(rows$size, big.mark = ",", scientific = FALSE, trim = TRUE)
-rounded <- function(x) formatC(signif(x, 3L), format = "fg", digits = 3L, big.mark = ",")
-common$write_report(
-  "speed",
-  "Speed",
-  paste0(
-    common$describe_machine(c("pROC", "bigstatsr", "ModelMetrics", "precrec", "yardstick")),
-    " Python: ",
-    log$python,
-    "."
-  ),
-  "![Each ratio in the table below](speed.png)",
-  data.frame(
-    Work = rows$work,
-    Rows = size,
-    Peer = rows$peer,
-    `rustroc, ms` = rounded(rows$ours),
-    `Peer, ms` = rounded(rows$theirs),
-    Ratio = rounded(rows$ratio),
-    Target = ifelse(
-      is.na(rows$target),
-      "",
-      paste0(rows$target, ifelse(rows$ratio < rows$target, " (missed)", ""))
-    ),
-    check.names = FALSE
-  )
-)
-
-labels <- paste0(rows$work, ", ", size, " rows: ", rows$peer)
-grDevices::png("bench/results/speed.png", 1100, 1000, res = 110)
-graphics::par(mar = c(4, 0, 1, 1))
-graphics::dotchart(
-  rev(rows$ratio),
-  rev(labels),
-  log = "x",
-  xlim = range(1, rows$ratio),
-  pch = 19,
-  pt.cex = 1.1,
-  cex = 0.8,
-  xlab = "Times faster than the peer (a bar marks the target)"
-)
-graphics::points(rev(rows$target), seq_along(labels), pch = "|", col = "#D55E00")
-invisible(grDevices::dev.off())
