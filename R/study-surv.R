@@ -63,8 +63,8 @@ split_surv <- function(x, name) {
   }
   status <- as_status(as_unlabelled(columns$status, name), name)
   check_length(length(status), length(time), "status", "time")
-  if (min(time, 0, na.rm = TRUE) < 0 || max(time, 0, na.rm = TRUE) == Inf) {
-    row <- which(time < 0 | time == Inf)[1L]
+  is_valid <- min(time, 0, na.rm = TRUE) == 0 && max(time, 0, na.rm = TRUE) < Inf
+  for (row in if (!is_valid) which(time < 0 | time == Inf)[1L]) {
     abort(
       "outcome",
       "The time in {name} must be finite and not negative: row {row} is {time[row]}.",

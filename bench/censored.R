@@ -2,7 +2,8 @@
 #
 # `bench/run censored PART...` runs only some of "speed", "memory" and "error", and writes no file.
 
-source("bench/common.R")
+common <- new.env()
+sys.source("bench/common.R", common)
 library(rustroc, warn.conflicts = FALSE)
 library(survival)
 
@@ -49,10 +50,10 @@ time_pair <- function(rows, measure) {
   set.seed(1)
   d <- followed(rows)
   found <- new.env()
-  peer <- seconds(\() found$peer <- suppressWarnings(peers[[measure]](d)))
+  peer <- common$seconds(\() found$peer <- suppressWarnings(peers[[measure]](d)))
   # survival takes times that are within about 1e-8 of each other as tied.
   stopifnot(max(abs(ours[[measure]](d) - found$peer)) < 1e-6)
-  own <- seconds(\() ours[[measure]](d), budget = 1)
+  own <- common$seconds(\() ours[[measure]](d), budget = 1)
   target <- if (measure == "auc") 50 else 20
   data.frame(
     Work = labels[[measure]],
@@ -70,10 +71,13 @@ time_pair <- function(rows, measure) {
 #' @inheritParams time_pair
 measure_memory <- function(rows, measure) {
   work <- function(rows, measure, followed, horizons) {
-    source("bench/common.R")
+    common <- new.env()
+    sys.source("bench/common.R", common)
     d <- followed(rows)
     formula <- Surv(time, status) ~ a + b
-    call <- run_once(\() rustroc::compare_auc(d, formula, times = horizons, measure = measure))
+    call <- common$run_once(\() {
+      rustroc::compare_auc(d, formula, times = horizons, measure = measure)
+    })
     peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
     c(call, peak = 1024 * as.numeric(gsub("\\D", "", peak)))
   }
@@ -98,7 +102,8 @@ check_error <- function(samples = 400, rows = 3e5) {
     columns <- c("estimate", "std.error")
     as.matrix(rbind(found$estimates[1L, columns], found$contrasts[columns]))
   }
-  found <- replicate(samples, with(list(d = followed(rows)), rbind(one(d, "auc"), one(d, "uno"))))
+  both <- \(d) rbind(one(d, "auc"), one(d, "uno"))
+  found <- sapply(seq_len(samples), \(sample) both(followed(rows)), simplify = "array")
   spread <- apply(found[, "estimate", ], 1L, stats::sd)
   error <- rowMeans(found[, "std.error", ])
   data.frame(
@@ -132,10 +137,10 @@ chosen <- commandArgs(trailingOnly = TRUE)
 if (length(chosen) > 0L) {
   print(lapply(parts[match.arg(chosen, names(parts), several.ok = TRUE)], \(part) part()))
 } else {
-  write_report(
+  common$write_report(
     "censored",
     "Censored outcomes",
-    describe_machine(c("rustroc", "riskRegression", "survival")),
+    common$describe_machine(c("rustroc", "riskRegression", "survival")),
     "## Speed\n\nTwo markers, with their standard errors and their difference.",
     parts$speed(),
     "## Memory\n\nTwo markers at three horizons. Ten million rows must fit in 4 GB.",

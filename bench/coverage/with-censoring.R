@@ -1,5 +1,6 @@
 # The cells and trials of censored outcomes. A cell's `design` starts with its censoring, and its
 # `cases` and `controls` are the numbers that are seen at the horizon on average.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 # The chance of being uncensored at the horizon, which is time 1.
 uncensored <- c(`light censoring` = 0.8, `heavy censoring` = 0.3)
@@ -224,3 +225,4 @@ trials <- c(
     horizon_threshold = list(run = try_horizon_threshold, runs = 500)
   )
 )
+# nolint end
