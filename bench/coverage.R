@@ -3,8 +3,10 @@
 common <- new.env()
 sys.source("bench/common.R", common)
 grid <- new.env()
-sys.source("bench/coverage/cells.R", grid)
-sys.source("bench/coverage/trials.R", grid)
+# The files after cells.R, samples.R and trials.R add their own cells and trials to those.
+for (file in sort(dir("bench/coverage", full.names = TRUE), method = "radix")) {
+  sys.source(file, grid)
+}
 options(rustroc.threads = 1)
 
 # The highest acceptable errors, in percent, at the 5% and at the 0.1% level.

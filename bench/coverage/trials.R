@@ -221,7 +221,7 @@ try_ks <- function(cell, runs) {
 try_threshold <- function(cell, runs) {
   rates <- samples$population(cell)
   found <- for_each_curve(samples$draw(cell, runs), function(curve) {
-    vapply(rustroc::choose_threshold(curve), `[`, 0, 1L)
+    vapply(Filter(is.numeric, rustroc::choose_threshold(curve)), `[`, 0, 1L)
   })
   tp <- cell$cases * rates$tpr(found$threshold)
   fp <- cell$controls * rates$fpr(found$threshold)

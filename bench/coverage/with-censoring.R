@@ -172,7 +172,7 @@ try_horizon_threshold <- function(cell, runs) {
   data <- draw_followed(cell, runs)
   chosen <- function(rows) {
     curve <- rustroc::roc(Surv(time, status) ~ a, rows, times = 1, direction = "<")
-    vapply(rustroc::choose_threshold(curve), `[`, 0, 1L)
+    vapply(Filter(is.numeric, rustroc::choose_threshold(curve)), `[`, 0, 1L)
   }
   each <- lapply(split(data, data$run), function(rows) {
     tryCatch(watch(chosen(rows))$value, rustroc_horizon = \(error) NULL)
