@@ -18,6 +18,7 @@ dependencies:
   - r-modelmetrics
   - r-precrec
   - r-proc
+  - r-survey
   - r-riskregression
   - r-rlang
   - r-rsqlite
