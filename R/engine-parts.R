@@ -11,7 +11,7 @@ study_parts <- function(study, chosen, average, joint) {
     if (is.null(study$class_scores)) {
       abort(
         "unused_argument",
-        "'average' needs a score for each class, but {quoted(study$markers, 1L)} is a single score.",
+        "'average' needs a score for each class, but {quoted(study$markers, 1L)} is only one.",
         "Write the formula as outcome ~ cbind(A, B, C), with a column named for each class."
       )
     }

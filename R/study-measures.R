@@ -5,8 +5,9 @@
 # * `sources`, where the rows may be (see study-object.R), if not only in memory;
 # * `designs`, the parts of a design that it honours, if not all;
 # * `in_tables`, if auc_table() offers it, and `short`, its name in a print or on an axis;
-# * `computed_as`, the measure that the core computes, if another; `line`, the intercept and the slope that take
-#   the core's value to the one that is shown; and `chance`, a useless marker's value, if not 0.5;
+# * `computed_as`, the measure that the core computes, if another;
+# * `line`, the intercept and the slope that take the core's value to the one that is shown;
+# * `chance`, a useless marker's value, if not 0.5;
 # * `shares`, how much of the controls and of the cases it rests on, if not on all;
 # * `spans_follow_up`, if it takes a censored outcome without a horizon;
 # * `model`, for its variance in small samples (see null_variance.rs), if not that of a proportion.

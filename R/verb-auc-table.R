@@ -7,8 +7,7 @@
 #' @inherit auc_score details
 #' @param data (data frame, lazy table or matrix) The data. Its dplyr groups act as `by`. For
 #'   a dense or sparse matrix, see [rustroc-wide].
-#' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns. A marker
-#'   such as `cbind(A, B, C)` has a score for each of [many classes][rustroc-classes].
+#' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns.
 #' @param by (columns or NULL) The columns that define groups: bare names such as `c(site, sex)`,
 #'   strings, or a variable that holds strings. `NA` forms a group of its own.
 #' @param counts,weights,cluster (column or NULL) The columns that hold the design, named in the
@@ -21,8 +20,8 @@
 #' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
 #' @param partial.auc.correct (flag) Rescale the partial area, so that the diagonal has 0.5 and a
 #'   perfect marker 1.
-#' @param average (string) How to sum up [many classes][rustroc-classes]. `"none"` gives each class
-#'   against the rest.
+#' @param average (string) How to sum up the [many classes][rustroc-classes] of a marker such as
+#'   `cbind(A, B, C)`. `"none"` gives each class against the rest.
 #' @param markers.in (string) Whether a matrix has its markers in its columns or in its rows.
 #' @param null.auc (number or NULL) An area to [test][rustroc-wide] each estimate against. This adds
 #'   the columns `statistic`, `p.value` and `p.adjusted`.
@@ -41,7 +40,8 @@
 #'   [multi-reader study][rustroc-readers]. `by` is then the modality.
 #' @param fixed.readers (flag) Whether conclusions are about these readers alone.
 #' @inheritParams auc_score
-#' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`, `estimate`,
+#' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`,
+#'   `estimate`,
 #'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
 #'   freedom `df`, and with `cluster` also `n.clusters`. A group that lacks a class has `NA`, with
 #'   one warning for all of them. The print names the interval, the case class and any rows that

@@ -52,7 +52,7 @@ NULL
 #' @param measure (any) What the user gave.
 #' @param is_named (flag) Whether they gave it.
 #' @param partial (list) Their `partial.auc` as `limits`, with its `focus` and `correct`.
-#' @return A list of measures. Each has its `key` in a table, and says whether that `is_named` there.
+#' @return A list of measures, each with its `key` and whether that `is_named` in a table.
 #' @noRd
 table_measures <- function(measure, is_named, partial) {
   offered <- names(Filter(function(entry) isTRUE(entry$in_tables), measures))

@@ -38,11 +38,10 @@ accuracy_table(
 
 \item{...}{(any) Must be empty.}
 
-\item{data}{(data frame, dbplyr lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
+\item{data}{(data frame, lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
 a dense or sparse matrix, see \link{rustroc-wide}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
-such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
 
 \item{threshold}{(numeric, list, data frame or NULL) Thresholds that all markers share; or a
 vector or list that is named by marker; or a result of \code{\link[=choose_threshold]{choose_threshold()}}, which also brings
@@ -66,12 +65,13 @@ same ways; see \code{\link[=roc]{roc()}}.}
 \item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
 \link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are sorted,
-and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
+sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 
 \item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or \code{"exclude"}d.}
+\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
+\code{"exclude"}d.}
 
 \item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
 

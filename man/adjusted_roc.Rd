@@ -27,8 +27,7 @@ adjusted_roc(
 \arguments{
 \item{data}{(data frame or survey design) The data. Its dplyr groups act as \code{by}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
-such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
 
 \item{adjust}{(formula) The covariates, such as \code{~ age + sex}.}
 

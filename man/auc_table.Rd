@@ -40,8 +40,7 @@ auc_table(
 \item{data}{(data frame, lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
 a dense or sparse matrix, see \link{rustroc-wide}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
-such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
 
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
@@ -80,8 +79,8 @@ sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 \item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
 perfect marker 1.}
 
-\item{average}{(string) How to sum up \link[=rustroc-classes]{many classes}. \code{"none"} gives each class
-against the rest.}
+\item{average}{(string) How to sum up the \link[=rustroc-classes]{many classes} of a marker such as
+\code{cbind(A, B, C)}. \code{"none"} gives each class against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 
@@ -103,7 +102,8 @@ the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
 \item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
 }
 \value{
-A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure}, \code{estimate},
+A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure},
+\code{estimate},
 \code{std.error}, \code{conf.low}, \code{conf.high}, \code{n.cases}, \code{n.controls}, the interval's degrees of
 freedom \code{df}, and with \code{cluster} also \code{n.clusters}. A group that lacks a class has \code{NA}, with
 one warning for all of them. The print names the interval, the case class and any rows that

@@ -53,8 +53,7 @@ compare_auc(
 \item{data}{(data frame, lazy table or list) A table as for \code{\link[=auc_table]{auc_table()}}, or a named list of
 curves, whose unit the results and \code{margin} then have.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns. A marker
-such as \code{cbind(A, B, C)} has a score for each of \link[=rustroc-classes]{many classes}.}
+\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
 
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
@@ -105,8 +104,8 @@ sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 \item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
 perfect marker 1.}
 
-\item{average}{(string) How to sum up \link[=rustroc-classes]{many classes}. \code{"none"} gives each class
-against the rest.}
+\item{average}{(string) How to sum up the \link[=rustroc-classes]{many classes} of a marker such as
+\code{cbind(A, B, C)}. \code{"none"} gives each class against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 

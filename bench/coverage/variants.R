@@ -96,7 +96,7 @@ try_measure <- function(measure, label) {
 }
 
 #' Three classes: one has the cell's `cases`, and two share its `controls`, one to two. Each class's
-#' score is drawn as a marker of that class, and with the cell's area, so every average has that area.
+#' score is drawn as its marker, with the cell's area, so every average has that area.
 #' @inheritParams try_area
 try_classes <- function(cell, runs) {
   data <- draw(cell, runs)
