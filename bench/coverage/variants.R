@@ -1,4 +1,5 @@
 # The cells and trials of the measures beside the area, of many classes, and of screening.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 #' The estimates of every run, as `auc_table()` and `compare_auc()` get them
 #' @inheritParams estimate_runs
@@ -182,3 +183,4 @@ trials <- c(
   ),
   list(screen = list(run = try_screen, runs = 20000))
 )
+# nolint end

@@ -70,16 +70,6 @@ impl Tally {
     }
 
     /// The tally, and the position of each row's score in it.
-    pub(crate) fn indexed(
-        ends: Ends,
-        sample: &Sample,
-        classes: &[Class],
-        masses: Option<&[f64]>,
-        executor: Executor,
-    ) -> Result<(Self, Vec<u32>)> {
-        Self::of_ranking(ends, Ranking::new(sample, classes, executor)?, classes, masses)
-    }
-
     pub(crate) fn of_ranking(
         ends: Ends,
         Ranking { scores, index }: Ranking,
