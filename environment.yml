@@ -28,6 +28,7 @@ dependencies:
   - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
   - r-mass
   - r-matrix
+  - r-mice
   - r-neuralnet
   - r-odbc
   - r-proc

@@ -13,6 +13,10 @@
 #' @noRd
 estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   require_support(study, measure)
+  if (!is.null(study$imputations %||% study$folds)) {
+    pool <- if (is.null(study$imputations)) estimate_folds else estimate_imputations
+    return(pool(study, function(part) estimate_study(part, measure, joint)))
+  }
   if (!is.null(measure$estimates)) {
     return(measure$estimates)
   }

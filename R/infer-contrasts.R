@@ -24,7 +24,14 @@ paired_families <- function(estimates, measure = new_measure("auc")) {
 #' @noRd
 independent_family <- function(estimates, measure = new_measure("auc")) {
   variances <- estimates$covariance[1L, ]
-  list(evidence = new_evidence(estimates, measure), covariance = diag(variances, length(variances)))
+  evidence <- new_evidence(estimates, measure)
+  covariance <- diag(variances, length(variances))
+  if (!is.null(evidence$imputed)) {
+    # Independent samples still share their imputations.
+    covariance <- imputation_covariance(evidence)
+    diag(covariance) <- variances
+  }
+  list(evidence = evidence, covariance = covariance)
 }
 
 #' @param estimate (numeric) Estimates between 0 and 1.
@@ -60,6 +67,7 @@ apply_contrast <- function(weights, family, inner) {
   used <- which(weights != 0)
   weights <- weights[used]
   evidence <- slice_evidence(family$evidence, used)
+  evidence$df <- evidence$complete_df %||% evidence$df
   df <- if (is.null(family$difference)) {
     c(
       hybrid = welch_df(weights^2 * inverse_sizes(evidence), evidence$df),
@@ -116,13 +124,25 @@ test_contrasts <- function(family, matrix, options, test) {
   line <- c(0, family$evidence$slope %||% 1)
   options$null <- options$null / line[2L]
   if (test == "delong") {
+    refuse_pooled(family$evidence, "test = \"delong\"")
     found <- do.call(wald_test, c(contrasts, options[c("null", "alternative", "conf.level")]))
     return(on_own_scale(found, line))
   }
   contrasts$weights <- as.numeric(matrix)
-  contrasts$correlations <- if (!is.null(family$difference)) family_correlations(family)
-  hybrid_test(family$evidence, options$null, options$alternative, options$conf.level, contrasts) |>
+  imputed <- imputed_contrasts(family$evidence, matrix, contrasts)
+  contrasts$df <- imputed$df %||% contrasts$df
+  if (!is.null(family$difference %||% imputed)) {
+    contrasts$correlations <- family_correlations(family)
+  }
+  found <- hybrid_test(
+    family$evidence,
+    options$null,
+    options$alternative,
+    options$conf.level,
+    contrasts
+  ) |>
     on_own_scale(line)
+  c(found, imputed["fmi"])
 }
 
 #' The test that all contrasts are 0
@@ -134,6 +154,9 @@ test_jointly <- function(family, basis, test) {
     options <- list(null = 0, alternative = "two.sided", conf.level = 0.95)
     one <- test_contrasts(family, basis, options, test)
     return(list(statistic = one$statistic^2, df = 1, p.value = one$p.value, df.residual = one$df))
+  }
+  if (!is.null(family$evidence$imputed)) {
+    return(pool_global_test(test_jointly(as_if_complete(family), basis, test), family, basis))
   }
   if (test == "hybrid" && is.null(family$difference)) {
     return(box_test(family$evidence, basis))

@@ -10,12 +10,13 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
   size <- nrow(estimates$estimate)
   sets <- rep(seq_len(ncol(estimates$estimate)), each = size)
   sizes <- estimates[c("subjects", "independent", "effective")]
-  c(
+  evidence <- c(
     list(
       estimate = nan_to_na(as.vector(estimates$estimate)),
       variance = nan_to_na(as.vector(estimates$covariance[as.vector(diag(size) == 1), ])),
       df = nan_to_na(as.vector(estimates[["df"]]) %||% degrees_of_freedom(sizes)[sets]),
       has_own_df = !is.null(estimates[["df"]]),
+      pooled = attr(estimates, "pooled"),
       clusters = nan_to_na(estimates$clusters[sets]),
       model = measure$model %||% "proportion",
       shares = measure$shares %||% c(1, 1),
@@ -25,6 +26,7 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
     ),
     lapply(sizes, function(part) two_smallest(part)[, sets, drop = FALSE])
   )
+  with_imputations(evidence, estimates)
 }
 
 #' Those of the smaller class alone, which may hold nearly all of the variance
@@ -63,6 +65,10 @@ slice_evidence <- function(evidence, positions) {
   for (field in c("subjects", "independent", "effective")) {
     evidence[[field]] <- evidence[[field]][, positions, drop = FALSE]
   }
+  if (!is.null(evidence$imputed)) {
+    evidence$imputed <- evidence$imputed[, positions, drop = FALSE]
+    evidence$complete_df <- evidence$complete_df[positions]
+  }
   evidence
 }
 
@@ -74,7 +80,10 @@ inverse_sizes <- function(evidence) colSums(1 / evidence$effective)
 #' Whether weights or clusters make the sample differ from as many independent subjects
 #' @param sizes (list) Evidence, or estimates from `estimate_study()`.
 #' @noRd
-has_design <- function(sizes) any(sizes$effective < sizes$subjects * (1 - 1e-9), na.rm = TRUE)
+has_design <- function(sizes) {
+  !is.null(sizes$pooled %||% attr(sizes, "pooled")) ||
+    any(sizes$effective < sizes$subjects * (1 - 1e-9), na.rm = TRUE)
+}
 
 #' The column or field `n.clusters`, if there are clusters
 #' @param clusters (numeric) Their numbers, or `NA`.

@@ -24,6 +24,7 @@ estimate_limits <- function(evidence, method, conf.level) {
     list(low = stats::plogis(centre - shift), high = stats::plogis(centre + shift))
   }
   score <- function() {
+    refuse_pooled(evidence, "method = \"score\"")
     sizes <- informative_sizes(evidence)
     core(rs_score_limits, area, sizes[1L, ], sizes[2L, ], z)
   }

@@ -41,7 +41,11 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
       each = nrow(estimates$estimate)
     )
   }
-  c(on_own_scale(columns, measure$line), cluster_column(evidence$clusters))
+  c(
+    on_own_scale(columns, measure$line),
+    cluster_column(evidence$clusters),
+    imputation_column(evidence)
+  )
 }
 
 #' The line under a table that names its intervals

@@ -77,6 +77,7 @@ study_of <- function(curve) {
   sizes <- lengths(fields[c("controls", "cases")], use.names = FALSE)
   study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(weighed, masses))
   study$name <- column_name(base, "response")
+  study$fit <- fields[["fit"]]
   study$origin <- list(
     response = fields[["original.response"]],
     score = fields[["original.predictor"]]

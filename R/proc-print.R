@@ -73,6 +73,7 @@ describe_study <- function(curve) {
     describe_data(curve, study),
     if (is_censored(study)) describe_follow_up(study),
     describe_design(study),
+    describe_fits(list(study[["fit"]])),
     describe_row_counts(curve[["row.counts"]])
   )
 }

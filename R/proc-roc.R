@@ -15,6 +15,10 @@
 #' The print says how many rows were left out, and why: see [row_counts()]. A curve holds at most
 #' 2^31 - 1 rows.
 #'
+#' @section Fitted models:
+#' `roc(model)` gives the curve of a fitted model on its training data, and `roc(model, newdata)` on
+#' other rows. See [model_scores()] for the models that it takes.
+#'
 #' @section Thresholds:
 #' Thresholds lie midway between neighbouring scores, with `-Inf` and `Inf` for the two ends of the
 #' curve. With `direction = "<"` a subject is called a case when its score is at or above the
@@ -106,6 +110,12 @@ roc_from_vectors <- function(
   cause = NULL,
   competing = NULL
 ) {
+  if (!missing(response) && !is.atomic(response) && is_model(response)) {
+    # A model may be of any class, so it arrives here and is sent on to a method of its own.
+    asked <- list(call = match.call(roc_from_vectors), dots = rlang::enquos(...))
+    asked[c("frame", "caller")] <- list(environment(), parent.frame())
+    return(roc(structure(asked, class = "rustroc_model_call")))
+  }
   options <- check_options(list(
     controls = if (!missing(controls)) controls,
     cases = if (!missing(cases)) cases,

@@ -69,7 +69,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
       curve_of_columns(replace(columns, "markers", list(columns$markers[marker])), options)
     }
     check_max_scores(built$curve, markers[marker], options$max.scores)
-    finish_curve(built, arguments, marker_origin(request, marker, call))
+    finish_curve(built, arguments, arguments$origin %||% marker_origin(request, marker, call))
   })
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
 }

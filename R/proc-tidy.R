@@ -60,6 +60,10 @@ generics::glance
 #' @rawNamespace S3method(tidy, rustroc_roc, tidy_curve)
 #' @rawNamespace S3method(tidy, rustroc_smooth.roc, tidy_curve)
 tidy_curve <- function(x, ...) {
+  # mice::pool() asks a fit for its fixed effects, and the area is a curve's one parameter.
+  if ("effects" %in% ...names()) {
+    return(data.frame(term = "AUC", glance_curve(x)[c("estimate", "std.error")]))
+  }
   route_dots(rlang::enquos(...), report = abort)
   coords(x, "all", ignore.partial.auc = TRUE)
 }
@@ -126,6 +130,15 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
   )
   list2DF(c(columns, found$about))
 }
+
+#' The degrees of freedom of a curve's area, which mice::pool() takes as those of complete data
+#' @param object (roc) A curve.
+#' @param ... (any) Ignored.
+#' @noRd
+#' @importFrom stats df.residual
+#' @rawNamespace S3method(df.residual, rustroc_roc, df_of_curve)
+#' @rawNamespace S3method(df.residual, rustroc_smooth.roc, df_of_curve)
+df_of_curve <- function(object, ...) new_evidence(estimate_study(study_of(object)))$df
 
 #' @rdname tidy.roc
 #' @method summary rustroc_roc

@@ -41,6 +41,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),
     interval(areas),
     stats::setNames(lapply(areas[sizes], format_count), sub("n.", "", sizes, fixed = TRUE)),
+    if (!is.null(areas$fmi)) list(FMI = sprintf("%.2f", areas$fmi)),
     if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
   ))
   if (!is.null(x$readers)) {
@@ -57,6 +58,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     compact(list(
       statistic = sprintf("%.2f", contrasts$statistic),
       df = if (any(is.finite(contrasts$df))) round(contrasts$df, 1L),
+      FMI = if (!is.null(contrasts$fmi)) sprintf("%.2f", contrasts$fmi),
       p = format_p(contrasts$p.value),
       `adjusted p` = format_p(contrasts$p.adjusted)
     ))

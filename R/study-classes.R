@@ -100,6 +100,9 @@ against_rest <- function(study, class) {
   study[c("levels", "outcome", "codes")] <- list(c(FALSE, TRUE), row_classes(study) == class, 0:1)
   study$scores[] <- lapply(study$class_scores, `[[`, class)
   study$class_scores <- NULL
+  if (!is.null(study$imputations)) {
+    study$imputations <- lapply(study$imputations, against_rest, class)
+  }
   study
 }
 

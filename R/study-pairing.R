@@ -163,6 +163,7 @@ check_pairs <- function(studies, pairing) {
     abort("pairing", "Paired curves must have the same 'counts', 'weights' and 'cluster'.")
   }
   require_same_follow_up(studies, pairing)
+  warn_nested(lapply(studies, `[[`, "fit"))
   sizes <- vapply(studies, function(study) length(study$response), 0)
   shared <- if (is.null(pairing[[1L]])) sizes[1L] else length(pairing[[1L]])
   if (all(has_ids(studies)) && any(sizes > shared)) {

@@ -38,6 +38,12 @@ study_of_table <- function(
   layout = NULL,
   frame = parent.frame()
 ) {
+  if (may_have_fits(data, columns)) {
+    read <- function(data, formula, columns) {
+      study_of_table(data, formula, columns, levels, direction, horizon, layout, frame)
+    }
+    return(study_of_fits(data, if (!missing(formula)) formula, columns, read))
+  }
   if (is_marker_matrix(data)) {
     read <- function(data, formula, columns, direction) {
       study_of_table(data, formula, columns, levels, direction, horizon, layout["takes_sparse"])

@@ -129,7 +129,10 @@ named_columns <- function(quosure, argument, columns) {
   is_held <- is.null(value) || (is.character(value) && all(value %in% columns))
   is_bare <- all(bare %in% columns) || (inherits(value, "error") && is.name(written))
   names <- if (is_bare && !is_held) bare else value
-  if (!is.null(names) && (!is.character(names) || (argument != "by" && length(names) != 1L))) {
+  if (
+    !is.null(names) &&
+      (!is.character(names) || (!argument %in% c("by", "folds") && length(names) != 1L))
+  ) {
     abort(
       "column",
       "'{argument}' must name a column of 'data', bare or as a string.",

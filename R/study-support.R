@@ -28,6 +28,12 @@ totalled_features <- c(
   "accuracy"
 )
 
+# What is estimated in each fold or imputation, and then pooled.
+pooled_features <- c(
+  c("by", sampling_features, censored_features, "classes", "average"),
+  c("auc", "ks", "average.precision", "partial.auc", "harrell", "uno")
+)
+
 # Two classes in a data frame are the plain study, which has no entry.
 features <- list(
   by = new_feature("design", "groups", "`by`"),
@@ -152,6 +158,24 @@ features <- list(
     "'reader'",
     "`reader` with `id`",
     c("by", sampling_features, "auc")
+  ),
+  folds = new_feature(
+    "design",
+    "'folds'",
+    "`folds`; see [rustroc-folds]",
+    pooled_features
+  ),
+  imputed = new_feature(
+    "data",
+    "imputed data",
+    "`data` from mice; see [rustroc-imputation]",
+    c(pooled_features, "folds", "strata", "adjust")
+  ),
+  model = new_feature(
+    "data",
+    "a fitted model",
+    "a model as `data`; see [model_scores()]",
+    c(setdiff(pooled_features, c("competing", "classes", "average")), "strata", "adjust")
   )
 )
 

@@ -124,6 +124,7 @@ accuracy_table <- function(
   direction = "<",
   conf.level = 0.95
 ) {
+  refuse_fits("accuracy", data, ...names())
   route_dots(rlang::enquos(...), report = abort)
   columns <- rlang::enquos(
     by = by,

@@ -39,6 +39,11 @@
 #' @param reader,id (column or NULL) The reader and the case of each reading in a
 #'   [multi-reader study][rustroc-readers]. `by` is then the modality.
 #' @param fixed.readers (flag) Whether conclusions are about these readers alone.
+#' @param folds (one or two columns, or NULL) The fold of each held-out score, or its repeat and
+#'   its fold. The estimate is then the mean over folds; see [rustroc-folds].
+#' @param refit (flag) Whether the error over `folds` allows for the models having been refitted.
+#' @param newdata (data frame or NULL) If `data` is a fitted model or a named list of them, the rows
+#'   to score; see [model_scores()].
 #' @inheritParams auc_score
 #' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`,
 #'   `estimate`,
@@ -79,7 +84,10 @@ auc_table <- function(
   adjust = NULL,
   reader = NULL,
   id = NULL,
-  fixed.readers = FALSE
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- interval_options(method, conf.level)
@@ -107,6 +115,7 @@ auc_table <- function(
   )
   horizon <- list(times = times, cause = cause, competing = competing)
   layout <- list(markers.in = markers.in, takes_sparse = TRUE)
+  columns <- c(columns, rlang::enquos(folds = folds, refit = refit, newdata = newdata))
   study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
   band <- check_band(band, has_horizons(study))
   parts <- study_parts(study, chosen, average, joint = FALSE)

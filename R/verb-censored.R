@@ -173,7 +173,7 @@ review_study <- function(study, estimates, joint) {
     describe_follow_up(study, over_groups(horizons$censored))
   }
   list(
-    classes = c(classes %||% describe_classes(study), describe_plan(study)),
+    classes = c(c(classes %||% describe_classes(study), study$notes), describe_plan(study)),
     row.counts = count_rows(study, joint, used * (study$readers$count %||% 1))
   )
 }

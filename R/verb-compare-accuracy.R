@@ -68,6 +68,7 @@ compare_accuracy <- function(
   alternative = c("two.sided", "less", "greater"),
   margin = 0
 ) {
+  refuse_fits("accuracy", data, ...names())
   route_dots(rlang::enquos(...), report = abort)
   columns <- rlang::enquos(
     by = by,

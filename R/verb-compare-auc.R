@@ -83,7 +83,10 @@ compare_auc <- function(
   adjust = NULL,
   reader = NULL,
   id = NULL,
-  fixed.readers = FALSE
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
   options <- c(
@@ -108,11 +111,11 @@ compare_auc <- function(
   finish <- function(compared, one) {
     comparison_of(compared, one, options, reference, contrasts, band)
   }
-  if (is_result_list(data)) {
+  if (is_result_list(data) && !holds_models(data)) {
     for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
     for (name in intersect(
       names(match.call()),
-      c(for_tables, horizon_arguments, plan_arguments, "average", "markers.in")
+      c(for_tables, fit_arguments, horizon_arguments, plan_arguments, "average", "markers.in")
     )) {
       abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
     }
@@ -134,7 +137,10 @@ compare_auc <- function(
   )
   horizon <- list(times = times, cause = cause, competing = competing)
   layout <- list(markers.in = markers.in)
+  columns <- c(columns, rlang::enquos(folds = folds, refit = refit, newdata = newdata))
   study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
+  study <- pair_saved_models(study)
+  warn_nested(study$fits)
   check_compared(if (length(study$markers) > 1L) study$markers else group_labels(group_keys(study)))
   parts <- study_parts(study, chosen, average, joint = TRUE)
   if (options$test == "auto" && (length(parts) > 1L || average != "none" || !are_areas(chosen))) {
@@ -239,7 +245,10 @@ compared_curves <- function(views, paired) {
     paired = !is.null(pairing),
     names = names(views),
     row.counts = paired_row_counts(studies, pairing),
-    classes = unique(vapply(studies, describe_classes, "")),
+    classes = c(
+      unique(vapply(studies, describe_classes, "")),
+      describe_fits(lapply(studies, `[[`, "fit"))
+    ),
     scale = views[[1L]]$scale
   )
 }

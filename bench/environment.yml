@@ -17,6 +17,7 @@ dependencies:
   - r-matrix
   - r-modelmetrics
   - r-precrec
+  - r-cvauc
   - r-proc
   - r-survey
   - r-riskregression

@@ -67,6 +67,8 @@ cases <- c(
     auc_table(data, y ~ x, weights = "w", strata = "y"),
     auc_table(data, y ~ x, adjust = ~z),
     adjusted_roc(data, y ~ x, ~z),
+    auc_table(data, y ~ x, folds = "k"),
+    model_scores(stats::glm(y ~ x, "binomial", data)),
     compare_auc(data, y ~ x + z),
     compare_auc(data, Surv(w, y) ~ x + z, times = c(0.5, 1), band = TRUE),
     compare_auc(data, Surv(w, y) ~ x + z, measure = "uno", times = 1),

@@ -33,7 +33,10 @@ auc_table(
   adjust = NULL,
   reader = NULL,
   id = NULL,
-  fixed.readers = FALSE
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 )
 }
 \arguments{
@@ -100,6 +103,14 @@ the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
 \link[=rustroc-readers]{multi-reader study}. \code{by} is then the modality.}
 
 \item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
+
+\item{folds}{(one or two columns, or NULL) The fold of each held-out score, or its repeat and
+its fold. The estimate is then the mean over folds; see \link{rustroc-folds}.}
+
+\item{refit}{(flag) Whether the error over \code{folds} allows for the models having been refitted.}
+
+\item{newdata}{(data frame or NULL) If \code{data} is a fitted model or a named list of them, the rows
+to score; see \code{\link[=model_scores]{model_scores()}}.}
 }
 \value{
 A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure},

@@ -128,6 +128,12 @@ The print says how many rows were left out, and why: see \code{\link[=row_counts
 2^31 - 1 rows.
 }
 
+\section{Fitted models}{
+
+\code{roc(model)} gives the curve of a fitted model on its training data, and \code{roc(model, newdata)} on
+other rows. See \code{\link[=model_scores]{model_scores()}} for the models that it takes.
+}
+
 \section{Thresholds}{
 
 Thresholds lie midway between neighbouring scores, with \code{-Inf} and \code{Inf} for the two ends of the

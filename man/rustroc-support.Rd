@@ -14,21 +14,24 @@ study, which has no row.
 \tabular{llll}{
    Kind \tab Feature \tab Ask with \tab Refused with \cr
    outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab a lazy table that is not collected; \code{average}; \code{adjust}; \code{reader} \cr
-   outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance; \code{average}; \code{adjust}; \code{reader} \cr
-   outcome \tab many classes \tab \code{y ~ cbind(A, B, C)} \tab a lazy table that is not collected; accuracy at a cut-off; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader} \cr
-   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; \code{strata}; \code{adjust}; \code{reader} \cr
-   data \tab a sparse matrix \tab \code{data} from Matrix \tab \code{strata}; \code{adjust}; \code{reader} \cr
-   data \tab a survey design \tab \code{data} from survey \tab \code{counts}; \code{weights}; \code{cluster}; \code{strata}; \code{reader} \cr
+   outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance; \code{average}; \code{adjust}; \code{reader}; a fitted model \cr
+   outcome \tab many classes \tab \code{y ~ cbind(A, B, C)} \tab a lazy table that is not collected; accuracy at a cut-off; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader}; a fitted model \cr
+   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; \code{strata}; \code{adjust}; \code{reader}; \code{folds} \cr
+   data \tab a sparse matrix \tab \code{data} from Matrix \tab \code{strata}; \code{adjust}; \code{reader}; \code{folds} \cr
+   data \tab a survey design \tab \code{data} from survey \tab \code{counts}; \code{weights}; \code{cluster}; \code{strata}; \code{reader}; \code{folds} \cr
+   data \tab imputed data \tab \code{data} from mice; see \link{rustroc-imputation} \tab accuracy at a cut-off; \code{reader} \cr
+   data \tab a fitted model \tab a model as \code{data}; see \code{\link[=model_scores]{model_scores()}} \tab accuracy at a cut-off; competing risks; many classes; \code{average}; \code{reader}; \code{folds} \cr
    design \tab groups \tab \code{by} \tab nothing \cr
    design \tab \code{counts} \tab \code{counts} \tab a survey design \cr
    design \tab \code{weights} \tab \code{weights} \tab a survey design \cr
    design \tab \code{cluster} \tab \code{cluster} \tab a survey design \cr
-   design \tab \code{average} \tab \code{average} \tab a lazy table that is not collected; accuracy at a cut-off; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader} \cr
-   design \tab \code{strata} \tab \code{strata} \tab a lazy table that is not collected; a sparse matrix; a survey design; \code{reader} \cr
-   design \tab \code{adjust} \tab \code{adjust} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{reader} \cr
-   design \tab \code{reader} \tab \code{reader} with \code{id} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{strata}; a survey design; \code{adjust} \cr
+   design \tab \code{average} \tab \code{average} \tab a lazy table that is not collected; accuracy at a cut-off; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; \code{adjust}; \code{reader}; a fitted model \cr
+   design \tab \code{strata} \tab \code{strata} \tab a lazy table that is not collected; a sparse matrix; a survey design; \code{reader}; \code{folds} \cr
+   design \tab \code{adjust} \tab \code{adjust} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{reader}; \code{folds} \cr
+   design \tab \code{reader} \tab \code{reader} with \code{id} \tab a lazy table that is not collected; accuracy at a cut-off; the Kolmogorov-Smirnov distance; a censored outcome; competing risks; Harrell's concordance; Uno's concordance; average precision; a partial area; many classes; \code{average}; a sparse matrix; \code{strata}; a survey design; \code{adjust}; \code{folds}; imputed data; a fitted model \cr
+   design \tab \code{folds} \tab \code{folds}; see \link{rustroc-folds} \tab a lazy table that is not collected; accuracy at a cut-off; a sparse matrix; \code{strata}; a survey design; \code{adjust}; \code{reader}; a fitted model \cr
    measure \tab the area \tab the default, or \code{measure = "gini"} \tab nothing \cr
-   measure \tab accuracy at a cut-off \tab \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}} \tab a lazy table that is not collected; many classes; \code{average}; \code{adjust}; \code{reader} \cr
+   measure \tab accuracy at a cut-off \tab \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}} \tab a lazy table that is not collected; many classes; \code{average}; \code{adjust}; \code{reader}; \code{folds}; imputed data; a fitted model \cr
    measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab a lazy table that is not collected; \code{adjust}; \code{reader} \cr
    measure \tab Harrell's concordance \tab \code{measure = "harrell"} \tab a lazy table that is not collected; competing risks; many classes; \code{average}; \code{adjust}; \code{reader} \cr
    measure \tab Uno's concordance \tab \code{measure = "uno"} \tab a lazy table that is not collected; competing risks; many classes; \code{average}; \code{adjust}; \code{reader} \cr

@@ -1,0 +1,77 @@
+# Scores that come from fitting: fitted models, cross-validation and imputed data. Each is read as
+# plain tables are, and then adds to the study.
+
+fit_arguments <- c("folds", "refit", "newdata")
+
+#' @param data (any) What the user gave.
+#' @param columns (list of quosures) The arguments that name columns, and any `fit_arguments`.
+#' @noRd
+may_have_fits <- function(data, columns) {
+  any(fit_arguments %in% names(columns)) || is_imputed(data) || holds_models(data)
+}
+
+#' @inheritParams may_have_fits
+#' @param formula (formula or NULL) As the user gave it.
+#' @param read (function) Takes a table, a formula and columns, and returns their study.
+#' @noRd
+study_of_fits <- function(data, formula, columns, read) {
+  given <- columns[intersect(fit_arguments, names(columns))]
+  columns <- columns[setdiff(names(columns), fit_arguments)]
+  newdata <- rlang::eval_tidy(given$newdata)
+  refit <- check_flag(rlang::eval_tidy(given$refit %||% TRUE), "refit")
+  has_folds <- !is_null_argument(given$folds)
+  if (!has_folds && !refit) {
+    report_unused("refit", NULL, list(`'folds'` = "refit"), abort)
+  }
+  if (holds_models(data)) {
+    require_features(c("model", if (has_folds) "folds"))
+    return(study_of_models(data, formula, columns, newdata, read))
+  }
+  if (!is.null(newdata)) {
+    report_unused("newdata", NULL, list(`a fitted model as 'data'` = "newdata"), abort)
+  }
+  read_table <- function(table) {
+    if (has_folds) {
+      study_of_folds(table, formula, columns, given$folds, refit, read)
+    } else {
+      read(table, formula, columns)
+    }
+  }
+  if (is_imputed(data)) study_of_imputations(data, read_table) else read_table(data)
+}
+
+#' @inheritParams study_of_fits
+#' @param folds (quosure) The argument.
+#' @param refit (flag) The argument.
+#' @noRd
+study_of_folds <- function(data, formula, columns, folds, refit, read) {
+  if (!is.data.frame(data)) {
+    if (is_lazy(data)) {
+      require_features(c("lazy", "folds"))
+    }
+    require_features(c(study_features(read(data, formula, columns)), "folds"))
+    abort("unsupported", "'folds' needs a data frame, with a column for the folds.")
+  }
+  names <- named_columns(folds, "folds", column_names(data))
+  # A dot stands for the markers alone.
+  if (inherits(formula, "formula") && length(formula) == 3L && "." %in% all.vars(formula[[3L]])) {
+    for (name in union(names, intersect(saved_row_columns, names(data)))) {
+      formula[[3L]] <- call("-", formula[[3L]], as.name(name))
+    }
+  }
+  with_folds(read(data, formula, columns), data, names, refit)
+}
+
+#' Refuse by name what a function has no argument for, or cannot read
+#' @param own (string) The function's own feature.
+#' @inheritParams may_have_fits
+#' @param extra (character or NULL) The names in its dots.
+#' @noRd
+refuse_fits <- function(own, data, extra) {
+  asked <- c(
+    intersect(extra, "folds"),
+    if (is_imputed(data)) "imputed",
+    if (holds_models(data)) "model"
+  )
+  require_features(c(own, asked))
+}

@@ -1,0 +1,314 @@
+# Fitted models as data. Their scores become the columns of a table, whose study has one more field,
+# `fits`: for each model its `name`, `class` and `terms`, and how many rows it was `trained` on.
+
+#' @param x (any) Does `model_scores()` have a method for it?
+#' @noRd
+is_model <- function(x) {
+  has_method <- function(class) !is.null(utils::getS3method("model_scores", class, TRUE))
+  is.object(x) && !is.data.frame(x) && any(vapply(.class2(x), has_method, NA))
+}
+
+#' @param data (any) Is it a model, or a list that holds some?
+#' @noRd
+holds_models <- function(data) {
+  if (is.object(data)) {
+    return(is_model(data))
+  }
+  is.list(data) && any(vapply(data, function(x) !inherits(x, "roc") && is_model(x), NA))
+}
+
+#' @param data (model or list of them) What the user gave.
+#' @param newdata (data frame or NULL) The rows to score.
+#' @param own (character) Which of `counts`, `weights` and `cluster` the user gave.
+#' @return The `data`, the `formula`, the `columns` of the models' design as quosures, the `fits`,
+#'   the `rows`' names and the outcome's `name`.
+#' @noRd
+score_models <- function(data, newdata, own) {
+  models <- if (is.object(data)) list(model = data) else data
+  if (!all(vapply(models, is_model, NA))) {
+    abort("argument", "A list of models must hold nothing else.", "For curves, call roc() on each.")
+  }
+  if (!is.null(newdata) && !is.data.frame(newdata)) {
+    abort("argument", "'newdata' must be a data frame, not of class {quoted(class(newdata))}.")
+  }
+  names(models) <- distinct_names(models)
+  each <- Map(checked_scores, models, names(models), list(newdata))
+  fits <- Map(describe_fit, models, names(models), each, is.null(newdata))
+  table <- align_scores(each)
+  if (any(c("counts", "weights") %in% own)) {
+    if (anyDuplicated(table$shared$row) > 0L) {
+      abort(
+        "design",
+        "The model's rows are groups of trials, which take no other counts or weights."
+      )
+    }
+    own <- c(own, "counts", "weights")
+  }
+  design <- setdiff(intersect(sampling_features, names(table$shared)), own)
+  columns <- c(table$scores, stats::setNames(table$shared[design], sprintf("(%s)", design)))
+  columns[["(outcome)"]] <- table$shared$outcome
+  data <- if (is.null(newdata)) table$shared[0L] else rows_by_name(newdata, table$shared$row)
+  data[names(columns)] <- columns
+  markers <- Reduce(function(sum, name) call("+", sum, name), lapply(names(models), as.name))
+  list(
+    data = data,
+    formula = stats::as.formula(call("~", as.name("(outcome)"), markers), baseenv()),
+    columns = lapply(stats::setNames(nm = design), function(name) {
+      rlang::quo(!!sprintf("(%s)", name))
+    }),
+    fits = fits,
+    rows = row_keys(table$shared),
+    name = fits[[1L]]$outcome
+  )
+}
+
+#' @param data (data frame) A table.
+#' @param rows (character) Names of its rows.
+#' @noRd
+rows_by_name <- function(data, rows) {
+  if (identical(rows, row.names(data))) {
+    data
+  } else {
+    vctrs::vec_slice(data, match(rows, row.names(data)))
+  }
+}
+
+#' @inheritParams model_scores
+#' @param name (string) The model's name.
+#' @noRd
+checked_scores <- function(model, name, newdata) {
+  scores <- withCallingHandlers(model_scores(model, newdata), simpleError = function(error) {
+    abort("model", "{quoted(name)} cannot score the rows: {conditionMessage(error)}")
+  })
+  is_valid <- is.data.frame(scores) &&
+    all(c("row", "outcome", "score") %in% names(scores)) &&
+    (is.null(newdata) ||
+      identical(scores$row, row.names(newdata)) ||
+      all(scores$row %in% row.names(newdata)))
+  if (!is_valid) {
+    abort(
+      "model",
+      "model_scores() must return a data frame of 'outcome', 'score' and the name of each 'row', but
+       for {quoted(name)} it does not."
+    )
+  }
+  require_features(c("model", if (NCOL(scores$score) > 1L) "classes"))
+  scores$row <- as.character(scores$row)
+  scores
+}
+
+#' @param scores (data frame) From `model_scores()`, whose rows are to have a name each.
+#' @noRd
+row_keys <- function(scores) {
+  if (anyDuplicated(scores$row) > 0L) make.unique(scores$row, "#") else scores$row
+}
+
+#' An outcome as numbers that are equal where it is, however its classes are spelt
+#' @param outcome (vector or Surv) From `model_scores()`.
+#' @noRd
+outcome_numbers <- function(outcome) {
+  if (is.character(outcome)) {
+    outcome <- factor(outcome)
+  }
+  matrix(as.numeric(unclass(outcome)) - is.factor(outcome), NROW(outcome))
+}
+
+#' @param one,other (matrix) From `outcome_numbers()`. In which rows do they differ?
+#' @noRd
+differs <- function(one, other) {
+  if (ncol(one) != ncol(other)) {
+    return(rep(TRUE, nrow(one)))
+  }
+  # A Cox model merges times that differ by rounding.
+  rowSums(abs(one - other) > 1e-6 * abs(one), na.rm = TRUE) > 0
+}
+
+#' The models' `scores` on all the rows that any of them has, with the columns that are `shared`
+#' @param each (named list) From `model_scores()`.
+#' @noRd
+align_scores <- function(each) {
+  keys <- lapply(each, row_keys)
+  shared <- each[[1L]][names(each[[1L]]) != "score"]
+  all_keys <- keys[[1L]]
+  for (name in names(each)[-1L]) {
+    other <- each[[name]]
+    at <- match_keys(keys[[name]], all_keys)
+    both <- which(!is.na(at))
+    require_same_rows(vctrs::vec_slice(shared, at[both]), vctrs::vec_slice(other, both), name)
+    if (anyNA(at)) {
+      added <- vctrs::vec_slice(other[names(shared)], is.na(at))
+      added$outcome <- spelt_like(added$outcome, shared$outcome)
+      shared <- list2DF(Map(c, shared, added))
+      all_keys <- c(all_keys, keys[[name]][is.na(at)])
+    }
+  }
+  scores <- Map(function(one, own) one$score[match_keys(all_keys, own)], each, keys)
+  list(shared = shared, scores = scores)
+}
+
+#' @param outcome,model (vector or Surv) Two models' outcomes. The second sets the spelling.
+#' @noRd
+spelt_like <- function(outcome, model) {
+  if (inherits(model, "Surv") || is.character(model)) {
+    return(outcome)
+  }
+  codes <- as.vector(outcome_numbers(outcome))
+  if (is.factor(model)) factor(levels(model)[codes + 1], levels(model)) else codes
+}
+
+#' @param keys,table (character) As for `match()`, which is slow to see that they are the same.
+#' @noRd
+match_keys <- function(keys, table) {
+  if (identical(keys, table)) seq_along(keys) else match(keys, table)
+}
+
+#' @param first,other (data frame) Two models' scores, on the rows whose names they share.
+#' @param name (string) The name of the other.
+#' @noRd
+require_same_rows <- function(first, other, name) {
+  is_unlike <- differs(outcome_numbers(first$outcome), outcome_numbers(other$outcome))
+  if (nrow(first) == 0L || any(is_unlike)) {
+    found <- if (nrow(first) == 0L) {
+      "no row"
+    } else {
+      "row {quoted(first$row[is_unlike][1L])} with another outcome"
+    }
+    abort(
+      "pairing",
+      paste0(
+        "Models are paired by the names of their rows, but {quoted(name)} shares ",
+        found,
+        "."
+      ),
+      c(
+        "If they predict one outcome, give the rows to compare them on as 'newdata'.",
+        "For independent samples, compare their curves from roc(), with paired = FALSE."
+      )
+    )
+  }
+  for (part in sampling_features) {
+    if (!isTRUE(all.equal(first[[part]], other[[part]], check.attributes = FALSE))) {
+      abort("pairing", "Paired models must have the same {part}, but {quoted(name)} differs.")
+    }
+  }
+}
+
+#' @inheritParams checked_scores
+#' @param scores (data frame) Its scores.
+#' @param is_training (flag) Whether those are known to be of the training data.
+#' @noRd
+describe_fit <- function(model, name, scores, is_training) {
+  terms <- tryCatch(stats::terms(model), error = function(error) NULL)
+  scored <- sum(!is.na(scores$score))
+  list(
+    name = name,
+    class = class(model)[1L],
+    outcome = if (length(terms) == 3L) label_of(terms[[2L]]) else "the outcome",
+    terms = if (!is.null(terms)) {
+      vapply(strsplit(labels(terms), ":", TRUE), function(parts) toString(sort(parts)), "")
+    },
+    scored = scored,
+    trained = if (is_training) scored else count_trained(model, scores)
+  )
+}
+
+#' How many rows of new data are those of the training data
+#'
+#' Unrelated tables can share the names of their rows, but not every outcome and score too.
+#' @inheritParams describe_fit
+#' @noRd
+count_trained <- function(model, scores) {
+  training <- tryCatch(model_scores(model, NULL), error = function(error) NULL)
+  if (is.null(training)) {
+    return(0L)
+  }
+  training$row <- as.character(training$row)
+  at <- match_keys(row_keys(scores), row_keys(training))
+  both <- which(!is.na(at) & !is.na(scores$score))
+  values <- function(table, rows) {
+    cbind(outcome_numbers(table$outcome), table$score + 1)[rows, , drop = FALSE]
+  }
+  if (any(differs(values(scores, both), values(training, at[both])))) 0L else length(both)
+}
+
+#' The lines of a print that say where models were scored
+#' @param fits (list) The field `fits`.
+#' @param design (character) The parts of the design that came with the models.
+#' @noRd
+describe_fits <- function(fits, design = NULL) {
+  trained <- Filter(function(fit) fit$trained > 0, compact(fits))
+  is_partly <- any(vapply(trained, function(fit) fit$trained < fit$scored, NA))
+  who <- if (length(trained) < length(fits)) {
+    paste0(" (", toString(vapply(trained, `[[`, "", "name")), ")")
+  }
+  c(
+    if (length(trained) > 0L) {
+      paste0(
+        "Measured ",
+        if (is_partly) "partly ",
+        "on the training data",
+        who,
+        ", which flatters a model."
+      )
+    },
+    if (length(design) > 0L) paste0("From the fit: ", toString(design), ".")
+  )
+}
+
+#' @param fits (list) Those of models that are about to be compared on the same rows.
+#' @noRd
+warn_nested <- function(fits) {
+  fits <- Filter(function(fit) fit$trained > 0 && !is.null(fit$terms), compact(fits))
+  for (small in fits) {
+    for (large in fits) {
+      is_nested <- small$class == large$class &&
+        length(small$terms) < length(large$terms) &&
+        all(small$terms %in% large$terms)
+      if (is_nested) {
+        return(warn(
+          "nested_models",
+          "{quoted(small$name)} is nested in {quoted(large$name)}, and both are scored on their
+           training data. DeLong's test is not valid there, nor are the others of a difference in
+           area.",
+          "Use the likelihood-ratio test, anova(smaller, larger, test = \"LRT\"), or compare them on
+           other rows with 'newdata'."
+        ))
+      }
+    }
+  }
+}
+
+#' @inheritParams score_models
+#' @inheritParams study_of_fits
+#' @noRd
+study_of_models <- function(data, formula, columns, newdata, read) {
+  if (!is.null(formula)) {
+    abort(
+      "argument",
+      "A model brings its own outcome and score, so it takes no formula.",
+      "Give other rows to score as newdata = ."
+    )
+  }
+  own <- names(Filter(Negate(is_null_argument), columns[names(columns) != "fixed.readers"]))
+  if (is.null(newdata) && length(own) > 0L) {
+    abort(
+      "column",
+      "With a model, '{own[1L]}' names a column of 'newdata', and there is none.",
+      "Give 'newdata', which may be the training data."
+    )
+  }
+  scored <- score_models(data, newdata, own)
+  columns[names(scored$columns)] <- scored$columns
+  study <- read(scored$data, scored$formula, columns)
+  study$name <- scored$name
+  study$fits <- scored$fits
+  study$features <- c(study$features, "model")
+  study$notes <- c(study$notes, describe_fits(scored$fits, names(scored$columns)))
+  study
+}
+
+#' @param quosure (quosure) An argument that names columns, which may not exist as variables.
+#' @noRd
+is_null_argument <- function(quosure) {
+  is.null(tryCatch(rlang::eval_tidy(quosure), error = identity))
+}

@@ -1,0 +1,54 @@
+# The cases of folds, imputations and fitted models; see helper-support.R.
+
+case_folds <- function(case) {
+  value <- case$value
+  case$rows$fold <- case$rows$site %% 2
+  case$arguments$folds <- "fold"
+  case$value <- \(rows, x, w) Reduce(`+`, value_in_parts(value, rows, x, w, rows$fold)) / 2
+  case
+}
+
+# Each imputation moves the markers of every third row.
+case_imputed <- function(case) {
+  value <- case$value
+  case$rows$gap <- (seq_len(nrow(case$rows)) %% 3 == 0) * rev(case$rows$b)
+  completed <- function(rows) {
+    markers <- grep("^[ab](_|$)", names(rows))
+    lapply(c(-1, 0.5), \(shift) replace(rows, markers, rows[markers] + shift * rows$gap))
+  }
+  case$as_data <- \(rows) structure(completed(rows), class = c("mild", "list"))
+  case$value <- \(rows, x, w) Reduce(`+`, lapply(completed(rows), value, x, w)) / 2
+  case
+}
+
+# A model of one marker ranks the subjects as that marker does.
+case_model <- function(case) {
+  is_censored <- rlang::is_call(case$outcome, "Surv")
+  skip_without("survival")
+  # No glm or Cox model has these outcomes, and an adjustment depends on the scale of the score.
+  needs_own_scores <- any(c("kind", "factor") %in% all.names(case$outcome)) ||
+    !is.null(case$arguments$adjust)
+  .S3method("model_scores", "formula_model", function(model, newdata) {
+    scores <- data.frame(row = row.names(newdata))
+    scores$outcome <- eval(model$formula[[2]], newdata, asNamespace("survival"))
+    scores$score <- eval(model$formula[[3]], newdata)
+    scores
+  })
+  fit <- function(marker, rows) {
+    formula <- stats::reformulate(marker, case$outcome, env = asNamespace("survival"))
+    if (needs_own_scores) {
+      return(structure(list(formula = formula), class = "formula_model"))
+    }
+    if (is_censored) survival::coxph(formula, rows) else stats::glm(formula, "binomial", rows)
+  }
+  for (name in names(compact(case[c("verb", "compare")]))) {
+    case[[name]] <- local({
+      verb <- case[[name]]
+      function(rows, formula, ...) {
+        models <- lapply(stats::setNames(nm = labels(stats::terms(formula))), fit, rows)
+        verb(models, newdata = rows, ...)
+      }
+    })
+  }
+  case
+}

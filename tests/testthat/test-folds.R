@@ -1,0 +1,165 @@
+# Cross-validation.
+study <- transform(random_study(3, 240), fold = rep_len(1:4, 240), patient = rep(1:120, 2))
+
+fold_areas <- function(rows, x = "a") sapply(split(rows, rows$fold), \(d) count_pairs(d$y, d[[x]]))
+
+fold_covariance <- function(rows, markers = "a") {
+  each <- lapply(split(rows, rows$fold), \(d) delong_covariance(d$y, d[markers]))
+  Reduce(`+`, each) / length(each)^2
+}
+
+test_that("the mean over folds has the published values", {
+  skip_without("MASS")
+  pima <- transform(MASS::Pima.te, y = as.numeric(type == "Yes"), fold = rep_len(1:5, 332))
+  pima$model <- NA
+  for (held in split(seq_len(332), pima$fold)) {
+    fit <- glm(y ~ glu + bmi + age, binomial, pima[-held, ])
+    pima$model[held] <- predict(fit, pima[held, ], type = "response")
+  }
+  found <- auc_table(pima, y ~ model + glu + I(glu > 140), folds = fold, refit = FALSE)
+  expect_close(found$estimate, c(0.830925936, 0.789873175, 0.698925705), 1e-8)
+  # cvAUC's error, with half credit for ties, divides the same placements by the overall prevalence.
+  ledell_error <- function(x) {
+    squares <- sapply(split(pima, pima$fold), function(d) {
+      wins <- pair_wins(d$y, d[[x]])
+      cases <- (rowMeans(wins) - mean(wins)) / mean(pima$y)
+      mean(c(cases, (colMeans(wins) - mean(wins)) / mean(1 - pima$y))^2)
+    })
+    sqrt(mean(squares) / 332)
+  }
+  expect_close(sapply(c("model", "glu"), ledell_error), c(0.022186284, 0.026164726), 1e-7)
+  expect_close(found$std.error / c(0.022186284, 0.026164726, 0.025692761), rep(1.08, 3), 0.04)
+  expect_close(found$std.error[1:2]^2, diag(fold_covariance(pima, c("model", "glu"))))
+
+  pima$id <- (1:332 + 1) %/% 2
+  pima$fold <- (pima$id - 1) %% 5 + 1
+  clustered <- auc_table(pima, y ~ glu, folds = fold, cluster = id, refit = FALSE)
+  expect_close(clustered$estimate, 0.805804846, 1e-8)
+  expect_close(clustered$std.error / 0.026567740, 1, 0.06)
+  expect_equal(clustered$n.clusters, 166)
+})
+
+test_that("scores from different folds never meet", {
+  shifted <- transform(study, a = a * fold + 100 * fold)
+  expect_equal(auc_table(shifted, y ~ a, folds = fold), auc_table(study, y ~ a, folds = "fold"))
+  expect_equal(auc_table(study[c("y", "a", "fold")], y ~ ., folds = fold)$marker, "a")
+})
+
+test_that("refitting widens the covariance as Nadeau and Bengio's correction does", {
+  fixed <- compare_auc(study, y ~ a + b, folds = fold, refit = FALSE)
+  refitted <- compare_auc(study, y ~ a + b, folds = fold)
+  expect_close(vcov(fixed), fold_covariance(study, c("a", "b")))
+  expect_close(vcov(refitted), 4 * vcov(fixed) * (1 / 4 + 1 / 3))
+  expect_close(refitted$contrasts$std.error^2, c(1, -1) %*% vcov(refitted) %*% c(1, -1))
+  expect_output(print(refitted), "Mean of 4 folds. Errors allow for refitting.")
+})
+
+test_that("repeats add no subjects, however they are written", {
+  set.seed(1)
+  once <- transform(study, .row = seq_len(240))
+  repeats <- list(once, transform(once, fold = sample(fold)), transform(once, fold = sample(fold)))
+  long <- cbind(do.call(rbind, repeats), round = rep(1:3, each = 240))
+  found <- auc_table(long[names(long) != ".row"], y ~ a, folds = c(round, fold), refit = FALSE)
+  expect_close(found$estimate, mean(sapply(repeats, fold_areas)))
+  expect_close(found$std.error^2, mean(sapply(repeats, fold_covariance)))
+  expect_equal(found$n.cases, sum(study$y))
+
+  tidy_style <- transform(long, id = paste0("Repeat", round), id2 = paste0("Fold", fold))
+  caret_style <- data.frame(long[1:2], Resample = paste0("Fold", long$fold, ".Rep", long$round))
+  expect_equal(auc_table(tidy_style, y ~ a, folds = c(id, id2), refit = FALSE), found)
+  expect_equal(auc_table(tidy_style, y ~ a, folds = id, refit = FALSE), found)
+  expect_equal(auc_table(caret_style, y ~ a, folds = Resample, refit = FALSE), found)
+})
+
+test_that("clusters count within their folds", {
+  whole <- transform(study, fold = patient %% 4)
+  variances <- sapply(split(whole, whole$fold), function(d) {
+    wins <- pair_wins(d$y, d$a)
+    influence <- numeric(nrow(d))
+    influence[d$y == 1] <- (rowMeans(wins) - mean(wins)) / nrow(wins)
+    influence[d$y == 0] <- (colMeans(wins) - mean(wins)) / ncol(wins)
+    cluster_covariance(d$y, influence, d$patient)
+  })
+  found <- auc_table(whole, y ~ a, folds = fold, cluster = patient, refit = FALSE)
+  expect_close(found$std.error^2, sum(variances) / 16)
+  expect_error(auc_table(study, y ~ a, folds = fold, cluster = site), "split between folds")
+
+  one_each <- auc_table(study, y ~ a, folds = fold, cluster = fold, refit = FALSE)
+  expect_close(one_each$std.error^2, stats::var(fold_areas(study)) / 4)
+  expect_equal(one_each$df, 3)
+})
+
+test_that("thin folds are named, and do not spoil the others", {
+  lacking <- study[!(study$fold == 1 & study$y == 1), ]
+  expect_warning(found <- auc_table(lacking, y ~ a, folds = fold), class = "rustroc_empty_fold")
+  expect_close(found$estimate, mean(fold_areas(study)[-1]))
+  single <- rbind(lacking, study[study$fold == 1 & study$y == 1, ][1, ])
+  found <- auc_table(single, y ~ a, folds = fold)
+  expect_close(found$estimate, mean(fold_areas(single)))
+  expect_gt(found$std.error, auc_table(study, y ~ a, folds = fold)$std.error)
+  expect_error(auc_table(transform(study, k = 1:240), y ~ a, folds = k), "leave-one-out")
+})
+
+test_that("caret's saved predictions work as they come", {
+  skip_without("caret")
+  data <- transform(study, class = factor(y, 0:1, c("no", "yes")))
+  saved <- function(method, ...) {
+    set.seed(1)
+    control <- caret::trainControl(method, 3, ..., classProbs = TRUE, savePredictions = "all")
+    grid <- data.frame(k = c(5, 25))
+    suppressMessages(caret::train(
+      class ~ a + b,
+      data,
+      "knn",
+      trControl = control,
+      tuneGrid = grid
+    ))$pred
+  }
+  for (pred in list(saved("repeatedcv", repeats = 2), saved("boot"))) {
+    expect_error(auc_table(pred, obs ~ yes, folds = Resample), "several models")
+    found <- auc_table(pred, obs ~ yes, folds = Resample, by = k)
+    long <- with(pred, data.frame(y = +(obs == "yes"), a = yes, fold = Resample))
+    expect_close(found$estimate, sapply(split(long, pred$k), \(d) mean(fold_areas(d))))
+    expect_lte(found$n.cases[1], sum(study$y) + 3)
+
+    compared <- compare_auc(pred, obs ~ yes, folds = Resample, by = k)
+    wide <- merge(pred[pred$k == 5, ], pred[pred$k == 25, ], c("rowIndex", "Resample", "obs"))
+    expect_true(compared$paired)
+    expect_equal(
+      compared$contrasts[-1],
+      compare_auc(wide, obs ~ yes.x + yes.y, folds = Resample)$contrasts[-1]
+    )
+  }
+  expect_error(compare_auc(pred[-1, ], obs ~ yes, folds = Resample, by = k), "neither")
+  expect_error(auc_table(pred[names(pred) != "rowIndex"], obs ~ yes, folds = Resample), "share")
+})
+
+test_that("what cannot apply is refused", {
+  expect_error(auc_table(study, y ~ a, refit = FALSE), "It needs 'folds'")
+  expect_error(auc_table(transform(study, fold = 1), y ~ a, folds = fold), "only one fold")
+  expect_error(auc_table(transform(study, fold = c(1:239, NA)), y ~ a, folds = fold), "row 240")
+  expect_error(auc_table(study, y ~ a, folds = c(fold, site, k)), class = "rustroc_column")
+  expect_error(auc_table(study, y ~ a, folds = fold, method = "score"), "allow for folds")
+  expect_error(compare_auc(study, y ~ a + b, folds = fold, test = "delong"), "allow for folds")
+  expect_error(compare_auc(up(y ~ a + b, study), folds = fold), class = "rustroc_unused_argument")
+})
+
+test_that("two refitted models of noise differ no more often than they should", {
+  set.seed(1)
+  size <- 100
+  runs <- 400
+  y <- rep(0:1, size / 2)
+  fold <- rep(1:5, each = size / 5)
+  held_out <- function() {
+    x <- matrix(stats::rnorm(size * 5), size)
+    sums <- rowsum(x * (y - 0.5), fold)
+    rowSums(x * (rep(colSums(sums), each = size) - sums[fold, ]))
+  }
+  scores <- \() c(replicate(runs, held_out()))
+  data <- data.frame(run = rep(seq_len(runs), each = size), y, fold, a = scores(), b = scores())
+  level <- function(refit) {
+    mean(compare_auc(data, y ~ a + b, by = run, folds = fold, refit = refit)$global$p.value < 0.05)
+  }
+  expect_lt(level(TRUE), 0.07)
+  expect_gt(level(FALSE), 0.08)
+})
