@@ -60,6 +60,7 @@ estimate_several <- function(study, chosen, joint) {
   if (length(chosen) == 1L) {
     return(list(estimate_study(study, chosen[[1L]], joint)))
   }
+  # nolint next: object_usage_linter.
   all <- estimate_study(study, new_measure("several", list(of = chosen)), joint)
   lapply(seq_along(chosen), function(at) {
     is_own <- rep_len(seq_along(chosen) == at, nrow(all$estimate))

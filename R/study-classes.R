@@ -139,6 +139,7 @@ warn_absent_classes <- function(study, average) {
     return()
   }
   labels <- group_labels(group_keys(study))
+  # nolint start: object_usage_linter. The message uses these.
   places <- vapply(
     utils::head(which(rowSums(is_absent) > 0L), 5L),
     function(class) {
@@ -153,6 +154,7 @@ warn_absent_classes <- function(study, average) {
     macro = "The macro average is then NA. The other averages use the classes that are present.",
     "The average uses the classes that are present: see the column n.classes."
   )
+  # nolint end
   warn(
     "absent_class",
     "{sum(rowSums(is_absent) > 0L)} class{?es} {?has/have} no usable rows:

@@ -174,7 +174,7 @@ check_subjects <- function(size, markers, name) {
   if (is.null(size) || size == markers$subjects) {
     return()
   }
-  other <- setdiff(c("columns", "rows"), markers$given)
+  other <- setdiff(c("columns", "rows"), markers$given) # nolint: object_usage_linter.
   abort(
     "length",
     "'{name}' has {format_count(size)} values, but the matrix has {format_count(markers$subjects)}

@@ -128,7 +128,7 @@ are_areas <- function(chosen) all(vapply(chosen, function(one) identical(one$mod
 #' @param work (function) Takes a study and a measure.
 #' @noRd
 for_each_part <- function(parts, work) {
-  seen <- new.env()
+  seen <- new.env() # nolint: object_usage_linter.
   # An absent class has had a warning that names it.
   has_classes <- any(c("class", "average") %in% names(parts[[1L]]$keys))
   withCallingHandlers(

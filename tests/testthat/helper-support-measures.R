@@ -20,12 +20,14 @@ slow_partial_area <- function(y, x, w) {
   sum((inside * (utils::head(rates$cases, -1) + slope * inside / 2))[inside > 0])
 }
 
+# nolint next: object_name_linter.
 case_average.precision <- function(case) {
   case$arguments$measure <- "average.precision"
   case$measure <- slow_average_precision
   case
 }
 
+# nolint next: object_name_linter.
 case_partial.auc <- function(case) {
   case$arguments$partial.auc <- c(1, 0.7)
   case$measure <- slow_partial_area
@@ -59,7 +61,7 @@ case_average <- function(case) {
 
 # The markers go into the matrix, and the other columns stay beside it as vectors.
 case_sparse <- function(case) {
-  skip_if_not_installed("Matrix")
+  testthat::skip_if_not_installed("Matrix")
   case$rows[c("a", "b")] <- lapply(case$rows[c("a", "b")], \(x) x * (abs(x) > 0.7))
   verbs <- case[c("verb", "compare")]
   case[names(verbs)] <- lapply(verbs, function(verb) {
