@@ -69,7 +69,7 @@ study_of_folds <- function(data, formula, columns, folds, refit, read) {
 #' @noRd
 refuse_fits <- function(own, data, extra) {
   asked <- c(
-    intersect(extra, "folds"),
+    intersect(extra, c("folds", "adjust", "reader")),
     if (is_imputed(data)) "imputed",
     if (holds_models(data)) "model"
   )

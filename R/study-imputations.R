@@ -47,7 +47,7 @@ once_each <- function(code) {
       if (conditionMessage(condition) %in% seen$texts) {
         tryInvokeRestart(restart)
       }
-      seen$texts <- c(seen$texts, conditionMessage(condition))
+      assign("texts", c(seen$texts, conditionMessage(condition)), envir = seen)
     }
   }
   withCallingHandlers(

@@ -80,11 +80,12 @@ checked_scores <- function(model, name, newdata) {
   scores <- withCallingHandlers(model_scores(model, newdata), simpleError = function(error) {
     abort("model", "{quoted(name)} cannot score the rows: {conditionMessage(error)}")
   })
+  is_new_row <- function(rows) {
+    identical(rows, row.names(newdata)) || all(rows %in% row.names(newdata))
+  }
   is_valid <- is.data.frame(scores) &&
     all(c("row", "outcome", "score") %in% names(scores)) &&
-    (is.null(newdata) ||
-      identical(scores$row, row.names(newdata)) ||
-      all(scores$row %in% row.names(newdata)))
+    (is.null(newdata) || is_new_row(scores$row))
   if (!is_valid) {
     abort(
       "model",

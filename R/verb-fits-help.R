@@ -7,7 +7,7 @@
 #' | From | Call |
 #' |---|---|
 #' | Your own loop | `folds = fold`, or with repeats `folds = c(repeat_id, fold)` |
-#' | tidymodels' `collect_predictions()` | `truth ~ .pred_yes, folds = id`, with or without repeats |
+#' | tidymodels' `collect_predictions()` | `truth ~ .pred_yes, folds = id`, also with repeats |
 #' | caret's `fit$pred` | `obs ~ yes, folds = Resample` |
 #'
 #' Both packages take the first level as the event, and rustroc the second, so name the score of the

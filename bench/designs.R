@@ -9,6 +9,14 @@ peer_curve <- function(y, x) pROC::roc(y, x, levels = 0:1, direction = "<")
 #' @param table (data frame) One of our results.
 shown <- function(table) c(table$estimate[1L], table$std.error[1L])
 
+#' An area, and its variance with clusters
+#' @param rows (data frame) Has `y`, `x` and `site`.
+clustered_area <- function(rows) {
+  found <- common$linearised_area(rows$y, rows$x, rep(1, nrow(rows)))
+  totals <- rowsum(found$values, rows$site)
+  c(found$area, length(totals) * stats::var(totals))
+}
+
 #' @param n (number) Rows.
 #' @return As `plan_cases()`.
 fit_cases <- function(n = 1e5) {
@@ -29,10 +37,12 @@ fit_cases <- function(n = 1e5) {
       theirs = \() unlist(cvAUC::ci.cvAUC(rows$x, rows$y, folds = rows$fold)[1:2])
     ),
     `Ten folds, 500 clusters` = list(
-      beside = "cvAUC",
+      # cvAUC's function for clusters is too slow at this size for a short benchmark.
+      beside = "R by hand",
       ours = \() over_folds(cluster = "site"),
       theirs = function() {
-        unlist(cvAUC::ci.pooled.cvAUC(rows$x, rows$y, folds = rows$fold, ids = rows$site)[1:2])
+        each <- vapply(split(rows, rows$fold), clustered_area, c(0, 0))
+        c(mean(each[1L, ]), sqrt(sum(each[2L, ])) / 10)
       }
     ),
     `A fitted glm` = list(

@@ -11,7 +11,7 @@ and give the mean over folds. Scores from different fits are never ranked agains
 \tabular{ll}{
    From \tab Call \cr
    Your own loop \tab \code{folds = fold}, or with repeats \code{folds = c(repeat_id, fold)} \cr
-   tidymodels' \code{collect_predictions()} \tab \verb{truth ~ .pred_yes, folds = id}, with or without repeats \cr
+   tidymodels' \code{collect_predictions()} \tab \verb{truth ~ .pred_yes, folds = id}, also with repeats \cr
    caret's \code{fit$pred} \tab \verb{obs ~ yes, folds = Resample} \cr
 }
 

@@ -46,10 +46,8 @@ try_folds <- function(cell, runs) {
   })
   signs <- ifelse(data$y == 1, 1 / cell$cases, -1 / cell$controls)
   each <- lapply(seq_len(repeats), function(round) {
-    if (round > 1L) {
-      unit <- order(order(data$run, data$y, stats::runif(nrow(data))))
-    }
-    fold <- unit %% 5L
+    place <- if (round == 1L) unit else order(order(data$run, data$y, stats::runif(nrow(data))))
+    fold <- place %% 5L
     own <- 5L * data$run + fold - 4L
     scores <- lapply(features, function(x) {
       rowSums(x * (rowsum(x * signs, data$run)[data$run, ] - rowsum(x * signs, own)[own, ]))
