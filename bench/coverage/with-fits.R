@@ -1,4 +1,5 @@
 # The cells of cross-validation and multiple imputation.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 #' The verdicts on the area of `a`, on its contrast with `b`, and on the global test with `c` too
 #' @param estimates (list) Of four markers in each run. The area of `d` differs from the others'.
@@ -89,3 +90,4 @@ cells <- rbind(
   cross("folds", clustered[c(2, 4), ], 0.5, "normal", "unequal clusters"),
   cross("imputed", subjects[c(2, 4, 5), ], c(0.5, 0.8), "normal")
 )
+# nolint end

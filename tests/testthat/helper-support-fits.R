@@ -1,4 +1,5 @@
 # The cases of folds, imputations and fitted models; see helper-support.R.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 case_folds <- function(case) {
   value <- case$value
@@ -52,3 +53,4 @@ case_model <- function(case) {
   }
   case
 }
+# nolint end
