@@ -26,10 +26,14 @@ print.rustroc_average_roc <- function(x, ...) {
 }
 
 #' @export
-tidy.rustroc_average_roc <- function(x, ...) x$curve
+tidy.rustroc_average_roc <- function(x, ...) {
+  route_dots(rlang::enquos(...))
+  x$curve
+}
 
 #' @export
 glance.rustroc_average_roc <- function(x, ...) {
+  route_dots(rlang::enquos(...))
   data.frame(auc = x$auc, auc.sd = x$auc.sd, n.curves = length(x$aucs))
 }
 

@@ -1,10 +1,14 @@
 # A precision-recall curve as a table and as a figure.
 
 #' @export
-tidy.rustroc_precision_recall <- function(x, ...) list2DF(lapply(x, identity))
+tidy.rustroc_precision_recall <- function(x, ...) {
+  route_dots(rlang::enquos(...))
+  list2DF(lapply(x, identity))
+}
 
 #' @export
 glance.rustroc_precision_recall <- function(x, ...) {
+  route_dots(rlang::enquos(...))
   list2DF(attributes(x)[c("average.precision", "prevalence")])
 }
 

@@ -36,7 +36,8 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
     ),
     all = all_levels(levels, values, name)
   )
-  if (is.null(levels) && rules$choice != "all" && (is.character(values) || !is.null(labels))) {
+  is_guessed_pair <- is.null(levels) && rules$choice != "all" && length(values) <= 2L
+  if (is_guessed_pair && (is.character(values) || !is.null(labels))) {
     warn_inverted(if (is.null(labels)) settled else names(labels)[match(settled, labels)])
   }
   c(list(response = response, levels = settled), encode_outcome(response, settled))
@@ -53,6 +54,13 @@ check_levels <- function(levels, labels, choice) {
   }
   if (choice != "all" && (!is_valid || length(levels) != 2L)) {
     abort("levels", "'levels' must be two different values: c(control, case).")
+  }
+  if (identical(tolower(substr(names(levels), 1L, 4L)), c("case", "cont"))) {
+    warn(
+      "inverted_levels",
+      "The names of 'levels' are not used: the first value, {quoted(levels[1L])}, is the control.",
+      "Write levels = c(control, case), in that order."
+    )
   }
   if (is.object(levels)) {
     levels <- if (is.numeric(levels)) as.numeric(levels) else as.character(levels)

@@ -116,7 +116,15 @@ threshold_table <- function(view, options, owner = "") {
   if (!is.null(study$hidden_design)) {
     refuse_source(study$source, "With weights or clusters, choose_threshold()")
   }
+  if (view$is_partial) {
+    warn(
+      "unused_argument",
+      "The curve{owner} has a partial area, but all its thresholds are searched.",
+      "To keep to a range, set 'min.specificity' or 'min.sensitivity'."
+    )
+  }
   points <- view$points()
+  check_thresholds(points, study)
   odds <- options$odds %||% (points$totals[1L] / points$totals[2L])
   rule <- core_rule(options, odds)
   # No threshold can call an infinite score a control.

@@ -36,6 +36,8 @@ test_that("a curve counts the rows that it leaves out, by reason", {
   expect_equal(unlist(curve$row.counts), expected)
   expect_equal(counts_of(suppressWarnings(ci.auc(curve))), expected)
   expect_output(print(curve), "Rows used: 10 of 16.*2 of another class")
+  expect_output(print(curve$auc), "Rows used: 10 of 16")
+  expect_length(grep("Rows used", capture.output(print(curve))), 1)
   expect_output(print(smooth(curve)), "Rows used: 10 of 16")
   expect_equal(counts_of(up(y, a)), counted(10))
   expect_no_match(capture_output(print(up(y, a))), "Rows used")
@@ -105,6 +107,7 @@ test_that("every function warns alike of classes that look swapped", {
     expect_close(expect_silent(auc_score(factor(d$y, pair), a)), 0.84)
   }
   expect_silent(auc_score(factor(y + 1), a))
+  expect_warning(auc_score(y, a, c(case = 1, control = 0)), class = "rustroc_inverted_levels")
 })
 
 test_that("classes given apart pair on their complete rows", {
