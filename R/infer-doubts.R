@@ -104,3 +104,17 @@ warn_few_weighted <- function(evidence) {
     )
   }
 }
+
+#' Warn where percentiles of replicates rest on too few clusters
+#' @param study (list) The study that was resampled.
+#' @noRd
+warn_few_resampled_clusters <- function(study) {
+  clusters <- length(unique(study$design$cluster))
+  if (clusters > 0L && is_too_small(clusters - 1)) {
+    warn(
+      "small_sample",
+      "With {clusters} cluster{?s}, bootstrap intervals cover the true rates too rarely.",
+      "accuracy_table(cluster = ) gives intervals that allow for so few."
+    )
+  }
+}

@@ -6,7 +6,9 @@
 #' rustroc's own tests and intervals are made to err at most 7% of the time at the 5% level, and
 #' 0.2% at the 0.1% level, from 6 cases or 3 clusters upward. `vignette("validation")` shows the
 #' simulation. pROC's methods, and DeLong's paired tests, keep their published numbers, and a
-#' warning of class `rustroc_small_sample` says when the sample is too small for them.
+#' warning of class `rustroc_small_sample` says when the sample is too small for them. A table
+#' gives the interval that its `method` names without that warning, and intervals in tables are
+#' always two-sided.
 #'
 #' @section The hybrid test:
 #' A small sample often lacks the rare subjects that a marker gets wrong. Its estimate is then too

@@ -44,7 +44,8 @@ choose_method <- function(method, choices, curves) {
     abort(
       "unsupported",
       "The formula behind method = \"{method}\" does not hold for {obstacle}.",
-      "Leave 'method' out, and the bootstrap is used."
+      "Leave 'method' out, and the bootstrap is used. In small samples, auc_table() and
+       compare_auc() keep their level for partial areas."
     )
   }
   method

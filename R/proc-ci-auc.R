@@ -138,7 +138,7 @@ warn_fragile_interval <- function(evidence, name) {
     warn_small_sample(
       evidence,
       paste(name, "covers the true area too rarely at an area of", signif(evidence$estimate, 2L)),
-      "For the full area, ci.auc(method = \"hybrid\") keeps its level."
+      "method = \"hybrid\" keeps its level for a full area, and auc_table() for a partial one."
     )
   }
 }

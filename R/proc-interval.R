@@ -47,6 +47,7 @@ interval_parts <- function(x) {
 #' @param is_end (logical) The points at which every curve has such a rate.
 #' @noRd
 warn_no_width <- function(curve, limits, is_end) {
+  warn_few_resampled_clusters(study_of(curve))
   remedy <- "choose_threshold() gives intervals with width, as binom.test() does for counts."
   if (!is_smoothed(curve) && full_area(curve) %in% 0:1) {
     return(warn(

@@ -152,6 +152,14 @@ power_of_area <- function(
     area <- check_number(auc, "auc", 0, 1, open = TRUE)
     solved <- solve(area, sizes$ncases)
   }
+  if (solved$ncases * min(1, sizes$kappa) < 15) {
+    warn(
+      "small_sample",
+      "With fewer than 15 subjects in a class, a test that keeps its level can have less power than
+       this large-sample formula gives.",
+      "Plan for more subjects, or simulate the study with auc_table(null.auc = )."
+    )
+  }
   new_power(solved, sizes$kappa, "One ROC curve", compact(list(auc = auc, null.auc = null.auc)))
 }
 

@@ -54,7 +54,7 @@ print_result <- function(x, lines, digits, call) {
   if (is.null(x$auc)) {
     cat("Area under the curve not computed.\n")
   } else {
-    print(x$auc, digits = digits)
+    writeLines(describe_area(x$auc, digits))
   }
   if (!is.null(x$ci)) {
     print(x$ci, digits = digits)
@@ -141,6 +141,14 @@ format_rates <- function(x, digits, percent) {
 #' @rdname print.roc
 #' @export
 print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
+  writeLines(c(describe_row_counts(attr(x, "roc")[["row.counts"]]), describe_area(x, digits)))
+  invisible(x)
+}
+
+#' @param x (auc) An area.
+#' @param digits (number) Significant digits.
+#' @noRd
+describe_area <- function(x, digits) {
   spec <- spec_of(x)
   percent <- attr(x, "percent")
   band <- paste(format_rates(spec$limits, 7L, percent), collapse = "-")
@@ -151,12 +159,7 @@ print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) 
     "area under the curve",
     if (!is.null(spec)) paste0("(", spec$axis, " ", band, ")")
   )
-  writeLines(paste0(
-    capitalise(paste(words, collapse = " ")),
-    ": ",
-    format_rates(x, digits, percent)
-  ))
-  invisible(x)
+  paste0(capitalise(paste(words, collapse = " ")), ": ", format_rates(x, digits, percent))
 }
 
 #' @param x (ci) An interval.

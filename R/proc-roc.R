@@ -28,7 +28,7 @@
 #' Every method honours `counts`, `weights` and `cluster`, or refuses the curve. Rows with a count
 #' or weight of zero are dropped. Weights are scaled to a mean of one, so weighted numbers of true
 #' and false positives add up to the number of subjects. Variances with clusters are Obuchowski's,
-#' and bootstraps resample whole clusters. With only 20 or so, tests reject somewhat too often.
+#' and bootstraps resample whole clusters; [rustroc-inference] says what holds with few of them.
 #' Such a curve does not give out the fields that hold its
 #' rows by name, because code written for pROC would treat them as a simple sample.
 #'

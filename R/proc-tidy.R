@@ -77,6 +77,7 @@ tidy_curve <- function(x, ...) {
 #' @rawNamespace S3method(tidy, rustroc_ci.thresholds, tidy_interval)
 #' @rawNamespace S3method(tidy, rustroc_ci.coords, tidy_interval)
 tidy_interval <- function(x, ...) {
+  route_dots(rlang::enquos(...))
   parts <- interval_parts(x)
   limits <- do.call(rbind, lapply(parts$limits, matrix, ncol = 3L))
   list2DF(c(

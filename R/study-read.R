@@ -44,6 +44,9 @@ study_of_table <- function(
     }
     return(study_of_fits(data, if (!missing(formula)) formula, columns, read))
   }
+  if (missing(formula)) {
+    abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")
+  }
   if (is_marker_matrix(data)) {
     read <- function(data, formula, columns, direction) {
       study_of_table(data, formula, columns, levels, direction, horizon, layout["takes_sparse"])

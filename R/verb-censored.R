@@ -47,8 +47,9 @@
 #' the higher marker, with ties as half. Harrell's counts all pairs alike, so what it estimates
 #' depends on the censoring. Uno's weighs a pair by the inverse of its chance of being uncensored,
 #' and needs a horizon that many reach to be stable. The standard errors are the infinitesimal
-#' jackknife's, which take the censoring curve as known. `n.cases` counts the events and
-#' `n.controls` all who outlive one, so a subject can be in both. Competing risks are refused.
+#' jackknife's, which take the censoring curve as known. `n.cases` counts the events that someone
+#' outlives and `n.controls` all who outlive one, so a subject can be in both. Competing risks are
+#' refused.
 #'
 #' @section Intervals, tests and bands:
 #' Intervals and tests are the [hybrid ones][rustroc-inference], on the classes' effective sizes

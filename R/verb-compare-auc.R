@@ -8,7 +8,7 @@
 #' unless they share [readers][rustroc-readers] or a [survey][rustroc-surveys].
 #' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
 #'
-#' Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
+#' Paired markers without weights, clusters or censoring get DeLong's tests: normal for a contrast,
 #' and chi-squared for `d' S^- d`, where `S` is the covariance of the contrasts `d`. Its degrees of
 #' freedom are the rank of `S`, so markers that coincide count once. A warning says when the sample
 #' is too small for them. Everything else, [other measures][rustroc-measures] and
@@ -355,7 +355,7 @@ test_families <- function(families, matrix, options, test) {
       "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
        separation), so their intervals and p-values can be misleading."
     )
-  } else if (test == "delong" && options$test == "auto" && is.null(families[[1L]][["df"]])) {
+  } else if (test == "delong" && is.null(families[[1L]][["df"]])) {
     warn_fragile_families(families, tests, matrix, options, basis)
   }
   if (test == "hybrid") {

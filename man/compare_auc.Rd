@@ -153,7 +153,7 @@ are compared within each group; one marker with \code{by} compares the groups, a
 unless they share \link[=rustroc-readers]{readers} or a \link[=rustroc-surveys]{survey}.
 A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them. Up to 300 can be compared.
 
-Paired markers without weights or clusters get DeLong's published tests: normal for a contrast,
+Paired markers without weights, clusters or censoring get DeLong's tests: normal for a contrast,
 and chi-squared for \verb{d' S^- d}, where \code{S} is the covariance of the contrasts \code{d}. Its degrees of
 freedom are the rank of \code{S}, so markers that coincide count once. A warning says when the sample
 is too small for them. Everything else, \link[=rustroc-measures]{other measures} and

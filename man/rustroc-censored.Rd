@@ -56,8 +56,9 @@ longer or is censored at that time. The concordance is the share of pairs in whi
 the higher marker, with ties as half. Harrell's counts all pairs alike, so what it estimates
 depends on the censoring. Uno's weighs a pair by the inverse of its chance of being uncensored,
 and needs a horizon that many reach to be stable. The standard errors are the infinitesimal
-jackknife's, which take the censoring curve as known. \code{n.cases} counts the events and
-\code{n.controls} all who outlive one, so a subject can be in both. Competing risks are refused.
+jackknife's, which take the censoring curve as known. \code{n.cases} counts the events that someone
+outlives and \code{n.controls} all who outlive one, so a subject can be in both. Competing risks are
+refused.
 }
 
 \section{Intervals, tests and bands}{
