@@ -54,7 +54,7 @@ print_result <- function(x, lines, digits, call) {
   if (is.null(x$auc)) {
     cat("Area under the curve not computed.\n")
   } else {
-    writeLines(describe_area(x$auc, digits))
+    writeLines(area_line(x$auc, digits))
   }
   if (!is.null(x$ci)) {
     print(x$ci, digits = digits)
@@ -141,14 +141,14 @@ format_rates <- function(x, digits, percent) {
 #' @rdname print.roc
 #' @export
 print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) {
-  writeLines(c(describe_row_counts(attr(x, "roc")[["row.counts"]]), describe_area(x, digits)))
+  writeLines(c(describe_row_counts(attr(x, "roc")[["row.counts"]]), area_line(x, digits)))
   invisible(x)
 }
 
 #' @param x (auc) An area.
 #' @param digits (number) Significant digits.
 #' @noRd
-describe_area <- function(x, digits) {
+area_line <- function(x, digits) {
   spec <- spec_of(x)
   percent <- attr(x, "percent")
   band <- paste(format_rates(spec$limits, 7L, percent), collapse = "-")
