@@ -112,7 +112,9 @@ with_progress <- function(work, label = "Resampling") {
     return(work(NULL))
   }
   frame <- environment()
-  # The core first reports after a tenth of a second, so quick work never makes a bar.
-  delayedAssign("bar", cli::cli_progress_bar(label, total = 1000, .envir = frame))
-  work(function(share) cli::cli_progress_update(set = floor(999 * share), id = frame$bar))
+  work(function(share) {
+    # The core first reports after a tenth of a second, so quick work never makes a bar.
+    frame$bar <- frame$bar %||% cli::cli_progress_bar(label, total = 1000, .envir = frame)
+    cli::cli_progress_update(set = floor(999 * share), id = frame$bar)
+  })
 }

@@ -4,7 +4,8 @@
 #' @param measure (list) From `new_measure()`.
 #' @param joint (flag) Whether the markers form one set on their complete rows, or a set each.
 #' @return Matrices with a column for each set in each group, the sets varying fastest:
-#'   * `estimate`, and for every two markers the `covariance` and the variance of their `difference`;
+#'   * `estimate`, and for every two markers the `covariance` and the variance of their
+#'     `difference`;
 #'   * with a row for each class, the `subjects`, how many are `independent` (the clusters that hold
 #'     the class, or else its subjects), and their `effective` number;
 #'   * `clusters`, their number, which is `NaN` if there are none.

@@ -59,7 +59,8 @@
 #' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. Unused ones warn.
 #' @param id (vector) Subject identifiers, each once. Curves pair by them, whatever the row order.
 #' @param counts (whole numbers) Each row stands for this many subjects.
-#' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.
+#' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most
+#'   1e300.
 #' @param cluster (vector) Rows that share a value are not independent.
 #' @param times,cause,competing (number, string, string) For a `Surv()` outcome: the curve's
 #'   horizon, the event of interest, and whether a competing event makes a `"control"` or is

@@ -144,7 +144,7 @@ bootstrap_test <- function(curves, method, options) {
   family <- resampled_family(curves, observed / scales, values / scales, range, measures[[1L]])
   test <- if (has_design(family$evidence)) "hybrid" else "delong"
   title <- if (test == "hybrid") paste("Hybrid", method) else capitalise(method)
-  remedy <- "method = \"hybrid\" keeps its level for full areas, and compare_auc() for partial ones."
+  remedy <- "method = \"hybrid\" keeps its level for full areas; compare_auc() for partial ones."
   options$replicates <- unlist(options[bootstrap_arguments])
   c(
     list(

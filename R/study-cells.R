@@ -69,8 +69,12 @@ refuse_design_faults <- function(faults, design) {
   for (argument in names(Filter(function(count) count > 0, faults))) {
     abort(
       "design",
-      "'{argument}' must {wording[[argument]]}. Rows of column '{design[[argument]]}' that break
-       this rule: {format_count(faults[[argument]])}."
+      paste0(
+        "'{argument}' must ",
+        wording[[argument]],
+        ". Rows of column '{design[[argument]]}' that break this rule:
+         {format_count(faults[[argument]])}."
+      )
     )
   }
 }

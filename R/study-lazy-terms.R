@@ -167,9 +167,10 @@ is_by_row <- function(expression, columns, env) {
   if (rlang::is_call(expression, "%in%", n = 2L)) {
     return(is_by_row(expression[[2L]], columns, env) && is_constant(expression[[3L]]))
   }
-  is.name(expression) ||
-    (rlang::is_call(expression, row_functions) &&
-      all(vapply(as.list(expression)[-1L], is_by_row, NA, columns, env)))
+  if (!rlang::is_call(expression, row_functions)) {
+    return(is.name(expression))
+  }
+  all(vapply(as.list(expression)[-1L], is_by_row, NA, columns, env))
 }
 
 #' The request of a table that is not collected: a quosure for each term, and a column's name for

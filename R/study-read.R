@@ -39,10 +39,10 @@ study_of_table <- function(
   frame = parent.frame()
 ) {
   if (may_have_fits(data, columns)) {
-    read <- function(data, formula, columns) {
+    read_fitted <- function(data, formula, columns) {
       study_of_table(data, formula, columns, levels, direction, horizon, layout, frame)
     }
-    return(study_of_fits(data, if (!missing(formula)) formula, columns, read))
+    return(study_of_fits(data, if (!missing(formula)) formula, columns, read_fitted))
   }
   if (missing(formula)) {
     abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")

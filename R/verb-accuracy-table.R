@@ -352,9 +352,13 @@ warn_unbounded_threshold <- function(shares, plan) {
     class <- paste0(if (!shares$is_simple) "effective ", c("controls", "cases")[shares$axis])
     warn(
       "small_sample",
-      "It takes {format_count(needed[short])} {class} to bound the threshold of a
-       {plan$cutoffs$axis} of {shares$required[short]}, and there are {format_count(sizes[short])}.
-       So the {other_axis(plan$cutoffs$axis)} there could be as low as 0.",
+      paste(
+        "It takes {format_count(needed[short])}",
+        class,
+        "to bound the threshold of a {plan$cutoffs$axis} of {shares$required[short]}, and there are
+         {format_count(sizes[short])}. So the {other_axis(plan$cutoffs$axis)} there could be as low
+         as 0."
+      ),
       "Require a lower '{plan$cutoffs$axis}', pool groups, or fix a 'threshold'."
     )
   }

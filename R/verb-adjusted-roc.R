@@ -6,6 +6,7 @@
 #'
 #' @inheritParams auc_table
 #' @param data (data frame or survey design) The data. Its dplyr groups act as `by`.
+#' @param counts,weights (column or NULL) The columns that hold counts and sampling weights.
 #' @param adjust (formula) The covariates, such as `~ age + sex`.
 #' @param specificity (numeric or NULL) Where to read the curve. By default all its corners are
 #'   given.

@@ -4,8 +4,8 @@
 #' and screening many markers. It needs about 8 bytes a row beyond its inputs, or 16 with weights.
 #'
 #' The direction is never guessed. The case is `TRUE`, 1 or a factor's second level, unless `levels`
-#' says otherwise; text other than "0" and "1" or "false" and "true" needs `levels`. Any other outcome
-#' value is an error. Factor levels whose names suggest the reverse order get a warning.
+#' says otherwise; text other than "0" and "1" or "false" and "true" needs `levels`. Any other
+#' outcome value is an error. Factor levels whose names suggest the reverse order get a warning.
 #'
 #' @param response (vector) The outcome, of any type that [roc()] takes.
 #' @param predictor (vector, matrix or data frame) The score, or a column for each marker. A sparse

@@ -6,7 +6,8 @@
 #
 # A number among the arguments replaces the number of rows.
 library(rustroc, warn.conflicts = FALSE)
-source("bench/common.R")
+common <- new.env()
+sys.source("bench/common.R", common)
 
 arguments <- commandArgs(trailingOnly = TRUE)
 is_large <- "large" %in% arguments
@@ -102,8 +103,8 @@ against_collecting <- function(work, table, floor = NA, goal = NA, plan = "auto"
   ratio_row(
     work,
     "`collect()`, then in memory",
-    seconds(direct, 5),
-    seconds(by_hand, 5),
+    common$seconds(direct, 5),
+    common$seconds(by_hand, 5),
     floor,
     goal
   )
@@ -126,10 +127,10 @@ if (is_large) {
     is_speedup = TRUE
   )
   peak <- sprintf("R and DuckDB together took at most %.2f GB. The limit is 4 GB.", ours$peak / 1e9)
-  write_report(
+  common$write_report(
     "database-large",
     "A table too large for memory",
-    describe_machine(packages),
+    common$describe_machine(packages),
     row,
     peak,
     command = "bench/run database large"
@@ -153,5 +154,5 @@ if (is_large) {
     in_sql(paste(label, "wholly in SQL"), file, size),
     in_sql("200 rows wholly in SQL", small_file, 200)
   )
-  write_report("database", "Lazy tables", describe_machine(packages), rows)
+  common$write_report("database", "Lazy tables", common$describe_machine(packages), rows)
 }

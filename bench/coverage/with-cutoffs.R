@@ -1,5 +1,6 @@
 # Trials of accuracy_table() and compare_accuracy(). Markers are cut at the cell's `specificity`, so
 # that `area` sets the sensitivity.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 accuracy_names <- names(asNamespace("rustroc")$accuracy_measures)
 
@@ -185,3 +186,4 @@ cells <- rbind(
 
   cross("required.groups", few[-2, ], 0.8, "skewed")
 )
+# nolint end

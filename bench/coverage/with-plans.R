@@ -1,4 +1,5 @@
 # The cells of stratified samples, surveys, covariate adjustment and multi-reader studies.
+# nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 #' The verdicts on one area and on a paired contrast
 #' @param estimates (list) Of the markers `a`, `b` and `c` in each run. The last has a shifted area.
@@ -226,3 +227,4 @@ trials <- c(
     readers = list(run = try_readers, runs = 1500)
   )
 )
+# nolint end
