@@ -112,9 +112,10 @@ with_progress <- function(work, label = "Resampling") {
     return(work(NULL))
   }
   frame <- environment()
+  bar <- NULL
   work(function(share) {
     # The core first reports after a tenth of a second, so quick work never makes a bar.
-    frame$bar <- frame$bar %||% cli::cli_progress_bar(label, total = 1000, .envir = frame)
-    cli::cli_progress_update(set = floor(999 * share), id = frame$bar)
+    bar <<- bar %||% cli::cli_progress_bar(label, total = 1000, .envir = frame)
+    cli::cli_progress_update(set = floor(999 * share), id = bar)
   })
 }

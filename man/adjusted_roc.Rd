@@ -34,6 +34,8 @@ adjusted_roc(
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
 
+\item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
+
 \item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
 
 \item{direction}{(character) \code{"<"} if cases score higher, \code{">"} if lower: one for all markers, or

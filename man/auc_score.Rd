@@ -41,8 +41,8 @@ and screening many markers. It needs about 8 bytes a row beyond its inputs, or 1
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
-says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other outcome
-value is an error. Factor levels whose names suggest the reverse order get a warning.
+says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other
+outcome value is an error. Factor levels whose names suggest the reverse order get a warning.
 }
 \examples{
 auc_score(titanic_scores$survived, titanic_scores$logistic)

@@ -127,8 +127,8 @@ lazy table may be larger than memory: see \code{vignette("large-data")}.
 }
 \details{
 The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
-says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other outcome
-value is an error. Factor levels whose names suggest the reverse order get a warning.
+says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other
+outcome value is an error. Factor levels whose names suggest the reverse order get a warning.
 }
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)

@@ -97,7 +97,8 @@ predictors there may be one for each, in order or by name.}
 
 \item{counts}{(whole numbers) Each row stands for this many subjects.}
 
-\item{weights}{(numeric) Sampling weights. Only their ratios matter, and those may be at most 1e300.}
+\item{weights}{(numeric) Sampling weights. Only their ratios matter, and those may be at most
+1e300.}
 
 \item{cluster}{(vector) Rows that share a value are not independent.}
 

@@ -99,7 +99,7 @@ test_that("a variable from outside the data is used, with a message", {
 })
 
 test_that("a hint is given only for a name that is close", {
-  expect_no_match(capture_warnings(up(y, a, time = 3)), "nearest")
+  expect_no_match(capture_warnings(up(y, a, colour = 3)), "nearest")
   expect_no_match(conditionMessage(capture_error(up(d, y, glucose))), "Try")
 })
 
