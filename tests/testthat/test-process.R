@@ -54,8 +54,6 @@ test_that("Ctrl-C and time limits end work that would take hours", {
       stopped <- tryCatch(endless(), interrupt = \(i) "interrupt"),
       type = "message"
     )
-    # R raises a time limit once, and code that draws a bar could catch it.
-    options(rustroc.progress = FALSE)
     setTimeLimit(elapsed = 0.3, transient = TRUE)
     limited <- tryCatch(endless(), error = conditionMessage)
     setTimeLimit()
