@@ -90,6 +90,7 @@ cases <- c(
     multiclass.roc(k, x),
     tidy(r),
     glance(r),
+    row_counts(r),
     plot.roc(r),
     lines.roc(r),
     ggroc(r) + geom_polygon_auc(r)
