@@ -52,24 +52,6 @@ figure_of_curves <- function(object, band = FALSE, threshold = NULL, boot.n = 20
   if (is.null(threshold)) figure else figure + threshold_layers(curves, threshold, labels, scale)
 }
 
-#' @param object (list) Results of one kind.
-#' @param ... (any) Arguments of their method.
-#' @noRd
-#' @rawNamespace S3method(ggplot2::autoplot, list, figure_of_list)
-figure_of_list <- function(object, ...) {
-  all_are <- function(class) length(object) > 0L && all(vapply(object, inherits, NA, class))
-  method <- if (all_are("rustroc_precision_recall")) {
-    figure_of_precision
-  } else if (all_are("rustroc_average_roc")) {
-    figure_of_averages
-  } else if (all_are(c("roc", "smooth.roc"))) {
-    figure_of_curves
-  } else {
-    return(NextMethod())
-  }
-  method(object, ...)
-}
-
 #' @param curve (roc or smooth.roc) A curve.
 #' @noRd
 describe_area <- function(curve) {

@@ -1,0 +1,65 @@
+# autoplot() of a list. R keeps one method for all plain lists, and ggfortify has one too. So ours
+# is not declared in NAMESPACE, where it would replace theirs for good. It is registered at load,
+# and passes each list that is not ours to the method whose place it took.
+
+#' Register the method now or when ggplot2 loads, and again after ggfortify has registered its own
+#' @noRd
+share_list_method <- function() {
+  if (isNamespaceLoaded("ggplot2")) {
+    register_list_method()
+  }
+  for (package in c("ggplot2", "ggfortify")) {
+    setHook(packageEvent(package, "onLoad"), function(...) register_list_method())
+  }
+}
+
+register_list_method <- function() {
+  home <- asNamespace("ggplot2")
+  other <- utils::getS3method("autoplot", "list", optional = TRUE, envir = home)
+  if (is.function(other) && environmentName(topenv(environment(other))) == "rustroc") {
+    other <- environment(other)$other
+  }
+  registerS3method("autoplot", "list", list_method(other), home)
+}
+
+#' @param other (function or NULL) The method that lists would reach without this package.
+#' @noRd
+list_method <- function(other) {
+  force(other)
+  function(object, ...) {
+    if (!is.null(method_for_results(object))) {
+      return(figure_of_list(object, ...))
+    }
+    if (is.null(other)) {
+      return(NextMethod())
+    }
+    # Under this name, the other method can itself call NextMethod().
+    autoplot.list <- other
+    autoplot.list(object, ...)
+  }
+}
+
+#' The function that draws a list of our results, or `NULL` for any other list
+#' @param object (list) Any list.
+#' @noRd
+method_for_results <- function(object) {
+  all_are <- function(class) length(object) > 0L && all(vapply(object, inherits, NA, class))
+  if (!is_result_list(object)) {
+    NULL
+  } else if (all_are("rustroc_precision_recall")) {
+    figure_of_precision
+  } else if (all_are("rustroc_average_roc")) {
+    figure_of_averages
+  } else if (all_are(c("roc", "smooth.roc"))) {
+    figure_of_curves
+  }
+}
+
+#' @param object (list) Results of one kind.
+#' @param ... (any) Arguments of their method.
+#' @noRd
+#' @rawNamespace S3method(ggplot2::autoplot, list, figure_of_list)
+figure_of_list <- function(object, ...) {
+  method <- method_for_results(object)
+  if (is.null(method)) NextMethod() else method(object, ...)
+}
