@@ -1,39 +1,52 @@
 #' Confidence interval of the area
 #'
 #' @description
-#' | `method` | Interval |
-#' |---|---|
-#' | `"delong"` | The area plus or minus `z` DeLong standard errors, cut at 0 and 1 |
-#' | `"bootstrap"` | Percentiles (see [ci()]); the only one for partial areas and smoothed curves |
-#' | `"logit"` | DeLong's interval on the logit scale, transformed back |
-#' | `"score"` | Newcombe's: the areas within `z` of their own model-based standard errors |
-#' | `"hybrid"` | The areas that [a t test or a score test][rustroc-inference] accepts |
+#' Gives a confidence interval of the area under a curve, by one of five methods.
 #'
-#' The default is pROC's, `"delong"`. It and the bootstrap cover too rarely in small samples, above
-#' all with a high area, and then a warning says so. `"hybrid"` does not. It is the default for a
-#' curve with weights or clusters, for a multiclass area, and in [auc_table()].
+#' | `method` | The interval |
+#' |---|---|
+#' | `"delong"` | The area plus or minus `z` times DeLong's standard error, cut off at 0 and 1 |
+#' | `"bootstrap"` | Percentiles of the areas of resampled data; see [ci()] |
+#' | `"logit"` | DeLong's interval, computed on the logit scale and transformed back |
+#' | `"score"` | Newcombe's interval, which takes its standard error from a model; see Details |
+#' | `"hybrid"` | All the areas that [the hybrid test][rustroc-inference] does not reject |
+#'
+#' The default is `"delong"`, as in pROC. In a small sample, and above all when the area is high,
+#' that interval and the bootstrap's miss the true area more often than their level says. A warning
+#' tells you when your sample is that small. Use `"hybrid"` then, which is made for such samples. It
+#' is already the default for a curve with weights or clusters, for a multiclass area, and in
+#' [auc_table()]. For partial areas and smoothed curves, the only method here is `"bootstrap"`.
 #'
 #' @details
-#' The score interval solves `(estimate - a)^2 = z^2 V(a)` for `a`, with `m` cases, `n` controls and
-#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`. It keeps
-#' its width under complete separation. With weights, `m` and `n` are Kish's effective sizes. With
-#' clusters they are scaled to match the observed variance, between the clusters and the subjects.
+#' The score interval holds every area `a` that lies within `z` standard errors of the estimate,
+#' where the standard error is the one that a model predicts if `a` is true. With `m` cases and `n`
+#' controls, its limits solve `(estimate - a)^2 = z^2 V(a)`, where
+#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`.
+#' Unlike DeLong's interval, it still has some width when every case scores above every control.
+#' With weights, `m` and `n` are Kish's effective sample sizes. With clusters, they are scaled until
+#' the model matches the observed variance, but stay between the number of clusters and the number
+#' of subjects.
 #'
-#' For a multiclass area, the variance sums each subject's influence over the pairwise areas. It
-#' takes their directions as fixed, so a warning says when one was guessed and could be wrong.
+#' A multiclass area is a mean of the areas of pairs of classes. Each subject takes part in several
+#' of those, so the variance adds up the subject's influence on all of them. The variance takes the
+#' direction of each pair as known. A warning therefore says when a direction was guessed from the
+#' data and could be wrong.
 #'
-#' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve, an area, or
-#'   [data or a list of curves][forwarding].
-#' @param conf.level (number) The confidence level, as a proportion.
-#' @param method (string) See above.
-#' @param boot.n (whole number) The number of replicates.
-#' @param boot.stratified (flag) Keep the numbers of cases and controls in every replicate.
-#' @param reuse.auc (flag) Use the curve's own choice of area. Arguments of [auc()] in `...`
-#'   override it.
-#' @param progress,parallel (any) Deprecated and ignored. See [rustroc-package] for the options.
-#' @param ... (any) Arguments of [auc()] and [roc()].
-#' @return The lower limit, the area (for the bootstrap, its median) and the upper limit, of class
-#'   `ci.auc`. A hybrid interval has the attribute `df`, and one from clusters `n.clusters`.
+#' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area. You can
+#'   also give [data or a list of curves][forwarding].
+#' @param conf.level (number) The confidence level, as a proportion even if the curve is in percent.
+#' @param method (string) One of the methods in the table above.
+#' @param boot.n (whole number) The number of bootstrap replicates.
+#' @param boot.stratified (flag) If `TRUE`, cases and controls are resampled separately, so that
+#'   every replicate has as many of each as the data.
+#' @param reuse.auc (flag) If `TRUE`, use the kind of area that the curve was built with, such as a
+#'   partial area. If `FALSE`, use the full area. Arguments of [auc()] in `...` override both.
+#' @param progress,parallel (any) Deprecated and ignored. [rustroc-package] describes the options
+#'   for progress bars and threads.
+#' @param ... (any) Arguments of [auc()] and, if you give data in place of a curve, of [roc()].
+#' @return Three numbers of class `ci.auc`: the lower limit, the area and the upper limit. For the
+#'   bootstrap, the middle one is the median of the replicates. A hybrid interval has its degrees of
+#'   freedom as the attribute `df`. With clusters, the attribute `n.clusters` counts them.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more
 #'   correlated receiver operating characteristic curves. *Biometrics* 44, 837-845.
 #'

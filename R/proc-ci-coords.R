@@ -1,21 +1,27 @@
 #' Confidence intervals of coordinates
 #'
-#' Bootstrap intervals of any coordinates of [coords()]. With `x = "best"` the best point is found
-#' again in each replicate, so the intervals include the uncertainty of that choice.
+#' Gives bootstrap intervals of any quantity that [coords()] can read off a curve, such as a
+#' threshold, a sensitivity or a predictive value. [ci()] describes the bootstrap. With
+#' `x = "best"`, the best point is found again in each replicate, so the intervals include the
+#' uncertainty of that choice.
 #'
-#' Predictive values and accuracy depend on the prevalence, which a stratified bootstrap holds
-#' fixed. Their intervals are then too narrow, and a warning says to set `boot.stratified = FALSE`.
+#' Predictive values and accuracy depend on the prevalence. The default bootstrap is stratified,
+#' which holds the prevalence fixed and makes their intervals too narrow. A warning then tells you
+#' to set `boot.stratified = FALSE`. [accuracy_table()] gives intervals of these quantities without
+#' resampling.
 #'
-#' @param roc (roc or smooth.roc) A curve, or [data or a list of curves][forwarding].
-#' @param x (numeric or string) Values of `input`, or `"best"`.
-#' @param best.policy (string) If a replicate has several best points: `"stop"`, `"omit"` the
-#'   replicate, or take one at `"random"`.
+#' @param roc (roc or smooth.roc) A curve. You can also give [data or a list of curves][forwarding].
+#' @param x (numeric or string) Where to read the curve: at these values of `input`, or at the
+#'   `"best"` point.
+#' @param best.policy (string) What to do when several points of a replicate are equally the best:
+#'   `"stop"` with an error, `"omit"` the replicate, or take one of the points at `"random"`.
 #' @inheritParams coords
 #' @inheritParams ci.auc
 #' @param progress (any) Deprecated and ignored.
-#' @param ... (any) Arguments of [roc()].
-#' @return A list of class `ci.coords`, with a matrix for each of `ret`: lower limit, median and
-#'   upper limit for each `x`.
+#' @param ... (any) If you give data in place of a curve, arguments of [roc()].
+#' @return A list of class `ci.coords`, with a matrix for each name in `ret`. A matrix has a row for
+#'   each value of `x`. Its columns are the lower limit, the median of the replicates and the upper
+#'   limit.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci.coords(curve, 0.5, ret = c("ppv", "npv"), boot.stratified = FALSE)

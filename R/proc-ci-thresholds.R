@@ -1,14 +1,22 @@
 #' Confidence intervals at thresholds
 #'
-#' Bootstrap intervals of the specificity and the sensitivity at fixed thresholds. A threshold such
-#' as `"best"` is found once, on the curve itself; [ci.coords()] finds it again in each replicate.
+#' Gives bootstrap intervals of the specificity and the sensitivity at fixed thresholds. [ci()]
+#' describes the bootstrap.
 #'
-#' @param roc (roc) A curve, or [data or a list of curves][forwarding].
-#' @param thresholds (numeric, logical or string) Thresholds, an index into `roc$thresholds`, or an
-#'   `x` of [coords()].
+#' If you ask for the `"best"` threshold, it is found once, on the curve itself, and then treated as
+#' if it had been fixed in advance. To allow for its having been chosen from the data, use
+#' [choose_threshold()], or [ci.coords()], which finds it again in each replicate.
+#'
+#' @param roc (roc) A curve. You can also give [data or a list of curves][forwarding].
+#' @param thresholds (numeric, logical or string) The thresholds. A logical vector picks them from
+#'   `roc$thresholds`. The strings `"all"`, `"local maximas"` and `"best"` pick them as in
+#'   [coords()].
 #' @inheritParams ci.auc
-#' @param ... (any) `best.method` and `best.weights` of [coords()], and arguments of [roc()].
-#' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`.
+#' @param ... (any) `best.method` and `best.weights`, as in [coords()]. If you give data in place of
+#'   a curve, also arguments of [roc()].
+#' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`. Each
+#'   has a row for each threshold. Its columns are the lower limit, the median of the replicates and
+#'   the upper limit.
 #' @examples
 #' ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))
 #' @rawNamespace S3method(ci, thresholds)

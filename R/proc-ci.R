@@ -1,24 +1,38 @@
 #' Confidence interval of any part of a curve
 #'
-#' Calls [ci.auc()], [ci.thresholds()], [ci.sp()], [ci.se()] or [ci.coords()], as `of` says.
+#' Gives a confidence interval of the area, or of points on the curve. Depending on `of`, it calls
+#' [ci.auc()], [ci.thresholds()], [ci.sp()], [ci.se()] or [ci.coords()]. This page also describes
+#' the bootstrap that those functions share.
 #'
 #' @section The bootstrap:
-#' A stratified replicate draws as `sample.int(n, replace = TRUE)` would for the controls, then for
-#' the cases; an unstratified one draws once over all rows. After the same `set.seed()` the digits
-#' therefore equal pROC's, with any number of threads. Limits are percentiles, by the default
-#' definition of `quantile()`. Replicates that lack a class are dropped with a warning. Smoothed
-#' curves are smoothed again in each replicate. A rate of 0 or 1 is the same in every replicate, so
-#' its interval has no width: a warning says so if that affects over a tenth of the points.
+#' Each replicate draws subjects with replacement, and computes the quantity again. A smoothed curve
+#' is smoothed again each time. The limits of the interval are percentiles of the replicates, by the
+#' default definition of [stats::quantile()].
 #'
-#' With `cluster`, whole clusters are drawn; the strata are then the clusters of controls, those of
-#' cases, and the mixed ones. Rows keep their `weights`. `counts` are expanded to subjects, of which
-#' there may be 100 million. The replicates' results may take up to 2 GB.
+#' A stratified replicate draws the controls and then the cases, each as
+#' `sample.int(n, replace = TRUE)` would. An unstratified replicate draws once from all the rows.
+#' After the same `set.seed()`, the results therefore equal pROC's to the last digit, with any
+#' number of threads.
 #'
-#' @param roc (roc, smooth.roc or multiclass.roc) A curve, or
+#' An unstratified replicate may hold no cases or no controls. It is then dropped, with a warning. A
+#' sensitivity or specificity of exactly 0 or 1 is the same in every replicate, so its interval has
+#' no width. A warning says so if that affects more than a tenth of the points.
+#'
+#' @section Clusters, weights and counts:
+#' If the curve has a `cluster`, whole clusters are drawn. A stratified replicate then draws
+#' separately from the clusters that hold only controls, those that hold only cases, and those that
+#' hold both. A row that is drawn keeps its `weights`. Rows with `counts` are expanded to single
+#' subjects, of which there may be at most 100 million. The results of all the replicates together
+#' may take at most 2 GB of memory.
+#'
+#' @param roc (roc, smooth.roc or multiclass.roc) A curve. You can also give
 #'   [data or a list of curves][forwarding].
-#' @param of (string) What the interval is for.
-#' @param ... (any) Arguments of the function that is called, and of [roc()].
-#' @return The result of that function.
+#' @param of (string) What the interval is for: the area (`"auc"`), both rates at fixed
+#'   `"thresholds"`, the specificity at fixed sensitivities (`"sp"`), the sensitivity at fixed
+#'   specificities (`"se"`), or any other `"coords"`.
+#' @param ... (any) Arguments of the function that is called. If you give data in place of a curve,
+#'   also arguments of [roc()].
+#' @return The result of the function that is called.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci(curve)

@@ -1,39 +1,53 @@
 #' Coordinates of a curve
 #'
-#' Reads thresholds, rates and counts off a curve: at given points, at all of them, or at the best.
-#' To choose a threshold for use, with intervals, see [choose_threshold()].
+#' Reads thresholds, rates and counts off a curve: at the points that you name, at all its points,
+#' or at the best one. To choose a threshold for use, and get intervals that allow for the choice,
+#' see [choose_threshold()].
 #'
 #' @section Coordinates:
+#' These are the names that `ret` takes. They may be abbreviated.
+#'
 #' | Name | Meaning |
 #' |---|---|
-#' | `threshold` | `NA` between two points of the curve; absent from smoothed curves |
-#' | `tp`, `fp`, `tn`, `fn` | The counts |
-#' | `sensitivity`, `tpr`, `recall` | `tp / (tp + fn)`; its complement is `fnr` |
-#' | `specificity`, `tnr` | `tn / (tn + fp)`; its complement is `fpr` |
-#' | `ppv`, `precision` | `tp / (tp + fp)`; its complement is `fdr` |
-#' | `npv` | `tn / (tn + fn)` |
-#' | `accuracy` | `(tp + tn) / n` |
-#' | `1-sensitivity`, `1-specificity`, `1-accuracy`, `1-ppv`, `1-npv` | Complements |
-#' | `lr_pos`, `lr_neg` | Likelihood ratios |
-#' | `youden` | `sensitivity + r * specificity`, with no 1 subtracted |
+#' | `threshold` | The score that divides the positive results from the negative ones |
+#' | `tp`, `fp`, `tn`, `fn` | The numbers of true and false positives and negatives |
+#' | `sensitivity`, `tpr`, `recall` | `tp / (tp + fn)`. One minus it is `fnr` |
+#' | `specificity`, `tnr` | `tn / (tn + fp)`. One minus it is `fpr` |
+#' | `ppv`, `precision` | The positive predictive value, `tp / (tp + fp)`. One minus it is `fdr` |
+#' | `npv` | The negative predictive value, `tn / (tn + fn)` |
+#' | `accuracy` | The share of subjects who are classed rightly |
+#' | `1-sensitivity`, `1-specificity`, `1-accuracy`, `1-ppv`, `1-npv` | One minus each of those |
+#' | `lr_pos`, `lr_neg` | The likelihood ratios of a positive and of a negative result |
+#' | `youden` | `sensitivity + r * specificity`. Subtract 1 to get Youden's index when `r` is 1 |
 #' | `closest.topleft` | `(1 - sensitivity)^2 + r * (1 - specificity)^2` |
 #'
-#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`. Names may be abbreviated. The first
-#' four rows can be an `input`. Where several points share a rate, the best on the other axis is
-#' returned.
+#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`, from `best.weights`. By default it is
+#' 1, so that sensitivity and specificity count equally.
 #'
-#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area with its curve.
-#' @param x (numeric or string) Values of `input`, or `"all"`, `"local maximas"` or `"best"`. All
-#'   tied best points are returned; ties are decided on the counts, not on rounded rates.
-#' @param input (string) The coordinate that `x` gives.
-#' @param ret (character) The coordinates to return, or `"all"`.
-#' @param ignore.partial.auc (flag) Use the whole curve even if it has a partial area.
-#' @param best.method (string) The highest `"youden"` or the lowest `"closest.topleft"`.
-#' @param best.weights (two numbers) The cost of a false negative relative to a false positive, and
-#'   the prevalence.
-#' @param as.list,drop,transpose,as.matrix (flag) Deprecated shapes of the result.
+#' @section Reading the curve at a given value:
+#' `input` can be a threshold, a count, a sensitivity or a specificity: that is, any name in the
+#' first four rows of the table. If several points have the specificity that you ask for, you get
+#' the one with the highest sensitivity, and the other way round. A value that falls between two
+#' points of the curve is interpolated, and its threshold is `NA`. A smoothed curve has no
+#' thresholds.
+#'
+#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area, whose curve is then used.
+#' @param x (numeric or string) Where to read the curve. Numbers are values of `input`. `"all"`
+#'   gives every point, `"local maximas"` the upper corners of the curve's steps, and `"best"` the
+#'   best point by `best.method`. If several points are equally the best, all are returned. That is
+#'   decided on the counts, so rounding cannot hide a tie.
+#' @param input (string) The coordinate whose values `x` holds.
+#' @param ret (character) The coordinates to return, from the table in [coords()], or `"all"`.
+#' @param ignore.partial.auc (flag) If the curve was built with a partial area, a string in `x`
+#'   picks only among the points in that range. `TRUE` uses the whole curve.
+#' @param best.method (string) Whether the best point has the highest `"youden"` or the lowest
+#'   `"closest.topleft"`.
+#' @param best.weights (two numbers) The cost of a false negative relative to that of a false
+#'   positive, and the prevalence of cases in the population.
+#' @param as.list,drop,transpose,as.matrix (flag) Deprecated. They give the result other shapes than
+#'   a data frame, as in pROC.
 #' @param ... (any) Passed between methods.
-#' @return A data frame with a row for each point.
+#' @return A data frame with a row for each point and a column for each name in `ret`.
 #' @references Perkins NJ, Schisterman EF (2006). The inconsistency of "optimal" cutpoints obtained
 #'   using two criteria based on the receiver operating characteristic curve. *American Journal of
 #'   Epidemiology* 163, 670-675.

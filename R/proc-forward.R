@@ -1,21 +1,25 @@
 #' Data or a list of curves in place of a curve
 #'
-#' [auc()], [ci()], [ci.auc()], [ci.se()], [ci.sp()], [ci.thresholds()], [ci.coords()], [plot.roc()]
-#' and [lines.roc()] can build their curve themselves. Give them the data in any form that [roc()]
-#' takes, and any of its arguments beside their own. The usage below holds for all of them, except
-#' that the two that draw call their first argument `x`.
+#' You need not call [roc()] first. [auc()], [ci()], [ci.auc()], [ci.se()], [ci.sp()],
+#' [ci.thresholds()], [ci.coords()], [plot.roc()] and [lines.roc()] can build the curve themselves.
+#' Give them the data in any form that `roc()` takes, and add any of its arguments to their own. The
+#' usage below shows `auc()`, and holds for the others too. The only difference is that `plot.roc()`
+#' and `lines.roc()` call their first argument `x`.
 #'
-#' Given a list of curves, such as `roc()` makes of a formula with several markers, these functions
-#' and [coords()] return a list with a result for each. `plot()` draws such curves together, and
-#' `tidy()` and `glance()` stack their tables.
+#' These functions, and [coords()], also take a list of curves, such as `roc()` returns for a
+#' formula with several markers. They then return a list with a result for each curve. `plot()`
+#' draws the curves of such a formula in one figure, and `tidy()` and `glance()` put their tables
+#' into one data frame.
 #'
-#' @param response,predictor (vector or column) The outcome and the score.
-#' @param formula (formula) `outcome ~ marker`.
-#' @param data (data frame or lazy table) The columns.
-#' @param curves (list) Curves.
+#' @param response,predictor (vector or column) The outcome and the score: two vectors, or two
+#'   columns of `data`.
+#' @param formula (formula) The outcome and the score, as `outcome ~ marker`.
+#' @param data (data frame or lazy table) The table that holds the columns. A lazy table is
+#'   [a table in a database or an Arrow data set][roc.tbl_lazy].
+#' @param curves (list) Curves from [roc()].
 #' @param ... (any) Arguments of [roc()] and of the function itself.
-#' @return As for one curve, or a list of such results. It is `NA` if a value is missing and
-#'   `na.rm = FALSE`.
+#' @return The same result as for one curve, or a list of such results. With `na.rm = FALSE`, the
+#'   result is `NA` if any value is missing.
 #' @examples
 #' auc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci.auc(survived ~ logistic, titanic_scores, direction = "<", quiet = TRUE)

@@ -1,20 +1,27 @@
-#' Multiclass area
+#' Area for more than two classes
 #'
-#' Hand and Till's area for more than two classes: the mean of the areas of all pairs of classes.
-#' With a matrix of class probabilities, each pair counts twice, once by each class's own column.
-#' [ci.auc()] gives its interval.
+#' Gives Hand and Till's area for an outcome with more than two classes. It builds a curve for each
+#' pair of classes, from the subjects of those two alone, and takes the mean of the curves' areas.
+#' [ci.auc()] gives a confidence interval of that mean.
 #'
-#' @param response (vector) The outcome.
-#' @param predictor (vector, matrix or data frame) One score, or a column for each class, named by
-#'   the class.
-#' @param formula,data (formula, data frame) `response ~ score`, or one term for each class.
-#' @param levels (vector) The classes to use. By default, all that occur. The limit is 1,000.
-#' @param percent (flag) Report the area in percent.
-#' @param direction (string) For one score, as in [roc()], for each pair. For a matrix, `">"` (the
-#'   default) if a class scores highest in its own column, or `"<"`.
+#' The predictor may be one score, or a matrix with the probability of each class. With a matrix,
+#' each pair of classes has two curves, one from the column of each class. For other kinds of
+#' average, and to compare models, see [rustroc-classes].
+#'
+#' @param response (vector) The outcome, which gives each subject's class.
+#' @param predictor (vector, matrix or data frame) One score, or a column for each class that has
+#'   the name of the class.
+#' @param formula,data (formula, data frame) The same as a formula, and the table that holds its
+#'   columns. Write `response ~ score`, or add up one term for each class.
+#' @param levels (vector) The classes to use, of which there may be at most 1,000. By default these
+#'   are all that occur.
+#' @param percent (flag) Whether to report the area in percent.
+#' @param direction (string) With one score, the direction of every pair's curve, as in [roc()].
+#'   With a matrix, `">"` (the default) means that the subjects of a class score higher than the
+#'   others in that class's column, and `"<"` that they score lower.
 #' @param ... (any) Arguments of [roc()] and [auc()].
-#' @return A list of class `multiclass.roc`, or `mv.multiclass.roc` for a matrix: the `auc`, the
-#'   pairwise curves `rocs`, and the input.
+#' @return A list of class `multiclass.roc`, or `mv.multiclass.roc` if the predictor is a matrix. It
+#'   holds the mean area as `auc`, the curves of the pairs as `rocs`, and the input.
 #' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
 #'   multiple class classification problems. *Machine Learning* 45, 171-186.
 #' @examples

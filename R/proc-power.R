@@ -1,34 +1,55 @@
 #' Power and sample size
 #'
-#' Solves for whichever is left `NULL`: the sample size, the power, the significance level or, for
-#' one curve, the area. Given curves, it finds the sample size if `power` is set, and else the
-#' power.
+#' Plans a study that will test one area against a fixed value, or two areas against each other.
+#' Leave out the quantity that you want, or set it to `NULL`, and it is computed from the others.
+#' That can be the sample size, the power, the significance level or, for one curve, the area.
 #'
-#' One curve is tested against `null.auc` with the binormal variance of Obuchowski, Lieber and
-#' Wians. Two curves must be paired; their variances come from [var()], or for a `parslist` from
-#' Obuchowski and McClish's formulas. All solve
+#' You can describe the study by an expected `auc`, by the curves of a pilot study, or by the
+#' parameters of two binormal curves in `parslist`. With curves, you get the sample size if you set
+#' `power`, and otherwise the power that their own sample has.
+#'
+#' @details
+#' Every calculation solves the large-sample equation
 #' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
+#' Here `V_null` and `V_alternative` are the variance of the estimated difference, times the number
+#' of cases, under each hypothesis.
 #'
-#' As in pROC, the null for two curves has both like the first, so the result depends on their
-#' order. `symmetric = TRUE` takes the mean of both orders, which is the variance that [roc.test()]
-#' uses. Unless `symmetric` is given, a two-sided result that differs from that by over 2% warns.
+#' One curve is tested against `null.auc`, with the binormal variance of Obuchowski, Lieber and
+#' Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
+#' come from [var()], or with a `parslist` from the formulas of Obuchowski and McClish (1997).
 #'
-#' @param roc1,roc2 (roc) One curve, or two paired ones.
-#' @param auc (number) The expected area, as a proportion.
-#' @param parslist (list) Binormal parameters `A1`, `B1`, `A2`, `B2`; the scores' correlations in
-#'   controls and in cases, `rn` and `ra`; the difference `delta`; and for partial areas the ranges
-#'   of false positive rates `FPR11`, `FPR12` and `FPR21`, `FPR22`.
-#' @param ncontrols,ncases (number) The sample sizes.
-#' @param sig.level,power (number or NULL) The type I error and the power.
-#' @param kappa (number) Controls for each case. For curves, theirs by default.
-#' @param alternative (string) A one-sided or a two-sided test.
-#' @param reuse.auc (flag) As for [ci.auc()].
-#' @param method (string) As for [var()], with two curves.
-#' @param ... (any) Arguments of [auc()], `boot.n` and `boot.stratified`.
-#' @param null.auc (number) For one curve, the area under the null: a proportion beside `auc`, and
-#'   in the curve's unit beside a curve. An area that is solved for lies above it.
-#' @param symmetric (flag or NULL) For two curves; see Details.
-#' @return A `power.htest`.
+#' For two curves, pROC assumes under the null hypothesis that both areas have the variance of the
+#' first. The result then depends on which curve you give first, and the default here does the same.
+#' `symmetric = TRUE` takes the mean of the two orders, which is the variance that [roc.test()]
+#' uses. If you do not set `symmetric`, and a two-sided result differs from the symmetric one by
+#' more than 2%, you get a warning.
+#'
+#' @param roc1,roc2 (roc) One curve, or two paired curves, from [roc()].
+#' @param auc (number) The area that you expect, as a proportion.
+#' @param parslist (list) Two binormal curves, as a list with these names:
+#'   * `A1`, `B1`, `A2` and `B2`: the intercept and the slope of each curve;
+#'   * `rn` and `ra`: the correlation of the two scores among the controls and among the cases;
+#'   * `delta`: the difference between the areas;
+#'   * for partial areas, `FPR11` and `FPR12`, the ends of the first curve's range of false positive
+#'     rates, and `FPR21` and `FPR22`, those of the second.
+#' @param ncontrols,ncases (number) The numbers of controls and of cases.
+#' @param sig.level,power (number or NULL) The significance level and the power, as proportions.
+#' @param kappa (number) The number of controls for each case. If you give curves, the default is
+#'   the ratio in their data.
+#' @param alternative (string) Whether the planned test is `"two.sided"` or `"one.sided"`.
+#' @param reuse.auc (flag) Whether to use the kind of area that the curves were built with, as in
+#'   [ci.auc()].
+#' @param method (string) For two curves, how their variances are estimated; see [var()].
+#' @param ... (any) Arguments of [auc()]. With `method = "bootstrap"`, also `boot.n` and
+#'   `boot.stratified`, as in [ci.auc()].
+#' @param null.auc (number) For one curve, the area under the null hypothesis, which is 0.5 by
+#'   default. Give it as a proportion, unless `roc1` is a curve in percent. If you solve for the
+#'   area, the answer lies above this value.
+#' @param symmetric (flag or NULL) For two curves, whether the result should be the same in either
+#'   order; see Details.
+#' @return A list of class `power.htest`, with `ncases`, `ncontrols`, `sig.level`, `power` and any
+#'   areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
+#'   curves records and prints the `alternative`, so note it when you report the others.
 #' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
 #'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
 #'

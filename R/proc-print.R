@@ -1,8 +1,11 @@
 #' Print curves, areas and intervals
 #'
-#' @param x (roc, smooth.roc, multiclass.roc, auc or ci) The result.
-#' @param digits (whole number) Significant digits.
-#' @param call (flag) Show the call.
+#' These results print as they do in pROC. If a curve left rows out, one more line says how many and
+#' why; see [row_counts()].
+#'
+#' @param x (roc, smooth.roc, multiclass.roc, auc or ci) The result to print.
+#' @param digits (whole number) The number of significant digits.
+#' @param call (flag) Whether to show the call that made the curve.
 #' @param ... (any) Ignored.
 #' @return `x`, invisibly.
 #' @examples

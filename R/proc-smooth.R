@@ -1,29 +1,42 @@
 #' Smooth a curve
 #'
 #' @description
-#' | `method` | The smoothed curve |
+#' Replaces the steps of an empirical ROC curve with a smooth line, by one of these methods.
+#'
+#' | `method` | How the curve is smoothed |
 #' |---|---|
-#' | `"binormal"` | A straight line fitted to the normal quantiles of the curve's points |
-#' | `"density"` | From kernel densities of the two classes, with one bandwidth for both |
-#' | `"fitdistr"` | From distributions fitted by `MASS::fitdistr()` |
-#' | `"logcondens"`, `"logcondens.smooth"` | From log-concave densities, by the logcondens package |
+#' | `"binormal"` | A straight line is fitted to the normal quantiles of the curve's points |
+#' | `"density"` | Each class gets a kernel density of its scores, with the same bandwidth |
+#' | `"fitdistr"` | Each class gets a distribution, fitted by `MASS::fitdistr()` |
+#' | `"logcondens"` | Each class gets a log-concave density, from the logcondens package |
+#' | `"logcondens.smooth"` | The same, with the smoothed form of those densities |
 #'
-#' Only `"binormal"` takes ordered scores, weights and clusters. A smoothed curve has no thresholds.
-#' Anything that is not a curve goes to [stats::smooth()].
+#' Only `"binormal"` takes a score that is an ordered factor, or a curve with weights or clusters. A
+#' smoothed curve has no thresholds.
 #'
-#' @param roc (roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data.
-#' @param method (string) See above.
-#' @param n (whole number) The number of points.
-#' @param bw (number or string) The bandwidth, or the rule `bw.<name>()` applied to all scores.
-#' @param density,density.controls,density.cases (function, numeric or string) For `"density"`, a
-#'   function like [stats::density()], or values on a common grid. For `"fitdistr"`, its `densfun`.
-#' @param start,start.controls,start.cases (list) Starting values for `"fitdistr"`.
-#' @param reuse.auc,reuse.ci (flag) Give the result an area and an interval like the curve's.
-#' @param ... (any) `cut`, `adjust`, `kernel` and `window` for `"density"`. A density function of
-#'   your own, and `"fitdistr"`, get all of them.
-#' @return A list of class `smooth.roc`: `sensitivities`, `specificities`, `smoothing.args`, and the
-#'   fit as `model`, `fit.controls` and `fit.cases`, or `logcondens`. The attribute `roc` is the
-#'   empirical curve.
+#' This function masks [stats::smooth()], and passes anything that is not a curve on to it.
+#'
+#' @param roc (roc or smooth.roc) A curve. One that is already smoothed is smoothed afresh from its
+#'   data.
+#' @param method (string) One of the methods in the table above.
+#' @param n (whole number) The number of points at which the smoothed curve is computed.
+#' @param bw (number or string) For `"density"`, the bandwidth, or the name of a rule that chooses
+#'   it from all the scores. For example, `"nrd0"` stands for [stats::bw.nrd0()].
+#' @param density,density.controls,density.cases (function, numeric or string) The density of both
+#'   classes, of the controls and of the cases. For `"density"`, give a function like
+#'   [stats::density()], or the two classes' densities at the same grid of scores. For `"fitdistr"`,
+#'   give the `densfun` of `MASS::fitdistr()`, such as `"lognormal"`.
+#' @param start,start.controls,start.cases (list) For `"fitdistr"`, the starting values of the
+#'   parameters: for both classes, for the controls and for the cases.
+#' @param reuse.auc,reuse.ci (flag) If the curve has an area or a confidence interval, whether to
+#'   compute one of the same kind for the smoothed curve.
+#' @param ... (any) For `"density"`, the arguments `cut`, `adjust`, `kernel` and `window` of
+#'   [stats::density()]. A density function of your own, or `MASS::fitdistr()`, receives every
+#'   argument that you add.
+#' @return A list of class `smooth.roc`. It holds the points as `sensitivities` and `specificities`,
+#'   and the options as `smoothing.args`. Depending on the method, the fit is in `model`, in
+#'   `fit.controls` and `fit.cases`, or in `logcondens`. The attribute `roc` is the curve before
+#'   smoothing.
 #' @references Hanley JA (1988). The robustness of the "binormal" assumptions used in fitting ROC
 #'   curves. *Medical Decision Making* 8, 197-203.
 #' @examples

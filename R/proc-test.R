@@ -1,54 +1,81 @@
 #' Test two curves against each other, or one against chance
 #'
 #' @description
-#' | `method` | Null hypothesis | Statistic |
-#' |---|---|---|
-#' | `"delong"` | Equal areas | The difference over its standard error; Welch's t if unpaired |
-#' | `"bootstrap"` | Equal areas | The difference over its bootstrap standard deviation |
-#' | `"sensitivity"` | Equal specificities at `sensitivity` | As for the bootstrap |
-#' | `"specificity"` | Equal sensitivities at `specificity` | As for the bootstrap |
-#' | `"venkatraman"` | The curves coincide | The summed difference in error rates, by permutation |
-#' | `"hybrid"` | Equal areas | [A t test, checked by a score test][rustroc-inference] |
+#' Tests whether two ROC curves differ, or whether the area of one curve differs from a fixed value.
+#' To compare three or more curves, use [compare_auc()]. There are six methods.
 #'
-#' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves. These are
-#' pROC's tests, and a warning says when the sample is too small for them. For one curve, and for
-#' curves with weights or clusters, the default is `"hybrid"`, and the bootstrap's variance goes
-#' through the hybrid test too. For three or more curves, see [compare_auc()].
+#' * `"delong"` tests whether the areas are equal. It divides their difference by DeLong's standard
+#'   error, and takes the result as normal, or as Welch's t if the curves are unpaired.
+#' * `"bootstrap"` tests the same. It divides the difference by its standard deviation in bootstrap
+#'   replicates, and takes the result as normal.
+#' * `"hybrid"` tests the same, and rejects only if [a t test and a score test][rustroc-inference]
+#'   both do.
+#' * `"specificity"` tests whether the sensitivities are equal at the given `specificity`, and
+#'   `"sensitivity"` whether the specificities are equal at the given `sensitivity`. Both use the
+#'   bootstrap.
+#' * `"venkatraman"` tests whether the whole curves are equal. It adds up the differences between
+#'   their error rates along the curves, and compares the sum with those of permuted data.
 #'
-#' @section Pairing:
-#' [are.paired()] decides whether the test is paired. If it is not, yet both curves have the same
-#' numbers of cases and controls, they may be the same subjects in another order, and a warning says
-#' so. Give [roc()] an `id`, or say `paired = FALSE`.
+#' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves, as in pROC. A
+#' warning says when the sample is too small for those tests to keep their level.
+#'
+#' For one curve, and for curves with weights or clusters, the default is `"hybrid"`, which is made
+#' for small samples. A bootstrap of such curves supplies only the variance, and the hybrid test
+#' then gives the p-value.
+#'
+#' @section Paired and unpaired curves:
+#' Curves of the same subjects call for a paired test, which usually has more power. Unless you set
+#' `paired`, [are.paired()] decides. If it finds the curves unpaired, although they have the same
+#' numbers of cases and of controls, they may be the same subjects in another order, and you get a
+#' warning. Give [roc()] an `id` to pair them, or set `paired = FALSE` if the samples are
+#' independent.
 #'
 #' @section One curve:
-#' Without `roc2`, the area is tested against `null.auc`. A direction that `roc()` guessed already
-#' leans to the side where the area is higher, which doubles the error of a one-sided test. The
-#' p-value is then doubled, and the limit is that of the two-sided interval.
+#' Without `roc2`, the area of `roc1` is tested against `null.auc`. For a one-sided test, set
+#' `direction` when you build the curve. If `roc()` guessed the direction, it has already picked the
+#' side on which the area is likely to be higher, and a one-sided test would reject twice as often
+#' as it should. To make up for that, the p-value is doubled, and the confidence limit is that of
+#' the two-sided interval.
 #'
 #' @section Ties in Venkatraman's test:
-#' Tied scores share their mean rank, so the order of the rows does not matter. The p-value is the
-#' share of permutations at least as extreme, and no less than `1 / (boot.n + 1)`.
+#' By default, tied scores share their mean rank, so the order of the rows does not matter. The
+#' p-value is the share of permutations whose statistic is at least as large as the observed one. It
+#' is never less than `1 / (boot.n + 1)`.
 #'
-#' @param roc1,roc2 (roc, smooth.roc or auc) The curves. `roc2` may be left out.
-#' @param method (string) See above.
-#' @param sensitivity,specificity (number) Where those two methods compare, in the curve's unit.
-#' @param alternative (string) `"greater"` means that the first area is the greater.
-#' @param paired (flag or NULL) Whether the test is paired. `NULL` finds out.
-#' @param boot.n (whole number) The number of replicates or permutations.
-#' @param ties.method (string) How Venkatraman's test ranks ties; see [base::rank()].
-#' @param null.auc (number) With one curve, the area under the null, in the curve's unit. By default
-#'   that of chance.
-#' @param margin (number) For non-inferiority, in the curve's unit. With `alternative = "greater"`
-#'   the null is that the difference is `-margin` or less; with `"less"`, `margin` or more.
-#' @param response (vector) The outcome.
-#' @param predictor1,predictor2 (vector) The scores. `predictor1` may hold both as columns.
-#' @param na.rm (flag) Drop incomplete rows. If `FALSE`, any missing value makes the result `NA`.
-#' @param formula,data (formula, data frame) `response ~ predictor1 + predictor2`, and its columns.
+#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas. Leave out `roc2` to test
+#'   one curve.
+#' @param method (string) One of the methods above.
+#' @param sensitivity,specificity (number) For the method of the same name, the value at which the
+#'   curves are compared. Give it in percent if the curves are in percent.
+#' @param alternative (string) The alternative hypothesis: `"two.sided"`, or that the first area is
+#'   `"greater"` or `"less"` than the second.
+#' @param paired (flag or NULL) Whether the curves are of the same subjects. With `NULL`,
+#'   [are.paired()] decides.
+#' @param boot.n (whole number) The number of bootstrap replicates, or of permutations.
+#' @param ties.method (string) How Venkatraman's test ranks tied scores; see [base::rank()].
+#' @param null.auc (number) With one curve, the area under the null hypothesis, in percent if the
+#'   curve is in percent. The default is the area of a useless score, which is 0.5 for a full area.
+#' @param margin (number) The margin of a test of non-inferiority, in percent if the curves are in
+#'   percent. With `alternative = "greater"`, the null hypothesis is that the first area lies at
+#'   least `margin` below the second. With `"less"`, it is that the first lies at least `margin`
+#'   above.
+#' @param response (vector) The outcome, if you give data in place of curves.
+#' @param predictor1,predictor2 (vector) The two scores. `predictor1` may instead be a matrix or a
+#'   data frame that holds both as columns.
+#' @param na.rm (flag) Whether to drop the rows with a missing value. If `FALSE`, any missing value
+#'   makes the result `NA`.
+#' @param formula,data (formula, data frame) The same as a formula,
+#'   `response ~ predictor1 + predictor2`, and the table that holds its columns.
 #' @inheritParams ci.auc
-#' @param ... (any) Arguments of [auc()] and [roc()].
-#' @return An `htest`, with the curves that were compared as `roc1` and `roc2`. All tests but
-#'   Venkatraman's have a `conf.int` on the side of the alternative, which holds the values that the
-#'   test accepts. A hybrid test has `df` in `parameter`. With clusters there is `n.clusters`.
+#' @param ... (any) Arguments of [auc()] and, if you give data in place of curves, of [roc()].
+#' @return A list of class `htest`, as from [stats::t.test()], which also holds the curves that were
+#'   compared as `roc1` and `roc2`. Every test but Venkatraman's has a `conf.int`, which holds the
+#'   values that the test does not reject, and is one-sided if the test is. A hybrid test has its
+#'   degrees of freedom in `parameter`. With clusters, `n.clusters` counts them.
+#'
+#'   As in pROC, `estimate` holds the two areas whatever the method. With `method = "specificity"`
+#'   or `"sensitivity"`, the statistic and `conf.int` are about the difference in the other rate,
+#'   and not about the areas. [coords()] gives those rates.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #'
 #'   Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver operating

@@ -1,29 +1,45 @@
 #' Results as data frames
 #'
 #' @description
-#' | Result | `tidy()`, `as.data.frame()` | `glance()`, `summary()` | `confint()`, `vcov()` |
+#' These methods turn a result into a plain data frame or matrix, for a report or for further work.
+#' `tidy()` gives the details, `glance()` gives a summary in one row, `confint()` gives confidence
+#' limits and `vcov()` a covariance matrix.
+#'
+#' | Result of | `tidy()`, `as.data.frame()` | `glance()`, `summary()` | `confint()`, `vcov()` |
 #' |---|---|---|---|
-#' | [roc()], [smooth()] | The points | The area, as in [auc_table()] | Of the area |
+#' | [roc()], [smooth()] | The curve's points | The area, as in [auc_table()] | Of the area |
 #' | [compare_auc()] | The contrasts | The global test; `summary()` prints all | Of the areas |
-#' | [precision_recall()] | The points | Average precision and prevalence | |
-#' | [average_roc()] | The mean curve | The mean area | |
-#' | [ci()] | `tidy()` only: the limits, with a bootstrap's median as `estimate` | | |
+#' | [precision_recall()] | The points of the curve | The average precision and the prevalence | |
+#' | [average_roc()] | The points of the mean curve | The mean area | |
+#'
+#' `tidy()` also takes an area from [auc()] or [multiclass.roc()], and an interval from [ci()] or
+#' any function that it calls. The column `term` names the quantity, and `estimate` holds its value.
+#' For a bootstrap interval, that is the median of the replicates. `glance()`, `confint()` and
+#' `vcov()` take the area of one curve as they take the curve.
+#'
+#' The curves of a formula with several markers give one table, with the column `marker`. A result
+#' of [auc_table()] or [accuracy_table()] is a data frame already, and `tidy()` only removes its
+#' class. The results of [roc.test()] and [power.roc.test()] are tidied by the broom package, like
+#' those of any other test.
 #'
 #' For a curve, `glance()` and `summary()` give the `"hybrid"` interval of [ci.auc()], and so does
-#' `confint()` unless told otherwise. Partial areas and smoothed curves use the bootstrap.
-#'
-#' `vignette("cross-validation")` shows a caret summary function and a yardstick metric.
+#' `confint()` unless you set `method`. This is not the default of `ci.auc()` itself, which is
+#' DeLong's interval as in pROC. For partial areas and smoothed curves they all use the bootstrap.
 #'
 #' @param x,object (any result above) The result.
-#' @param which (string) The table of a comparison: `"contrasts"`, `"estimates"` or `"global"`.
-#' @param parm (character, numeric or NULL) The markers wanted. By default, all.
-#' @param level (number) The confidence level. A comparison has the level that it was made with.
-#' @param conf.level (number) The same, for `glance()`, `summary()` and `tidy()`.
-#' @param conf.int (flag) Keep the columns of the intervals.
+#' @param which (string) For a comparison, the table to return: `"contrasts"`, `"estimates"` or
+#'   `"global"`.
+#' @param parm (character, numeric or NULL) The markers to return, by name or by position. The
+#'   default is all of them.
+#' @param level (number) The confidence level of `confint()`. A comparison has only the level that
+#'   it was made with.
+#' @param conf.level (number) The confidence level of `glance()`, `summary()` and `tidy()`.
+#' @param conf.int (flag) Whether to keep the columns that hold the intervals.
 #' @param row.names,optional (any) Ignored.
-#' @param ... (any) For a curve's `confint()` and `vcov()`, arguments of [ci.auc()] and [var()].
-#' @return A data frame, or for `confint()` and `vcov()` a matrix. With `by`, `vcov()` gives a list
-#'   of matrices.
+#' @param ... (any) For a curve, `confint()` takes arguments of [ci.auc()], and `vcov()` those of
+#'   [var()].
+#' @return A data frame, or a matrix from `confint()` and `vcov()`. For a comparison within the
+#'   groups of `by`, `vcov()` returns a list of matrices.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' head(tidy(curves$logistic))
@@ -68,6 +84,28 @@ tidy_curve <- function(x, ...) {
   coords(x, "all", ignore.partial.auc = TRUE)
 }
 
+#' @param x (auc or multiclass.roc) An area, or the multiclass result that holds one.
+#' @param ... (any) Must be empty.
+#' @noRd
+#' @rawNamespace S3method(tidy, rustroc_auc, tidy_area)
+#' @rawNamespace S3method(tidy, rustroc_multiclass.roc, tidy_area)
+#' @rawNamespace S3method(tidy, rustroc_mv.multiclass.roc, tidy_area)
+tidy_area <- function(x, ...) {
+  route_dots(rlang::enquos(...), report = abort)
+  area <- if (is.list(x)) x$auc %||% auc(x) else x
+  data.frame(term = "auc", estimate = as.numeric(area))
+}
+
+#' A table is tidy already, so that code which tidies every result needs no exception for it
+#' @param x (rustroc_table) A table.
+#' @param ... (any) Must be empty.
+#' @noRd
+#' @export
+tidy.rustroc_table <- function(x, ...) {
+  route_dots(rlang::enquos(...), report = abort)
+  as.data.frame(x)
+}
+
 #' @param x (ci) An interval.
 #' @param ... (any) Ignored.
 #' @noRd
@@ -108,8 +146,10 @@ stack_tables <- function(tables) vctrs::vec_rbind(!!!tables, .names_to = "marker
 #' @aliases glance.rustroc_roc
 #' @rawNamespace S3method(glance, rustroc_roc, glance_curve)
 #' @rawNamespace S3method(glance, rustroc_smooth.roc, glance_curve)
+#' @rawNamespace S3method(glance, rustroc_auc, glance_curve)
 glance_curve <- function(x, ..., conf.level = 0.95) {
   route_dots(rlang::enquos(...), report = abort)
+  refuse_multiclass_area(x)
   options <- interval_options(NULL, conf.level)
   curve <- with_area(x)
   study <- study_of(curve)
@@ -158,8 +198,10 @@ summarise_result <- function(object, ...) {
 #' @aliases confint.rustroc_roc
 #' @rawNamespace S3method(confint, rustroc_roc, confint_curve)
 #' @rawNamespace S3method(confint, rustroc_smooth.roc, confint_curve)
+#' @rawNamespace S3method(confint, rustroc_auc, confint_curve)
 #' @importFrom stats confint vcov
 confint_curve <- function(object, parm = NULL, level = 0.95, ...) {
+  refuse_multiclass_area(object)
   known <- setdiff(interval_arguments("auc"), "conf.level")
   options <- route_dots(rlang::enquos(...), list(interval = known), abort)$interval
   is_for_area <- names(options) %in% c(area_arguments, "reuse.auc")
@@ -179,8 +221,23 @@ confint_curve <- function(object, parm = NULL, level = 0.95, ...) {
 #' @aliases vcov.rustroc_roc
 #' @rawNamespace S3method(vcov, rustroc_roc, vcov_curve)
 #' @rawNamespace S3method(vcov, rustroc_smooth.roc, vcov_curve)
+#' @rawNamespace S3method(vcov, rustroc_auc, vcov_curve)
 vcov_curve <- function(object, ...) {
+  refuse_multiclass_area(object)
   known <- c(argument_names(var_of_curve), area_arguments)
   options <- route_dots(rlang::enquos(...), list(variance = known), abort)$variance
   matrix(call_method(var_of_curve, object, options), dimnames = list("AUC", "AUC"))
+}
+
+#' A multiclass area shares its class with the area of a curve, and so reaches the same methods
+#' @param x (roc, smooth.roc or auc) What such a method was given.
+#' @noRd
+refuse_multiclass_area <- function(x) {
+  if (inherits(x, c("multiclass.auc", "mv.multiclass.auc"))) {
+    abort(
+      "unsupported",
+      "This is a multiclass area, and the method needs the area of one curve.",
+      "Use tidy(ci.auc(area)) for the area with its interval."
+    )
+  }
 }

@@ -1,22 +1,28 @@
 #' Average curves over folds
 #'
-#' The vertical mean of several curves: at each specificity, the mean of their sensitivities, with a
-#' band of one standard deviation. Where a curve rises straight up, its highest point counts.
+#' Averages several ROC curves, such as those of the folds of a cross-validation. At each
+#' specificity it takes the mean of the curves' sensitivities, and a band of one standard deviation
+#' on either side. Where a curve rises straight up at that specificity, its highest point is used.
 #'
-#' Averaging compares scores only within a fold. Pooling, that is one curve of all the predictions,
-#' also compares scores that came from different fitted models, and falls when their scales differ.
-#' Pool to judge one threshold for all folds; average to judge how well each model ranks. Folds
-#' share training data, so the band shows their spread and is not a confidence interval.
+#' The other way to sum up folds is to pool their scores into one curve. Averaging compares scores
+#' only within a fold. Pooling also compares scores that came from different fitted models, so the
+#' pooled area falls when their scales differ. Average the curves to judge how well each model ranks
+#' its subjects, and pool the scores to judge one threshold for all the folds.
 #'
-#' @param curves (list) Two or more curves. Set their `direction`: a guess in each fold flatters the
-#'   mean.
-#' @param n (whole number) The number of evenly spaced specificities.
-#' @param x (rustroc_average_roc) The result.
-#' @param add (flag) Draw the line alone, on the current plot.
+#' Folds share their training data, so the band only shows how much they vary. It is not a
+#' confidence interval. For an interval of the mean area, see [rustroc-folds].
+#'
+#' @param curves (list) Two or more curves from [roc()]. Set their `direction` when you build them,
+#'   because guessing it in each fold makes the mean too high.
+#' @param n (whole number) The number of evenly spaced specificities at which to take the mean.
+#' @param x (rustroc_average_roc) A result of `average_roc()`.
+#' @param add (flag) If `TRUE`, add the mean curve to the current plot, without its band.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
-#' @return A list of class `rustroc_average_roc`: `curve`, a data frame of `specificity`,
-#'   `sensitivity`, `sd`, `low` and `high`; `aucs`, each curve's exact full area; and their mean
-#'   `auc` and standard deviation `auc.sd`.
+#' @return A list of class `rustroc_average_roc`, which holds:
+#'   * `curve`: a data frame with each `specificity`, the mean `sensitivity`, its standard deviation
+#'     `sd`, and the ends of the band, `low` and `high`;
+#'   * `aucs`: the exact full area of each curve;
+#'   * `auc` and `auc.sd`: the mean and the standard deviation of those areas.
 #' @references Fawcett T (2006). An introduction to ROC analysis. *Pattern Recognition Letters* 27,
 #'   861-874.
 #' @examples

@@ -1,21 +1,25 @@
 #' Which rows a result used
 #'
-#' How many rows came in, how many were used, and why the others were left out. Printing a result
-#' shows the same whenever rows were left out. A row with several faults counts under the first
-#' column that applies. Rows that `subset` or `na.action` removed do not count as given.
+#' Says how many rows you gave, how many were used, and why the others were left out. Printing a
+#' result shows the same whenever any row was left out.
 #'
-#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) One or
-#'   more curves, a result computed from a curve, or that of [compare_auc()] or [auc_table()].
-#' @return A data frame with one row, or with a row and the column `marker` for each marker or
-#'   curve:
-#'   * `given` and `used`, the numbers of rows;
-#'   * `missing.outcome`, the rows whose outcome is missing or blank;
-#'   * `other.class`, those whose outcome is none of `levels`;
-#'   * `no.weight`, those whose count or weight is zero;
-#'   * `missing.score`, those that lack the score or, in a comparison, any of the scores;
-#'   * `no.partner`, those that a paired comparison could not find in another curve.
+#' A row that was left out for several reasons is counted once, under the first that applies in the
+#' list below. Rows that `subset` or `na.action` removed are not counted as given.
 #'
-#'   A curve or a test that left rows out, and every comparison, has this as its field `row.counts`.
+#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
+#'   or a list of curves, a result that was computed from curves, or a result of [auc_table()] or
+#'   [compare_auc()].
+#' @return A data frame with the columns below. It has one row, or else a row for each marker or
+#'   curve, which the column `marker` names.
+#'   * `given` and `used`: the numbers of rows that you gave and that were used.
+#'   * `missing.outcome`: the rows whose outcome is missing or blank.
+#'   * `other.class`: the rows whose outcome is none of `levels`.
+#'   * `no.weight`: the rows whose count or weight is zero.
+#'   * `missing.score`: the rows that lack the score or, in a comparison, any of the scores.
+#'   * `no.partner`: the rows that a paired comparison could not find in another curve.
+#'
+#'   Every comparison has this table as its field `row.counts`. So does a curve or a test that left
+#'   rows out.
 #' @examples
 #' row_counts(roc(airquality$Month, airquality$Ozone, levels = c(5, 8), direction = "<"))
 #' row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))

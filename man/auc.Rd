@@ -9,7 +9,7 @@
 \alias{has.partial.auc}
 \alias{auc_of_multiclass}
 \alias{auc.multiclass.roc}
-\title{Area under the curve}
+\title{Area under the ROC curve}
 \usage{
 auc(...)
 
@@ -29,38 +29,56 @@ has.partial.auc(roc)
 \method{auc}{multiclass.roc}(multiclass.roc, ...)
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=roc]{roc()}} and of the first method.}
+\item{...}{(any) If you give data in place of a curve, arguments of \code{\link[=roc]{roc()}} and the arguments
+above.}
 
-\item{roc}{(roc or smooth.roc) A curve, or \link[=forwarding]{data or a list of curves}.
-\code{has.partial.auc()} also takes an area.}
+\item{roc}{(roc or smooth.roc) A curve from \code{\link[=roc]{roc()}} or \code{\link[=smooth]{smooth()}}. You can also give
+\link[=forwarding]{data or a list of curves}. \code{has.partial.auc()} also takes an area.}
 
-\item{partial.auc}{(\code{FALSE} or two numbers) The range, in the curve's unit.}
+\item{partial.auc}{(\code{FALSE} or two numbers) The two ends of the range of a partial area, or
+\code{FALSE} for the full area. Give them in percent if the curve is in percent.}
 
-\item{partial.auc.focus}{(string) The axis of that range.}
+\item{partial.auc.focus}{(string) Whether that is a range of \code{"specificity"} or of
+\code{"sensitivity"}.}
 
-\item{partial.auc.correct}{(flag) Apply McClish's correction.}
+\item{partial.auc.correct}{(flag) Whether to apply McClish's correction to a partial area.}
 
-\item{allow.invalid.partial.auc.correct}{(flag) Correct an area below the diagonal too, where
-the result is otherwise \code{NA} with a warning.}
+\item{allow.invalid.partial.auc.correct}{(flag) The correction is not meant for a partial area
+that is smaller than the diagonal's, and gives \code{NA} there with a warning. \code{TRUE} applies it all
+the same.}
 
 \item{smooth.roc}{(smooth.roc) A smoothed curve.}
 
 \item{multiclass.roc}{(multiclass.roc) A result of \code{\link[=multiclass.roc]{multiclass.roc()}}.}
 }
 \value{
-\code{auc()}: a number of class \code{auc}, whose attributes hold the options and the curve.
-Arithmetic on it gives plain numbers. \code{has.partial.auc()}: a flag, or \code{NULL} if the curve has
-no area.
+\code{auc()} returns a number of class \code{auc}, whose attributes hold the options and the curve.
+Arithmetic on it gives plain numbers. \code{has.partial.auc()} returns \code{TRUE} or \code{FALSE}, or \code{NULL}
+if the curve was built without an area.
 }
 \description{
-The share of case-control pairs that the score orders rightly, with ties as half, which is the
-trapezoidal area under the curve. For the bare number at the highest speed, see \code{\link[=auc_score]{auc_score()}}.
+The area under the curve (AUC) is the chance that a random case scores higher than a random
+control, with a tie counted as half. It is computed by the trapezoidal rule. \code{has.partial.auc()}
+says whether an area covers only a part of the curve. If you need only the number and not the
+curve, \code{\link[=auc_score]{auc_score()}} is faster.
 }
-\details{
-A partial area is the area within a range of specificity or sensitivity. McClish's correction
-maps it to \code{(1 + (area - chance) / (most - chance)) / 2}, so that 0.5 is chance and 1 is perfect.
-A binormal curve's full area is \code{pnorm(a / sqrt(1 + b^2))}.
+\section{Partial areas}{
+
+A partial area is the area within a range of specificity or of sensitivity. For example,
+\code{partial.auc = c(1, 0.8)} keeps the specificities from 80\% to 100\%.
+
+The size of a partial area depends on the width of its range, which makes it hard to read.
+McClish's correction rescales it so that a useless score has 0.5 and a perfect one has 1. The
+corrected area is \code{(1 + (area - chance) / (most - chance)) / 2}, where \code{chance} is the area under
+the diagonal in that range and \code{most} is the area of a perfect curve there.
 }
+
+\section{Smoothed curves}{
+
+The full area of a curve that was smoothed by the binormal method is \code{pnorm(a / sqrt(1 + b^2))},
+where \code{a} and \code{b} are the intercept and the slope of the binormal model. See \code{\link[=smooth]{smooth()}}.
+}
+
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 auc(curve)

@@ -10,31 +10,39 @@
 average_roc(curves, n = 101, ...)
 }
 \arguments{
-\item{x}{(rustroc_average_roc) The result.}
+\item{x}{(rustroc_average_roc) A result of \code{average_roc()}.}
 
-\item{add}{(flag) Draw the line alone, on the current plot.}
+\item{add}{(flag) If \code{TRUE}, add the mean curve to the current plot, without its band.}
 
 \item{...}{(any) For \code{plot()}, graphical parameters. Otherwise it must be empty.}
 
-\item{curves}{(list) Two or more curves. Set their \code{direction}: a guess in each fold flatters the
-mean.}
+\item{curves}{(list) Two or more curves from \code{\link[=roc]{roc()}}. Set their \code{direction} when you build them,
+because guessing it in each fold makes the mean too high.}
 
-\item{n}{(whole number) The number of evenly spaced specificities.}
+\item{n}{(whole number) The number of evenly spaced specificities at which to take the mean.}
 }
 \value{
-A list of class \code{rustroc_average_roc}: \code{curve}, a data frame of \code{specificity},
-\code{sensitivity}, \code{sd}, \code{low} and \code{high}; \code{aucs}, each curve's exact full area; and their mean
-\code{auc} and standard deviation \code{auc.sd}.
+A list of class \code{rustroc_average_roc}, which holds:
+\itemize{
+\item \code{curve}: a data frame with each \code{specificity}, the mean \code{sensitivity}, its standard deviation
+\code{sd}, and the ends of the band, \code{low} and \code{high};
+\item \code{aucs}: the exact full area of each curve;
+\item \code{auc} and \code{auc.sd}: the mean and the standard deviation of those areas.
+}
 }
 \description{
-The vertical mean of several curves: at each specificity, the mean of their sensitivities, with a
-band of one standard deviation. Where a curve rises straight up, its highest point counts.
+Averages several ROC curves, such as those of the folds of a cross-validation. At each
+specificity it takes the mean of the curves' sensitivities, and a band of one standard deviation
+on either side. Where a curve rises straight up at that specificity, its highest point is used.
 }
 \details{
-Averaging compares scores only within a fold. Pooling, that is one curve of all the predictions,
-also compares scores that came from different fitted models, and falls when their scales differ.
-Pool to judge one threshold for all folds; average to judge how well each model ranks. Folds
-share training data, so the band shows their spread and is not a confidence interval.
+The other way to sum up folds is to pool their scores into one curve. Averaging compares scores
+only within a fold. Pooling also compares scores that came from different fitted models, so the
+pooled area falls when their scales differ. Average the curves to judge how well each model ranks
+its subjects, and pool the scores to judge one threshold for all the folds.
+
+Folds share their training data, so the band only shows how much they vary. It is not a
+confidence interval. For an interval of the mean area, see \link{rustroc-folds}.
 }
 \examples{
 folds <- split(titanic_scores, titanic_scores$passenger \%\% 5)

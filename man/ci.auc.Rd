@@ -19,51 +19,62 @@
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and \code{\link[=roc]{roc()}}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and, if you give data in place of a curve, of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve, an area, or
-\link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area. You can
+also give \link[=forwarding]{data or a list of curves}.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{method}{(string) See above.}
+\item{method}{(string) One of the methods in the table above.}
 
-\item{boot.n}{(whole number) The number of replicates.}
+\item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
-\item{reuse.auc}{(flag) Use the curve's own choice of area. Arguments of \code{\link[=auc]{auc()}} in \code{...}
-override it.}
+\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
+partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. See \link{rustroc-package} for the options.}
+\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
+for progress bars and threads.}
 }
 \value{
-The lower limit, the area (for the bootstrap, its median) and the upper limit, of class
-\code{ci.auc}. A hybrid interval has the attribute \code{df}, and one from clusters \code{n.clusters}.
+Three numbers of class \code{ci.auc}: the lower limit, the area and the upper limit. For the
+bootstrap, the middle one is the median of the replicates. A hybrid interval has its degrees of
+freedom as the attribute \code{df}. With clusters, the attribute \code{n.clusters} counts them.
 }
 \description{
-\tabular{ll}{
-   \code{method} \tab Interval \cr
-   \code{"delong"} \tab The area plus or minus \code{z} DeLong standard errors, cut at 0 and 1 \cr
-   \code{"bootstrap"} \tab Percentiles (see \code{\link[=ci]{ci()}}); the only one for partial areas and smoothed curves \cr
-   \code{"logit"} \tab DeLong's interval on the logit scale, transformed back \cr
-   \code{"score"} \tab Newcombe's: the areas within \code{z} of their own model-based standard errors \cr
-   \code{"hybrid"} \tab The areas that \link[=rustroc-inference]{a t test or a score test} accepts \cr
+Gives a confidence interval of the area under a curve, by one of five methods.\tabular{ll}{
+   \code{method} \tab The interval \cr
+   \code{"delong"} \tab The area plus or minus \code{z} times DeLong's standard error, cut off at 0 and 1 \cr
+   \code{"bootstrap"} \tab Percentiles of the areas of resampled data; see \code{\link[=ci]{ci()}} \cr
+   \code{"logit"} \tab DeLong's interval, computed on the logit scale and transformed back \cr
+   \code{"score"} \tab Newcombe's interval, which takes its standard error from a model; see Details \cr
+   \code{"hybrid"} \tab All the areas that \link[=rustroc-inference]{the hybrid test} does not reject \cr
 }
 
 
-The default is pROC's, \code{"delong"}. It and the bootstrap cover too rarely in small samples, above
-all with a high area, and then a warning says so. \code{"hybrid"} does not. It is the default for a
-curve with weights or clusters, for a multiclass area, and in \code{\link[=auc_table]{auc_table()}}.
+The default is \code{"delong"}, as in pROC. In a small sample, and above all when the area is high,
+that interval and the bootstrap's miss the true area more often than their level says. A warning
+tells you when your sample is that small. Use \code{"hybrid"} then, which is made for such samples. It
+is already the default for a curve with weights or clusters, for a multiclass area, and in
+\code{\link[=auc_table]{auc_table()}}. For partial areas and smoothed curves, the only method here is \code{"bootstrap"}.
 }
 \details{
-The score interval solves \verb{(estimate - a)^2 = z^2 V(a)} for \code{a}, with \code{m} cases, \code{n} controls and
-\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}. It keeps
-its width under complete separation. With weights, \code{m} and \code{n} are Kish's effective sizes. With
-clusters they are scaled to match the observed variance, between the clusters and the subjects.
+The score interval holds every area \code{a} that lies within \code{z} standard errors of the estimate,
+where the standard error is the one that a model predicts if \code{a} is true. With \code{m} cases and \code{n}
+controls, its limits solve \verb{(estimate - a)^2 = z^2 V(a)}, where
+\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}.
+Unlike DeLong's interval, it still has some width when every case scores above every control.
+With weights, \code{m} and \code{n} are Kish's effective sample sizes. With clusters, they are scaled until
+the model matches the observed variance, but stay between the number of clusters and the number
+of subjects.
 
-For a multiclass area, the variance sums each subject's influence over the pairwise areas. It
-takes their directions as fixed, so a warning says when one was guessed and could be wrong.
+A multiclass area is a mean of the areas of pairs of classes. Each subject takes part in several
+of those, so the variance adds up the subject's influence on all of them. The variance takes the
+direction of each pair as known. A warning therefore says when a direction was guessed from the
+data and could be wrong.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

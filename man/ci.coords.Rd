@@ -22,43 +22,51 @@
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) If you give data in place of a curve, arguments of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc or smooth.roc) A curve, or \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc or smooth.roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
 
-\item{x}{(numeric or string) Values of \code{input}, or \code{"best"}.}
+\item{x}{(numeric or string) Where to read the curve: at these values of \code{input}, or at the
+\code{"best"} point.}
 
-\item{input}{(string) The coordinate that \code{x} gives.}
+\item{input}{(string) The coordinate whose values \code{x} holds.}
 
-\item{ret}{(character) The coordinates to return, or \code{"all"}.}
+\item{ret}{(character) The coordinates to return, from the table in \code{\link[=coords]{coords()}}, or \code{"all"}.}
 
-\item{best.method}{(string) The highest \code{"youden"} or the lowest \code{"closest.topleft"}.}
+\item{best.method}{(string) Whether the best point has the highest \code{"youden"} or the lowest
+\code{"closest.topleft"}.}
 
-\item{best.weights}{(two numbers) The cost of a false negative relative to a false positive, and
-the prevalence.}
+\item{best.weights}{(two numbers) The cost of a false negative relative to that of a false
+positive, and the prevalence of cases in the population.}
 
-\item{best.policy}{(string) If a replicate has several best points: \code{"stop"}, \code{"omit"} the
-replicate, or take one at \code{"random"}.}
+\item{best.policy}{(string) What to do when several points of a replicate are equally the best:
+\code{"stop"} with an error, \code{"omit"} the replicate, or take one of the points at \code{"random"}.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{boot.n}{(whole number) The number of replicates.}
+\item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
 \item{progress}{(any) Deprecated and ignored.}
 }
 \value{
-A list of class \code{ci.coords}, with a matrix for each of \code{ret}: lower limit, median and
-upper limit for each \code{x}.
+A list of class \code{ci.coords}, with a matrix for each name in \code{ret}. A matrix has a row for
+each value of \code{x}. Its columns are the lower limit, the median of the replicates and the upper
+limit.
 }
 \description{
-Bootstrap intervals of any coordinates of \code{\link[=coords]{coords()}}. With \code{x = "best"} the best point is found
-again in each replicate, so the intervals include the uncertainty of that choice.
+Gives bootstrap intervals of any quantity that \code{\link[=coords]{coords()}} can read off a curve, such as a
+threshold, a sensitivity or a predictive value. \code{\link[=ci]{ci()}} describes the bootstrap. With
+\code{x = "best"}, the best point is found again in each replicate, so the intervals include the
+uncertainty of that choice.
 }
 \details{
-Predictive values and accuracy depend on the prevalence, which a stratified bootstrap holds
-fixed. Their intervals are then too narrow, and a warning says to set \code{boot.stratified = FALSE}.
+Predictive values and accuracy depend on the prevalence. The default bootstrap is stratified,
+which holds the prevalence fixed and makes their intervals too narrow. A warning then tells you
+to set \code{boot.stratified = FALSE}. \code{\link[=accuracy_table]{accuracy_table()}} gives intervals of these quantities without
+resampling.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

@@ -18,27 +18,38 @@
 )
 }
 \arguments{
-\item{...}{(any) \code{best.method} and \code{best.weights} of \code{\link[=coords]{coords()}}, and arguments of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) \code{best.method} and \code{best.weights}, as in \code{\link[=coords]{coords()}}. If you give data in place of
+a curve, also arguments of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc) A curve, or \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{boot.n}{(whole number) The number of replicates.}
+\item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
-\item{thresholds}{(numeric, logical or string) Thresholds, an index into \code{roc$thresholds}, or an
-\code{x} of \code{\link[=coords]{coords()}}.}
+\item{thresholds}{(numeric, logical or string) The thresholds. A logical vector picks them from
+\code{roc$thresholds}. The strings \code{"all"}, \code{"local maximas"} and \code{"best"} pick them as in
+\code{\link[=coords]{coords()}}.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. See \link{rustroc-package} for the options.}
+\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
+for progress bars and threads.}
 }
 \value{
-A list of class \code{ci.thresholds}, with the matrices \code{specificity} and \code{sensitivity}.
+A list of class \code{ci.thresholds}, with the matrices \code{specificity} and \code{sensitivity}. Each
+has a row for each threshold. Its columns are the lower limit, the median of the replicates and
+the upper limit.
 }
 \description{
-Bootstrap intervals of the specificity and the sensitivity at fixed thresholds. A threshold such
-as \code{"best"} is found once, on the curve itself; \code{\link[=ci.coords]{ci.coords()}} finds it again in each replicate.
+Gives bootstrap intervals of the specificity and the sensitivity at fixed thresholds. \code{\link[=ci]{ci()}}
+describes the bootstrap.
+}
+\details{
+If you ask for the \code{"best"} threshold, it is found once, on the curve itself, and then treated as
+if it had been fixed in advance. To allow for its having been chosen from the data, use
+\code{\link[=choose_threshold]{choose_threshold()}}, or \code{\link[=ci.coords]{ci.coords()}}, which finds it again in each replicate.
 }
 \examples{
 ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))

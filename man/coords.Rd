@@ -34,51 +34,66 @@ coords(...)
 \arguments{
 \item{...}{(any) Passed between methods.}
 
-\item{roc, smooth.roc, auc}{(roc, smooth.roc, auc) A curve, or an area with its curve.}
+\item{roc, smooth.roc, auc}{(roc, smooth.roc, auc) A curve, or an area, whose curve is then used.}
 
-\item{x}{(numeric or string) Values of \code{input}, or \code{"all"}, \code{"local maximas"} or \code{"best"}. All
-tied best points are returned; ties are decided on the counts, not on rounded rates.}
+\item{x}{(numeric or string) Where to read the curve. Numbers are values of \code{input}. \code{"all"}
+gives every point, \code{"local maximas"} the upper corners of the curve's steps, and \code{"best"} the
+best point by \code{best.method}. If several points are equally the best, all are returned. That is
+decided on the counts, so rounding cannot hide a tie.}
 
-\item{input}{(string) The coordinate that \code{x} gives.}
+\item{input}{(string) The coordinate whose values \code{x} holds.}
 
-\item{ret}{(character) The coordinates to return, or \code{"all"}.}
+\item{ret}{(character) The coordinates to return, from the table in \code{\link[=coords]{coords()}}, or \code{"all"}.}
 
-\item{ignore.partial.auc}{(flag) Use the whole curve even if it has a partial area.}
+\item{ignore.partial.auc}{(flag) If the curve was built with a partial area, a string in \code{x}
+picks only among the points in that range. \code{TRUE} uses the whole curve.}
 
-\item{as.list, drop, transpose, as.matrix}{(flag) Deprecated shapes of the result.}
+\item{as.list, drop, transpose, as.matrix}{(flag) Deprecated. They give the result other shapes than
+a data frame, as in pROC.}
 
-\item{best.method}{(string) The highest \code{"youden"} or the lowest \code{"closest.topleft"}.}
+\item{best.method}{(string) Whether the best point has the highest \code{"youden"} or the lowest
+\code{"closest.topleft"}.}
 
-\item{best.weights}{(two numbers) The cost of a false negative relative to a false positive, and
-the prevalence.}
+\item{best.weights}{(two numbers) The cost of a false negative relative to that of a false
+positive, and the prevalence of cases in the population.}
 }
 \value{
-A data frame with a row for each point.
+A data frame with a row for each point and a column for each name in \code{ret}.
 }
 \description{
-Reads thresholds, rates and counts off a curve: at given points, at all of them, or at the best.
-To choose a threshold for use, with intervals, see \code{\link[=choose_threshold]{choose_threshold()}}.
+Reads thresholds, rates and counts off a curve: at the points that you name, at all its points,
+or at the best one. To choose a threshold for use, and get intervals that allow for the choice,
+see \code{\link[=choose_threshold]{choose_threshold()}}.
 }
 \section{Coordinates}{
-\tabular{ll}{
+
+These are the names that \code{ret} takes. They may be abbreviated.\tabular{ll}{
    Name \tab Meaning \cr
-   \code{threshold} \tab \code{NA} between two points of the curve; absent from smoothed curves \cr
-   \code{tp}, \code{fp}, \code{tn}, \code{fn} \tab The counts \cr
-   \code{sensitivity}, \code{tpr}, \code{recall} \tab \code{tp / (tp + fn)}; its complement is \code{fnr} \cr
-   \code{specificity}, \code{tnr} \tab \code{tn / (tn + fp)}; its complement is \code{fpr} \cr
-   \code{ppv}, \code{precision} \tab \code{tp / (tp + fp)}; its complement is \code{fdr} \cr
-   \code{npv} \tab \code{tn / (tn + fn)} \cr
-   \code{accuracy} \tab \code{(tp + tn) / n} \cr
-   \code{1-sensitivity}, \code{1-specificity}, \code{1-accuracy}, \code{1-ppv}, \code{1-npv} \tab Complements \cr
-   \code{lr_pos}, \code{lr_neg} \tab Likelihood ratios \cr
-   \code{youden} \tab \code{sensitivity + r * specificity}, with no 1 subtracted \cr
+   \code{threshold} \tab The score that divides the positive results from the negative ones \cr
+   \code{tp}, \code{fp}, \code{tn}, \code{fn} \tab The numbers of true and false positives and negatives \cr
+   \code{sensitivity}, \code{tpr}, \code{recall} \tab \code{tp / (tp + fn)}. One minus it is \code{fnr} \cr
+   \code{specificity}, \code{tnr} \tab \code{tn / (tn + fp)}. One minus it is \code{fpr} \cr
+   \code{ppv}, \code{precision} \tab The positive predictive value, \code{tp / (tp + fp)}. One minus it is \code{fdr} \cr
+   \code{npv} \tab The negative predictive value, \code{tn / (tn + fn)} \cr
+   \code{accuracy} \tab The share of subjects who are classed rightly \cr
+   \code{1-sensitivity}, \code{1-specificity}, \code{1-accuracy}, \code{1-ppv}, \code{1-npv} \tab One minus each of those \cr
+   \code{lr_pos}, \code{lr_neg} \tab The likelihood ratios of a positive and of a negative result \cr
+   \code{youden} \tab \code{sensitivity + r * specificity}. Subtract 1 to get Youden's index when \code{r} is 1 \cr
    \code{closest.topleft} \tab \code{(1 - sensitivity)^2 + r * (1 - specificity)^2} \cr
 }
 
 
-The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}. Names may be abbreviated. The first
-four rows can be an \code{input}. Where several points share a rate, the best on the other axis is
-returned.
+The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}, from \code{best.weights}. By default it is
+1, so that sensitivity and specificity count equally.
+}
+
+\section{Reading the curve at a given value}{
+
+\code{input} can be a threshold, a count, a sensitivity or a specificity: that is, any name in the
+first four rows of the table. If several points have the specificity that you ask for, you get
+the one with the highest sensitivity, and the other way round. A value that falls between two
+points of the curve is interpolated, and its threshold is \code{NA}. A smoothed curve has no
+thresholds.
 }
 
 \examples{

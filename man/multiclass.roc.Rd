@@ -6,7 +6,7 @@
 \alias{multiclass.roc.default}
 \alias{multiclass_from_formula}
 \alias{multiclass.roc.formula}
-\title{Multiclass area}
+\title{Area for more than two classes}
 \usage{
 multiclass.roc(...)
 
@@ -24,28 +24,36 @@ multiclass.roc(...)
 \arguments{
 \item{...}{(any) Arguments of \code{\link[=roc]{roc()}} and \code{\link[=auc]{auc()}}.}
 
-\item{response}{(vector) The outcome.}
+\item{response}{(vector) The outcome, which gives each subject's class.}
 
-\item{predictor}{(vector, matrix or data frame) One score, or a column for each class, named by
-the class.}
+\item{predictor}{(vector, matrix or data frame) One score, or a column for each class that has
+the name of the class.}
 
-\item{levels}{(vector) The classes to use. By default, all that occur. The limit is 1,000.}
+\item{levels}{(vector) The classes to use, of which there may be at most 1,000. By default these
+are all that occur.}
 
-\item{percent}{(flag) Report the area in percent.}
+\item{percent}{(flag) Whether to report the area in percent.}
 
-\item{direction}{(string) For one score, as in \code{\link[=roc]{roc()}}, for each pair. For a matrix, \code{">"} (the
-default) if a class scores highest in its own column, or \code{"<"}.}
+\item{direction}{(string) With one score, the direction of every pair's curve, as in \code{\link[=roc]{roc()}}.
+With a matrix, \code{">"} (the default) means that the subjects of a class score higher than the
+others in that class's column, and \code{"<"} that they score lower.}
 
-\item{formula, data}{(formula, data frame) \code{response ~ score}, or one term for each class.}
+\item{formula, data}{(formula, data frame) The same as a formula, and the table that holds its
+columns. Write \code{response ~ score}, or add up one term for each class.}
 }
 \value{
-A list of class \code{multiclass.roc}, or \code{mv.multiclass.roc} for a matrix: the \code{auc}, the
-pairwise curves \code{rocs}, and the input.
+A list of class \code{multiclass.roc}, or \code{mv.multiclass.roc} if the predictor is a matrix. It
+holds the mean area as \code{auc}, the curves of the pairs as \code{rocs}, and the input.
 }
 \description{
-Hand and Till's area for more than two classes: the mean of the areas of all pairs of classes.
-With a matrix of class probabilities, each pair counts twice, once by each class's own column.
-\code{\link[=ci.auc]{ci.auc()}} gives its interval.
+Gives Hand and Till's area for an outcome with more than two classes. It builds a curve for each
+pair of classes, from the subjects of those two alone, and takes the mean of the curves' areas.
+\code{\link[=ci.auc]{ci.auc()}} gives a confidence interval of that mean.
+}
+\details{
+The predictor may be one score, or a matrix with the probability of each class. With a matrix,
+each pair of classes has two curves, one from the column of each class. For other kinds of
+average, and to compare models, see \link{rustroc-classes}.
 }
 \examples{
 species <- multiclass.roc(Species ~ Sepal.Length, iris, direction = "<")

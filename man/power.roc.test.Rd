@@ -51,50 +51,72 @@ power.roc.test(...)
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, \code{boot.n} and \code{boot.stratified}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}. With \code{method = "bootstrap"}, also \code{boot.n} and
+\code{boot.stratified}, as in \code{\link[=ci.auc]{ci.auc()}}.}
 
-\item{roc1, roc2}{(roc) One curve, or two paired ones.}
+\item{roc1, roc2}{(roc) One curve, or two paired curves, from \code{\link[=roc]{roc()}}.}
 
-\item{sig.level, power}{(number or NULL) The type I error and the power.}
+\item{sig.level, power}{(number or NULL) The significance level and the power, as proportions.}
 
-\item{kappa}{(number) Controls for each case. For curves, theirs by default.}
+\item{kappa}{(number) The number of controls for each case. If you give curves, the default is
+the ratio in their data.}
 
-\item{alternative}{(string) A one-sided or a two-sided test.}
+\item{alternative}{(string) Whether the planned test is \code{"two.sided"} or \code{"one.sided"}.}
 
-\item{reuse.auc}{(flag) As for \code{\link[=ci.auc]{ci.auc()}}.}
+\item{reuse.auc}{(flag) Whether to use the kind of area that the curves were built with, as in
+\code{\link[=ci.auc]{ci.auc()}}.}
 
-\item{method}{(string) As for \code{\link[=var]{var()}}, with two curves.}
+\item{method}{(string) For two curves, how their variances are estimated; see \code{\link[=var]{var()}}.}
 
-\item{null.auc}{(number) For one curve, the area under the null: a proportion beside \code{auc}, and
-in the curve's unit beside a curve. An area that is solved for lies above it.}
+\item{null.auc}{(number) For one curve, the area under the null hypothesis, which is 0.5 by
+default. Give it as a proportion, unless \code{roc1} is a curve in percent. If you solve for the
+area, the answer lies above this value.}
 
-\item{symmetric}{(flag or NULL) For two curves; see Details.}
+\item{symmetric}{(flag or NULL) For two curves, whether the result should be the same in either
+order; see Details.}
 
-\item{auc}{(number) The expected area, as a proportion.}
+\item{auc}{(number) The area that you expect, as a proportion.}
 
-\item{ncontrols, ncases}{(number) The sample sizes.}
+\item{ncontrols, ncases}{(number) The numbers of controls and of cases.}
 
-\item{parslist}{(list) Binormal parameters \code{A1}, \code{B1}, \code{A2}, \code{B2}; the scores' correlations in
-controls and in cases, \code{rn} and \code{ra}; the difference \code{delta}; and for partial areas the ranges
-of false positive rates \code{FPR11}, \code{FPR12} and \code{FPR21}, \code{FPR22}.}
+\item{parslist}{(list) Two binormal curves, as a list with these names:
+\itemize{
+\item \code{A1}, \code{B1}, \code{A2} and \code{B2}: the intercept and the slope of each curve;
+\item \code{rn} and \code{ra}: the correlation of the two scores among the controls and among the cases;
+\item \code{delta}: the difference between the areas;
+\item for partial areas, \code{FPR11} and \code{FPR12}, the ends of the first curve's range of false positive
+rates, and \code{FPR21} and \code{FPR22}, those of the second.
+}}
 }
 \value{
-A \code{power.htest}.
+A list of class \code{power.htest}, with \code{ncases}, \code{ncontrols}, \code{sig.level}, \code{power} and any
+areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
+curves records and prints the \code{alternative}, so note it when you report the others.
 }
 \description{
-Solves for whichever is left \code{NULL}: the sample size, the power, the significance level or, for
-one curve, the area. Given curves, it finds the sample size if \code{power} is set, and else the
-power.
+Plans a study that will test one area against a fixed value, or two areas against each other.
+Leave out the quantity that you want, or set it to \code{NULL}, and it is computed from the others.
+That can be the sample size, the power, the significance level or, for one curve, the area.
 }
 \details{
-One curve is tested against \code{null.auc} with the binormal variance of Obuchowski, Lieber and
-Wians. Two curves must be paired; their variances come from \code{\link[=var]{var()}}, or for a \code{parslist} from
-Obuchowski and McClish's formulas. All solve
-\code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}.
+You can describe the study by an expected \code{auc}, by the curves of a pilot study, or by the
+parameters of two binormal curves in \code{parslist}. With curves, you get the sample size if you set
+\code{power}, and otherwise the power that their own sample has.
 
-As in pROC, the null for two curves has both like the first, so the result depends on their
-order. \code{symmetric = TRUE} takes the mean of both orders, which is the variance that \code{\link[=roc.test]{roc.test()}}
-uses. Unless \code{symmetric} is given, a two-sided result that differs from that by over 2\% warns.
+Every calculation solves the large-sample equation
+\code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}.
+Here \code{V_null} and \code{V_alternative} are the variance of the estimated difference, times the number
+of cases, under each hypothesis.
+
+One curve is tested against \code{null.auc}, with the binormal variance of Obuchowski, Lieber and
+Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
+come from \code{\link[=var]{var()}}, or with a \code{parslist} from the formulas of Obuchowski and McClish (1997).
+
+For two curves, pROC assumes under the null hypothesis that both areas have the variance of the
+first. The result then depends on which curve you give first, and the default here does the same.
+\code{symmetric = TRUE} takes the mean of the two orders, which is the variance that \code{\link[=roc.test]{roc.test()}}
+uses. If you do not set \code{symmetric}, and a two-sided result differs from the symmetric one by
+more than 2\%, you get a warning.
 }
 \examples{
 power.roc.test(auc = 0.75, power = 0.9, kappa = 2)

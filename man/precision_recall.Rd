@@ -35,11 +35,12 @@ average_precision_ci(
 
 \item{reference}{(roc or NULL) A curve of the same subjects, to subtract.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{boot.n}{(whole number) The number of replicates.}
+\item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
 \item{method}{(string) The \code{\link[=rustroc-inference]{"hybrid"}} interval on the bootstrap's variance,
 or the replicates' \code{"percentile"}s, which cover too rarely with few cases.}

@@ -11,11 +11,11 @@
 \method{print}{rustroc_auc}(x, digits = max(3, getOption("digits") - 3), ...)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc, auc or ci) The result.}
+\item{x}{(roc, smooth.roc, multiclass.roc, auc or ci) The result to print.}
 
-\item{digits}{(whole number) Significant digits.}
+\item{digits}{(whole number) The number of significant digits.}
 
-\item{call}{(flag) Show the call.}
+\item{call}{(flag) Whether to show the call that made the curve.}
 
 \item{...}{(any) Ignored.}
 }
@@ -23,7 +23,8 @@
 \code{x}, invisibly.
 }
 \description{
-Print curves, areas and intervals
+These results print as they do in pROC. If a curve left rows out, one more line says how many and
+why; see \code{\link[=row_counts]{row_counts()}}.
 }
 \examples{
 print(roc(titanic_scores, survived, logistic, ci = TRUE, quiet = TRUE), digits = 7, call = FALSE)

@@ -43,85 +43,113 @@
 )
 }
 \arguments{
-\item{formula, data}{(formula, data frame) \code{response ~ predictor1 + predictor2}, and its columns.}
+\item{formula, data}{(formula, data frame) The same as a formula,
+\code{response ~ predictor1 + predictor2}, and the table that holds its columns.}
 
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and \code{\link[=roc]{roc()}}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and, if you give data in place of curves, of \code{\link[=roc]{roc()}}.}
 
-\item{response}{(vector) The outcome.}
+\item{response}{(vector) The outcome, if you give data in place of curves.}
 
-\item{predictor1, predictor2}{(vector) The scores. \code{predictor1} may hold both as columns.}
+\item{predictor1, predictor2}{(vector) The two scores. \code{predictor1} may instead be a matrix or a
+data frame that holds both as columns.}
 
-\item{na.rm}{(flag) Drop incomplete rows. If \code{FALSE}, any missing value makes the result \code{NA}.}
+\item{na.rm}{(flag) Whether to drop the rows with a missing value. If \code{FALSE}, any missing value
+makes the result \code{NA}.}
 
-\item{method}{(string) See above.}
+\item{method}{(string) One of the methods above.}
 
-\item{roc1, roc2}{(roc, smooth.roc or auc) The curves. \code{roc2} may be left out.}
+\item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas. Leave out \code{roc2} to test
+one curve.}
 
-\item{sensitivity, specificity}{(number) Where those two methods compare, in the curve's unit.}
+\item{sensitivity, specificity}{(number) For the method of the same name, the value at which the
+curves are compared. Give it in percent if the curves are in percent.}
 
-\item{alternative}{(string) \code{"greater"} means that the first area is the greater.}
+\item{alternative}{(string) The alternative hypothesis: \code{"two.sided"}, or that the first area is
+\code{"greater"} or \code{"less"} than the second.}
 
-\item{paired}{(flag or NULL) Whether the test is paired. \code{NULL} finds out.}
+\item{paired}{(flag or NULL) Whether the curves are of the same subjects. With \code{NULL},
+\code{\link[=are.paired]{are.paired()}} decides.}
 
-\item{reuse.auc}{(flag) Use the curve's own choice of area. Arguments of \code{\link[=auc]{auc()}} in \code{...}
-override it.}
+\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
+partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
-\item{boot.n}{(whole number) The number of replicates or permutations.}
+\item{boot.n}{(whole number) The number of bootstrap replicates, or of permutations.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
-\item{ties.method}{(string) How Venkatraman's test ranks ties; see \code{\link[base:rank]{base::rank()}}.}
+\item{ties.method}{(string) How Venkatraman's test ranks tied scores; see \code{\link[base:rank]{base::rank()}}.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. See \link{rustroc-package} for the options.}
+\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
+for progress bars and threads.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{null.auc}{(number) With one curve, the area under the null, in the curve's unit. By default
-that of chance.}
+\item{null.auc}{(number) With one curve, the area under the null hypothesis, in percent if the
+curve is in percent. The default is the area of a useless score, which is 0.5 for a full area.}
 
-\item{margin}{(number) For non-inferiority, in the curve's unit. With \code{alternative = "greater"}
-the null is that the difference is \code{-margin} or less; with \code{"less"}, \code{margin} or more.}
+\item{margin}{(number) The margin of a test of non-inferiority, in percent if the curves are in
+percent. With \code{alternative = "greater"}, the null hypothesis is that the first area lies at
+least \code{margin} below the second. With \code{"less"}, it is that the first lies at least \code{margin}
+above.}
 }
 \value{
-An \code{htest}, with the curves that were compared as \code{roc1} and \code{roc2}. All tests but
-Venkatraman's have a \code{conf.int} on the side of the alternative, which holds the values that the
-test accepts. A hybrid test has \code{df} in \code{parameter}. With clusters there is \code{n.clusters}.
+A list of class \code{htest}, as from \code{\link[stats:t.test]{stats::t.test()}}, which also holds the curves that were
+compared as \code{roc1} and \code{roc2}. Every test but Venkatraman's has a \code{conf.int}, which holds the
+values that the test does not reject, and is one-sided if the test is. A hybrid test has its
+degrees of freedom in \code{parameter}. With clusters, \code{n.clusters} counts them.
+
+As in pROC, \code{estimate} holds the two areas whatever the method. With \code{method = "specificity"}
+or \code{"sensitivity"}, the statistic and \code{conf.int} are about the difference in the other rate,
+and not about the areas. \code{\link[=coords]{coords()}} gives those rates.
 }
 \description{
-\tabular{lll}{
-   \code{method} \tab Null hypothesis \tab Statistic \cr
-   \code{"delong"} \tab Equal areas \tab The difference over its standard error; Welch's t if unpaired \cr
-   \code{"bootstrap"} \tab Equal areas \tab The difference over its bootstrap standard deviation \cr
-   \code{"sensitivity"} \tab Equal specificities at \code{sensitivity} \tab As for the bootstrap \cr
-   \code{"specificity"} \tab Equal sensitivities at \code{specificity} \tab As for the bootstrap \cr
-   \code{"venkatraman"} \tab The curves coincide \tab The summed difference in error rates, by permutation \cr
-   \code{"hybrid"} \tab Equal areas \tab \link[=rustroc-inference]{A t test, checked by a score test} \cr
+Tests whether two ROC curves differ, or whether the area of one curve differs from a fixed value.
+To compare three or more curves, use \code{\link[=compare_auc]{compare_auc()}}. There are six methods.
+\itemize{
+\item \code{"delong"} tests whether the areas are equal. It divides their difference by DeLong's standard
+error, and takes the result as normal, or as Welch's t if the curves are unpaired.
+\item \code{"bootstrap"} tests the same. It divides the difference by its standard deviation in bootstrap
+replicates, and takes the result as normal.
+\item \code{"hybrid"} tests the same, and rejects only if \link[=rustroc-inference]{a t test and a score test}
+both do.
+\item \code{"specificity"} tests whether the sensitivities are equal at the given \code{specificity}, and
+\code{"sensitivity"} whether the specificities are equal at the given \code{sensitivity}. Both use the
+bootstrap.
+\item \code{"venkatraman"} tests whether the whole curves are equal. It adds up the differences between
+their error rates along the curves, and compares the sum with those of permuted data.
 }
 
+The default is \code{"delong"}, or \code{"bootstrap"} for partial areas and smoothed curves, as in pROC. A
+warning says when the sample is too small for those tests to keep their level.
 
-The default is \code{"delong"}, or \code{"bootstrap"} for partial areas and smoothed curves. These are
-pROC's tests, and a warning says when the sample is too small for them. For one curve, and for
-curves with weights or clusters, the default is \code{"hybrid"}, and the bootstrap's variance goes
-through the hybrid test too. For three or more curves, see \code{\link[=compare_auc]{compare_auc()}}.
+For one curve, and for curves with weights or clusters, the default is \code{"hybrid"}, which is made
+for small samples. A bootstrap of such curves supplies only the variance, and the hybrid test
+then gives the p-value.
 }
-\section{Pairing}{
+\section{Paired and unpaired curves}{
 
-\code{\link[=are.paired]{are.paired()}} decides whether the test is paired. If it is not, yet both curves have the same
-numbers of cases and controls, they may be the same subjects in another order, and a warning says
-so. Give \code{\link[=roc]{roc()}} an \code{id}, or say \code{paired = FALSE}.
+Curves of the same subjects call for a paired test, which usually has more power. Unless you set
+\code{paired}, \code{\link[=are.paired]{are.paired()}} decides. If it finds the curves unpaired, although they have the same
+numbers of cases and of controls, they may be the same subjects in another order, and you get a
+warning. Give \code{\link[=roc]{roc()}} an \code{id} to pair them, or set \code{paired = FALSE} if the samples are
+independent.
 }
 
 \section{One curve}{
 
-Without \code{roc2}, the area is tested against \code{null.auc}. A direction that \code{roc()} guessed already
-leans to the side where the area is higher, which doubles the error of a one-sided test. The
-p-value is then doubled, and the limit is that of the two-sided interval.
+Without \code{roc2}, the area of \code{roc1} is tested against \code{null.auc}. For a one-sided test, set
+\code{direction} when you build the curve. If \code{roc()} guessed the direction, it has already picked the
+side on which the area is likely to be higher, and a one-sided test would reject twice as often
+as it should. To make up for that, the p-value is doubled, and the confidence limit is that of
+the two-sided interval.
 }
 
 \section{Ties in Venkatraman's test}{
 
-Tied scores share their mean rank, so the order of the rows does not matter. The p-value is the
-share of permutations at least as extreme, and no less than \code{1 / (boot.n + 1)}.
+By default, tied scores share their mean rank, so the order of the rows does not matter. The
+p-value is the share of permutations whose statistic is at least as large as the observed one. It
+is never less than \code{1 / (boot.n + 1)}.
 }
 
 \examples{

@@ -7,27 +7,32 @@
 row_counts(x)
 }
 \arguments{
-\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) One or
-more curves, a result computed from a curve, or that of \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=auc_table]{auc_table()}}.}
+\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
+or a list of curves, a result that was computed from curves, or a result of \code{\link[=auc_table]{auc_table()}} or
+\code{\link[=compare_auc]{compare_auc()}}.}
 }
 \value{
-A data frame with one row, or with a row and the column \code{marker} for each marker or
-curve:
+A data frame with the columns below. It has one row, or else a row for each marker or
+curve, which the column \code{marker} names.
 \itemize{
-\item \code{given} and \code{used}, the numbers of rows;
-\item \code{missing.outcome}, the rows whose outcome is missing or blank;
-\item \code{other.class}, those whose outcome is none of \code{levels};
-\item \code{no.weight}, those whose count or weight is zero;
-\item \code{missing.score}, those that lack the score or, in a comparison, any of the scores;
-\item \code{no.partner}, those that a paired comparison could not find in another curve.
+\item \code{given} and \code{used}: the numbers of rows that you gave and that were used.
+\item \code{missing.outcome}: the rows whose outcome is missing or blank.
+\item \code{other.class}: the rows whose outcome is none of \code{levels}.
+\item \code{no.weight}: the rows whose count or weight is zero.
+\item \code{missing.score}: the rows that lack the score or, in a comparison, any of the scores.
+\item \code{no.partner}: the rows that a paired comparison could not find in another curve.
 }
 
-A curve or a test that left rows out, and every comparison, has this as its field \code{row.counts}.
+Every comparison has this table as its field \code{row.counts}. So does a curve or a test that left
+rows out.
 }
 \description{
-How many rows came in, how many were used, and why the others were left out. Printing a result
-shows the same whenever rows were left out. A row with several faults counts under the first
-column that applies. Rows that \code{subset} or \code{na.action} removed do not count as given.
+Says how many rows you gave, how many were used, and why the others were left out. Printing a
+result shows the same whenever any row was left out.
+}
+\details{
+A row that was left out for several reasons is counted once, under the first that applies in the
+list below. Rows that \code{subset} or \code{na.action} removed are not counted as given.
 }
 \examples{
 row_counts(roc(airquality$Month, airquality$Ozone, levels = c(5, 8), direction = "<"))

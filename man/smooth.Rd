@@ -25,41 +25,52 @@ smooth(...)
 )
 }
 \arguments{
-\item{...}{(any) \code{cut}, \code{adjust}, \code{kernel} and \code{window} for \code{"density"}. A density function of
-your own, and \code{"fitdistr"}, get all of them.}
+\item{...}{(any) For \code{"density"}, the arguments \code{cut}, \code{adjust}, \code{kernel} and \code{window} of
+\code{\link[stats:density]{stats::density()}}. A density function of your own, or \code{MASS::fitdistr()}, receives every
+argument that you add.}
 
-\item{roc}{(roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data.}
+\item{roc}{(roc or smooth.roc) A curve. One that is already smoothed is smoothed afresh from its
+data.}
 
-\item{method}{(string) See above.}
+\item{method}{(string) One of the methods in the table above.}
 
-\item{n}{(whole number) The number of points.}
+\item{n}{(whole number) The number of points at which the smoothed curve is computed.}
 
-\item{bw}{(number or string) The bandwidth, or the rule \verb{bw.<name>()} applied to all scores.}
+\item{bw}{(number or string) For \code{"density"}, the bandwidth, or the name of a rule that chooses
+it from all the scores. For example, \code{"nrd0"} stands for \code{\link[stats:bw.nrd0]{stats::bw.nrd0()}}.}
 
-\item{density, density.controls, density.cases}{(function, numeric or string) For \code{"density"}, a
-function like \code{\link[stats:density]{stats::density()}}, or values on a common grid. For \code{"fitdistr"}, its \code{densfun}.}
+\item{density, density.controls, density.cases}{(function, numeric or string) The density of both
+classes, of the controls and of the cases. For \code{"density"}, give a function like
+\code{\link[stats:density]{stats::density()}}, or the two classes' densities at the same grid of scores. For \code{"fitdistr"},
+give the \code{densfun} of \code{MASS::fitdistr()}, such as \code{"lognormal"}.}
 
-\item{start, start.controls, start.cases}{(list) Starting values for \code{"fitdistr"}.}
+\item{start, start.controls, start.cases}{(list) For \code{"fitdistr"}, the starting values of the
+parameters: for both classes, for the controls and for the cases.}
 
-\item{reuse.auc, reuse.ci}{(flag) Give the result an area and an interval like the curve's.}
+\item{reuse.auc, reuse.ci}{(flag) If the curve has an area or a confidence interval, whether to
+compute one of the same kind for the smoothed curve.}
 }
 \value{
-A list of class \code{smooth.roc}: \code{sensitivities}, \code{specificities}, \code{smoothing.args}, and the
-fit as \code{model}, \code{fit.controls} and \code{fit.cases}, or \code{logcondens}. The attribute \code{roc} is the
-empirical curve.
+A list of class \code{smooth.roc}. It holds the points as \code{sensitivities} and \code{specificities},
+and the options as \code{smoothing.args}. Depending on the method, the fit is in \code{model}, in
+\code{fit.controls} and \code{fit.cases}, or in \code{logcondens}. The attribute \code{roc} is the curve before
+smoothing.
 }
 \description{
-\tabular{ll}{
-   \code{method} \tab The smoothed curve \cr
-   \code{"binormal"} \tab A straight line fitted to the normal quantiles of the curve's points \cr
-   \code{"density"} \tab From kernel densities of the two classes, with one bandwidth for both \cr
-   \code{"fitdistr"} \tab From distributions fitted by \code{MASS::fitdistr()} \cr
-   \code{"logcondens"}, \code{"logcondens.smooth"} \tab From log-concave densities, by the logcondens package \cr
+Replaces the steps of an empirical ROC curve with a smooth line, by one of these methods.\tabular{ll}{
+   \code{method} \tab How the curve is smoothed \cr
+   \code{"binormal"} \tab A straight line is fitted to the normal quantiles of the curve's points \cr
+   \code{"density"} \tab Each class gets a kernel density of its scores, with the same bandwidth \cr
+   \code{"fitdistr"} \tab Each class gets a distribution, fitted by \code{MASS::fitdistr()} \cr
+   \code{"logcondens"} \tab Each class gets a log-concave density, from the logcondens package \cr
+   \code{"logcondens.smooth"} \tab The same, with the smoothed form of those densities \cr
 }
 
 
-Only \code{"binormal"} takes ordered scores, weights and clusters. A smoothed curve has no thresholds.
-Anything that is not a curve goes to \code{\link[stats:smooth]{stats::smooth()}}.
+Only \code{"binormal"} takes a score that is an ordered factor, or a curve with weights or clusters. A
+smoothed curve has no thresholds.
+
+This function masks \code{\link[stats:smooth]{stats::smooth()}}, and passes anything that is not a curve on to it.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

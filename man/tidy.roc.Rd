@@ -42,37 +42,51 @@
 
 \item{row.names, optional}{(any) Ignored.}
 
-\item{...}{(any) For a curve's \code{confint()} and \code{vcov()}, arguments of \code{\link[=ci.auc]{ci.auc()}} and \code{\link[=var]{var()}}.}
+\item{...}{(any) For a curve, \code{confint()} takes arguments of \code{\link[=ci.auc]{ci.auc()}}, and \code{vcov()} those of
+\code{\link[=var]{var()}}.}
 
-\item{conf.level}{(number) The same, for \code{glance()}, \code{summary()} and \code{tidy()}.}
+\item{conf.level}{(number) The confidence level of \code{glance()}, \code{summary()} and \code{tidy()}.}
 
-\item{parm}{(character, numeric or NULL) The markers wanted. By default, all.}
+\item{parm}{(character, numeric or NULL) The markers to return, by name or by position. The
+default is all of them.}
 
-\item{level}{(number) The confidence level. A comparison has the level that it was made with.}
+\item{level}{(number) The confidence level of \code{confint()}. A comparison has only the level that
+it was made with.}
 
-\item{which}{(string) The table of a comparison: \code{"contrasts"}, \code{"estimates"} or \code{"global"}.}
+\item{which}{(string) For a comparison, the table to return: \code{"contrasts"}, \code{"estimates"} or
+\code{"global"}.}
 
-\item{conf.int}{(flag) Keep the columns of the intervals.}
+\item{conf.int}{(flag) Whether to keep the columns that hold the intervals.}
 }
 \value{
-A data frame, or for \code{confint()} and \code{vcov()} a matrix. With \code{by}, \code{vcov()} gives a list
-of matrices.
+A data frame, or a matrix from \code{confint()} and \code{vcov()}. For a comparison within the
+groups of \code{by}, \code{vcov()} returns a list of matrices.
 }
 \description{
-\tabular{llll}{
-   Result \tab \code{tidy()}, \code{as.data.frame()} \tab \code{glance()}, \code{summary()} \tab \code{confint()}, \code{vcov()} \cr
-   \code{\link[=roc]{roc()}}, \code{\link[=smooth]{smooth()}} \tab The points \tab The area, as in \code{\link[=auc_table]{auc_table()}} \tab Of the area \cr
+These methods turn a result into a plain data frame or matrix, for a report or for further work.
+\code{tidy()} gives the details, \code{glance()} gives a summary in one row, \code{confint()} gives confidence
+limits and \code{vcov()} a covariance matrix.\tabular{llll}{
+   Result of \tab \code{tidy()}, \code{as.data.frame()} \tab \code{glance()}, \code{summary()} \tab \code{confint()}, \code{vcov()} \cr
+   \code{\link[=roc]{roc()}}, \code{\link[=smooth]{smooth()}} \tab The curve's points \tab The area, as in \code{\link[=auc_table]{auc_table()}} \tab Of the area \cr
    \code{\link[=compare_auc]{compare_auc()}} \tab The contrasts \tab The global test; \code{summary()} prints all \tab Of the areas \cr
-   \code{\link[=precision_recall]{precision_recall()}} \tab The points \tab Average precision and prevalence \tab  \cr
-   \code{\link[=average_roc]{average_roc()}} \tab The mean curve \tab The mean area \tab  \cr
-   \code{\link[=ci]{ci()}} \tab \code{tidy()} only: the limits, with a bootstrap's median as \code{estimate} \tab  \tab  \cr
+   \code{\link[=precision_recall]{precision_recall()}} \tab The points of the curve \tab The average precision and the prevalence \tab  \cr
+   \code{\link[=average_roc]{average_roc()}} \tab The points of the mean curve \tab The mean area \tab  \cr
 }
 
 
-For a curve, \code{glance()} and \code{summary()} give the \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}, and so does
-\code{confint()} unless told otherwise. Partial areas and smoothed curves use the bootstrap.
+\code{tidy()} also takes an area from \code{\link[=auc]{auc()}} or \code{\link[=multiclass.roc]{multiclass.roc()}}, and an interval from \code{\link[=ci]{ci()}} or
+any function that it calls. The column \code{term} names the quantity, and \code{estimate} holds its value.
+For a bootstrap interval, that is the median of the replicates. \code{glance()}, \code{confint()} and
+\code{vcov()} take the area of one curve as they take the curve.
 
-\code{vignette("cross-validation")} shows a caret summary function and a yardstick metric.
+The curves of a formula with several markers give one table, with the column \code{marker}. A result
+of \code{\link[=auc_table]{auc_table()}} or \code{\link[=accuracy_table]{accuracy_table()}} is a data frame already, and \code{tidy()} only removes its
+class. The results of \code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} are tidied by the broom package, like
+those of any other test.
+
+For a curve, \code{glance()} and \code{summary()} give the \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}, and so does
+\code{confint()} unless you set \code{method}. This is not the default of \code{ci.auc()} itself, which is
+DeLong's interval as in pROC. For partial areas and smoothed curves they all use the bootstrap.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)

@@ -24,13 +24,15 @@ Portuguese-language article "Curva ROC e AUC em Machine Learning". The script th
 titanic_scores
 }
 \description{
-The outcomes of 313 passengers, and the scores that a logistic regression and a neural net gave
-them. Both models were fitted to 732 other passengers, from class, sex, age, relatives aboard and
-fare. \code{vignette("titanic", package = "rustroc")} fits and compares them.
+Whether each of 313 passengers survived, and the scores that a logistic regression and a neural
+net gave them. Both models were fitted to 732 other passengers. They predict survival from class,
+sex, age, relatives aboard and fare. \code{vignette("titanic", package = "rustroc")} fits and compares
+them.
 }
 \details{
-The outcomes of 91 passengers were not observed. They come from Kaggle's sample submission, in
-which all women survive and no men do, so they flatter any model that knows the passenger's sex.
+For 91 of the passengers, \code{survived} is not the real outcome. It comes from Kaggle's sample
+submission, in which all women survive and no men do. Those rows flatter any model that knows the
+passenger's sex, and the column \code{observed} tells them apart.
 }
 \examples{
 logistic <- roc(titanic_scores, survived, logistic)

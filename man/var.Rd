@@ -38,35 +38,49 @@ cov(...)
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, or of the function in stats.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, or of \code{\link[stats:var]{stats::var()}} and \code{\link[stats:cov]{stats::cov()}}.}
 
-\item{roc, roc1, roc2}{(roc, smooth.roc or auc) Curves.}
+\item{roc, roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas.}
 
-\item{method}{(string) See Details.}
+\item{method}{(string) How to estimate the variance; see Details.}
 
-\item{boot.n}{(whole number) The number of replicates.}
+\item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) Keep the numbers of cases and controls in every replicate.}
+\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
+every replicate has as many of each as the data.}
 
-\item{reuse.auc}{(flag) Use the curve's own choice of area. Arguments of \code{\link[=auc]{auc()}} in \code{...}
-override it.}
+\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
+partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. See \link{rustroc-package} for the options.}
+\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
+for progress bars and threads.}
 
-\item{boot.return}{(flag) Attach the replicates as \code{resampled.values}, a row for each curve.}
+\item{boot.return}{(flag) Whether to attach the bootstrap's areas to the result, as the attribute
+\code{resampled.values} with a row for each curve.}
 }
 \value{
-A number, in the square of the curve's unit. Unpaired curves have a covariance of 0.
+A number. For curves in percent it is in squared percent, and so 10,000 times as large.
+The covariance of unpaired curves is 0.
 }
 \description{
-\code{var()} gives the variance of a curve's area, and \code{cov()} the covariance of two paired curves'
-areas on their complete pairs. Anything that is not a curve or an area goes to \code{\link[stats:var]{stats::var()}} and
-\code{\link[stats:cov]{stats::cov()}}. For many curves at once, see \code{\link[=compare_auc]{compare_auc()}}.
+\code{var()} gives the sampling variance of a curve's area. \code{cov()} gives the covariance of the areas
+of two paired curves, from the subjects who have both scores. For the covariance matrix of many
+areas, call \link[=tidy.roc]{vcov()} on a result of \code{\link[=compare_auc]{compare_auc()}}.
 }
 \details{
-\code{"delong"} is nonparametric, and the default for full areas. \code{"bootstrap"} (see \code{\link[=ci]{ci()}}) is the
-default for partial areas and smoothed curves. \code{"obuchowski"} assumes binormal scores; it takes
-partial areas on specificity, but no weights or clusters.
+These functions mask \code{\link[stats:var]{stats::var()}} and \code{\link[stats:cov]{stats::cov()}}, and pass anything that is not a curve or
+an area on to them.
+
+There are three methods.
+\itemize{
+\item \code{"delong"} assumes nothing about the distribution of the scores. It is the default for full
+areas.
+\item \code{"bootstrap"} resamples the subjects, as \code{\link[=ci]{ci()}} describes. It is the default for partial areas
+and smoothed curves.
+\item \code{"obuchowski"} assumes a binormal curve: after some transformation, the scores of each class
+are normal. It takes a partial area only over a range of specificity, and refuses weights and
+clusters.
+}
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
