@@ -28,6 +28,8 @@ reference:
     contents: [roc.tbl_lazy, as_pROC, titanic_scores, rustroc-package]
 
 articles:
+  - title: Get started
+    contents: [rustroc]
   - title: Worked jobs
     navbar: Worked jobs
     contents: [titanic, diagnostic-accuracy, study-designs, cross-validation, survival, monitoring, large-data]
