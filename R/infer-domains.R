@@ -6,6 +6,12 @@
 #' @return A square matrix over all the estimates, in their order.
 #' @noRd
 covariance_across_groups <- function(study, measure, estimates) {
+  if (!is.null(study$imputations)) {
+    within <- once_each(lapply(study$imputations, function(one) {
+      covariance_across_groups(one, measure, estimate_study(one, measure))
+    }))
+    return(mean_of(within) + imputation_covariance(new_evidence(estimates, measure)))
+  }
   if (!is.null(measure$average)) {
     study <- with_class_scores(study, 1L)
     measure <- average_request(measure)

@@ -36,7 +36,8 @@ estimate_over_readers <- function(study, measure, joint, method) {
   if (parts$count == 2L && !parts$fixed) {
     warn(
       "small_sample",
-      "Two readers say very little of how readers vary, so intervals can cover too rarely.",
+      "Two readers say very little about how readers vary, so intervals are very wide, and a small
+       p-value can still be too small.",
       "For conclusions about these two alone, set fixed.readers = TRUE."
     )
   }
@@ -95,6 +96,7 @@ reader_parts <- function(readings, keys, fixed) {
 #' Hillis's degrees of freedom take the shared covariance as known, and grow without bound if a few
 #' readers happen to agree. Unless `is_published`, the variance is therefore no less than it would
 #' be with fixed readers, and each part brings its own degrees of freedom in proportion to its size.
+#' For the same reason, the size of the readers' part is taken at its upper 90% confidence limit.
 #' @param parts (list) From `reader_parts()`.
 #' @param reduce (function) Takes a square over the cells, and gives the variances that it implies.
 #' @param rank (number) The number of contrasts over which `reduce` pools.
@@ -108,8 +110,9 @@ reader_variance <- function(parts, reduce, rank, is_published) {
   }
   share <- pmax(reduce(parts$share), 0)
   spread <- pmax(reduce(parts$spread), if (is_published) 0 else over_cases - share)
-  of_readers <- ifelse(share > 0, spread / (spread + share), 1)
   reader_df <- rank * (parts$count - 1)
+  size <- if (is_published) spread else spread * reader_df / stats::qchisq(0.1, reader_df)
+  of_readers <- ifelse(share > 0, size / (size + share), 1)
   df <- if (is_published) {
     reader_df / of_readers^2
   } else {
@@ -148,7 +151,35 @@ reader_covariance <- function(parts, cells, variances, is_published) {
 #' Whether there are enough readers and cases for the published test to keep its level
 #' @inheritParams reader_variance
 #' @noRd
-has_enough_readings <- function(parts) isTRUE(parts$df >= 29 && (parts$fixed || parts$count >= 5))
+has_enough_readings <- function(parts) isTRUE(parts$df >= 29 && (parts$fixed || parts$count >= 10))
+
+#' Warn where the published test finds more than the hybrid test can bear out
+#' @param tests (list) The published tests of each family.
+#' @param families (list) The same families, from `reader_families()` for the hybrid test.
+#' @inheritParams test_contrasts
+#' @inheritParams reader_variance
+#' @noRd
+warn_overstated_readings <- function(tests, families, matrix, options, parts) {
+  basis <- independent_rows(matrix)
+  is_doubtful <- function(found, family) {
+    doubts <- c(
+      is_overstated(
+        found$contrasts$p.value,
+        test_contrasts(family, matrix, options, "hybrid")$p.value
+      ),
+      is_overstated(found$global$p.value, test_jointly(family, basis, "hybrid")$p.value)
+    )
+    any(doubts, na.rm = TRUE)
+  }
+  if (any(mapply(is_doubtful, tests, families))) {
+    warn(
+      "small_sample",
+      "With {parts$count} random readers, Hillis's degrees of freedom can give p-values that are too
+       small, and the hybrid test does not bear out a finding here.",
+      "Set test = \"hybrid\", which keeps its level."
+    )
+  }
+}
 
 #' The families of a multi-reader study. They have the `df` of their contrasts.
 #' @param estimates (list) From `estimate_over_readers()`.

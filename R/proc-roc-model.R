@@ -21,7 +21,7 @@ roc_from_model <- function(asked, ...) {
   values <- lapply(values[names(values) != "predictor"], function(value) rlang::quo(!!value))
 
   scored <- score_models(frame$response, newdata, names(written))
-  scored$data[["(row)"]] <- scored$rows
+  scored$data[["(row)"]] <- row_keys(scored$rows)
   defaults <- c(scored$columns, rlang::quos(id = "(row)", direction = "<", quiet = TRUE))
   given <- c(values, written, dots[names(dots) != "newdata"])
   arguments <- read_arguments(

@@ -30,6 +30,7 @@ study_of_fits <- function(data, formula, columns, read) {
   if (!is.null(newdata)) {
     report_unused("newdata", NULL, list(`a fitted model as 'data'` = "newdata"), abort)
   }
+  refuse_unknown_fit(data)
   read_table <- function(table) {
     if (has_folds) {
       study_of_folds(table, formula, columns, given$folds, refit, read)
@@ -45,21 +46,41 @@ study_of_fits <- function(data, formula, columns, read) {
 #' @param refit (flag) The argument.
 #' @noRd
 study_of_folds <- function(data, formula, columns, folds, refit, read) {
-  if (!is.data.frame(data)) {
-    if (is_lazy(data)) {
-      require_features(c("lazy", "folds"))
-    }
+  if (!is.data.frame(data) && !is_lazy(data)) {
     require_features(c(study_features(read(data, formula, columns)), "folds"))
     abort("unsupported", "'folds' needs a data frame, with a column for the folds.")
   }
-  names <- named_columns(folds, "folds", column_names(data))
-  # A dot stands for the markers alone.
-  if (inherits(formula, "formula") && length(formula) == 3L && "." %in% all.vars(formula[[3L]])) {
-    for (name in union(names, intersect(saved_row_columns, names(data)))) {
-      formula[[3L]] <- call("-", formula[[3L]], as.name(name))
-    }
+  # The folds are read with the plan, so that a lazy table collects their columns too.
+  folding <- list(names = named_columns(folds, "folds", column_names(data)), refit = refit)
+  columns$folding <- rlang::quo(!!folding)
+  read(data, formula, columns)
+}
+
+#' Say what to do with a fit that `model_scores()` has no method for
+#' @inheritParams may_have_fits
+#' @noRd
+refuse_unknown_fit <- function(data) {
+  if (inherits(data, "mira")) {
+    abort(
+      "argument",
+      "'data' holds a model for each imputation, and not their scores.",
+      "Add each model's scores to its table in mice::complete(imputed, \"all\"), and give that
+       list."
+    )
   }
-  with_folds(read(data, formula, columns), data, names, refit)
+  is_table <- is.data.frame(data) || is_lazy(data) || is_imputed(data) || is_marker_matrix(data)
+  has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
+  if (
+    !is_table && !is_survey(data) && is.object(data) && any(vapply(.class2(data), has_predict, NA))
+  ) {
+    abort(
+      "argument",
+      "'data' is a model of class {quoted(class(data)[1L])}, for which model_scores() has no
+       method.",
+      "Give a data frame with the outcome and predict()'s scores, or see ?model_scores to add a
+       method."
+    )
+  }
 }
 
 #' Refuse by name what a function has no argument for, or cannot read

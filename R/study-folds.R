@@ -8,14 +8,25 @@
 # The columns in which tidymodels and caret save the row that a prediction is for.
 saved_row_columns <- c(".row", "rowIndex")
 
+# tidymodels calls the fold `id`, but with repeats that is the repeat and the fold is `id2`.
+saved_ids <- c("id", "id2")
+
+#' The columns that describe the folds, which are no markers
+#' @param names (character) The fold's column, or the repeat's and the fold's.
+#' @param columns (character) The table's.
+#' @noRd
+folding_columns <- function(names, columns) {
+  union(names, intersect(c(saved_row_columns, if (all(names %in% saved_ids)) saved_ids), columns))
+}
+
 #' @param study (list) The study of a data frame.
 #' @param data (data frame) That data frame.
-#' @param names (character) The fold's column, or the repeat's and the fold's.
-#' @param refit (flag) Whether to allow for refitting.
+#' @param folding (list) The `names` of the folds' columns, and whether to allow for `refit`.
+#' @param id (string or NULL) The column of the subjects, if the user named one.
 #' @noRd
-with_folds <- function(study, data, names, refit) {
-  columns <- fold_columns(data, names)
-  folds <- list(index = number_rows(columns), refit = refit)
+with_folds <- function(study, data, folding, id) {
+  columns <- fold_columns(data, folding$names)
+  folds <- list(index = number_rows(columns), refit = folding$refit)
   folds$count <- max(folds$index)
   if (folds$count < 2L) {
     abort(
@@ -25,7 +36,7 @@ with_folds <- function(study, data, names, refit) {
     )
   }
   groups <- study$groups$index %||% rep(1L, length(folds$index))
-  saved <- intersect(saved_row_columns, names(data))
+  saved <- id %||% intersect(saved_row_columns, names(data))
   if (length(saved) > 0L) {
     folds$subjects <- number_rows(list(as_labels(data[[saved[1L]]], saved[1L])))
     refuse_stacked_models(folds, groups, saved[1L])
@@ -33,6 +44,7 @@ with_folds <- function(study, data, names, refit) {
     folds$tested <- tabulate(in_group)[in_group]
   } else {
     folds$tested <- count_repeats(columns, groups)
+    warn_swapped_repeats(columns, folding$names)
   }
   refuse_split_clusters(study$clusters, folds, groups)
   study$folds <- folds
@@ -53,6 +65,7 @@ number_rows <- function(columns) {
 
 #' The labels of the folds, with those of the repeats before them if there are any
 #' @inheritParams with_folds
+#' @inheritParams folding_columns
 #' @noRd
 fold_columns <- function(data, names) {
   if (length(names) > 2L) {
@@ -65,10 +78,9 @@ fold_columns <- function(data, names) {
     tryCatch(as_labels(labels, "folds"), rustroc_error = function(e) as_labels(column, "folds"))
     column
   }
-  # tidymodels calls the fold `id`, but with repeats that is the repeat and the fold is `id2`.
-  is_saved <- all(c("id", "id2") %in% names(data)) && all(names %in% c("id", "id2"))
+  is_saved <- all(saved_ids %in% names(data)) && all(names %in% saved_ids)
   if (is_saved && all(startsWith(as.character(unique(data$id)), "Repeat"), na.rm = TRUE)) {
-    names <- c("id", "id2")
+    names <- saved_ids
   }
   lapply(names, read)
 }
@@ -85,7 +97,8 @@ count_repeats <- function(columns, groups) {
       abort(
         "design",
         "Resamples such as {quoted(labels[1L])} share subjects, and the data do not say which.",
-        "Keep the column .row or rowIndex that was saved with the predictions."
+        "Keep the column .row or rowIndex that was saved with the predictions, or name the subjects'
+         column as 'id'."
       )
     }
     # caret writes both in one label.
@@ -95,6 +108,22 @@ count_repeats <- function(columns, groups) {
     repeats <- sub(".*[.]", "", labels)[match(repeats, labels)]
   }
   tabulate(groups[!duplicated(number_rows(list(groups, repeats)))])[groups]
+}
+
+#' Every repeat scores the same subjects, so all have as many rows. Folds often do not.
+#' @inheritParams count_repeats
+#' @inheritParams folding_columns
+#' @noRd
+warn_swapped_repeats <- function(columns, names) {
+  is_even <- function(column) length(unique(tabulate(number_rows(list(column))))) == 1L
+  if (length(names) == 2L && !is_even(columns[[1L]]) && is_even(columns[[2L]])) {
+    warn(
+      "design",
+      "'folds' takes '{names[1L]}' as the repeat and '{names[2L]}' as the fold, but their numbers of
+       rows suggest the reverse. The errors and the counts of subjects would then be wrong.",
+      "Name the repeat first: folds = c({names[2L]}, {names[1L]})."
+    )
+  }
 }
 
 #' @param folds (list) The field `folds`.
@@ -120,7 +149,12 @@ refuse_split_clusters <- function(clusters, folds, groups) {
   if (is.null(clusters)) {
     return()
   }
-  clusters <- number_rows(list(groups, clusters))
+  clusters <- number_rows(if (max(groups) == 1L) list(clusters) else list(groups, clusters))
+  # Without repeats, this one pass settles it.
+  home <- replace(integer(max(clusters)), clusters, folds$index)
+  if (identical(home[clusters], folds$index)) {
+    return()
+  }
   homes <- tabulate(clusters[!duplicated(number_rows(list(clusters, folds$index)))])
   is_split <- homes[clusters] > folds$tested
   if (any(is_split)) {
@@ -128,7 +162,10 @@ refuse_split_clusters <- function(clusters, folds, groups) {
       "design",
       "The cluster of row {which(is_split)[1L]} is split between folds. Its rows were then scored by
        a model that had seen the cluster, and the folds are not independent.",
-      "Assign whole clusters to folds, as rsample::group_vfold_cv() and caret::groupKFold() do."
+      c(
+        "Assign whole clusters to folds, as rsample::group_vfold_cv() and caret::groupKFold() do.",
+        "If the cross-validation was repeated, name the repeat too: folds = c(repeat_id, fold)."
+      )
     )
   }
 }
@@ -143,6 +180,8 @@ describe_folds <- function(folds) {
     " folds",
     if (any(times > 1L)) {
       paste(", which score each subject", paste(times, collapse = " to "), "times")
+    } else {
+      ", which score each subject once"
     },
     if (folds$refit) ". Errors allow for refitting." else ". Errors take the models as fixed."
   )

@@ -3,16 +3,30 @@
 
 #' @param data (any) What the user gave.
 #' @noRd
-is_imputed <- function(data) inherits(data, c("mids", "mild"))
+is_imputed <- function(data) {
+  inherits(data, c("mids", "mild", "imputationList", "svyimputationList"))
+}
 
-#' @param data (mids or mild) mice's imputations, or its list of completed data sets.
-#' @param read (function) Takes a data frame, and returns its study.
+#' A list of the completed data sets, or of their survey designs
+#' @param data (list) Imputed data from mice, mitools or survey.
 #' @noRd
-study_of_imputations <- function(data, read) {
+completed_data <- function(data) {
   if (inherits(data, "mids")) {
     rlang::check_installed("mice", "to read imputed data.")
-    data <- mice::complete(data, "all")
+    return(mice::complete(data, "all"))
   }
+  if (inherits(data, "mild")) {
+    # With include = TRUE, mice adds the data before imputation as number 0.
+    return(data[rlang::names2(data) != "0"])
+  }
+  data[[if (inherits(data, "svyimputationList")) "designs" else "imputations"]]
+}
+
+#' @inheritParams completed_data
+#' @param read (function) Takes a data frame or a survey design, and returns its study.
+#' @noRd
+study_of_imputations <- function(data, read) {
+  data <- completed_data(data)
   if (length(data) < 2L) {
     abort(
       "design",
@@ -35,6 +49,22 @@ study_of_imputations <- function(data, read) {
   study$features <- c(study$features, "imputed")
   study$notes <- c(study$notes, paste("Pooled over", length(data), "imputations by Rubin's rules."))
   study
+}
+
+#' mice's long format is a plain data frame, in which each subject has a row for each imputation
+#' @param study (list) The study of a table.
+#' @param data (data frame or lazy table) That table.
+#' @noRd
+warn_stacked_imputations <- function(study, data) {
+  is_long <- is.data.frame(data) && all(c(".imp", ".id") %in% names(data))
+  if (is_long && !".imp" %in% names(study$groups$keys) && length(unique(data$.imp)) > 1L) {
+    warn(
+      "design",
+      "The column '.imp' shows that the rows are several imputations of the same subjects. They are
+       counted as different subjects, so the standard errors are too small.",
+      "To pool them, give the result of mice() or mice::complete(imputed, \"all\")."
+    )
+  }
 }
 
 #' Evaluate code that may give the same warning or message for every imputation, and give it once

@@ -65,10 +65,11 @@ model_scores.glm <- function(model, newdata = NULL) {
       "Fit it with family = binomial, or give the outcome and predict()'s scores as columns."
     )
   }
-  outcome <- stats::model.frame(model)[[1L]]
+  frame <- stats::model.frame(model)
+  outcome <- frame[[1L]]
   if (is.null(newdata)) {
-    scores <- new_scores(names(model$fitted.values), model$fitted.values)
-    masses <- stats::model.weights(stats::model.frame(model))
+    scores <- new_scores(row.names(frame), model$fitted.values)
+    masses <- stats::model.weights(frame)
   } else {
     scores <- new_scores(row.names(newdata), stats::predict(model, newdata, type = "response"))
     masses <- fitted_column(model, "weights", newdata)

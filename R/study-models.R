@@ -28,13 +28,14 @@ score_models <- function(data, newdata, own) {
   if (!all(vapply(models, is_model, NA))) {
     abort("argument", "A list of models must hold nothing else.", "For curves, call roc() on each.")
   }
-  if (!is.null(newdata) && !is.data.frame(newdata)) {
-    abort("argument", "'newdata' must be a data frame, not of class {quoted(class(newdata))}.")
-  }
+  newdata <- rows_to_score(newdata)
   names(models) <- distinct_names(models)
   each <- Map(checked_scores, models, names(models), list(newdata))
   fits <- Map(describe_fit, models, names(models), each, is.null(newdata))
   table <- align_scores(each)
+  if (is.null(newdata)) {
+    warn_renumbered_rows(models)
+  }
   if (any(c("counts", "weights") %in% own)) {
     if (anyDuplicated(table$shared$row) > 0L) {
       abort(
@@ -57,9 +58,75 @@ score_models <- function(data, newdata, own) {
       rlang::quo(!!sprintf("(%s)", name))
     }),
     fits = fits,
-    rows = row_keys(table$shared),
+    rows = table$shared$row,
     name = fits[[1L]]$outcome
   )
+}
+
+#' @param newdata (any) What the user gave.
+#' @return A data frame, or `NULL`. A lazy table is collected if it fits in memory.
+#' @noRd
+rows_to_score <- function(newdata) {
+  if (is_lazy(newdata)) {
+    # A model does not say which columns it reads, so all are collected.
+    columns <- column_names(newdata)
+    first <- rlang::quo(!!as.name(columns[1L]))
+    request <- new_request(newdata, list(outcome = first, marker = first), list(reserved = columns))
+    rows <- plan_request(request)$data
+    require_features(c(if (is_lazy(rows)) "lazy", "model"))
+    groups <- own_groups(newdata)
+    return(if (length(groups) > 0L) dplyr::grouped_df(rows, groups) else rows)
+  }
+  if (!is.null(newdata) && !is.data.frame(newdata)) {
+    abort(
+      "argument",
+      "'newdata' must be a data frame, not of class {quoted(class(newdata))}.",
+      if (is_survey(newdata) || is_imputed(newdata)) {
+        "Add predict()'s scores to it as a column, and give it as 'data' with a formula."
+      }
+    )
+  }
+  newdata
+}
+
+#' Rows that are merely numbered, as in a tibble, get new numbers when some are taken out
+#' @param models (named list) Models that are paired by the rows of their training data.
+#' @noRd
+warn_renumbered_rows <- function(models) {
+  tables <- Filter(
+    is.data.frame,
+    lapply(models, function(model) if (is.list(model)) model[["data"]])
+  )
+  for (name in names(tables)[-1L]) {
+    pair <- tables[c(names(tables)[1L], name)]
+    if (identical(pair[[1L]], pair[[2L]]) || any(vapply(pair, .row_names_info, 0L) > 0L)) {
+      next
+    }
+    rows <- seq_len(min(vapply(pair, nrow, 0L)))
+    for (column in intersect(names(pair[[1L]]), names(pair[[2L]]))) {
+      if (!are_recodings(pair[[1L]][[column]], pair[[2L]][[column]], rows)) {
+        return(warn(
+          "pairing",
+          "{quoted(names(pair))} were fitted to tables that differ in '{column}' at the same row
+           numbers. Models are paired by those numbers, so they may be paired wrongly.",
+          "Give the rows to compare them on as 'newdata', which may be the training data."
+        ))
+      }
+    }
+  }
+}
+
+#' Whether one column follows from the other, as after scaling, where both are present
+#' @param one,other (vector) The columns.
+#' @param rows (integer) The rows to look at.
+#' @noRd
+are_recodings <- function(one, other, rows) {
+  both <- vctrs::data_frame(
+    one = vctrs::vec_slice(one, rows),
+    other = vctrs::vec_slice(other, rows)
+  )
+  both <- vctrs::vec_slice(both, vctrs::vec_detect_complete(both))
+  vctrs::vec_unique_count(both) == max(vapply(both, vctrs::vec_unique_count, 0L))
 }
 
 #' @param data (data frame) A table.
@@ -98,11 +165,9 @@ checked_scores <- function(model, name, newdata) {
   scores
 }
 
-#' @param scores (data frame) From `model_scores()`, whose rows are to have a name each.
+#' @param rows (character) The column `row` from `model_scores()`, whose names may repeat.
 #' @noRd
-row_keys <- function(scores) {
-  if (anyDuplicated(scores$row) > 0L) make.unique(scores$row, "#") else scores$row
-}
+row_keys <- function(rows) if (anyDuplicated(rows) > 0L) make.unique(rows, "#") else rows
 
 #' An outcome as numbers that are equal where it is, however its classes are spelt
 #' @param outcome (vector or Surv) From `model_scores()`.
@@ -128,8 +193,11 @@ differs <- function(one, other) {
 #' @param each (named list) From `model_scores()`.
 #' @noRd
 align_scores <- function(each) {
-  keys <- lapply(each, row_keys)
   shared <- each[[1L]][names(each[[1L]]) != "score"]
+  if (length(each) == 1L) {
+    return(list(shared = shared, scores = lapply(each, `[[`, "score")))
+  }
+  keys <- lapply(each, function(one) row_keys(one$row))
   all_keys <- keys[[1L]]
   for (name in names(each)[-1L]) {
     other <- each[[name]]
@@ -224,7 +292,7 @@ count_trained <- function(model, scores) {
     return(0L)
   }
   training$row <- as.character(training$row)
-  at <- match_keys(row_keys(scores), row_keys(training))
+  at <- match_keys(row_keys(scores$row), row_keys(training$row))
   both <- which(!is.na(at) & !is.na(scores$score))
   values <- function(table, rows) {
     cbind(outcome_numbers(table$outcome), table$score + 1)[rows, , drop = FALSE]

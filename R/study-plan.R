@@ -2,6 +2,7 @@
 
 #' @param data (any) What the user gave.
 #' @param columns (list of quosures) The arguments that name columns, with any `plan_arguments`.
+#'   In cross-validation they also hold `folding`, as `with_folds()` takes it.
 #' @return The `data` as a table and the other `columns`; the `survey`; the `settings`; the names of
 #'   the columns that are `named` for the plan; its `features`; and all those that it has
 #'   `reserved`.
@@ -13,30 +14,39 @@ read_plan <- function(data, columns) {
   }
   own <- intersect(c("strata", "reader", "id"), names(columns))
   named <- compact(Map(named_columns, columns[own], own, list(column_names(data))))
+  folding <- rlang::eval_tidy(columns[["folding"]])
   settings <- list(
+    folding = folding,
     adjust = given_adjust(columns),
     fixed.readers = check_flag(
       rlang::eval_tidy(columns[["fixed.readers"]] %||% FALSE),
       "fixed.readers"
     )
   )
-  if (is.null(named$reader)) {
-    for (idle in c(if (settings$fixed.readers) "fixed.readers", if (!is.null(named$id)) "id")) {
-      report_unused(idle, NULL, list(`'reader'` = idle), abort)
-    }
+  if (is.null(named$reader) && settings$fixed.readers) {
+    report_unused("fixed.readers", NULL, list(`'reader'` = "fixed.readers"), abort)
+  }
+  if (is.null(named$reader %||% folding) && !is.null(named$id)) {
+    report_unused("id", NULL, list(`'reader' or 'folds'` = "id"), abort)
   }
   list(
     data = data,
-    columns = columns[setdiff(names(columns), plan_arguments)],
+    columns = columns[setdiff(names(columns), c(plan_arguments, "folding"))],
     survey = survey,
     settings = settings,
     named = named,
     features = c(
       if (!is.null(survey)) "survey",
       setdiff(names(named), "id"),
-      if (!is.null(settings$adjust)) "adjust"
+      if (!is.null(settings$adjust)) "adjust",
+      if (!is.null(folding)) "folds"
     ),
-    reserved = c(unlist(named), covariate_columns(settings$adjust), survey_columns(survey))
+    reserved = c(
+      unlist(named),
+      covariate_columns(settings$adjust),
+      survey_columns(survey),
+      if (!is.null(folding)) folding_columns(folding$names, column_names(data))
+    )
   )
 }
 
@@ -65,6 +75,10 @@ with_plan <- function(study, plan, data) {
   if (!is.null(columns$reader)) {
     study <- with_readers(study, columns$reader, columns$id, plan$settings$fixed.readers)
   }
+  if (!is.null(plan$settings$folding)) {
+    study <- with_folds(study, data, plan$settings$folding, plan$named$id)
+  }
+  warn_stacked_imputations(study, data)
   study
 }
 

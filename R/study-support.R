@@ -169,7 +169,7 @@ features <- list(
     "data",
     "imputed data",
     "`data` from mice; see [rustroc-imputation]",
-    c(pooled_features, "folds", "strata", "adjust")
+    c(pooled_features, "folds", "strata", "survey", "adjust")
   ),
   model = new_feature(
     "data",

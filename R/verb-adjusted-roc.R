@@ -37,6 +37,13 @@ adjusted_roc <- function(
   if (!is.null(specificity) && !(is_rate && length(specificity) > 0L)) {
     abort("argument", "'specificity' must be numbers from 0 to 1.")
   }
+  if (is_imputed(data)) {
+    abort(
+      "unsupported",
+      "There is no method for the adjusted curve together with imputed data.",
+      "Draw the curve of each completed data set, or pool the areas with auc_table(adjust = )."
+    )
+  }
   columns <- rlang::enquos(by = by, counts = counts, weights = weights, adjust = adjust)
   study <- study_of_table(data, formula, columns, levels, direction)
   if (!is_adjusted(study)) {
@@ -59,7 +66,7 @@ adjusted_roc <- function(
   table <- new_table(
     bind_groups(keys, do.call(Map, c(list(c), curves))),
     NULL,
-    c(describe_classes(study), describe_covariates(study)),
+    c(describe_classes(study), study$notes, describe_covariates(study)),
     name_row_counts(count_rows(study, joint = FALSE), study$markers)
   )
   structure(table, class = c("rustroc_adjusted_roc", class(table)))

@@ -90,37 +90,16 @@ auc_table <- function(
   newdata = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
-  options <- interval_options(method, conf.level)
-  partial <- list(limits = partial.auc, focus = partial.auc.focus, correct = partial.auc.correct)
-  chosen <- table_measures(measure, !missing(measure), partial)
-  average <- choose_one(average, names(class_averages), "average")
-  if (!are_areas(chosen)) {
-    warn_idle("method", "measures that are all full areas")
-    options$method <- "hybrid"
-  }
-  null <- null_options(null.auc, alternative, p.adjust.method, chosen)
+  asked <- read_measure_arguments()
+  null <- null_options(null.auc, alternative, p.adjust.method, asked$measures)
   if (is.null(null)) {
     warn_idle(c("alternative", "p.adjust.method"), "'null.auc'")
   }
-  columns <- rlang::enquos(
-    by = by,
-    counts = counts,
-    weights = weights,
-    cluster = cluster,
-    strata = strata,
-    adjust = adjust,
-    reader = reader,
-    id = id,
-    fixed.readers = fixed.readers
-  )
-  horizon <- list(times = times, cause = cause, competing = competing)
-  layout <- list(markers.in = markers.in, takes_sparse = TRUE)
-  columns <- c(columns, rlang::enquos(folds = folds, refit = refit, newdata = newdata))
-  study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
+  study <- read_study_arguments(data, formula, takes_sparse = TRUE)
   band <- check_band(band, has_horizons(study))
-  parts <- study_parts(study, chosen, average, joint = FALSE)
-  tables <- for_each_part(parts, function(study, one) table_of(study, one, options, band, null))
-  adjust_table(table_of_parts(tables, study, parts), null, chosen)
+  parts <- study_parts(study, asked$measures, asked$average, joint = FALSE)
+  tables <- for_each_part(parts, \(study, one) table_of(study, one, asked$options, band, null))
+  adjust_table(table_of_parts(tables, study, parts), null, asked$measures)
 }
 
 #' The table of one measure
@@ -134,6 +113,9 @@ table_of <- function(study, chosen, options, band, null) {
   estimates <- estimate_design(study, chosen, joint = FALSE, options$method)
   review <- review_study(study, estimates, joint = FALSE)
   results <- estimate_columns(estimates, options, chosen)
+  if (options$method == "delong") {
+    warn_fragile_areas(new_evidence(estimates, chosen))
+  }
   results <- with_tests(results, null, estimates, chosen)
   over_time <- over_time_basis(horizons_of(study), estimates, options, chosen)
   results <- with_band(results, if (band) table_band(over_time))
@@ -146,4 +128,23 @@ table_of <- function(study, chosen, options, band, null) {
     name_row_counts(review$row.counts, study$markers),
     over_time
   )
+}
+
+#' One warning for all the rows whose sample is too small for DeLong's interval
+#' @inheritParams is_fragile_area
+#' @noRd
+warn_fragile_areas <- function(evidence) {
+  # An interval that is missing, or that has no width, has had a warning of its own.
+  fragile <- which(is_fragile_area(evidence) & evidence$variance > 0)
+  if (length(fragile) > 0L) {
+    count <- length(evidence$estimate)
+    warn_small_sample(
+      slice_evidence(evidence, fragile),
+      paste0(
+        "DeLong's interval covers the true area too rarely",
+        if (count > 1L) paste(" for", length(fragile), "of the", count, "estimates")
+      ),
+      "Set method = \"hybrid\", which keeps its level."
+    )
+  }
 }

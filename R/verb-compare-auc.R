@@ -89,8 +89,10 @@ compare_auc <- function(
   newdata = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
+  asked <- read_measure_arguments()
+  chosen <- asked$measures
   options <- c(
-    interval_options(method, conf.level),
+    asked$options,
     list(
       alternative = choose_one(alternative, test_alternatives, "alternative"),
       margin = margin,
@@ -98,13 +100,6 @@ compare_auc <- function(
       p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
     )
   )
-  partial <- list(limits = partial.auc, focus = partial.auc.focus, correct = partial.auc.correct)
-  chosen <- table_measures(measure, !missing(measure), partial)
-  average <- choose_one(average, names(class_averages), "average")
-  if (!are_areas(chosen)) {
-    warn_idle("method", "measures that are all full areas")
-    options$method <- "hybrid"
-  }
   if (options$test == "delong" && !are_areas(chosen)) {
     abort("unsupported", "DeLong's tests are for full areas.", "Leave 'test' out.")
   }
@@ -112,11 +107,8 @@ compare_auc <- function(
     comparison_of(compared, one, options, reference, contrasts, band)
   }
   if (is_result_list(data) && !holds_models(data)) {
-    for_tables <- c("formula", "by", "counts", "weights", "cluster", "levels", "direction")
-    for (name in intersect(
-      names(match.call()),
-      c(for_tables, fit_arguments, horizon_arguments, plan_arguments, "average", "markers.in")
-    )) {
+    for_tables <- c("formula", "levels", "direction", "average", "markers.in", horizon_arguments)
+    for (name in intersect(names(match.call()), c(for_tables, column_arguments()))) {
       abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
     }
     if (length(chosen) > 1L || chosen[[1L]]$key != "auc") {
@@ -124,26 +116,12 @@ compare_auc <- function(
     }
     return(finish(compared_curves(as_views(data, "data"), paired), chosen[[1L]]))
   }
-  columns <- rlang::enquos(
-    by = by,
-    counts = counts,
-    weights = weights,
-    cluster = cluster,
-    strata = strata,
-    adjust = adjust,
-    reader = reader,
-    id = id,
-    fixed.readers = fixed.readers
-  )
-  horizon <- list(times = times, cause = cause, competing = competing)
-  layout <- list(markers.in = markers.in)
-  columns <- c(columns, rlang::enquos(folds = folds, refit = refit, newdata = newdata))
-  study <- study_of_table(data, formula, columns, levels, direction, horizon, layout)
-  study <- pair_saved_models(study)
+  study <- pair_saved_models(read_study_arguments(data, formula, takes_sparse = FALSE))
   warn_nested(study$fits)
   check_compared(if (length(study$markers) > 1L) study$markers else group_labels(group_keys(study)))
-  parts <- study_parts(study, chosen, average, joint = TRUE)
-  if (options$test == "auto" && (length(parts) > 1L || average != "none" || !are_areas(chosen))) {
+  parts <- study_parts(study, chosen, asked$average, joint = TRUE)
+  is_one_area <- length(parts) == 1L && asked$average == "none" && are_areas(chosen)
+  if (options$test == "auto" && !is_one_area) {
     options$test <- "hybrid"
   }
   each <- for_each_part(parts, function(study, one) {
@@ -176,13 +154,14 @@ comparison_of <- function(compared, chosen, options, reference, contrasts, band)
   result$contrasts <- rescale(result$contrasts, scale)
   result$covariance <- lapply(result$covariance, `*`, (scale * (chosen$line[2L] %||% 1))^2)
   result$chance <- chosen$chance
+  result$cause <- compared$cause
   result$options <- c(options, unit = scale)
   result
 }
 
 # What is compared is a list: the `estimates` with their `markers` and `groups`, whether they are
 # `paired`, the `names` of what the contrasts weigh, the `row.counts`, a line on the `classes`,
-# the `measure`, and the `times` of any horizons.
+# the `measure`, the `times` of any horizons, and with competing risks the `cause` of interest.
 
 #' @param study (list) The study of a table.
 #' @param paired (flag or NULL) As the user gave it.
@@ -216,7 +195,8 @@ compared_columns <- function(study, paired, measure, method) {
     names = names,
     row.counts = review$row.counts,
     classes = review$classes,
-    times = horizons_of(study)
+    times = horizons_of(study),
+    cause = if (length(study$horizon$others) > 0L) study$horizon$cause
   )
 }
 
@@ -322,6 +302,10 @@ new_comparison <- function(compared, matrix, options) {
   if (!is.null(readers)) {
     cells <- bind_groups(compared$groups, markers)
     result$readers <- reader_table(estimates, cells, options, compared$measure)
+    if (test == "delong" && !readers$fixed && !has_enough_readings(readers)) {
+      cautious <- reader_families(estimates, length(compared$names), "hybrid", compared$measure)
+      warn_overstated_readings(tests, cautious, matrix, options, readers)
+    }
   }
   result$domains <- if (!is.null(compared$across)) TRUE
   structure(result, class = "rustroc_comparison")

@@ -214,7 +214,7 @@ cells <- rbind(
     cbind(subjects[6L, ], groups = 2),
     0.75,
     "normal",
-    paste(c(2, 3, 5), "unlike readers")
+    paste(c(2, 3, 5, 10), "unlike readers")
   ),
   cross("readers", transform(read_cases, groups = 3), 0.85, "five ratings", "5 like readers")
 )

@@ -134,3 +134,13 @@ test_that("many markers are compared, up to a stated limit", {
   expect_equal(c(nrow(result$contrasts), result$global$df), c(choose(120, 2), 119))
   expect_error(compare_auc(wide, y ~ .), class = "rustroc_limit")
 })
+
+test_that("DeLong's interval warns once of the samples that are too small for it", {
+  rows <- transform(random_study(1, 420), site = rep(1:2, c(400, 20)))
+  expect_silent(auc_table(rows[1:400, ], y ~ a, method = "delong"))
+  expect_warning(
+    auc_table(rows, y ~ a, by = site, method = "delong"),
+    "1 of the 2 estimates",
+    class = "rustroc_small_sample"
+  )
+})

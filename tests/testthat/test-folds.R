@@ -51,7 +51,7 @@ test_that("refitting widens the covariance as Nadeau and Bengio's correction doe
   expect_close(vcov(fixed), fold_covariance(study, c("a", "b")))
   expect_close(vcov(refitted), 4 * vcov(fixed) * (1 / 4 + 1 / 3))
   expect_close(refitted$contrasts$std.error^2, c(1, -1) %*% vcov(refitted) %*% c(1, -1))
-  expect_output(print(refitted), "Mean of 4 folds. Errors allow for refitting.")
+  expect_output(print(refitted), "4 folds, which score each subject once. Errors allow for refit")
 })
 
 test_that("repeats add no subjects, however they are written", {
@@ -162,4 +162,30 @@ test_that("two refitted models of noise differ no more often than they should", 
   }
   expect_lt(level(TRUE), 0.07)
   expect_gt(level(FALSE), 0.08)
+})
+
+test_that("'id' says who is who, so repeats need no column and stacked models are paired", {
+  rows <- transform(study, subject = seq_len(240))
+  once <- compare_auc(rows, y ~ a + b, folds = fold)
+  twice <- rbind(rows, transform(rows, fold = fold + 4))
+  expect_equal(compare_auc(twice, y ~ a + b, folds = fold, id = subject)$contrasts, once$contrasts)
+  stacked <- rbind(transform(rows, model = "a"), transform(rows, model = "b", a = b))
+  paired <- compare_auc(stacked, y ~ a, by = model, folds = fold, id = subject)
+  expect_equal(paired$contrasts, once$contrasts)
+  expect_error(auc_table(stacked, y ~ a, folds = fold, id = subject), "'subject' occurs more than")
+})
+
+test_that("a fold that is named before its repeat gets a warning", {
+  rows <- rbind(transform(study[-1, ], round = 1), transform(study[-1, ], round = 2))
+  expect_silent(auc_table(rows, y ~ a, folds = c(round, fold)))
+  expect_warning(auc_table(rows, y ~ a, folds = c(fold, round)), "folds = c\\(round, fold\\)")
+})
+
+test_that("a lazy table that fits is collected with its folds, repeats and subjects", {
+  connection <- local_engine("sqlite")
+  saved <- transform(study[c("y", "a")], id = "Repeat1", id2 = study$fold, .row = seq_len(240))
+  saved <- rbind(saved, transform(saved, id = "Repeat2"))
+  found <- auc_table(upload(connection, saved), y ~ ., folds = id)
+  expect_close(found$estimate, mean(fold_areas(study)))
+  expect_close(found$std.error^2, fold_covariance(study) * (1 + 4 / 3))
 })

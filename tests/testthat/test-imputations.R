@@ -112,3 +112,32 @@ test_that("imputations that cannot be pooled are refused, and a warning comes on
   expect_error(auc_table(as_mild(completed), y ~ a, method = "score"), "allow for imputations")
   expect_length(capture_warnings(auc_table(as_mild(completed), y ~ a - b)), 1)
 })
+
+test_that("the data before imputation is no imputation, and the long format gets a warning", {
+  expected <- auc_table(as_mild(completed), y ~ a)
+  with_original <- as_mild(stats::setNames(c(list(study), completed), 0:6))
+  expect_equal(auc_table(with_original, y ~ a), expected)
+  from_mitools <- structure(list(imputations = completed), class = "imputationList")
+  expect_equal(auc_table(from_mitools, y ~ a), expected)
+
+  long <- data.frame(.imp = rep(1:6, each = 150), .id = 1:150, do.call(rbind, completed))
+  expect_warning(auc_table(long, y ~ a), "several imputations")
+  expect_silent(auc_table(long, y ~ a, by = .imp))
+  expect_error(adjusted_roc(as_mild(completed), y ~ a, ~b), class = "rustroc_unsupported")
+})
+
+test_that("a contrast of domains is pooled over all imputations, also of a survey", {
+  skip_without("survey")
+  tables <- lapply(completed, transform, site = rep(1:5, 30), weight = 1, half = 1:150 > 60)
+  each <- do.call(
+    rbind,
+    lapply(tables, \(one) compare_auc(one, y ~ a, half, strata = site)$contrasts)
+  )
+  rubin <- c(mean(each$estimate), mean(each$std.error^2) + 7 / 6 * stats::var(each$estimate))
+  found <- compare_auc(as_mild(tables), y ~ a, half, strata = site)$contrasts
+  expect_close(c(found$estimate, found$std.error^2), rubin)
+
+  imputed <- structure(list(imputations = tables), class = "imputationList")
+  designs <- survey::svydesign(~1, strata = ~site, weights = ~weight, data = imputed)
+  expect_equal(compare_auc(designs, y ~ a, half)$contrasts, found)
+})

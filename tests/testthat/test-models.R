@@ -129,3 +129,26 @@ test_that("mistakes are named", {
   expect_error(auc_table(study, y ~ a, newdata = test), "needs a fitted model")
   expect_error(compare_auc(list(fit, roc(fit))), "nothing else")
 })
+
+test_that("models of tables whose rows were numbered afresh get a warning", {
+  sorted <- data.frame(study[order(study$y), ], row.names = NULL)
+  without <- \(rows) data.frame(sorted[-rows, ], row.names = NULL)
+  first <- glm(y ~ a, binomial, without(1:5))
+  expect_warning(compare_auc(list(first, glm(y ~ b, binomial, without(31:35)))), "paired wrongly")
+  scaled <- transform(without(1:5), b = 10 * b, c = c / 5)
+  expect_silent(compare_auc(list(first, glm(y ~ b, binomial, scaled))))
+})
+
+test_that("a glm need not name its fitted values, and an unknown model is called one", {
+  unnamed <- replace(fit, "fitted.values", list(unname(fitted(fit))))
+  expect_close(auc_table(unnamed)$estimate, count_pairs(training$y, fitted(fit)))
+  expect_error(auc_table(stats::loess(y ~ a, training)), "model_scores\\(\\) has no method")
+  expect_error(auc_table(structure(list(), class = "mira")), "a model for each imputation")
+})
+
+test_that("new data may be a lazy table that fits", {
+  lazy <- upload(local_engine("sqlite"), test[c("class", "a", "b")])
+  expect_close(auc_table(fit, newdata = lazy)$estimate, count_pairs(test$y, predict(fit, test)))
+  local_plan("sql")
+  expect_error(auc_table(fit, newdata = lazy), class = "rustroc_unsupported")
+})

@@ -59,7 +59,7 @@ test_that("three modalities agree with the analysis of variance", {
   expect_gt(shared, 0)
   error <- squares[3] + 5 * shared
 
-  found <- compare(rows[sample(nrow(rows)), ])
+  found <- compare(rows[sample(nrow(rows)), ], test = "delong")
   expect_close(found$global$statistic, squares[1] / error)
   expect_close(found$global$df.residual, error^2 / squares[3]^2 * 8)
   expect_close(found$contrasts$std.error, rep(sqrt(2 * error / 5), 3))
@@ -119,4 +119,30 @@ test_that("a reading that is missing, repeated or at odds is named", {
 
   stand_in[stand_in$case == 7, c("x", "y")] <- NA
   expect_equal(row_counts(compare(stand_in))$missing.outcome[1], 6)
+})
+
+test_that("three readers who differ keep the level in the far tail, and Hillis's test does not", {
+  # Normal theory: the readers' part is 70% of a variance of 1, and the cases' part is known.
+  set.seed(1)
+  runs <- 40000
+  parts <- list(spread = 0.7 * stats::rchisq(runs, 2) / 2, share = rep(0.3, runs), count = 3)
+  parts <- c(parts, list(over_cases = parts$share, df = 49, fixed = FALSE))
+  errors <- function(is_published) {
+    found <- reader_variance(parts, identity, 1, is_published)
+    p <- 2 * stats::pt(-abs(stats::rnorm(runs)) / sqrt(found$variance), found$df)
+    c(mean(p < 0.05), mean(p < 0.001))
+  }
+  expect_true(all(errors(FALSE) < c(0.07, 0.002)))
+  expect_gt(errors(TRUE)[2], 0.005)
+})
+
+test_that("the published test is the default from ten readers, and warns of a doubtful finding", {
+  expect_equal(compare(simulated(10))$test, "delong")
+  expect_equal(compare(simulated(9))$test, "hybrid")
+  # Three readers nearly agree, so Hillis's degrees of freedom are many.
+  one <- simulated(1, 2, 400)
+  one$x <- one$x + one$y * (one$test == 2)
+  rows <- transform(one[rep(seq_len(800), 3), ], reader = rep(1:3, each = 800))
+  rows$x <- rows$x + stats::rnorm(2400, 0, 0.7)
+  expect_warning(compare(rows, test = "delong"), "Hillis's degrees", class = "rustroc_small_sample")
 })

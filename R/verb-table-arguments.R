@@ -1,0 +1,38 @@
+# The arguments that auc_table() and compare_auc() share. Each function here reads them from the
+# frame of the one that the user called.
+
+#' @param frame (environment) The frame of `auc_table()` or `compare_auc()`.
+#' @return The `measures` from `table_measures()`, the `average` over classes, and the `options` of
+#'   the intervals.
+#' @noRd
+read_measure_arguments <- function(frame = parent.frame()) {
+  options <- interval_options(frame$method, frame$conf.level)
+  partial <- list(
+    limits = frame$partial.auc,
+    focus = frame$partial.auc.focus,
+    correct = frame$partial.auc.correct
+  )
+  chosen <- table_measures(frame$measure, !eval(quote(missing(measure)), frame), partial)
+  average <- choose_one(frame$average, names(class_averages), "average")
+  if (!are_areas(chosen)) {
+    warn_idle("method", "measures that are all full areas", frame)
+    options$method <- "hybrid"
+  }
+  list(measures = chosen, average = average, options = options)
+}
+
+#' The arguments that describe a table, and that stay unevaluated until its columns are known
+#' @noRd
+column_arguments <- function() c("by", sampling_features, plan_arguments, fit_arguments)
+
+#' @inheritParams study_of_table
+#' @param takes_sparse (flag) Whether a sparse matrix may stay sparse.
+#' @inheritParams read_measure_arguments
+#' @noRd
+read_study_arguments <- function(data, formula, takes_sparse, frame = parent.frame()) {
+  symbols <- lapply(stats::setNames(nm = column_arguments()), as.name)
+  columns <- eval(rlang::call2(rlang::enquos, !!!symbols), frame)
+  horizon <- mget(horizon_arguments, frame)
+  layout <- list(markers.in = frame$markers.in, takes_sparse = if (takes_sparse) TRUE)
+  study_of_table(data, formula, columns, frame$levels, frame$direction, horizon, layout, frame)
+}
