@@ -107,6 +107,12 @@ family_correlations <- function(family) {
     # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
     correlations <- pmin(correlations, 1 - 1 / min(family$evidence$effective))
   }
+  evidence <- family$evidence
+  if (isTRUE(evidence$is_lifted)) {
+    # So can the few subjects within the range of a partial area.
+    in_range <- max(min(evidence$effective * evidence$shares), 1, na.rm = TRUE)
+    correlations <- pmin(correlations, 1 - 1 / in_range)
+  }
   diag(correlations) <- 1
   correlations
 }

@@ -120,3 +120,22 @@ test_that("what cannot be meant is refused, and a warning comes once", {
   expect_error(compare_auc(rows, y ~ a + b, measure = "ks", test = "delong"), "full areas")
   expect_length(capture_warnings(table(by = y, measure = c("auc", "ks"))), 1)
 })
+
+test_that("tests of partial areas keep their level when the range holds two cases", {
+  set.seed(1)
+  runs <- 300
+  d <- data.frame(run = rep(seq_len(runs), each = 130), y = rep(1:0, c(30, 100)))
+  shared <- rnorm(nrow(d))
+  d[c("a", "b", "c")] <- replicate(3, (shared + rnorm(nrow(d))) / sqrt(2) * 2^d$y + 3.7 * d$y)
+  found <- compare_auc(
+    d,
+    y ~ a + b + c,
+    by = run,
+    partial.auc = c(1, 0.95),
+    partial.auc.focus = "sensitivity"
+  )
+  for (p in list(found$global$p.value, found$contrasts$p.value)) {
+    expect_lt(mean(p < 0.05, na.rm = TRUE), 0.07)
+    expect_lte(sum(p < 0.001, na.rm = TRUE), 1)
+  }
+})
