@@ -103,17 +103,43 @@ horizon_faults <- function(estimates) {
   replace(faults, !is.na(estimates$estimate[1L, ]), NA)
 }
 
-#' Warn of the horizons that have no estimate, and of those where it rests on a few heavy weights
+#' Words that start a sentence on some columns of estimates, such as `At time 5 in group "a"`
+#' @param is_meant (logical) For each column, whether the sentence is about it.
+#' @inheritParams review_horizons
+#' @noRd
+name_horizons <- function(is_meant, times, groups) {
+  columns <- which(is_meant)
+  meant <- rep_len(times, length(is_meant))[columns]
+  first_few <- function(words) toString(c(utils::head(words, 5L), if (length(words) > 5L) "later"))
+  if (is.null(groups)) {
+    places <- format_times(unique(meant))
+  } else {
+    labels <- rep(group_labels(groups$keys), each = length(is_meant) / groups$count)[columns]
+    within <- vapply(
+      sort(unique(meant)),
+      function(time) {
+        own <- unique(labels[meant == time])
+        paste0(if (length(own) > 1L) "in groups " else "in group ", quoted(own, 3L))
+      },
+      ""
+    )
+    places <- paste(format_times(sort(unique(meant))), within)
+  }
+  if (is.finite(times[1L])) {
+    paste("At time", first_few(places))
+  } else {
+    paste(c("Over all of follow-up", if (!is.null(groups)) within), collapse = " ")
+  }
+}
+
+#' Warn of the horizons that have no estimate, and of those where it rests on too little
 #' @inheritParams horizon_faults
 #' @param times (numeric) The horizons.
+#' @param groups (list or NULL) From `index_groups()`.
 #' @noRd
-review_horizons <- function(estimates, times) {
+review_horizons <- function(estimates, times, groups = NULL) {
   faults <- horizon_faults(estimates)
-  where <- function(is_meant) {
-    meant <- format_times(unique(rep_len(times, length(faults))[which(is_meant)]))
-    shown <- c(utils::head(meant, 5L), if (length(meant) > 5L) "later")
-    if (is.finite(times[1L])) paste("At time", toString(shown)) else "Over all of follow-up"
-  }
+  where <- function(is_meant) name_horizons(is_meant, times, groups)
   reasons <- vapply(
     unique(faults[!is.na(faults)]),
     function(fault) paste0(where(faults == fault), ", an estimate is NA because ", fault, "."),
@@ -122,7 +148,7 @@ review_horizons <- function(estimates, times) {
   if (length(reasons) > 0L) {
     warn(
       "horizon",
-      paste(reasons, collapse = " "),
+      "{paste(reasons, collapse = ' ')}",
       if (is.finite(times[1L]) && !all(faults %in% c(NA, "no row is complete"))) horizon_remedy
     )
   }
@@ -135,6 +161,17 @@ review_horizons <- function(estimates, times) {
        the estimate, with censoring weights of about {round(max(weights[which(is_heavy)]))}. The
        estimate and its interval can mislead.",
       "Choose earlier 'times'."
+    )
+  }
+  # A class of one has no standard error, and a warning says so.
+  has_error <- is.na(faults) & colSums(estimates$independent < 2) == 0
+  is_few <- has_error & colSums(estimates$subjects < 6 | estimates$independent < 3) > 0
+  if (any(is_few) && !any(is_heavy, na.rm = TRUE)) {
+    warn(
+      "small_sample",
+      "{where(is_few)}, the cases or the controls are fewer than 6 subjects or 3 clusters. With so
+       few, intervals and tests may not keep their level.",
+      "Pool groups, or choose 'times' with more events before them and more subjects after."
     )
   }
 }

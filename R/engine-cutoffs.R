@@ -11,7 +11,7 @@ policies <- c(`treat all` = 1L, `treat none` = 0L)
 #' @return `estimates` as from `estimate_study()`, with three for each marker, and a data frame of
 #'   the `cells`, in which markers vary fastest, then groups, cuts and horizons. With a required
 #'   rate, `curves` holds for each cell the curve on which its threshold was found. `censored` is
-#'   as for `describe_follow_up()`.
+#'   as for `describe_follow_up()`. With weights, `complements` has a row for each cell.
 #' @noRd
 estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
   study$scores <- Map(orient, unname(study$scores), study$reversed)
@@ -34,7 +34,7 @@ estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
       found <- estimate_cut(study, thresholds, joint, added)
       found$cells[c("cut", "time")] <- list(cut, time)
       if (is_censored(study) && cut == 1L) {
-        review_horizons(found$estimates, time)
+        review_horizons(found$estimates, time, study$groups)
         censored <- attr(found$estimates, "horizons")$censored
         found$censored <- rowSums(matrix(censored, ncol = ncol(thresholds)))
       }
@@ -51,6 +51,7 @@ estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
     estimates = do.call(Map, c(list(cbind), part("estimates"))),
     cells = vctrs::vec_rbind(!!!part("cells")),
     curves = do.call(c, part("curves")),
+    complements = do.call(rbind, part("complements")),
     censored = do.call(rbind, part("censored"))
   )
 }
@@ -78,17 +79,30 @@ estimate_cut <- function(study, thresholds, joint, added) {
   if (is_censored(study)) {
     return(list(estimates = estimates, cells = list2DF(cells)))
   }
-  # Counts are of subjects, whatever their weights.
   counted <- estimates
+  complements <- NULL
   if (!is.null(study$design$weights)) {
-    study$design$weights <- as.numeric(study$design$weights > 0)
     study[c("strata", "survey")] <- NULL
     study$features <- NULL
+    complements <- share_complements(study, joint)
+    # Counts are of subjects, whatever their weights.
+    study$design$weights <- as.numeric(study$design$weights > 0)
     counted <- estimate_study(study, measure, joint)
   }
   is_uncut <- is.na(shown) & row(shown) <= nrow(thresholds)
   counts <- lapply(cell_counts(counted), replace, is_uncut, NA)
-  list(estimates = estimates, cells = list2DF(c(cells, counts)))
+  list(estimates = estimates, cells = list2DF(c(cells, counts)), complements = complements)
+}
+
+#' One less each share, summed from the rows: a share next to 1 has lost the digits of light ones
+#' @param study (list) A study whose scores are calls of 0 and 1.
+#' @inheritParams estimate_cutoffs
+#' @noRd
+share_complements <- function(study, joint) {
+  # With the classes swapped, the specificity is the share of cases that are missed, and so on.
+  study$codes <- rev(study$codes)
+  swapped <- estimate_study(study, new_measure("accuracy"), joint)$estimate
+  matrix(swapped, ncol = 3L, byrow = TRUE)[, c(2L, 1L, 3L), drop = FALSE]
 }
 
 #' @param estimates (list) Unweighted estimates of the three shares.

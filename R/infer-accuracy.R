@@ -1,56 +1,62 @@
 # The measures of a two-by-two table, and their intervals.
 
 # Each has a `label` for a paper, and a `value` in the specificity `sp`, the sensitivity `se`, the
-# prevalence `p` and the `odds` of the risk threshold. Its `link` is the scale on which the errors
-# of those add up, if that is not its own. One that is a proportion of some of the subjects says of
-# which, as `hits` and `misses`; `from_share` turns that proportion into the measure.
+# prevalence `p`, their complements `fpr`, `fnr` and `q`, and the `odds` of the risk threshold. Its
+# `link` is the scale on which the errors of those add up, if that is not its own. One that is a
+# proportion of some of the subjects says of which, as `hits` and `misses`; `from_share` turns that
+# proportion into the measure.
 accuracy_measures <- list(
   sensitivity = list(label = "Sensitivity", value = quote(se), hits = "tp", misses = "fn"),
   specificity = list(label = "Specificity", value = quote(sp), hits = "tn", misses = "fp"),
   ppv = list(
     label = "PPV",
-    value = quote(p * se / (p * se + (1 - p) * (1 - sp))),
+    value = quote(p * se / (p * se + q * fpr)),
     link = "logit",
     hits = "tp",
     misses = "fp"
   ),
   npv = list(
     label = "NPV",
-    value = quote((1 - p) * sp / ((1 - p) * sp + p * (1 - se))),
+    value = quote(q * sp / (q * sp + p * fnr)),
     link = "logit",
     hits = "tn",
     misses = "fn"
   ),
-  lr.positive = list(label = "LR+", value = quote(se / (1 - sp)), link = "log"),
-  lr.negative = list(label = "LR-", value = quote((1 - se) / sp), link = "log"),
+  lr.positive = list(label = "LR+", value = quote(se / fpr), link = "log"),
+  lr.negative = list(label = "LR-", value = quote(fnr / sp), link = "log"),
   accuracy = list(
     label = "Accuracy",
-    value = quote(p * se + (1 - p) * sp),
+    value = quote(p * se + q * sp),
     hits = c("tp", "tn"),
     misses = c("fp", "fn")
   ),
   f1 = list(
     label = "F1",
-    value = quote(2 * p * se / (p * (1 + se) + (1 - p) * (1 - sp))),
+    value = quote(2 * p * se / (p * (1 + se) + q * fpr)),
     hits = "tp",
     misses = c("fp", "fn"),
     from_share = function(share) 2 * share / (1 + share)
   ),
   dor = list(
     label = "Diagnostic odds ratio",
-    value = quote(se * sp / ((1 - se) * (1 - sp))),
+    value = quote(se * sp / (fnr * fpr)),
     link = "log"
   ),
-  net.benefit = list(label = "Net benefit", value = quote(p * se - odds * (1 - p) * (1 - sp)))
+  net.benefit = list(label = "Net benefit", value = quote(p * se - odds * q * fpr))
 )
 
 share_names <- c("sp", "se", "p")
+complement_names <- c("fpr", "fnr", "q")
 
 #' @param measure (any) What the user gave.
 #' @noRd
 check_accuracy_measures <- function(measure) {
   if (!is.character(measure) || length(measure) == 0L) {
     abort("argument", "'measure' must be some of {quoted(names(accuracy_measures), 30L)}.")
+  }
+  other_names <- c(precision = "ppv", recall = "sensitivity")
+  for (name in intersect(measure, names(other_names))) {
+    abort("argument", "The measure \"{name}\" is called \"{other_names[[name]]}\" here.")
   }
   unique(vapply(measure, choose_one, "", names(accuracy_measures), "measure", USE.NAMES = FALSE))
 }
@@ -60,14 +66,20 @@ check_accuracy_measures <- function(measure) {
 #' @param values (matrix) The shares at which to evaluate it.
 #' @noRd
 evaluate_shares <- function(formula, shares, values = shares$value) {
-  variables <- list(sp = values[, 1L], se = values[, 2L], p = values[, 3L], odds = shares$odds)
+  complements <- ifelse(values == shares$value, shares$complement, 1 - values)
+  both <- cbind(values, complements)
+  variables <- lapply(stats::setNames(1:6, c(share_names, complement_names)), \(at) both[, at])
+  variables$odds <- shares$odds
   rep_len(eval(formula, variables, baseenv()), nrow(values))
 }
 
 #' The shares that a measure depends on, as columns
 #' @param measure (list) One of `accuracy_measures`.
 #' @noRd
-used_shares <- function(measure) which(share_names %in% all.vars(measure$value))
+used_shares <- function(measure) {
+  used <- all.vars(measure$value)
+  which(share_names %in% used | complement_names %in% used)
+}
 
 #' The `hits` and `misses` of a measure that is a binomial proportion in this sample, or `NULL`
 #' @inheritParams used_shares
@@ -199,8 +211,9 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
 #' @inheritParams share_covariance
 #' @noRd
 accuracy_covariance <- function(measure, shares, first, second) {
-  slopes <- lapply(share_names, \(name) evaluate_shares(stats::D(measure$value, name), shares))
-  slopes <- do.call(cbind, slopes)
+  slope <- function(name) evaluate_shares(stats::D(measure$value, name), shares)
+  slopes <- do.call(cbind, lapply(share_names, slope)) -
+    do.call(cbind, lapply(complement_names, slope))
   nan_to_na(combine_effects(
     slopes[first, , drop = FALSE],
     slopes[second, , drop = FALSE],

@@ -5,9 +5,9 @@
 #' @param study (list) Its study.
 #' @param cutoffs (list) From `read_cutoffs()`.
 #' @param prevalence (number or NULL) A stated prevalence.
-#' @return Matrices with a row for each cell and a column for each share: the `value`, whether it
-#'   `is_known`, its effective `size` and that size's `df`. A sample `is_simple` if it is one of
-#'   independent subjects who count alike.
+#' @return Matrices with a row for each cell and a column for each share: the `value` and its
+#'   `complement`, whether it `is_known`, its effective `size` and that size's `df`. A sample
+#'   `is_simple` if it is one of independent subjects who count alike.
 #' @noRd
 new_shares <- function(found, study, cutoffs, prevalence) {
   estimates <- found$estimates
@@ -31,6 +31,11 @@ new_shares <- function(found, study, cutoffs, prevalence) {
   )
   shares$value[is.na(cells$threshold) & !is_policy, 1:2] <- NA
   shares$value[, 3L] <- prevalence %||% shares$value[, 3L]
+  shares$complement <- 1 - shares$value
+  if (!is.null(found$complements)) {
+    is_rounded <- which(shares$complement < 1e-3 & !shares$is_known)
+    shares$complement[is_rounded] <- found$complements[is_rounded]
+  }
   with_total <- function(sizes) cbind(sizes, rowSums(sizes))
   shares$size <- with_total(shares$subjects)
   shares$df <- array(Inf, dim(shares$size))
@@ -60,7 +65,7 @@ new_shares <- function(found, study, cutoffs, prevalence) {
 effective_sizes <- function(shares, kish) {
   cells <- seq_len(nrow(kish))
   variances <- vapply(1:3, \(share) share_covariance(shares, cells, cells, share, share), 0 * cells)
-  sizes <- shares$value * (1 - shares$value) / variances
+  sizes <- shares$value * shares$complement / variances
   most <- if (all(is.na(shares$clusters))) kish else shares$size
   # The classes' sizes do not add up to a limit for the prevalence, which their weights also shape.
   most[, 3L] <- shares$size[, 3L]

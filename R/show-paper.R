@@ -7,6 +7,7 @@ paper_headings <- c(
   measure = "Measure",
   time = "Time",
   class = "Class",
+  average = "Average",
   required = "Required",
   threshold = "Threshold",
   threshold.first = "First threshold",
@@ -18,6 +19,8 @@ paper_headings <- c(
   fn = "FN",
   n.cases = "Cases",
   n.controls = "Controls",
+  n.subjects = "Subjects",
+  n.classes = "Classes",
   n.clusters = "Clusters",
   p.value = "p",
   p.adjusted = "Adjusted p",
@@ -58,9 +61,13 @@ paper_headings <- c(
 format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
   route_dots(rlang::enquos(...))
   # The line that names the intervals starts with their level.
-  line <- about_table(x)$intervals[1L]
+  about <- about_table(x)
+  line <- about$intervals[1L]
   level <- regmatches(line, regexpr("[0-9.]+%", line))
-  text <- paper_columns(x, digits)
+  text <- without_idle_thresholds(paper_columns(x, digits), about$yes.no)
+  if (!is.null(about$required)) {
+    names(text)[names(text) == "required"] <- paste("Required", about$required)
+  }
   if (check_flag(wide, "wide")) {
     if (!"measure" %in% names(x)) {
       abort("argument", "wide = TRUE gives each measure a column, and this table has no 'measure'.")
@@ -109,6 +116,18 @@ paper_columns <- function(table, digits, scale = 1) {
   }
   joined <- unlist(lapply(setdiff(names(columns)[has_limits], "threshold"), limits_of))
   text[setdiff(names(text), c(joined, names(which(is.na(paper_headings)))))]
+}
+
+#' A test that says yes or no has no threshold to report
+#' @inheritParams with_headings
+#' @param yes_no (character or NULL) Such markers.
+#' @noRd
+without_idle_thresholds <- function(text, yes_no) {
+  is_idle <- text[["marker"]] %in% yes_no
+  if (any(is_idle) && "threshold" %in% names(text)) {
+    text$threshold <- if (!all(is_idle)) replace(text$threshold, is_idle, "")
+  }
+  text
 }
 
 #' @param estimate,low,high (numeric) Estimates and their limits.

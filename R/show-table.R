@@ -17,6 +17,14 @@ new_table <- function(table, intervals, classes = NULL, row_counts = NULL, over_
   structure(table, about = about, class = c("rustroc_table", "data.frame"))
 }
 
+#' @param table (rustroc_table) A table.
+#' @param facts (named list) More about it, for `format()` and the figures.
+#' @noRd
+with_about <- function(table, facts) {
+  attr(table, "about") <- c(attr(table, "about"), compact(facts))
+  table
+}
+
 #' What a table says of its input, unless rows were since taken away or bound to it
 #' @param table (rustroc_table) The table.
 #' @noRd

@@ -141,7 +141,9 @@ describe_follow_up <- function(study, censored = NULL) {
   horizon <- study$horizon
   times <- horizon$times
   censored <- censored %||% matrix(horizon_counts(study)[["censored"]])
-  counts <- apply(censored, 1L, function(n) paste(unique(format_count(range(n))), collapse = "-"))
+  counts <- apply(censored, 1L, function(n) {
+    paste(unique(format_count(range(n))), collapse = " to ")
+  })
   by <- if (length(times) > 1L) "the horizon" else paste("time", format_times(times))
   by <- if (has_horizons(study)) paste(" by", by)
   others <- if (length(horizon$others) > 0L) {
@@ -150,7 +152,7 @@ describe_follow_up <- function(study, censored = NULL) {
   }
   if (length(times) > 1L) {
     shown <- unique(round(seq(1, length(times), length.out = 6L)))
-    counts <- toString(paste(counts, "by", format_times(times))[shown])
+    counts <- cli::ansi_collapse(paste(counts, "by time", format_times(times))[shown])
   }
   sentences <- c(
     paste0("Cases: event", if (!is.null(horizon$cause)) paste0(" ", quoted(horizon$cause))),
@@ -158,10 +160,11 @@ describe_follow_up <- function(study, censored = NULL) {
     "Controls: those who are event-free for longer.",
     others,
     paste0(
-      "Censored",
-      if (!is.null(horizon$censored)) paste0(" (", quoted(horizon$censored), ")"),
+      "Censored subjects",
+      if (!is.null(horizon$censored)) paste0(" (status ", quoted(horizon$censored), ")"),
+      " count as used. Their number",
       if (length(times) == 1L) by,
-      ", and still used: ",
+      " is ",
       counts,
       "."
     )

@@ -1,6 +1,6 @@
 # Where markers are cut. The cut-offs of a study are a list of either:
 # * `thresholds`, a matrix with a row for each marker and a column for each cut. `NA` pads the row
-#   of a marker that has fewer than the others.
+#   of a marker that has fewer than the others. `yes_no` names the markers that need none.
 # * or `axis`, "specificity" or "sensitivity", and the `required` rates on it.
 
 #' Markers that say yes or no in words, as `TRUE` and `FALSE`
@@ -37,6 +37,13 @@ read_yes_no <- function(data, formula, levels) {
     }
     if (!anyNA(says_yes)) {
       data[[name]] <- says_yes[match(data[[name]], words)]
+    } else if (all(c(FALSE, TRUE) %in% says_yes)) {
+      abort(
+        "score",
+        "'{name}' says yes or no, but also {quoted(words[is.na(says_yes)])}.",
+        "Recode those results as positive or negative. Or set them to NA, which leaves them out and
+         so flatters the test."
+      )
     }
   }
   data
@@ -58,7 +65,10 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
     )
   }
   if (length(given) == 0L || !is.null(threshold)) {
-    return(list(thresholds = marker_thresholds(study, threshold)))
+    thresholds <- marker_thresholds(study, threshold)
+    is_at_yes <- which(rowSums(thresholds != 1 | is.na(thresholds)) == 0 & !study$reversed)
+    yes_no <- Filter(function(at) is_yes_no(study$scores[[at]]), is_at_yes)
+    return(list(thresholds = thresholds, yes_no = study$markers[yes_no]))
   }
   required <- given[[1L]]
   if (
@@ -67,7 +77,7 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
     abort(
       "argument",
       "'{names(given)}' must be proportions above 0 and below 1, such as 0.95.",
-      "No sample can show that a threshold reaches a rate of 1."
+      if (1 %in% unlist(required)) "No sample can show that a threshold reaches a rate of 1."
     )
   }
   list(axis = names(given), required = unique(as.numeric(required)))

@@ -170,7 +170,7 @@ review_study <- function(study, estimates, joint) {
     horizons$subjects %||% estimates$all_subjects %||% colSums(estimates$subjects)
   )[1L, ]
   classes <- if (is_censored(study)) {
-    review_horizons(estimates, study$horizon$times)
+    review_horizons(estimates, study$horizon$times, study$groups)
     describe_follow_up(study, over_groups(horizons$censored))
   }
   list(

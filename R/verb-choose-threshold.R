@@ -129,7 +129,13 @@ threshold_table <- function(view, options, owner = "") {
   rule <- core_rule(options, odds)
   # No threshold can call an infinite score a control.
   is_unbounded <- max(orient(range(study$scores[[1L]]), study$reversed)) == Inf
-  best <- best_points(points, rule, length(points$threshold) - is_unbounded)
+  usable <- length(points$threshold) - is_unbounded
+  is_lopsided <- !is.null(study$design$weights) && max(odds, 1 / odds) > 1e4
+  best <- if (is_lopsided && rule$criterion %in% c("f1", "mcc")) {
+    best_by_counts(subset_points(points, seq_len(usable)), study, rule, odds)
+  } else {
+    best_points(points, rule, usable)
+  }
   ties <- length(best$threshold)
   if (ties == 0L) {
     abort(
@@ -166,6 +172,28 @@ threshold_table <- function(view, options, owner = "") {
     rates[is_limit],
     lapply(overall, rep, ties)
   ))
+}
+
+#' As `best_points()`, for F1 or MCC when one class far outweighs the other
+#'
+#' Both multiply a rate of errors by the odds, and so need digits that a rate next to 1 has lost.
+#' @param points (list) The points that may be chosen.
+#' @inheritParams out_of_bag
+#' @noRd
+best_by_counts <- function(points, study, rule, odds) {
+  counts <- point_counts(points, study)
+  rates <- Map(`/`, counts[c("tn", "fp", "tp", "fn")], rep(points$totals, each = 2L))
+  called <- rates$tp + odds * rates$fp
+  merit <- if (rule$criterion == "f1") {
+    rates$tp / (1 + called)
+  } else {
+    (rates$tp * rates$tn - rates$fp * rates$fn) / sqrt(called * (rates$fn / odds + rates$tn))
+  }
+  merit[is.na(merit)] <- 0
+  rounding <- 1e-14
+  is_allowed <- rates$tn >= rule$floors[1L] - rounding & rates$tp >= rule$floors[2L] - rounding
+  highest <- max(merit[is_allowed], -Inf)
+  subset_points(points, is_allowed & merit >= highest - rounding * abs(highest))
 }
 
 #' The columns `df` and `n.clusters`, where the design calls for them

@@ -68,19 +68,8 @@ compare_accuracy <- function(
   alternative = c("two.sided", "less", "greater"),
   margin = 0
 ) {
-  refuse_fits("accuracy", data, ...names())
-  route_dots(rlang::enquos(...), report = abort)
-  columns <- rlang::enquos(
-    by = by,
-    counts = counts,
-    weights = weights,
-    cluster = cluster,
-    strata = strata
-  )
-  horizon <- list(times = times, cause = cause, competing = competing)
-  data <- read_yes_no(data, formula, levels)
-  study <- study_of_table(data, formula, columns, levels, direction, horizon)
-  plan <- accuracy_plan(study, mget(accuracy_arguments), !missing(direction))
+  plan <- read_accuracy_call(rlang::enquos(...), environment())
+  study <- plan$study
   adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
   plan$alternative <- choose_one(alternative, test_alternatives, "alternative")
   plan$null <- null_difference(check_number(margin, "margin", -1, 1), plan$alternative)

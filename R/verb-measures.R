@@ -59,6 +59,14 @@ table_measures <- function(measure, is_named, partial) {
   if (length(measure) == 0L) {
     abort("argument", "'measure' must be one or more of {quoted(offered, 30L)}.")
   }
+  at_cutoff <- intersect(measure, names(accuracy_measures))
+  if (length(at_cutoff) > 0L) {
+    abort(
+      "argument",
+      "measure = {quoted(at_cutoff, 1L)} needs a cut-off, and this function judges whole curves.",
+      "Use accuracy_table() or compare_accuracy(), with a 'threshold'."
+    )
+  }
   keys <- unique(vapply(measure, choose_one, "", offered, "measure", USE.NAMES = FALSE))
   band <- partial_settings(partial)
   if (!is.null(band) && !"partial.auc" %in% keys) {
@@ -174,18 +182,37 @@ describe_parts <- function(lines, study, parts) {
   c(lines, unique(unlist(lapply(parts, function(part) part$measure$note))))
 }
 
+#' The line of a print that says which way the markers were read
+#' @inheritParams describe_parts
+#' @noRd
+describe_direction <- function(study) {
+  reversed <- study$reversed
+  way <- if (all(reversed)) {
+    "lower"
+  } else if (any(reversed)) {
+    paste("lower on", quoted(study$markers[reversed]), "and higher on the rest")
+  } else {
+    "higher"
+  }
+  paste0("Direction: cases are expected to score ", way, ".")
+}
+
 #' @param tables (list) The table of each part.
 #' @inheritParams describe_parts
 #' @noRd
 table_of_parts <- function(tables, study, parts) {
   table <- stack_parts(tables, parts, "estimate")
   about <- attr(tables[[1L]], "about")
-  about$classes <- describe_parts(about$classes, study, parts)
+  about$classes <- c(describe_parts(about$classes, study, parts), describe_direction(study))
   about$size <- nrow(table)
   if (length(parts) > 1L) {
     about$over.time <- NULL
   }
-  structure(table, about = about, class = class(tables[[1L]]))
+  chances <- lapply(parts, function(part) {
+    stats::setNames(part$measure$chance %||% 0.5, part$measure$key)
+  })
+  facts <- list(chance = unlist(unique(chances)), cause = study$horizon$cause)
+  with_about(structure(table, about = about, class = class(tables[[1L]])), facts)
 }
 
 #' @param comparisons (list) The comparison of each part.

@@ -298,3 +298,32 @@ test_that("a lazy table gives what its rows do", {
     accuracy_table(rows, y ~ a, specificity = 0.8, by = group)
   )
 })
+
+test_that("measures keep their digits when a few rows hold nearly all the weight", {
+  rows <- data.frame(y = c(0, 0, 0, 1, 1, 1, 0, 1), x = c(1, 2, 4, 3, 5, 6, 7, 8))
+  for (heavy in list(1:2, 5:6)) {
+    rows$w <- replace(c(1, 1, 5, 1, 1, 1, 2, 1), heavy, 1e20)
+    found <- suppressWarnings(
+      accuracy_table(rows, y ~ x, 3.5, weights = w, measure = all_measures, risk = 0.2)
+    )[1:10, ]
+    expected <- unname(by_definition(rows$y, rows$x >= 3.5, rows$w))
+    expect_equal(found$estimate / expected, rep(1, 10), tolerance = 1e-12)
+    expect_true(all(found$conf.low <= found$estimate & found$estimate <= found$conf.high))
+  }
+  # F1 is 6 / 9 without the control of weight 5, and 8 / 15 with it and the case below it.
+  rows$w <- c(1e20, 1e20, 5, 1, 1, 1, 2, 1)
+  curve <- roc(rows, y, x, weights = w, direction = "<", quiet = TRUE)
+  for (criterion in c("f1", "mcc")) {
+    expect_equal(suppressWarnings(choose_threshold(curve, criterion))$threshold, 4.5)
+  }
+  floored <- suppressWarnings(choose_threshold(curve, "f1", min.sensitivity = 0.9))
+  expect_equal(floored$threshold, 2.5)
+})
+
+test_that("a slip is told what to type", {
+  rows <- data.frame(y = c(0, 1, 1), read = c("negative", "positive", "unclear"), x = 1:3)
+  expect_error(accuracy_table(rows, y ~ read), "yes or no, but also \"unclear\"")
+  expect_error(accuracy_table(rows, y ~ x, 2, measure = "recall"), "called \"sensitivity\"")
+  expect_error(auc_table(rows, y ~ x, measure = "f1"), "accuracy_table")
+  expect_error(compare_accuracy(rows), class = "rustroc_argument")
+})

@@ -252,3 +252,16 @@ test_plans("a censored outcome is collected, or refused by name", {
     expect_error(auc_table(table, formula, times = 0.5), "censored", class = "rustroc_unsupported")
   }
 })
+
+test_that("a warning names the horizon and the group that have too little", {
+  d <- data.frame(time = c(1:40, 1:20), event = TRUE, a = sin(1:60), site = 1:2)
+  d$arm <- rep(c("long", "{short}"), c(40, 20))
+  outcome <- Surv(time, event) ~ a + site
+  for (verb in list(auc_table, compare_auc)) {
+    expect_warning(verb(d, outcome, times = c(10, 30), by = arm), '30 in group "[{]short[}]", an')
+  }
+  expect_warning(auc_table(d, outcome, times = 15, by = arm), "short.*fewer than 6")
+  expect_warning(auc_table(d, outcome, times = 10, cluster = site), class = "rustroc_small_sample")
+  expect_no_warning(auc_table(d, outcome, times = c(6, 14), by = arm))
+  expect_length(capture_warnings(accuracy_table(d, outcome, c(a = 0, site = 2), times = 50)), 1)
+})

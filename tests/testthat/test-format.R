@@ -49,3 +49,18 @@ test_that("a narrow interval gets the decimals that it needs, and nothing reads 
     c("0.9990 (0.9980 to 0.9995)", "0.00 (-0.10 to 0.10)", "Inf (2.00 to Inf)", "NA")
   )
 })
+
+test_that("a yes or no shows no threshold, and a required rate is named", {
+  rows <- transform(titanic_scores, says = logistic > 0.5)
+  mixed <- accuracy_table(rows, survived ~ says + logistic, c(logistic = 0.5), measure = "ppv")
+  expect_equal(format(mixed)$Threshold, c("", ">= 0.5"))
+  expect_false("Threshold" %in% names(format(accuracy_table(rows, survived ~ says))))
+  required <- accuracy_table(rows, survived ~ logistic, specificity = 0.8)
+  expect_equal(format(required, wide = TRUE)$`Required specificity`, "0.8")
+})
+
+test_that("a table of areas says which way its markers were read", {
+  expect_output(print(auc_table(titanic_scores, formula)), "expected to score higher")
+  mixed <- auc_table(titanic_scores, formula, direction = c("<", ">"))
+  expect_output(print(mixed), "lower on \"neural_net\" and higher")
+})

@@ -1,0 +1,69 @@
+# The arguments that accuracy_table() and compare_accuracy() share, read into a plan.
+
+#' @param dots (list of quosures) The function's `...`.
+#' @param frame (environment) Its frame, which holds the other arguments.
+#' @return As from `accuracy_plan()`.
+#' @noRd
+read_accuracy_call <- function(dots, frame) {
+  is_given <- function(name) !eval(call("missing", as.name(name)), frame)
+  refuse_fits("accuracy", frame$data, names(dots))
+  route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
+  if (!is_given("formula")) {
+    abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")
+  }
+  design <- rlang::syms(c("by", "counts", "weights", "cluster", "strata"))
+  study <- study_of_table(
+    read_yes_no(frame$data, frame$formula, frame$levels),
+    frame$formula,
+    eval(rlang::expr(rlang::enquos(!!!stats::setNames(design, design))), frame),
+    frame$levels,
+    frame$direction,
+    mget(c("times", "cause", "competing"), frame),
+    frame = frame
+  )
+  accuracy_plan(study, mget(accuracy_arguments, frame), is_given("direction"))
+}
+
+# The arguments of both functions that say what is measured, and where.
+accuracy_arguments <- c(
+  "threshold",
+  "specificity",
+  "sensitivity",
+  "measure",
+  "prevalence",
+  "risk",
+  "conf.level"
+)
+
+#' @param study (list) A study.
+#' @param given (list) The user's `accuracy_arguments`.
+#' @param has_direction (flag) Whether the user gave `direction`.
+#' @return Those arguments, checked, and the `study` in the directions that apply.
+#' @noRd
+accuracy_plan <- function(study, given, has_direction) {
+  require_support(study, new_measure("accuracy"))
+  if (is_censored(study) && !has_horizons(study)) {
+    abort("argument", "A censored outcome has cases only by some time.", "Give that as 'times'.")
+  }
+  study$reversed <- cutoff_directions(study, given$threshold, has_direction)
+  plan <- list(
+    study = study,
+    measures = check_accuracy_measures(given$measure),
+    cutoffs = read_cutoffs(study, given$threshold, given$specificity, given$sensitivity),
+    conf.level = check_level(given$conf.level, open = TRUE),
+    risk = given$risk
+  )
+  if ("net.benefit" %in% plan$measures) {
+    plan$risks <- benefit_risks(study, plan$cutoffs, given$risk)
+  } else if (!is.null(given$risk)) {
+    report_unused("risk", NULL, list(`measure = "net.benefit"` = "risk"), warn)
+  }
+  if (!is.null(given$prevalence)) {
+    plan$prevalence <- check_number(given$prevalence, "prevalence", 0, 1, open = TRUE)
+    if (!3L %in% unlist(lapply(accuracy_measures[plan$measures], used_shares))) {
+      needs <- list(`a measure that depends on it, such as "ppv"` = "prevalence")
+      report_unused("prevalence", NULL, needs, warn)
+    }
+  }
+  plan
+}

@@ -1,0 +1,150 @@
+# From a plan to the finished table of accuracy_table() or compare_accuracy().
+
+#' The result of `estimate_cutoffs()`, with its `shares` and the names of all its `markers`
+#' @param plan (list) From `accuracy_plan()`.
+#' @inheritParams estimate_cutoffs
+#' @noRd
+gather_accuracy <- function(plan, joint, added = NULL) {
+  found <- estimate_cutoffs(plan$study, plan$cutoffs, joint, as.character(added))
+  shares <- new_shares(found, plan$study, plan$cutoffs, plan$prevalence)
+  risks <- plan$risks[found$cells$cut]
+  shares$odds <- risks / (1 - risks)
+  shares$counts <- as.list(found$cells[intersect(c("tp", "fp", "tn", "fn"), names(found$cells))])
+  c(found, list(shares = shares, markers = c(plan$study$markers, added), joint = joint))
+}
+
+#' Whether each row says what an earlier one did, as when a marker has one threshold for all cuts
+#' @param rows (data frame) The `group` and `time` of each.
+#' @param keys (list) The other columns that tell rows apart.
+#' @noRd
+repeats_earlier <- function(rows, keys) {
+  first <- vctrs::vec_duplicate_id(list2DF(c(rows[c("group", "time")], compact(keys))))
+  first != seq_along(first)
+}
+
+#' One table of all the measures, by group, horizon, marker and cut
+#' @param study (list) The study, whose groups lead the table.
+#' @param rows (data frame) The `group`, `time`, `marker` and `cut` of each row of one measure.
+#' @param keys,extras (list) Columns that all measures share, to go before and after the results.
+#' @param results (named list) A data frame for each measure.
+#' @param is_kept (function) Takes a measure's name, and says which of its rows to keep.
+#' @noRd
+stack_measures <- function(study, rows, keys, results, extras, is_kept) {
+  row <- rep(seq_len(nrow(rows)), length(results))
+  sorted <- order(rows$group[row], rows$time[row], rows$marker[row], rows$cut[row])
+  sorted <- sorted[unlist(lapply(names(results), is_kept))[sorted]]
+  spread <- function(columns) lapply(compact(columns), `[`, row[sorted])
+  columns <- c(
+    spread(c(if (is_censored(study)) rows["time"], keys)),
+    list(measure = rep(names(results), each = nrow(rows))[sorted]),
+    vctrs::vec_slice(vctrs::vec_rbind(!!!unname(results)), sorted),
+    spread(extras)
+  )
+  bind_groups(vctrs::vec_slice(group_keys(study), rows$group[row[sorted]]), columns)
+}
+
+#' Warn of what is doubtful in a table, and note what it was computed from
+#' @param table (data frame) From `stack_measures()`.
+#' @param found (list) From `gather_accuracy()`.
+#' @inheritParams gather_accuracy
+#' @param methods (character) Lines that name the intervals and tests.
+#' @noRd
+finish_accuracy <- function(table, found, plan, methods) {
+  study <- plan$study
+  warn_undefined_accuracy(table, found)
+  warn_unbounded_threshold(found$shares, plan)
+  if (!is.null(study$design$weights)) {
+    warn_few_weighted(new_evidence(found$estimates))
+  }
+  notes <- c(
+    "A score equal to the threshold is positive.",
+    if (!is.null(plan$cutoffs$axis)) {
+      paste0("Thresholds were estimated, to reach the required ", plan$cutoffs$axis, ".")
+    },
+    if (!is.null(plan$prevalence)) paste0("Stated prevalence: ", format(plan$prevalence), "."),
+    if (!is.null(plan[["risk"]]) && !is.null(plan$risks)) {
+      paste0("Net benefit is at a risk of ", format(plan$risks[1L]), ".")
+    }
+  )
+  counts <- count_rows(study, found$joint)
+  table <- new_table(
+    table,
+    strwrap(c(methods, paste(notes, collapse = " ")), getOption("width")),
+    c(
+      if (is_censored(study)) {
+        describe_follow_up(study, found$censored)
+      } else {
+        describe_classes(study)
+      },
+      describe_plan(study)
+    ),
+    if (found$joint) counts else name_row_counts(counts, study$markers)
+  )
+  facts <- list(
+    cause = study$horizon$cause,
+    null = plan$null,
+    required = plan$cutoffs$axis,
+    yes.no = plan$cutoffs$yes_no
+  )
+  with_about(table, facts)
+}
+
+#' One warning for all the rows that have no estimate, or no interval
+#' @inheritParams finish_accuracy
+#' @noRd
+warn_undefined_accuracy <- function(table, found) {
+  # A horizon at which nothing is defined has had a warning of its own.
+  times <- found$cells$time
+  is_defined <- !is.na(found$shares$value[, 1L] + found$shares$value[, 2L])
+  void <- setdiff(times, c(NA, times[is_defined]))
+  is_explained <- if (length(void) > 0L) table$time %in% void else FALSE
+  is_undefined <- is.na(table$estimate)
+  is_unbounded <- is.na(table$conf.low) | is.na(table$conf.high)
+  counts <- c(sum(is_undefined & !is_explained), sum(is_unbounded & !is_undefined))
+  lacks_class <- any(found$shares$subjects[!times %in% void, ] == 0)
+  faults <- c(
+    paste0(
+      "{counts[1L]} {?is/are} NA, because ",
+      if (lacks_class) "a group lacks cases or controls, or ",
+      "a ratio is undefined, as when nobody is positive"
+    ),
+    "{counts[2L]} {?has/have} a class with one subject or cluster, so the interval is NA"
+  )
+  if (any(counts > 0L)) {
+    warn(
+      if (lacks_class) "one_class" else "degenerate",
+      paste0(
+        "Of the {nrow(table)} estimate{?s}, ",
+        paste(faults[counts > 0L], collapse = "; "),
+        "."
+      )
+    )
+  }
+}
+
+#' Warn of a class that is too small to bound the threshold of a required rate
+#' @inheritParams describe_accuracy_intervals
+#' @noRd
+warn_unbounded_threshold <- function(shares, plan) {
+  if (is.null(shares$curves)) {
+    return()
+  }
+  tail <- plan$tail %||% ((1 - plan$conf.level) / 2)
+  sizes <- round(cautious_size(shares$size, shares$df, tail)[, shares$axis])
+  needed <- ceiling(log(tail) / log(shares$required))
+  short <- which(sizes > 0 & sizes < needed & !shares$is_known[, 1L])[1L]
+  if (!is.na(short)) {
+    class <- paste0(if (!shares$is_simple) "effective ", c("controls", "cases")[shares$axis])
+    warn(
+      "small_sample",
+      paste(
+        "It takes {format_count(needed[short])}",
+        class,
+        "to bound the threshold of a {plan$cutoffs$axis} of {shares$required[short]}, and there are
+         {format_count(sizes[short])}. So the {other_axis(plan$cutoffs$axis)} there could be as low
+         as 0."
+      ),
+      "Require a lower '{plan$cutoffs$axis}', pool groups, or fix a 'threshold'."
+    )
+  }
+}
