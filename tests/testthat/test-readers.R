@@ -141,7 +141,7 @@ test_that("the published test is the default from ten readers, and warns of a do
   expect_equal(compare(simulated(9))$test, "hybrid")
   # Three readers nearly agree, so Hillis's degrees of freedom are many.
   one <- simulated(1, 2, 400)
-  one$x <- one$x + one$y * (one$test == 2)
+  one$x <- one$x + 0.1 * one$y * (one$test == 2)
   rows <- transform(one[rep(seq_len(800), 3), ], reader = rep(1:3, each = 800))
   rows$x <- rows$x + stats::rnorm(2400, 0, 0.7)
   expect_warning(compare(rows, test = "delong"), "Hillis's degrees", class = "rustroc_small_sample")
