@@ -22,7 +22,9 @@ dependencies:
   - r-dbplyr
   - r-dplyr
   - r-duckdb
+  - r-ggfortify
   - r-ggplot2
+  - r-hardhat
   - r-haven
   - r-knitr
   - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
@@ -31,18 +33,24 @@ dependencies:
   - r-mice
   - r-neuralnet
   - r-odbc
+  - r-parsnip
+  - r-precrec
   - r-proc
   - r-readr
   - r-rmarkdown
+  - r-rsample
   - r-rsqlite
   - r-sparklyr
   - r-survey
   - r-survival
   - r-testthat
   - r-tibble
+  - r-tidymodels
   - r-titanic
+  - r-tune
   - r-vdiffr
   - r-withr
+  - r-workflows
   - r-yardstick
   # Development
   - r-codetools

@@ -1,13 +1,51 @@
-# Living in one process with pROC.
+# Living in one process with pROC and other packages.
 
-#' Convert to pROC's classes
+#' Using rustroc beside other packages
 #'
-#' Results carry pROC's classes after their own, and pROC's functions accept them as they are. This
-#' removes rustroc's classes, for code that compares `class(x)` or runs without rustroc.
+#' When two attached packages export the same name, R uses the one that was attached last. This page
+#' lists every name that rustroc shares with 'pROC', tidymodels, 'precrec', 'caret', 'survival',
+#' 'survey' and 'mice', and says what happens in each order. Writing the package's name, as in
+#' `rustroc::auc()`, always works.
 #'
-#' @param x (roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. `counts` become
-#'   repeated rows. A curve with weights or clusters is refused, because pROC would ignore them.
-#' @return `x`, with pROC's exact classes throughout.
+#' @section tidymodels:
+#' `average_precision()` is also in 'yardstick'. In either order, a data frame goes to yardstick's
+#' function, a curve goes to ours, and the name works in `yardstick::metric_set()`. There is one
+#' exception: if yardstick was attached last, a list of curves that you made with `list()` needs
+#' `rustroc::average_precision()`.
+#'
+#' `tidy()` and `glance()` are the same functions that 'broom' and 'mice' export, so the order does
+#' not matter.
+#'
+#' @section precrec:
+#' `auc()` is also in 'precrec'. If rustroc was attached last, it serves the objects of both
+#' packages. If precrec was attached last, `auc(curve)` still works, but precrec's function takes
+#' only one argument. Anything more, such as `auc(outcome, score)`, then needs `rustroc::auc()`, and
+#' a message says so when you attach precrec.
+#'
+#' @section pROC:
+#' rustroc has all of pROC's functions, and each package accepts the other's curves. Attach rustroc
+#' last, because pROC's `roc()` ignores `id`, `counts`, `weights` and `cluster` without a warning.
+#' A message says so if you attach pROC last. See `vignette("migration")` and [as_pROC()].
+#'
+#' @section Other packages:
+#' rustroc shares no name with caret, survival or survey. Its `var()`, `cov()` and `smooth()` mask
+#' those of 'stats', and pass on to them everything that is not a curve or an area.
+#'
+#' rustroc replaces no method of another package. In particular, `ggplot2::autoplot()` of a list
+#' that does not hold rustroc's results still reaches the method of 'ggfortify'.
+#' @name rustroc-neighbours
+NULL
+
+#' Convert a result to pROC's classes
+#'
+#' rustroc's results have pROC's classes after their own, so pROC's functions accept them as they
+#' are. `as_pROC()` removes rustroc's classes. Use it for code that compares `class(x)` with an
+#' exact value, or for a saved result that will be read where rustroc is not installed.
+#'
+#' @param x (roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. In a curve with
+#'   `counts`, each row is repeated that many times. A curve with weights or clusters is refused,
+#'   because pROC would ignore them.
+#' @return `x`, with exactly pROC's classes on it and on every result inside it.
 #' @examples
 #' class(as_pROC(roc(titanic_scores, survived, logistic, quiet = TRUE)))
 #' @export
@@ -85,14 +123,42 @@ setOldClass(c("rustroc_curves", "list"))
       registerS3method("chooseOpsMethod", class, function(x, y, ...) is.numeric(y), baseenv())
     }
   }
-  setHook(packageEvent("pROC", "attach"), function(...) announce_masking())
+  for (package in names(masking_advice)) {
+    setHook(packageEvent(package, "attach"), announce_masking)
+  }
+  share_list_method()
 }
 
-announce_masking <- function() {
+masking_advice <- c(
+  pROC = paste(
+    "pROC now masks rustroc. Its roc() ignores 'id', 'counts', 'weights' and 'cluster' without",
+    "a word: call rustroc::roc(), or attach rustroc last."
+  ),
+  precrec = paste(
+    "precrec's auc() now masks rustroc's, and takes a curve but no other argument:",
+    "call rustroc::auc(), or attach rustroc last."
+  )
+)
+
+#' @param package,path (string) The package that was just attached, and its folder.
+#' @noRd
+announce_masking <- function(package, path) {
   if ("package:rustroc" %in% search()) {
-    packageStartupMessage(
-      "pROC now masks rustroc. Its roc() ignores 'id', 'counts', 'weights' and 'cluster' without ",
-      "a word: call rustroc::roc(), or attach rustroc last."
-    )
+    packageStartupMessage(masking_advice[[package]])
   }
 }
+
+#' What our `auc()` does with precrec's results, when it masks precrec's
+#' @param ... (any) The arguments of `precrec::auc()`.
+#' @noRd
+#' @rawNamespace S3method(auc, aucs, auc_by_precrec)
+auc_by_precrec <- function(...) precrec::auc(...)
+
+#' What precrec's `auc()` does with our results, when it masks ours
+#' @param curves (any) The one argument of that generic.
+#' @noRd
+#' @rawNamespace S3method(precrec::auc, rustroc_roc, auc_by_rustroc)
+#' @rawNamespace S3method(precrec::auc, rustroc_smooth.roc, auc_by_rustroc)
+#' @rawNamespace S3method(precrec::auc, rustroc_multiclass.roc, auc_by_rustroc)
+#' @rawNamespace S3method(precrec::auc, rustroc_curves, auc_by_rustroc)
+auc_by_rustroc <- function(curves) auc(curves)

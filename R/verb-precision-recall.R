@@ -1,28 +1,42 @@
 #' Precision-recall curve and average precision
 #'
-#' `precision_recall()` gives precision (PPV) against recall (sensitivity) at each threshold, and
-#' `average_precision()` the sum of each step in recall times the precision that it reaches. Tied
-#' scores are one step, so a constant score gives the prevalence, the baseline in the plot.
+#' Precision is the share of those called positive who really are cases (the positive predictive
+#' value). Recall is the share of cases who are called positive (the sensitivity).
+#' `precision_recall()` gives both at every threshold of a curve. They are most useful when cases
+#' are rare, because a low false positive rate can then still mean that most alarms are false.
 #'
-#' `average_precision_ci()` adds a bootstrap standard error (see [ci()]) and an interval. Given a
-#' `reference`, it also gives the paired difference, on the complete pairs. Precision depends on the
-#' prevalence, so by default the replicates let that vary too.
+#' `average_precision()` sums the curve up in one number. Each step in recall is multiplied by the
+#' precision that it reaches, and the products are added. Tied scores form one step. A score that is
+#' the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
 #'
-#' @param curve (roc) A curve.
-#' @param reference (roc or NULL) A curve of the same subjects, to subtract.
-#' @param method (string) The [`"hybrid"`][rustroc-inference] interval on the bootstrap's variance,
-#'   or the replicates' `"percentile"`s, which cover too rarely with few cases.
+#' `average_precision_ci()` adds a bootstrap standard error (see [ci()]) and a confidence interval.
+#' If you give a `reference` curve, it also gives the paired difference, using the subjects who have
+#' both scores. Precision depends on the prevalence, so by default the prevalence varies from one
+#' replicate to the next, as it would from one sample to the next.
+#'
+#' @section Beside yardstick:
+#' 'yardstick' also has a function named `average_precision()`. You can attach the two packages in
+#' either order: a data frame goes to yardstick's function and a curve goes to this one. See
+#' [other packages][rustroc-neighbours].
+#'
+#' @param curve (roc or list) A curve from [roc()]. `precision_recall()` and `average_precision()`
+#'   also take a list of curves, and give a result for each.
+#' @param reference (roc or NULL) A curve of the same subjects, whose average precision is
+#'   subtracted.
+#' @param method (string) `"hybrid"` builds the [hybrid interval][rustroc-inference] from the
+#'   bootstrap's variance. `"percentile"` takes the percentiles of the replicates, which miss the
+#'   true value too often when there are few cases.
 #' @inheritParams ci.auc
 #' @param x (rustroc_precision_recall) The result of `precision_recall()`.
-#' @param add (flag) Draw the line alone, on the current plot.
+#' @param add (flag) Draw only the line, on the current plot.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
-#' @return In the curve's unit:
-#'   * `precision_recall()`: a data frame of `threshold`, `recall` and `precision`, by rising
-#'     recall, with the attributes `prevalence` and `average.precision`;
-#'   * `average_precision()`: a number;
-#'   * `average_precision_ci()`: a data frame of `term`, `estimate`, `std.error`, `conf.low`,
-#'     `conf.high`, `df` and with clusters `n.clusters`. It has rows for `curve`, and if given
-#'     `reference` and their `difference`.
+#' @return Values are proportions, or percentages if the curve was built with `percent = TRUE`.
+#'   * `precision_recall()` gives a data frame of `threshold`, `recall` and `precision`, in order of
+#'     rising recall, with the attributes `prevalence` and `average.precision`.
+#'   * `average_precision()` gives a number.
+#'   * `average_precision_ci()` gives a data frame of `term`, `estimate`, `std.error`, `conf.low`,
+#'     `conf.high` and `df`, and also `n.clusters` if there are clusters. It has a row for `curve`.
+#'     With a `reference`, it also has rows for that and for their `difference`.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' plot(precision_recall(curves$logistic))
@@ -84,9 +98,43 @@ view_precision <- function(view) {
 #' @rdname precision_recall
 #' @export
 average_precision <- function(curve, ...) {
+  # With `data` given by name, R puts yardstick's first unnamed column in `curve`.
+  if ("data" %in% ...names()) {
+    theirs <- masked_precision()
+    return(if (missing(curve)) theirs(...) else theirs({{ curve }}, ...))
+  }
+  if (is.data.frame(curve) && ...length() > 0L) {
+    return(masked_precision()(curve, ...))
+  }
   route_dots(rlang::enquos(...), report = abort)
   views <- if (is_result_list(curve)) as_views(curve, "curve") else list(as_view(curve, "curve"))
   vapply(views, view_precision, 0) * views[[1L]]$scale
+}
+attributes(average_precision) <- yardstick_attributes
+
+#' yardstick's function, for a call that has a data frame in place of a curve
+#' @noRd
+masked_precision <- function() {
+  if (!isNamespaceLoaded("yardstick")) {
+    abort(
+      "argument",
+      "rustroc's average_precision() takes a curve, but it was given a data frame.",
+      "Use average_precision(roc(data, outcome, score)), or yardstick::average_precision()."
+    )
+  }
+  yardstick::average_precision
+}
+
+#' The method that yardstick's generic finds for our curves, when it masks our function
+#' @param data (roc or list) The curve, unless the user named it `curve`.
+#' @param ... (any) The other arguments of `average_precision()`.
+#' @noRd
+#' @rawNamespace S3method(yardstick::average_precision, rustroc_roc, precision_of_curve)
+#' @rawNamespace S3method(yardstick::average_precision, rustroc_smooth.roc, precision_of_curve)
+#' @rawNamespace S3method(yardstick::average_precision, rustroc_auc, precision_of_curve)
+#' @rawNamespace S3method(yardstick::average_precision, rustroc_curves, precision_of_curve)
+precision_of_curve <- function(data, ...) {
+  if (missing(data)) average_precision(...) else average_precision(data, ...)
 }
 
 #' @rdname precision_recall

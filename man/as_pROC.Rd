@@ -2,20 +2,22 @@
 % Please edit documentation in R/proc-interop.R
 \name{as_pROC}
 \alias{as_pROC}
-\title{Convert to pROC's classes}
+\title{Convert a result to pROC's classes}
 \usage{
 as_pROC(x)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. \code{counts} become
-repeated rows. A curve with weights or clusters is refused, because pROC would ignore them.}
+\item{x}{(roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. In a curve with
+\code{counts}, each row is repeated that many times. A curve with weights or clusters is refused,
+because pROC would ignore them.}
 }
 \value{
-\code{x}, with pROC's exact classes throughout.
+\code{x}, with exactly pROC's classes on it and on every result inside it.
 }
 \description{
-Results carry pROC's classes after their own, and pROC's functions accept them as they are. This
-removes rustroc's classes, for code that compares \code{class(x)} or runs without rustroc.
+rustroc's results have pROC's classes after their own, so pROC's functions accept them as they
+are. \code{as_pROC()} removes rustroc's classes. Use it for code that compares \code{class(x)} with an
+exact value, or for a saved result that will be read where rustroc is not installed.
 }
 \examples{
 class(as_pROC(roc(titanic_scores, survived, logistic, quiet = TRUE)))

@@ -27,13 +27,15 @@ average_precision_ci(
 \arguments{
 \item{x}{(rustroc_precision_recall) The result of \code{precision_recall()}.}
 
-\item{add}{(flag) Draw the line alone, on the current plot.}
+\item{add}{(flag) Draw only the line, on the current plot.}
 
 \item{...}{(any) For \code{plot()}, graphical parameters. Otherwise it must be empty.}
 
-\item{curve}{(roc) A curve.}
+\item{curve}{(roc or list) A curve from \code{\link[=roc]{roc()}}. \code{precision_recall()} and \code{average_precision()}
+also take a list of curves, and give a result for each.}
 
-\item{reference}{(roc or NULL) A curve of the same subjects, to subtract.}
+\item{reference}{(roc or NULL) A curve of the same subjects, whose average precision is
+subtracted.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
@@ -42,30 +44,44 @@ average_precision_ci(
 \item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
 every replicate has as many of each as the data.}
 
-\item{method}{(string) The \code{\link[=rustroc-inference]{"hybrid"}} interval on the bootstrap's variance,
-or the replicates' \code{"percentile"}s, which cover too rarely with few cases.}
+\item{method}{(string) \code{"hybrid"} builds the \link[=rustroc-inference]{hybrid interval} from the
+bootstrap's variance. \code{"percentile"} takes the percentiles of the replicates, which miss the
+true value too often when there are few cases.}
 }
 \value{
-In the curve's unit:
+Values are proportions, or percentages if the curve was built with \code{percent = TRUE}.
 \itemize{
-\item \code{precision_recall()}: a data frame of \code{threshold}, \code{recall} and \code{precision}, by rising
-recall, with the attributes \code{prevalence} and \code{average.precision};
-\item \code{average_precision()}: a number;
-\item \code{average_precision_ci()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{conf.low},
-\code{conf.high}, \code{df} and with clusters \code{n.clusters}. It has rows for \code{curve}, and if given
-\code{reference} and their \code{difference}.
+\item \code{precision_recall()} gives a data frame of \code{threshold}, \code{recall} and \code{precision}, in order of
+rising recall, with the attributes \code{prevalence} and \code{average.precision}.
+\item \code{average_precision()} gives a number.
+\item \code{average_precision_ci()} gives a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{conf.low},
+\code{conf.high} and \code{df}, and also \code{n.clusters} if there are clusters. It has a row for \code{curve}.
+With a \code{reference}, it also has rows for that and for their \code{difference}.
 }
 }
 \description{
-\code{precision_recall()} gives precision (PPV) against recall (sensitivity) at each threshold, and
-\code{average_precision()} the sum of each step in recall times the precision that it reaches. Tied
-scores are one step, so a constant score gives the prevalence, the baseline in the plot.
+Precision is the share of those called positive who really are cases (the positive predictive
+value). Recall is the share of cases who are called positive (the sensitivity).
+\code{precision_recall()} gives both at every threshold of a curve. They are most useful when cases
+are rare, because a low false positive rate can then still mean that most alarms are false.
 }
 \details{
-\code{average_precision_ci()} adds a bootstrap standard error (see \code{\link[=ci]{ci()}}) and an interval. Given a
-\code{reference}, it also gives the paired difference, on the complete pairs. Precision depends on the
-prevalence, so by default the replicates let that vary too.
+\code{average_precision()} sums the curve up in one number. Each step in recall is multiplied by the
+precision that it reaches, and the products are added. Tied scores form one step. A score that is
+the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
+
+\code{average_precision_ci()} adds a bootstrap standard error (see \code{\link[=ci]{ci()}}) and a confidence interval.
+If you give a \code{reference} curve, it also gives the paired difference, using the subjects who have
+both scores. Precision depends on the prevalence, so by default the prevalence varies from one
+replicate to the next, as it would from one sample to the next.
 }
+\section{Beside yardstick}{
+
+'yardstick' also has a function named \code{average_precision()}. You can attach the two packages in
+either order: a data frame goes to yardstick's function and a curve goes to this one. See
+\link[=rustroc-neighbours]{other packages}.
+}
+
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 plot(precision_recall(curves$logistic))

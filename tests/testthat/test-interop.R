@@ -58,3 +58,88 @@ test_that("as_pROC() leaves pROC's exact classes, and expands counts", {
   expect_identical(class(attr(attr(curve, "roc")$auc, "roc")), "roc")
   expect_equal(as_pROC(up(ten$y, ten$a, counts = rep(2, 10)))$cases, rep(ten$a[6:10], each = 2))
 })
+
+# What a user sees who attaches these packages in this order.
+# nolint start: object_usage_linter. yardstick takes bare names of columns.
+beside_neighbours <- function(packages, data) {
+  said <- utils::capture.output(
+    type = "message",
+    for (package in packages) {
+      library(package, character.only = TRUE, warn.conflicts = FALSE)
+    }
+  )
+  attached <- setdiff(.packages(), "rustroc")
+  different <- lapply(stats::setNames(nm = attached), function(package) {
+    shared <- intersect(ls("package:rustroc"), ls(paste0("package:", package)))
+    is_same <- function(name) {
+      identical(getExportedValue("rustroc", name), getExportedValue(package, name))
+    }
+    Filter(Negate(is_same), shared)
+  })
+  # Methods as their packages declare them, whichever was registered last.
+  declared_methods <- function(package) {
+    methods <- parseNamespaceFile(package, dirname(system.file(package = package)))$S3methods
+    paste(methods[, 1], methods[, 2])
+  }
+  others <- setdiff(loadedNamespaces(), c("base", "rustroc", "pROC"))
+  curve <- roc(data$y, data$a, direction = "<", quiet = TRUE)
+  curves <- roc(y ~ a + b, data, direction = "<", quiet = TRUE)
+  data$class <- factor(data$y, 1:0)
+  metrics <- yardstick::metric_set(average_precision, fast_roc_auc)
+  data$factor_y <- factor(data$y)
+  tweaked <- yardstick::metric_tweak("second", average_precision, event_level = "second")
+  theirs <- precrec::evalmod(scores = data$a, labels = data$y)
+  list(
+    said = said,
+    names = unlist(different),
+    methods = intersect(declared_methods("rustroc"), unlist(lapply(others, declared_methods))),
+    precision = c(
+      average_precision(curve),
+      average_precision(curve = curve),
+      average_precision(curves)[["a"]],
+      average_precision(data, class, a)$.estimate,
+      average_precision(truth = class, a, data = data)$.estimate,
+      metrics(data, class, a)$.estimate[1],
+      average_precision(data = data, class, a)$.estimate,
+      tweaked(data, factor_y, a)$.estimate
+    ),
+    yardstick = yardstick::average_precision_vec(data$class, data$a),
+    areas = c(
+      auc(curve),
+      auc(curves)[["a"]],
+      auc(multiclass.roc(data$y, data$a, quiet = TRUE)),
+      auc(theirs)$aucs[1],
+      auc(curves = theirs)$aucs[1],
+      glance(curve)$estimate
+    ),
+    tidied = c(names(tidy(curve)), names(tidy(stats::lm(a ~ b, data)))),
+    variance = c(var(data$a), cov(data$a, data$a))
+  )
+}
+# nolint end
+
+test_that("shared names serve both owners, whichever package was attached last", {
+  neighbours <- c("tidymodels", "precrec", "survival", "survey", "mice", "caret")
+  for (package in neighbours) {
+    skip_without(package)
+  }
+  for (order in list(c(neighbours, "rustroc"), c("rustroc", neighbours))) {
+    seen <- in_new_process(beside_neighbours, order, as.data.frame(ten), timeout = 300)
+    # ?"rustroc-neighbours" lists these, and must gain any that is new.
+    expect_setequal(seen$names, c("auc", "average_precision", "cov", "smooth", "var"))
+    # These are methods of precrec's own generic, which R keeps apart from ours.
+    expect_setequal(seen$methods, c("auc aucs", "auc default"))
+    expect_equal(seen$precision, rep(seen$yardstick, 8))
+    expect_equal(seen$areas, rep(count_pairs(ten$y, ten$a), 6))
+    expect_true(all(c("threshold", "p.value") %in% seen$tidied))
+    expect_equal(seen$variance, rep(stats::var(ten$a), 2))
+    expect_equal(any(grepl("rustroc::auc()", seen$said, fixed = TRUE)), order[1] == "rustroc")
+  }
+})
+
+test_that("without yardstick, a data frame gets a message that says what to type", {
+  said <- in_new_process(function() {
+    tryCatch(rustroc::average_precision(iris, Species, Petal.Width), error = conditionMessage)
+  })
+  expect_match(said, "yardstick::average_precision()", fixed = TRUE)
+})
