@@ -1,5 +1,6 @@
 # A seeded simulation of the level, coverage and power of every default test and interval of ours.
-# Arguments, if any, name the procedures to run, and then nothing is written.
+# Usage: bench/run coverage [TRIAL...]
+# The results of the trials that are named replace their stored ones. Without names, all are run.
 common <- new.env()
 sys.source("bench/common.R", common)
 grid <- new.env()
@@ -42,7 +43,9 @@ run_cell <- function(row) {
   attempt <- function(runs) do.call(rbind, lapply(trial$run(cell, runs), summarise))
   rows <- (cell$cases * min(cell$groups, 4) + cell$controls) * cell$groups
   runs <- if (rows > 500) trial$runs / 2 else trial$runs
-  set.seed(row)
+  # The seed does not change when another trial gains a cell.
+  position <- sum(grid$cells$procedure[seq_len(row)] == cell$procedure)
+  set.seed(1000 * sum(utf8ToInt(cell$procedure)) + position)
   results <- attempt(runs)
   if (any(misses_bar(results))) {
     results <- attempt(5 * runs)
@@ -50,11 +53,31 @@ run_cell <- function(row) {
   data.frame(procedure = rownames(results), cell[-1L], results, row.names = NULL)
 }
 
+stored_file <- "inst/extdata/coverage.csv"
+trials <- unique(grid$cells$procedure)
 wanted <- commandArgs(trailingOnly = TRUE)
-chosen <- which(length(wanted) == 0L | grid$cells$procedure %in% wanted)
-results <- do.call(rbind, lapply(chosen, run_cell))
-results <- results[order(match(results$procedure, results$procedure)), ]
-results$miss <- ifelse(misses_bar(results), "MISS", "")
+if (!all(wanted %in% trials)) {
+  stop("The trials are ", toString(trials), call. = FALSE)
+}
+
+#' @param trial (string) One of `trials`.
+run_trial <- function(trial) {
+  message("Running ", trial)
+  cells <- parallel::mclapply(which(grid$cells$procedure == trial), run_cell)
+  for (failure in Filter(Negate(is.data.frame), cells)) {
+    stop("A cell failed: ", failure, call. = FALSE)
+  }
+  results <- do.call(rbind, cells)
+  results$miss <- ifelse(misses_bar(results), "MISS", "")
+  data.frame(trial = trial, results[order(match(results$procedure, results$procedure)), ])
+}
+
+results <- do.call(rbind, lapply(if (length(wanted) > 0L) wanted else trials, run_trial))
+if (length(wanted) > 0L) {
+  stored <- utils::read.csv(stored_file, colClasses = c(miss = "character"))
+  results <- rbind(stored[stored$trial %in% setdiff(trials, wanted), ], results)
+  results <- results[order(match(results$trial, trials)), ]
+}
 
 #' @param cells (data frame) The results of one procedure.
 overview <- function(cells) {
@@ -75,24 +98,20 @@ overview <- function(cells) {
 }
 by_procedure <- split(results, factor(results$procedure, unique(results$procedure)))
 summary <- do.call(rbind, lapply(by_procedure, overview))
-missed <- results[nzchar(results$miss), setdiff(names(results), c("miss", "classic.unwarned"))]
+hidden <- c("trial", "miss", "classic.unwarned")
+missed <- results[nzchar(results$miss), setdiff(names(results), hidden)]
 
-if (length(wanted) > 0L) {
-  print(summary, row.names = FALSE)
-  print(missed, row.names = FALSE)
-} else {
-  options(knitr.kable.NA = "")
-  utils::write.csv(results, "inst/extdata/coverage.csv", quote = FALSE, na = "", row.names = FALSE)
-  common$write_report(
-    "coverage",
-    "Level, coverage and power",
-    paste(
-      "Figures are percentages. The error is how often a true value is rejected at the 5% level,",
-      "or missed by the 95% interval; the far tail is the same at 0.1%. The bar is 7 and 0.2.",
-      "[Every cell](../../inst/extdata/coverage.csv) is in the package."
-    ),
-    summary,
-    "The cells that miss the bar:",
-    missed
-  )
-}
+options(knitr.kable.NA = "")
+utils::write.csv(results, stored_file, quote = FALSE, na = "", row.names = FALSE)
+common$write_report(
+  "coverage",
+  "Level, coverage and power",
+  paste(
+    "Figures are percentages. The error is how often a true value is rejected at the 5% level,",
+    "or missed by the 95% interval; the far tail is the same at 0.1%. The bar is 7 and 0.2.",
+    "[Every cell](../../inst/extdata/coverage.csv) is in the package."
+  ),
+  summary,
+  "The cells that miss the bar:",
+  missed
+)
