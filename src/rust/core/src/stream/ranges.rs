@@ -8,7 +8,8 @@ use crate::rank::key::{key_of, score_of, Key};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::stream::disk::Scratch;
-use crate::stream::rows::{Piece, Rows};
+use crate::stream::rows::{Cell, Piece, Rows};
+use crate::study::sample::BATCH;
 use bytemuck::Pod;
 use std::ops::Range;
 use std::slice::from_ref;
@@ -40,6 +41,12 @@ impl Position {
     #[inline]
     pub fn row(self) -> usize {
         self.0 as u32 as usize
+    }
+
+    /// One or zero. The compiler would turn a comparison into a branch, so this subtracts.
+    #[inline]
+    fn is_below(self, other: Self) -> u32 {
+        ((self.0 >> 32).wrapping_sub(other.0 >> 32) >> 127) as u32
     }
 
     #[inline]
@@ -200,15 +207,36 @@ impl Ranged {
         })
     }
 
+    /// A binary search among the cut points for each row. Many rows take each step together, so
+    /// that the processor neither waits for a load nor guesses a branch.
+    fn range_of_each(&self, cells: &[Cell], scores: &[f64]) -> Result<Vec<u32>> {
+        let mut ranges: Vec<u32> = memory::zeroed(scores.len())?;
+        let (mut positions, count) = ([Position(0); BATCH], self.cuts.len() as u32);
+        let batches = cells.chunks(BATCH).zip(scores.chunks(BATCH));
+        for (below, (cells, scores)) in ranges.chunks_mut(BATCH).zip(batches) {
+            for (position, (cell, &score)) in positions.iter_mut().zip(cells.iter().zip(scores)) {
+                *position = Position::new(cell.group, score, 0);
+            }
+            // Each step settles one bit of the number of cut points below a row. The last cut point
+            // stands in for any past the end.
+            for bit in (0..u32::BITS - count.leading_zeros()).rev() {
+                for (below, &position) in below.iter_mut().zip(&positions) {
+                    let cut = self.cuts[count.min(*below + (1 << bit)) as usize - 1];
+                    *below += cut.is_below(position) << bit;
+                }
+            }
+            for (range, position) in below.iter_mut().zip(&positions) {
+                let below = count.min(*range);
+                *range = 2 * below + u32::from(self.cuts.get(below as usize) == Some(position));
+            }
+        }
+        Ok(ranges)
+    }
+
     fn write(&self, piece: &Piece, scores: &[f64], start: usize) -> Result<Layout> {
         let mut starts: Vec<usize> = memory::zeroed(self.ranges() + 1)?;
         let mut tails: Vec<[f64; 2]> = memory::zeroed(self.ranges())?;
-        let range_of_row =
-            memory::collect(piece.cells.iter().zip(scores).map(|(cell, &score)| {
-                let position = Position::new(cell.group, score, 0);
-                let below = self.cuts.partition_point(|&cut| cut < position);
-                (2 * below + usize::from(self.cuts.get(below) == Some(&position))) as u32
-            }))?;
+        let range_of_row = self.range_of_each(&piece.cells, scores)?;
         for (row, (&range, cell)) in range_of_row.iter().zip(&piece.cells).enumerate() {
             let range = range as usize;
             starts[range] += 1;
