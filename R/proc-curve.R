@@ -61,10 +61,9 @@ keep_usable_rows <- function(curve, study) {
   if (length(unusable) > 0L) {
     # As in pROC, the rows are recorded if a missing value is the only reason for leaving any out.
     are_missing <- all(is.na(curve$response[unusable]) | is.na(curve$predictor[unusable]))
+    omitted <- if (are_missing) structure(unusable, class = "omit")
     for (field in c("predictor", "response")) {
-      rest <- without_rows(curve[[field]], unusable)
-      attr(rest, "na.action") <- if (are_missing) structure(unusable, class = "omit")
-      curve[[field]] <- rest
+      curve[[field]] <- without_rows(curve[[field]], unusable, omitted)
     }
     curve$row.counts <- count_rows(study, joint = TRUE, unusable = unusable)
     if (!is.null(design)) {

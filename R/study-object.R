@@ -84,18 +84,17 @@ is_usable <- function(study) replace(rep(TRUE, length(study$outcome)), unusable_
 #' As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty
 #' @param x (vector) An outcome or a score.
 #' @param rows (integer) Some of its rows, ascending.
+#' @param omitted (omit or NULL) The attribute `na.action` of the result.
 #' @noRd
-without_rows <- function(x, rows) {
+without_rows <- function(x, rows, omitted = NULL) {
   kept <- function() sequence(diff(c(0, rows, length(x) + 1)) - 1, from = c(0, rows) + 1)
   if (is.object(x)) {
-    return(x[kept()])
+    return(`attr<-`(x[kept()], "na.action", omitted))
   }
-  rest <- core(rs_without_rows, x, rows)
-  if (!is.null(names(x))) {
-    # R does not spell out names that are row numbers until they are read, and `[` keeps it so.
-    names(rest) <- names(x)[kept()]
-  }
-  rest
+  # R does not spell out names that are row numbers until they are read, and `[` keeps it so.
+  labels <- if (!is.null(names(x))) names(x)[kept()]
+  # Written as an assignment, this would copy the rows once more.
+  `attributes<-`(core(rs_without_rows, x, rows), compact(list(names = labels, na.action = omitted)))
 }
 
 #' The same study with one row for each subject, for methods that resample or rank subjects

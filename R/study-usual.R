@@ -13,13 +13,8 @@ usual_study <- function(columns, rules) {
     is.null(columns$follow_up) &&
     is.null(rules$levels) &&
     (is.null(rules$horizon) || is.null(unlist(rules$horizon))) &&
-    (is.numeric(response) || is.logical(response)) &&
-    is.null(attributes(response)) &&
-    length(scores) == 1L &&
-    is.numeric(scores[[1L]]) &&
-    is.null(attributes(scores[[1L]]))
-  rows <- length(response)
-  if (!is_bare || rows == 0L || rows > max_rows || rows != length(scores[[1L]])) {
+    length(scores) == 1L
+  if (!is_bare || !are_usual(response, scores[[1L]])) {
     return(NULL)
   }
   if (is.null(rules$trust) || !rules$trust) {
@@ -43,4 +38,17 @@ usual_study <- function(columns, rules) {
     scores = scores,
     reversed = FALSE
   )
+}
+
+#' @param response,score (any) What the user gave.
+#' @noRd
+are_usual <- function(response, score) {
+  rows <- length(response)
+  (is.numeric(response) || is.logical(response)) &&
+    is.null(attributes(response)) &&
+    is.numeric(score) &&
+    is.null(attributes(score)) &&
+    rows == length(score) &&
+    rows > 0L &&
+    rows <= max_rows
 }

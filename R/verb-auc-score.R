@@ -34,8 +34,11 @@ auc_score <- function(
   if (...length() > 0L) {
     route_dots(rlang::enquos(...), report = abort)
   }
-  # Training loops call this on a few hundred rows, where even checking a default would show.
-  na.rm <- missing(na.rm) || check_flag(na.rm, "na.rm")
+  area <- if (nargs() == 2L && are_usual(response, predictor)) usual_area(response, predictor)
+  if (!is.null(area)) {
+    return(area)
+  }
+  na.rm <- check_flag(na.rm, "na.rm")
   is_vector <- is.null(dim(predictor))
   columns <- if (is_vector) {
     list(response = response, markers = list(predictor = predictor), count = 1L)
@@ -70,6 +73,17 @@ auc_score <- function(
     names(areas) <- columns$labels
   }
   areas
+}
+
+#' The area of two usual vectors, or `NULL` if they need reading after all
+#'
+#' Training loops call `auc_score()` on a few hundred rows, where each step in R would show.
+#' @inheritParams auc_score
+#' @noRd
+usual_area <- function(response, predictor) {
+  study <- list(outcome = response, codes = c(0, 1), scores = list(predictor), reversed = FALSE)
+  found <- core(rs_values, study, list(name = "auc"))
+  if (found$controls + found$cases == length(response) && !is.na(found$value)) found$value
 }
 
 #' The areas with `NA` where a class is empty, or where a missing value may not be dropped
