@@ -1,19 +1,26 @@
 #' Are two curves paired?
 #'
-#' Two curves are paired when they were measured on the same subjects.
+#' Two curves are paired when they were measured on the same subjects. [roc.test()] and
+#' [compare_auc()] use this rule to choose between a paired and an unpaired test.
 #'
-#' If both have an `id`, they pair on the identifiers that they share. Otherwise they pair when
-#' their rows, as given, have the same classes in the same order, however the outcome is stored. Two
-#' different samples can look alike in that way, for instance if both list their controls first:
-#' give them an `id`, or tell the test `paired = FALSE`. Every paired computation uses the subjects
-#' that are complete in both curves.
+#' If both curves have an `id`, they are paired on the identifiers that they share. Otherwise they
+#' count as paired when their rows, as you gave them, have the same classes in the same order. It
+#' does not matter whether the outcome is stored as numbers, text or a factor.
 #'
-#' @param roc1,roc2 (roc, smooth.roc or auc) The curves.
-#' @param return.paired.rocs (flag) Attach the two curves of the complete pairs.
-#' @param reuse.auc,reuse.ci,reuse.smooth (flag) Give those curves an area, an interval and a
-#'   smoothing like the originals'.
+#' Two different samples can pass that check by accident, for instance if they have the same sizes
+#' and both list their controls first. In that case give each curve an `id`, or set `paired = FALSE`
+#' in the test.
+#'
+#' A paired analysis uses only the subjects who have no missing value in either curve.
+#'
+#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas.
+#' @param return.paired.rocs (flag) Whether to also return the two curves of the subjects who are
+#'   complete in both.
+#' @param reuse.auc,reuse.ci,reuse.smooth (flag) Whether those two curves get the same kind of area,
+#'   interval and smoothing as the curves that you gave.
 #' @param ... (any) Passed between methods.
-#' @return `TRUE` or `FALSE`, with the attributes `roc1` and `roc2` if asked for.
+#' @return `TRUE` or `FALSE`. With `return.paired.rocs = TRUE`, the two curves are its attributes
+#'   `roc1` and `roc2`.
 #' @examples
 #' logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)
 #' sorted <- titanic_scores[order(titanic_scores$neural_net), ]

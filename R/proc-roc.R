@@ -1,73 +1,106 @@
 #' Build a ROC curve
 #'
-#' Builds the receiver operating characteristic curve of one score against a binary outcome, from
-#' two vectors, a formula, a data frame, or the scores of the controls and of the cases.
+#' Builds the receiver operating characteristic (ROC) curve of one score against an outcome with two
+#' classes: the cases, who have the condition of interest, and the controls, who do not. The curve
+#' holds the sensitivity and the specificity at every threshold of the score.
 #'
-#' @section Input:
-#' A score may be numeric, logical, an ordered factor (taken in level order), a date, time or time
-#' difference, an `integer64` or a labelled column, alone or as a one-column matrix or data frame.
-#' Numbers stored as text are read, with a message. Infinite scores rank as the extremes. An outcome
-#' and a score may also be arrays of one shape.
+#' You can give the data as two vectors, as a formula, as a data frame and two of its columns, or as
+#' the scores of the controls and of the cases. `roc_()` is the same as `roc()` of a data frame, but
+#' takes the names of the columns only as strings.
 #'
-#' An outcome may be numeric, logical, a factor, text or labelled. Unused levels are ignored and
-#' blank text is missing. Spellings of one class that differ only in letter case, spaces, accents
-#' or the form of a whole number are merged, with a message; `"a"` and `"A"` alone stay two classes.
-#' The print says how many rows were left out, and why: see [row_counts()]. A curve holds at most
-#' 2^31 - 1 rows.
+#' @section The score:
+#' A score may be numeric, logical, an ordered factor, a date, a time or a difference of times, an
+#' `integer64`, or a labelled column such as haven reads. It may also be a matrix or a data frame
+#' with one such column. An ordered factor is taken in the order of its levels. Numbers that are
+#' stored as text are read as numbers, with a message. Infinite scores rank above or below all
+#' others.
+#'
+#' @section The outcome:
+#' An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
+#' ignored, and blank text counts as missing. The outcome and the score may also be two arrays of
+#' the same shape.
+#'
+#' Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
+#' accents or the way a whole number is written. If `"a"` and `"A"` are the only values, they stay
+#' two classes.
+#'
+#' Printing a curve says how many rows were left out, and why; see [row_counts()]. A curve holds at
+#' most 2^31 - 1 rows.
 #'
 #' @section Fitted models:
-#' `roc(model)` gives the curve of a fitted model on its training data, and `roc(model, newdata)` on
-#' other rows. See [model_scores()] for the models that it takes.
+#' `roc(model)` gives the curve of a fitted model on its training data, and `roc(model, newdata)`
+#' gives it on other rows. [model_scores()] lists the kinds of model that it takes.
 #'
 #' @section Thresholds:
-#' Thresholds lie midway between neighbouring scores, with `-Inf` and `Inf` for the two ends of the
-#' curve. With `direction = "<"` a subject is called a case when its score is at or above the
-#' threshold, and with `">"` at or below it.
+#' Each threshold lies midway between two neighbouring scores, and the two ends of the curve have
+#' the thresholds `-Inf` and `Inf`. With `direction = "<"`, a subject is called a case when its
+#' score is at or above the threshold. With `">"`, it is called a case when its score is at or below
+#' it.
 #'
-#' @section Designs:
-#' Every method honours `counts`, `weights` and `cluster`, or refuses the curve. Rows with a count
-#' or weight of zero are dropped. Weights are scaled to a mean of one, so weighted numbers of true
-#' and false positives add up to the number of subjects. Variances with clusters are Obuchowski's,
-#' and bootstraps resample whole clusters; [rustroc-inference] says what holds with few of them.
-#' Such a curve does not give out the fields that hold its
-#' rows by name, because code written for pROC would treat them as a simple sample.
+#' @section Counts, weights and clusters:
+#' These arguments describe how the rows were sampled, which we call the design. Every function that
+#' takes a curve either allows for its design or stops with an error.
 #'
-#' @param response (vector) The outcome. With a data frame, its column: bare or quoted for `roc()`,
-#'   a string for `roc_()`. `roc(data, formula)` also works.
-#' @param predictor (vector) The score, or its column.
-#' @param controls,cases (vector) The scores of the two classes, in place of `response` and
-#'   `predictor`. A design then lists the controls first.
-#' @param density.controls,density.cases (numeric) Densities on one grid, which give a smoothed
-#'   curve.
-#' @param formula (formula) `response ~ predictor`. Several predictors give a named list of curves.
-#'   `subset` and the design arguments are looked up in `data`.
-#' @param data (data frame) The columns.
-#' @param ret (string) `"roc"` for the curve, or `"coords"` or `"all_coords"` for its [coords()].
-#' @param levels (vector of two) The outcome's value for a control and for a case. By default the
-#'   first two that occur, in sorted or level order. Rows with other values are left out.
-#' @param percent (flag) Report rates and areas in percent.
-#' @param na.rm (flag) Drop incomplete rows. If `FALSE`, any missing value makes the result `NA`.
-#' @param direction (string) `"<"` if cases score higher, `">"` if lower. `"auto"` compares the
-#'   medians, which flatters a useless score: set the direction whenever you know it. With several
-#'   predictors there may be one for each, in order or by name.
+#' Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one, so that
+#' the weighted numbers of true and false positives and negatives add up to the number of subjects.
+#' With clusters, the variance is Obuchowski's, and a bootstrap resamples whole clusters.
+#' [rustroc-inference] says how far the results hold when there are few clusters.
+#'
+#' A curve with a design does not let you read the fields that hold its rows, such as `curve$cases`.
+#' Code that was written for pROC would treat those rows as a simple sample, and get a wrong answer.
+#'
+#' @param response (vector) The outcome. If you give a data frame, this is the name of its column:
+#'   bare or quoted for `roc()`, and a string for `roc_()`. A formula may also stand here, as in
+#'   `roc(data, formula)`.
+#' @param predictor (vector) The score or, if you give a data frame, the name of its column.
+#' @param controls,cases (vector) The scores of the controls and of the cases, in place of
+#'   `response` and `predictor`. Any `counts`, `weights` or `cluster` must then list the controls
+#'   first.
+#' @param density.controls,density.cases (numeric) The densities of the two classes at the same grid
+#'   of scores, in place of data. The result is a smoothed curve.
+#' @param formula (formula) The outcome and the score, as `response ~ predictor`. With several
+#'   predictors, the result is a named list of curves. `subset`, `id` and the arguments of the
+#'   design are looked up in `data`.
+#' @param data (data frame) The table that holds the columns.
+#' @param ret (string) What to return: `"roc"` for the curve, `"coords"` for the thresholds and
+#'   rates of its points, or `"all_coords"` for everything that [coords()] can give of them.
+#' @param levels (vector of two) The value of the outcome for a control, and then for a case. By
+#'   default these are the first two values in sorted order, or the first two levels of a factor
+#'   that occur. Rows with any other value are left out.
+#' @param percent (flag) Whether to report rates and areas in percent. Rates and areas that you
+#'   later give for this curve must then be in percent too.
+#' @param na.rm (flag) Whether to drop the rows with a missing value. If `FALSE`, any missing value
+#'   makes the result `NA`.
+#' @param direction (string) `"<"` if the cases score higher than the controls, or `">"` if they
+#'   score lower. The default, `"auto"`, guesses from the medians of the two classes. That makes a
+#'   useless score look better than chance, so set the direction whenever you know it. With several
+#'   predictors you can give one direction for each, in their order or by name.
 #' @param algorithm (number) Deprecated and ignored.
-#' @param quiet (flag) Do not report guessed levels and direction.
-#' @param smooth,auc,ci,plot (flag) Also call [smooth()], [auc()], [ci()] and [plot.roc()].
-#' @param smooth.method,smooth.n,density (string, number, any) `method`, `n` and `density` of
-#'   [smooth()].
-#' @param ci.method (string) `method` of [ci.auc()].
-#' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. Unused ones warn.
-#' @param id (vector) Subject identifiers, each once. Curves pair by them, whatever the row order.
-#' @param counts (whole numbers) Each row stands for this many subjects.
-#' @param weights (numeric) Sampling weights. Only their ratios matter, and those may be at most
-#'   1e300.
-#' @param cluster (vector) Rows that share a value are not independent.
-#' @param times,cause,competing (number, string, string) For a `Surv()` outcome: the curve's
-#'   horizon, the event of interest, and whether a competing event makes a `"control"` or is
-#'   `"exclude"`d. See [rustroc-censored].
-#' @return A list of class `roc`: `sensitivities`, `specificities` and `thresholds`; `auc` and `ci`
-#'   if asked for; the rows used (`response`, `predictor`, `controls`, `cases`) and given
-#'   (`original.response`, `original.predictor`); `levels`, `direction`, `percent` and `call`.
+#' @param quiet (flag) If `TRUE`, no message reports the levels and the direction that were guessed.
+#' @param smooth,auc,ci,plot (flag) Whether to also smooth the curve, compute its area, compute an
+#'   interval and draw it. They call [smooth()], [auc()], [ci()] and [plot.roc()].
+#' @param smooth.method,smooth.n,density (string, number, any) Passed to [smooth()] as its `method`,
+#'   `n` and `density`.
+#' @param ci.method (string) Passed to [ci.auc()] as its `method`.
+#' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. One that is not used
+#'   gives a warning.
+#' @param id (vector) An identifier of each subject, which must not repeat. Two curves are then
+#'   paired by it, whatever the order of their rows.
+#' @param counts (whole numbers) The number of subjects that each row stands for.
+#' @param weights (numeric) Sampling weights, such as the inverse of each subject's chance of being
+#'   sampled. Only their ratios matter, and the largest may be at most 1e300 times the smallest.
+#' @param cluster (vector) The cluster of each row, such as the patient to whom a lesion belongs.
+#'   Rows of one cluster need not be independent.
+#' @param times,cause,competing (number, string, string) For a `Surv()` outcome. `times` is the time
+#'   by which a case has had the event, and `cause` is the event of interest. `competing` says
+#'   whether a subject with a competing event is a `"control"`, or is left out (`"exclude"`). See
+#'   [rustroc-censored].
+#' @return A list of class `roc`, with these fields:
+#'   * `sensitivities`, `specificities` and `thresholds`: the points of the curve.
+#'   * `auc` and `ci`: the area and the interval, if they were asked for.
+#'   * `response`, `predictor`, `controls` and `cases`: the rows that were used.
+#'   * `original.response` and `original.predictor`: the rows as you gave them.
+#'   * `levels`, `direction`, `percent` and `call`: how the curve was built.
 #' @references Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data.
 #'   *Biometrics* 53, 567-578.
 #' @examples

@@ -1,23 +1,30 @@
 #' The area as a bare number
 #'
-#' The exact area under the ROC curve, without building the curve: for training loops, resampling,
-#' and screening many markers. It needs about 8 bytes a row beyond its inputs, or 16 with weights.
+#' Gives the exact area under the ROC curve, without building the curve. Use it where you need only
+#' the number, and need it often: in a training loop, in resampling, or to screen many markers. It
+#' needs about 8 bytes of memory for each row beyond its inputs, or 16 with weights.
 #'
-#' The direction is never guessed. The case is `TRUE`, 1 or a factor's second level, unless `levels`
-#' says otherwise; text other than "0" and "1" or "false" and "true" needs `levels`. Any other
-#' outcome value is an error. Factor levels whose names suggest the reverse order get a warning.
+#' Neither the case class nor the direction is ever guessed from the data. Unless you set `levels`,
+#' the case is `TRUE`, 1 or the second level of a factor. An outcome that is text needs `levels`,
+#' unless its values are "0" and "1", or "false" and "true". Any further value in the outcome is an
+#' error. If the names of a factor's levels suggest that the first is the case, you get a warning.
+#' Cases are expected to score higher than controls, unless you set `direction`.
 #'
 #' @param response (vector) The outcome, of any type that [roc()] takes.
-#' @param predictor (vector, matrix or data frame) The score, or a column for each marker. A sparse
-#'   matrix from 'Matrix' stays sparse, and takes time only for the scores that are not zero.
-#' @param levels (vector of two, or NULL) The outcome's value for a control and for a case.
-#' @param direction (character) `"<"` if cases score higher, `">"` if lower: one for all markers, or
-#'   one for each, in order or by name.
-#' @param weights (numeric or NULL) Sampling weights.
-#' @param na.rm (flag) Use each marker's complete rows. If `FALSE`, a missing value gives `NA`.
+#' @param predictor (vector, matrix or data frame) The score, or a column of scores for each marker.
+#'   A sparse matrix from the Matrix package is not made dense, so only the scores that are not zero
+#'   take time.
+#' @param levels (vector of two, or NULL) The value of the outcome for a control, and then for a
+#'   case.
+#' @param direction (character) `"<"` if the cases score higher than the controls, or `">"` if they
+#'   score lower. Give one direction for all the markers, or one for each, in their order or by
+#'   name.
+#' @param weights (numeric or NULL) Sampling weights, one for each row.
+#' @param na.rm (flag) If `TRUE`, each marker uses the rows in which neither it nor the outcome is
+#'   missing. If `FALSE`, a missing value makes the area `NA`.
 #' @param ... (any) Must be empty.
-#' @return A number for each marker, named by its column. It is `NA`, with a warning, if the
-#'   marker's complete rows lack a class.
+#' @return A number for each marker, with the name of its column. If the rows that a marker can use
+#'   hold no cases or no controls, its area is `NA`, with a warning.
 #' @examples
 #' auc_score(titanic_scores$survived, titanic_scores$logistic)
 #' auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])

@@ -62,6 +62,8 @@ cases <- c(
     roc_(data, "y", "x"),
     auc(r, partial.auc = c(1, 0.8)),
     auc_score(y, x),
+    fast_roc_auc(transform(data, y = factor(y)), y, x),
+    auc_summary(data.frame(obs = factor(y, labels = c("a", "b")), a = x)),
     auc_table(data, y ~ x + z),
     auc_table(data, y ~ x, weights = "w", cluster = "site"),
     auc_table(data, y ~ x, weights = "w", strata = "y"),

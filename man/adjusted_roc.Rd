@@ -36,10 +36,12 @@ strings, or a variable that holds strings. \code{NA} forms a group of its own.}
 
 \item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
 
-\item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
+\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
+case.}
 
-\item{direction}{(character) \code{"<"} if cases score higher, \code{">"} if lower: one for all markers, or
-one for each, in order or by name.}
+\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
+score lower. Give one direction for all the markers, or one for each, in their order or by
+name.}
 
 \item{specificity}{(numeric or NULL) Where to read the curve. By default all its corners are
 given.}

@@ -21,25 +21,32 @@ are.paired(...)
 \arguments{
 \item{...}{(any) Passed between methods.}
 
-\item{roc1, roc2}{(roc, smooth.roc or auc) The curves.}
+\item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas.}
 
-\item{return.paired.rocs}{(flag) Attach the two curves of the complete pairs.}
+\item{return.paired.rocs}{(flag) Whether to also return the two curves of the subjects who are
+complete in both.}
 
-\item{reuse.auc, reuse.ci, reuse.smooth}{(flag) Give those curves an area, an interval and a
-smoothing like the originals'.}
+\item{reuse.auc, reuse.ci, reuse.smooth}{(flag) Whether those two curves get the same kind of area,
+interval and smoothing as the curves that you gave.}
 }
 \value{
-\code{TRUE} or \code{FALSE}, with the attributes \code{roc1} and \code{roc2} if asked for.
+\code{TRUE} or \code{FALSE}. With \code{return.paired.rocs = TRUE}, the two curves are its attributes
+\code{roc1} and \code{roc2}.
 }
 \description{
-Two curves are paired when they were measured on the same subjects.
+Two curves are paired when they were measured on the same subjects. \code{\link[=roc.test]{roc.test()}} and
+\code{\link[=compare_auc]{compare_auc()}} use this rule to choose between a paired and an unpaired test.
 }
 \details{
-If both have an \code{id}, they pair on the identifiers that they share. Otherwise they pair when
-their rows, as given, have the same classes in the same order, however the outcome is stored. Two
-different samples can look alike in that way, for instance if both list their controls first:
-give them an \code{id}, or tell the test \code{paired = FALSE}. Every paired computation uses the subjects
-that are complete in both curves.
+If both curves have an \code{id}, they are paired on the identifiers that they share. Otherwise they
+count as paired when their rows, as you gave them, have the same classes in the same order. It
+does not matter whether the outcome is stored as numbers, text or a factor.
+
+Two different samples can pass that check by accident, for instance if they have the same sizes
+and both list their controls first. In that case give each curve an \code{id}, or set \code{paired = FALSE}
+in the test.
+
+A paired analysis uses only the subjects who have no missing value in either curve.
 }
 \examples{
 logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)

@@ -51,10 +51,12 @@ strings, or a variable that holds strings. \code{NA} forms a group of its own.}
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
 same ways; see \code{\link[=roc]{roc()}}.}
 
-\item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
+\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
+case.}
 
-\item{direction}{(character) \code{"<"} if cases score higher, \code{">"} if lower: one for all markers, or
-one for each, in order or by name.}
+\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
+score lower. Give one direction for all the markers, or one for each, in their order or by
+name.}
 
 \item{conf.level}{(number) The confidence level.}
 
@@ -126,9 +128,11 @@ The area of each marker in each group, with its DeLong standard error and an int
 lazy table may be larger than memory: see \code{vignette("large-data")}.
 }
 \details{
-The direction is never guessed. The case is \code{TRUE}, 1 or a factor's second level, unless \code{levels}
-says otherwise; text other than "0" and "1" or "false" and "true" needs \code{levels}. Any other
-outcome value is an error. Factor levels whose names suggest the reverse order get a warning.
+Neither the case class nor the direction is ever guessed from the data. Unless you set \code{levels},
+the case is \code{TRUE}, 1 or the second level of a factor. An outcome that is text needs \code{levels},
+unless its values are "0" and "1", or "false" and "true". Any further value in the outcome is an
+error. If the names of a factor's levels suggest that the first is the case, you get a warning.
+Cases are expected to score higher than controls, unless you set \code{direction}.
 }
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)

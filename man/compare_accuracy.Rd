@@ -69,7 +69,8 @@ sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 \item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
 \code{"exclude"}d.}
 
-\item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
+\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
+case.}
 
 \item{direction}{(character) \code{"<"} if a score at or above the threshold is positive, or \code{">"} if
 one at or below it is: once, or for each marker.}

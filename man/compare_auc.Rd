@@ -64,10 +64,12 @@ strings, or a variable that holds strings. \code{NA} forms a group of its own.}
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
 same ways; see \code{\link[=roc]{roc()}}.}
 
-\item{levels}{(vector of two, or NULL) The outcome's value for a control and for a case.}
+\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
+case.}
 
-\item{direction}{(character) \code{"<"} if cases score higher, \code{">"} if lower: one for all markers, or
-one for each, in order or by name.}
+\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
+score lower. Give one direction for all the markers, or one for each, in their order or by
+name.}
 
 \item{reference}{(string, number or NULL) The marker to subtract from each other one. By default
 all pairs are compared, the first minus the second.}

@@ -51,105 +51,143 @@ roc(...)
 )
 }
 \arguments{
-\item{formula}{(formula) \code{response ~ predictor}. Several predictors give a named list of curves.
-\code{subset} and the design arguments are looked up in \code{data}.}
+\item{formula}{(formula) The outcome and the score, as \code{response ~ predictor}. With several
+predictors, the result is a named list of curves. \code{subset}, \code{id} and the arguments of the
+design are looked up in \code{data}.}
 
-\item{data}{(data frame) The columns.}
+\item{data}{(data frame) The table that holds the columns.}
 
-\item{...}{(any) Arguments of \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}. Unused ones warn.}
+\item{...}{(any) Arguments of \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}. One that is not used
+gives a warning.}
 
-\item{response}{(vector) The outcome. With a data frame, its column: bare or quoted for \code{roc()},
-a string for \code{roc_()}. \code{roc(data, formula)} also works.}
+\item{response}{(vector) The outcome. If you give a data frame, this is the name of its column:
+bare or quoted for \code{roc()}, and a string for \code{roc_()}. A formula may also stand here, as in
+\code{roc(data, formula)}.}
 
-\item{predictor}{(vector) The score, or its column.}
+\item{predictor}{(vector) The score or, if you give a data frame, the name of its column.}
 
-\item{ret}{(string) \code{"roc"} for the curve, or \code{"coords"} or \code{"all_coords"} for its \code{\link[=coords]{coords()}}.}
+\item{ret}{(string) What to return: \code{"roc"} for the curve, \code{"coords"} for the thresholds and
+rates of its points, or \code{"all_coords"} for everything that \code{\link[=coords]{coords()}} can give of them.}
 
-\item{controls, cases}{(vector) The scores of the two classes, in place of \code{response} and
-\code{predictor}. A design then lists the controls first.}
+\item{controls, cases}{(vector) The scores of the controls and of the cases, in place of
+\code{response} and \code{predictor}. Any \code{counts}, \code{weights} or \code{cluster} must then list the controls
+first.}
 
-\item{density.controls, density.cases}{(numeric) Densities on one grid, which give a smoothed
-curve.}
+\item{density.controls, density.cases}{(numeric) The densities of the two classes at the same grid
+of scores, in place of data. The result is a smoothed curve.}
 
-\item{levels}{(vector of two) The outcome's value for a control and for a case. By default the
-first two that occur, in sorted or level order. Rows with other values are left out.}
+\item{levels}{(vector of two) The value of the outcome for a control, and then for a case. By
+default these are the first two values in sorted order, or the first two levels of a factor
+that occur. Rows with any other value are left out.}
 
-\item{percent}{(flag) Report rates and areas in percent.}
+\item{percent}{(flag) Whether to report rates and areas in percent. Rates and areas that you
+later give for this curve must then be in percent too.}
 
-\item{na.rm}{(flag) Drop incomplete rows. If \code{FALSE}, any missing value makes the result \code{NA}.}
+\item{na.rm}{(flag) Whether to drop the rows with a missing value. If \code{FALSE}, any missing value
+makes the result \code{NA}.}
 
-\item{direction}{(string) \code{"<"} if cases score higher, \code{">"} if lower. \code{"auto"} compares the
-medians, which flatters a useless score: set the direction whenever you know it. With several
-predictors there may be one for each, in order or by name.}
+\item{direction}{(string) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
+score lower. The default, \code{"auto"}, guesses from the medians of the two classes. That makes a
+useless score look better than chance, so set the direction whenever you know it. With several
+predictors you can give one direction for each, in their order or by name.}
 
 \item{algorithm}{(number) Deprecated and ignored.}
 
-\item{quiet}{(flag) Do not report guessed levels and direction.}
+\item{quiet}{(flag) If \code{TRUE}, no message reports the levels and the direction that were guessed.}
 
-\item{smooth, auc, ci, plot}{(flag) Also call \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}.}
+\item{smooth, auc, ci, plot}{(flag) Whether to also smooth the curve, compute its area, compute an
+interval and draw it. They call \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}.}
 
-\item{smooth.method, smooth.n, density}{(string, number, any) \code{method}, \code{n} and \code{density} of
-\code{\link[=smooth]{smooth()}}.}
+\item{smooth.method, smooth.n, density}{(string, number, any) Passed to \code{\link[=smooth]{smooth()}} as its \code{method},
+\code{n} and \code{density}.}
 
-\item{ci.method}{(string) \code{method} of \code{\link[=ci.auc]{ci.auc()}}.}
+\item{ci.method}{(string) Passed to \code{\link[=ci.auc]{ci.auc()}} as its \code{method}.}
 
-\item{id}{(vector) Subject identifiers, each once. Curves pair by them, whatever the row order.}
+\item{id}{(vector) An identifier of each subject, which must not repeat. Two curves are then
+paired by it, whatever the order of their rows.}
 
-\item{counts}{(whole numbers) Each row stands for this many subjects.}
+\item{counts}{(whole numbers) The number of subjects that each row stands for.}
 
-\item{weights}{(numeric) Sampling weights. Only their ratios matter, and those may be at most
-1e300.}
+\item{weights}{(numeric) Sampling weights, such as the inverse of each subject's chance of being
+sampled. Only their ratios matter, and the largest may be at most 1e300 times the smallest.}
 
-\item{cluster}{(vector) Rows that share a value are not independent.}
+\item{cluster}{(vector) The cluster of each row, such as the patient to whom a lesion belongs.
+Rows of one cluster need not be independent.}
 
-\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome: the curve's
-horizon, the event of interest, and whether a competing event makes a \code{"control"} or is
-\code{"exclude"}d. See \link{rustroc-censored}.}
+\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome. \code{times} is the time
+by which a case has had the event, and \code{cause} is the event of interest. \code{competing} says
+whether a subject with a competing event is a \code{"control"}, or is left out (\code{"exclude"}). See
+\link{rustroc-censored}.}
 }
 \value{
-A list of class \code{roc}: \code{sensitivities}, \code{specificities} and \code{thresholds}; \code{auc} and \code{ci}
-if asked for; the rows used (\code{response}, \code{predictor}, \code{controls}, \code{cases}) and given
-(\code{original.response}, \code{original.predictor}); \code{levels}, \code{direction}, \code{percent} and \code{call}.
+A list of class \code{roc}, with these fields:
+\itemize{
+\item \code{sensitivities}, \code{specificities} and \code{thresholds}: the points of the curve.
+\item \code{auc} and \code{ci}: the area and the interval, if they were asked for.
+\item \code{response}, \code{predictor}, \code{controls} and \code{cases}: the rows that were used.
+\item \code{original.response} and \code{original.predictor}: the rows as you gave them.
+\item \code{levels}, \code{direction}, \code{percent} and \code{call}: how the curve was built.
+}
 }
 \description{
-Builds the receiver operating characteristic curve of one score against a binary outcome, from
-two vectors, a formula, a data frame, or the scores of the controls and of the cases.
+Builds the receiver operating characteristic (ROC) curve of one score against an outcome with two
+classes: the cases, who have the condition of interest, and the controls, who do not. The curve
+holds the sensitivity and the specificity at every threshold of the score.
 }
-\section{Input}{
+\details{
+You can give the data as two vectors, as a formula, as a data frame and two of its columns, or as
+the scores of the controls and of the cases. \code{roc_()} is the same as \code{roc()} of a data frame, but
+takes the names of the columns only as strings.
+}
+\section{The score}{
 
-A score may be numeric, logical, an ordered factor (taken in level order), a date, time or time
-difference, an \code{integer64} or a labelled column, alone or as a one-column matrix or data frame.
-Numbers stored as text are read, with a message. Infinite scores rank as the extremes. An outcome
-and a score may also be arrays of one shape.
+A score may be numeric, logical, an ordered factor, a date, a time or a difference of times, an
+\code{integer64}, or a labelled column such as haven reads. It may also be a matrix or a data frame
+with one such column. An ordered factor is taken in the order of its levels. Numbers that are
+stored as text are read as numbers, with a message. Infinite scores rank above or below all
+others.
+}
 
-An outcome may be numeric, logical, a factor, text or labelled. Unused levels are ignored and
-blank text is missing. Spellings of one class that differ only in letter case, spaces, accents
-or the form of a whole number are merged, with a message; \code{"a"} and \code{"A"} alone stay two classes.
-The print says how many rows were left out, and why: see \code{\link[=row_counts]{row_counts()}}. A curve holds at most
-2^31 - 1 rows.
+\section{The outcome}{
+
+An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
+ignored, and blank text counts as missing. The outcome and the score may also be two arrays of
+the same shape.
+
+Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
+accents or the way a whole number is written. If \code{"a"} and \code{"A"} are the only values, they stay
+two classes.
+
+Printing a curve says how many rows were left out, and why; see \code{\link[=row_counts]{row_counts()}}. A curve holds at
+most 2^31 - 1 rows.
 }
 
 \section{Fitted models}{
 
-\code{roc(model)} gives the curve of a fitted model on its training data, and \code{roc(model, newdata)} on
-other rows. See \code{\link[=model_scores]{model_scores()}} for the models that it takes.
+\code{roc(model)} gives the curve of a fitted model on its training data, and \code{roc(model, newdata)}
+gives it on other rows. \code{\link[=model_scores]{model_scores()}} lists the kinds of model that it takes.
 }
 
 \section{Thresholds}{
 
-Thresholds lie midway between neighbouring scores, with \code{-Inf} and \code{Inf} for the two ends of the
-curve. With \code{direction = "<"} a subject is called a case when its score is at or above the
-threshold, and with \code{">"} at or below it.
+Each threshold lies midway between two neighbouring scores, and the two ends of the curve have
+the thresholds \code{-Inf} and \code{Inf}. With \code{direction = "<"}, a subject is called a case when its
+score is at or above the threshold. With \code{">"}, it is called a case when its score is at or below
+it.
 }
 
-\section{Designs}{
+\section{Counts, weights and clusters}{
 
-Every method honours \code{counts}, \code{weights} and \code{cluster}, or refuses the curve. Rows with a count
-or weight of zero are dropped. Weights are scaled to a mean of one, so weighted numbers of true
-and false positives add up to the number of subjects. Variances with clusters are Obuchowski's,
-and bootstraps resample whole clusters; \link{rustroc-inference} says what holds with few of them.
-Such a curve does not give out the fields that hold its
-rows by name, because code written for pROC would treat them as a simple sample.
+These arguments describe how the rows were sampled, which we call the design. Every function that
+takes a curve either allows for its design or stops with an error.
+
+Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one, so that
+the weighted numbers of true and false positives and negatives add up to the number of subjects.
+With clusters, the variance is Obuchowski's, and a bootstrap resamples whole clusters.
+\link{rustroc-inference} says how far the results hold when there are few clusters.
+
+A curve with a design does not let you read the fields that hold its rows, such as \code{curve$cases}.
+Code that was written for pROC would treat those rows as a simple sample, and get a wrong answer.
 }
 
 \examples{

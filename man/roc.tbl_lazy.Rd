@@ -8,51 +8,61 @@
   ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
 }
 \arguments{
-\item{data}{(lazy table) From \code{dplyr::tbl()}, or an Arrow data set, table, query or reader. It is
-only read.}
+\item{data}{(lazy table) A table from \code{dplyr::tbl()}, or an Arrow data set, table, query or
+reader. It is only read, and never changed.}
 
-\item{response, predictor}{(column) Bare or quoted names, or expressions. \code{response} may instead
-be a formula.}
+\item{response, predictor}{(column) The outcome and the score, as bare or quoted names of columns,
+or as expressions of them. \code{response} may instead be a formula.}
 
-\item{ret}{(string) \code{"roc"} for the curve, or \code{"coords"} or \code{"all_coords"} for its \code{\link[=coords]{coords()}}.}
+\item{ret}{(string) What to return: \code{"roc"} for the curve, or \code{"coords"} or \code{"all_coords"} for
+its \code{\link[=coords]{coords()}}.}
 
-\item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. Unless the table is collected, \code{counts}, \code{weights}
-and \code{cluster} must name columns, and \code{id} and \code{na.action} are refused.}
+\item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. For a tallied curve, \code{counts}, \code{weights} and
+\code{cluster} must be names of columns, and \code{id} and \code{na.action} are refused.}
 
-\item{max.scores}{(number) The most distinct scores that the curve may have. More is an error.
-The default applies only to a table that is not collected.}
+\item{max.scores}{(number) The largest number of distinct scores that the curve may have. More
+than that is an error. The default limit applies only to a table that is not brought into R.}
 
-\item{thin}{(number or \code{NULL}) With more distinct scores than this, keep about this many points.}
+\item{thin}{(number or \code{NULL}) If there are more distinct scores than this, keep only about this
+many points.}
 }
 \value{
-As \code{\link[=roc]{roc()}}. A tallied curve withholds the fields that would hold the rows.
+A curve, as from \code{\link[=roc]{roc()}}. A tallied curve does not let you read the fields that would
+hold the rows.
 }
 \description{
-\code{\link[=roc]{roc()}} takes a lazy table as it takes a data frame. If the columns that it needs fit in the
-option \code{rustroc.memory}, they are collected and the result is an ordinary curve. If not, or with
-\code{thin}, the controls and cases are tallied at each distinct score, and only that tally is kept.
-The AUC and its DeLong variance come from all the rows, and are exact. See \link{rustroc-package} for
-the options that choose how a table is read.
+\code{\link[=roc]{roc()}} takes a lazy table as it takes a data frame. A lazy table is one whose rows are not in
+R's memory: a database table from \code{dplyr::tbl()}, or an Arrow data set.
+}
+\details{
+If the columns that the curve needs fit in the option \code{rustroc.memory}, they are brought into R,
+and the result is an ordinary curve. If they do not fit, or if you set \code{thin}, rustroc counts the
+controls and the cases at each distinct score, and keeps only those counts. We call the result a
+tallied curve. Its area and DeLong's variance come from all the rows, and are exact.
+\link{rustroc-package} describes the options that choose how a table is read.
 }
 \section{What a tallied curve can do}{
 
-It prints, plots, and gives coordinates, partial areas, \code{\link[=var]{var()}} and the intervals of \code{\link[=ci.auc]{ci.auc()}}
-that need no resampling. It does not hold the rows, so it cannot be paired or bootstrapped: to
-compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table.
+You can print it and plot it, and get its coordinates, its partial areas, its \code{\link[=var]{var()}} and those
+intervals of \code{\link[=ci.auc]{ci.auc()}} that need no resampling. It does not hold the rows, so it cannot be
+bootstrapped or paired with another curve. To compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table
+itself.
 }
 
 \section{Pairing}{
 
-An engine need not give its rows in the same order twice. To pair collected curves, build them
-in one call, as in \code{roc(y ~ a + b, data)}, or give \code{id}.
+A database need not return its rows in the same order twice, so the order of the rows cannot pair
+curves from separate calls. Build the curves in one call, as in \code{roc(y ~ a + b, data)}, or give
+each an \code{id}.
 }
 
 \section{Thinning}{
 
-A thinned curve keeps some of the full curve's points, each with its own threshold. The
-sensitivity and specificity of any point left out are, added together, within \code{2 / thin} of a
-kept point's. The AUC, its variance and a guessed direction are those of the full curve.
-Methods that need every point, such as partial areas and best thresholds, refuse it.
+A thinned curve keeps only some of the points of the full curve, each with its own threshold.
+Every point that is left out is close to one that is kept: their differences in sensitivity and
+in specificity add up to at most \code{2 / thin}. The area, its variance and a guessed direction are
+still those of the full curve. Functions that need every point, as for a partial area or the best
+threshold, refuse a thinned curve.
 }
 
 \examples{

@@ -4,53 +4,70 @@
 \alias{rustroc-inference}
 \title{Tests and intervals in small samples}
 \description{
-rustroc's own tests and intervals are made to err at most 7\% of the time at the 5\% level, and
-0.2\% at the 0.1\% level, from 6 cases or 3 clusters upward. \code{vignette("validation")} shows the
-simulation. pROC's methods, and DeLong's paired tests, keep their published numbers, and a
-warning of class \code{rustroc_small_sample} says when the sample is too small for them. A table
-gives the interval that its \code{method} names without that warning, and intervals in tables are
-always two-sided.
+DeLong's test and interval assume a large sample. With few cases, few clusters or a high area,
+they err more often than their level says. rustroc's own functions therefore use what we call the
+hybrid test, and the interval that goes with it.
+
+They are made to err in at most 7\% of samples at the 5\% level, and in at most 0.2\% at the 0.1\%
+level, from 6 cases or 3 clusters upward. \code{vignette("validation")} shows the simulation.
+
+pROC's methods, and DeLong's paired tests, keep their published numbers. A warning of class
+\code{rustroc_small_sample} says when the sample is too small for them. There is no such warning if
+you ask a table for one of those intervals by its \code{method}. The intervals in tables are always
+two-sided.
 }
 \section{The hybrid test}{
 
-A small sample often lacks the rare subjects that a marker gets wrong. Its estimate is then too
-high and its variance too low. So the p-value is the larger of two:
+A small sample often lacks the rare subjects whom a marker ranks wrongly. Its estimate is then
+too high, and its estimated variance too low. So the hybrid test runs two tests, of which only
+one relies on that variance, and reports the larger p-value.
 \itemize{
-\item \strong{A t test on the observed variance.} That is scaled from the estimate \code{e} to the value \code{a}
-under the null by \code{a (1 - a) / (e (1 - e))}, as in Wilson's interval. A paired difference keeps
-its variance as observed.
-\item \strong{A score test on a model's variance} at \code{a}. For an area this is Hanley and McNeil's, with
-the smaller class as the one that varies more; at 0.5 it is that of Wilcoxon's test. Other
-measures take that of a proportion. It is capped at the variance of the sample if it
-reached \code{a} by gaining subjects with the most extreme scores, so in large samples the test
-nears DeLong's.
+\item \strong{A t test with the observed variance.} The variance of an area depends on the area itself. It
+is therefore rescaled from the estimate \code{e} to the value \code{a} under the null hypothesis, by the
+factor \code{a (1 - a) / (e (1 - e))}, as in Wilson's interval for a proportion. The variance of a
+paired difference is used as it was observed.
+\item \strong{A score test with the variance that a model predicts at \code{a}.} For an area, the model is
+Hanley and McNeil's, with the smaller class taken as the one that varies more. At an area of
+0.5, that gives the variance of Wilcoxon's test. Other measures use the variance of a
+proportion.
 }
 
-For a contrast, the null moves each estimate in inverse proportion to its sample's size, and
-paired estimates keep their correlation. The interval holds the values that the test accepts. The
-\code{statistic} is the t that has the reported p-value on \code{df} degrees of freedom.
+The model's variance has an upper limit. Imagine that subjects with the most extreme scores were
+added to the sample until its estimate reached \code{a}. The limit is the variance of that sample. In
+a large sample few such subjects are needed, so the hybrid test comes close to DeLong's.
+
+To test a difference, the estimates are moved until they meet the null hypothesis. Each moves in
+inverse proportion to the size of its sample, and paired estimates keep their correlation.
+
+The hybrid interval holds all the values that the test does not reject. The \code{statistic} of a
+result is the value of t that gives the reported p-value on \code{df} degrees of freedom.
 }
 
 \section{Degrees of freedom}{
 
-\code{df} is one less than the subjects or clusters of the smaller class. With uneven weights or
-clusters it is at most Kish's effective number less a half. An unpaired contrast combines those
-of its samples by Satterthwaite's formula. With clusters, the score test accepts a value only if
-it does so both when each cluster counts as one subject, and by t when the clusters count for as
-many subjects as their observed variance suggests.
+\code{df} is one less than the number of subjects, or of clusters, in the smaller class. With uneven
+weights or clusters of uneven size, it is at most Kish's effective number of them, less a half.
+For a difference between independent samples, their degrees of freedom are combined by
+Satterthwaite's formula.
+
+With clusters, the score test is run in two ways, and keeps a value only if neither rejects it.
+In one, each cluster counts as one subject. In the other, which is a t test, the clusters count
+for as many subjects as their observed variance suggests.
 }
 
 \section{Global tests}{
 
-Paired markers get Hotelling's F, and independent groups the F of Brunner, Dette and Munk, which
-weights them by size and has Box's fractional degrees of freedom. Each is also computed on the
-model's variances, and the larger p-value is reported.
+A global test asks whether several areas are all equal. Paired markers get Hotelling's F test.
+Independent groups get the F test of Brunner, Dette and Munk, which weights the groups by their
+size and has Box's fractional degrees of freedom. Each test is computed both with the observed
+variances and with the model's, and the larger p-value is reported.
 }
 
 \section{Where no method holds}{
 
-A weighted sample with under 30 subjects in a class can lack its heavy rows altogether. A paired
-global test needs more clusters than it has contrasts, and is \code{NA} otherwise. Both warn.
+A weighted sample with fewer than 30 subjects in a class may hold none of the subjects who carry
+the largest weights, and nothing in the data then shows it. A global test of paired markers needs
+more clusters than it has contrasts, and is \code{NA} otherwise. In both cases you get a warning.
 }
 
 \references{

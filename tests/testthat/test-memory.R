@@ -107,6 +107,8 @@ test_that("every export ends in a value or an error when memory runs short", {
 })
 
 test_that("a thread that has no room to start leaves its work to the caller", {
+  # CRAN allows two threads.
+  skip_on_cran()
   outcomes <- with_memory_tools(function() {
     options(rustroc.threads = 8)
     local(envir = globalenv(), {

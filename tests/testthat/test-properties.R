@@ -63,9 +63,11 @@ test_that("no result depends on the number of threads", {
   }
   one <- under(1)
   expect_identical(under(2), one)
-  expect_identical(under(7), one)
   withr::local_options(rustroc.threads = 0)
   expect_error(auc_score(ten$y, ten$a), "rustroc.threads")
+  # CRAN allows two threads.
+  skip_on_cran()
+  expect_identical(under(7), one)
 })
 
 test_that("more than 2^31 pairs do not overflow", {
