@@ -38,9 +38,13 @@ as_labels <- function(x, name) {
   # Dates keep their class, so that they can be matched with their text.
   x <- if (inherits(x, c("Date", "POSIXct"))) unname(x) else as.vector(x)
   # read.csv() leaves an empty cell of a text column as "".
-  is_missing <- is.na(x) | (if (is.character(x)) !nzchar(without_spaces(x)) else FALSE)
-  if (any(is_missing)) {
-    abort("design", "'{name}' is missing in row {which(is_missing)[1L]}.")
+  texts <- if (is.character(x)) unique(x) else character()
+  blanks <- texts[!nzchar(without_spaces(texts))]
+  if (anyNA(x) || length(blanks) > 0L) {
+    abort("design", "'{name}' is missing in row {which(is.na(x) | x %in% blanks)[1L]}.")
+  }
+  if (name != "id") {
+    warn_like_labels(texts, name)
   }
   x
 }

@@ -30,6 +30,9 @@ study_of_stream <- function(request, rules, frame) {
     stop(error)
   })
   refuse_design_faults(state$faults, request$design)
+  if (is.character(state$cells$cluster) || is.factor(state$cells$cluster)) {
+    warn_like_labels(as.character(unique(state$cells$cluster)), "cluster")
+  }
   check_total_count(state$subjects)
   check_weight_range(state$lightest, state$heaviest)
   cells <- list(outcome = state$cells$outcome %||% logical(), keys = state$cells$keys)

@@ -125,3 +125,13 @@ test_that("nothing is written and no input is changed", {
   expect_identical(serialize(study, NULL), before)
   expect_length(dir(all.files = TRUE, no.. = TRUE), 0)
 })
+
+test_that("clusters that are spelt in two ways are named, and kept apart", {
+  data <- transform(titanic_scores, site = rep_len(paste("Site", 1:20), length(survived)))
+  table_of <- function(data) auc_table(data, survived ~ logistic, cluster = site)
+  expect_no_warning(table_of(data))
+  data$site[1] <- "site 1 "
+  expect_warning(typed <- table_of(data), "\"site 1 \"", class = "rustroc_variants")
+  data$site[1] <- "Elsewhere"
+  expect_equal(typed$std.error, table_of(data)$std.error)
+})
