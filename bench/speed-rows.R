@@ -180,6 +180,13 @@ curve_rows <- function(n) {
   data <- common$binormal(n)
   curve <- function(package, score) package$roc(data$y, data[[score]], quiet = TRUE)
   paired <- function(package) package$roc.test(curve(package, "x"), curve(package, "z"))$statistic
+  table <- data.frame(data)
+  in_one_call <- function() rustroc::compare_auc(table, y ~ x + z)$contrasts$statistic
+  # pROC takes most of a minute on ten million rows, so its one run serves two rows.
+  delayedAssign("by_proc", {
+    time <- system.time(statistic <- paired(asNamespace("pROC")))
+    structure(statistic, seconds = time[["elapsed"]])
+  })
   list(
     proc_row(
       "roc()",
@@ -188,7 +195,15 @@ curve_rows <- function(n) {
       c(50, 100),
       rounds = if (n > 1e6) 1L else 3L
     ),
-    proc_row("Two curves and the paired test", n, paired, c(if (n > 1e6) 100 else 60, 200))
+    new_row(
+      "Two curves and the paired test",
+      n,
+      \() paired(asNamespace("rustroc")),
+      "pROC",
+      \() by_proc,
+      c(if (n > 1e6) 100 else 60, 200)
+    ),
+    new_row("The same test by compare_auc(), without curves", n, in_one_call, "pROC", \() by_proc)
   )
 }
 

@@ -158,6 +158,7 @@ cells <- rbind(
   variant_cells("precision.table"),
   variant_cells("partial.table"),
   cross("narrow.table", subjects[c(2, 4:6), ], c(0.5, 0.9), "unequal spread / normal"),
+  cross("narrow.table", subjects[4:6, ], 0.95, "unequal spread"),
   cross("classes", subjects[c(2, 4, 5), ], c(0.5, 0.97), "unequal spread"),
   cross("classes", subjects[3, ], 0.8, "five ratings"),
   cross("classes", weighted[3, ], 0.8, "normal", "uneven weights"),
