@@ -58,7 +58,7 @@ fit_adjustment <- function(study) {
     list(index = cells$cell, count = length(cells$group))
   }
   within$scores <- Map(
-    function(score, reversed) replace(orient(score, reversed), cells$mass == 0, NA),
+    function(score, reversed) replace(orient(score, reversed), cells$unused, NA),
     study$scores,
     study$reversed
   )
@@ -99,11 +99,12 @@ mean_over_cells <- function(fit, areas) {
 influence_study <- function(fit) {
   cells <- fit$cells
   study <- fit$study
-  at <- 2L * (cells$cell - 1L) + cells$class
+  at <- cells$place
   share_of_cell <- cells$mass / cells$totals[at]
   share <- share_of_cell * fit$share[cells$cell]
+  counts <- study$design$counts
   study$reversed[] <- FALSE
-  study$design$weights <- replace(share / (study$design$counts %||% 1), cells$mass == 0, 0)
+  study$design$weights <- replace(if (is.null(counts)) share else share / counts, cells$unused, 0)
 
   # The core multiplies a class's variance by n / (n - 1). Each stratum's part needs the factor of
   # its own size instead, and the part between strata needs none.

@@ -9,8 +9,7 @@ estimate_folds <- function(study, estimate) {
   folds <- study$folds
   groups <- study$groups$index %||% rep(1L, length(folds$index))
   cells <- if (is.null(study$groups)) folds$index else number_rows(list(groups, folds$index))
-  cell_groups <- integer(max(cells))
-  cell_groups[cells] <- groups
+  cell_groups <- groups[example_rows(cells)]
   study$groups <- list(index = cells, count = length(cell_groups))
   study$folds <- NULL
   each <- estimate(study)

@@ -175,7 +175,11 @@ domain_df <- function(study) {
   design <- study$survey
   df <- if (is.null(design)) {
     distinct <- function(labels) {
-      if (count == 1L) max(labels) else tabulate(group[!duplicated(labels * (count + 1) + group)])
+      if (count == 1L) {
+        max(labels)
+      } else {
+        tabulate(group[example_rows(number_rows(list(group, labels)))])
+      }
     }
     units <- study$strata$clusters
     units <- if (is.null(units)) sum_by(study$design$counts, group, count) else distinct(units)

@@ -16,7 +16,7 @@ with_covariates <- function(study, adjust, data) {
   frame <- covariate_frame(adjust, data)
   is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
   is_missing <- if (anyNA(frame, recursive = TRUE)) !stats::complete.cases(frame) else FALSE
-  stratum <- if (any(is_factor)) vctrs::vec_group_id(frame[is_factor]) else rep(1L, nrow(frame))
+  stratum <- if (any(is_factor)) number_rows(as.list(frame)[is_factor]) else rep(1L, nrow(frame))
   terms <- attr(frame, "terms")
   has_number <- colSums(attr(terms, "factors")[!is_factor, , drop = FALSE]) > 0
   numbers <- matrix(0, nrow(frame), 0L)
@@ -34,7 +34,7 @@ with_covariates <- function(study, adjust, data) {
     }
   }
   study$covariates <- list(
-    stratum = as.vector(stratum),
+    stratum = stratum,
     count = max(stratum),
     numbers = numbers,
     is_missing = is_missing,
@@ -83,37 +83,49 @@ covariate_frame <- function(adjust, data) {
 
 #' The strata within groups, as cells
 #' @param study (list) An adjusted study, whose markers form one set.
-#' @return For each row its `cell`, its `class`, and its `mass`, which is 0 if it is left out. For
-#'   each cell its `group`, and the `totals` of mass in a row for each class. The numbers of
-#'   `strata` in `all` and of the `incomplete` ones, and of the rows that are `left_out` for each
-#'   reason.
+#' @return For each row its `cell`, its `class`, its `place` among the totals, and its `mass`, which
+#'   is 0 for the rows that are `unused`. For each cell its `group`, and the `totals` of mass in a
+#'   row for each class. The numbers of `strata` in `all` and of the `incomplete` ones, and of the
+#'   rows that are `left_out` for each reason.
 #' @noRd
 adjustment_cells <- function(study) {
   covariates <- study$covariates
   cell <- covariates$stratum
   group <- rep(1L, covariates$count)
   if (!is.null(study$groups)) {
-    cell <- as.vector(vctrs::vec_group_id(cell + (study$groups$index - 1) * covariates$count))
-    group <- replace(integer(max(cell)), cell, study$groups$index)
+    cell <- number_rows(list(study$groups$index, cell))
+    group <- study$groups$index[example_rows(cell)]
   }
-  is_eligible <- is_usable(study)
-  is_used <- is_eligible & !covariates$is_missing
-  class <- replace(row_classes(study), !is_used, 1L)
-  mass <- is_used * (design_masses(study$design) %||% 1)
-  totals <- matrix(sum_by(mass, 2L * (cell - 1L) + class, 2L * length(group)), 2L)
+  unusable <- unusable_rows(study)
+  unused <- union(unusable, which(covariates$is_missing))
+  class <- row_classes(study)
+  class[unused] <- 1L
+  place <- 2L * cell + class - 2L
+  given <- design_masses(study$design)
+  mass <- given %||% rep(1, length(cell))
+  mass[unused] <- 0
+  totals <- if (is.null(given)) {
+    sum_by(NULL, place, 2L * length(group)) - tabulate(place[unused], 2L * length(group))
+  } else {
+    sum_by(mass, place, 2L * length(group))
+  }
+  dim(totals) <- c(2L, length(group))
   classes <- colSums(totals > 0)
-  is_lost <- is_used & classes[cell] < 2
+  lost <- if (any(classes == 1)) which(mass > 0 & classes[cell] == 1)
+  mass[lost] <- 0
   totals[, classes < 2] <- 0
   list(
     cell = cell,
     class = class,
-    mass = replace(mass, is_lost, 0),
+    place = place,
+    mass = mass,
+    unused = c(unused, lost),
     group = group,
     totals = totals,
     strata = c(all = sum(classes > 0), incomplete = sum(classes == 1)),
     left_out = list(
-      missing.covariate = sum(is_eligible) - sum(is_used),
-      one.class.stratum = sum(is_lost)
+      missing.covariate = length(unused) - length(unusable),
+      one.class.stratum = length(lost)
     )
   )
 }

@@ -7,7 +7,10 @@ fit_arguments <- c("folds", "refit", "newdata")
 #' @param columns (list of quosures) The arguments that name columns, and any `fit_arguments`.
 #' @noRd
 may_have_fits <- function(data, columns) {
-  any(fit_arguments %in% names(columns)) || is_imputed(data) || holds_models(data)
+  any(fit_arguments %in% names(columns)) ||
+    is_imputed(data) ||
+    holds_models(data) ||
+    is_unknown_fit(data)
 }
 
 #' @inheritParams may_have_fits
@@ -30,7 +33,9 @@ study_of_fits <- function(data, formula, columns, read) {
   if (!is.null(newdata)) {
     report_unused("newdata", NULL, list(`a fitted model as 'data'` = "newdata"), abort)
   }
-  refuse_unknown_fit(data)
+  if (is_unknown_fit(data)) {
+    refuse_unknown_fit(data)
+  }
   read_table <- function(table) {
     if (has_folds) {
       study_of_folds(table, formula, columns, given$folds, refit, read)
@@ -56,6 +61,16 @@ study_of_folds <- function(data, formula, columns, folds, refit, read) {
   read(data, formula, columns)
 }
 
+#' @inheritParams may_have_fits
+#' @noRd
+is_unknown_fit <- function(data) {
+  has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
+  is_table <- is.data.frame(data) || is_lazy(data) || is_imputed(data) || is_survey(data)
+  # Some packages have a method for any list.
+  classes <- if (!is_table) setdiff(oldClass(data), "list")
+  "mira" %in% classes || any(vapply(classes, has_predict, NA))
+}
+
 #' Say what to do with a fit that `model_scores()` has no method for
 #' @inheritParams may_have_fits
 #' @noRd
@@ -68,19 +83,11 @@ refuse_unknown_fit <- function(data) {
        list."
     )
   }
-  is_table <- is.data.frame(data) || is_lazy(data) || is_imputed(data) || is_marker_matrix(data)
-  has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
-  if (
-    !is_table && !is_survey(data) && is.object(data) && any(vapply(.class2(data), has_predict, NA))
-  ) {
-    abort(
-      "argument",
-      "'data' is a model of class {quoted(class(data)[1L])}, for which model_scores() has no
-       method.",
-      "Give a data frame with the outcome and predict()'s scores, or see ?model_scores to add a
-       method."
-    )
-  }
+  abort(
+    "argument",
+    "'data' is a model of class {quoted(class(data)[1L])}, for which model_scores() has no method.",
+    "Give a data frame with the outcome and predict()'s scores, or see ?model_scores to add one."
+  )
 }
 
 #' Refuse by name what a function has no argument for, or cannot read

@@ -53,16 +53,6 @@ with_folds <- function(study, data, folding, id) {
   study
 }
 
-#' A number from 1 upward for each distinct row of some columns
-#' @param columns (list) Vectors of one length.
-#' @noRd
-number_rows <- function(columns) {
-  if (length(columns) > 1L) {
-    columns <- list(list2DF(stats::setNames(columns, seq_along(columns))))
-  }
-  as.vector(vctrs::vec_group_id(columns[[1L]]))
-}
-
 #' The labels of the folds, with those of the repeats before them if there are any
 #' @inheritParams with_folds
 #' @inheritParams folding_columns
@@ -73,7 +63,7 @@ fold_columns <- function(data, names) {
   }
   read <- function(name) {
     column <- as_unlabelled(data[[name]], "folds")
-    labels <- vctrs::vec_unique(column)
+    labels <- vctrs::vec_slice(column, example_rows(number_labels(column)))
     # The labels are checked once each. A fault is then looked for again, to name its row.
     tryCatch(as_labels(labels, "folds"), rustroc_error = function(e) as_labels(column, "folds"))
     column
@@ -92,7 +82,7 @@ fold_columns <- function(data, names) {
 count_repeats <- function(columns, groups) {
   repeats <- columns[[1L]]
   if (length(columns) == 1L) {
-    labels <- unique(repeats)
+    labels <- if (is.numeric(repeats)) repeats[1L] else unique(repeats)
     if (all(grepl("^(Resample|Bootstrap)[0-9]+$", labels))) {
       abort(
         "design",
@@ -107,7 +97,7 @@ count_repeats <- function(columns, groups) {
     }
     repeats <- sub(".*[.]", "", labels)[match(repeats, labels)]
   }
-  tabulate(groups[!duplicated(number_rows(list(groups, repeats)))])[groups]
+  tabulate(groups[example_rows(number_rows(list(groups, repeats)))])[groups]
 }
 
 #' Every repeat scores the same subjects, so all have as many rows. Folds often do not.
@@ -115,7 +105,7 @@ count_repeats <- function(columns, groups) {
 #' @inheritParams folding_columns
 #' @noRd
 warn_swapped_repeats <- function(columns, names) {
-  is_even <- function(column) length(unique(tabulate(number_rows(list(column))))) == 1L
+  is_even <- function(column) length(unique(tabulate(number_labels(column)))) == 1L
   if (length(names) == 2L && !is_even(columns[[1L]]) && is_even(columns[[2L]])) {
     warn(
       "design",
@@ -151,11 +141,11 @@ refuse_split_clusters <- function(clusters, folds, groups) {
   }
   clusters <- number_rows(if (max(groups) == 1L) list(clusters) else list(groups, clusters))
   # Without repeats, this one pass settles it.
-  home <- replace(integer(max(clusters)), clusters, folds$index)
+  home <- folds$index[example_rows(clusters)]
   if (identical(home[clusters], folds$index)) {
     return()
   }
-  homes <- tabulate(clusters[!duplicated(number_rows(list(clusters, folds$index)))])
+  homes <- tabulate(clusters[example_rows(number_rows(list(clusters, folds$index)))])
   is_split <- homes[clusters] > folds$tested
   if (any(is_split)) {
     abort(
@@ -173,7 +163,7 @@ refuse_split_clusters <- function(clusters, folds, groups) {
 #' @inheritParams refuse_stacked_models
 #' @noRd
 describe_folds <- function(folds) {
-  times <- unique(range(folds$tested))
+  times <- unique(c(min(folds$tested), max(folds$tested)))
   paste0(
     "Mean of ",
     folds$count,
@@ -202,7 +192,7 @@ pair_saved_models <- function(study) {
     return(study)
   }
   places <- number_rows(list(folds$index, folds$subjects))
-  first <- which(!duplicated(places))
+  first <- example_rows(places)
   classes <- row_classes(study)
   is_alike <- length(places) == length(first) * study$groups$count &&
     identical(classes, classes[first][places]) &&

@@ -185,7 +185,7 @@ with_fitted_levels <- function(outcome, levels) {
 binomial_scores <- function(scores, outcome, masses, are_trials) {
   if (NCOL(outcome) == 2L) {
     successes <- outcome * (masses %||% 1)
-  } else if (is.numeric(outcome) && any(outcome > 0 & outcome < 1, na.rm = TRUE)) {
+  } else if (is.double(outcome) && any(outcome > 0 & outcome < 1, na.rm = TRUE)) {
     if (is.null(masses)) {
       abort("outcome", "The outcome is a proportion, but the data do not say of how many trials.")
     }

@@ -12,7 +12,7 @@ is_model <- function(x) {
 #' @noRd
 holds_models <- function(data) {
   if (is.object(data)) {
-    return(is_model(data))
+    return(!is_imputed(data) && is_model(data))
   }
   is.list(data) && any(vapply(data, function(x) !inherits(x, "roc") && is_model(x), NA))
 }
@@ -48,8 +48,11 @@ score_models <- function(data, newdata, own) {
   design <- setdiff(intersect(sampling_features, names(table$shared)), own)
   columns <- c(table$scores, stats::setNames(table$shared[design], sprintf("(%s)", design)))
   columns[["(outcome)"]] <- table$shared$outcome
-  data <- if (is.null(newdata)) table$shared[0L] else rows_by_name(newdata, table$shared$row)
-  data[names(columns)] <- columns
+  data <- if (is.null(newdata)) {
+    vctrs::new_data_frame(columns, n = nrow(table$shared))
+  } else {
+    replace(rows_by_name(newdata, table$shared$row), names(columns), columns)
+  }
   markers <- Reduce(function(sum, name) call("+", sum, name), lapply(names(models), as.name))
   list(
     data = data,

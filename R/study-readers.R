@@ -14,7 +14,11 @@ with_readers <- function(study, reader, id, fixed) {
   if (is.null(id)) {
     abort("readers", "'reader' needs 'id', the column that says which case each reading is of.")
   }
-  readers <- index_groups(list(reader = design_labels(reader, "reader")))
+  reader <- design_labels(reader, "reader")
+  index <- number_labels(reader)
+  # Sorting one row of each reader is faster than sorting all.
+  readers <- index_groups(list(reader = reader[example_rows(index)]))
+  readers$index <- readers$index[index]
   if (readers$count < 2L && !fixed) {
     abort(
       "readers",
@@ -34,11 +38,10 @@ with_readers <- function(study, reader, id, fixed) {
 spread_readings <- function(study) {
   readers <- study$readers
   modalities <- nrow(group_keys(study))
-  case <- vctrs::vec_group_id(readers$case)
-  cases <- attr(case, "n")
+  case <- number_labels(readers$case)
+  cases <- max(case)
   reading <- (study$groups$index %||% 1L) + modalities * (readers$index - 1)
-  first <- integer(cases)
-  first[case] <- seq_along(case)
+  first <- example_rows(case)
   describe <- function(case, reading) {
     modality <- group_labels(group_keys(study))[(reading - 1) %% modalities + 1]
     paste0(

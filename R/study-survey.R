@@ -74,7 +74,13 @@ survey_masses <- function(weights) {
 #' @param strata,clusters (vector) Each row's labels.
 #' @noRd
 nested_clusters <- function(strata, clusters) {
-  as.vector(vctrs::vec_group_id(vctrs::data_frame(stratum = strata %||% 1L, cluster = clusters)))
+  numbers <- number_labels(clusters)
+  # Most often no label occurs in two strata, which one pass shows.
+  strata <- if (!is.null(strata)) number_labels(strata)
+  if (identical(strata[example_rows(numbers)][numbers], strata)) {
+    return(numbers)
+  }
+  number_rows(list(strata, numbers))
 }
 
 #' @param study (list) A study in memory.
@@ -82,17 +88,15 @@ nested_clusters <- function(strata, clusters) {
 #' @noRd
 with_strata <- function(study, column) {
   labels <- design_labels(column, "strata")
-  index <- vctrs::vec_group_id(labels)
-  count <- attr(index, "n")
-  index <- as.vector(index)
+  index <- number_labels(labels)
+  count <- max(index)
   if (is.null(study$clusters)) {
     sizes <- sum_by(study$design$counts, index, count)
   } else {
     study$clusters <- nested_clusters(index, study$clusters)
-    of_cluster <- replace(integer(max(study$clusters)), study$clusters, index)
-    sizes <- sum_by(NULL, of_cluster, count)
+    sizes <- sum_by(NULL, index[example_rows(study$clusters)], count)
   }
-  lonely <- labels[match(which(sizes == 1), index)]
+  lonely <- if (any(sizes == 1)) labels[match(which(sizes == 1), index)]
   if (length(lonely) > 0L) {
     abort(
       "lonely_stratum",
@@ -119,7 +123,11 @@ design_labels <- function(column, name) {
   if (is.factor(column) && !anyNA(column) && all(nzchar(without_spaces(levels(column))))) {
     return(column)
   }
-  as_labels(column, name)
+  if (is.integer(column) && is.null(attributes(column)) && !anyNA(column)) {
+    column
+  } else {
+    as_labels(column, name)
+  }
 }
 
 #' The sum of `x` at each value of `index`

@@ -30,8 +30,13 @@ column_arguments <- function() c("by", sampling_features, plan_arguments, fit_ar
 #' @inheritParams read_measure_arguments
 #' @noRd
 read_study_arguments <- function(data, formula, takes_sparse, frame = parent.frame()) {
-  symbols <- lapply(stats::setNames(nm = column_arguments()), as.name)
-  columns <- eval(rlang::call2(rlang::enquos, !!!symbols), frame)
+  # Most calls leave nearly all of these at their defaults, and each takes time to read.
+  defaults <- formals(rlang::frame_fn(frame))
+  is_given <- function(name) {
+    !identical(do.call(substitute, list(as.name(name), frame)), defaults[[name]])
+  }
+  symbols <- lapply(stats::setNames(nm = Filter(is_given, column_arguments())), as.name)
+  columns <- unclass(eval(rlang::call2(rlang::enquos, !!!symbols), frame))
   horizon <- mget(horizon_arguments, frame)
   layout <- list(markers.in = frame$markers.in, takes_sparse = if (takes_sparse) TRUE)
   study_of_table(data, formula, columns, frame$levels, frame$direction, horizon, layout, frame)

@@ -153,3 +153,23 @@ test_that("a method that cannot honour a design refuses", {
   }
   expect_output(print(curves$a), "Design: 15 clusters")
 })
+
+test_that("rows get the same number if, and only if, their labels are the same", {
+  most <- .Machine$integer.max
+  kinds <- list(
+    c(3L, 1L, 3L, 6L, 1L, 6L),
+    c(0L, -2L, 0L, 1L, 1L, 1L),
+    c(most, -most, 0L, most, 0L, 0L),
+    most - c(0L, 1L, 0L, 3L, 3L, 1L),
+    c(1L, NA, 1L, 2L, NA, 2L),
+    factor(c("b", "b", "d", "a", "d", "a"), letters[1:5]),
+    c("x", "y", "y", "x", "z", "x")
+  )
+  for (one in kinds) {
+    for (other in kinds) {
+      numbers <- number_rows(list(one, other))
+      expect_identical(match(numbers, numbers), match(paste(one, other), paste(one, other)))
+      expect_setequal(numbers, seq_len(max(numbers)))
+    }
+  }
+})
