@@ -33,9 +33,9 @@ list_method <- function(other) {
     if (is.null(other)) {
       return(NextMethod())
     }
-    # Under this name, the other method can itself call NextMethod().
+    # R finds this local method first. Reached by dispatch, it can itself call NextMethod().
     autoplot.list <- other
-    autoplot.list(object, ...)
+    if (is.object(object)) autoplot.list(object, ...) else ggplot2::autoplot(object, ...)
   }
 }
 
@@ -58,7 +58,7 @@ method_for_results <- function(object) {
 #' @param object (list) Results of one kind.
 #' @param ... (any) Arguments of their method.
 #' @noRd
-#' @rawNamespace S3method(ggplot2::autoplot, list, figure_of_list)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_curves, figure_of_list)
 figure_of_list <- function(object, ...) {
   method <- method_for_results(object)
   if (is.null(method)) NextMethod() else method(object, ...)

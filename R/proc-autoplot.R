@@ -1,56 +1,160 @@
-#' Figures for a report
+#' Figures of curves, for a report
 #'
-#' Finished ggplot2 figures, in a colour-blind-safe palette (Okabe and Ito's, with line types beyond
-#' seven curves). A curve, or a named list of them, is drawn on a square with its area and interval
-#' in the legend. So are the results of [precision_recall()] and [average_roc()], alone or as a
-#' named list. A comparison becomes a forest plot. Long curves are thinned to the points that can be
-#' seen.
+#' `autoplot()` draws a curve, or a named list of curves, as a finished ggplot2 figure. The curves
+#' share a square, and the legend gives the area of each with its interval. The results of
+#' [precision_recall()] and [average_roc()] are drawn in the same way, alone or as a named list,
+#' and so is a result of [adjusted_roc()]. For tables and comparisons, see
+#' [figures of estimates][autoplot.rustroc_table].
 #'
-#' The legend gives the curve's own interval if it has one, and otherwise the 95% `"hybrid"`
-#' interval of [ci.auc()] for a full, unsmoothed area.
+#' The legend gives the curve's own interval if it has one. Otherwise, for a full area that is not
+#' smoothed, it gives the 95% `"hybrid"` interval of [ci.auc()]. A result of [auc()] or [ci.auc()]
+#' is drawn as its curve. A result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] is
+#' drawn as bars on its curve.
 #'
-#' @param object (roc, smooth.roc, list, rustroc_comparison, rustroc_precision_recall or
-#'   rustroc_average_roc) What to draw.
-#' @param band (flag) For curves, add pointwise 95% bootstrap intervals of sensitivity, from
-#'   [ci.se()]. For averages, their band.
+#' A result of [multiclass.roc()] is drawn with a curve for each pair of classes. With a score for
+#' each class, a pair has two curves, and "A against B" is the one that uses the score for A. If
+#' that makes more than eight curves, each class gets a panel.
+#'
+#' A long curve is thinned to the points that can be seen, on a logarithmic axis as well.
+#'
+#' @section Figures for a journal:
+#' The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
+#' `ggsave("figure.pdf", width = 85, height = 100, units = "mm")`. Legends, labels and captions are
+#' wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
+#' name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
+#' `+ theme(legend.position = "right")` puts the legend beside the
+#' square.
+#'
+#' The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
+#' differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
+#' More than 16 curves are drawn without a legend.
+#'
+#' Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
+#' `+ facet_wrap(~name)` gives each curve of a list its own panel.
+#'
+#' @section Lists, and other packages:
+#' R keeps a single `autoplot()` method for all plain lists, and ggfortify has one too. rustroc
+#' draws the lists that hold its own results, and passes any other list to ggfortify's method,
+#' whichever package was loaded first. If a package other than ggfortify takes that method over
+#' later, give your list the class `"rustroc_curves"`, which the list from `roc(y ~ a + b)` has.
+#'
+#' @param object (roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
+#'   rustroc_average_roc, rustroc_adjusted_roc or list) What to draw.
+#' @param band (flag) For curves, whether to shade the pointwise 95% bootstrap intervals of
+#'   sensitivity from [ci.se()]. For averages, whether to shade their band.
 #' @param threshold (numeric, string, data frame, list or NULL) Thresholds to mark: values,
 #'   `"best"`, or the result of [choose_threshold()]. A list of these, named as the curves are,
 #'   gives each curve its own, and so does `choose_threshold()` of the list of curves.
 #' @param boot.n (whole number) Replicates for the band.
-#' @param which (string) The part of a comparison to draw.
-#' @param ... (any) Must be empty.
+#' @param log (string) `"x"` puts the false positive rate, or the recall, on a logarithmic axis.
+#' @inheritParams plot.roc
+#' @param ... (any) For many classes, areas and intervals, the arguments of the method for curves.
+#'   Otherwise it must be empty.
 #' @return A ggplot.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-#' ggplot2::autoplot(curves, band = TRUE)
-#' ggplot2::autoplot(curves, threshold = choose_threshold(curves))
+#' ggplot2::autoplot(curves, band = TRUE, boot.n = 200)
+#' ggplot2::autoplot(curves, threshold = choose_threshold(curves), log = "x")
 #' ggplot2::autoplot(lapply(curves, precision_recall))
-#' ggplot2::autoplot(compare_auc(curves))
 #' @name autoplot.roc
 #' @aliases autoplot.list
 #' @method autoplot rustroc_roc
 #' @aliases autoplot.rustroc_roc
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_roc, figure_of_curves)
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_smooth.roc, figure_of_curves)
-figure_of_curves <- function(object, band = FALSE, threshold = NULL, boot.n = 2000, ...) {
+figure_of_curves <- function(
+  object,
+  band = FALSE,
+  threshold = NULL,
+  boot.n = 2000,
+  ...,
+  log = "",
+  log.from = NULL
+) {
   route_dots(rlang::enquos(...), report = abort)
   curves <- as_curve_list(as_series(object), "object")
   scale <- scale_of(curves[[1L]])
-  labels <- series_labels(object, vapply(curves, describe_area, ""))
-  lines <- lapply(curves, function(curve) {
-    line <- curve_line(curve_points(curve), span = c(0, scale))
-    list(x = rev(scale - line$x), y = rev(line$y))
-  })
-  bands <- if (check_flag(band, "band")) {
-    lapply(curves, function(curve) {
-      rates <- (0:100) / 100 * scale
-      limits <- ci_se_of_curve(curve, rates, boot.n = boot.n)
-      list(x = scale - rates, low = limits[, 1L], high = limits[, 3L])
-    })
-  }
-  figure <- square_figure(lines, bands, labels, roc_titles, scale, diagonal(scale))
-  if (is.null(threshold)) figure else figure + threshold_layers(curves, threshold, labels, scale)
+  from <- figure_log_start(curves, log, log.from)
+  is_named <- length(curves) <= max_named_series
+  labels <- series_labels(object, if (is_named) vapply(curves, describe_area, ""))
+  lines <- lapply(curves, function(curve) shown_curve(curve_points(curve), from))
+  bands <- if (check_flag(band, "band")) lapply(curves, sensitivity_band, from, boot.n)
+  figure <- square_figure(lines, labels, scale, from, bands)
+  figure + if (!is.null(threshold)) threshold_layers(curves, threshold, labels, scale, from)
 }
+
+#' @param curve (roc or smooth.roc) A curve.
+#' @inheritParams square_figure
+#' @param boot.n (whole number) Replicates.
+#' @noRd
+sensitivity_band <- function(curve, from, boot.n) {
+  scale <- scale_of(curve)
+  steps <- (0:100) / 100
+  rates <- if (is.null(from)) steps * scale else scale - scale * (from / scale)^steps
+  limits <- ci_se_of_curve(curve, rates, boot.n = boot.n)
+  list(x = scale - rates, low = limits[, 1L], high = limits[, 3L])
+}
+
+#' @rdname autoplot.roc
+#' @method autoplot rustroc_auc
+#' @aliases autoplot.rustroc_auc
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_auc, figure_of_area)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.auc, figure_of_area)
+figure_of_area <- function(object, ...) {
+  area <- if (inherits(object, "ci.auc")) attr(object, "auc") else object
+  if (inherits(attr(area, "roc"), "rustroc_multiclass.roc")) {
+    return(figure_of_classes(replace(attr(area, "roc"), "auc", list(area)), ...))
+  }
+  curve <- as_curve(area, "object")
+  if (inherits(object, "ci.auc")) {
+    curve$ci <- object
+  }
+  figure_of_curves(curve, ...)
+}
+
+#' @rdname autoplot.roc
+#' @method autoplot rustroc_ci.se
+#' @aliases autoplot.rustroc_ci.se
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.se, figure_of_bars)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.sp, figure_of_bars)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.thresholds, figure_of_bars)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.coords, figure_of_bars)
+figure_of_bars <- function(object, ...) {
+  curve <- attr(object, "roc")
+  scale <- scale_of(curve)
+  sets <- interval_bars(object)
+  level <- paste0("Bars: ", 100 * attr(object, "conf.level"), "% confidence intervals.")
+  is_one_coordinate <- inherits(object, "ci.coords") && length(object) == 1L
+  if (is_one_coordinate && !(sets[[1L]]$is_specificity && names(object) == "sensitivity")) {
+    route_dots(rlang::enquos(...), report = abort)
+    rows <- data.frame(sets[[1L]]$at, sets[[1L]]$limits)
+    names(rows) <- c("x", "ymin", "y", "ymax")
+    titles <- capitalise(c(attr(object, "input"), names(object)))
+    return(
+      ggplot2::ggplot(rows, map_columns(rlang::set_names(names(rows)))) +
+        ggplot2::geom_pointrange(colour = series_colours[1L], size = 0.2, na.rm = TRUE) +
+        ggplot2::labs(x = titles[1L], y = titles[2L], caption = level) +
+        figure_theme()
+    )
+  }
+  figure <- figure_of_curves(curve, ...)
+  # On a logarithmic axis, the line starts where the axis does.
+  start <- min(figure$data$x)
+  bars <- lapply(sets, function(set) {
+    ends <- list(as.vector(set$at), as.vector(set$at), set$limits[, 1L], set$limits[, 3L])
+    ends <- stats::setNames(ends[if (set$upright) 1:4 else c(3L, 4L, 1L, 2L)], segment_ends)
+    ends <- lapply(ends, `[`, which(scale - ends$x >= start * (1 - 1e-9)))
+    ends[1:2] <- lapply(ends[1:2], function(specificity) pmax(scale - specificity, start))
+    ggplot2::geom_segment(
+      map_columns(rlang::set_names(segment_ends)),
+      list2DF(ends),
+      linewidth = 0.3
+    )
+  })
+  figure + bars + ggplot2::labs(caption = level)
+}
+
+segment_ends <- c("x", "xend", "y", "yend")
 
 #' @param curve (roc or smooth.roc) A curve.
 #' @noRd
@@ -100,9 +204,9 @@ thresholds_by_curve <- function(curves, threshold) {
 #' @inheritParams thresholds_by_curve
 #' @inheritParams square_figure
 #' @noRd
-threshold_layers <- function(curves, threshold, labels, scale) {
+threshold_layers <- function(curves, threshold, labels, scale, from) {
   mark <- function(curve, which) {
-    points <- threshold_points(curve, which, "threshold")
+    points <- marks_in_view(threshold_points(curve, which, "threshold"), from, scale)
     shown <- vapply(as.numeric(points$threshold), format, "", digits = 4L)
     list(
       x = scale - as.numeric(points$specificity),
@@ -111,20 +215,58 @@ threshold_layers <- function(curves, threshold, labels, scale) {
     )
   }
   marks <- stack_series(Map(mark, curves, thresholds_by_curve(curves, threshold)), labels)
-  sides <- label_sides(marks$x / scale, marks$y / scale)
+  across <- if (is.null(from)) marks$x / scale else log(marks$x / from) / log(scale / from)
+  sides <- label_sides(across, marks$y / scale)
   columns <- c(x = "x", y = "y", colour = "series")
   list(
-    ggplot2::geom_point(map_columns(columns), marks, size = 2.5, show.legend = FALSE),
+    ggplot2::geom_point(map_columns(columns), marks, size = 2.2, show.legend = FALSE),
     # A box keeps the label legible where other curves cross it.
     ggplot2::geom_label(
       map_columns(c(columns, label = "label")),
       marks,
       hjust = ifelse(sides$is_left, 1.1, -0.1),
       vjust = ifelse(sides$is_above, -0.3, 1.3),
-      size = 3,
+      size = note_size,
       label.padding = ggplot2::unit(0.15, "lines"),
       na.rm = TRUE,
       show.legend = FALSE
     )
   )
+}
+
+#' @rdname autoplot.roc
+#' @method autoplot rustroc_multiclass.roc
+#' @aliases autoplot.rustroc_multiclass.roc
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_multiclass.roc, figure_of_classes)
+figure_of_classes <- function(object, ...) {
+  pairs <- class_curves(object)
+  caption <- if (!is.null(object$auc)) {
+    name <- if (is.null(spec_of(object$auc))) "AUC" else "partial AUC"
+    area <- format_fixed(as.numeric(object$auc), scale_of(object))
+    paste0("Multiclass ", name, " (Hand and Till): ", area, ".")
+  }
+  figure <- if (length(pairs$curves) <= length(series_colours)) {
+    figure_of_curves(pairs$curves, ...)
+  } else {
+    panels_of_classes(pairs, as.character(object$levels), ...)
+  }
+  figure + ggplot2::labs(caption = caption)
+}
+
+#' A panel for each class, with its curve against each other class
+#' @param pairs (list) From `class_curves()`.
+#' @param levels (character) The classes.
+#' @inheritParams figure_of_curves
+#' @noRd
+panels_of_classes <- function(pairs, levels, ..., log = "", log.from = NULL) {
+  route_dots(rlang::enquos(...), report = abort)
+  scale <- scale_of(pairs$curves[[1L]])
+  from <- figure_log_start(pairs$curves, log, log.from)
+  pairs <- lapply(pairs, `[`, order(match(pairs$other, levels)))
+  lines <- lapply(pairs$curves, function(curve) shown_curve(curve_points(curve), from))
+  others <- intersect(levels, pairs$other)
+  classes <- wrapped_factor(levels, text_room[["half"]])[match(pairs$class, levels)]
+  labels <- series_labels(stats::setNames(as.list(others), others))[match(pairs$other, others)]
+  square_figure(lines, labels, scale, from, panels = classes, legend = "Against") +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(4, "mm"))
 }

@@ -8,11 +8,14 @@
 #' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the
 #'   same.
 #' @param aes (character) The aesthetics that tell the curves apart.
+#' @param log (string) `"x"` puts 1 - specificity on a logarithmic horizontal axis.
+#' @inheritParams plot.roc
 #' @param ... (any) Fixed aesthetics of the line or the polygon.
 #' @return A ggplot, or a layer.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' ggroc(curves, legacy.axes = TRUE)
+#' ggroc(curves, aes = "linetype", log = "x")
 #' ggroc(curves$logistic) + geom_polygon_auc(curves$logistic, alpha = 0.2)
 #' @export
 ggroc <- function(data, ...) UseMethod("ggroc")
@@ -22,8 +25,11 @@ ggroc <- function(data, ...) UseMethod("ggroc")
 #' @aliases ggroc.roc
 #' @rawNamespace S3method(ggroc, roc, ggroc_of_curve)
 #' @rawNamespace S3method(ggroc, smooth.roc, ggroc_of_curve)
-ggroc_of_curve <- function(data, legacy.axes = FALSE, ...) {
-  curve_plot(line_data(data), scale_of(data), rate_mapping(legacy.axes), list(...))
+ggroc_of_curve <- function(data, legacy.axes = FALSE, ..., log = "", log.from = NULL) {
+  curve <- as_curve(data, "data")
+  from <- figure_log_start(list(curve), log, log.from)
+  mapping <- rate_mapping(if (is.null(from)) legacy.axes else TRUE)
+  curve_plot(line_data(curve, from), scale_of(curve), mapping, list(...), from)
 }
 
 #' @rdname ggroc
@@ -34,13 +40,16 @@ ggroc_of_list <- function(
   data,
   aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
   legacy.axes = FALSE,
-  ...
+  ...,
+  log = "",
+  log.from = NULL
 ) {
   curves <- as_curve_list(data, "data")
+  from <- figure_log_start(curves, log, log.from)
   choices <- c("colour", "color", "alpha", "linetype", "linewidth", "size", "group")
   aes <- if (missing(aes)) "colour" else vapply(aes, choose_one, "", choices, "aes")
   named_line <- function(curve, name) {
-    points <- line_data(curve)
+    points <- line_data(curve, from)
     if (is.null(points$threshold) && !all(vapply(curves, is_smoothed, NA))) {
       points <- cbind(threshold = NA, points)
     }
@@ -50,8 +59,9 @@ ggroc_of_list <- function(
   curve_plot(
     lines,
     scale_of(curves[[1L]]),
-    rate_mapping(legacy.axes, union(aes, "group")),
-    list(...)
+    rate_mapping(if (is.null(from)) legacy.axes else TRUE, union(aes, "group")),
+    list(...),
+    from
   )
 }
 
@@ -78,19 +88,44 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
 }
 
 #' @param curve (roc or smooth.roc) A curve.
+#' @param from (number or NULL) From `log_start()`.
 #' @return Its visible points, from the lower left corner.
 #' @noRd
-line_data <- function(curve) {
-  curve <- as_curve(curve, "data")
+line_data <- function(curve, from) {
   points <- curve_points(curve)
-  rows <- as.integer(rev(visible_points(
-    points$specificity,
-    points$sensitivity,
-    c(0, points$scale)
-  )))
-  line <- subset_points(points, rows)[setdiff(point_columns, if (is_smoothed(curve)) "threshold")]
-  line$`1-specificity` <- points$scale - line$specificity
-  structure(list2DF(line), row.names = rows)
+  shown <- shown_curve(points, from)
+  line <- subset_points(points, shown$row)[setdiff(
+    point_columns,
+    if (is_smoothed(curve)) "threshold"
+  )]
+  is_new <- is.na(shown$row)
+  line$specificity[is_new] <- points$scale - shown$x[is_new]
+  line$sensitivity <- shown$y
+  line <- list2DF(c(line, list(`1-specificity` = shown$x)))
+  if (is.null(from)) structure(line, row.names = as.integer(shown$row)) else line
+}
+
+#' `shown_line()` of a curve, from the lower left corner
+#' @param points (list) From `curve_points()`.
+#' @inheritParams line_data
+#' @noRd
+shown_curve <- function(points, from) {
+  line <- list(x = rev(points$scale - points$specificity), y = rev(points$sensitivity))
+  shown <- shown_line(line, from, points$scale)
+  shown$row <- length(line$x) + 1 - shown$row
+  shown
+}
+
+#' `log_start()` for a ggplot of curves
+#' @param curves (list) The curves.
+#' @inheritParams log_start
+#' @noRd
+figure_log_start <- function(curves, log, log.from) {
+  from <- log_start(log, log.from, false_positive_rates(curves), scale_of(curves[[1L]]))
+  if (!is.null(from)) {
+    warn_thinned_on_log(curves)
+  }
+  from
 }
 
 #' @param legacy.axes (flag) Whether the horizontal axis is 1 - specificity.
@@ -106,10 +141,13 @@ rate_mapping <- function(legacy.axes, by_name = character()) {
 #' @param scale (number) What a rate of one is written as: 1 or 100.
 #' @param mapping (mapping) From `rate_mapping()`.
 #' @param fixed (list) Fixed aesthetics.
+#' @inheritParams line_data
 #' @noRd
-curve_plot <- function(points, scale, mapping, fixed) {
+curve_plot <- function(points, scale, mapping, fixed, from) {
   x <- rlang::as_name(mapping$x)
-  axis <- if (x == "specificity") {
+  axis <- if (!is.null(from)) {
+    log_scale(from, scale)
+  } else if (x == "specificity") {
     ggplot2::scale_x_reverse(limits = c(scale, 0))
   } else {
     ggplot2::scale_x_continuous(limits = c(0, scale))

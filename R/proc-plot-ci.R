@@ -36,7 +36,7 @@ plot_interval <- function(
   type <- interval_layer(x, choose_one(type, c("bars", "shape"), "type"))
   draw_interval(x, type, col, painter(routed$style), length, routed$fill)
   if (type == "shape" && !no.roc && !inherits(x, "ci.coords")) {
-    draw_line(curve_line(curve_points(attr(x, "roc"))), list())
+    graphics::lines(place_line(curve_line(curve_points(attr(x, "roc")))), lwd = 2)
   }
   invisible(x)
 }
@@ -62,12 +62,13 @@ interval_layer <- function(x, type) {
   if (inherits(x, "ci.thresholds") || length(interval_bars(x)) > 1L) "bars" else type
 }
 
-#' Each set of bars: their places `at`, their `limits`, and whether they stand `upright`
+#' Each set of bars: their places `at`, their `limits`, whether they stand `upright`, and whether
+#' their horizontal coordinate `is_specificity`
 #' @param x (ci) The intervals.
 #' @noRd
 interval_bars <- function(x) {
   bars <- function(at, limits, upright) {
-    list(at = at, limits = matrix(limits, ncol = 3L), upright = upright)
+    list(at = at, limits = matrix(limits, ncol = 3L), upright = upright, is_specificity = TRUE)
   }
   if (inherits(x, "ci.se")) {
     return(list(bars(attr(x, "specificities"), x, TRUE)))
@@ -78,6 +79,7 @@ interval_bars <- function(x) {
   if (length(x) == 1L && is.numeric(attr(x, "x"))) {
     # `x` may be on any scale, such as the score's, so the ends follow its spacing.
     set <- bars(attr(x, "x"), x[[1L]], TRUE)
+    set$is_specificity <- identical(attr(x, "input"), "specificity")
     width <- diff(range(set$at))
     set$tick <- if (is.finite(width) && width > 0) width / length(set$at) / 5
     return(list(set))
@@ -119,11 +121,26 @@ draw_interval <- function(x, type, col, draw, tick = NULL, fill = list()) {
         )
       }
       outline <- place(c(at, rev(at)), c(low, rev(high)))
+      outline <- list(x = outline[[1L]], y = outline[[2L]])
+      outline <- if (set$is_specificity) place_line(outline) else fit_to_axis(outline)
       do.call(draw, c(graphics::polygon, outline, list(col = col %||% "gainsboro"), fill))
     } else {
       end <- tick %||% set$tick %||% (0.01 * scale_of(attr(x, "roc")))
-      from <- place(c(at, at - end, at - end), c(low, low, high))
-      to <- place(c(at, at + end, at + end), c(high, low, high))
+      across <- if (set$is_specificity) across_plot else identity
+      if (set$upright) {
+        at <- across(at)
+      } else {
+        low <- across(low)
+        high <- across(high)
+      }
+      sides <- list(at - end, at + end)
+      if (set$upright && !is.null(current_log_frame())) {
+        # The ends of the bars keep their share of the plot's width.
+        ratio <- 10^(diff(par("usr")[1:2]) * end / current_log_frame()$scale)
+        sides <- list(at / ratio, at * ratio)
+      }
+      from <- place(c(at, sides[[1L]], sides[[1L]]), c(low, low, high))
+      to <- place(c(at, sides[[2L]], sides[[2L]]), c(high, low, high))
       do.call(draw, c(graphics::segments, from, to, list(col = col %||% par("fg"))))
     }
   }

@@ -31,7 +31,67 @@ draw_grid <- function(places, style, draw) {
 curve_line <- function(points, type = "l", span = NULL) {
   line <- list(x = points$specificity, y = points$sensitivity)
   is_line <- type %in% c("l", "s", "S", "n")
-  if (is_line) lapply(line, `[`, visible_points(line$x, line$y, span)) else line
+  across <- if (is.null(span)) across_plot(line$x) else line$x
+  if (is_line) lapply(line, `[`, visible_points(across, line$y, span)) else line
+}
+
+#' Where specificities lie across the current plot
+#' @param specificity (numeric) In the curve's unit.
+#' @noRd
+across_plot <- function(specificity) {
+  frame <- current_log_frame()
+  if (is.null(frame)) specificity else pmax(frame$scale - specificity, frame$edge / 2)
+}
+
+#' A line or an outline in the coordinates of the current plot
+#' @param line (list) Specificities as `x`, and `y`.
+#' @param type (string) How it will be drawn. Marks are drawn at the curve's own points only.
+#' @noRd
+place_line <- function(line, type = "l") {
+  frame <- current_log_frame()
+  if (is.null(frame) || type != "l") {
+    return(list(x = across_plot(line$x), y = line$y))
+  }
+  fit_to_axis(list(x = frame$scale - line$x, y = line$y))
+}
+
+#' @param curves (list) Curves.
+#' @return The false positive rates of each.
+#' @noRd
+false_positive_rates <- function(curves) {
+  lapply(curves, function(curve) scale_of(curve) - .subset2(curve, "specificities"))
+}
+
+#' @param curves (list) Curves that go on a logarithmic axis.
+#' @noRd
+warn_thinned_on_log <- function(curves) {
+  if (any(vapply(curves, function(curve) isTRUE(.subset2(curve, "collected")$thinned), NA))) {
+    warn(
+      "thinned",
+      "A curve that was built with 'thin' has few points at low false positive rates, and a
+       logarithmic axis magnifies the gaps between them.",
+      "Build it with a larger 'thin', or without."
+    )
+  }
+}
+
+#' Leave out the marks that lie to the left of a logarithmic axis
+#' @param marks (list or NULL) From `threshold_points()`.
+#' @param from (number or NULL) Where the axis starts.
+#' @inheritParams axis_title
+#' @noRd
+marks_in_view <- function(marks, from, scale) {
+  hidden <- which(scale - marks$specificity < from * (1 - 1e-9))
+  if (length(hidden) == 0L) {
+    return(marks)
+  }
+  warn(
+    "hidden_mark",
+    "{length(hidden)} threshold{?s} {?is/are} not marked, as the false positive rate there is below
+     the start of the axis.",
+    "Lower 'log.from'. A rate of 0 can be shown only without log = \"x\"."
+  )
+  if (length(hidden) < length(marks$specificity)) lapply(marks, `[`, -hidden)
 }
 
 #' The corners of the rectangle that a curve's area could fill

@@ -3,12 +3,33 @@
 #' `plot()` and `plot.roc()` draw a curve in base graphics; `lines()` and `lines.roc()` add one. For
 #' ggplot2, see [autoplot()][autoplot.roc] and [ggroc()].
 #'
-#' The horizontal coordinate is always specificity, running from 1 on the left to 0 on the right.
+#' The horizontal coordinate is specificity, running from 1 on the left to 0 on the right.
 #' `legacy.axes` changes its labels only. A long curve is thinned to the points that can be seen.
 #'
-#' @param x (roc, smooth.roc or list) A curve, a list of curves to draw together, or
+#' @section Several curves:
+#' A named list of curves is drawn on one square. So is the result of [multiclass.roc()], which has
+#' a curve for each pair of classes. The curves differ in colour and in line type, and from five
+#' curves on in their symbols too, so they stay distinct when printed in grey. The legend goes
+#' inside the square if it fits under the diagonal. Otherwise it goes beside or below the square,
+#' with long names wrapped. With `print.auc = TRUE` it also gives the areas, unless you say where
+#' they should be written.
+#'
+#' @section A logarithmic axis:
+#' With `log = "x"`, the horizontal axis is the false positive rate on a logarithmic scale, which
+#' shows how a marker does at rates such as 0.001. A rate of 0 lies off this axis. Curves, intervals
+#' and thresholds that you add with this package's functions find their place on it. For `points()`
+#' or `text()`, and for `print.auc.x`, give the false positive rate as the horizontal coordinate.
+#'
+#' If you also give `xlim`, the call means what it does in pROC: `xlim` is a range of specificity,
+#' and it is specificity that goes on the logarithmic scale. To choose the range of false positive
+#' rates, use `log.from`.
+#'
+#' @param x (roc, smooth.roc, multiclass.roc or list) A curve, several curves to draw together, or
 #'   [data][forwarding].
-#' @param legend (flag) For a list, name the curves in a legend.
+#' @param legend (flag) Whether several curves are named in a legend.
+#' @param log (string) `"x"` for a logarithmic axis of false positive rates.
+#' @param log.from (number or NULL) The rate at which that axis starts, in the curve's unit. By
+#'   default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.
 #' @param add (flag) Draw on the current plot.
 #' @param reuse.auc (flag) As for [ci.auc()].
 #' @param axes (flag) Draw the axes.
@@ -45,7 +66,9 @@
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' plot(curves$logistic, print.auc = TRUE, print.thres = TRUE, auc.polygon = TRUE)
-#' lines(curves$neural_net, col = "#D55E00")
+#' lines(curves$neural_net, col = "#D55E00", lty = 2)
+#' plot(curves, print.auc = TRUE)
+#' plot(curves, log = "x")
 #' @export plot.roc
 #' @usage NULL
 plot.roc <- function(x, ...) UseMethod("plot.roc")
@@ -115,7 +138,9 @@ draw_curve <- function(
   ci = !is.null(x$ci),
   ci.type = c("bars", "shape", "no"),
   ci.col = NULL,
-  ...
+  ...,
+  log = "",
+  log.from = NULL
 ) {
   routes <- list(area = area_arguments, frame = frame_arguments, style = graphical_parameters)
   routed <- route_dots(rlang::enquos(...), routes)
@@ -132,28 +157,38 @@ draw_curve <- function(
   if (!add) {
     old <- par(mar = mar, mgp = mgp)
     on.exit(par(old))
+    asked <- list(log = log, log.from = log.from, xlim = if (!missing(xlim)) xlim)
+    from <- curves_log_start(list(curve), asked)
+    across <- paste0(if (legacy.axes) paste(unit, "- "), "Specificity")
     frame <- list(
       xlim = xlim,
       ylim = ylim,
       asp = asp,
+      log = log,
       ylab = ylab %||% axis_title("Sensitivity", unit),
-      xlab = xlab %||% axis_title(paste0(if (legacy.axes) paste(unit, "- "), "Specificity"), unit)
+      xlab = xlab %||%
+        axis_title(if (is.null(from) || legacy.axes) across else roc_titles[1L], unit)
     )
-    draw_frame(c(frame, routed$frame), unit, axes, legacy.axes, draw)
+    draw_frame(c(frame, routed$frame), unit, axes, legacy.axes, draw, from)
   }
+  log_frame <- current_log_frame()
   vertical <- if (missing(grid.v)) grid_lines(grid[1L], unit) else grid.v
   if (missing(grid.h)) {
     grid.h <- if (length(grid) == 1L) vertical else grid_lines(grid[2L], unit)
   }
+  is_by_decade <- !is.null(log_frame) && missing(grid.v) && !is.null(vertical)
   draw_grid(
-    list(v = vertical, h = grid.h),
+    list(
+      v = if (is_by_decade) log_ticks(log_frame$edge, unit) else across_plot(vertical),
+      h = grid.h
+    ),
     list(lty = grid.lty, lwd = grid.lwd, col = grid.col),
     draw
   )
   if (max.auc.polygon) {
     draw(
       graphics::polygon,
-      band_outline(curve),
+      place_line(band_outline(curve)),
       col = max.auc.polygon.col,
       lty = max.auc.polygon.lty,
       density = max.auc.polygon.density,
@@ -170,7 +205,7 @@ draw_curve <- function(
   if (auc.polygon) {
     draw(
       graphics::polygon,
-      area_outline(curve),
+      place_line(area_outline(curve)),
       col = auc.polygon.col,
       lty = auc.polygon.lty,
       density = auc.polygon.density,
@@ -179,17 +214,23 @@ draw_curve <- function(
     )
   }
   if (identity) {
-    draw(graphics::abline, unit, -1, col = identity.col, lty = identity.lty, lwd = identity.lwd)
+    diagonal <- if (is.null(log_frame)) {
+      list(graphics::abline, unit, -1)
+    } else {
+      list(graphics::lines, place_line(list(x = c(unit, 0), y = c(0, unit))))
+    }
+    do.call(draw, c(diagonal, list(col = identity.col, lty = identity.lty, lwd = identity.lwd)))
   }
-  line <- curve_line(curve_points(curve), type)
+  line <- place_line(curve_line(curve_points(curve), type), type)
   draw(graphics::lines, line, type = type, col = col, lty = lty, lwd = lwd)
   if (layer == "bars") {
     draw_interval(interval, layer, ci.col, draw)
   }
   rule <- best_rule(print.thres.best.method, print.thres.best.weights)
   marks <- threshold_points(curve, print.thres, "print.thres", rule)
+  marks <- marks_in_view(marks, log_frame$edge, unit)
   if (!is.null(marks)) {
-    at <- list(x = marks$specificity, y = marks$sensitivity)
+    at <- list(x = across_plot(marks$specificity), y = marks$sensitivity)
     draw(
       graphics::points,
       at,
@@ -207,6 +248,11 @@ draw_curve <- function(
     )
   }
   if (print.auc) {
+    # On a logarithmic axis the curve crosses the middle, and the upper left is free.
+    if (!is.null(log_frame) && missing(print.auc.x)) {
+      print.auc.x <- graphics::grconvertX(0.05, "npc")
+      print.auc.y <- if (missing(print.auc.y)) unit else print.auc.y
+    }
     draw(
       graphics::text,
       print.auc.x,
@@ -234,7 +280,7 @@ lines.roc <- function(x, ...) UseMethod("lines.roc")
 #' @rawNamespace S3method(lines, rustroc_smooth.roc, add_curve)
 add_curve <- function(x, lwd = 2, type = "l", ...) {
   routed <- route_dots(rlang::enquos(...), list(style = graphical_parameters))
-  line <- curve_line(curve_points(as_curve(x, "x")), type)
+  line <- place_line(curve_line(curve_points(as_curve(x, "x")), type), type)
   painter(routed$style)(graphics::lines, line, lwd = lwd, type = type)
   invisible(x)
 }
@@ -248,36 +294,21 @@ plot_arguments <- function() {
   ))
 }
 
-#' @rdname plot.roc
-#' @method plot rustroc_curves
-#' @aliases plot.rustroc_curves
-#' @rawNamespace S3method(plot, rustroc_curves, draw_curves)
-#' @rawNamespace S3method(plot.roc, list, draw_curves)
-draw_curves <- function(x, add = FALSE, col = NULL, lty = 1, legend = TRUE, ...) {
-  is_precision <- all(vapply(x, inherits, NA, "rustroc_precision_recall"))
-  curves <- if (is_precision) x else as_curve_list(x, "x")
-  known <- if (is_precision) unlist(simple_plot_routes) else plot_arguments()
-  options <- as.list(route_dots(rlang::enquos(...), list(plot = known))$plot)
-  col <- rep_len(col %||% series_colours, length(curves))
-  lty <- rep_len(lty, length(curves))
-  for (index in seq_along(curves)) {
-    own <- list(add = add || index > 1L, col = col[index], lty = lty[index])
-    if (!is_precision && is.null(options$print.auc.y)) {
-      # The areas are written one under another.
-      own$print.auc.y <- scale_of(curves[[index]]) * (0.56 - 0.06 * index)
-    }
-    call_method(if (is_precision) plot else draw_curve, curves[[index]], c(own, options))
-  }
-  if (check_flag(legend, "legend")) {
-    place <- if (is_precision) "bottomleft" else "bottomright"
-    graphics::legend(
-      place,
-      distinct_names(curves),
-      col = col,
-      lty = lty,
-      lwd = options$lwd %||% 2,
-      bty = "n"
+#' `frame_log_start()` for curves
+#' @param curves (list) The curves that the frame is for.
+#' @inheritParams frame_log_start
+#' @noRd
+curves_log_start <- function(curves, frame) {
+  from <- frame_log_start(frame, false_positive_rates(curves), scale_of(curves[[1L]]))
+  if (identical(frame$log, "x") && isTRUE(frame$xlim[1L] < frame$xlim[2L])) {
+    inform(
+      "log_specificity",
+      "With 'xlim', it is specificity that goes on the logarithmic axis, as in pROC.",
+      "For false positive rates, give log.from = {format(frame$xlim[1L])} in place of 'xlim'."
     )
   }
-  invisible(x)
+  if (!is.null(from)) {
+    warn_thinned_on_log(curves)
+  }
+  from
 }

@@ -42,15 +42,11 @@ glance.rustroc_average_roc <- function(x, ...) {
 plot.rustroc_average_roc <- function(x, add = FALSE, ...) {
   style <- route_dots(rlang::enquos(...), simple_plot_routes, abort)
   if (!check_flag(add, "add")) {
-    draw_square(roc_titles, scale_of(x), style)
     rates <- scale_of(x) - x$curve$specificity
-    graphics::polygon(
-      c(rates, rev(rates)),
-      c(x$curve$low, rev(x$curve$high)),
-      col = "gainsboro",
-      border = NA
-    )
-    graphics::abline(0, 1, col = "darkgrey")
+    draw_square(roc_titles, scale_of(x), style, list(rates))
+    band <- list(x = c(rates, rev(rates)), y = c(x$curve$low, rev(x$curve$high)))
+    graphics::polygon(fit_to_axis(band), col = "gainsboro", border = NA)
+    draw_diagonal(scale_of(x))
   }
   draw_line(average_line(x), style)
   invisible(x)
@@ -60,15 +56,17 @@ plot.rustroc_average_roc <- function(x, add = FALSE, ...) {
 #' @method autoplot rustroc_average_roc
 #' @aliases autoplot.rustroc_average_roc
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_average_roc, figure_of_averages)
-figure_of_averages <- function(object, band = TRUE, ...) {
+figure_of_averages <- function(object, band = TRUE, ..., log = "", log.from = NULL) {
   route_dots(rlang::enquos(...), report = abort)
   averages <- as_series(object)
   scale <- common_scale(vapply(averages, scale_of, 0))
+  lines <- lapply(averages, average_line)
+  from <- log_start(log, log.from, lapply(lines, `[[`, "x"), scale)
   bands <- if (check_flag(band, "band")) {
     lapply(averages, function(x) {
       c(list(x = scale - x$curve$specificity), x$curve[c("low", "high")])
     })
   }
   labels <- series_labels(object, paste("Mean", vapply(averages, describe_average, "")))
-  square_figure(lapply(averages, average_line), bands, labels, roc_titles, scale, diagonal(scale))
+  square_figure(lapply(lines, shown_line, from, scale), labels, scale, from, bands)
 }

@@ -57,71 +57,106 @@ axis_title <- function(title, scale) paste0(title, if (scale == 100) " (%)")
 #' @param scale (number) What a rate of one is written as: 1 or 100.
 #' @param axes,legacy.axes (flag) As for `plot.roc()`.
 #' @param draw (function) From `painter()`.
+#' @param from (number or NULL) From `log_start()`.
 #' @noRd
-draw_frame <- function(frame, scale, axes, legacy.axes, draw) {
+draw_frame <- function(frame, scale, axes, legacy.axes, draw, from = NULL) {
+  if (!is.null(from)) {
+    frame[c("log", "xlim", "asp")] <- list("x", c(from, scale), NA)
+  }
   empty <- list(graphics::plot.default, c(0, scale), c(0, scale), type = "n", axes = FALSE)
   do.call(draw, c(empty, frame), quote = TRUE)
+  log_frames[[device_name()]] <- if (!is.null(from)) list(usr = par("usr"), scale = scale)
   if (!axes) {
     return()
   }
   if (!isFALSE(frame$frame.plot)) {
     draw(function(..., bty = "o") graphics::box(bty = bty))
   }
-  ticks <- graphics::axTicks(1L)
-  draw(
-    graphics::axis,
-    1L,
-    at = ticks,
-    labels = format(zapsmall(if (legacy.axes) scale - ticks else ticks), trim = TRUE)
-  )
+  if (is.null(from)) {
+    ticks <- graphics::axTicks(1L)
+    labels <- format(zapsmall(if (legacy.axes) scale - ticks else ticks), trim = TRUE)
+  } else {
+    ticks <- log_ticks(from, scale)
+    labels <- log_labels(ticks)
+  }
+  draw(graphics::axis, 1L, at = ticks, labels = labels)
   draw(graphics::axis, 2L)
 }
 
-#' The points of a line that can be seen
-#'
-#' In each of 2,000 strips across the plot, the first, last, lowest and highest are kept.
-#' @param x,y (numeric) The line, with `x` monotone.
-#' @param span (two numbers or NULL) The range of `x` in view. By default, the current base plot's.
+# The last frame with a logarithmic axis of rates on each device. What is added to a plot later
+# must know whether its horizontal coordinate is that rate or the specificity.
+log_frames <- new.env(parent = emptyenv())
+
+device_name <- function() as.character(grDevices::dev.cur())
+
+#' The `scale` and the left `edge` of the current plot if it has such a frame, or else `NULL`
 #' @noRd
-visible_points <- function(x, y, span = NULL) {
-  strips <- 2000
-  if (length(x) <= 4 * strips) {
-    return(seq_along(x))
+current_log_frame <- function() {
+  frame <- log_frames[[device_name()]]
+  if (!is.null(frame) && par("xlog") && identical(frame$usr, par("usr"))) {
+    list(scale = frame$scale, edge = 10^frame$usr[1L])
   }
-  if (is.null(span)) {
-    return(core(rs_visible, if (par("xlog")) log10(x) else x, y, par("usr")[1:2], strips))
-  }
-  # A ggplot may yet be zoomed or put on a log scale, which magnifies the ends of the line.
-  near_end <- round(length(x)^seq(0, 1, length.out = strips / 2))
-  visible <- core(rs_visible, x, y, as.numeric(span), strips)
-  sort(unique(c(visible, near_end, length(x) + 1 - near_end)))
 }
 
-# How the plots of one line on a square split their `...`.
+#' A line or an outline as the current plot must show it
+#' @param line (list) `x` and `y`.
+#' @noRd
+fit_to_axis <- function(line) {
+  frame <- current_log_frame()
+  # A rate of 0 goes outside the frame.
+  if (is.null(frame)) line else bend_for_log(line, frame$edge / 2)[c("x", "y")]
+}
+
+# How the plots of lines on a square split their `...`.
 simple_plot_routes <- list(
-  frame = c("xlim", "ylim", "xlab", "ylab", "asp", frame_arguments),
+  frame = c("xlim", "ylim", "xlab", "ylab", "asp", "log.from", frame_arguments),
   graphical = graphical_parameters
 )
 
+#' `log_start()` for a base plot. With the user's own `xlim`, `log` means what it does in `plot()`.
+#' @param frame (list) The user's arguments for the frame.
+#' @inheritParams log_start
+#' @noRd
+frame_log_start <- function(frame, rates, scale) {
+  is_ours <- identical(frame[["log"]], "x") && is.null(frame[["xlim"]])
+  if (!is_ours && !is.null(frame[["log.from"]])) {
+    abort("unused_argument", "Argument 'log.from' needs log = \"x\", and no 'xlim'.")
+  }
+  if (is_ours) log_start("x", frame[["log.from"]], rates, scale)
+}
+
 #' Start a square plot
 #' @param titles (character) The two axes' titles.
-#' @inheritParams axis_title
+#' @inheritParams log_start
 #' @param style (list) The user's arguments, split by `simple_plot_routes`.
 #' @noRd
-draw_square <- function(titles, scale, style) {
+draw_square <- function(titles, scale, style, rates) {
   titles <- axis_title(titles, scale)
   frame <- utils::modifyList(
     list(xlab = titles[1L], ylab = titles[2L], asp = 1),
     as.list(style$frame)
   )
+  from <- frame_log_start(frame, rates, scale)
+  frame$log.from <- NULL
   # axis() would take the line's style for its own.
   for_axes <- style$graphical[setdiff(names(style$graphical), c("col", "lty", "lwd"))]
-  draw_frame(frame, scale, axes = TRUE, legacy.axes = FALSE, painter(for_axes))
+  draw_frame(frame, scale, axes = TRUE, legacy.axes = FALSE, painter(for_axes), from)
+}
+
+#' Draw the line of chance, where the horizontal coordinate is the false positive rate
+#' @inheritParams axis_title
+#' @noRd
+draw_diagonal <- function(scale) {
+  if (is.null(current_log_frame())) {
+    graphics::abline(0, 1, col = "darkgrey", untf = TRUE)
+  } else {
+    graphics::lines(fit_to_axis(list(x = c(0, scale), y = c(0, scale))), col = "darkgrey")
+  }
 }
 
 #' @param line (list) `x` and `y`.
 #' @inheritParams draw_square
 #' @noRd
 draw_line <- function(line, style) {
-  painter(style$graphical)(graphics::lines, line, lwd = style$graphical$lwd %||% 2)
+  painter(style$graphical)(graphics::lines, fit_to_axis(line), lwd = style$graphical$lwd %||% 2)
 }

@@ -1,59 +1,44 @@
 # Net benefit over a range of thresholds, as a figure.
 
-#' @rdname accuracy_table
-#' @param object (rustroc_accuracy) Net benefit at two thresholds or more, from `accuracy_table()`.
-#' @param conf.int (flag) Whether to shade each marker's pointwise intervals.
-#' @method autoplot rustroc_accuracy
-#' @aliases autoplot.rustroc_accuracy
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_accuracy, figure_of_decisions)
-figure_of_decisions <- function(object, conf.int = FALSE, ...) {
-  route_dots(rlang::enquos(...), report = abort)
-  rows <- decision_rows(object)
-  markers <- setdiff(rows$marker, names(policies))
-  turn <- seq_along(markers) - 1L
-  series <- c(markers, names(policies))
-  colours <- c(series_colours[turn %% length(series_colours) + 1L], "grey45", "grey45")
-  lines <- c(rep("solid", length(markers)), "dashed", "dotted")
-  panels <- names(columns_before(rows, "marker"))
-  is_marker <- rows$marker %in% markers
-  rows$marker <- factor(rows$marker, series)
-  ribbon <- if (check_flag(conf.int, "conf.int")) {
-    mapping <- map_columns(c(ymin = "conf.low", ymax = "conf.high", fill = "marker"))
-    list(
-      ggplot2::geom_ribbon(mapping, rows[is_marker, ], alpha = 0.18, show.legend = FALSE),
-      ggplot2::scale_fill_manual(values = stats::setNames(colours, series))
-    )
+#' @param view (list) From `estimate_view()`, of net benefit alone.
+#' @param conf.int (flag) Whether to shade each marker's intervals.
+#' @noRd
+decision_figure <- function(view, conf.int) {
+  # Treating all and treating none come last, in the legend too.
+  view <- slice_view(view, order(view$rows$marker %in% names(policies)))
+  panels <- setdiff(varying_keys(view), c("marker", "threshold"))
+  rows <- figure_rows(view, "marker", panels)
+  is_marker <- !rows$marker %in% names(policies)
+  count <- length(unique(rows$marker[is_marker]))
+  plain <- list(colour = c("grey55", "grey20"), linetype = c("61", "13"), shape = c(NA, NA))
+  shown <- names(policies) %in% rows$marker
+  looks <- Map(c, series_looks(count), lapply(plain, `[`, shown))
+  own <- c(colour = ".series")
+  ribbon <- if (conf.int) {
+    mapping <- map_columns(c(ymin = ".low", ymax = ".high", fill = ".series"))
+    ggplot2::geom_ribbon(mapping, rows[is_marker, ], alpha = band_alpha(count), na.rm = TRUE)
+  }
+  symbols <- if (needs_symbols(count)) {
+    # Each marker's symbols are at other thresholds than its neighbours'.
+    place <- match(rows$threshold, sort(unique(rows$threshold)))
+    is_marked <- (place - as.integer(rows$.series)) %% max(max(place) %/% 5L, 1L) == 0L
+    marked <- rows[is_marker & is_marked, ]
+    ggplot2::geom_point(map_columns(c(own, shape = ".series")), marked, size = 1.5, na.rm = TRUE)
   }
   # Treating all falls without bound, and what lies far below treating none is of no use.
-  top <- max(rows[[if (is.null(ribbon)) "estimate" else "conf.high"]], 0.01, na.rm = TRUE)
+  top <- max(rows[[if (conf.int) ".high" else "estimate"]], 0.01, na.rm = TRUE)
   ggplot2::ggplot(rows, map_columns(c(x = "threshold", y = "estimate"))) +
     ribbon +
-    ggplot2::geom_line(
-      map_columns(c(colour = "marker", linetype = "marker")),
-      linewidth = 0.7,
-      na.rm = TRUE
-    ) +
-    ggplot2::scale_colour_manual(NULL, values = stats::setNames(colours, series)) +
-    ggplot2::scale_linetype_manual(NULL, values = stats::setNames(lines, series)) +
+    ggplot2::geom_line(map_columns(c(own, linetype = ".series")), linewidth = 0.5, na.rm = TRUE) +
+    symbols +
+    series_scales(levels(rows$.series), looks) +
     ggplot2::coord_cartesian(ylim = c(-top / 5, top)) +
-    (if (length(panels) > 0L) ggplot2::facet_wrap(rlang::syms(panels), labeller = "label_both")) +
-    ggplot2::labs(x = "Risk threshold", y = "Net benefit") +
+    estimate_panels(rows, "fixed") +
+    ggplot2::labs(
+      x = "Risk threshold",
+      y = "Net benefit",
+      caption = estimate_caption(view, if (conf.int) "Shaded", c("marker", "threshold", panels))
+    ) +
     figure_theme() +
-    ggplot2::theme(legend.position = "bottom")
-}
-
-#' @param table (rustroc_accuracy) What the user gave.
-#' @noRd
-decision_rows <- function(table) {
-  rows <- table[which(table[["measure"]] == "net.benefit"), , drop = FALSE]
-  if (length(unique(rows[["threshold"]][rows[["marker"]] %in% names(policies)])) < 2L) {
-    abort(
-      "argument",
-      "The figure of an accuracy table is a decision curve, which needs net benefit at several
-       thresholds.",
-      "Use accuracy_table() on predicted risks, with measure = \"net.benefit\" and
-       threshold = 1:50 / 100."
-    )
-  }
-  rows
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(3, "mm"))
 }

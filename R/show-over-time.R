@@ -1,38 +1,4 @@
-# Estimates against the horizon, with their simultaneous band.
-
-#' Draw the area over time
-#'
-#' Draws the estimates of a censored outcome against their horizons: a line for each marker, and a
-#' panel for each group. A [comparison][compare_auc] at several horizons is drawn in the same way,
-#' and with `which = "contrasts"` so are its differences.
-#'
-#' @param object (rustroc_table) The whole result of [auc_table()] with two or more `times`.
-#' @param band (flag) Shade the band that covers all the horizons at once (see [rustroc-censored]).
-#'   If `FALSE`, the interval at each horizon is shaded.
-#' @param ... (any) Must be empty.
-#' @return A ggplot.
-#' @examplesIf rlang::is_installed(c("ggplot2", "survival"))
-#' areas <- auc_table(survival::pbc, Surv(time, status == 2) ~ bili + age, times = 365 * 1:10)
-#' ggplot2::autoplot(areas)
-#' @name autoplot.rustroc_table
-#' @method autoplot rustroc_table
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_table, figure_of_table)
-figure_of_table <- function(object, band = TRUE, ...) {
-  route_dots(rlang::enquos(...), report = abort)
-  basis <- about_table(object)$over.time
-  shown <- on_own_scale(list(estimate = c(basis$estimates$estimate)), basis$measure$line)
-  if (length(basis$times) < 2L || !identical(object$estimate, nan_to_na(shown$estimate))) {
-    abort(
-      "argument",
-      "autoplot() draws the table of a censored outcome at two or more 'times', for one measure and
-       as auc_table() gave it.",
-      "For a forest plot, draw the result of compare_auc()."
-    )
-  }
-  limits <- if (check_flag(band, "band")) table_band(basis)
-  chance <- basis$measure$chance %||% 0.5
-  figure_over_time(object, limits, basis$measure$short, chance, basis$options$conf.level)
-}
+# Estimates as lines with bands: over horizons, dates or thresholds.
 
 #' @param basis (list) The `estimates`, `options` and `measure` behind a table.
 #' @noRd
@@ -58,48 +24,66 @@ comparison_band <- function(comparison, which) {
   do.call(Map, c(list(c), unname(bands)))
 }
 
-#' @param table (data frame) Estimates or contrasts, with their `time` and the keys of any groups.
-#' @param band (list or NULL) The band's limits. Without them the table's intervals are shaded.
-#' @param quantity (string) What is estimated.
-#' @param baseline (number) Its value for a useless marker.
-#' @param conf.level (number) The confidence level.
+#' @param view (list) From `estimate_view()`.
+#' @param along (string) The key on the horizontal axis.
 #' @noRd
-figure_over_time <- function(table, band, quantity, baseline, conf.level) {
-  keys <- columns_before(table, "estimate")
-  series <- keys[[intersect(c("contrast", "marker"), names(keys))[1L]]]
-  groups <- keys[setdiff(names(keys), c("contrast", "marker", "time", "measure"))]
-  in_order <- function(labels) factor(labels, unique(labels))
-  rows <- data.frame(
-    time = table$time,
-    estimate = table$estimate,
-    low = band$band.low %||% table$conf.low,
-    high = band$band.high %||% table$conf.high,
-    series = in_order(series),
-    group = in_order(if (ncol(groups) > 0L) group_labels(groups) else "")
-  )
-  turn <- seq_len(nlevels(rows$series)) - 1L
-  colours <- series_colours[turn %% length(series_colours) + 1L]
-  shaded <- if (is.null(band)) "% pointwise intervals" else "% simultaneous band"
-  ggplot2::ggplot(rows, map_columns(c(x = "time", y = "estimate"))) +
-    ggplot2::geom_hline(
-      yintercept = baseline,
-      colour = "grey60",
-      linetype = "dashed",
+line_figure <- function(view, along) {
+  # A horizon without any estimate would stretch the axis. Between others, it leaves a gap.
+  known <- range(view$rows[[along]][!is.na(view$rows$estimate)], na.rm = TRUE)
+  view <- slice_view(view, which(view$rows[[along]] >= known[1L] & view$rows[[along]] <= known[2L]))
+  varying <- setdiff(varying_keys(view), along)
+  series <- utils::head(c(intersect(view$subject, varying), varying, view$subject), 1L)
+  panels <- setdiff(varying, series)
+  count <- length(unique(view$labels[[series]]))
+  # The bands of many lines hide each other, so these go into panels of their own.
+  if (count > length(series_colours) || (count > 4L && length(panels) == 0L && !view$is_mixed)) {
+    panels <- c(series, panels)
+    series <- character()
+    count <- 1L
+  }
+  rows <- figure_rows(view, series, panels)
+  rows <- rows[order(rows[[along]]), , drop = FALSE]
+  own <- c(colour = ".series")
+  line <- interaction(rows$.series, rows$.panel, drop = TRUE)
+  is_alone <- as.logical(stats::ave(!is.na(rows$estimate), line, FUN = lacks_neighbours))
+  has_points <- is_alone | max(tabulate(line)) <= 30L
+  limits <- c(ymin = ".low", ymax = ".high")
+  ggplot2::ggplot(rows, map_columns(c(x = along, y = "estimate"))) +
+    chance_layer(rows, view, "y") +
+    ggplot2::geom_ribbon(
+      map_columns(c(limits, fill = ".series")),
+      alpha = band_alpha(count),
       na.rm = TRUE
     ) +
-    ggplot2::geom_ribbon(
-      map_columns(c(ymin = "low", ymax = "high", fill = "series")),
-      alpha = 0.18,
+    ggplot2::geom_line(map_columns(c(own, linetype = ".series")), linewidth = 0.5, na.rm = TRUE) +
+    ggplot2::geom_point(
+      map_columns(c(own, shape = ".series")),
+      rows[has_points, , drop = FALSE],
+      size = 1.3,
+      na.rm = TRUE
+    ) +
+    ggplot2::geom_linerange(
+      map_columns(c(own, limits)),
+      rows[is_alone, , drop = FALSE],
       na.rm = TRUE,
       show.legend = FALSE
     ) +
-    ggplot2::geom_line(map_columns(c(colour = "series")), linewidth = 0.7, na.rm = TRUE) +
-    ggplot2::geom_point(map_columns(c(colour = "series", shape = "series")), na.rm = TRUE) +
-    ggplot2::scale_colour_manual(NULL, values = colours) +
-    ggplot2::scale_fill_manual(values = colours) +
-    ggplot2::scale_shape_manual(NULL, values = c(16, 17, 15, 18, 1, 2)[turn %% 6L + 1L]) +
-    (if (ncol(groups) > 0L) ggplot2::facet_wrap("group")) +
-    ggplot2::labs(x = "Horizon", y = paste0(quantity, ", with ", 100 * conf.level, shaded)) +
+    estimate_legend(rows, view, series) +
+    estimate_panels(rows, if (view$is_mixed) "free_y" else "fixed") +
+    (if (view$is_ratio) ggplot2::scale_y_log10(labels = log_labels)) +
+    ggplot2::labs(
+      x = key_title(view, along),
+      y = view$quantity,
+      caption = estimate_caption(view, "Shaded", c(along, series, panels))
+    ) +
     figure_theme() +
-    ggplot2::theme(legend.position = "bottom")
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(3, "mm")) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE))
+}
+
+#' The estimates that no line or band would show
+#' @param is_known (logical) Which of a line's estimates exist, in order.
+#' @noRd
+lacks_neighbours <- function(is_known) {
+  is_known & !c(is_known[-1L], FALSE) & !c(FALSE, is_known[-length(is_known)])
 }

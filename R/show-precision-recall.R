@@ -16,15 +16,21 @@ glance.rustroc_precision_recall <- function(x, ...) {
 #' @export
 `[.rustroc_precision_recall` <- function(x, ...) tidy.rustroc_precision_recall(x)[...]
 
-#' The visible corners of the steps, from a recall of 0
+#' The corners of the steps, from a recall of 0
 #' @param x (rustroc_precision_recall) A curve.
-#' @inheritParams visible_points
+#' @param rows (numeric) Those of its points that can be seen.
 #' @noRd
-precision_steps <- function(x, span = NULL) {
-  rows <- visible_points(x$recall, x$precision, span)
+precision_steps <- function(x, rows = visible_points(x$recall, x$precision)) {
   recall <- x$recall[rows]
   list(x = c(rbind(c(0, recall[-length(rows)]), recall)), y = rep(x$precision[rows], each = 2L))
 }
+
+precision_titles <- c("Recall", "Precision")
+
+#' Curves run above the line of prevalence, so its label goes below if there is room
+#' @param prevalence (number) As a proportion.
+#' @noRd
+prevalence_side <- function(prevalence) if (prevalence > 0.05) 1.4 else -0.5
 
 #' @rdname precision_recall
 #' @export
@@ -32,9 +38,11 @@ plot.rustroc_precision_recall <- function(x, add = FALSE, ...) {
   style <- route_dots(rlang::enquos(...), simple_plot_routes, abort)
   prevalence <- attr(x, "prevalence")
   if (!check_flag(add, "add")) {
-    draw_square(c("Recall", "Precision"), scale_of(attributes(x)), style)
+    draw_square(precision_titles, scale_of(attributes(x)), style, list(x$recall))
     graphics::abline(h = prevalence, col = "darkgrey", lty = 2L)
-    graphics::text(0, prevalence, "Prevalence", adj = c(0, -0.5), col = "grey40", cex = 0.8)
+    side <- prevalence_side(prevalence / scale_of(attributes(x)))
+    left <- if (par("xlog")) graphics::grconvertX(0.04, "npc") else 0
+    graphics::text(left, prevalence, "Prevalence", adj = c(0, side), col = "grey40", cex = 0.8)
   }
   draw_line(precision_steps(x), style)
   invisible(x)
@@ -44,7 +52,7 @@ plot.rustroc_precision_recall <- function(x, add = FALSE, ...) {
 #' @method autoplot rustroc_precision_recall
 #' @aliases autoplot.rustroc_precision_recall
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_precision_recall, figure_of_precision)
-figure_of_precision <- function(object, ...) {
+figure_of_precision <- function(object, ..., log = "", log.from = NULL) {
   route_dots(rlang::enquos(...), report = abort)
   curves <- as_series(object)
   scale <- common_scale(vapply(lapply(curves, attributes), scale_of, 0))
@@ -53,20 +61,26 @@ figure_of_precision <- function(object, ...) {
     object,
     paste("Average precision", format_fixed(values("average.precision"), scale))
   )
+  from <- log_start(log, log.from, lapply(curves, .subset2, "recall"), scale)
   prevalence <- unique(values("prevalence"))
   baseline <- list(
-    ggplot2::geom_hline(yintercept = prevalence, colour = "grey60", linetype = "dashed"),
+    ggplot2::geom_hline(yintercept = prevalence, colour = chance_colour),
     ggplot2::annotate(
       "text",
-      0,
-      max(prevalence),
+      from %||% 0,
+      min(prevalence),
       label = "Prevalence",
       hjust = 0,
-      vjust = -0.5,
-      size = 3,
+      vjust = prevalence_side(min(prevalence) / scale),
+      size = note_size,
       colour = "grey40"
     )
   )
-  lines <- lapply(curves, precision_steps, span = c(0, scale))
-  square_figure(lines, NULL, labels, c("Recall", "Precision"), scale, baseline)
+  lines <- lapply(curves, function(x) {
+    if (is.null(from)) {
+      return(precision_steps(x, visible_points(x$recall, x$precision, c(0, scale))))
+    }
+    shown_line(precision_steps(x, visible_on_log(x$recall, x$precision, from, scale)), from, scale)
+  })
+  square_figure(lines, labels, scale, from, titles = precision_titles, baseline = baseline)
 }

@@ -2,8 +2,7 @@
 #
 #   bench/run plots [ROWS]
 #
-# The times leave out
-# roc(), and include the legend's interval and precision_recall().
+# The times leave out roc(), and include the legend's interval and precision_recall().
 library(rustroc, warn.conflicts = FALSE)
 library(ggplot2)
 
@@ -15,8 +14,10 @@ curve <- roc(outcome, rnorm(size) + outcome, direction = "<", quiet = TRUE)
 figures <- list(
   autoplot_roc = function(curve) print(autoplot(curve)),
   autoplot_precision_recall = function(curve) print(autoplot(precision_recall(curve))),
+  autoplot_roc_log = function(curve) print(autoplot(curve, log = "x")),
   ggroc = function(curve) print(ggroc(curve)),
   base_roc = function(curve) plot(curve),
+  base_roc_log = function(curve) plot(curve, log = "x"),
   base_precision_recall = function(curve) plot(precision_recall(curve))
 )
 
@@ -75,6 +76,13 @@ measure <- function(name) {
   runs <- replicate(3, to_pdf(figures[[name]], curve))
   line <- drawn_line(name)
   exact <- probes[[if (grepl("precision", name)) "precision" else "roc"]]
+  if (endsWith(name, "_log")) {
+    # The axis starts at the lowest rate above 0, or at one in a million.
+    from <- max(1 / sum(outcome == 0), 1e-6)
+    on_square <- function(points) list(x = log(points$x) / log(from), y = points$y)
+    exact <- on_square(lapply(exact, `[`, exact$x >= from))
+    line <- on_square(line)
+  }
   data.frame(
     figure = name,
     points = format(length(curve$thresholds), scientific = FALSE),

@@ -13,13 +13,15 @@
 \usage{
 ggroc(data, ...)
 
-\method{ggroc}{roc}(data, legacy.axes = FALSE, ...)
+\method{ggroc}{roc}(data, legacy.axes = FALSE, ..., log = "", log.from = NULL)
 
 \method{ggroc}{list}(
   data,
   aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
   legacy.axes = FALSE,
-  ...
+  ...,
+  log = "",
+  log.from = NULL
 )
 
 geom_polygon_auc(data, ...)
@@ -35,6 +37,11 @@ geom_polygon_auc(data, ...)
 \item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Give both functions the
 same.}
 
+\item{log}{(string) \code{"x"} puts 1 - specificity on a logarithmic horizontal axis.}
+
+\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
+default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
+
 \item{aes}{(character) The aesthetics that tell the curves apart.}
 }
 \value{
@@ -48,6 +55,7 @@ A ggplot, or a layer.
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 ggroc(curves, legacy.axes = TRUE)
+ggroc(curves, aes = "linetype", log = "x")
 ggroc(curves$logistic) + geom_polygon_auc(curves$logistic, alpha = 0.2)
 \dontshow{\}) # examplesIf}
 }

@@ -205,7 +205,6 @@ test_that("a decision curve draws each marker, with treat all and treat none", {
   drawn <- ggplot2::layer_data(ggplot2::autoplot(table, conf.int = TRUE), 2)
   expect_equal(sort(drawn$y), sort(table$estimate))
   expect_equal(lengths(lapply(drawn[c("PANEL", "group")], unique)), c(PANEL = 2, group = 4))
-  expect_error(ggplot2::autoplot(accuracy_table(titanic_scores, formula, 0.5)), "decision curve")
 })
 
 test_that("a chosen threshold goes straight in, with its direction", {

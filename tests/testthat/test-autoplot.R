@@ -4,14 +4,6 @@ autoplot <- ggplot2::autoplot
 study <- random_study(1)
 curves <- list(first = up(ten$y, ten$a), second = up(ten$y, ten$b))
 
-# What a geom draws, once the figure is built.
-drawn <- function(figure, geom) {
-  is_geom <- vapply(figure$layers, function(layer) class(layer$geom)[1] == geom, NA)
-  ggplot2::layer_data(figure, max(which(is_geom)))
-}
-
-legend_of <- function(figure) levels(figure$data$series)
-
 test_that("a curve runs from the origin, on a square, in either unit and direction", {
   cuts <- c(Inf, 10:1)
   rate <- function(class) sapply(cuts, function(cut) mean(ten$a[ten$y == class] >= cut))
@@ -49,13 +41,69 @@ test_that("names stay literal, in order and apart", {
   expect_equal(sub(": .*", "", legend_of(autoplot(named))), shown)
   expect_equal(sub(": .*", "", legend_of(autoplot(lapply(named, precision_recall)))), shown)
   forest <- autoplot(suppressWarnings(compare_auc(named)))
-  expect_equal(sub("\n.*", "", rev(levels(forest$data$label))), shown)
+  expect_equal(rev(levels(forest$data$.label)), shown)
 })
 
-test_that("many curves differ in colour or line type", {
-  lines <- drawn(autoplot(rep(curves, 5)), "GeomPath")
-  expect_equal(nrow(unique(lines[c("colour", "linetype")])), 10)
+test_that("many curves differ without their colours", {
+  eight <- autoplot(rep(curves, 4))
+  expect_length(unique(drawn(eight, "GeomPath")$linetype), 8)
+  expect_length(unique(drawn(eight, "GeomPoint")$shape), 8)
+  sixteen <- autoplot(rep(curves, 8))
+  lines <- unique(drawn(sixteen, "GeomPath")[c("group", "colour", "linetype")])
+  symbols <- unique(drawn(sixteen, "GeomPoint")[c("group", "shape")])
+  expect_equal(nrow(unique(merge(lines, symbols)[c("linetype", "shape")])), 16)
   expect_length(setdiff(lines$colour, grDevices::palette.colors(palette = "Okabe-Ito")), 0)
+  expect_message(autoplot(rep(curves, 9)), class = "rustroc_many_curves")
+})
+
+test_that("symbols lie on their curves", {
+  diagonal <- up(rep(0:1, 5), rep(1, 10))
+  for (log in c("", "x")) {
+    symbols <- drawn(autoplot(rep(list(diagonal), 5), log = log), "GeomPoint")
+    expect_close(if (log == "x") 10^symbols$x else symbols$x, symbols$y, 1e-3)
+  }
+})
+
+test_that("many classes are drawn pair by pair", {
+  species <- multiclass.roc(Species ~ Sepal.Width, iris, direction = "<", quiet = TRUE)
+  pair <- iris[iris$Species != "setosa", ]
+  area <- count_pairs(pair$Species == "virginica", pair$Sepal.Width)
+  expect_match(
+    legend_of(autoplot(species))[3],
+    sprintf("^virginica against versicolor: AUC %.3f", area)
+  )
+  expect_equal(legend_of(autoplot(species$auc)), legend_of(autoplot(species)))
+
+  set.seed(1)
+  class <- rep(c("a", "b", "c", "d"), 10)
+  scores <- sapply(unique(class), function(own) stats::rnorm(40) + (class == own))
+  lines <- autoplot(multiclass.roc(class, scores))$data
+  line <- lines[lines$panel == "c" & lines$series == "a", ]
+  rows <- class %in% c("a", "c")
+  expect_close(
+    sum(diff(line$x) * (line$y[-1] + line$y[-nrow(line)]) / 2),
+    count_pairs(class[rows] == "c", scores[rows, "c"])
+  )
+  withr::local_pdf(NULL)
+  expect_identical(expect_invisible(plot(species)), species)
+})
+
+test_that("areas and intervals are drawn on their curve", {
+  curve <- up(study$y, study$a)
+  expect_match(legend_of(autoplot(ci.auc(curve, conf.level = 0.8))), "80% CI")
+  expect_match(legend_of(autoplot(auc(curve, partial.auc = c(1, 0.5)))), "^Partial AUC")
+  set.seed(1)
+  upright <- ci.se(curve, 0.7, boot.n = 20)
+  bar <- drawn(autoplot(upright), "GeomSegment")
+  expect_close(bar[c("x", "xend", "y", "yend")], c(0.3, 0.3, upright[c(1, 3)]))
+  lying <- ci.sp(curve, 0.7, boot.n = 20)
+  bar <- drawn(autoplot(lying), "GeomSegment")
+  expect_close(bar[c("x", "xend", "y", "yend")], c(1 - lying[c(1, 3)], 0.7, 0.7))
+  one <- ci.coords(curve, 0.5, ret = "sensitivity", boot.n = 20)
+  expect_close(
+    drawn(autoplot(one), "GeomPointrange")[c("x", "ymin", "y", "ymax")],
+    c(0.5, one[[1]])
+  )
 })
 
 test_that("the band is the bootstrap interval of sensitivity", {

@@ -166,13 +166,12 @@ test_that("a band is wider than the intervals, and no wider than Bonferroni's", 
 test_that("autoplot() draws the band, of areas and of differences", {
   skip_if_not_installed("ggplot2")
   d <- pbc_data()
-  shaded <- \(...) sort(ggplot2::layer_data(ggplot2::autoplot(...), 2L)$ymin)
+  shaded <- \(...) sort(drawn(ggplot2::autoplot(...), "GeomRibbon")$ymin)
   table <- \(...) auc_table(d, Surv(time, dead) ~ a + b, times = 365 * 3:5, ...)
   expect_equal(shaded(table()), sort(table(band = TRUE)$band.low))
   expect_equal(shaded(table(), band = FALSE), sort(table()$conf.low))
   found <- compare_auc(d, Surv(time, dead) ~ a + b, by = sex, times = 365 * 4:6, band = TRUE)
   expect_equal(shaded(found, "contrasts"), sort(found$contrasts$band.low))
-  expect_error(ggplot2::autoplot(auc_table(d, dead ~ a)), "two or more 'times'")
 })
 
 test_that("a horizon without an estimate spoils only its own row", {

@@ -14,27 +14,6 @@ expect_picture <- function(title, figure) {
   vdiffr::expect_doppelganger(title, figure)
 }
 
-svg_of <- function(figure) {
-  skip_without("vdiffr")
-  file <- withr::local_tempfile(fileext = ".svg")
-  vdiffr::write_svg(figure, file, "")
-  readLines(file, encoding = "UTF-8")
-}
-
-# The points of the longest line in a picture, in the device's units.
-longest_line <- function(svg) {
-  lines <- sub(".* points='([^']*)'.*", "\\1", grep("<polyline", svg, value = TRUE))
-  numbers <- strsplit(trimws(lines[which.max(nchar(lines))]), "[ ,]")[[1]]
-  matrix(as.numeric(numbers), ncol = 2, byrow = TRUE)
-}
-
-distance_to <- function(point, line) {
-  along <- diff(line)
-  offset <- -sweep(line[-nrow(line), ], 2, point)
-  share <- pmin(pmax(rowSums(offset * along) / rowSums(along^2), 0), 1)
-  sqrt(min(rowSums((offset - share * along)^2), na.rm = TRUE))
-}
-
 test_that("plot.roc() draws each group of options", {
   expect_picture("options", function() {
     par(mfrow = c(2, 2), pty = "s")

@@ -1,0 +1,166 @@
+# Several lines on one square in base graphics, with a legend that fits the figure.
+
+#' Draw several lines and their legend
+#' @param entries (list) The `names` of the lines, and perhaps `details` of each.
+#' @param draw_one (function) Takes a line's number, colour and line type, and draws it, with the
+#'   frame if it is the first. It returns the line in the plot's coordinates.
+#' @param style (list) The user's `col`, `lty`, `lwd`, `mar`, `log`, `add` and `legend`, if any.
+#' @param corner (string) Where the square has room for a legend.
+#' @inheritParams axis_title
+#' @noRd
+draw_series <- function(entries, draw_one, style, scale, corner = "bottomright") {
+  count <- length(entries$names)
+  usual <- series_looks(count)
+  looks <- list(
+    col = style[["col"]] %||% usual$colour,
+    lty = style[["lty"]] %||% usual$linetype,
+    lwd = style[["lwd"]] %||% if (needs_symbols(count)) 1.5 else 2,
+    pch = if (needs_symbols(count) && is.null(style[["lty"]])) usual$shape else NA
+  )
+  looks <- lapply(looks, rep_len, count)
+  is_added <- isTRUE(style[["add"]])
+  has_legend <- !isFALSE(style[["legend"]]) && can_name_series(count)
+  if (!is_added) {
+    old <- par(mar = style[["mar"]] %||% (c(4, 4, 2, 2) + 0.1), mgp = c(2.5, 1, 0), pty = "s")
+    on.exit(par(old))
+  }
+  # On a logarithmic axis, the curves may pass through any corner.
+  may_be_inside <- !identical(style[["log"]], "x")
+  layout <- if (has_legend) legend_layout(entries, is_added, may_be_inside)
+  if (!is.null(layout$margins)) {
+    par(mai = par("mai") + layout$margins)
+  }
+  # Round ends would close the gaps between dashes.
+  ends <- par(lend = "butt")
+  on.exit(par(ends), add = TRUE)
+  lines <- lapply(seq_len(count), function(at) draw_one(at, lapply(looks[1:3], `[`, at)))
+  if (!anyNA(looks$pch)) {
+    draw_symbols(lines, looks, scale)
+  }
+  if (has_legend) {
+    draw_legend(layout, looks, corner)
+  }
+}
+
+#' @param lines (list) `x` and `y` of each, in the plot's coordinates.
+#' @param looks (list) `col`, `lty`, `lwd` and `pch` of each.
+#' @inheritParams axis_title
+#' @noRd
+draw_symbols <- function(lines, looks, scale) {
+  if (par("xlog")) {
+    lines <- lapply(lines, function(line) lapply(line, `[`, line$x >= 10^min(par("usr")[1:2])))
+  }
+  places <- symbol_places(lines, scale, par("xlog"))
+  for (at in seq_along(places)) {
+    graphics::points(places[[at]], pch = looks$pch[at], col = looks$col[at], cex = 0.8)
+  }
+}
+
+# The length of a legend's line, and of all that legend() puts beside the text, in characters.
+key_length <- 3
+key_room <- key_length + 2.5
+
+#' The legend's `rows` of text, their `cex`, and their `width` and `height` in inches
+#' @inheritParams draw_series
+#' @param cex (number) The size of the text.
+#' @param room (number) The legend's greatest width, in inches.
+#' @param may_spread (flag) Whether entries of one line each may stand in several `columns`.
+#' @noRd
+size_legend <- function(entries, cex, room, may_spread = FALSE) {
+  character <- par("cin") * par("cex") * cex
+  width_of <- function(text) graphics::strwidth(text, "inches", cex = cex)
+  key <- key_room * character[1L]
+  text <- wrap_entries(entries$names, entries$details, max(room - key, key), width_of)
+  rows <- stringi::stri_split_fixed(text, "\n")
+  width <- max(width_of(unlist(rows))) + key
+  count <- sum(lengths(rows))
+  columns <- if (may_spread && count == length(rows)) min(max(room %/% width, 1), count) else 1
+  list(
+    rows = rows,
+    cex = cex,
+    columns = ceiling(count / ceiling(count / columns)),
+    width = columns * width,
+    height = (ceiling(count / columns) * legend_leading + 1) * character[2L]
+  )
+}
+
+legend_leading <- 0.95
+
+#' The largest legend that fits: inside the square, or else beside it or below it
+#' @inheritParams draw_series
+#' @param is_added (flag) Whether the frame is already drawn, so that no room can be made.
+#' @param may_be_inside (flag) Whether a corner of the square is free.
+#' @return As `size_legend()`, and for a legend outside the square the `margins` to add for it.
+#' @noRd
+legend_layout <- function(entries, is_added, may_be_inside) {
+  largest <- function(sizes, room, fits, may_spread = FALSE) {
+    for (cex in sizes) {
+      layout <- size_legend(entries, cex, room, may_spread)
+      if (fits(layout)) {
+        return(layout)
+      }
+    }
+  }
+  shrinking <- 0.8 * 0.95^(0:40)
+  within <- function(room, may_spread = FALSE) {
+    fits <- function(layout) layout$width <= room[1L] && layout$height <= room[2L]
+    largest(shrinking, room[1L], fits, may_spread)
+  }
+  if (is_added) {
+    return(within(par("pin")) %||% size_legend(entries, min(shrinking), par("pin")[1L]))
+  }
+  figure <- par("fin")
+  free <- figure - c(sum(par("mai")[c(2L, 4L)]), sum(par("mai")[c(1L, 3L)]))
+  is_under_diagonal <- function(layout) layout$width + layout$height <= min(free)
+  inside <- if (may_be_inside) largest(c(1, 0.9, 0.8, 0.7), Inf, is_under_diagonal)
+  if (!is.null(inside)) {
+    return(inside)
+  }
+  # The legend takes what the square leaves over, or else up to about half of the square's room.
+  spare <- pmax(free - rev(free), 0.45 * free)
+  beside <- within(c(spare[1L] + par("mai")[4L], figure[2L]))
+  below <- within(c(0.98 * figure[1L], spare[2L]), may_spread = TRUE)
+  if (free[1L] > 1.25 * free[2L] && isTRUE(beside$cex >= (below$cex %||% 0))) {
+    return(c(beside, list(margins = c(0, 0, 0, max(beside$width - par("mai")[4L], 0)))))
+  }
+  below <- below %||% size_legend(entries, min(shrinking), figure[1L])
+  c(below, list(margins = c(min(below$height, spare[2L]), 0, 0, 0)))
+}
+
+#' @param layout (list) From `legend_layout()`.
+#' @inheritParams draw_symbols
+#' @inheritParams draw_series
+#' @noRd
+draw_legend <- function(layout, looks, corner) {
+  # Each line of text is a row of the legend, and only the first of an entry has a key.
+  is_first <- sequence(lengths(layout$rows)) == 1L
+  keys <- lapply(looks, rep, lengths(layout$rows))
+  keys$col <- replace(grDevices::adjustcolor(keys$col), !is_first, "transparent")
+  place <- if (is.null(layout$margins)) {
+    list(x = corner)
+  } else {
+    is_below <- layout$margins[1L] > 0
+    at <- function(x, y) {
+      list(x = graphics::grconvertX(x, "nfc"), y = graphics::grconvertY(y, "nfc"))
+    }
+    # The square is centred in its room, so the legend is placed from the square's own edges.
+    share <- c(layout$width, layout$height) / par("fin")
+    edges <- par("plt")
+    if (is_below) {
+      gap <- (par("mai")[1L] - layout$margins[1L]) / par("fin")[2L]
+      c(at(0.5, max(edges[3L] - gap, share[2L])), xjust = 0.5)
+    } else {
+      middle <- min(max(mean(edges[3:4]), share[2L] / 2), 1 - share[2L] / 2)
+      c(at(min(edges[2L], 1 - share[1L]), middle), yjust = 0.5)
+    }
+  }
+  fixed <- list(bty = "n", seg.len = key_length, y.intersp = legend_leading, pt.lwd = 1, xpd = NA)
+  text <- list(legend = unlist(layout$rows), cex = layout$cex, ncol = layout$columns)
+  do.call(graphics::legend, c(place, text, keys, fixed))
+  # Drawing outside the square reset the clipping, which lines that are added later need.
+  edges <- par("usr")
+  do.call(
+    graphics::clip,
+    as.list(ifelse(rep(c(par("xlog"), par("ylog")), each = 2L), 10^edges, edges))
+  )
+}

@@ -1,0 +1,254 @@
+# A table of estimates as its figures see it, and the layers that those figures share.
+
+# A forest plot has room for the names of this many rows.
+max_forest_rows <- 50L
+
+#' @param rows (data frame) Keys, and after them estimates with their limits.
+#' @param facts (list) Any of: the `measure`, if no column names it; the intervals' `level` as
+#'   text, and `is_one_sided`; the value by `chance`, perhaps named by measure; the `null` of
+#'   differences; the `scale`; the `cause`; the `required` rate; whether the outcome `is_censored`;
+#'   and `band()`, which gives the limits of a band over the horizons.
+#' @return The `facts`, and:
+#'   * `rows`, with `.low`, `.high`, `.chance` and the name of the `.measure` added;
+#'   * `labels`, which has each key but the measure as text;
+#'   * `subject`, the key that names what was estimated, if there is one;
+#'   * `quantity`, the title of the estimates' axis, and any `key` to short labels of contrasts;
+#'   * whether it `is_mixed` of several measures, and whether each `is_ratio`.
+#' @noRd
+estimate_view <- function(rows, facts) {
+  if (all(is.na(rows$estimate))) {
+    abort("argument", "There is nothing to draw, as the table has no estimate that is not NA.")
+  }
+  keys <- columns_before(rows, "estimate")
+  has_measures <- is.character(keys[["measure"]]) &&
+    all(keys$measure %in% c(names(measures), names(accuracy_measures)))
+  measure <- if (has_measures) keys$measure else rep(facts$measure %||% "auc", nrow(rows))
+  subject <- intersect(c("contrast", "marker", "term"), names(keys))
+  subject <- utils::tail(names(keys)[names(keys) %in% subject], 1L)
+  is_difference <- rep(identical(subject, "contrast"), nrow(rows))
+  if (identical(subject, "term")) {
+    is_difference <- keys$term == "difference"
+  }
+  is_ratio <- measure %in% c("lr.positive", "lr.negative", "dor") & !is_difference
+  names <- measure_headings(measure)
+  names[is_difference] <- paste("Difference in", in_sentence(names[is_difference]))
+  rows$.measure <- axis_title(names, facts$scale %||% 1)
+  rows$.chance <- ifelse(is_difference, facts$null %||% 0, chance_values(measure, facts))
+  rows$.chance[is_ratio] <- 1
+  rows[c(".low", ".high")] <- rows[c("conf.low", "conf.high")]
+  is_mixed <- length(unique(names)) > 1L
+  # A logarithmic axis has no place for an estimate of 0.
+  is_ratio <- all(is_ratio) && all(rows$estimate > 0, rows$conf.low > 0, na.rm = TRUE)
+  quantity <- if (!is_mixed) {
+    rows$.measure[1L]
+  } else if (all(is_difference)) {
+    "Difference"
+  } else {
+    "Estimate"
+  }
+  labels <- key_labels(keys[setdiff(names(keys), if (has_measures) "measure")], subject)
+  if (identical(subject, "contrast")) {
+    short <- shorten_contrasts(labels$contrast)
+    labels$contrast <- short$labels
+    facts$key <- short$key
+  }
+  own <- list(rows = rows, labels = labels, subject = subject, quantity = quantity)
+  c(own, list(is_mixed = is_mixed, is_ratio = is_ratio), facts)
+}
+
+#' Short `labels` for contrasts, and the caption's `key` to them if they need one
+#'
+#' A reference that all of them subtract is named once. Among many pairs, long names become letters.
+#' @param contrasts (character) The label of each row.
+#' @noRd
+shorten_contrasts <- function(contrasts) {
+  distinct <- unique(contrasts)
+  parts <- stringi::stri_split_fixed(distinct, " - ")
+  if (length(distinct) < 2L || any(lengths(parts) != 2L)) {
+    return(list(labels = contrasts))
+  }
+  terms <- unique(unlist(parts))
+  pairs <- do.call(rbind, parts)[match(contrasts, distinct), ]
+  if (all(pairs[, 2L] == pairs[1L, 2L])) {
+    return(list(labels = pairs[, 1L], key = paste0("Reference: ", pairs[1L, 2L], ".")))
+  }
+  is_long <- max(estimate_width(as_utf8(distinct))) > text_room[["half"]]
+  if (!is_long || length(distinct) <= length(series_colours) || length(terms) > length(LETTERS)) {
+    return(list(labels = contrasts))
+  }
+  letter <- function(names) LETTERS[match(names, terms)]
+  list(
+    labels = paste(letter(pairs[, 1L]), "-", letter(pairs[, 2L])),
+    key = paste0(letter(terms), ": ", terms)
+  )
+}
+
+#' @param names (character) Headings. An abbreviation or a person's name keeps its capital.
+#' @noRd
+in_sentence <- function(names) sub("^([A-Z])(?=[a-z]+( |$))(?!ini)", "\\L\\1", names, perl = TRUE)
+
+#' The value of each measure for a useless marker, or `NA` if it has none or that is not known
+#' @param measure (character) The measure of each row.
+#' @inheritParams estimate_view
+#' @noRd
+chance_values <- function(measure, facts) {
+  offered <- Filter(function(entry) isTRUE(entry$in_tables), measures)
+  usual <- vapply(offered, function(entry) entry$chance %||% 0.5, 0) * (facts$scale %||% 1)
+  # That of a partial area depends on its range.
+  usual[c("partial.auc", "net.benefit")] <- c(NA, 0)
+  given <- facts$chance
+  usual[names(given) %||% measure[1L][length(given) > 0L]] <- given
+  unname(usual[measure])
+}
+
+#' @param keys (data frame) The columns that say what each row is about.
+#' @param subject (string) That of them which names the marker or the contrast, if any.
+#' @noRd
+key_labels <- function(keys, subject) {
+  as_text <- function(column, name) {
+    text <- if (is.numeric(column)) paper_text(column, name, 2) else as.character(column)
+    replace(text, is.na(column), "NA")
+  }
+  labels <- Map(as_text, keys, names(keys))
+  if (all(c("threshold", "positive.if") %in% names(keys))) {
+    labels$threshold <- trimws(paste(
+      replace(keys$positive.if, is.na(keys$positive.if), ""),
+      labels$threshold
+    ))
+    labels$positive.if <- NULL
+  }
+  if (!is.null(labels[["required"]])) {
+    # The threshold is then a result, and no key.
+    labels$threshold <- NULL
+  }
+  # A cut-off that goes with the marker becomes a part of its name.
+  cutoffs <- intersect(c("threshold", "threshold.first", "threshold.second"), names(labels))
+  distinct <- function(columns) vctrs::vec_unique_count(list2DF(labels[columns]))
+  is_own <- length(subject) > 0L &&
+    length(cutoffs) > 0L &&
+    distinct(cutoffs) > 1L &&
+    distinct(c(subject, cutoffs)) == distinct(subject)
+  if (is_own) {
+    own <- do.call(paste, c(unname(labels[cutoffs]), sep = ", "))
+    labels[[subject]] <- paste0(labels[[subject]], ifelse(own == "NA", "", paste0(" (", own, ")")))
+    labels[cutoffs] <- NULL
+  }
+  list2DF(labels, nrow(keys))
+}
+
+#' @param view (list) From `estimate_view()`.
+#' @param rows (numeric) The rows to keep.
+#' @noRd
+slice_view <- function(view, rows) {
+  view[c("rows", "labels")] <- lapply(view[c("rows", "labels")], vctrs::vec_slice, rows)
+  view
+}
+
+#' @inheritParams slice_view
+#' @noRd
+varying_keys <- function(view) {
+  names(Filter(function(labels) any(labels != labels[1L]), view$labels))
+}
+
+#' The name of a key in a figure. The user's own columns keep theirs.
+#' @inheritParams slice_view
+#' @param key (string) The key's column.
+#' @noRd
+key_title <- function(view, key) {
+  titles <- c(
+    paper_headings[!is.na(paper_headings) & names(paper_headings) != "time"],
+    time = if (isTRUE(view$is_censored)) "Horizon",
+    average = "Average",
+    reader = "Reader"
+  )
+  rate <- view[["required"]] %||% NA
+  titles[["required"]] <- paste("Required", if (is.na(rate)) "rate" else rate)
+  if (key %in% names(titles)) titles[[key]] else key
+}
+
+#' Some keys of each row as text, with their names, so that a bare "1" never labels a panel
+#' @inheritParams slice_view
+#' @param keys (character) Those keys.
+#' @param named (character) Those of them whose names are needed.
+#' @noRd
+describe_keys <- function(view, keys, named = setdiff(keys, view$subject)) {
+  parts <- lapply(keys, function(key) {
+    paste0(if (key %in% named) paste0(key_title(view, key), ": "), view$labels[[key]])
+  })
+  if (length(keys) > 0L) do.call(paste, c(parts, sep = ", ")) else character(nrow(view$rows))
+}
+
+#' The rows that a figure draws, with their `.series` and `.panel`
+#' @inheritParams slice_view
+#' @param series,panels (character) The keys that tell these apart. Each measure has its own panel.
+#' @param room (number) The width of a panel's title.
+#' @noRd
+figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
+  rows <- view$rows
+  rows$.series <- wrapped_factor(describe_keys(view, series, NULL))
+  titles <- describe_keys(view, panels)
+  if (view$is_mixed) {
+    titles <- paste0(rows$.measure, if (length(panels) > 0L) ", ", titles)
+  }
+  rows$.panel <- wrapped_factor(titles, room)
+  rows
+}
+
+#' @param rows (data frame) From `figure_rows()`.
+#' @inheritParams slice_view
+#' @param axis (string) The axis of the estimates: "x" or "y".
+#' @noRd
+chance_layer <- function(rows, view, axis) {
+  # One row for each panel that the user could make of the keys, but not one for each of thousands.
+  keys <- Filter(function(key) length(unique(key)) <= max_forest_rows, rows[names(view$labels)])
+  is_first <- !duplicated(vctrs::vec_group_id(list2DF(c(keys, rows[c(".measure", ".panel")]))))
+  lines <- rows[is_first & !is.na(rows$.chance), , drop = FALSE]
+  geom <- if (axis == "x") ggplot2::geom_vline else ggplot2::geom_hline
+  mapping <- map_columns(stats::setNames(".chance", paste0(axis, "intercept")))
+  geom(mapping, lines, colour = chance_colour, linewidth = 0.4)
+}
+
+#' @inheritParams chance_layer
+#' @inheritParams figure_rows
+#' @noRd
+estimate_legend <- function(rows, view, series) {
+  title <- if (length(series) == 1L && !series %in% view$subject) key_title(view, series)
+  c(
+    series_scales(levels(rows$.series), title = title),
+    if (length(series) == 0L) {
+      list(ggplot2::guides(colour = "none", linetype = "none", shape = "none"))
+    }
+  )
+}
+
+#' @inheritParams chance_layer
+#' @inheritParams wrap_panels
+#' @noRd
+estimate_panels <- function(rows, scales) {
+  if (nlevels(rows$.panel) > 1L) wrap_panels(".panel", nlevels(rows$.panel), scales)
+}
+
+#' What all the rows share, and what their intervals are
+#' @inheritParams slice_view
+#' @param marks (string or NULL) The word for how intervals are drawn, if they are.
+#' @param shown (character) The keys that the figure names elsewhere.
+#' @noRd
+estimate_caption <- function(view, marks, shown) {
+  shared <- setdiff(names(view$labels), c(shown, varying_keys(view)))
+  kind <- if (isTRUE(view$is_band)) {
+    "simultaneous band"
+  } else {
+    paste0(if (identical(marks, "Shaded")) "pointwise ", "confidence intervals")
+  }
+  intervals <- paste(
+    c(if (isTRUE(view$is_one_sided)) "one-sided", view$level, kind),
+    collapse = " "
+  )
+  sentences <- c(
+    vapply(shared, function(key) describe_keys(slice_view(view, 1L), key, key), ""),
+    if (!is.null(view$cause)) paste("Event:", view$cause),
+    if (!is.null(marks)) paste0(marks, ": ", intervals)
+  )
+  lines <- c(view[["key"]], if (length(sentences) > 0L) paste0(sentences, ".", collapse = " "))
+  if (length(lines) > 0L) paste(wrap_text(lines, text_room[["page"]]), collapse = "\n")
+}

@@ -1,0 +1,332 @@
+# autoplot() of tables and comparisons: what each holds, and which figure suits it.
+
+#' Figures of estimates, for a report
+#'
+#' `autoplot()` draws any table or comparison of this package as a finished ggplot2 figure, with
+#' its confidence intervals. The kind of figure follows from the rows of the result.
+#'
+#' | The result | The figure |
+#' |---|---|
+#' | Markers, groups, classes, readers or contrasts | A forest plot |
+#' | A censored outcome at two or more `times` | Lines with bands, against the horizon |
+#' | A date among the `by` columns | Lines with bands, against the date |
+#' | Accuracy at five or more cut-offs | Lines with bands, against the cut-off |
+#' | Net benefit at two or more risk thresholds | A decision curve |
+#' | More than 50 markers or groups | The estimates in order of size, with their intervals |
+#'
+#' This holds whatever the design, so folds, imputations, surveys and covariate adjustment are drawn
+#' like any other estimates. Each measure gets a panel of its own. A grey line shows the value of a
+#' useless marker, or for differences the value under the null hypothesis. The caption says what the
+#' intervals are, and gives whatever all the rows share, such as the horizon or the event of
+#' interest. Horizons or dates at either end that have no estimate are left out.
+#'
+#' If all contrasts subtract the same reference, the caption names it. Among many pairs of long
+#' names, each name becomes a letter that the caption explains.
+#'
+#' The figure's data keep the columns of the table, so `+ facet_wrap(~site)` works for a `by` column
+#' called `site`. A part of a table that was taken with `[` is a plain data frame, which cannot be
+#' drawn. To draw a part, use `measure`, `top` or `dplyr::filter()`.
+#'
+#' @inheritSection autoplot.roc Figures for a journal
+#' @param object (rustroc_table or rustroc_comparison) A result of [auc_table()], [compare_auc()],
+#'   [accuracy_table()], [compare_accuracy()], [choose_threshold()] or [average_precision_ci()].
+#' @param band (flag) Over horizons, whether to shade the band that covers all of them at once (see
+#'   [rustroc-censored]). If `FALSE`, the interval at each horizon is shaded. So it is for a table
+#'   of several measures or one that was filtered, unless it was made with `band = TRUE`.
+#' @param which (string) The part of a comparison to draw: its `"estimates"`, its `"contrasts"`, or
+#'   for a multi-reader study the estimates of each of its `"readers"`.
+#' @param conf.int (flag) Whether a decision curve shades each marker's pointwise intervals.
+#' @param ... (any) Must be empty.
+#' @param measure (character or NULL) The measures to draw, of those in the table. By default all.
+#' @param along (string, FALSE or NULL) A column of numbers or dates to draw lines against, such as
+#'   a year among the `by` columns. `FALSE` asks for a forest plot.
+#' @param top (whole number or NULL) Draw only this many markers, or contrasts: those with an
+#'   estimate furthest from the grey line, in that order. Where there is no such line, they are the
+#'   highest.
+#' @param numbers (flag or NULL) Whether a forest plot writes each estimate and its interval. By
+#'   default it does if there is room, which is for about a dozen estimates.
+#' @return A ggplot.
+#' @examplesIf rlang::is_installed(c("ggplot2", "survival"))
+#' models <- survived ~ logistic + neural_net
+#' ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
+#' ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
+#' ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
+#'
+#' areas <- auc_table(survival::pbc, Surv(time, status == 2) ~ bili + age, times = 365 * 1:6)
+#' ggplot2::autoplot(areas)
+#' @name autoplot.rustroc_table
+#' @method autoplot rustroc_table
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_table, figure_of_table)
+figure_of_table <- function(
+  object,
+  band = TRUE,
+  ...,
+  measure = NULL,
+  along = NULL,
+  top = NULL,
+  numbers = NULL
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  facts <- table_facts(object)
+  rows <- long_table(object)
+  if (check_flag(band, "band")) {
+    facts$band <- function() band_of_table(object)
+  }
+  estimate_figure(rows, facts, mget(figure_options))
+}
+
+# The arguments that the figures of all estimates take.
+figure_options <- c("measure", "along", "top", "numbers")
+
+#' @rdname autoplot.rustroc_table
+#' @method autoplot rustroc_comparison
+#' @aliases autoplot.rustroc_comparison
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_comparison, figure_of_comparison)
+figure_of_comparison <- function(
+  object,
+  which = c("estimates", "contrasts", "readers"),
+  ...,
+  band = TRUE,
+  measure = NULL,
+  along = NULL,
+  top = NULL,
+  numbers = NULL
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  which <- choose_one(which, c("estimates", "contrasts", "readers"), "which")
+  options <- object$options
+  rows <- if (which == "readers") reader_rows(object) else object[[which]]
+  facts <- list(
+    measure = object[["measure"]][1L],
+    level = paste0(100 * options$conf.level, "%"),
+    is_one_sided = which == "contrasts" && options$alternative != "two.sided",
+    chance = if (length(object[["measure"]]) <= 1L) object$chance,
+    null = options$null,
+    scale = options$unit,
+    cause = object[["cause"]],
+    is_censored = mentions_events(object$classes)
+  )
+  if (check_flag(band, "band")) {
+    has_basis <- length(object$over.time$times) > 1L && is.null(rows[["band.low"]])
+    facts$band <- function() if (has_basis) comparison_band(object, which) else own_band(rows)
+  }
+  estimate_figure(rows, facts, mget(figure_options))
+}
+
+#' @rdname autoplot.rustroc_table
+#' @method autoplot rustroc_accuracy
+#' @aliases autoplot.rustroc_accuracy
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_accuracy, figure_of_accuracy)
+figure_of_accuracy <- function(
+  object,
+  conf.int = FALSE,
+  ...,
+  measure = NULL,
+  along = NULL,
+  top = NULL,
+  numbers = NULL
+) {
+  route_dots(rlang::enquos(...), report = abort)
+  rows <- long_table(object)
+  facts <- table_facts(object)
+  check_flag(conf.int, "conf.int")
+  is_policy <- rows[["marker"]] %in% names(policies)
+  has_risks <- length(unique(rows[["threshold"]][is_policy])) > 1L
+  if (has_risks && identical(measure %||% "net.benefit", "net.benefit") && is.null(c(along, top))) {
+    warn_idle("numbers", "a forest plot")
+    return(decision_figure(estimate_view(pick_measures(rows, "net.benefit"), facts), conf.int))
+  }
+  estimate_figure(rows, facts, mget(figure_options))
+}
+
+#' What a table's figure says beside its rows; see `estimate_view()`
+#' @param table (rustroc_table) The table.
+#' @noRd
+table_facts <- function(table) {
+  about <- attr(table, "about")
+  # Rows may have been taken away. But rows that were added may come from another analysis.
+  if (!isTRUE(nrow(table) <= about$size)) {
+    about <- NULL
+  }
+  line <- about$intervals[1L]
+  notes <- paste(about$intervals, collapse = " ")
+  list(
+    measure = if ("term" %in% names(table) && !"marker" %in% names(table)) "average.precision",
+    level = regmatches(line, regexpr("[0-9.]+%", line)),
+    is_one_sided = grepl("difference is (less|greater)", notes),
+    chance = about[["chance"]],
+    null = about[["null"]],
+    cause = about[["cause"]],
+    required = stringi::stri_extract_first_regex(
+      notes,
+      "(?<=required )(specificity|sensitivity)"
+    ),
+    is_censored = mentions_events(about$classes)
+  )
+}
+
+#' Whether the outcome is censored, so that a column `time` holds horizons
+#' @param classes (character or NULL) A result's lines on its cases and controls.
+#' @noRd
+mentions_events <- function(classes) any(startsWith(as.character(classes), "Cases: event"))
+
+#' A table as a plain data frame with a row for each estimate
+#' @inheritParams table_facts
+#' @noRd
+long_table <- function(table) {
+  rows <- list2DF(lapply(table, identity))
+  rates <- c("sensitivity", "specificity", "ppv", "npv")
+  if (all(paste0(rates, ".low") %in% names(rows))) {
+    # choose_threshold() has a column for each measure.
+    keys <- rows[intersect(c("marker", "threshold", "positive.if"), names(rows))]
+    one_rate <- function(rate) {
+      limits <- stats::setNames(rows[paste0(rate, c("", ".low", ".high"))], estimate_names)
+      cbind(keys, measure = rate, limits)
+    }
+    rows <- do.call(rbind, lapply(rates, one_rate))
+  }
+  lacking <- setdiff(estimate_names, names(rows))
+  if (length(lacking) > 0L) {
+    abort(
+      "argument",
+      "The table lacks {quoted(lacking)}, which its figure needs.",
+      "Draw it before you rename or drop its columns."
+    )
+  }
+  rows
+}
+
+estimate_names <- c("estimate", "conf.low", "conf.high")
+
+#' The band over a table's horizons, or `NULL` if the table does not hold what that takes
+#' @inheritParams table_facts
+#' @noRd
+band_of_table <- function(table) {
+  basis <- about_table(table)$over.time
+  shown <- on_own_scale(list(estimate = c(basis$estimates$estimate)), basis$measure$line)
+  is_whole <- length(basis$times) > 1L && identical(table$estimate, nan_to_na(shown$estimate))
+  own_band(table) %||% if (is_whole) table_band(basis)
+}
+
+#' @inheritParams table_facts
+#' @noRd
+own_band <- function(table) {
+  if (!is.null(table[["band.low"]])) unclass(table)[c("band.low", "band.high")]
+}
+
+#' Each reader's estimates, and after them their means
+#' @param comparison (rustroc_comparison) A comparison.
+#' @noRd
+reader_rows <- function(comparison) {
+  readers <- comparison[["readers"]]
+  if (is.null(readers)) {
+    abort(
+      "argument",
+      "This comparison has no readers.",
+      "Give compare_auc() a 'reader' and an 'id'."
+    )
+  }
+  columns <- c(names(columns_before(readers, "estimate")), estimate_names)
+  readers$reader <- as.character(readers$reader)
+  rbind(readers[columns], cbind(comparison$estimates, reader = "Mean")[columns])
+}
+
+#' @param rows (data frame) From `long_table()`.
+#' @param measure (character or NULL) As the user gave it.
+#' @noRd
+pick_measures <- function(rows, measure) {
+  if (is.null(measure)) {
+    return(rows)
+  }
+  held <- unique(rows[["measure"]])
+  if (length(held) == 0L) {
+    abort("argument", "'measure' chooses among several measures, but this result has only one.")
+  }
+  chosen <- vapply(measure, choose_one, "", held, "measure")
+  rows[rows$measure %in% chosen, , drop = FALSE]
+}
+
+#' @inheritParams estimate_view
+#' @param options (list) The user's `figure_options`.
+#' @noRd
+estimate_figure <- function(rows, facts, options) {
+  rows$.position <- seq_len(nrow(rows))
+  view <- estimate_view(pick_measures(rows, options$measure), facts)
+  if (!is.null(options$top)) {
+    view <- strongest_rows(view, check_count(options$top, "top"))
+  }
+  along <- choose_axis(view, options$along)
+  roles <- forest_roles(view)
+  is_forest <- is.null(along) &&
+    (!is.null(options$top) || isFALSE(options$along) || roles$size <= max_forest_rows)
+  if (is_forest) {
+    return(forest_figure(view, roles, options$numbers))
+  }
+  if (!is.null(options$numbers)) {
+    report_unused("numbers", NULL, list(`a forest plot` = "numbers"), warn)
+  }
+  if (is.null(along)) {
+    return(ranked_figure(view, roles))
+  }
+  band <- if (along == "time" && !is.null(facts$band)) facts$band()
+  if (!is.null(band)) {
+    view$rows[c(".low", ".high")] <- lapply(
+      band[c("band.low", "band.high")],
+      `[`,
+      view$rows$.position
+    )
+    view$is_band <- TRUE
+  }
+  line_figure(view, along)
+}
+
+#' The key to draw lines against, or `NULL`
+#' @param view (list) From `estimate_view()`.
+#' @param along (any) As the user gave it.
+#' @noRd
+choose_axis <- function(view, along) {
+  keys <- view$rows[names(view$labels)]
+  is_date <- vapply(keys, inherits, NA, c("Date", "POSIXt"))
+  ordered <- names(keys)[is_date | vapply(keys, is.numeric, NA)]
+  if (isFALSE(along)) {
+    return(NULL)
+  }
+  if (!is.null(along)) {
+    if (!rlang::is_string(along, ordered)) {
+      abort(
+        "argument",
+        "'along' must name a column of numbers or dates that tells the rows apart.",
+        if (length(ordered) > 0L) "This result has {quoted(ordered)}." else "This result has none."
+      )
+    }
+    return(along)
+  }
+  is_known <- !is.na(view$rows$estimate)
+  # Each marker may have cut-offs of its own, and one each is no line.
+  most <- function(key) {
+    subjects <- if (length(view$subject) > 0L) keys[[view$subject]] else character(nrow(keys))
+    pairs <- vctrs::data_frame(subject = subjects, place = keys[[key]])
+    max(
+      vctrs::vec_count(vctrs::vec_unique(pairs[is_known & !is.na(pairs$place), ])$subject)$count,
+      0
+    )
+  }
+  needed <- c(rep(2, sum(is_date)), 2, 5, 5)
+  names(needed) <- c(names(keys)[is_date], "time", "required", "threshold")
+  Find(function(key) key %in% ordered && most(key) >= needed[[key]], names(needed))
+}
+
+#' The rows of the markers that lie furthest from chance, in that order
+#' @inheritParams choose_axis
+#' @param top (number) How many markers.
+#' @noRd
+strongest_rows <- function(view, top) {
+  rows <- view$rows
+  distance <- ifelse(is.na(rows$.chance), rows$estimate, abs(rows$estimate - rows$.chance))
+  # Different measures cannot be ranked together, so the first decides.
+  distance[rows$.measure != rows$.measure[1L]] <- NA
+  key <- c(intersect(view$subject, varying_keys(view)), varying_keys(view), view$subject)[1L]
+  names <- view$labels[[key]]
+  rank <- match(names, utils::head(unique(names[order(-distance)]), top))
+  slice_view(view, order(rank, na.last = NA))
+}

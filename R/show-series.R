@@ -1,0 +1,73 @@
+# How several lines are told apart, in colour and without it.
+
+# Okabe and Ito's palette, without the yellow, which is hard to see as a line.
+series_colours <- c(
+  "#0072B2",
+  "#D55E00",
+  "#009E73",
+  "#CC79A7",
+  "#E69F00",
+  "#56B4E9",
+  "#000000",
+  "#999999"
+)
+series_dashes <- c("solid", "42", "11", "4212", "82", "23", "621212", "8232")
+series_symbols <- c(16, 17, 15, 1, 2, 0, 4, 5)
+
+# More curves than this cannot be told apart, and their legend would leave no room for them.
+max_named_series <- 16L
+
+#' The `colour`, `linetype` and `shape` of each series
+#' @param count (number) How many there are.
+#' @noRd
+series_looks <- function(count) {
+  turn <- seq_len(count) - 1L
+  size <- length(series_colours)
+  round <- turn %/% size
+  list(
+    colour = series_colours[turn %% size + 1L],
+    linetype = series_dashes[(turn + round) %% size + 1L],
+    shape = series_symbols[(turn + 3L * round) %% size + 1L]
+  )
+}
+
+#' Beyond four curves, dashes alone are hard to follow through the steps, so symbols are added
+#' @inheritParams series_looks
+#' @noRd
+needs_symbols <- function(count) count > 4L && count <= max_named_series
+
+#' Whether there are few enough curves to name, with a message if not
+#' @inheritParams series_looks
+#' @noRd
+can_name_series <- function(count) {
+  if (count > max_named_series) {
+    inform(
+      "many_curves",
+      "These {count} curves are drawn without a legend, as no more than {max_named_series} can be
+       told apart.",
+      "Draw fewer at a time, or sum them up with average_roc() or auc_table()."
+    )
+  }
+  count <= max_named_series
+}
+
+#' A few places on each line for its symbol, staggered so that neighbours do not cover each other
+#' @param lines (list) `x` and `y` of each series.
+#' @param scale (number) What a rate of one is written as: 1 or 100.
+#' @param is_log (flag) Whether the horizontal axis is logarithmic.
+#' @noRd
+symbol_places <- function(lines, scale, is_log = FALSE) {
+  place <- function(line, turn) {
+    line <- lapply(line[c("x", "y")], `[`, !is.na(line$x + line$y))
+    across <- if (is_log) log(line$x) else line$x
+    steps <- sqrt((diff(across) / diff(range(across, 0)))^2 + (diff(line$y) / scale)^2)
+    if (!isTRUE(sum(steps) > 0)) {
+      return(line)
+    }
+    travelled <- c(0, cumsum(steps)) / sum(steps)
+    wanted <- 0.08 + 0.84 * (0:3 + (turn - 0.5) / length(lines)) / 4
+    read <- function(values) stats::approx(travelled, values, wanted, ties = "ordered")$y
+    list(x = if (is_log) exp(read(across)) else read(across), y = read(line$y))
+  }
+  Map(place, lines, seq_along(lines))
+}
