@@ -19,8 +19,7 @@
 #'
 #' The curves of a formula with several markers give one table, with the column `marker`. A result
 #' of [auc_table()] or [accuracy_table()] is a data frame already, and `tidy()` only removes its
-#' class. The results of [roc.test()] and [power.roc.test()] are tidied by the broom package, like
-#' those of any other test.
+#' class. For a result of [roc.test()], use `broom::tidy()`, as for any other test in R.
 #'
 #' For a curve, `glance()` and `summary()` give the `"hybrid"` interval of [ci.auc()], and so does
 #' `confint()` unless you set `method`. This is not the default of `ci.auc()` itself, which is

@@ -2,11 +2,11 @@
 #' `vignette("rustroc")` leads from your question to the function that answers it. The package has
 #' two sets of functions.
 #'
-#' * Those of pROC work on one curve at a time. [roc()] builds a curve, [auc()] and [ci.auc()] give
-#'   its area and an interval, and [roc.test()] compares two curves.
-#' * rustroc's own take a table and a formula, and return the tables of a report. [auc_table()]
-#'   estimates areas, [compare_auc()] compares them, [choose_threshold()] picks a cut-off, and
-#'   [accuracy_table()] says how well a cut-off works.
+#' * Those of pROC work on curves. [roc()] builds a curve, [auc()] and [ci.auc()] give its area and
+#'   an interval, and [roc.test()] compares two curves.
+#' * rustroc's own return the tables of a report. [auc_table()] estimates areas, [compare_auc()]
+#'   compares them, [choose_threshold()] picks a cut-off, and [accuracy_table()] says how well a
+#'   cut-off works.
 #'
 #' [auc_score()] gives the area as a bare number, for use in a loop.
 #'
