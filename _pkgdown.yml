@@ -17,15 +17,17 @@ reference:
   - title: Study designs
     contents: [rustroc-surveys, rustroc-adjustment, adjusted_roc, rustroc-readers, rustroc-folds, model_scores, rustroc-imputation, rustroc-support]
   - title: Censored outcomes
-    contents: [rustroc-censored, autoplot.rustroc_table]
+    contents: [rustroc-censored]
   - title: Accuracy at a cut-off
     contents: [accuracy_table, compare_accuracy, format.rustroc_table]
   - title: Decisions and reports
     contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures
-    contents: [autoplot.roc, plot.roc, plot.ci, ggroc]
-  - title: Databases, pROC, data and options
-    contents: [roc.tbl_lazy, as_pROC, titanic_scores, rustroc-package]
+    contents: [autoplot.roc, autoplot.rustroc_table, plot.roc, plot.ci, ggroc]
+  - title: With other packages
+    contents: [fast_roc_auc, auc_summary, as_pROC, rustroc-neighbours]
+  - title: Databases, data and options
+    contents: [roc.tbl_lazy, titanic_scores, rustroc-package]
 
 articles:
   - title: Get started
