@@ -13,11 +13,11 @@ Receiver operating characteristic (ROC) curves, areas under them, confidence int
 \code{vignette("rustroc")} leads from your question to the function that answers it. The package has
 two sets of functions.
 \itemize{
-\item Those of pROC work on one curve at a time. \code{\link[=roc]{roc()}} builds a curve, \code{\link[=auc]{auc()}} and \code{\link[=ci.auc]{ci.auc()}} give
-its area and an interval, and \code{\link[=roc.test]{roc.test()}} compares two curves.
-\item rustroc's own take a table and a formula, and return the tables of a report. \code{\link[=auc_table]{auc_table()}}
-estimates areas, \code{\link[=compare_auc]{compare_auc()}} compares them, \code{\link[=choose_threshold]{choose_threshold()}} picks a cut-off, and
-\code{\link[=accuracy_table]{accuracy_table()}} says how well a cut-off works.
+\item Those of pROC work on curves. \code{\link[=roc]{roc()}} builds a curve, \code{\link[=auc]{auc()}} and \code{\link[=ci.auc]{ci.auc()}} give its area and
+an interval, and \code{\link[=roc.test]{roc.test()}} compares two curves.
+\item rustroc's own return the tables of a report. \code{\link[=auc_table]{auc_table()}} estimates areas, \code{\link[=compare_auc]{compare_auc()}}
+compares them, \code{\link[=choose_threshold]{choose_threshold()}} picks a cut-off, and \code{\link[=accuracy_table]{accuracy_table()}} says how well a
+cut-off works.
 }
 
 \code{\link[=auc_score]{auc_score()}} gives the area as a bare number, for use in a loop.

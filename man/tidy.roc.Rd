@@ -81,8 +81,7 @@ For a bootstrap interval, that is the median of the replicates. \code{glance()},
 
 The curves of a formula with several markers give one table, with the column \code{marker}. A result
 of \code{\link[=auc_table]{auc_table()}} or \code{\link[=accuracy_table]{accuracy_table()}} is a data frame already, and \code{tidy()} only removes its
-class. The results of \code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} are tidied by the broom package, like
-those of any other test.
+class. For a result of \code{\link[=roc.test]{roc.test()}}, use \code{broom::tidy()}, as for any other test in R.
 
 For a curve, \code{glance()} and \code{summary()} give the \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}, and so does
 \code{confint()} unless you set \code{method}. This is not the default of \code{ci.auc()} itself, which is
