@@ -146,7 +146,7 @@ race_peers <- function(chosen, on_cpu, is_kept) {
 
 #' @inheritParams race_peers
 #' @inheritParams install_commit
-race_commit <- function(commit, chosen, on_cpu, is_kept) {
+race_commit <- function(commit, chosen, on_cpu) {
   library <- install_commit(commit)
   compare <- function(then, now) {
     require_same_answer(now$work, then$ours, now$ours)
@@ -160,17 +160,7 @@ race_commit <- function(commit, chosen, on_cpu, is_kept) {
   rows <- lapply(chosen, function(section) {
     Map(compare, run_section(section, TRUE, on_cpu, library), run_section(section, TRUE, on_cpu))
   })
-  table <- do.call(rbind, do.call(c, rows))
-  if (!is_kept) {
-    return(writeLines(knitr::kable(table)))
-  }
-  common$write_report(
-    "speed-against",
-    paste("Speed against", basename(commit)),
-    common$describe_machine("rustroc"),
-    table,
-    command = paste0("bench/run speed --against=", basename(commit))
-  )
+  writeLines(knitr::kable(do.call(rbind, do.call(c, rows))))
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -189,7 +179,7 @@ if (length(chosen) == 0L) {
   chosen <- names(cases$sections)
 }
 if (any(is_commit)) {
-  race_commit(sub("--against=", "", arguments[is_commit]), chosen, on_cpu, is_kept)
+  race_commit(sub("--against=", "", arguments[is_commit]), chosen, on_cpu)
 } else {
   race_peers(chosen, on_cpu, is_kept)
 }
