@@ -73,3 +73,13 @@ distinct_names <- function(x) {
   labels <- names(x) %||% character(length(x))
   make.unique(as.character(ifelse(nzchar(labels), labels, seq_along(x))))
 }
+
+#' As `anyNA()`, which overlooks `NaN` in a column that Arrow has read
+#' @param x (vector, or list of them) Users' values.
+#' @noRd
+any_missing <- function(x) {
+  if (is.list(x)) {
+    return(any(vapply(x, any_missing, NA)))
+  }
+  if (is.double(x) && !is.object(x) && is.null(dim(x))) vctrs::vec_any_missing(x) else anyNA(x)
+}

@@ -12,7 +12,9 @@ standard_sql <- list(
   # A test that two values are equal or both NULL, in a form that the engine can join by.
   same = "%s IS NOT DISTINCT FROM %s",
   # Text that is compared byte by byte, whatever the column's collation.
-  exact = "%s"
+  exact = "%s",
+  # What makes a nested query compute each value once, however often it is used.
+  fence = NULL
 )
 
 dialects <- list(
@@ -30,7 +32,8 @@ dialects <- list(
     text = "TEXT",
     infinity = "9e999",
     same = "%s IS %s",
-    exact = "%s COLLATE BINARY"
+    exact = "%s COLLATE BINARY",
+    fence = "LIMIT -1 OFFSET 0"
   ),
   PostgreSQL = list(
     name = "postgres",
@@ -199,3 +202,7 @@ with_status <- function(label, work) {
 is_arrow <- function(data) {
   inherits(data, c("Dataset", "ArrowTabular", "RecordBatchReader", "arrow_dplyr_query"))
 }
+
+#' A name for a column, made without R's random number generator
+#' @noRd
+unused_name <- function() basename(tempfile("rustroc_"))

@@ -59,7 +59,7 @@ curve_of_columns <- function(columns, options) {
   } else if (!options$quiet) {
     note_levels(study, options)
   }
-  if (!options$na.rm && (anyNA(study$scores[[1L]]) || any(is_missing_outcome(study$response)))) {
+  if (!options$na.rm && (any_missing(study$scores) || any(is_missing_outcome(study$response)))) {
     return(NULL)
   }
   built <- new_curve(study, options$direction, options$percent)

@@ -11,6 +11,17 @@ arrow_reader <- function(data, columns) {
   # Batches that have been read and not passed on, and their rows.
   held <- list()
   size <- 0
+  known_levels <- list()
+  # Each file may list a factor's levels in its own order. A code must mean the same in each batch.
+  with_known_levels <- function(rows) {
+    for (name in names(Filter(function(x) is.factor(x) && !is.ordered(x), rows))) {
+      known_levels[[name]] <<- union(known_levels[[name]], levels(rows[[name]]))
+      if (!identical(levels(rows[[name]]), known_levels[[name]])) {
+        rows[[name]] <- factor(rows[[name]], known_levels[[name]])
+      }
+    }
+    rows
+  }
   hold <- function(most) {
     while (size <= most && !is.null(batch <- source$read_next_batch())) {
       held[[length(held) + 1L]] <<- batch[columns]
@@ -22,7 +33,7 @@ arrow_reader <- function(data, columns) {
     taken <- held[seq_len(count)]
     held <<- held[-seq_len(count)]
     size <<- size - sum(vapply(taken, nrow, 0L))
-    arrow_rows(do.call(arrow::Table$create, taken))
+    with_known_levels(arrow_rows(do.call(arrow::Table$create, taken)))
   }
   if (hold(0) == 0) {
     refuse_no_rows()

@@ -7,18 +7,25 @@
 #' @noRd
 new_query <- function(data, columns) {
   require_sql(data)
-  query_of_text(dbplyr::sql_render(data), columns, dialect_of(dbplyr::remote_con(data)))
+  stored <- columns
+  # Most engines ignore letter case, and would read the column `a` for `A`.
+  if (anyDuplicated(tolower(colnames(data))) > 0L) {
+    stored <- paste0(unused_name(), "_", seq_along(columns))
+    data <- dplyr::select(dplyr::ungroup(data), dplyr::all_of(stats::setNames(columns, stored)))
+  }
+  query_of_text(dbplyr::sql_render(data), columns, dialect_of(dbplyr::remote_con(data)), stored)
 }
 
 #' @param statement (string) A query.
 #' @inheritParams new_query
 #' @param dialect (list) From `dialect_of()`.
+#' @param stored (character) The names that `columns` have in the statement.
 #' @noRd
-query_of_text <- function(statement, columns, dialect) {
+query_of_text <- function(statement, columns, dialect, stored = columns) {
   query <- rlang::env(
     dialect = dialect,
     from = sql_nested(statement),
-    columns = stats::setNames(sql_names(columns, dialect), columns)
+    columns = stats::setNames(sql_names(stored, dialect), columns)
   )
   delayedAssign("types", engine_types(query), assign.env = query)
   query

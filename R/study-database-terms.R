@@ -28,10 +28,6 @@ select_terms <- function(request, scores, keys) {
     dplyr::select(dplyr::all_of(rlang::set_names(neutral, names(terms))))
 }
 
-#' A name for a column, made without R's random number generator
-#' @noRd
-unused_name <- function() basename(tempfile("rustroc_"))
-
 #' A term for the engine, which is refused if the engine computes something else than R would
 #' @param term (quosure) The term.
 #' @param data (tbl_lazy) The table.
@@ -50,7 +46,10 @@ with_r_meaning <- function(term, data) {
     !!!rlang::syms(inputs),
     !!!stats::setNames(list(for_engine), result)
   )
-  tried <- fetch_rows(new_query(tried, c(inputs, result)), most_checked_rows)
+  tried <- withCallingHandlers(
+    fetch_rows(new_query(tried, c(inputs, result)), most_checked_rows),
+    error = function(error) refuse_engine_term(written, error)
+  )
   # A function that only the engine knows has no other meaning to compare with.
   in_r <- tryCatch(suppressWarnings(rlang::eval_tidy(term, tried)), error = function(error) NULL)
   if (length(in_r) == nrow(tried) && !is_same_column(in_r, tried[[result]])) {
@@ -73,6 +72,19 @@ with_r_meaning <- function(term, data) {
     )
   }
   for_engine
+}
+
+#' @param written (language) A term.
+#' @param error (condition) What the engine or dbplyr made of it.
+#' @noRd
+refuse_engine_term <- function(written, error) {
+  abort(
+    "database",
+    "The table is not collected, and the database cannot compute {label_of(written)}:
+     {conditionMessage(error)}",
+    "Add a column that it can compute with mutate(), or raise options(rustroc.memory = ) until the
+     table fits. An outcome needs no factor(): set 'levels' instead."
+  )
 }
 
 #' Some engines divide whole numbers without the remainder

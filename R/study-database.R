@@ -82,7 +82,9 @@ prepare_terms <- function(request, keys) {
   is_text <- vapply(first, is.character, NA) | dialect$name == "sqlite"
   text <- setdiff(names(columns)[is_text], names(numbers))
   columns[text] <- sprintf(dialect$exact, columns[text])
-  list(dialect = dialect, terms = sql_select(columns, query$from), first = first)
+  # A column of random numbers must not be drawn anew for each window that sorts by it.
+  terms <- paste(c(sql_select(columns, query$from), dialect$fence), collapse = "\n")
+  list(dialect = dialect, terms = terms, first = first)
 }
 
 #' The tests that a row has a count and a weight above zero, where those are given

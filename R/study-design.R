@@ -40,7 +40,7 @@ as_labels <- function(x, name) {
   # read.csv() leaves an empty cell of a text column as "".
   texts <- if (is.character(x)) unique(x) else character()
   blanks <- texts[!nzchar(without_spaces(texts))]
-  if (anyNA(x) || length(blanks) > 0L) {
+  if (any_missing(x) || length(blanks) > 0L) {
     abort("design", "'{name}' is missing in row {which(is.na(x) | x %in% blanks)[1L]}.")
   }
   if (name != "id") {

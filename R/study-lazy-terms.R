@@ -164,13 +164,22 @@ is_by_row <- function(expression, columns, env) {
   if (is_constant(expression)) {
     return(length(tryCatch(eval(expression, env), error = function(error) NULL)) == 1L)
   }
-  if (rlang::is_call(expression, "%in%", n = 2L)) {
+  # factor() takes its levels from all the rows, unless they are given.
+  if (rlang::is_call(expression, c("%in%", "factor"), n = 2L) && is_in_order(expression)) {
     return(is_by_row(expression[[2L]], columns, env) && is_constant(expression[[3L]]))
   }
   if (!rlang::is_call(expression, row_functions)) {
     return(is.name(expression))
   }
   all(vapply(as.list(expression)[-1L], is_by_row, NA, columns, env))
+}
+
+#' Whether a call gives the values first, and then the set that they are matched to
+#' @param call (call) Of `%in%` or `factor()`, with two arguments.
+#' @noRd
+is_in_order <- function(call) {
+  names <- rlang::names2(as.list(call)[-1L])
+  names[1L] %in% c("", "x") && names[2L] %in% c("", "levels")
 }
 
 #' The request of a table that is not collected: a quosure for each term, and a column's name for

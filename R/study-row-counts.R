@@ -54,7 +54,7 @@ count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study
   } else {
     vapply(
       study$scores,
-      function(score) if (anyNA(score)) sum(is_eligible & is.na(score)) else 0,
+      function(score) if (any_missing(score)) sum(is_eligible & is.na(score)) else 0,
       0
     )
   }

@@ -100,7 +100,7 @@ add_batch <- function(request, state) {
   is_eligible <- Reduce(`&`, lapply(masses, function(mass) !is.na(mass) & mass > 0), TRUE)
   eligible <- if (all(is_eligible)) given else count(is_eligible)
   count_having <- function(scores) {
-    is_missing <- lapply(Filter(anyNA, scores), is.na)
+    is_missing <- lapply(Filter(any_missing, scores), is.na)
     if (length(is_missing) == 0L) eligible else count(is_eligible & !Reduce(`|`, is_missing))
   }
   each <- lapply(names(scores), function(name) count_having(scores[name]))

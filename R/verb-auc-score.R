@@ -151,5 +151,6 @@ has_missing <- function(study) {
     columns <- findInterval(which(is.na(study$sparse$values)) - 1L, study$sparse$starts)
     return(seq_along(study$reversed) %in% columns)
   }
-  unlist(lapply(study$scores, function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else anyNA(x)))
+  by_column <- function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else any_missing(x)
+  unlist(lapply(study$scores, by_column))
 }

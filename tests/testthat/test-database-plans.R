@@ -143,3 +143,68 @@ test_that("streamed rows that are lost are an error that names the disk", {
   unlink(file.path(study$files$folder, "score_1"))
   expect_error(estimate_study(study), "TMPDIR", class = "rustroc_disk")
 })
+
+test_plans(
+  "columns whose names differ only in letter case are told apart",
+  {
+    rows <- many_rows(300)
+    table <- dplyr::mutate(upload(connection, rows), A = -a)
+    area <- auc_score(rows$y, rows$a)
+    expect_equal(auc_table(table, y ~ a + A)$estimate, c(area, 1 - area))
+  },
+  engines = sql_engines
+)
+
+test_plans(
+  "a random score is drawn once for each row",
+  {
+    table <- dplyr::mutate(upload(connection, many_rows(3000)), z = a + 4 * runif(dplyr::n()))
+    rows <- dplyr::collect(table)
+    ratio <- auc_table(table, y ~ z)$std.error / auc_table(rows, y ~ z)$std.error
+    expect_lt(abs(ratio - 1), 0.15)
+  },
+  engines = intersect(sql_engines, c("sqlite", "duckdb")),
+  plans = "sql"
+)
+
+test_plans(
+  "factor() with its levels is streamed, and without them is refused by name",
+  {
+    rows <- many_rows(300)
+    table <- upload(connection, rows)
+    reversed <- function() auc_table(table, factor(y, levels = c(1, 0)) ~ a)
+    expect_warning(found <- reversed(), class = "rustroc_inverted_levels")
+    expect_equal(found$estimate, 1 - auc_score(rows$y, rows$a))
+    expect_error(auc_table(table, factor(y) ~ a), class = "rustroc_not_streamed")
+    if (engine != "arrow") {
+      local_plan("sql")
+      expect_error(auc_table(table, factor(y) ~ a), "factor\\(y\\)", class = "rustroc_database")
+    }
+  },
+  plans = "stream"
+)
+
+test_that("NaN is missing in a column that Arrow has read", {
+  local_engine("arrow")
+  file <- withr::local_tempfile()
+  arrow::write_parquet(data.frame(y = rep(0:1, 50), a = c(NaN, NaN, 1:98)), file)
+  read <- function() arrow::read_parquet(file)
+  expect_identical(auc_score(read()$y, read()$a, na.rm = FALSE), NA_real_)
+  expect_identical(roc(read()$y, read()$a, na.rm = FALSE, quiet = TRUE), NA)
+  expect_equal(row_counts(auc_table(read(), y ~ a))$missing.score, 2)
+  expect_equal(row_counts(compare_auc(read(), y ~ a + I(a %% 7)))$missing.score, 2)
+  local_plan("stream")
+  expect_equal(row_counts(auc_table(arrow::open_dataset(file), y ~ a))$missing.score, 2)
+})
+
+test_that("a factor's codes mean the same in every streamed file", {
+  local_engine("arrow")
+  part <- function(levels) {
+    grade <- factor(rep(c("low", "low", "high", "low"), 500), levels)
+    arrow::record_batch(y = rep(c(0, 0, 1, 1), 500), grade = grade)
+  }
+  table <- arrow::Table$create(part(c("low", "high")), part(c("high", "low")))
+  local_plan("stream")
+  # Half of the cases outrank every control, and the other half tie with them.
+  expect_equal(auc_table(table, y ~ as.numeric(grade))$estimate, 0.75)
+})
