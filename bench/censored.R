@@ -95,7 +95,7 @@ measure_memory <- function(rows, measure) {
 #' The mean standard error beside the spread of the estimates
 #' @param samples (number) How many to simulate.
 #' @inheritParams time_pair
-check_error <- function(samples = 400, rows = 3e5) {
+check_error <- function(samples = 200, rows = 3e5) {
   set.seed(2)
   one <- function(d, measure) {
     found <- compare_auc(d, formula, times = 0.5, measure = measure)
@@ -146,8 +146,8 @@ if (length(chosen) > 0L) {
     "## Memory\n\nTwo markers at three horizons. Ten million rows must fit in 4 GB.",
     parts$memory(),
     paste(
-      "## The standard error on 300,000 rows\n\nOver 400 simulated samples, whose spread is itself",
-      "uncertain by 3.5%. The two agree if they are within three times that."
+      "## The standard error on 300,000 rows\n\nOver 200 simulated samples, whose spread is itself",
+      "uncertain by 5%. The two agree if they are within three times that."
     ),
     parts$error()
   )

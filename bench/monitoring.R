@@ -54,6 +54,8 @@ theirs <- function(table) {
 #' @param source (string) Where they are.
 compare <- function(table, source) {
   found <- new.env()
+  # The first call of each loads code, which is not its work.
+  lapply(list(ours, theirs), \(work) work(utils::head(table, 1e4)))
   peer <- common$run_once(\() found$peer <- theirs(table))
   own <- common$run_once(\() found$own <- ours(table))
   stopifnot(isTRUE(all.equal(found$own, found$peer)))
@@ -63,6 +65,7 @@ compare <- function(table, source) {
     `rustroc, s` = signif(seconds, 2L),
     `dplyr with yardstick, s` = signif(peer$seconds, 3L),
     `Times faster` = round(peer$seconds / seconds),
+    `Reading alone, s` = round(common$seconds(\() dplyr::collect(table), budget = 1), 2L),
     `rustroc, MB` = round(own$bytes / 1e6),
     `dplyr with yardstick, MB` = round(peer$bytes / 1e6),
     check.names = FALSE
@@ -80,7 +83,8 @@ if (length(given) > 0L) {
     paste(
       "Gini, Kolmogorov-Smirnov and average precision of two models on ten million events, for 30",
       "days in 4 segments. Both sides give the same estimates; rustroc adds errors and intervals.",
-      "Memory is what the call adds to the process's peak. The target is 50 times."
+      "Memory is what the call adds to the process's peak. Both times include the reading,",
+      "which is `dplyr::collect()`. The target is 50 times."
     ),
     results,
     common$describe_machine(c("dplyr", "yardstick", "duckdb"))

@@ -139,3 +139,29 @@ test_that("tests of partial areas keep their level when the range holds two case
     expect_lte(sum(p < 0.001, na.rm = TRUE), 1)
   }
 })
+
+test_that("a large group with rare cases gets what its rows get alone", {
+  set.seed(4)
+  rows <- data.frame(group = 1:3, y = stats::rbinom(6000, 1, 0.03), plain = stats::rnorm(6000))
+  rows$y[rows$group == 3] <- 0
+  rows$y[1:24] <- rep(c(1, 0, NA), each = 8)
+  rows <- transform(rows, plain = plain + y %in% 1, constant = 7)
+  rows <- transform(rows, tied = as.integer(plain), skewed = exp(20 * plain), lower = -plain)
+  rows$odd <- replace(rows$plain, 1:24, c(Inf, -Inf, NA, NaN, 1e308, 0, -0, -1e308))
+  rows$y[rows$group == 3 & rows$y %in% 1] <- 0
+  table <- function(rows, ...) {
+    found <- auc_table(
+      rows,
+      y ~ plain + constant + tied + skewed + odd + lower,
+      direction = rep(c("<", ">"), c(5, 1)),
+      measure = all_measures,
+      partial.auc = c(0.95, 0.6),
+      ...
+    )
+    as.list(found[c("estimate", "std.error", "conf.low", "n.cases", "n.controls")])
+  }
+  suppressWarnings({
+    alone <- do.call(Map, c(list(c), unname(lapply(split(rows, ~group), table, levels = 0:1))))
+    expect_equal(table(rows, by = group), alone)
+  })
+})

@@ -3,6 +3,7 @@
 use crate::error::{same_length, Result};
 use crate::inference::covariance::small_group::{estimate_small_group, MAX_SMALL_ROWS};
 use crate::inference::covariance::{estimate, Estimates};
+use crate::measure::condensed::Condensed;
 use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
@@ -20,8 +21,14 @@ pub fn estimate_by_group(
     groups: Option<&Groups>,
     executor: Executor,
 ) -> Result<Vec<Estimates>> {
-    let small: Option<SmallKernel<_>> = measure.is_area().then_some(estimate_small_group);
-    drive(sets, design, groups, executor, small, |markers, design, executor| {
+    let shortcut = if measure.is_area() {
+        Shortcut::Small(estimate_small_group)
+    } else if measure.merges_controls() {
+        Shortcut::Condense
+    } else {
+        Shortcut::None
+    };
+    drive(sets, design, groups, executor, shortcut, |markers, design, executor| {
         estimate(measure, markers, design, executor)
     })
 }
@@ -34,18 +41,24 @@ pub fn for_each_set<T: Default + Send>(
     executor: Executor,
     work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    drive(sets, design, groups, executor, None, work)
+    drive(sets, design, groups, executor, Shortcut::None, work)
 }
 
-/// Does the same work on one marker in a small group of independent rows, without copying them.
-type SmallKernel<T> = fn(&Sample, &[Class], Design, &[u32], Executor) -> T;
+/// A faster way to do the same work on one marker in a group of independent rows of two classes.
+enum Shortcut<T> {
+    None,
+    /// A kernel for a small group, which does not copy its rows.
+    Small(fn(&Sample, &[Class], Design, &[u32], Executor) -> T),
+    /// The work on [`Condensed`] rows, if each of the group's counts once.
+    Condense,
+}
 
 fn drive<T: Default + Send>(
     sets: &[&[Sample]],
     design: Design,
     groups: Option<&Groups>,
     executor: Executor,
-    small: Option<SmallKernel<T>>,
+    shortcut: Shortcut<T>,
     work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let first = sets.first().and_then(|set| set.first());
@@ -60,11 +73,26 @@ fn drive<T: Default + Send>(
     let all_classes = outcome.classes()?;
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
     let has_two_classes = matches!(outcome, Outcome::Coded(..) | Outcome::Classes(_));
-    let small = small.filter(|_| has_two_classes && design.clusters.is_none());
+    let shortcut =
+        if has_two_classes && design.clusters.is_none() { shortcut } else { Shortcut::None };
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), sets[problem % sets.len()]);
-        if let (Some(small), [marker], ..=MAX_SMALL_ROWS) = (small, set, rows.len()) {
-            return Ok(small(marker, &all_classes, design, rows, executor));
+        match (&shortcut, set) {
+            (Shortcut::Small(small), [marker]) if rows.len() <= MAX_SMALL_ROWS => {
+                return Ok(small(marker, &all_classes, design, rows, executor));
+            }
+            (Shortcut::Condense, [marker]) if design.counts.or(design.weights).is_none() => {
+                if let Some(few) = Condensed::new(marker, &all_classes, rows)? {
+                    let outcome = Outcome::Classes(&few.classes);
+                    let marker = Sample::new(Column::Real(&few.scores), outcome, false)?;
+                    return work(
+                        &[marker],
+                        Design { counts: Some(&few.counts), ..design },
+                        executor,
+                    );
+                }
+            }
+            _ => {}
         }
         with_rows(rows, outcome, &all_classes, design, |outcome, design| {
             let scores = memory::try_collect(

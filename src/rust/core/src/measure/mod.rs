@@ -8,6 +8,7 @@ pub mod binormal;
 pub mod censored;
 pub mod class_average;
 pub mod concordance;
+pub(crate) mod condensed;
 pub mod given;
 pub mod influence;
 pub mod ks;

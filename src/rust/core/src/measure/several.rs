@@ -10,6 +10,10 @@ use crate::runtime::memory;
 pub struct Several<'a>(pub Vec<Box<dyn Measure + 'a>>);
 
 impl Measure for Several<'_> {
+    fn merges_controls(&self) -> bool {
+        self.0.iter().all(|measure| measure.merges_controls())
+    }
+
     fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
         let measures = memory::collect(self.0.iter().map(AsRef::as_ref))?;
         Influence::by_tally(&measures, rows, executor)
