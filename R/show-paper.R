@@ -33,20 +33,20 @@ paper_headings <- c(
 
 #' Text for a paper
 #'
-#' Writes each estimate with its interval, as in `"0.84 (0.77 to 0.90)"`, gives the columns
-#' headings, and leaves out those that a paper does not print, such as standard errors.
-#' `knitr::kable()` prints the result as it is.
+#' Turns a table of results into text that `knitr::kable()` can print as it is. Each estimate is
+#' written with its interval, as in `"0.84 (0.77 to 0.90)"`, and the columns get headings. Columns
+#' that a paper seldom prints, such as standard errors, are left out.
 #'
-#' A part of a table that was taken with `[` is a plain data frame, so format first and subset
-#' after.
+#' Taking rows or columns of a table with `[` gives a plain data frame, to which this method does
+#' not apply. So call `format()` first, and take the part that you want afterwards.
 #'
 #' @param x (rustroc_table or rustroc_comparison) A result of [auc_table()], [accuracy_table()],
 #'   [choose_threshold()], [compare_auc()] or [compare_accuracy()].
-#' @param digits (whole number or NULL) Decimals. By default two, and more in a row whose interval
-#'   is too narrow for that, as at a specificity of 0.999.
+#' @param digits (whole number or NULL) The number of decimals. By default there are two, and more
+#'   in a row whose interval is too narrow for two, as it is at a specificity of 0.999.
 #' @param ... (any) Must be empty.
 #' @param wide (flag) Whether each measure gets a column, in place of a row.
-#' @param which (string) The part of a comparison: its `"contrasts"` or its `"estimates"`.
+#' @param which (string) Whether to format a comparison's `"contrasts"` or its `"estimates"`.
 #' @return A data frame of text.
 #' @examples
 #' format(auc_table(titanic_scores, survived ~ logistic + neural_net))

@@ -1,83 +1,102 @@
 #' Accuracy at a cut-off
 #'
-#' The two-by-two table of each marker in each group, and the measures that follow from it, with
-#' intervals. The cut-off is a threshold that was fixed beforehand, or the one that reaches a
-#' required specificity or sensitivity. A score equal to the threshold is positive.
+#' Gives the two-by-two table of each marker in each group, and the measures that follow from it,
+#' with confidence intervals. You can give a threshold that was fixed beforehand, or ask for the
+#' threshold that reaches a required specificity or sensitivity. A score that is equal to the
+#' threshold counts as positive.
 #'
 #' @details
-#' | `measure` | |
+#' | `measure` | Definition |
 #' |---|---|
-#' | `"sensitivity"`, `"specificity"` | Cases that are positive, and controls that are negative |
-#' | `"ppv"`, `"npv"` | The share of positives that are cases, and of negatives that are controls |
+#' | `"sensitivity"` | The share of cases who test positive, also called recall |
+#' | `"specificity"` | The share of controls who test negative |
+#' | `"ppv"` | The share of those who test positive who are cases, also called precision |
+#' | `"npv"` | The share of those who test negative who are controls |
 #' | `"lr.positive"`, `"lr.negative"` | The likelihood ratios of a positive and a negative result |
-#' | `"accuracy"` | The share of all subjects who are classed rightly |
+#' | `"accuracy"` | The share of all subjects who are classified correctly |
 #' | `"f1"` | The harmonic mean of sensitivity and PPV |
 #' | `"dor"` | The diagnostic odds ratio: the positive likelihood ratio over the negative one |
-#' | `"net.benefit"` | True positives less false positives times the odds of a risk, per subject |
+#' | `"net.benefit"` | True positives minus weighted false positives, per subject; see below |
 #'
-#' A marker that is a yes or no needs no threshold. It may be logical, 0 and 1, or a column named in
-#' the formula that holds the outcome's own labels or words such as `"positive"` and `"negative"`.
-#' Beside other markers, it also ignores a shared threshold that lies outside 0 to 1.
+#' A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. In a
+#' data frame it may also hold the outcome's own labels, or words such as `"positive"` and
+#' `"negative"`, if the formula names its column. When such a marker stands beside others, a shared
+#' threshold outside the range from 0 to 1 applies only to the others.
 #'
-#' In a case-control study the share of cases was chosen, so state a `prevalence`. It enters the
-#' predictive values, accuracy, F1 and net benefit, and is taken as known.
+#' In a case-control study the investigator chose the share of cases, so you should state the
+#' `prevalence` where the test will be used. It enters the predictive values, accuracy, F1 and net
+#' benefit, and the intervals treat it as known.
 #'
-#' With a censored outcome, the measures are those at each of `times`, weighted for censoring as in
-#' [rustroc-censored], and the prevalence is the risk by then. dcurves estimates the risk among the
-#' positives from their own survival curve instead, so its net benefit differs a little.
+#' With a censored outcome, the measures are given at each of `times`. Subjects are weighted for
+#' censoring as [rustroc-censored] describes, and the prevalence is the risk of the event by that
+#' time. The dcurves package instead estimates the risk among those who test positive from their own
+#' survival curve, so its net benefit differs a little from ours.
 #'
-#' Each marker uses the rows where it is present. With net benefit all use the same rows.
+#' Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
+#' markers are judged on the rows where none is missing.
 #'
 #' @section Intervals:
-#' A proportion gets Clopper and Pearson's interval, that of [stats::binom.test()], which holds at
-#' rates of 0 and 1 too. Other measures combine the intervals of specificity, sensitivity and
-#' prevalence by Zou and Donner's method. So do predictive values, accuracy and F1, unless the
-#' sample is simple, its own prevalence is used and the threshold is fixed. With weights, clusters
-#' or censoring, each rate has Korn and Graubard's effective sample size and degrees of freedom.
+#' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()], which keeps its
+#' coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 get that interval if the
+#' subjects are independent and unweighted, the threshold is fixed, and no `prevalence` is stated.
+#' Otherwise, and for all other measures, the intervals of specificity, sensitivity and prevalence
+#' are combined by Zou and Donner's method. With weights, clusters or censoring, the interval of
+#' each rate uses Korn and Graubard's effective sample size and degrees of freedom.
 #'
-#' A threshold that was chosen for doing well on the same data flatters them, and these intervals
-#' take a `threshold` as fixed. Judge it on new data, or use those of [choose_threshold()].
+#' The intervals treat a `threshold` as fixed beforehand. If it was chosen for doing well on the
+#' same data, the results are too optimistic. Judge it on new data, or report the intervals of
+#' [choose_threshold()], which allow for the choice.
 #'
 #' @section A required specificity or sensitivity:
-#' `specificity = 0.99` takes, for each marker in each group, the most sensitive of the curve's
-#' thresholds whose specificity is at least 0.99 in the sample. Nothing is interpolated, so with
-#' tied scores it can be well above that. The row for specificity shows how sure that rate is.
+#' With `specificity = 0.99`, each marker in each group gets the most sensitive of the thresholds
+#' whose specificity in the sample is at least 0.99. Nothing is interpolated, so when scores are
+#' tied the specificity can be well above 0.99. The row for specificity gives the rate that was
+#' reached, with its interval.
 #'
-#' The other intervals also allow for the threshold's error, and so cover the value at the threshold
-#' that has this specificity in the population. Two of the controls' ordered scores bound that
-#' threshold, whatever their distribution. At the 95% level this takes 368 controls for a
-#' specificity of 0.99, and 3688 for 0.999. With fewer, the lower limit of sensitivity is 0, and a
-#' warning says so. Measures that depend on the specificity also keep that rate's own error, so that
-#' they hold for the threshold shown too; this makes the intervals of PPV and of the positive
-#' likelihood ratio cautious. A required `sensitivity` is the mirror image.
+#' Such a threshold is an estimate, and the other intervals allow for its error. They cover the
+#' value at the threshold that has this specificity in the population. The method bounds that
+#' threshold between two of the controls' scores, and assumes nothing about their distribution. At
+#' the 95% level it needs 368 controls for a specificity of 0.99, and 3688 for 0.999. With fewer
+#' controls the lower limit of sensitivity is 0, and a warning says so.
+#'
+#' Measures that depend on the specificity also allow for that rate's own error, so that their
+#' intervals hold for the threshold in the table as well. This makes the intervals of PPV and of the
+#' positive likelihood ratio conservative. A required `sensitivity` works in the same way, with the
+#' roles of cases and controls exchanged.
 #'
 #' @section Decision curves:
-#' If the markers are predicted risks, `threshold` is the risk from which one would treat, and so
-#' also sets the worth of a false positive. For other markers, or a required rate, state that as
-#' `risk`. Net benefit adds rows for the markers `"treat all"` and `"treat none"`. Over a range of
-#' thresholds, `autoplot()` draws the decision curve.
+#' Someone who would treat from a risk of 0.2 accepts four false positives for each true one. Net
+#' benefit therefore weights each false positive by the odds of that risk. If the markers are
+#' predicted risks or say yes or no, `threshold` gives this risk. For other markers, or with a
+#' required rate, state it as `risk`.
 #'
-#' Net benefit judges risks as they are given. For calibration, and to correct a model that was
-#' fitted to the same data for optimism, see `rms::calibrate()`, `rms::validate()` and
-#' `riskRegression::Score()`.
+#' With net benefit, the table gains rows for the policies `"treat all"` and `"treat none"`. If
+#' there are several thresholds, [autoplot()][autoplot.rustroc_table] draws the decision curve.
+#'
+#' Net benefit judges the predicted risks as they are given. To check their calibration, or to
+#' correct for the optimism of a model that was fitted to the same data, see `rms::calibrate()`,
+#' `rms::validate()` and `riskRegression::Score()`.
 #'
 #' @inheritParams auc_table
-#' @param threshold (numeric, list, data frame or NULL) Thresholds that all markers share; or a
-#'   vector or list that is named by marker; or a result of [choose_threshold()], which also brings
-#'   its direction.
-#' @param specificity,sensitivity (numeric or NULL) Required rates, in place of `threshold`.
+#' @param threshold (numeric, list, data frame or NULL) Numbers without names are thresholds that
+#'   all markers share. A vector or list that is named by marker gives each marker its own. A result
+#'   of [choose_threshold()] gives both the thresholds and their directions.
+#' @param specificity,sensitivity (numeric or NULL) Rates that the threshold must reach, as
+#'   proportions. Give one of these in place of `threshold`.
 #' @param measure (character) The measures; see Details.
-#' @param prevalence (number or NULL) The share of cases where the test will be used. By default,
-#'   the sample's.
-#' @param risk (number or NULL) For net benefit: the risk at which one would just treat.
+#' @param prevalence (number or NULL) The share of cases where the test will be used. By default it
+#'   is the share in the sample.
+#' @param risk (number or NULL) For net benefit, the lowest risk at which one would treat.
 #' @param direction (character) `"<"` if a score at or above the threshold is positive, or `">"` if
-#'   one at or below it is: once, or for each marker.
-#' @return A data frame with a row for each group, `marker`, `threshold` and `measure`. It has:
-#'   * `positive.if`, which is `">="` or `"<="`;
-#'   * `estimate`, `conf.low`, `conf.high` and the interval's degrees of freedom `df`;
-#'   * the counts `tp`, `fp`, `tn` and `fn`, which are of subjects whatever their weights, and which
-#'     a censored outcome lacks;
-#'   * at a fixed threshold, the delta method's `std.error`; or else `required`, the rate asked for;
+#'   one at or below it is. Give one value for all markers, or one for each.
+#' @return A data frame with a row for each group, `marker`, `threshold` and `measure`. Its other
+#'   columns are:
+#'   * `positive.if`, which is `">="` or `"<="`.
+#'   * `estimate`, `conf.low` and `conf.high`, and the interval's degrees of freedom `df`.
+#'   * `tp`, `fp`, `tn` and `fn`, the numbers of true and false positives and negatives. They count
+#'     subjects, whatever their weights. A table of a censored outcome has no counts.
+#'   * `std.error`, from the delta method, if the threshold is fixed.
+#'   * `required`, the rate that was asked for, if the threshold is estimated.
 #'   * `time` with a censored outcome, and `n.clusters` with clusters.
 #'
 #'   [format()][format.rustroc_table] turns it into text for a paper.

@@ -2,9 +2,9 @@
 #'
 #' @description
 #' With `Surv(time, status)` on the left of the formula, [auc_table()], [compare_auc()] and [roc()]
-#' ask how well a marker, measured at the start of follow-up, foretells an event. In the first two a
-#' higher marker means higher risk, unless `direction` says otherwise. The survival package need not
-#' be attached.
+#' estimate how well a marker that was measured at the start of follow-up predicts an event. In
+#' `auc_table()` and `compare_auc()`, a higher marker means a higher risk unless `direction` says
+#' otherwise. You do not need to attach the survival package.
 #'
 #' | For | Write |
 #' |---|---|
@@ -15,63 +15,79 @@
 #' | A band over time | `band = TRUE`, or [autoplot()][autoplot.rustroc_table] of the result |
 #' | A curve | `roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")` |
 #'
-#' The status is logical, 0 and 1, or 1 and 2, where the higher value is the event. Or it is a
-#' factor whose first level means censored. Only right-censoring is supported.
+#' The status may be logical, 0 and 1, or 1 and 2, and the higher value is then the event. It may
+#' also be a factor whose first level means censored. Only right-censoring is supported.
 #'
 #' @section The area at a horizon:
-#' Cases have the event by the horizon: **an event exactly at the horizon makes a case**, as in
-#' riskRegression and unlike in timeROC. Controls are followed beyond it without one. Each is
-#' weighted by the inverse of its chance of staying uncensored for that long, from Kaplan and
-#' Meier's curve of the censoring times. An event comes before a censoring at the same time. Those
-#' censored at or before the horizon are in neither class, but they shape that curve and count as
-#' used.
+#' A horizon is one of `times`. The cases are the subjects who have the event by the horizon.
+#' **An event exactly at the horizon makes a case**, as in riskRegression and unlike in timeROC. The
+#' controls are those who are followed beyond the horizon without an event.
 #'
-#' **Censoring is assumed to be independent of the marker** and of the time to the event. If it
-#' differs between centres or arms, use `by`: each group has its own censoring curve.
+#' Each case and control is weighted by the inverse of its chance of staying uncensored for that
+#' long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
+#' comes before a censoring at the same time. Subjects who are censored at or before the horizon are
+#' neither cases nor controls. They still shape the censoring curve, so their rows count as used.
 #'
-#' The standard error comes from each subject's influence, and allows for the censoring curve being
-#' estimated. Without censoring, the area is the plain one of two classes. Its standard error is
-#' then a little smaller than DeLong's, having one factor `n / (n - 1)` and not one for each class.
+#' **Censoring is assumed to be independent of the marker** and of the time to the event. If
+#' censoring differs between centres or arms, use `by`, which gives each group its own censoring
+#' curve.
 #'
-#' A horizon past follow-up, or without cases or controls, gives `NA` in its own row and a warning.
-#' Another warning comes when a class has fewer than 20 effective subjects and their mean censoring
-#' weight is above 5.
+#' The standard error is computed from each subject's influence, and allows for the censoring curve
+#' being estimated. If nobody is censored, the area is the ordinary one of two classes. Its standard
+#' error is then a little smaller than DeLong's, because it has one factor `n / (n - 1)` for the
+#' whole sample where DeLong's has one for each class.
+#'
+#' A horizon that is past the end of follow-up, or that has no cases or no controls, gives `NA` in
+#' its own row. A warning names the horizon and the group. There is also a warning if the cases or
+#' the controls are fewer than 6 subjects or 3 clusters, or if they amount to fewer than 20
+#' effective subjects and their mean censoring weight is above 5.
 #'
 #' @section Competing risks:
-#' `cause` is the event of interest, by default the first. Those who have another event by the
-#' horizon are controls, or with `competing = "exclude"` they are in neither class.
+#' `cause` names the event of interest, which by default is the first event among the levels of the
+#' status. Subjects who have another event by the horizon count as controls. With
+#' `competing = "exclude"` they are neither cases nor controls.
 #'
 #' @section Concordance:
-#' A pair counts if one has the event, by `times` if that is given, and the other is followed for
-#' longer or is censored at that time. The concordance is the share of pairs in which the first has
-#' the higher marker, with ties as half. Harrell's counts all pairs alike, so what it estimates
-#' depends on the censoring. Uno's weighs a pair by the inverse of its chance of being uncensored,
-#' and needs a horizon that many reach to be stable. The standard errors are the infinitesimal
-#' jackknife's, which take the censoring curve as known. `n.cases` counts the events that someone
-#' outlives and `n.controls` all who outlive one, so a subject can be in both. Competing risks are
-#' refused.
+#' Two subjects can be compared if one has the event, and the other is followed for longer or is
+#' censored at that same time. If `times` is given, the event must occur by then. The concordance is
+#' the share of such pairs in which the subject with the event has the higher marker. A tie in the
+#' marker counts as half.
+#'
+#' Harrell's concordance counts all pairs alike, so the quantity that it estimates depends on the
+#' censoring. Uno's weights each pair by the inverse of its chance of being uncensored. It is stable
+#' only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
+#' jackknife, and treat the censoring curve as known.
+#'
+#' In a table of concordances, `n.cases` counts the subjects with an event whom someone outlives,
+#' and `n.controls` counts the subjects who outlive such an event. A subject can be in both counts.
+#' Concordance is not available with competing risks.
 #'
 #' @section Intervals, tests and bands:
-#' Intervals and tests are the [hybrid ones][rustroc-inference], on the classes' effective sizes
-#' under the censoring weights. `method = "delong"` and `test = "delong"` give the estimate plus or
-#' minus `z` standard errors, as riskRegression and survival do. Markers are compared at each
-#' horizon, and p-values are adjusted within it. [vcov()][tidy.roc] of a comparison has the
-#' covariance across horizons too.
+#' Intervals and tests use the [hybrid method][rustroc-inference], with the effective numbers of
+#' cases and controls under the censoring weights. `method = "delong"` and `test = "delong"` use the
+#' normal approximation with the standard error instead, as riskRegression and survival do. Markers
+#' are compared at each horizon, and the p-values are adjusted within each horizon.
+#' [vcov()][tidy.roc] of a comparison also gives the covariances between horizons.
 #'
-#' A band covers a marker's true values, or a contrast's, at all of `times` at once. It consists of
-#' the same intervals at a higher level, which follows from the estimates' correlation. It says
-#' nothing of the times in between.
+#' A band covers the true values of a marker, or of a contrast, at all of `times` at once. It is
+#' made of the same intervals at a higher confidence level, which follows from the correlation of
+#' the estimates. It says nothing about the times between the horizons.
 #'
 #' @section A curve at a horizon:
-#' It is drawn, read and tested like any other. Its counts are weighted and add up to the number of
-#' subjects, so predictive values use the cumulative incidence. With `competing = "exclude"` that is
-#' the incidence among those who have no competing event by the horizon. A bootstrap estimates the
-#' censoring curve anew in each replicate; a stratified one keeps the numbers of cases, of controls
-#' and of the rest. The intervals of [choose_threshold()] take the censoring weights as known.
+#' A curve at a horizon can be drawn, read and tested like any other. Its counts are weighted and
+#' add up to the number of subjects, so its predictive values use the cumulative incidence as the
+#' prevalence. With `competing = "exclude"`, that is the incidence among the subjects who have no
+#' competing event by the horizon.
 #'
-#' `counts`, `weights`, `cluster` and `by` combine with all of this, and a lazy table does if it is
-#' small enough to be brought into memory. Methods that assume a simple sample of two classes refuse
-#' it: Venkatraman's test, power, Obuchowski's variance and smoothing other than the binormal.
+#' A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
+#' the numbers of cases, of controls and of the other subjects fixed. The intervals of
+#' [choose_threshold()] treat the censoring weights as known.
+#'
+#' @section Designs:
+#' `counts`, `weights`, `cluster` and `by` work with everything on this page. So does a lazy table,
+#' if it is small enough to be brought into memory. Methods that assume a simple sample of two
+#' classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance, and
+#' all smoothing but the binormal.
 #'
 #' @references Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing
 #'   time-dependent areas under receiver operating characteristic curves for censored event times

@@ -12,38 +12,46 @@
 #' | `"cost"` | the least expected cost, `cost * P(false negative) + P(false positive)` |
 #'
 #' @details
-#' Call a subject a case when its score is at or above the threshold, or at or below it if the
-#' curve's direction is `">"`. A threshold is infinite if it is best to treat everyone alike.
+#' A subject tests positive if the score is at or above the threshold, or at or below it if the
+#' curve's direction is `">"`. The threshold is infinite if it is best to treat everyone alike.
 #'
-#' The threshold was chosen for doing well on these data, so its rates are optimistic. The
-#' `"adjusted"` intervals allow for that. They are Clopper and Pearson's, with the lower limit's
-#' chance of error divided by the number of thresholds, up to five. `"wilson"` treats the threshold
-#' as fixed beforehand, and covered as little as 76% in simulations.
+#' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
+#' default intervals, `method = "adjusted"`, allow for that. They are Clopper and Pearson's
+#' intervals, except that the lower limit's chance of error is divided by the number of thresholds
+#' that were searched, or by five if there were more. `method = "wilson"` treats the threshold as
+#' fixed beforehand, and its 95% intervals covered as little as 76% in simulations.
 #'
-#' With weights or clusters, both use Korn and Graubard's effective sample size, and `"adjusted"`
-#' also their allowance for few degrees of freedom. At a stated prevalence, the intervals of PPV and
-#' NPV combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+#' With weights or clusters, both methods use Korn and Graubard's effective sample size, and
+#' `"adjusted"` also uses their allowance for few degrees of freedom. If you state a `prevalence`,
+#' the intervals of PPV and NPV are made by combining those of sensitivity and specificity on the
+#' log scale (Zou and Donner's method).
 #'
-#' With `boot.n`, the threshold is chosen again in each bootstrap replicate and tried on the
-#' subjects left out. A replicate with tied thresholds takes the middle one.
+#' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
+#' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
+#' thresholds tie in a replicate, the middle one is taken.
 #'
 #' @param curve (roc or list) A curve, or a named list of curves.
-#' @param criterion (string) See above.
-#' @param min.sensitivity,min.specificity (number) Floors, in the curve's unit.
-#' @param cost (number) For `"cost"`: how many false positives one false negative is worth.
+#' @param criterion (string) What makes a threshold best; see the table above.
+#' @param min.sensitivity,min.specificity (number) The lowest rates that the threshold may have, in
+#'   percent if the curve is.
+#' @param cost (number) For `"cost"`, how many false positives one false negative is worth.
 #' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
-#'   proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.
+#'   proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in the sample.
 #' @param conf.level (number) The confidence level, as a proportion.
-#' @param boot.n (whole number) Replicates for the out-of-bag estimates, or 0 for none.
+#' @param boot.n (whole number) The number of bootstrap replicates, or 0 for none.
 #' @param ... (any) Must be empty.
 #' @param method (string) The intervals; see Details.
-#' @return A data frame with a row for each best threshold; a message reports a tie. It has
-#'   `threshold`; `sensitivity`, `specificity`, `ppv` and `npv`, each also with `.low` and `.high`;
-#'   the counts `tp`, `fp`, `tn` and `fn`; and `n.tied`. With `boot.n` it adds the four rates with
-#'   `.oob`, and `threshold.low` and `threshold.high`, the percentiles of the chosen thresholds.
-#'   With weights or clusters, adjusted intervals add their `df`; clusters add `n.clusters`.
-#'   With `positive.if`, `">="` or `"<="`, the result can go straight into [accuracy_table()].
-#'   For a list, the first column, `marker`, names each row's curve.
+#' @return A data frame that can be given to [accuracy_table()] as its `threshold`. If several
+#'   thresholds tie for the best, each has a row and a message says so. The columns are:
+#'   * `marker`, the name of each row's curve, if `curve` is a list.
+#'   * `threshold`, and `positive.if`, which is `">="` or `"<="`.
+#'   * `sensitivity`, `specificity`, `ppv` and `npv`. The names of their confidence limits end in
+#'     `.low` and `.high`.
+#'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`.
+#'   * With `boot.n`, the four rates among the subjects left out, whose names end in `.oob`, and the
+#'     percentiles of the chosen thresholds, `threshold.low` and `threshold.high`.
+#'   * With weights or clusters, the degrees of freedom `df` of adjusted intervals. With clusters,
+#'     also `n.clusters`.
 #' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
 #'
 #'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.

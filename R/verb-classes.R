@@ -1,32 +1,34 @@
 #' Many classes, with a score for each
 #'
 #' @description
-#' In [auc_table()] and [compare_auc()], a marker with a column for each class is a model of many
-#' classes: `obs ~ cbind(A, B, C)`, or a column of `data` that is itself a matrix or a data frame.
-#' Several models are joined by `+`. Any [measure][rustroc-measures] can be used.
+#' [auc_table()] and [compare_auc()] can judge a model that gives a score for each of several
+#' classes. Write its columns as `obs ~ cbind(A, B, C)`, or name a column of `data` that is itself a
+#' matrix or a data frame. Join several models with `+`. Any [measure][rustroc-measures] can be
+#' used, and `average` says how the classes are summed up.
 #'
 #' | `average` | What it is | yardstick's `estimator` |
 #' |---|---|---|
 #' | `"none"` | Each class against the rest, in the column `class` | |
-#' | `"macro"` | The mean of those | `"macro"` |
+#' | `"macro"` | The mean of those estimates | `"macro"` |
 #' | `"weighted"` | Their mean, weighted by the classes' sizes | `"macro_weighted"` |
-#' | `"micro"` | One curve of all scores, whose cases are those for a row's own class | |
+#' | `"micro"` | One curve of all scores, with the scores for the true class as cases | |
 #' | `"hand.till"` | The mean over all pairs of classes, each by its own score | `"hand_till"` |
 #'
 #' @details
-#' Columns match classes by name, in any order. A prefix that all of a model's columns share is
-#' passed over if it ends in `_` or `.`, as tidymodels' `.pred_` does. Every class of the outcome
-#' needs a column, unless `levels` lists the classes to use; the rows of any other are then left
-#' out. A row that lacks one of a model's scores is left out for all its classes.
+#' Columns are matched to classes by name, and may come in any order. If all of a model's columns
+#' share a prefix that ends in `_` or `.`, such as tidymodels' `.pred_`, the prefix is ignored.
+#' Every class of the outcome needs a column. To use only some classes, list them in `levels`, and
+#' the rows of the other classes are left out. A row that lacks one of a model's scores is left out
+#' for all the classes of that model.
 #'
-#' A warning names each class that is absent from a group. Its own estimate and the macro average
-#' are then `NA`. The other averages use the classes that are present. An average has the columns
-#' `n.subjects` and `n.classes` in place of `n.cases` and `n.controls`.
+#' If a class is absent from a group, a warning names it. The estimate for that class and the macro
+#' average are then `NA`, and the other averages use the classes that are present. A table of
+#' averages has the columns `n.subjects` and `n.classes` in place of `n.cases` and `n.controls`.
 #'
-#' Standard errors come from each subject's influence, and allow for the classes' shares being
-#' estimated. They need two subjects or clusters in each class that is present. Intervals and tests
-#' are the [hybrid ones][rustroc-inference]. Without an average, models are compared within each
-#' class, and p-values are adjusted within it.
+#' Standard errors are computed from each subject's influence, and allow for the share of each class
+#' being estimated. They need at least two subjects or clusters in each class that is present.
+#' Intervals and tests use the [hybrid method][rustroc-inference]. With `average = "none"`, models
+#' are compared within each class, and the p-values are adjusted within each class.
 #'
 #' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
 #'   multiple class classification problems. *Machine Learning* 45, 171-186.

@@ -1,33 +1,37 @@
 #' Compare accuracy at a cut-off
 #'
-#' Differences in the measures of [accuracy_table()], with intervals and tests. Markers are paired,
-#' and use the rows where all of them are present. With `by`, they are compared within each group;
-#' one marker with `by` compares the groups, as samples of different subjects.
+#' Estimates and tests differences in the measures of [accuracy_table()]. Several markers are
+#' compared on the same subjects, using the rows where none of them is missing. With `by`, they are
+#' compared within each group. If there is only one marker, `by` compares the groups, which must
+#' hold different subjects.
 #'
-#' In a simple sample at fixed thresholds, paired sensitivities, specificities and accuracies get
-#' McNemar's test, as from `mcnemar.test(correct = FALSE)`. Tango's score test extends it to a
-#' `margin`, and gives the interval.
+#' Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
+#' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted and the
+#' thresholds are fixed. The interval, and the test against a `margin`, come from Tango's score
+#' test, which extends McNemar's.
 #'
-#' Every other difference combines the limits of its two terms and their correlation, by Zou and
-#' Donner's method. The terms' limits lie between Clopper and Pearson's and Jeffreys'. The p-value
-#' is the level at which a limit meets the null, so interval and test agree; none is below about
-#' 1e-15.
+#' For every other difference, Zou and Donner's method combines the confidence limits of the two
+#' estimates with their correlation. The limits that it starts from lie between Clopper and
+#' Pearson's and Jeffreys'. The p-value is the significance level at which the interval just reaches
+#' the null value, so the interval and the test always agree. No such p-value is below about 1e-15.
+#' Likelihood ratios and odds ratios are compared by their difference too, and not by their ratio.
 #'
-#' At a required specificity or sensitivity, each marker has its own threshold in each group, and
-#' the test allows for the errors of both. Several fixed thresholds for each marker are compared in
-#' order, the first with the first.
+#' At a required specificity or sensitivity, each marker gets its own threshold in each group, and
+#' the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
+#' they are compared in order: the first with the first, the second with the second, and so on.
 #'
 #' @inheritParams accuracy_table
-#' @param reference (string, number or NULL) The marker or group to subtract from each other one. By
-#'   default all pairs are compared, the first minus the second. For net benefit alone, it may also
-#'   be `"treat all"` or `"treat none"`.
+#' @param reference (string, number or NULL) The marker or group to subtract from each of the
+#'   others. By default all pairs are compared, as the first minus the second. If net benefit is the
+#'   only measure, the reference may also be `"treat all"` or `"treat none"`.
 #' @param p.adjust.method (string) Any method of [stats::p.adjust()]. It is applied to the contrasts
 #'   of one measure in one group, at one cut-off.
 #' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure.
-#' @return A data frame with a row for each group, `contrast` and `measure`: `estimate`, `conf.low`,
-#'   `conf.high`, `p.value`, `p.adjusted`, `df`, and with clusters `n.clusters`. It names the
-#'   cut-off as `threshold` if the markers share it, as `threshold.first` and `threshold.second` if
-#'   not, or as `required`. [format()][format.rustroc_table] turns it into text for a paper.
+#' @return A data frame with a row for each group, `contrast` and `measure`. It has the columns
+#'   `estimate`, `conf.low`, `conf.high`, `p.value`, `p.adjusted` and `df`, and with clusters also
+#'   `n.clusters`. The cut-off is in the column `threshold` if the markers share it, in
+#'   `threshold.first` and `threshold.second` if they do not, and in `required` if a rate was
+#'   required. [format()][format.rustroc_table] turns the result into text for a paper.
 #' @references Tango T (1998). *Statistics in Medicine* 17, 891-908.
 #'
 #'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.

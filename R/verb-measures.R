@@ -1,41 +1,50 @@
 #' Measures beside the area
 #'
 #' @description
-#' [auc_table()] and [compare_auc()] take one `measure` or several, for which each marker is ranked
-#' once. The result then has the column `measure`.
+#' [auc_table()] and [compare_auc()] can estimate other measures than the area under the curve. Name
+#' one or several in `measure`, and the result gains a column of that name. Asking for several at
+#' once is faster than asking for each, because each marker is ranked only once.
 #'
-#' | `measure` | What it is | A useless marker has |
+#' | `measure` | What it is | Value for a useless marker |
 #' |---|---|---|
 #' | `"auc"` | The area under the curve | 0.5 |
 #' | `"gini"` | Twice the area, less 1 (Somers' D, the accuracy ratio) | 0 |
 #' | `"ks"` | The largest gap between the classes' distribution functions | 0 |
 #' | `"average.precision"` | As from [average_precision()] | The prevalence |
-#' | `"partial.auc"` | The area within the range `partial.auc`, as from [auc()] | The diagonal's |
+#' | `"partial.auc"` | The area in the range `partial.auc`, as from [auc()] | As for the diagonal |
 #' | `"harrell"`, `"uno"` | The [concordance][rustroc-censored] with a censored outcome | 0.5 |
 #'
-#' Standard errors come from each subject's influence on the measure, so they follow the design.
-#' Intervals and tests are the [hybrid ones][rustroc-inference]. A comparison has a global test and
-#' contrasts for each measure, whose p-values are adjusted within it; `margin` is on its scale.
-#' A lazy table that is too large to collect gives only the area and Gini's coefficient.
+#' Standard errors are computed from each subject's influence on the measure, and allow for weights
+#' and clusters. Intervals and tests use the [hybrid method][rustroc-inference]. A comparison has a
+#' global test and contrasts for each measure. Its p-values are adjusted within each measure, and
+#' `margin` is on the scale of the measure. For a lazy table that is too large to bring into memory,
+#' only the area and Gini's coefficient are available.
 #'
 #' @section The Kolmogorov-Smirnov distance:
-#' This is the statistic of [stats::ks.test()], and does not depend on `direction`. The standard
-#' error is that of the gap at the threshold where it is largest. Because a largest gap is biased
-#' upwards, the interval reaches further down than up: its lower limit allows for the error at every
-#' threshold at once.
+#' This is the statistic of [stats::ks.test()], and it does not depend on `direction`. Its standard
+#' error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
+#' biased upwards. The lower limit therefore allows for the error at every threshold at once, and
+#' the interval reaches further below the estimate than above it.
 #'
 #' @section Average precision:
-#' It rises with the prevalence, and its standard error allows for that being estimated. So groups
-#' that differ in prevalence differ in average precision even if their curves are the same.
+#' Average precision rises with the prevalence, so groups that differ in prevalence differ in
+#' average precision even if their ROC curves are the same. The standard error allows for the
+#' prevalence being estimated.
 #'
 #' @section Partial areas:
-#' `partial.auc = c(1, 0.9)` makes `"auc"` the area at specificities from 0.9 to 1. To have the full
-#' area too, ask for `measure = c("auc", "partial.auc")`. With `partial.auc.correct`, the diagonal
-#' has 0.5 and a perfect marker 1 (McClish 1989). Unlike in [auc()], a curve under the diagonal then
-#' gets a value under 0.5 and not `NA`, so that it has an interval and can be compared.
+#' With `partial.auc = c(1, 0.9)`, the table gives the area at specificities from 0.9 to 1 in place
+#' of the full area. The range is one of specificity, so false positive rates of up to 1% are
+#' `c(1, 0.99)`. To get the full area as well, ask for `measure = c("auc", "partial.auc")`.
 #'
-#' That range rests on the highest tenth of the controls, and its interval counts only those. With
-#' few of them the estimate is too high, so the lower limit allows for half of one of them too.
+#' `partial.auc.correct = TRUE` rescales the area so that the diagonal has 0.5 and a perfect marker
+#' has 1 (McClish 1989). A curve below the diagonal then gets a value below 0.5, where [auc()] gives
+#' `NA`, so that it still has an interval and can be compared.
+#'
+#' The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
+#' its interval counts only those as the sample of controls. When they are few, the estimate tends
+#' to be too high, and the lower limit is moved down by the share of half a control to allow for
+#' that. Markers can also seem to agree by chance on so few subjects. The tests guard against this,
+#' and have almost no power if the range holds fewer than about five subjects.
 #'
 #' @references McClish DK (1989). Analyzing a portion of the ROC curve. *Medical Decision Making* 9,
 #'   190-195.

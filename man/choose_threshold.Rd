@@ -20,31 +20,38 @@ choose_threshold(
 \arguments{
 \item{curve}{(roc or list) A curve, or a named list of curves.}
 
-\item{criterion}{(string) See above.}
+\item{criterion}{(string) What makes a threshold best; see the table above.}
 
-\item{min.sensitivity, min.specificity}{(number) Floors, in the curve's unit.}
+\item{min.sensitivity, min.specificity}{(number) The lowest rates that the threshold may have, in
+percent if the curve is.}
 
-\item{cost}{(number) For \code{"cost"}: how many false positives one false negative is worth.}
+\item{cost}{(number) For \code{"cost"}, how many false positives one false negative is worth.}
 
 \item{prevalence}{(number or NULL) The share of cases where the threshold will be used, as a
-proportion. It enters PPV, NPV, F1, MCC and cost. By default, the sample's.}
+proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in the sample.}
 
 \item{conf.level}{(number) The confidence level, as a proportion.}
 
-\item{boot.n}{(whole number) Replicates for the out-of-bag estimates, or 0 for none.}
+\item{boot.n}{(whole number) The number of bootstrap replicates, or 0 for none.}
 
 \item{...}{(any) Must be empty.}
 
 \item{method}{(string) The intervals; see Details.}
 }
 \value{
-A data frame with a row for each best threshold; a message reports a tie. It has
-\code{threshold}; \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}, each also with \code{.low} and \code{.high};
-the counts \code{tp}, \code{fp}, \code{tn} and \code{fn}; and \code{n.tied}. With \code{boot.n} it adds the four rates with
-\code{.oob}, and \code{threshold.low} and \code{threshold.high}, the percentiles of the chosen thresholds.
-With weights or clusters, adjusted intervals add their \code{df}; clusters add \code{n.clusters}.
-With \code{positive.if}, \code{">="} or \code{"<="}, the result can go straight into \code{\link[=accuracy_table]{accuracy_table()}}.
-For a list, the first column, \code{marker}, names each row's curve.
+A data frame that can be given to \code{\link[=accuracy_table]{accuracy_table()}} as its \code{threshold}. If several
+thresholds tie for the best, each has a row and a message says so. The columns are:
+\itemize{
+\item \code{marker}, the name of each row's curve, if \code{curve} is a list.
+\item \code{threshold}, and \code{positive.if}, which is \code{">="} or \code{"<="}.
+\item \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}. The names of their confidence limits end in
+\code{.low} and \code{.high}.
+\item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}.
+\item With \code{boot.n}, the four rates among the subjects left out, whose names end in \code{.oob}, and the
+percentiles of the chosen thresholds, \code{threshold.low} and \code{threshold.high}.
+\item With weights or clusters, the degrees of freedom \code{df} of adjusted intervals. With clusters,
+also \code{n.clusters}.
+}
 }
 \description{
 Finds the best of a curve's own thresholds, and reports how it performs.\tabular{ll}{
@@ -57,20 +64,23 @@ Finds the best of a curve's own thresholds, and reports how it performs.\tabular
 }
 }
 \details{
-Call a subject a case when its score is at or above the threshold, or at or below it if the
-curve's direction is \code{">"}. A threshold is infinite if it is best to treat everyone alike.
+A subject tests positive if the score is at or above the threshold, or at or below it if the
+curve's direction is \code{">"}. The threshold is infinite if it is best to treat everyone alike.
 
-The threshold was chosen for doing well on these data, so its rates are optimistic. The
-\code{"adjusted"} intervals allow for that. They are Clopper and Pearson's, with the lower limit's
-chance of error divided by the number of thresholds, up to five. \code{"wilson"} treats the threshold
-as fixed beforehand, and covered as little as 76\% in simulations.
+The threshold is chosen for doing well on these data, so its rates are too optimistic. The
+default intervals, \code{method = "adjusted"}, allow for that. They are Clopper and Pearson's
+intervals, except that the lower limit's chance of error is divided by the number of thresholds
+that were searched, or by five if there were more. \code{method = "wilson"} treats the threshold as
+fixed beforehand, and its 95\% intervals covered as little as 76\% in simulations.
 
-With weights or clusters, both use Korn and Graubard's effective sample size, and \code{"adjusted"}
-also their allowance for few degrees of freedom. At a stated prevalence, the intervals of PPV and
-NPV combine those of sensitivity and specificity on the log scale (Zou and Donner's method).
+With weights or clusters, both methods use Korn and Graubard's effective sample size, and
+\code{"adjusted"} also uses their allowance for few degrees of freedom. If you state a \code{prevalence},
+the intervals of PPV and NPV are made by combining those of sensitivity and specificity on the
+log scale (Zou and Donner's method).
 
-With \code{boot.n}, the threshold is chosen again in each bootstrap replicate and tried on the
-subjects left out. A replicate with tied thresholds takes the middle one.
+\code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
+each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
+thresholds tie in a replicate, the middle one is taken.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)

@@ -37,20 +37,21 @@ a dense or sparse matrix, see \link{rustroc-wide}.}
 
 \item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
 
-\item{threshold}{(numeric, list, data frame or NULL) Thresholds that all markers share; or a
-vector or list that is named by marker; or a result of \code{\link[=choose_threshold]{choose_threshold()}}, which also brings
-its direction.}
+\item{threshold}{(numeric, list, data frame or NULL) Numbers without names are thresholds that
+all markers share. A vector or list that is named by marker gives each marker its own. A result
+of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
 
 \item{...}{(any) Must be empty.}
 
-\item{specificity, sensitivity}{(numeric or NULL) Required rates, in place of \code{threshold}.}
+\item{specificity, sensitivity}{(numeric or NULL) Rates that the threshold must reach, as
+proportions. Give one of these in place of \code{threshold}.}
 
 \item{measure}{(character) The measures; see Details.}
 
-\item{prevalence}{(number or NULL) The share of cases where the test will be used. By default,
-the sample's.}
+\item{prevalence}{(number or NULL) The share of cases where the test will be used. By default it
+is the share in the sample.}
 
-\item{risk}{(number or NULL) For net benefit: the risk at which one would just treat.}
+\item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
 
 \item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
 strings, or a variable that holds strings. \code{NA} forms a group of its own.}
@@ -73,13 +74,13 @@ sorted, and add the column \code{time}. See \link{rustroc-censored}.}
 case.}
 
 \item{direction}{(character) \code{"<"} if a score at or above the threshold is positive, or \code{">"} if
-one at or below it is: once, or for each marker.}
+one at or below it is. Give one value for all markers, or one for each.}
 
 \item{conf.level}{(number) The confidence level.}
 
-\item{reference}{(string, number or NULL) The marker or group to subtract from each other one. By
-default all pairs are compared, the first minus the second. For net benefit alone, it may also
-be \code{"treat all"} or \code{"treat none"}.}
+\item{reference}{(string, number or NULL) The marker or group to subtract from each of the
+others. By default all pairs are compared, as the first minus the second. If net benefit is the
+only measure, the reference may also be \code{"treat all"} or \code{"treat none"}.}
 
 \item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}. It is applied to the contrasts
 of one measure in one group, at one cut-off.}
@@ -87,29 +88,33 @@ of one measure in one group, at one cut-off.}
 \item{alternative, margin}{(string, number) As in \code{\link[=roc.test]{roc.test()}}, in the unit of each measure.}
 }
 \value{
-A data frame with a row for each group, \code{contrast} and \code{measure}: \code{estimate}, \code{conf.low},
-\code{conf.high}, \code{p.value}, \code{p.adjusted}, \code{df}, and with clusters \code{n.clusters}. It names the
-cut-off as \code{threshold} if the markers share it, as \code{threshold.first} and \code{threshold.second} if
-not, or as \code{required}. \link[=format.rustroc_table]{format()} turns it into text for a paper.
+A data frame with a row for each group, \code{contrast} and \code{measure}. It has the columns
+\code{estimate}, \code{conf.low}, \code{conf.high}, \code{p.value}, \code{p.adjusted} and \code{df}, and with clusters also
+\code{n.clusters}. The cut-off is in the column \code{threshold} if the markers share it, in
+\code{threshold.first} and \code{threshold.second} if they do not, and in \code{required} if a rate was
+required. \link[=format.rustroc_table]{format()} turns the result into text for a paper.
 }
 \description{
-Differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}, with intervals and tests. Markers are paired,
-and use the rows where all of them are present. With \code{by}, they are compared within each group;
-one marker with \code{by} compares the groups, as samples of different subjects.
+Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers are
+compared on the same subjects, using the rows where none of them is missing. With \code{by}, they are
+compared within each group. If there is only one marker, \code{by} compares the groups, which must
+hold different subjects.
 }
 \details{
-In a simple sample at fixed thresholds, paired sensitivities, specificities and accuracies get
-McNemar's test, as from \code{mcnemar.test(correct = FALSE)}. Tango's score test extends it to a
-\code{margin}, and gives the interval.
+Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
+\code{mcnemar.test(correct = FALSE)}, if the subjects are independent and unweighted and the
+thresholds are fixed. The interval, and the test against a \code{margin}, come from Tango's score
+test, which extends McNemar's.
 
-Every other difference combines the limits of its two terms and their correlation, by Zou and
-Donner's method. The terms' limits lie between Clopper and Pearson's and Jeffreys'. The p-value
-is the level at which a limit meets the null, so interval and test agree; none is below about
-1e-15.
+For every other difference, Zou and Donner's method combines the confidence limits of the two
+estimates with their correlation. The limits that it starts from lie between Clopper and
+Pearson's and Jeffreys'. The p-value is the significance level at which the interval just reaches
+the null value, so the interval and the test always agree. No such p-value is below about 1e-15.
+Likelihood ratios and odds ratios are compared by their difference too, and not by their ratio.
 
-At a required specificity or sensitivity, each marker has its own threshold in each group, and
-the test allows for the errors of both. Several fixed thresholds for each marker are compared in
-order, the first with the first.
+At a required specificity or sensitivity, each marker gets its own threshold in each group, and
+the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
+they are compared in order: the first with the first, the second with the second, and so on.
 }
 \examples{
 compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)

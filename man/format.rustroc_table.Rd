@@ -13,26 +13,26 @@
 \item{x}{(rustroc_table or rustroc_comparison) A result of \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}},
 \code{\link[=choose_threshold]{choose_threshold()}}, \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=compare_accuracy]{compare_accuracy()}}.}
 
-\item{digits}{(whole number or NULL) Decimals. By default two, and more in a row whose interval
-is too narrow for that, as at a specificity of 0.999.}
+\item{digits}{(whole number or NULL) The number of decimals. By default there are two, and more
+in a row whose interval is too narrow for two, as it is at a specificity of 0.999.}
 
 \item{...}{(any) Must be empty.}
 
 \item{wide}{(flag) Whether each measure gets a column, in place of a row.}
 
-\item{which}{(string) The part of a comparison: its \code{"contrasts"} or its \code{"estimates"}.}
+\item{which}{(string) Whether to format a comparison's \code{"contrasts"} or its \code{"estimates"}.}
 }
 \value{
 A data frame of text.
 }
 \description{
-Writes each estimate with its interval, as in \code{"0.84 (0.77 to 0.90)"}, gives the columns
-headings, and leaves out those that a paper does not print, such as standard errors.
-\code{knitr::kable()} prints the result as it is.
+Turns a table of results into text that \code{knitr::kable()} can print as it is. Each estimate is
+written with its interval, as in \code{"0.84 (0.77 to 0.90)"}, and the columns get headings. Columns
+that a paper seldom prints, such as standard errors, are left out.
 }
 \details{
-A part of a table that was taken with \code{[} is a plain data frame, so format first and subset
-after.
+Taking rows or columns of a table with \code{[} gives a plain data frame, to which this method does
+not apply. So call \code{format()} first, and take the part that you want afterwards.
 }
 \examples{
 format(auc_table(titanic_scores, survived ~ logistic + neural_net))

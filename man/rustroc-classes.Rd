@@ -4,31 +4,33 @@
 \alias{rustroc-classes}
 \title{Many classes, with a score for each}
 \description{
-In \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}}, a marker with a column for each class is a model of many
-classes: \code{obs ~ cbind(A, B, C)}, or a column of \code{data} that is itself a matrix or a data frame.
-Several models are joined by \code{+}. Any \link[=rustroc-measures]{measure} can be used.\tabular{lll}{
+\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can judge a model that gives a score for each of several
+classes. Write its columns as \code{obs ~ cbind(A, B, C)}, or name a column of \code{data} that is itself a
+matrix or a data frame. Join several models with \code{+}. Any \link[=rustroc-measures]{measure} can be
+used, and \code{average} says how the classes are summed up.\tabular{lll}{
    \code{average} \tab What it is \tab yardstick's \code{estimator} \cr
    \code{"none"} \tab Each class against the rest, in the column \code{class} \tab  \cr
-   \code{"macro"} \tab The mean of those \tab \code{"macro"} \cr
+   \code{"macro"} \tab The mean of those estimates \tab \code{"macro"} \cr
    \code{"weighted"} \tab Their mean, weighted by the classes' sizes \tab \code{"macro_weighted"} \cr
-   \code{"micro"} \tab One curve of all scores, whose cases are those for a row's own class \tab  \cr
+   \code{"micro"} \tab One curve of all scores, with the scores for the true class as cases \tab  \cr
    \code{"hand.till"} \tab The mean over all pairs of classes, each by its own score \tab \code{"hand_till"} \cr
 }
 }
 \details{
-Columns match classes by name, in any order. A prefix that all of a model's columns share is
-passed over if it ends in \verb{_} or \code{.}, as tidymodels' \code{.pred_} does. Every class of the outcome
-needs a column, unless \code{levels} lists the classes to use; the rows of any other are then left
-out. A row that lacks one of a model's scores is left out for all its classes.
+Columns are matched to classes by name, and may come in any order. If all of a model's columns
+share a prefix that ends in \verb{_} or \code{.}, such as tidymodels' \code{.pred_}, the prefix is ignored.
+Every class of the outcome needs a column. To use only some classes, list them in \code{levels}, and
+the rows of the other classes are left out. A row that lacks one of a model's scores is left out
+for all the classes of that model.
 
-A warning names each class that is absent from a group. Its own estimate and the macro average
-are then \code{NA}. The other averages use the classes that are present. An average has the columns
-\code{n.subjects} and \code{n.classes} in place of \code{n.cases} and \code{n.controls}.
+If a class is absent from a group, a warning names it. The estimate for that class and the macro
+average are then \code{NA}, and the other averages use the classes that are present. A table of
+averages has the columns \code{n.subjects} and \code{n.classes} in place of \code{n.cases} and \code{n.controls}.
 
-Standard errors come from each subject's influence, and allow for the classes' shares being
-estimated. They need two subjects or clusters in each class that is present. Intervals and tests
-are the \link[=rustroc-inference]{hybrid ones}. Without an average, models are compared within each
-class, and p-values are adjusted within it.
+Standard errors are computed from each subject's influence, and allow for the share of each class
+being estimated. They need at least two subjects or clusters in each class that is present.
+Intervals and tests use the \link[=rustroc-inference]{hybrid method}. With \code{average = "none"}, models
+are compared within each class, and the p-values are adjusted within each class.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) withAutoprint(\{ # examplesIf}

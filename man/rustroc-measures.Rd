@@ -4,46 +4,55 @@
 \alias{rustroc-measures}
 \title{Measures beside the area}
 \description{
-\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} take one \code{measure} or several, for which each marker is ranked
-once. The result then has the column \code{measure}.\tabular{lll}{
-   \code{measure} \tab What it is \tab A useless marker has \cr
+\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can estimate other measures than the area under the curve. Name
+one or several in \code{measure}, and the result gains a column of that name. Asking for several at
+once is faster than asking for each, because each marker is ranked only once.\tabular{lll}{
+   \code{measure} \tab What it is \tab Value for a useless marker \cr
    \code{"auc"} \tab The area under the curve \tab 0.5 \cr
    \code{"gini"} \tab Twice the area, less 1 (Somers' D, the accuracy ratio) \tab 0 \cr
    \code{"ks"} \tab The largest gap between the classes' distribution functions \tab 0 \cr
    \code{"average.precision"} \tab As from \code{\link[=average_precision]{average_precision()}} \tab The prevalence \cr
-   \code{"partial.auc"} \tab The area within the range \code{partial.auc}, as from \code{\link[=auc]{auc()}} \tab The diagonal's \cr
+   \code{"partial.auc"} \tab The area in the range \code{partial.auc}, as from \code{\link[=auc]{auc()}} \tab As for the diagonal \cr
    \code{"harrell"}, \code{"uno"} \tab The \link[=rustroc-censored]{concordance} with a censored outcome \tab 0.5 \cr
 }
 
 
-Standard errors come from each subject's influence on the measure, so they follow the design.
-Intervals and tests are the \link[=rustroc-inference]{hybrid ones}. A comparison has a global test and
-contrasts for each measure, whose p-values are adjusted within it; \code{margin} is on its scale.
-A lazy table that is too large to collect gives only the area and Gini's coefficient.
+Standard errors are computed from each subject's influence on the measure, and allow for weights
+and clusters. Intervals and tests use the \link[=rustroc-inference]{hybrid method}. A comparison has a
+global test and contrasts for each measure. Its p-values are adjusted within each measure, and
+\code{margin} is on the scale of the measure. For a lazy table that is too large to bring into memory,
+only the area and Gini's coefficient are available.
 }
 \section{The Kolmogorov-Smirnov distance}{
 
-This is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}, and does not depend on \code{direction}. The standard
-error is that of the gap at the threshold where it is largest. Because a largest gap is biased
-upwards, the interval reaches further down than up: its lower limit allows for the error at every
-threshold at once.
+This is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}, and it does not depend on \code{direction}. Its standard
+error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
+biased upwards. The lower limit therefore allows for the error at every threshold at once, and
+the interval reaches further below the estimate than above it.
 }
 
 \section{Average precision}{
 
-It rises with the prevalence, and its standard error allows for that being estimated. So groups
-that differ in prevalence differ in average precision even if their curves are the same.
+Average precision rises with the prevalence, so groups that differ in prevalence differ in
+average precision even if their ROC curves are the same. The standard error allows for the
+prevalence being estimated.
 }
 
 \section{Partial areas}{
 
-\code{partial.auc = c(1, 0.9)} makes \code{"auc"} the area at specificities from 0.9 to 1. To have the full
-area too, ask for \code{measure = c("auc", "partial.auc")}. With \code{partial.auc.correct}, the diagonal
-has 0.5 and a perfect marker 1 (McClish 1989). Unlike in \code{\link[=auc]{auc()}}, a curve under the diagonal then
-gets a value under 0.5 and not \code{NA}, so that it has an interval and can be compared.
+With \code{partial.auc = c(1, 0.9)}, the table gives the area at specificities from 0.9 to 1 in place
+of the full area. The range is one of specificity, so false positive rates of up to 1\% are
+\code{c(1, 0.99)}. To get the full area as well, ask for \code{measure = c("auc", "partial.auc")}.
 
-That range rests on the highest tenth of the controls, and its interval counts only those. With
-few of them the estimate is too high, so the lower limit allows for half of one of them too.
+\code{partial.auc.correct = TRUE} rescales the area so that the diagonal has 0.5 and a perfect marker
+has 1 (McClish 1989). A curve below the diagonal then gets a value below 0.5, where \code{\link[=auc]{auc()}} gives
+\code{NA}, so that it still has an interval and can be compared.
+
+The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
+its interval counts only those as the sample of controls. When they are few, the estimate tends
+to be too high, and the lower limit is moved down by the share of half a control to allow for
+that. Markers can also seem to agree by chance on so few subjects. The tests guard against this,
+and have almost no power if the range holds fewer than about five subjects.
 }
 
 \examples{

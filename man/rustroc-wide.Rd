@@ -4,33 +4,42 @@
 \alias{rustroc-wide}
 \title{Screening many markers}
 \description{
-\code{auc_table(X, y ~ .)} takes a matrix, dense or sparse (from the Matrix package), with a marker in
-each column. For genes in rows, set \code{markers.in = "rows"}. The outcome, \code{by} and the design are
-vectors with a value for each subject, such as \code{by = cells$batch}, or markers of the matrix by
-name. A marker without a name is called \code{V1}, \code{V2} and so on, and a repeated name gets a suffix.
+\code{auc_table(X, y ~ .)} estimates the area of every marker in a matrix \code{X}, which may be dense or
+sparse (from the Matrix package). Each column is a marker. If the markers are in rows, as genes
+often are, set \code{markers.in = "rows"}.
+
+Give the outcome, \code{by} and the design as vectors with a value for each subject, such as
+\code{by = cells$batch}. You can also name a marker of the matrix for any of them. Markers without a
+name are called \code{V1}, \code{V2} and so on, and a name that is repeated gets a suffix.
 }
 \section{Sparse matrices}{
 
-A value that is not stored is a score of zero. \code{auc_table()} never expands the matrix: subjects
-who share their outcome, group, cluster and weight have their zeros counted together. Time
-follows the stored values plus, for each marker, the number of such kinds of subject. That is two
-in a plain study, but can be every subject if weights or follow-up times all differ. Markers in
-rows, or a choice of markers, take one sparse copy.
+A value that is not stored counts as a score of zero. \code{auc_table()} never expands the matrix.
+Instead it counts together the zeros of subjects who have the same outcome, group, cluster and
+weight. The time for a marker therefore grows with its stored values plus the number of such
+kinds of subject. A plain study has two kinds, but if all weights or follow-up times differ,
+every subject is a kind of its own. One sparse copy of the matrix is made if the markers are in
+rows, or if the formula chooses only some of them.
 
-\code{\link[=compare_auc]{compare_auc()}}, and a formula with expressions, expand the markers that they name, up to 300.
+\code{\link[=compare_auc]{compare_auc()}} does expand the markers that it is given, and so does a formula that computes
+with them. Both take at most 300 markers of a sparse matrix.
 }
 
 \section{Tests}{
 
-\code{null.auc} adds the \link[=rustroc-inference]{hybrid test} of each estimate, whatever the \code{method} of
-the intervals, which stay two-sided. It keeps its level in the far tail, where adjustment for
-thousands of markers puts it. Unlike \code{\link[stats:wilcox.test]{stats::wilcox.test()}} it tests the area itself, so classes
-that differ only in spread are no finding. It is more cautious than that test with few cases, or
-if nearly all scores tie. If cells come from few donors, give \code{cluster}.
+\code{null.auc} adds the \link[=rustroc-inference]{hybrid test} of each estimate against that value. The
+test is the same whatever the \code{method} of the intervals, and the intervals stay two-sided
+whatever the \code{alternative}. The test keeps its level at the very small significance levels that
+follow from adjusting for thousands of markers.
 
-\code{p.adjusted} allows for all the rows of one measure: all markers, groups, classes and horizons.
-\code{null.auc} is an area also when the measure is \code{"gini"}. For a partial area it is on the scale of
-the estimate. Other measures have no such test.
+Unlike \code{\link[stats:wilcox.test]{stats::wilcox.test()}}, it tests the area itself, so classes that differ only in spread do
+not give a finding. It is more conservative than Wilcoxon's test when there are few cases, or
+when nearly all scores are tied. If the subjects are cells from a few donors, give the donors as
+\code{cluster}.
+
+\code{p.adjusted} is adjusted over all the rows of one measure, that is, over all markers, groups,
+classes and horizons. Give \code{null.auc} as an area even if the measure is \code{"gini"}. For a partial
+area, give it on the scale of the estimate. The other measures have no such test.
 }
 
 \examples{
