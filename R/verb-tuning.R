@@ -66,7 +66,7 @@ fast_roc_auc <- function(
   area_of_group <- function(truth, estimate, case_weights, ...) {
     scores <- stats::setNames(as.data.frame(estimate), labels)
     weights <- if (has_weights) vctrs::vec_data(case_weights)
-    if (!na_rm && anyNA(list(truth, scores, weights), recursive = TRUE)) {
+    if (!na_rm && any_missing(list(truth, scores, weights))) {
       return(NA_real_)
     }
     found <- area_of_predictions(truth, scores, weights, estimator)
@@ -162,7 +162,7 @@ column_classes <- function(columns, classes, event) {
 #' @param estimator (string) `"binary"`, or a name of `yardstick_averages`.
 #' @noRd
 area_of_predictions <- function(outcome, scores, weights, estimator) {
-  if (anyNA(list(outcome, scores, weights), recursive = TRUE)) {
+  if (any_missing(list(outcome, scores, weights))) {
     is_complete <- stats::complete.cases(outcome, scores, weights)
     outcome <- outcome[is_complete]
     scores <- scores[is_complete, , drop = FALSE]

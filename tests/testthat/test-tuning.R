@@ -93,6 +93,18 @@ test_that("a class without rows is named, and gives NA or an average of the othe
   expect_identical(area(weightless, truth, .pred_b, case_weights = w), NA_real_)
 })
 
+test_that("NaN counts as missing in a column that Arrow has read", {
+  skip_without("yardstick")
+  skip_without("arrow")
+  rows <- predictions
+  rows$.pred_b <- as.vector(arrow::Array$create(replace(rows$.pred_b, 1, NaN)))
+  expect_identical(fast_roc_auc(rows, truth, .pred_b, na_rm = FALSE)$.estimate, NA_real_)
+  expect_close(
+    fast_roc_auc(rows, kind, 1:3, estimator = "macro")$.estimate,
+    mean(areas_against_rest(predictions[-1, ]))
+  )
+})
+
 test_that("fast_roc_auc() refuses what it cannot compute", {
   skip_without("yardstick")
   expect_error(fast_roc_auc(predictions$truth, predictions$.pred_b), "auc_score")
