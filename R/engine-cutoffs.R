@@ -15,7 +15,7 @@ policies <- c(`treat all` = 1L, `treat none` = 0L)
 #' @noRd
 estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
   study$scores <- Map(orient, unname(study$scores), study$reversed)
-  if (joint && any(vapply(study$scores, anyNA, NA))) {
+  if (joint && any_missing(study$scores)) {
     is_incomplete <- Reduce(`|`, lapply(study$scores, is.na))
     study$scores <- lapply(study$scores, replace, is_incomplete, NA)
   }

@@ -85,7 +85,7 @@ scores_by_class <- function(model, labels, name, levels) {
   scores <- lapply(match(levels, labels), function(at) {
     unname(as_score(if (is.data.frame(model)) model[[at]] else model[, at], name))
   })
-  if (!anyNA(scores, recursive = TRUE)) {
+  if (!any_missing(scores)) {
     return(scores)
   }
   lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)

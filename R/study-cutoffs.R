@@ -3,50 +3,87 @@
 #   of a marker that has fewer than the others. `yes_no` names the markers that need none.
 # * or `axis`, "specificity" or "sensitivity", and the `required` rates on it.
 
-#' Markers that say yes or no in words, as `TRUE` and `FALSE`
+# A marker with more distinct words than this is no yes or no, however it is spelt.
+most_words <- 20L
+
+#' Markers that say yes or no in words, as 1 and 0
 #' @param data,formula,levels (any) As the user gave them. Only columns that the formula names are
 #'   read so.
 #' @noRd
 read_yes_no <- function(data, formula, levels) {
-  if (!is.data.frame(data)) {
+  if (!is.data.frame(data) && !is_lazy(data)) {
     return(data)
   }
   parts <- formula_parts(formula, "no column")
-  outcome <- data[[label_of(parts$outcome)]]
-  is_text <- function(column) is.character(column) || (is.factor(column) && !is.ordered(column))
-  is_among <- function(words, lists) {
-    grepl(paste0("^(", paste(lists, collapse = "|"), ")$"), spelling_keys(words))
-  }
-  for (name in intersect(names(parts$markers), names(data))) {
-    if (!is_text(data[[name]]) || name %in% all.vars(parts$outcome)) {
-      next
-    }
-    words <- setdiff(as.character(data[[name]]), c(NA, ""))
-    if (length(words) > 20L) {
+  outcome <- label_of(parts$outcome)
+  markers <- setdiff(intersect(names(parts$markers), column_names(data)), all.vars(parts$outcome))
+  for (name in markers) {
+    words <- setdiff(as.character(text_column(data, name)), c(NA, ""))
+    if (length(words) == 0L || length(words) > most_words) {
       next
     }
     # The study reads the outcome again, and then says what there is to say of it.
-    classes <- if (is_text(outcome)) {
+    labels <- text_column(data, outcome)
+    classes <- if (!is.null(labels)) {
       rules <- list(levels = levels, choice = "strict")
-      suppressMessages(suppressWarnings(read_outcome(outcome, rules, label_of(parts$outcome))))
+      suppressMessages(suppressWarnings(read_outcome(labels, rules, outcome)))$levels
     }
-    says_yes <- c(FALSE, TRUE)[match(words, classes$levels)]
-    if (anyNA(says_yes)) {
-      says_yes <- ifelse(is_among(words, case_words), TRUE, NA)
-      says_yes[is_among(words, control_words)] <- FALSE
+    is_yes <- says_yes(words, classes, name)
+    if (anyNA(is_yes)) {
+      next
     }
-    if (!anyNA(says_yes)) {
-      data[[name]] <- says_yes[match(data[[name]], words)]
-    } else if (all(c(FALSE, TRUE) %in% says_yes)) {
-      abort(
-        "score",
-        "'{name}' says yes or no, but also {quoted(words[is.na(says_yes)])}.",
-        "Recode those results as positive or negative. Or set them to NA, which leaves them out and
-         so flatters the test."
-      )
+    if (is.data.frame(data)) {
+      data[[name]] <- as.integer(is_yes)[match(data[[name]], words)]
+    } else {
+      one_case <- function(word, yes) rlang::expr(!!as.name(name) == !!word ~ !!as.integer(yes))
+      cases <- Map(one_case, words, is_yes)
+      recoded <- stats::setNames(list(rlang::call2("case_when", !!!unname(cases))), name)
+      data <- dplyr::mutate(data, !!!recoded)
     }
   }
   data
+}
+
+#' A column if it holds text, or else `NULL`. A lazy table gives just its first distinct values.
+#' @param data (data frame or lazy table) The data.
+#' @param name (string) The column's name.
+#' @noRd
+text_column <- function(data, name) {
+  is_text <- function(column) is.character(column) || (is.factor(column) && !is.ordered(column))
+  if (!name %in% column_names(data)) {
+    return(NULL)
+  }
+  if (is.data.frame(data)) {
+    return(if (is_text(data[[name]])) data[[name]])
+  }
+  column <- dplyr::select(dplyr::ungroup(data), dplyr::all_of(name))
+  first <- function(table, rows) dplyr::collect(utils::head(table, rows))[[name]]
+  if (is_text(first(column, 1L))) first(dplyr::distinct(column), most_words + 3L)
+}
+
+#' Whether each word means yes, or `NA` if it means neither yes nor no
+#' @param words (character) The distinct values of a marker.
+#' @param classes (character or NULL) The outcome's labels for a control and for a case.
+#' @param name (string) The marker's name.
+#' @noRd
+says_yes <- function(words, classes, name) {
+  is_among <- function(lists) {
+    grepl(paste0("^(", paste(lists, collapse = "|"), ")$"), spelling_keys(words))
+  }
+  meanings <- c(FALSE, TRUE)[match(words, classes)]
+  if (anyNA(meanings)) {
+    meanings <- ifelse(is_among(case_words), TRUE, NA)
+    meanings[is_among(control_words)] <- FALSE
+  }
+  if (anyNA(meanings) && all(c(FALSE, TRUE) %in% meanings)) {
+    abort(
+      "score",
+      "'{name}' says yes or no, but also {quoted(words[is.na(meanings)])}.",
+      "Recode those results as positive or negative. Or set them to NA, which leaves them out and
+       so flatters the test."
+    )
+  }
+  meanings
 }
 
 #' @param study (list) A study.

@@ -71,7 +71,7 @@ split_surv <- function(x, name) {
       "Count it from the start of follow-up, when the marker was measured."
     )
   }
-  if (anyNA(time)) {
+  if (any_missing(time)) {
     status[is.na(time)] <- NA
   }
   list(time = time, status = status)

@@ -326,3 +326,24 @@ test_that("a slip is told what to type", {
   expect_error(auc_table(rows, y ~ x, measure = "f1"), "accuracy_table")
   expect_error(compare_accuracy(rows), class = "rustroc_argument")
 })
+
+test_plans(
+  "a marker in words is a yes or no in a lazy table too",
+  {
+    rows <- data.frame(
+      truth = rep(c("ill", "well"), each = 5),
+      read = c("pos", "pos", "pos", "neg", NA, "neg", "neg", "neg", "neg", "pos"),
+      guess = rep(c("ill", "well"), c(7, 3))
+    )
+    lazy <- upload(connection, rows)
+    arguments <- list(
+      lazy,
+      truth ~ read + guess,
+      levels = c("well", "ill"),
+      measure = "specificity"
+    )
+    expect_equal(do.call(accuracy_table, arguments)$tp, c(3, 5))
+    expect_equal(do.call(compare_accuracy, arguments)$estimate, 4 / 5 - 3 / 5)
+  },
+  plans = "collect"
+)
