@@ -2,9 +2,8 @@
 #'
 #' `autoplot()` draws a curve, or a named list of curves, as a finished ggplot2 figure. The curves
 #' share a square, and the legend gives the area of each with its interval. The results of
-#' [precision_recall()] and [average_roc()] are drawn in the same way, alone or as a named list,
-#' and so is a result of [adjusted_roc()]. For tables and comparisons, see
-#' [figures of estimates][autoplot.rustroc_table].
+#' [precision_recall()] and [average_roc()] are drawn in the same way, alone or as a named list.
+#' For tables and comparisons, see [figures of estimates][autoplot.rustroc_table].
 #'
 #' The legend gives the curve's own interval if it has one. Otherwise, for a full area that is not
 #' smoothed, it gives the 95% `"hybrid"` interval of [ci.auc()]. A result of [auc()] or [ci.auc()]
@@ -35,11 +34,12 @@
 #' @section Lists, and other packages:
 #' R keeps a single `autoplot()` method for all plain lists, and ggfortify has one too. rustroc
 #' draws the lists that hold its own results, and passes any other list to ggfortify's method,
-#' whichever package was loaded first. If a package other than ggfortify takes that method over
-#' later, give your list the class `"rustroc_curves"`, which the list from `roc(y ~ a + b)` has.
+#' whichever package was loaded first. R's note that the method was overwritten can be ignored. If a
+#' package other than ggfortify takes that method over later, give your list the class
+#' `"rustroc_curves"`, which the list from `roc(y ~ a + b)` has.
 #'
 #' @param object (roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
-#'   rustroc_average_roc, rustroc_adjusted_roc or list) What to draw.
+#'   rustroc_average_roc or list) What to draw.
 #' @param band (flag) For curves, whether to shade the pointwise 95% bootstrap intervals of
 #'   sensitivity from [ci.se()]. For averages, whether to shade their band.
 #' @param threshold (numeric, string, data frame, list or NULL) Thresholds to mark: values,
@@ -268,5 +268,7 @@ panels_of_classes <- function(pairs, levels, ..., log = "", log.from = NULL) {
   classes <- wrapped_factor(levels, text_room[["half"]])[match(pairs$class, levels)]
   labels <- series_labels(stats::setNames(as.list(others), others))[match(pairs$other, others)]
   square_figure(lines, labels, scale, from, panels = classes, legend = "Against") +
+    (if (is.null(from)) ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1) * scale)) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(4, "mm"))
 }

@@ -12,7 +12,8 @@
 #' curves on in their symbols too, so they stay distinct when printed in grey. The legend goes
 #' inside the square if it fits under the diagonal. Otherwise it goes beside or below the square,
 #' with long names wrapped. With `print.auc = TRUE` it also gives the areas, unless you say where
-#' they should be written.
+#' they should be written. For a journal's single column, open the device with smaller text, as in
+#' `pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)`.
 #'
 #' @section A logarithmic axis:
 #' With `log = "x"`, the horizontal axis is the false positive rate on a logarithmic scale, which

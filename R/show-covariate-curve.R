@@ -34,7 +34,8 @@ plot.rustroc_adjusted_roc <- function(x, ...) {
   invisible(x)
 }
 
-#' @rdname autoplot.roc
+#' @rdname adjusted_roc
+#' @inheritParams autoplot.roc
 #' @method autoplot rustroc_adjusted_roc
 #' @aliases autoplot.rustroc_adjusted_roc
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_adjusted_roc, figure_of_adjusted_curves)

@@ -10,7 +10,7 @@ decision_figure <- function(view, conf.int) {
   rows <- figure_rows(view, "marker", panels)
   is_marker <- !rows$marker %in% names(policies)
   count <- length(unique(rows$marker[is_marker]))
-  plain <- list(colour = c("grey55", "grey20"), linetype = c("61", "13"), shape = c(NA, NA))
+  plain <- list(colour = c("grey70", "grey20"), linetype = c("F3", "13"), shape = c(NA, NA))
   shown <- names(policies) %in% rows$marker
   looks <- Map(c, series_looks(count), lapply(plain, `[`, shown))
   own <- c(colour = ".series")

@@ -31,8 +31,9 @@
 #' @param object (rustroc_table or rustroc_comparison) A result of [auc_table()], [compare_auc()],
 #'   [accuracy_table()], [compare_accuracy()], [choose_threshold()] or [average_precision_ci()].
 #' @param band (flag) Over horizons, whether to shade the band that covers all of them at once (see
-#'   [rustroc-censored]). If `FALSE`, the interval at each horizon is shaded. So it is for a table
-#'   of several measures or one that was filtered, unless it was made with `band = TRUE`.
+#'   [rustroc-censored]). If `FALSE`, the interval at each horizon is shaded. A result with
+#'   several measures or classes, or a table that was filtered, shows the band only if it was made
+#'   with `band = TRUE`.
 #' @param which (string) The part of a comparison to draw: its `"estimates"`, its `"contrasts"`, or
 #'   for a multi-reader study the estimates of each of its `"readers"`.
 #' @param conf.int (flag) Whether a decision curve shades each marker's pointwise intervals.
@@ -46,14 +47,11 @@
 #' @param numbers (flag or NULL) Whether a forest plot writes each estimate and its interval. By
 #'   default it does if there is room, which is for about a dozen estimates.
 #' @return A ggplot.
-#' @examplesIf rlang::is_installed(c("ggplot2", "survival"))
+#' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' models <- survived ~ logistic + neural_net
 #' ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
 #' ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
 #' ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
-#'
-#' areas <- auc_table(survival::pbc, Surv(time, status == 2) ~ bili + age, times = 365 * 1:6)
-#' ggplot2::autoplot(areas)
 #' @name autoplot.rustroc_table
 #' @method autoplot rustroc_table
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_table, figure_of_table)

@@ -2,10 +2,14 @@
 % Please edit documentation in R/show-covariate-curve.R, R/verb-adjusted-roc.R
 \name{plot.rustroc_adjusted_roc}
 \alias{plot.rustroc_adjusted_roc}
+\alias{figure_of_adjusted_curves}
+\alias{autoplot.rustroc_adjusted_roc}
 \alias{adjusted_roc}
 \title{The covariate-adjusted curve}
 \usage{
 \method{plot}{rustroc_adjusted_roc}(x, ...)
+
+\method{autoplot}{rustroc_adjusted_roc}(object, ..., log = "", log.from = NULL)
 
 adjusted_roc(
   data,
@@ -24,6 +28,11 @@ adjusted_roc(
 \item{x, object}{(rustroc_adjusted_roc) The result.}
 
 \item{...}{(any) For \code{plot()}, graphical parameters. Otherwise it must be empty.}
+
+\item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
+
+\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
+default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
 
 \item{data}{(data frame or survey design) The data. Its dplyr groups act as \code{by}.}
 

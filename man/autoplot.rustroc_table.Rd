@@ -45,8 +45,9 @@
 \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}}, \code{\link[=choose_threshold]{choose_threshold()}} or \code{\link[=average_precision_ci]{average_precision_ci()}}.}
 
 \item{band}{(flag) Over horizons, whether to shade the band that covers all of them at once (see
-\link{rustroc-censored}). If \code{FALSE}, the interval at each horizon is shaded. So it is for a table
-of several measures or one that was filtered, unless it was made with \code{band = TRUE}.}
+\link{rustroc-censored}). If \code{FALSE}, the interval at each horizon is shaded. A result with
+several measures or classes, or a table that was filtered, shows the band only if it was made
+with \code{band = TRUE}.}
 
 \item{...}{(any) Must be empty.}
 
@@ -117,13 +118,10 @@ Each figure is a plain ggplot, which themes, scales, labels and facets can chang
 }
 
 \examples{
-\dontshow{if (rlang::is_installed(c("ggplot2", "survival"))) withAutoprint(\{ # examplesIf}
+\dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 models <- survived ~ logistic + neural_net
 ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
 ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
 ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
-
-areas <- auc_table(survival::pbc, Surv(time, status == 2) ~ bili + age, times = 365 * 1:6)
-ggplot2::autoplot(areas)
 \dontshow{\}) # examplesIf}
 }
