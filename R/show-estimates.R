@@ -20,6 +20,7 @@
 #' intervals are, and gives whatever all the rows share, such as the horizon or the event of
 #' interest. Horizons or dates at either end that have no estimate are left out.
 #'
+#' Where lines lie far from the grey line, it is left out so that their course can be seen.
 #' If all contrasts subtract the same reference, the caption names it. Among many pairs of long
 #' names, each name becomes a letter that the caption explains.
 #'

@@ -42,6 +42,13 @@ line_figure <- function(view, along) {
     count <- 1L
   }
   rows <- figure_rows(view, series, panels)
+  facets <- estimate_panels(rows, if (view$is_mixed) "free_y" else "fixed")
+  rows$.group <- wrapped_factor(describe_keys(view, panels), 7)
+  if (view$is_mixed && nlevels(rows$.group) %in% 2:4) {
+    # A row for each measure and a column for each group, so that groups share their axis.
+    rows$.measure <- wrapped_factor(rows$.measure, 9)
+    facets <- ggplot2::facet_grid(.measure ~ .group, scales = "free_y")
+  }
   rows <- rows[order(rows[[along]]), , drop = FALSE]
   own <- c(colour = ".series")
   line <- interaction(rows$.series, rows$.panel, drop = TRUE)
@@ -49,7 +56,7 @@ line_figure <- function(view, along) {
   has_points <- is_alone | max(tabulate(line)) <= 30L
   limits <- c(ymin = ".low", ymax = ".high")
   ggplot2::ggplot(rows, map_columns(c(x = along, y = "estimate"))) +
-    chance_layer(rows, view, "y") +
+    chance_layer(rows[is_chance_near(rows), , drop = FALSE], view, "y") +
     ggplot2::geom_ribbon(
       map_columns(c(limits, fill = ".series")),
       alpha = band_alpha(count),
@@ -69,7 +76,7 @@ line_figure <- function(view, along) {
       show.legend = FALSE
     ) +
     estimate_legend(rows, view, series) +
-    estimate_panels(rows, if (view$is_mixed) "free_y" else "fixed") +
+    facets +
     (if (view$is_ratio) ggplot2::scale_y_log10(labels = log_labels)) +
     ggplot2::labs(
       x = key_title(view, along),
@@ -79,6 +86,18 @@ line_figure <- function(view, along) {
     figure_theme() +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(3, "mm")) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE))
+}
+
+#' Whether each row's measure comes near enough to chance to show that without flattening its lines
+#' @param rows (data frame) From `figure_rows()`.
+#' @noRd
+is_chance_near <- function(rows) {
+  is_near <- function(own) {
+    values <- unlist(rows[own, c("estimate", ".low", ".high")], use.names = FALSE)
+    values <- values[is.finite(values)]
+    length(values) > 0L && isTRUE(min(abs(values - rows$.chance[own[1L]])) <= diff(range(values)))
+  }
+  as.logical(stats::ave(seq_len(nrow(rows)), rows$.measure, FUN = is_near))
 }
 
 #' The estimates that no line or band would show

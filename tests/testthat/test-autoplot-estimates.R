@@ -56,6 +56,15 @@ test_that("dates give lines with bands, and so does a column that is named", {
   expect_close(bars_of(autoplot(daily, along = FALSE)), limits_of(daily))
 })
 
+test_that("measures and groups form a grid, and a distant line of chance is left out", {
+  figure <- autoplot(auc_table(rows, y ~ a + b, by = c(day, site), measure = c("gini", "auc")))
+  panels <- ggplot2::ggplot_build(figure)$layout$layout
+  expect_equal(paste(panels$.measure, panels$COL), c("Gini 1", "Gini 2", "AUC 1", "AUC 2"))
+  expect_equal(unique(drawn(figure, "GeomHline")$yintercept), c(0, 0.5))
+  sharp <- autoplot(auc_table(transform(rows, a = a + y / 3), y ~ a, by = day))
+  expect_equal(nrow(drawn(sharp, "GeomHline")), 0)
+})
+
 test_that("a censored table names its horizon, event and groups, and skips empty horizons", {
   skip_without("survival")
   rows$time <- 1:240 %% 97 + 1
