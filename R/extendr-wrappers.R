@@ -37,6 +37,8 @@ rs_first_rows <- function(text, job) .Call(wrap__rs_first_rows, text, job)
 
 rs_recode <- function(text, known, codes, job) .Call(wrap__rs_recode, text, known, codes, job)
 
+rs_combinations <- function(columns, job) .Call(wrap__rs_combinations, columns, job)
+
 rs_mass_range <- function(masses, job) .Call(wrap__rs_mass_range, masses, job)
 
 rs_unusable_rows <- function(study, job) .Call(wrap__rs_unusable_rows, study, job)

@@ -16,6 +16,25 @@ index_groups <- function(columns) {
   if (any(vapply(table, is.list, NA))) {
     abort("column", "'by' must name columns of single values, but one of them is a list.")
   }
+  # Most tables have few groups, and it is much faster to sort one row of each.
+  few <- if (nrow(table) > 1e4 && all(vapply(table, is_plain_key, NA))) core(rs_combinations, table)
+  if (is.null(few)) {
+    return(sort_groups(table))
+  }
+  groups <- sort_groups(vctrs::vec_slice(table, few$first))
+  groups$index <- groups$index[few$numbers]
+  groups
+}
+
+#' @param column (vector) A grouping column.
+#' @noRd
+is_plain_key <- function(column) {
+  typeof(column) %in% c("logical", "integer", "double", "character") && is.null(dim(column))
+}
+
+#' @param table (data frame) The grouping columns.
+#' @noRd
+sort_groups <- function(table) {
   index <- vctrs::vec_rank(table, ties = "dense", nan_distinct = TRUE)
   examples <- integer(max(index))
   examples[index] <- seq_along(index)

@@ -71,3 +71,23 @@ test_that("many small groups get the intervals that each gets in a smaller table
   }
   expect_identical(limits(1:9600), rbind(limits(1:4800), limits(4801:9600)))
 })
+
+test_that("groups of many rows are numbered as sorting them would", {
+  set.seed(1)
+  draw <- function(values) sample(values, 2e4, replace = TRUE)
+  accented <- "caf\u00e9"
+  columns <- list(
+    day = as.Date("2025-01-01") + draw(c(0:20, NA)),
+    text = draw(c("b", "a", NA, accented, iconv(accented, "UTF-8", "latin1"))),
+    number = draw(c(0, -0, NaN, NA, 1.5)),
+    grade = factor(draw(c("low", "high")), c("low", "high")),
+    flag = draw(c(TRUE, NA)),
+    many = draw(1:6000)
+  )
+  for (chosen in list(1, 2, 3, 1:5, c(2, 6))) {
+    table <- list2DF(columns[chosen])
+    groups <- index_groups(columns[chosen])
+    expect_identical(groups$index, vctrs::vec_rank(table, ties = "dense", nan_distinct = TRUE))
+    expect_equal(vctrs::vec_slice(groups$keys, groups$index), table)
+  }
+})

@@ -2,11 +2,12 @@
 
 use crate::job::run;
 use crate::value::Value;
-use crate::{read, write};
+use crate::{api, read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
 use rustroc_core::runtime::memory;
 use rustroc_core::study::classes::Classes;
+use rustroc_core::study::combinations::refine;
 use rustroc_core::study::design::mass_range;
 use rustroc_core::study::labels::{first_rows, recode};
 use std::ops::Range;
@@ -28,6 +29,31 @@ fn rs_recode(text: Value, known: Value, codes: Value, job: Value) -> Robj {
         let (recoded, contents) = write::vector(text.len())?;
         recode(text.addresses()?, known.addresses()?, codes.integers()?, contents, executor)?;
         Ok(recoded)
+    })
+}
+
+// A number for each row's combination of `columns`, and the first row with each number; or `NULL`
+// if there are many. Values count as equal only if they are stored alike.
+#[extendr]
+fn rs_combinations(columns: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let columns = columns.elements()?;
+        let (numbered, numbers) = write::vector(columns.first().map_or(0, |first| first.len()))?;
+        numbers.fill(0);
+        let mut first_rows = Vec::new();
+        for &column in columns {
+            if column.len() != numbers.len() {
+                return Err(Error::LengthMismatch);
+            }
+            let found = match column.kind() {
+                api::REAL => refine(numbers, column.reals()?.iter().map(|value| value.to_bits())),
+                api::STRING => refine(numbers, column.addresses()?.iter().map(|&at| at as u64)),
+                _ => refine(numbers, column.integers()?.iter().map(|&value| value as u64)),
+            };
+            let Some(rows) = found? else { return Ok(Value::null()) };
+            first_rows = rows;
+        }
+        write::list(&[("numbers", numbered), ("first", write::positions(&first_rows)?)])
     })
 }
 
@@ -79,6 +105,7 @@ extendr_module! {
     mod input;
     fn rs_first_rows;
     fn rs_recode;
+    fn rs_combinations;
     fn rs_mass_range;
     fn rs_unusable_rows;
     fn rs_without_rows;
