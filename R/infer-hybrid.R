@@ -11,9 +11,8 @@
 #' level, from 6 cases or 3 clusters upward. `vignette("validation")` shows the simulation.
 #'
 #' pROC's methods, and DeLong's paired tests, keep their published numbers. A warning of class
-#' `rustroc_small_sample` says when the sample is too small for them. There is no such warning if
-#' you ask a table for one of those intervals by its `method`. The intervals in tables are always
-#' two-sided.
+#' `rustroc_small_sample` says when the sample is too small for them.
+#' The intervals in tables are always two-sided.
 #'
 #' @section The hybrid test:
 #' A small sample often lacks the rare subjects whom a marker ranks wrongly. Its estimate is then

@@ -69,7 +69,7 @@ warn_undefined_rows <- function(evidence, limits, is_explained = FALSE) {
     sum(limits$low == limits$high, na.rm = TRUE)
   )
   faults <- c(
-    "{counts[1L]} {?has/have} only one class, so the estimate is NA",
+    "{counts[1L]} {?has/have} no cases or no controls, so the estimate is NA",
     "{counts[2L]} {?has/have} a class with one subject or cluster, so the standard error is NA",
     "{counts[3L]} {?has/have} an interval of no width, which misleads (use method = \"hybrid\")"
   )

@@ -144,7 +144,11 @@ roc_from_vectors <- function(
   cause = NULL,
   competing = NULL
 ) {
-  if (!missing(response) && !is.atomic(response) && is_model(response)) {
+  is_list <- !missing(response) && !is.atomic(response)
+  if (is_list) {
+    refuse_own_design(response)
+  }
+  if (is_list && is_model(response)) {
     # A model may be of any class, so it arrives here and is sent on to a method of its own.
     asked <- list(call = match.call(roc_from_vectors), dots = rlang::enquos(...))
     asked[c("frame", "caller")] <- list(environment(), parent.frame())

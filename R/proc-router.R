@@ -78,6 +78,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
 #' @inheritParams new_request
 #' @noRd
 pooled_request <- function(data, terms, rows, caller) {
+  refuse_own_design(data)
   if (length(own_groups(data)) > 0L) {
     warn(
       "ignored_groups",
@@ -121,4 +122,24 @@ table_terms <- function(response, predictor, dots) {
     abort("formula", "After the data, give the outcome's column and the score's, or a formula.")
   }
   formula
+}
+
+#' @param data (any) What was given for a curve's data.
+#' @noRd
+refuse_own_design <- function(data) {
+  if (is_survey(data)) {
+    abort(
+      "unsupported",
+      "A curve cannot be built from a survey design.",
+      "For areas and their tests, pass the design to auc_table() or compare_auc(). To draw the
+       curve, pass its data frame, with 'weights'."
+    )
+  }
+  if (is_imputed(data)) {
+    abort(
+      "unsupported",
+      "One curve cannot be built from several imputations.",
+      "Pass them to auc_table() or compare_auc(), or build a curve of each: with(data, roc(y, x))."
+    )
+  }
 }

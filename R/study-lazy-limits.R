@@ -26,8 +26,8 @@ rows_in_budget <- function(rows) {
 #' @noRd
 refuse_stream <- function(obstacle, env = parent.frame()) {
   obstacle <- fill_template(obstacle, env)
-  remedy <- "Raise options(rustroc.memory = ) until the table fits. A table in a database, though not
-    one in Arrow, can also be left there with options(rustroc.plan = \"sql\")."
+  remedy <- "Raise options(rustroc.memory = ) until the table fits. A table in a database, though
+    not one in Arrow, can also be left there with options(rustroc.plan = \"sql\")."
   text <- compose_message("The table cannot be streamed: {obstacle}.", remedy, environment())
   condition <- new_condition("not_streamed", "error", text)
   condition$obstacle <- obstacle

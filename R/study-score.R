@@ -111,7 +111,9 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
      unit."
   } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {
     "The file may use decimal commas (read it with dec = \",\") or thousands separators."
-  } else if (!is_like("^([a-z]+ ?[0-9]+|[0-9][+])$") && (has_numbers || is_like("[0-9]"))) {
+  } else if (
+    !is_like("^([a-z]+ ?[0-9]+|[0-9][+]|[[(].+,.+[])])$") && (has_numbers || is_like("[0-9]"))
+  ) {
     "That is not a plain number: mend it, or list it in 'na.strings' if it means missing."
   } else {
     "If these are grades, give their order from lowest to highest, as in

@@ -12,9 +12,8 @@ They are made to err in at most 7\% of samples at the 5\% level, and in at most 
 level, from 6 cases or 3 clusters upward. \code{vignette("validation")} shows the simulation.
 
 pROC's methods, and DeLong's paired tests, keep their published numbers. A warning of class
-\code{rustroc_small_sample} says when the sample is too small for them. There is no such warning if
-you ask a table for one of those intervals by its \code{method}. The intervals in tables are always
-two-sided.
+\code{rustroc_small_sample} says when the sample is too small for them.
+The intervals in tables are always two-sided.
 }
 \section{The hybrid test}{
 

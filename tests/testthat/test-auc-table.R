@@ -52,7 +52,7 @@ test_that("each marker uses its own rows in each group", {
 test_that("one-class groups give NA and one warning", {
   study$group <- ifelse(study$y == 0 & study$c < 3, study$c, 3)
   warnings <- capture_warnings(table <- auc_table(study, y ~ a + b, "group"))
-  expect_match(warnings, "Of the 6 estimates, 4 have only one class")
+  expect_match(warnings, "Of the 6 estimates, 4 have no cases or no controls")
   expect_length(warnings, 1)
   expect_identical(table$conf.low[1:4], rep(NA_real_, 4))
   expect_false(anyNA(table[5:6, ]))
@@ -104,7 +104,8 @@ test_that("markers that coincide count once in the global test", {
     twice <- compare_auc(study, y ~ a + exp(a) + b + I(2 * b) + c),
     class = "rustroc_degenerate"
   )
-  expect_equal(twice$global, compare_auc(study, y ~ a + b + c, test = "delong")$global)
+  once <- suppressWarnings(compare_auc(study, y ~ a + b + c, test = "delong"))
+  expect_equal(twice$global, once$global)
   same <- suppressWarnings(compare_auc(study, y ~ a + exp(a)))$global
   expect_equal(unlist(same), c(statistic = 0, df = 0, p.value = 1, df.residual = Inf))
 })

@@ -43,7 +43,8 @@ test_that("paired tests keep their level with 5 clusters, where DeLong's do not"
     c(mean(result$contrasts$p.value < 0.05), mean(result$global$p.value < 0.05))
   }
   expect_lte(max(errors()), 0.07)
-  expect_gt(min(errors(test = "delong")), 0.09)
+  expect_warning(classic <- errors(test = "delong"), class = "rustroc_small_sample")
+  expect_gt(min(classic), 0.09)
 })
 
 test_that("the global test of many small groups keeps its level and has power", {
@@ -53,7 +54,9 @@ test_that("the global test of many small groups keeps its level and has power", 
     data$a <- data$a + shift * data$y * data$run %% 2
     compare_auc(data, y ~ a, by = run, reference = 1, ...)$global$p.value < 0.05
   }
-  quietly <- function(...) suppressWarnings(rejects(...), classes = "rustroc_degenerate")
+  quietly <- function(...) {
+    suppressWarnings(rejects(...), classes = c("rustroc_degenerate", "rustroc_small_sample"))
+  }
   expect_lte(mean(replicate(200, quietly(0))), 0.07)
   expect_gt(mean(replicate(50, quietly(0, test = "delong")), na.rm = TRUE), 0.25)
   expect_gt(mean(replicate(50, quietly(-1))), 0.6)
