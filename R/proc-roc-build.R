@@ -106,3 +106,23 @@ curve_of_classes <- function(options) {
   }
   built
 }
+
+#' @param data (any) What was given for a curve's data.
+#' @noRd
+refuse_own_design <- function(data) {
+  if (is_survey(data)) {
+    abort(
+      "unsupported",
+      "A curve cannot be built from a survey design.",
+      "For areas and their tests, pass the design to auc_table() or compare_auc(). To draw the
+       curve, pass its data frame, with 'weights'."
+    )
+  }
+  if (is_imputed(data)) {
+    abort(
+      "unsupported",
+      "One curve cannot be built from several imputations.",
+      "Pass them to auc_table() or compare_auc(), or build a curve of each: with(data, roc(y, x))."
+    )
+  }
+}
