@@ -102,7 +102,7 @@ hidden <- c("trial", "miss", "classic.unwarned")
 missed <- results[nzchar(results$miss), setdiff(names(results), hidden)]
 
 options(knitr.kable.NA = "")
-utils::write.csv(results, stored_file, quote = FALSE, na = "", row.names = FALSE)
+utils::write.csv(results, stored_file, na = "", row.names = FALSE)
 common$write_report(
   "coverage",
   "Level, coverage and power",
