@@ -122,7 +122,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
   }
   if (
     !options$na.rm &&
-      (anyNA(study$scores, recursive = TRUE) || any(is_missing_outcome(study$response)))
+      (any_missing(study$scores) || any(is_missing_outcome(study$response)))
   ) {
     return(NA)
   }
