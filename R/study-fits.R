@@ -67,7 +67,7 @@ is_unknown_fit <- function(data) {
   has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
   is_table <- is.data.frame(data) || is_lazy(data) || is_imputed(data) || is_survey(data)
   # Some packages have a method for any list.
-  classes <- if (!is_table) setdiff(oldClass(data), "list")
+  classes <- if (!is_table && is.object(data)) setdiff(.class2(data), "list")
   "mira" %in% classes || any(vapply(classes, has_predict, NA))
 }
 

@@ -126,8 +126,11 @@ refuse_stacked_models <- function(folds, groups, name) {
       "design",
       "A value of '{name}' occurs more than once in a fold, so the rows hold the predictions of
        several models, whose scores must not be pooled.",
-      "Name the columns that tell the models apart in 'by', such as .config or the tuning
-       parameters, or keep the rows of one model."
+      c(
+        "Name the columns that tell the models apart in 'by', such as .config or the tuning
+         parameters, or keep the rows of one model.",
+        "If they are repeats, name the repeat too: folds = c(repeat_id, fold)."
+      )
     )
   }
 }
@@ -164,15 +167,16 @@ refuse_split_clusters <- function(clusters, folds, groups) {
 #' @noRd
 describe_folds <- function(folds) {
   times <- unique(c(min(folds$tested), max(folds$tested)))
+  how_often <- if (length(times) == 1L && times <= 2L) {
+    c("once", "twice")[times]
+  } else {
+    paste(paste(times, collapse = " to "), "times")
+  }
   paste0(
     "Mean of ",
     folds$count,
-    " folds",
-    if (any(times > 1L)) {
-      paste(", which score each subject", paste(times, collapse = " to "), "times")
-    } else {
-      ", which score each subject once"
-    },
+    " folds, which score each subject ",
+    how_often,
     if (folds$refit) ". Errors allow for refitting." else ". Errors take the models as fixed."
   )
 }
@@ -209,7 +213,9 @@ pair_saved_models <- function(study) {
   paired$scores <- lapply(unname(split(seq_along(places), groups)), function(rows) {
     study$scores[[1L]][rows[order(places[rows])]]
   })
-  paired$markers <- group_labels(study$groups$keys)
+  # Bare values of a tuning parameter would make the contrast "2 - 10" read as arithmetic.
+  label <- function(key, name) if (is.numeric(key)) paste0(name, "=", key) else key
+  paired$markers <- group_labels(Map(label, study$groups$keys, names(study$groups$keys)))
   paired$reversed <- rep(study$reversed, study$groups$count)
   paired[c("name", "features", "notes")] <- study[c("name", "features", "notes")]
   by_row <- c("index", "subjects", "tested")

@@ -1,37 +1,55 @@
 #' The scores of a fitted model
 #'
-#' [roc()], [auc_table()] and [compare_auc()] take any model that has a method for this generic, and
-#' the last two also a named list of models. Without `newdata` a model scores the rows that it was
-#' fitted to, which flatters it; the print says so.
+#' @description
+#' You can give a fitted model to [roc()], [auc_table()] or [compare_auc()] in place of the data and
+#' the formula. The last two also take a named list of models. They call `model_scores()` to get
+#' each row's outcome and score, so you can make another kind of model work by writing a method for
+#' it, as in the examples.
 #'
-#' * A binomial or quasibinomial [stats::glm()] gives its probability. A factor's first level is the
-#'   control. Trials, and a binomial's whole prior weights, are `counts`; others are `weights`.
-#' * `neuralnet::neuralnet()` gives the case's output in its first repetition. It has one output, or
-#'   two for a factor, whose second level is the case.
-#' * `survival::coxph()` gives its linear predictor, weights and clusters. The outcome is censored,
-#'   so give `times`, or a concordance as `measure`.
+#' Give the rows on which to judge the model as `newdata`. Without it, the model scores the rows
+#' that it was fitted to. That overstates how well it does, and the print says so.
 #'
-#' A model's weights and clusters apply to `newdata` if that has their columns, and give way to your
-#' own `counts`, `weights` or `cluster`. Those and `by` name columns of `newdata`, which may be the
-#' training data. Fits from the survey package and stratified Cox models are refused.
+#' @section The models that work:
+#' * **A binomial or quasibinomial [stats::glm()]** gives its predicted probability. If the outcome
+#'   is a factor, its first level is the control. Numbers of trials are taken as `counts`, and so
+#'   are the prior weights of a binomial model if they are whole numbers. Other prior weights are
+#'   taken as sampling `weights`.
+#' * **`neuralnet::neuralnet()`** gives its output for a case, from its first repetition. The net
+#'   must have one output, or two for a factor, whose second level is the case.
+#' * **`survival::coxph()`** gives its linear predictor, with its weights and clusters. The outcome
+#'   is censored, so you must also give `times`, or ask for a concordance with `measure`.
+#'
+#' Fits from the survey package are refused, because their scores alone would lose the design. So
+#' are stratified Cox models, whose linear predictor does not rank subjects of different strata.
+#'
+#' A model's weights and clusters also apply to `newdata`, if that has their columns. Your own
+#' `counts`, `weights` or `cluster` take their place. These arguments and `by` name columns of
+#' `newdata`, so to use them on the training data, give that as `newdata`.
 #'
 #' @section Comparing models:
-#' Models are paired by the names of their rows, so each may have dropped different ones. A
-#' comparison uses the rows that all of them score. A model's curve has those names as its `id`.
+#' Models are paired by the names of their rows, so it does not matter if they dropped different
+#' rows for missing values. The comparison uses the rows that all of them score. The curve of a
+#' model has those names as its `id`.
 #'
-#' If one model's terms are among another's and both are scored on their training data, DeLong's
-#' test is not valid: the larger model nearly always has the higher area, and the difference is not
-#' normal. A warning then names the likelihood-ratio test.
+#' A tibble numbers its rows afresh whenever some are taken out. If you fitted the models to
+#' different subsets of one, give the rows to compare them on as `newdata`. A warning says when the
+#' training data of two models do not line up, if the models keep their data.
+#'
+#' DeLong's test is not valid for nested models that are scored on their training data. The larger
+#' model nearly always has the higher area there, and the difference is not normally distributed
+#' (Demler, Pencina and D'Agostino 2012). Such a comparison gets a warning, which names the
+#' likelihood-ratio test as the one to use.
 #'
 #' @param model (any) A fitted model.
 #' @param newdata (data frame or NULL) The rows to score, with their outcome. `NULL` stands for the
 #'   training data.
-#' @return A data frame of:
-#'   * `row`, the name of the row in `newdata` or in the training data. It repeats where a row
-#'     stands for both cases and controls;
-#'   * `outcome`: 0 and 1, a logical, a factor whose second level is the case, or a `Surv` object;
-#'   * `score`, which is higher for cases, and `NA` where the model gives none;
-#'   * optionally `counts`, `weights` and `cluster`.
+#' @return A data frame with these columns:
+#'   * `row` is the name of the row in `newdata` or in the training data. A name occurs twice if its
+#'     row stands for both cases and controls.
+#'   * `outcome` holds 0 and 1, logical values, a factor whose second level is the case, or a `Surv`
+#'     object.
+#'   * `score` is higher for cases, and is `NA` where the model gives none.
+#'   * `counts`, `weights` and `cluster` are optional.
 #' @references Demler OV, Pencina MJ, D'Agostino RB (2012). Misuse of DeLong test to compare AUCs
 #'   for nested models. *Statistics in Medicine* 31, 2577-2587.
 #' @examples

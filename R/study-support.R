@@ -304,11 +304,18 @@ support_table <- function() {
 
 #' Which outcomes, designs and measures combine
 #'
-#' A study has one kind of outcome, one kind of `data`, and any number of designs. Every two of the
-#' features below either work together, and are tested against an independent computation, or stop
-#' with an error of class `rustroc_unsupported` that names both. None is ever ignored. Three or more
-#' work together if every two of them do. An outcome of two classes in a data frame is the plain
-#' study, which has no row.
+#' @description
+#' A study has one kind of outcome, one kind of `data`, any number of designs, and a measure. This
+#' page says which of these features can be used together.
+#'
+#' Any two features either work together or stop with an error of class `rustroc_unsupported` that
+#' names both. None is ever ignored. Each pair that works is tested against an independent
+#' computation. Three or more features work together if every two of them do.
+#'
+#' @details
+#' Find a feature's row, and read in the last column what it cannot be used with. The plain study,
+#' an outcome of two classes in a data frame, has no row. Two kinds of `data` can be combined in one
+#' case: a survey design may be made from [imputed data][rustroc-imputation].
 #'
 #' `r support_table()`
 #'

@@ -1,15 +1,17 @@
 #' The covariate-adjusted curve
 #'
-#' The sensitivity that a marker has when each subject's threshold is set by the controls with the
-#' same covariates, so that the specificity is the same for all. The area under it is that of
-#' `auc_table(adjust =)`, and [covariate adjustment][rustroc-adjustment] describes both.
+#' The adjusted curve shows the sensitivity that a marker has when its threshold depends on the
+#' covariates. Each subject's threshold is set by the controls who have the same covariates, so that
+#' the specificity is the same for all subjects. The area under this curve is the one that
+#' [auc_table()] gives with `adjust`. [Covariate adjustment][rustroc-adjustment] describes the
+#' method.
 #'
 #' @inheritParams auc_table
 #' @param data (data frame or survey design) The data. Its dplyr groups act as `by`.
 #' @param counts,weights (column or NULL) The columns that hold counts and sampling weights.
 #' @param adjust (formula) The covariates, such as `~ age + sex`.
-#' @param specificity (numeric or NULL) Where to read the curve. By default all its corners are
-#'   given.
+#' @param specificity (numeric or NULL) The specificities at which to read the curve. By default
+#'   the result has every corner of the curve.
 #' @param x,object (rustroc_adjusted_roc) The result.
 #' @param ... (any) For `plot()`, graphical parameters. Otherwise it must be empty.
 #' @return A data frame of the `by` columns, `marker`, `specificity` and `sensitivity`. There is no

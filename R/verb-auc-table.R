@@ -1,56 +1,90 @@
 #' Areas of many markers in many groups
 #'
-#' The area of each marker in each group, with its DeLong standard error and an interval that holds
-#' [its level in small samples][rustroc-inference]. Each marker uses the rows where it is present. A
-#' lazy table may be larger than memory: see `vignette("large-data")`.
+#' `auc_table()` gives the area under the ROC curve of each marker in each group, as a data frame.
+#' Each area comes with DeLong's standard error, and with a confidence interval that [keeps its
+#' level in small samples][rustroc-inference]. Each marker uses all the rows in which it is not
+#' missing. To test whether areas differ, use [compare_auc()].
+#'
+#' @section Other kinds of data:
+#' In place of a data frame, `data` may be:
+#'
+#' * a lazy table from dbplyr or Arrow, even one that is larger than memory (see
+#'   `vignette("large-data")`);
+#' * a [dense or sparse matrix][rustroc-wide] of markers;
+#' * a [survey design][rustroc-surveys], or [multiply imputed data][rustroc-imputation];
+#' * a [fitted model][model_scores] or a named list of them, which needs no `formula`.
 #'
 #' @inherit auc_score details
-#' @param data (data frame, lazy table or matrix) The data. Its dplyr groups act as `by`. For
-#'   a dense or sparse matrix, see [rustroc-wide].
-#' @param formula (formula) `outcome ~ marker + ...`. A dot stands for all other columns.
-#' @param by (columns or NULL) The columns that define groups: bare names such as `c(site, sex)`,
-#'   strings, or a variable that holds strings. `NA` forms a group of its own.
-#' @param counts,weights,cluster (column or NULL) The columns that hold the design, named in the
-#'   same ways; see [roc()].
+#' @param data (data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
+#'   are added to `by`. [rustroc-support] lists the other kinds of data, and what each can be used
+#'   for.
+#' @param formula (formula) The outcome and the markers, as in `outcome ~ a + b`. A dot stands for
+#'   all the columns that no other argument names.
+#' @param by (columns or NULL) The columns that define groups. Give bare names such as
+#'   `c(site, sex)`, strings, or a variable that holds strings. Rows with `NA` form a group of their
+#'   own.
+#' @param counts,weights,cluster (column or NULL) The columns that hold the number of subjects in
+#'   each row, their sampling weights, and their clusters. Name them as for `by`. [roc()] describes
+#'   them further.
 #' @param conf.level (number) The confidence level.
-#' @param method (string) The interval of an area; see [ci.auc()].
-#' @param measure (character) One or more of `"auc"`, `"gini"`, `"ks"`, `"average.precision"` and
-#'   `"partial.auc"`, or with a censored outcome `"harrell"` and `"uno"`. See [rustroc-measures].
-#' @param partial.auc (two numbers or FALSE) The range of a partial area, in proportions.
+#' @param method (string) The kind of confidence interval for an area; see [ci.auc()]. With
+#'   `"delong"`, `auc_table()` warns if a sample is too small for that interval.
+#' @param measure (character) What to estimate: one or more of `"auc"`, `"gini"`, `"ks"`,
+#'   `"average.precision"` and `"partial.auc"`. A censored outcome also has the concordances
+#'   `"harrell"` and `"uno"`. See [rustroc-measures].
+#' @param partial.auc (two numbers or FALSE) The range of a partial area, in proportions, such as
+#'   `c(1, 0.9)`.
 #' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
-#' @param partial.auc.correct (flag) Rescale the partial area, so that the diagonal has 0.5 and a
-#'   perfect marker 1.
-#' @param average (string) How to sum up the [many classes][rustroc-classes] of a marker such as
-#'   `cbind(A, B, C)`. `"none"` gives each class against the rest.
+#' @param partial.auc.correct (flag) Whether to rescale the partial area, so that a useless marker
+#'   has 0.5 and a perfect one has 1.
+#' @param average (string) How to average over the [many classes][rustroc-classes] of a marker such
+#'   as `cbind(A, B, C)`. With `"none"`, the result has each class against the rest.
 #' @param markers.in (string) Whether a matrix has its markers in its columns or in its rows.
 #' @param null.auc (number or NULL) An area to [test][rustroc-wide] each estimate against. This adds
 #'   the columns `statistic`, `p.value` and `p.adjusted`.
-#' @param alternative (string) For those tests: `"greater"` if the area is to be above `null.auc`.
-#' @param p.adjust.method (string) Any method of [stats::p.adjust()], applied to all their rows.
-#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons. They are
-#'   sorted, and add the column `time`. See [rustroc-censored].
-#' @param cause (string or NULL) With competing risks, the event of interest. By default the first.
-#' @param competing (string) Whether those with a competing event are a `"control"`, or
-#'   `"exclude"`d.
-#' @param band (flag) Add `band.low` and `band.high`, which hold at all of `times` at once.
-#' @param strata (column or NULL) The strata within which clusters or subjects were drawn; see
-#'   [surveys][rustroc-surveys], which also covers a survey design as `data`.
-#' @param adjust (formula or NULL) [Covariates][rustroc-adjustment], such as `~ age + sex`.
-#' @param reader,id (column or NULL) The reader and the case of each reading in a
-#'   [multi-reader study][rustroc-readers]. `by` is then the modality.
-#' @param fixed.readers (flag) Whether conclusions are about these readers alone.
-#' @param folds (one or two columns, or NULL) The fold of each held-out score, or its repeat and
-#'   its fold. The estimate is then the mean over folds; see [rustroc-folds].
-#' @param refit (flag) Whether the error over `folds` allows for the models having been refitted.
-#' @param newdata (data frame or NULL) If `data` is a fitted model or a named list of them, the rows
-#'   to score; see [model_scores()].
+#' @param alternative (string) The alternative of those tests. `"greater"` tests whether the area is
+#'   above `null.auc`.
+#' @param p.adjust.method (string) How to adjust those p-values, over all rows of the table. Any
+#'   method of [stats::p.adjust()] will do.
+#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons by which a case
+#'   has had the event. The result has them in rising order, in the column `time`. See
+#'   [rustroc-censored].
+#' @param cause (string or NULL) With competing risks, the event of interest. By default it is the
+#'   first one.
+#' @param competing (string) What to do with subjects who had a competing event: count each as a
+#'   `"control"`, or `"exclude"` them.
+#' @param band (flag) Whether to add `band.low` and `band.high`, the limits of a confidence band
+#'   that holds at all of `times` at once.
+#' @param strata (column or NULL) The strata within which clusters or subjects were sampled; see
+#'   [surveys][rustroc-surveys].
+#' @param adjust (formula or NULL) The [covariates to adjust for][rustroc-adjustment], such as
+#'   `~ age + sex`.
+#' @param reader (column or NULL) The reader of each row in a [multi-reader study][rustroc-readers].
+#'   `by` is then the modality.
+#' @param id (column or NULL) With `reader`, the case that each row is a reading of. With `folds`,
+#'   the subject that each row is a score of.
+#' @param fixed.readers (flag) Whether the conclusions are about these readers alone, and not about
+#'   readers in general.
+#' @param folds (one or two columns, or NULL) In [cross-validation][rustroc-folds], the fold of each
+#'   held-out score, or its repeat and its fold. The estimate is then the mean over the folds.
+#' @param refit (flag) Whether the standard error allows for the models having been fitted anew for
+#'   each of the `folds`.
+#' @param newdata (data frame, lazy table or NULL) If `data` holds fitted models, the rows for them
+#'   to score; see [model_scores()]. A lazy table must fit in memory.
 #' @inheritParams auc_score
-#' @return A data frame: the `by` columns, `marker`, any `class`, `average` or `measure`,
-#'   `estimate`,
-#'   `std.error`, `conf.low`, `conf.high`, `n.cases`, `n.controls`, the interval's degrees of
-#'   freedom `df`, and with `cluster` also `n.clusters`. A group that lacks a class has `NA`, with
-#'   one warning for all of them. The print names the interval, the case class and any rows that
-#'   were left out; [row_counts()] has their numbers.
+#' @return A data frame with a row for each marker in each group. Its columns are:
+#'   * the `by` columns and `marker`, and `time`, `class`, `average` or `measure` if you asked for
+#'     those;
+#'   * `estimate`, `std.error`, `conf.low` and `conf.high`;
+#'   * `n.cases` and `n.controls`, and with clusters `n.clusters`;
+#'   * `df`, the degrees of freedom of the interval, and with imputed data `fmi`, the fraction of
+#'     missing information.
+#'
+#' A group without cases or without controls has `NA`, and one warning covers all such groups. The
+#' print names the kind of interval, says which class is the case, and reports any rows that were
+#' left out. [row_counts()] gives the numbers of those rows.
+#' @seealso `vignette("study-designs")`, and [rustroc-support] for the arguments that can be
+#'   combined.
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))

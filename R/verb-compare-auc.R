@@ -1,46 +1,64 @@
 #' Compare the areas of several markers
 #'
-#' Estimates the areas and their full DeLong covariance, tests whether they are all equal, and tests
-#' contrasts between them with adjusted p-values.
+#' `compare_auc()` estimates several areas and their covariance. It tests whether they are all
+#' equal, which is the global test. It also tests contrasts between them, by default the difference
+#' of every pair, and adjusts those p-values for their number.
 #'
-#' Markers in one table are paired, and use the rows where all of them are present. With `by`, they
-#' are compared within each group; one marker with `by` compares the groups, as independent samples
-#' unless they share [readers][rustroc-readers] or a [survey][rustroc-surveys].
-#' A list of curves is paired if [are.paired()] says so of all of them. Up to 300 can be compared.
+#' @section What is compared:
+#' * **Several markers in one table** are paired, and use the rows in which none of them is missing.
+#'   With `by`, they are compared within each group.
+#' * **One marker with `by`** is compared between the groups. The groups are independent samples,
+#'   unless they share [readers][rustroc-readers], a [survey][rustroc-surveys], or the subjects of a
+#'   [cross-validation][rustroc-folds].
+#' * **A list of curves** is paired if [are.paired()] is true of all of them.
+#' * **A list of [fitted models][model_scores]** is paired by row.
 #'
-#' Paired markers without weights, clusters or censoring get DeLong's tests: normal for a contrast,
-#' and chi-squared for `d' S^- d`, where `S` is the covariance of the contrasts `d`. Its degrees of
-#' freedom are the rank of `S`, so markers that coincide count once. A warning says when the sample
-#' is too small for them. Everything else, [other measures][rustroc-measures] and
-#' [many classes][rustroc-classes] too, gets the [hybrid tests][rustroc-inference], which keep
-#' their level from 6 cases or 3 clusters upward.
+#' Up to 300 areas can be compared at once.
 #'
-#' The global test is of all `contrasts` jointly, if those are given. A contrast's interval holds
-#' the values that its test accepts, and is not adjusted.
+#' @section Which test is used:
+#' Paired areas without weights, clusters or censoring get DeLong's tests, and a warning says when
+#' the sample is too small for them. A contrast then has a z test. The global test is a chi-squared
+#' test of `d' S^- d`, where `d` holds the contrasts and `S^-` is the generalised inverse of their
+#' covariance `S`. Its degrees of freedom are the rank of `S`, so two markers that order the
+#' subjects alike count as one.
 #'
-#' @param data (data frame, lazy table or list) A table as for [auc_table()], or a named list of
-#'   curves, whose unit the results and `margin` then have.
+#' All other comparisons get the [hybrid tests][rustroc-inference], which keep their level from 6
+#' cases or 3 clusters upward. That includes [other measures][rustroc-measures] and [many
+#' classes][rustroc-classes]. [Multi-reader studies][rustroc-readers] have their own rule.
+#'
+#' If you give `contrasts`, the global test is that all of those are zero. The confidence interval
+#' of a contrast holds the values that its test does not reject. Intervals are not adjusted for
+#' their number.
+#'
+#' @param data (data frame or list) Anything that [auc_table()] takes as `data`, or a named list of
+#'   curves. If the curves are in percent, so are `margin` and the results.
 #' @inheritParams auc_table
-#' @param reference (string, number or NULL) The marker to subtract from each other one. By default
-#'   all pairs are compared, the first minus the second.
-#' @param contrasts (matrix or NULL) Your own contrasts: a row for each, and a column for each
-#'   marker, in order or by name.
-#' @param p.adjust.method (string) Any method of [stats::p.adjust()], applied within each group.
-#' @param alternative,margin (string, number) For the contrasts, as in [roc.test()].
-#' @param paired (flag or NULL) For a list of curves, as in [roc.test()].
-#' @param method (string) The interval of each area; see [ci.auc()].
-#' @param test (string) The tests of the contrasts: `"auto"` chooses as above, and `"hybrid"` or
-#'   `"delong"` overrides that. Unpaired, DeLong's contrasts use Welch's t, as in [roc.test()].
-#' @param measure (string) `"auc"`, or `"harrell"` or `"uno"` for a censored outcome's concordance.
-#' @return A list of class `rustroc_comparison`, with `paired`, `test` and three data frames:
-#'   * `estimates`, as from [auc_table()];
-#'   * `global`: `statistic`, `df`, `p.value`, and `df.residual`, the denominator's degrees of
-#'     freedom of an F statistic (`Inf` for DeLong's chi-squared);
-#'   * `contrasts`: `contrast`, `estimate`, `std.error`, `conf.low`, `conf.high`, `statistic`,
-#'     `p.value`, `p.adjusted`, `df`.
+#' @param reference (string, number or NULL) A marker to subtract from each of the others. By
+#'   default every pair is compared, as the first minus the second.
+#' @param contrasts (matrix or NULL) Your own contrasts. Give a row for each contrast and a column
+#'   for each marker, in order or by name.
+#' @param p.adjust.method (string) How to adjust the contrasts' p-values within each group. Any
+#'   method of [stats::p.adjust()] will do.
+#' @param alternative,margin (string, number) The alternative of the contrasts' tests, and a margin
+#'   for tests such as non-inferiority. Both work as in [roc.test()].
+#' @param paired (flag or NULL) Whether a list of curves is paired. By default this is decided as in
+#'   [roc.test()].
+#' @param method (string) The kind of confidence interval for each area; see [ci.auc()].
+#' @param test (string) Which tests to use. `"auto"` chooses as described below, and `"hybrid"` or
+#'   `"delong"` overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
+#'   in [roc.test()].
+#' @return A list of class `rustroc_comparison`. `paired` and `test` say how the areas were
+#'   compared, and three data frames hold the results:
+#'   * `estimates` has the areas, as from [auc_table()].
+#'   * `global` has the global test: its `statistic`, `df` and `p.value`. For an F statistic,
+#'     `df.residual` holds the denominator's degrees of freedom. It is `Inf` for DeLong's
+#'     chi-squared test.
+#'   * `contrasts` has a row for each `contrast`, with its `estimate`, `std.error`, `conf.low`,
+#'     `conf.high`, `statistic`, `p.value`, `p.adjusted` and `df`.
 #'
-#'   With clusters, each also has `n.clusters`. With `reader`, `readers` has each one's areas.
-#'   [vcov()][tidy.roc] gives the covariance, and [autoplot()][autoplot.roc] a forest plot.
+#' With clusters, each data frame also has the column `n.clusters`. With `reader`, a fourth data
+#' frame, `readers`, has each reader's own areas. [vcov()][tidy.roc] gives the covariance of the
+#' areas, and [autoplot()][autoplot.roc] draws a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #' @examples
 #' flowers <- transform(iris[51:150, ], virginica = Species == "virginica")

@@ -1,33 +1,46 @@
 #' Surveys and stratified samples
 #'
 #' @description
-#' Give [auc_table()] or [compare_auc()] a design from the survey package as `data`. It brings its
-#' weights, strata, clusters, finite population correction and calibration, or its replicates. For a
-#' plain data frame, name the columns as `strata`, `cluster` and `weights`.
+#' To analyse a survey, give [auc_table()] or [compare_auc()] a design from the survey package as
+#' `data`. They then use its weights, strata, clusters, finite population correction and
+#' calibration, or its replicate weights. If you have only a data frame, name the columns of the
+#' design as `strata`, `cluster` and `weights`.
 #'
-#' @section The variance:
-#' The estimate is the weighted one. It varies as the total of its rows' influences does (Binder
-#' 1983), and [survey::svytotal()] gives the variance of that total, so survey's options apply. With
-#' a replicate design the estimate is computed again under each replicate's weights, and
-#' [survey::svrVar()] combines them. Negative weights are refused.
+#' @section The estimate and its variance:
+#' The estimate is the weighted area, which describes the population and not the sample. Weights may
+#' not be negative.
 #'
-#' `strata` gives the same variance as [survey::svydesign()] with `nest = TRUE` and no `fpc`:
-#' clusters are drawn with replacement, and a label that occurs in two strata names two clusters. A
-#' stratum with one cluster is an error that names it. Sampling strata change only the standard
-#' error. To compare cases with the controls of their own stratum, use
-#' [`adjust`][rustroc-adjustment].
+#' The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
+#' the estimate, and [survey::svytotal()] gives the variance of their total, so the options of the
+#' survey package apply. With a replicate design, the estimate is computed again under the weights
+#' of each replicate, and [survey::svrVar()] combines the results.
+#'
+#' On a data frame, `strata` gives the same variance as [survey::svydesign()] does with
+#' `nest = TRUE` and no `fpc`. That is, clusters are taken as drawn with replacement, and a label
+#' that occurs in two strata stands for two clusters. A stratum with only one cluster has no
+#' variance that can be estimated, so it is an error, and the message names the stratum.
+#'
+#' Sampling strata change only the standard error. If you want each case to be compared only with
+#' the controls of its own stratum, use [`adjust`][rustroc-adjustment].
 #'
 #' @section Subgroups:
-#' A group of `by`, a [subset()] of a design, and the rows where a marker is present are domains:
-#' the clusters that hold none of their rows still count. Taking rows out of a data frame beforehand
-#' loses that. Domains share strata and clusters, and a comparison of groups allows for it.
+#' A subgroup is analysed as a domain of the whole sample, which means that the clusters without any
+#' of its rows still count in its variance. This holds for a group of `by`, for a [subset()] of a
+#' design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
+#' beforehand, because those clusters are then lost.
+#'
+#' Two domains share strata and clusters, so their estimates are correlated. [compare_auc()] allows
+#' for that when it compares the groups of `by`.
 #'
 #' @section Intervals and tests:
-#' They are the [hybrid ones][rustroc-inference], on no more degrees of freedom than the domain has
-#' clusters less strata ([survey::degf()]). They allow for subjects of a kind that the sample lacks,
-#' so they keep some width even in a census. `method = "delong"` and `test = "delong"` give the
-#' estimate plus or minus `z` standard errors. Replicate weights do not show the clusters, so cases
-#' that gather in a few of them go unnoticed: prefer the full design if you have it.
+#' The defaults are the [hybrid intervals and tests][rustroc-inference]. Their degrees of freedom
+#' are at most the domain's number of clusters minus its number of strata, as in [survey::degf()].
+#' They allow for kinds of subject that the sample happens to lack, so an interval has some width
+#' even in a census. For the usual estimate plus or minus `z` standard errors, set
+#' `method = "delong"` and `test = "delong"`.
+#'
+#' Replicate weights do not show which rows form a cluster. If the cases lie in only a few clusters,
+#' the degrees of freedom cannot reflect that, so prefer the full design when you have it.
 #'
 #' @references Binder DA (1983). On the variances of asymptotically normal estimators from complex
 #'   surveys. *International Statistical Review* 51, 279-292.
@@ -43,29 +56,46 @@ NULL
 #' Covariate adjustment
 #'
 #' @description
-#' A marker can seem to work only because it rises with age, and cases are older. With
-#' `adjust = ~ age + sex`, [auc_table()] and [compare_auc()] give the chance that a case scores
-#' higher than a control with the same covariates (Janes and Pepe 2009), and [adjusted_roc()] the
-#' curve. This is not the area of a model that combines the marker with them.
+#' A marker can seem to work only because it rises with age, and the cases are older than the
+#' controls. The adjusted area removes such an effect. It is the chance that a case scores higher
+#' than a control who has the same covariates (Janes and Pepe 2009).
+#'
+#' Name the covariates in a one-sided formula, such as `adjust = ~ age + sex`. [auc_table()] and
+#' [compare_auc()] then give adjusted areas, and [adjusted_roc()] gives the curve. The adjusted area
+#' is not the area of a model that combines the marker with the covariates. For that, [fit the
+#' model][model_scores].
 #'
 #' @section The estimate:
-#' * **Factors**, text and logical columns form strata. The area is the mean of the strata's areas,
-#'   each weighted by its share of the cases. `survival::concordance()` weights strata by their
-#'   pairs instead, which is another quantity. Write `factor(centre)` if centres are numbered.
-#' * **Numbers** enter a least-squares regression of the marker on the controls, and the residuals
-#'   take the marker's place. This assumes that they shift the controls' scores without changing
-#'   their spread, so transform a skewed marker first. Terms such as `splines::ns(age, 3)` work.
-#' * With **both**, the strata share their slopes unless you write `sex * age`.
+#' The type of a covariate decides how it is used.
 #'
-#' Each group of `by` has its own regression. A tie gets half credit, as in every area; in ROCnReg,
-#' rounding in the residuals decides it. Rows are left out if a covariate is missing, or if their
-#' stratum lacks cases or controls. A warning counts such strata, and [row_counts()] the rows.
+#' * **Factors, text and logical columns** divide the subjects into strata. The adjusted area is the
+#'   mean of the strata's areas, each weighted by its share of the cases. If centres are numbered,
+#'   write `factor(centre)`, or the number will be taken as a quantity.
+#' * **Numbers** enter a least-squares regression of the marker, which is fitted to the controls.
+#'   Every subject's residual then takes the place of the marker. This assumes that the covariates
+#'   shift the controls' scores without changing their spread, so transform a skewed marker first.
+#'   Terms such as `splines::ns(age, 3)` are allowed.
+#' * **With both kinds**, each stratum has its own intercept and all share the slopes. Write
+#'   `sex * age` to give each stratum its own slope.
+#'
+#' Each group of `by` has its own regression.
+#'
+#' A row is left out if one of its covariates is missing, or if its stratum has no cases or no
+#' controls. A warning says how many strata were lost, and [row_counts()] says how many rows.
 #'
 #' @section The standard error:
-#' It comes from each subject's influence, without a bootstrap. It allows for the strata's shares of
-#' the cases being random, and for the slopes being estimated. Weights, clusters and
-#' [surveys][rustroc-surveys] combine with it. Very small strata make it somewhat too large: for
-#' matched sets, give the set as `cluster` too.
+#' The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
+#' It allows for the chance variation in the strata's shares of the cases, and for the slopes being
+#' estimated. You can combine `adjust` with weights, clusters and [surveys][rustroc-surveys].
+#'
+#' Very small strata make the standard error somewhat too large. For matched sets, therefore, name
+#' the set as `cluster` as well as in `adjust`.
+#'
+#' @section Differences from other packages:
+#' * `survival::concordance()` weights each stratum by its number of case-control pairs, and not by
+#'   its cases, so it estimates another quantity.
+#' * A tie between two residuals gets half credit here, as in every other area. In ROCnReg, the
+#'   rounding errors of the residuals decide it.
 #'
 #' @references Janes H, Pepe MS (2009). Adjusting for covariate effects on classification accuracy
 #'   using the covariate-adjusted receiver operating characteristic curve. *Biometrika* 96, 371-382.
@@ -79,34 +109,51 @@ NULL
 #' Multi-reader studies
 #'
 #' @description
-#' Several readers rate the same cases in one or more modalities, and each row is one reading. Name
-#' the reader as `reader`, the case as `id` and the modality as `by`. [auc_table()] then gives each
-#' modality's mean area over the readers. [compare_auc()] compares those means, and has each
-#' reader's own areas as `readers`. If each modality has a column, write them as markers and leave
-#' out `by`.
+#' In a multi-reader study, several readers rate the same cases in one or more modalities.
+#' [auc_table()] gives each modality's mean area over the readers. [compare_auc()] compares those
+#' means, and keeps each reader's own areas in the element `readers` of its result.
 #'
-#' Readers are taken as a sample of those who might read. With `fixed.readers = TRUE`, conclusions
-#' are about these readers alone. Every reader must rate every case in every modality: a missing
-#' reading is an error that names it. For several lesions of one patient, `id` is the lesion and
-#' `cluster` the patient.
+#' @section The data:
+#' Give a row for each reading. Name the column of the reader as `reader`, that of the case as `id`,
+#' and that of the modality as `by`. If each modality has its own column of ratings, write those
+#' columns as the markers and leave out `by`. If a patient can have several lesions, `id` is the
+#' lesion and `cluster` is the patient.
 #'
-#' @section The published test:
-#' `test = "delong"` is Obuchowski and Rockette's F test on DeLong's covariances, with Hillis's
-#' degrees of freedom; with fixed readers it is their chi-squared test. Contrasts use the error that
-#' is pooled over all modalities. `method = "delong"` gives each mean Hillis's standard error and t
-#' interval, from that modality's data alone. Both agree with MRMCaov.
+#' Every reader must rate every case in every modality. A missing reading is an error, and the
+#' message names the reader and the case.
+#'
+#' By default the readers are random: they are taken as a sample of all who might read, and the
+#' conclusions hold for new readers and new cases. With `fixed.readers = TRUE`, the conclusions are
+#' about these readers alone.
+#'
+#' @section The published methods:
+#' `test = "delong"` gives Obuchowski and Rockette's F test, with DeLong's covariances and Hillis's
+#' degrees of freedom. With fixed readers it gives their chi-squared test. The contrasts use the
+#' error variance that is pooled over all modalities.
+#'
+#' `method = "delong"` gives each modality's mean the standard error and t interval of Hillis, from
+#' the data of that modality alone. Both options give the same numbers as the MRMCaov package.
 #'
 #' @section The defaults:
-#' The published methods err too often in small studies. Their degrees of freedom take the
-#' covariance between readers as known, and grow without bound if a few readers happen to agree. So
-#' the published test is the default only from 30 cases in each class and, if they are random, 5
-#' readers. Smaller studies, and the intervals of the means, get the [hybrid
-#' method][rustroc-inference] with two changes. The variance is never less than with fixed readers.
-#' And the readers' part and the cases' part of it each bring their own degrees of freedom.
+#' The published methods reject too often in small studies. Their degrees of freedom take the
+#' covariance between readers as known, and they grow without bound if a few readers happen to
+#' agree. With five readers, a p-value below 0.001 can occur four times as often as it should.
 #'
-#' If readers differ much more than samples of cases do, even this errs about 8% of the time with
-#' two random readers, who therefore get a warning. With three to five, a p-value near 0.001 can be
-#' several times too small.
+#' So the published test is the default only if each class has at least 30 cases, and if the readers
+#' are fixed or number at least 10. If you ask for it in a smaller study of random readers, a
+#' warning tells you when the hybrid test does not bear out a finding.
+#'
+#' Smaller studies get the [hybrid test][rustroc-inference], and the means always get the hybrid
+#' interval by default. The variance has a part that comes from the readers and a part that comes
+#' from the cases, and the hybrid method is changed in two ways to suit that:
+#'
+#' * The variance is never less than it would be with fixed readers.
+#' * Each part contributes its own degrees of freedom, in proportion to its size. A few readers can
+#'   understate their part by chance, so its size is taken at its upper 90% confidence limit for
+#'   this purpose.
+#'
+#' This keeps the level from three readers upward, at the price of wide intervals when they are few.
+#' Two random readers get a warning, because their smallest p-values can still be too small.
 #'
 #' @references Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for
 #'   multiple readers and multiple tests: an ANOVA approach with dependent observations.

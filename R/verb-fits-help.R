@@ -1,40 +1,62 @@
 #' Cross-validation
 #'
-#' With `folds`, [auc_table()] and [compare_auc()] take held-out scores, estimate within each fold,
-#' and give the mean over folds. Scores from different fits are never ranked against each other.
+#' @description
+#' Give [auc_table()] or [compare_auc()] the held-out scores of a cross-validation, and name the
+#' column of the fold as `folds`. They compute the estimate within each fold, and report the mean
+#' over the folds. Scores that come from different fits are never ranked against each other, because
+#' their scales can differ.
 #'
-#' @section Saved predictions:
-#' | From | Call |
+#' @section What to type:
+#' | The scores come from | The call |
 #' |---|---|
-#' | Your own loop | `folds = fold`, or with repeats `folds = c(repeat_id, fold)` |
-#' | tidymodels' `collect_predictions()` | `truth ~ .pred_yes, folds = id`, also with repeats |
+#' | Your own loop | `folds = fold` |
+#' | Your own loop, repeated | `folds = c(repeat_id, fold)`, with the repeat first |
+#' | tidymodels' `collect_predictions()` | `truth ~ .pred_yes, folds = id`, even with repeats |
 #' | caret's `fit$pred` | `obs ~ yes, folds = Resample` |
 #'
-#' Both packages take the first level as the event, and rustroc the second, so name the score of the
-#' second level or give `levels`. Their column `.row` or `rowIndex` says who is who, so bootstrap
-#' and Monte Carlo resamples work too. Name in `by` what tells several models apart, such as
-#' `.config`: [compare_auc()] then pairs them by subject.
+#' tidymodels and caret take the first level of the outcome as the event, and rustroc takes the
+#' second. So name the score of the second level, or say which is which with `levels`.
+#'
+#' The standard error depends on how often each subject is scored, and the print says what rustroc
+#' found. It can tell from the column of the repeat, or from a column that says which subject each
+#' row belongs to. The columns `.row` and `rowIndex`, which tidymodels and caret save, are used
+#' without being named. Name a column of your own as `id`. With such a column, bootstrap and Monte
+#' Carlo resamples work too.
+#'
+#' If the rows hold the predictions of several models, name the columns that tell the models apart,
+#' such as `.config`, as `by`. [compare_auc()] then pairs the models by subject. Without a column of
+#' subjects, it takes the groups as independent samples.
 #'
 #' @section The standard error:
-#' The folds' DeLong covariances are added and divided by the square of their number, `K`. Then:
+#' With `K` folds, the variance of the mean starts as the sum of the folds' DeLong variances,
+#' divided by `K^2`. Covariances between markers are treated alike. Four things then affect it.
 #'
-#' * **Repeats** score the same subjects again, so the variance is that of one repeat, on average.
-#' * **Refitting.** Each fold helps to train the other folds' models, which makes the folds' results
-#'   move together. The variance is multiplied by `1 + K / (K - 1)`, which is Nadeau and Bengio's
-#'   correction. It is about right for a model of pure noise, and cautious for a stable one. Set
-#'   `refit = FALSE` for scores that were not fitted to these data.
-#' * **Clusters** must each lie in one fold.
-#' * **Thin folds.** One that lacks a class is left out, with a warning. One with a single case or
-#'   cluster borrows the others' variance. If most are so, as when each centre is a fold, the spread
-#'   between the folds serves, on `K - 1` degrees of freedom.
+#' * **Refitting.** Each fold helps to train the models of the other folds, so the folds' results
+#'   are correlated. To allow for that, the variance is multiplied by `1 + K / (K - 1)`, which is
+#'   Nadeau and Bengio's correction. It is about right for a model of pure noise, and cautious for a
+#'   stable model. Set `refit = FALSE` if the scores were not fitted to these data.
+#' * **Repeats** score the same subjects again, and add no new ones. So the variance is that of an
+#'   average single repeat.
+#' * **Clusters** are allowed for within each fold. It is an error if a cluster is split between the
+#'   folds of one repeat.
+#' * **Small folds.** A fold without cases or without controls is left out, with a warning. A fold
+#'   with a single case or a single cluster has no variance of its own, and borrows that of the
+#'   other folds. If most folds are like that, as when each centre is a fold, the variance between
+#'   the folds' estimates is used instead, on `K - 1` degrees of freedom.
 #'
-#' With `refit = FALSE` this is close to the error of LeDell, Petersen and van der Laan, as in the
-#' cvAUC package. Ours is larger in small folds (by 4 to 12% in five folds of 66), because it uses
-#' each fold's own class sizes and divides by one less. It also gives ties half credit, as the area
-#' does; cvAUC's error gives them none, which doubles it for a binary score.
+#' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
+#' `"logit"` intervals use the t distribution. `method = "score"` and `test = "delong"` cannot allow
+#' for folds, and are refused.
 #'
-#' Intervals and tests are the [hybrid ones][rustroc-inference]. The `"delong"` and `"logit"`
-#' intervals use t. `method = "score"` and `test = "delong"` are refused.
+#' @section Differences from cvAUC:
+#' With `refit = FALSE`, the standard error is close to that of LeDell, Petersen and van der Laan,
+#' which the cvAUC package computes. It differs in two ways.
+#'
+#' * It uses each fold's own numbers of cases and controls, and divides by `n - 1`. So it is larger
+#'   in small folds: by 4 to 12% in five folds of 66 subjects.
+#' * It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
+#'   doubles it for a binary score.
+#'
 #' @references
 #' LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals for
 #' cross-validated area under the ROC curve estimates. *Electronic Journal of Statistics* 9,
@@ -55,28 +77,52 @@ NULL
 
 #' Multiple imputation
 #'
-#' [auc_table()] and [compare_auc()] take a `mids` object from the mice package as `data`, estimate
-#' in each completed data set, and pool by Rubin's rules. They also take the list from
-#' `mice::complete(imputed, "all")`, to whose tables you can first add a score.
+#' @description
+#' Give [auc_table()] or [compare_auc()] multiply imputed data as `data`. They compute the estimates
+#' in each completed data set, and pool them by Rubin's rules. Include the outcome in the imputation
+#' model, or the areas will shrink towards 0.5.
 #'
-#' The estimate is the mean over the `m` imputations. Its covariance is the mean of theirs, plus
-#' `1 + 1 / m` times the covariance between them. Each estimate and each contrast has its own
-#' degrees of freedom `df` (Barnard and Rubin), and its own fraction of missing information `fmi`.
-#' The global test is the F test of complete data, widened as Li, Raghunathan and Rubin describe.
-#' The counts of cases and controls are means, and [row_counts()] describes the first imputation.
-#' Include the outcome in the imputation model, or the areas shrink towards 0.5.
+#' @section The data:
+#' Any of these can be `data`:
 #'
-#' `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate, error
-#' and degrees of freedom, with a symmetric interval. Set `direction`, or each curve guesses it.
+#' * the result of `mice::mice()`;
+#' * the list from `mice::complete(imputed, "all")`. Use this if you need to add a column, such as a
+#'   model's scores, to each table first;
+#' * an `imputationList` from the mitools package, or a [survey design][rustroc-surveys] that was
+#'   made from one.
+#'
+#' mice's long format is a plain data frame, so its rows would be counted as different subjects. It
+#' gets a warning.
+#'
+#' @section How the results are pooled:
+#' The estimate is the mean over the `m` imputations. Its variance is the mean of their variances,
+#' plus `1 + 1 / m` times the variance between their estimates. Covariances are pooled in the same
+#' way.
+#'
+#' Each estimate and each contrast has its own degrees of freedom, `df`, from Barnard and Rubin's
+#' formula. It also has its own fraction of missing information, `fmi`. The global test is the F
+#' test that complete data would get, corrected as Li, Raghunathan and Rubin describe.
+#'
+#' The numbers of cases and controls are means over the imputations, and [row_counts()] describes
+#' the first imputation.
+#'
+#' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
+#' `"logit"` intervals use the t distribution. `method = "score"` and `test = "delong"` cannot allow
+#' for imputations, and are refused.
+#'
+#' @section Pooling with mice:
+#' `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate,
+#' standard error and degrees of freedom, with a symmetric interval. Set `direction` there, or each
+#' curve will guess its own.
 #'
 #' @section Differences from other packages:
-#' * psfmi pools the areas' logits. We pool the areas, so that a contrast is the difference of the
-#'   estimates shown. The [hybrid interval][rustroc-inference] supplies the asymmetry.
-#' * The degrees of freedom of complete data are those of the smaller class, and not of all rows.
-#' * A quantity that no imputation touches keeps them, and has an `fmi` of 0. mice lowers them.
+#' * psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
+#'   the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
+#' * The degrees of freedom of complete data are based on the size of the smaller class, and not on
+#'   the number of rows.
+#' * If the imputed values do not affect a quantity, it keeps those degrees of freedom and has an
+#'   `fmi` of 0. mice lowers its degrees of freedom.
 #'
-#' The `"delong"` and `"logit"` intervals use t. `method = "score"` and `test = "delong"` are
-#' refused.
 #' @references
 #' Barnard J, Rubin DB (1999). Small sample degrees of freedom with multiple imputation.
 #' *Biometrika* 86, 948-955.

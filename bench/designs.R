@@ -37,7 +37,7 @@ fit_cases <- function(n = 1e5) {
       theirs = \() unlist(cvAUC::ci.cvAUC(rows$x, rows$y, folds = rows$fold)[1:2])
     ),
     `Ten folds, 500 clusters` = list(
-      # cvAUC's function for clusters is too slow at this size for a short benchmark.
+      # cvAUC's function for clusters takes seconds on 1,000 rows, and cannot be run at this size.
       beside = "R by hand",
       ours = \() over_folds(cluster = "site"),
       theirs = function() {
@@ -82,10 +82,23 @@ time_case <- function(case) {
 }
 
 cases <- c(fit_cases(), common$plan_cases())
+results <- cbind(Design = names(cases), do.call(rbind, lapply(cases, time_case)))
 common$write_report(
   "designs",
   "Study designs on 100,000 rows",
   common$describe_machine(c("rustroc", "pROC", "cvAUC", "survey")),
-  "Time spent inside survey or mice is left out on both sides.",
-  cbind(Design = names(cases), do.call(rbind, lapply(cases, time_case)))
+  paste(
+    "The ratio is their time over ours. Time inside survey or mice is left out on both sides.",
+    "Our time includes the checks of the input and a confidence interval, which the R written by",
+    "hand leaves out."
+  ),
+  results,
+  paste0(
+    "The aim is a ratio of 20. ",
+    if (all(results$Ratio >= 20)) {
+      "Every design reaches it."
+    } else {
+      paste0("These fall short: ", paste(results$Design[results$Ratio < 20], collapse = "; "), ".")
+    }
+  )
 )

@@ -28,10 +28,18 @@ accuracy_table(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
-a dense or sparse matrix, see \link{rustroc-wide}.}
+\item{data}{(data frame, or one of those below) The data. If it is grouped with dplyr, its groups
+are added to \code{by}. It may also be:
+\itemize{
+\item a lazy table from dbplyr or Arrow, which may be larger than memory (see
+\code{vignette("large-data")});
+\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
+\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
+\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
+}}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
+all the columns that no other argument names.}
 
 \item{threshold}{(numeric, list, data frame or NULL) Numbers without names are thresholds that
 all markers share. A vector or list that is named by marker gives each marker its own. A result
@@ -49,22 +57,26 @@ is the share in the sample.}
 
 \item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
 
-\item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
-strings, or a variable that holds strings. \code{NA} forms a group of its own.}
+\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
+\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
+own.}
 
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
-same ways; see \code{\link[=roc]{roc()}}.}
+\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
+each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
+them further.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
-\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
+\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
+\link[=rustroc-surveys]{surveys}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
-sorted, and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
+has had the event. The result has them in rising order, in the column \code{time}. See
+\link{rustroc-censored}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
+first one.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
-\code{"exclude"}d.}
+\item{competing}{(string) What to do with subjects who had a competing event: count each as a
+\code{"control"}, or \code{"exclude"} them.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case.}

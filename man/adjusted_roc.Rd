@@ -36,12 +36,14 @@ default it is the lowest rate above 0 on the curves, kept between one in a milli
 
 \item{data}{(data frame or survey design) The data. Its dplyr groups act as \code{by}.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
+all the columns that no other argument names.}
 
 \item{adjust}{(formula) The covariates, such as \code{~ age + sex}.}
 
-\item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
-strings, or a variable that holds strings. \code{NA} forms a group of its own.}
+\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
+\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
+own.}
 
 \item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
 
@@ -52,8 +54,8 @@ case.}
 score lower. Give one direction for all the markers, or one for each, in their order or by
 name.}
 
-\item{specificity}{(numeric or NULL) Where to read the curve. By default all its corners are
-given.}
+\item{specificity}{(numeric or NULL) The specificities at which to read the curve. By default
+the result has every corner of the curve.}
 }
 \value{
 A data frame of the \code{by} columns, \code{marker}, \code{specificity} and \code{sensitivity}. There is no
@@ -61,9 +63,11 @@ threshold, as that differs between subjects. \code{plot()} and \code{autoplot()}
 marker in each group.
 }
 \description{
-The sensitivity that a marker has when each subject's threshold is set by the controls with the
-same covariates, so that the specificity is the same for all. The area under it is that of
-\code{auc_table(adjust =)}, and \link[=rustroc-adjustment]{covariate adjustment} describes both.
+The adjusted curve shows the sensitivity that a marker has when its threshold depends on the
+covariates. Each subject's threshold is set by the controls who have the same covariates, so that
+the specificity is the same for all subjects. The area under this curve is the one that
+\code{\link[=auc_table]{auc_table()}} gives with \code{adjust}. \link[=rustroc-adjustment]{Covariate adjustment} describes the
+method.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) withAutoprint(\{ # examplesIf}

@@ -40,16 +40,26 @@ auc_table(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. Its dplyr groups act as \code{by}. For
-a dense or sparse matrix, see \link{rustroc-wide}.}
+\item{data}{(data frame, or one of those below) The data. If it is grouped with dplyr, its groups
+are added to \code{by}. It may also be:
+\itemize{
+\item a lazy table from dbplyr or Arrow, which may be larger than memory (see
+\code{vignette("large-data")});
+\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
+\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
+\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
+}}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
+all the columns that no other argument names.}
 
-\item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
-strings, or a variable that holds strings. \code{NA} forms a group of its own.}
+\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
+\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
+own.}
 
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
-same ways; see \code{\link[=roc]{roc()}}.}
+\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
+each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
+them further.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case.}
@@ -60,72 +70,93 @@ name.}
 
 \item{conf.level}{(number) The confidence level.}
 
-\item{method}{(string) The interval of an area; see \code{\link[=ci.auc]{ci.auc()}}.}
+\item{method}{(string) The kind of confidence interval for an area; see \code{\link[=ci.auc]{ci.auc()}}. With
+\code{"delong"}, \code{auc_table()} warns if a sample is too small for that interval.}
 
 \item{...}{(any) Must be empty.}
 
-\item{measure}{(character) One or more of \code{"auc"}, \code{"gini"}, \code{"ks"}, \code{"average.precision"} and
-\code{"partial.auc"}, or with a censored outcome \code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
+\item{measure}{(character) What to estimate: one or more of \code{"auc"}, \code{"gini"}, \code{"ks"},
+\code{"average.precision"} and \code{"partial.auc"}. A censored outcome also has the concordances
+\code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
-sorted, and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
+has had the event. The result has them in rising order, in the column \code{time}. See
+\link{rustroc-censored}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
+first one.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
-\code{"exclude"}d.}
+\item{competing}{(string) What to do with subjects who had a competing event: count each as a
+\code{"control"}, or \code{"exclude"} them.}
 
-\item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
+\item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
+that holds at all of \code{times} at once.}
 
-\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions.}
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions, such as
+\code{c(1, 0.9)}.}
 
 \item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
-\item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
-perfect marker 1.}
+\item{partial.auc.correct}{(flag) Whether to rescale the partial area, so that a useless marker
+has 0.5 and a perfect one has 1.}
 
-\item{average}{(string) How to sum up the \link[=rustroc-classes]{many classes} of a marker such as
-\code{cbind(A, B, C)}. \code{"none"} gives each class against the rest.}
+\item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
+as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 
 \item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against. This adds
 the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
 
-\item{alternative}{(string) For those tests: \code{"greater"} if the area is to be above \code{null.auc}.}
+\item{alternative}{(string) The alternative of those tests. \code{"greater"} tests whether the area is
+above \code{null.auc}.}
 
-\item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, applied to all their rows.}
+\item{p.adjust.method}{(string) How to adjust those p-values, over all rows of the table. Any
+method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
-\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
+\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
+\link[=rustroc-surveys]{surveys}.}
 
-\item{adjust}{(formula or NULL) \link[=rustroc-adjustment]{Covariates}, such as \code{~ age + sex}.}
+\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates to adjust for}, such as
+\code{~ age + sex}.}
 
-\item{reader, id}{(column or NULL) The reader and the case of each reading in a
-\link[=rustroc-readers]{multi-reader study}. \code{by} is then the modality.}
+\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
+\code{by} is then the modality.}
 
-\item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
+\item{id}{(column or NULL) With \code{reader}, the case that each row is a reading of. With \code{folds},
+the subject that each row is a score of.}
 
-\item{folds}{(one or two columns, or NULL) The fold of each held-out score, or its repeat and
-its fold. The estimate is then the mean over folds; see \link{rustroc-folds}.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
+readers in general.}
 
-\item{refit}{(flag) Whether the error over \code{folds} allows for the models having been refitted.}
+\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
+held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
 
-\item{newdata}{(data frame or NULL) If \code{data} is a fitted model or a named list of them, the rows
-to score; see \code{\link[=model_scores]{model_scores()}}.}
+\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
+each of the \code{folds}.}
+
+\item{newdata}{(data frame, lazy table or NULL) If \code{data} holds fitted models, the rows for them
+to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit in memory.}
 }
 \value{
-A data frame: the \code{by} columns, \code{marker}, any \code{class}, \code{average} or \code{measure},
-\code{estimate},
-\code{std.error}, \code{conf.low}, \code{conf.high}, \code{n.cases}, \code{n.controls}, the interval's degrees of
-freedom \code{df}, and with \code{cluster} also \code{n.clusters}. A group that lacks a class has \code{NA}, with
-one warning for all of them. The print names the interval, the case class and any rows that
-were left out; \code{\link[=row_counts]{row_counts()}} has their numbers.
+A data frame with a row for each marker in each group. Its columns are:
+\itemize{
+\item the \code{by} columns and \code{marker}, and \code{time}, \code{class}, \code{average} or \code{measure} if you asked for
+those;
+\item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
+\item \code{n.cases} and \code{n.controls}, and with clusters \code{n.clusters};
+\item \code{df}, the degrees of freedom of the interval, and with imputed data \code{fmi}, the fraction of
+missing information.
+}
+
+A group without cases or without controls has \code{NA}, and one warning covers all such groups. The
+print names the kind of interval, says which class is the case, and reports any rows that were
+left out. \code{\link[=row_counts]{row_counts()}} gives the numbers of those rows.
 }
 \description{
-The area of each marker in each group, with its DeLong standard error and an interval that holds
-\link[=rustroc-inference]{its level in small samples}. Each marker uses the rows where it is present. A
-lazy table may be larger than memory: see \code{vignette("large-data")}.
+\code{auc_table()} gives the area under the ROC curve of each marker in each group, as a data frame.
+Each area comes with DeLong's standard error, and with a confidence interval that \link[=rustroc-inference]{keeps its level in small samples}. Each marker uses all the rows in which it is not
+missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
 }
 \details{
 Neither the case class nor the direction is ever guessed from the data. Unless you set \code{levels},
@@ -137,4 +168,8 @@ Cases are expected to score higher than controls, unless you set \code{direction
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
 auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))
+}
+\seealso{
+\code{vignette("study-designs")}, and \link{rustroc-support} for the arguments that can be
+combined.
 }

@@ -53,16 +53,19 @@ compare_auc(
 
 \item{...}{(any) Must be empty.}
 
-\item{data}{(data frame, lazy table or list) A table as for \code{\link[=auc_table]{auc_table()}}, or a named list of
-curves, whose unit the results and \code{margin} then have.}
+\item{data}{(data frame or list) Anything that \code{\link[=auc_table]{auc_table()}} takes as \code{data}, or a named list of
+curves. If the curves are in percent, so are \code{margin} and the results.}
 
-\item{formula}{(formula) \code{outcome ~ marker + ...}. A dot stands for all other columns.}
+\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
+all the columns that no other argument names.}
 
-\item{by}{(columns or NULL) The columns that define groups: bare names such as \code{c(site, sex)},
-strings, or a variable that holds strings. \code{NA} forms a group of its own.}
+\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
+\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
+own.}
 
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the design, named in the
-same ways; see \code{\link[=roc]{roc()}}.}
+\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
+each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
+them further.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case.}
@@ -71,100 +74,135 @@ case.}
 score lower. Give one direction for all the markers, or one for each, in their order or by
 name.}
 
-\item{reference}{(string, number or NULL) The marker to subtract from each other one. By default
-all pairs are compared, the first minus the second.}
+\item{reference}{(string, number or NULL) A marker to subtract from each of the others. By
+default every pair is compared, as the first minus the second.}
 
-\item{contrasts}{(matrix or NULL) Your own contrasts: a row for each, and a column for each
-marker, in order or by name.}
+\item{contrasts}{(matrix or NULL) Your own contrasts. Give a row for each contrast and a column
+for each marker, in order or by name.}
 
-\item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, applied within each group.}
+\item{p.adjust.method}{(string) How to adjust the contrasts' p-values within each group. Any
+method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
 
-\item{alternative, margin}{(string, number) For the contrasts, as in \code{\link[=roc.test]{roc.test()}}.}
+\item{alternative, margin}{(string, number) The alternative of the contrasts' tests, and a margin
+for tests such as non-inferiority. Both work as in \code{\link[=roc.test]{roc.test()}}.}
 
-\item{paired}{(flag or NULL) For a list of curves, as in \code{\link[=roc.test]{roc.test()}}.}
+\item{paired}{(flag or NULL) Whether a list of curves is paired. By default this is decided as in
+\code{\link[=roc.test]{roc.test()}}.}
 
 \item{conf.level}{(number) The confidence level.}
 
-\item{method}{(string) The interval of each area; see \code{\link[=ci.auc]{ci.auc()}}.}
+\item{method}{(string) The kind of confidence interval for each area; see \code{\link[=ci.auc]{ci.auc()}}.}
 
-\item{test}{(string) The tests of the contrasts: \code{"auto"} chooses as above, and \code{"hybrid"} or
-\code{"delong"} overrides that. Unpaired, DeLong's contrasts use Welch's t, as in \code{\link[=roc.test]{roc.test()}}.}
+\item{test}{(string) Which tests to use. \code{"auto"} chooses as described below, and \code{"hybrid"} or
+\code{"delong"} overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
+in \code{\link[=roc.test]{roc.test()}}.}
 
-\item{measure}{(string) \code{"auc"}, or \code{"harrell"} or \code{"uno"} for a censored outcome's concordance.}
+\item{measure}{(character) What to estimate: one or more of \code{"auc"}, \code{"gini"}, \code{"ks"},
+\code{"average.precision"} and \code{"partial.auc"}. A censored outcome also has the concordances
+\code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons. They are
-sorted, and add the column \code{time}. See \link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
+has had the event. The result has them in rising order, in the column \code{time}. See
+\link{rustroc-censored}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default the first.}
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
+first one.}
 
-\item{competing}{(string) Whether those with a competing event are a \code{"control"}, or
-\code{"exclude"}d.}
+\item{competing}{(string) What to do with subjects who had a competing event: count each as a
+\code{"control"}, or \code{"exclude"} them.}
 
-\item{band}{(flag) Add \code{band.low} and \code{band.high}, which hold at all of \code{times} at once.}
+\item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
+that holds at all of \code{times} at once.}
 
-\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions.}
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions, such as
+\code{c(1, 0.9)}.}
 
 \item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
-\item{partial.auc.correct}{(flag) Rescale the partial area, so that the diagonal has 0.5 and a
-perfect marker 1.}
+\item{partial.auc.correct}{(flag) Whether to rescale the partial area, so that a useless marker
+has 0.5 and a perfect one has 1.}
 
-\item{average}{(string) How to sum up the \link[=rustroc-classes]{many classes} of a marker such as
-\code{cbind(A, B, C)}. \code{"none"} gives each class against the rest.}
+\item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
+as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were drawn; see
-\link[=rustroc-surveys]{surveys}, which also covers a survey design as \code{data}.}
+\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
+\link[=rustroc-surveys]{surveys}.}
 
-\item{adjust}{(formula or NULL) \link[=rustroc-adjustment]{Covariates}, such as \code{~ age + sex}.}
+\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates to adjust for}, such as
+\code{~ age + sex}.}
 
-\item{reader, id}{(column or NULL) The reader and the case of each reading in a
-\link[=rustroc-readers]{multi-reader study}. \code{by} is then the modality.}
+\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
+\code{by} is then the modality.}
 
-\item{fixed.readers}{(flag) Whether conclusions are about these readers alone.}
+\item{id}{(column or NULL) With \code{reader}, the case that each row is a reading of. With \code{folds},
+the subject that each row is a score of.}
 
-\item{folds}{(one or two columns, or NULL) The fold of each held-out score, or its repeat and
-its fold. The estimate is then the mean over folds; see \link{rustroc-folds}.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
+readers in general.}
 
-\item{refit}{(flag) Whether the error over \code{folds} allows for the models having been refitted.}
+\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
+held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
 
-\item{newdata}{(data frame or NULL) If \code{data} is a fitted model or a named list of them, the rows
-to score; see \code{\link[=model_scores]{model_scores()}}.}
+\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
+each of the \code{folds}.}
+
+\item{newdata}{(data frame, lazy table or NULL) If \code{data} holds fitted models, the rows for them
+to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit in memory.}
 }
 \value{
-A list of class \code{rustroc_comparison}, with \code{paired}, \code{test} and three data frames:
+A list of class \code{rustroc_comparison}. \code{paired} and \code{test} say how the areas were
+compared, and three data frames hold the results:
 \itemize{
-\item \code{estimates}, as from \code{\link[=auc_table]{auc_table()}};
-\item \code{global}: \code{statistic}, \code{df}, \code{p.value}, and \code{df.residual}, the denominator's degrees of
-freedom of an F statistic (\code{Inf} for DeLong's chi-squared);
-\item \code{contrasts}: \code{contrast}, \code{estimate}, \code{std.error}, \code{conf.low}, \code{conf.high}, \code{statistic},
-\code{p.value}, \code{p.adjusted}, \code{df}.
+\item \code{estimates} has the areas, as from \code{\link[=auc_table]{auc_table()}}.
+\item \code{global} has the global test: its \code{statistic}, \code{df} and \code{p.value}. For an F statistic,
+\code{df.residual} holds the denominator's degrees of freedom. It is \code{Inf} for DeLong's
+chi-squared test.
+\item \code{contrasts} has a row for each \code{contrast}, with its \code{estimate}, \code{std.error}, \code{conf.low},
+\code{conf.high}, \code{statistic}, \code{p.value}, \code{p.adjusted} and \code{df}.
 }
 
-With clusters, each also has \code{n.clusters}. With \code{reader}, \code{readers} has each one's areas.
-\link[=tidy.roc]{vcov()} gives the covariance, and \link[=autoplot.roc]{autoplot()} a forest plot.
+With clusters, each data frame also has the column \code{n.clusters}. With \code{reader}, a fourth data
+frame, \code{readers}, has each reader's own areas. \link[=tidy.roc]{vcov()} gives the covariance of the
+areas, and \link[=autoplot.roc]{autoplot()} draws a forest plot.
 }
 \description{
-Estimates the areas and their full DeLong covariance, tests whether they are all equal, and tests
-contrasts between them with adjusted p-values.
+\code{compare_auc()} estimates several areas and their covariance. It tests whether they are all
+equal, which is the global test. It also tests contrasts between them, by default the difference
+of every pair, and adjusts those p-values for their number.
 }
-\details{
-Markers in one table are paired, and use the rows where all of them are present. With \code{by}, they
-are compared within each group; one marker with \code{by} compares the groups, as independent samples
-unless they share \link[=rustroc-readers]{readers} or a \link[=rustroc-surveys]{survey}.
-A list of curves is paired if \code{\link[=are.paired]{are.paired()}} says so of all of them. Up to 300 can be compared.
+\section{What is compared}{
 
-Paired markers without weights, clusters or censoring get DeLong's tests: normal for a contrast,
-and chi-squared for \verb{d' S^- d}, where \code{S} is the covariance of the contrasts \code{d}. Its degrees of
-freedom are the rank of \code{S}, so markers that coincide count once. A warning says when the sample
-is too small for them. Everything else, \link[=rustroc-measures]{other measures} and
-\link[=rustroc-classes]{many classes} too, gets the \link[=rustroc-inference]{hybrid tests}, which keep
-their level from 6 cases or 3 clusters upward.
-
-The global test is of all \code{contrasts} jointly, if those are given. A contrast's interval holds
-the values that its test accepts, and is not adjusted.
+\itemize{
+\item \strong{Several markers in one table} are paired, and use the rows in which none of them is missing.
+With \code{by}, they are compared within each group.
+\item \strong{One marker with \code{by}} is compared between the groups. The groups are independent samples,
+unless they share \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the subjects of a
+\link[=rustroc-folds]{cross-validation}.
+\item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them.
+\item \strong{A list of \link[=model_scores]{fitted models}} is paired by row.
 }
+
+Up to 300 areas can be compared at once.
+}
+
+\section{Which test is used}{
+
+Paired areas without weights, clusters or censoring get DeLong's tests, and a warning says when
+the sample is too small for them. A contrast then has a z test. The global test is a chi-squared
+test of \verb{d' S^- d}, where \code{d} holds the contrasts and \verb{S^-} is the generalised inverse of their
+covariance \code{S}. Its degrees of freedom are the rank of \code{S}, so two markers that order the
+subjects alike count as one.
+
+All other comparisons get the \link[=rustroc-inference]{hybrid tests}, which keep their level from 6
+cases or 3 clusters upward. That includes \link[=rustroc-measures]{other measures} and \link[=rustroc-classes]{many classes}. \link[=rustroc-readers]{Multi-reader studies} have their own rule.
+
+If you give \code{contrasts}, the global test is that all of those are zero. The confidence interval
+of a contrast holds the values that its test does not reject. Intervals are not adjusted for
+their number.
+}
+
 \examples{
 flowers <- transform(iris[51:150, ], virginica = Species == "virginica")
 compare_auc(flowers, virginica ~ Sepal.Length + Sepal.Width + Petal.Length)
@@ -174,5 +212,7 @@ compare_auc(
 )
 }
 \references{
-DeLong ER, DeLong DM, Clarke-Pearson DL (1988). \emph{Biometrics} 44, 837-845.
+DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more
+correlated receiver operating characteristic curves: a nonparametric approach. \emph{Biometrics} 44,
+837-845.
 }

@@ -13,42 +13,60 @@ model_scores(model, newdata = NULL)
 training data.}
 }
 \value{
-A data frame of:
+A data frame with these columns:
 \itemize{
-\item \code{row}, the name of the row in \code{newdata} or in the training data. It repeats where a row
-stands for both cases and controls;
-\item \code{outcome}: 0 and 1, a logical, a factor whose second level is the case, or a \code{Surv} object;
-\item \code{score}, which is higher for cases, and \code{NA} where the model gives none;
-\item optionally \code{counts}, \code{weights} and \code{cluster}.
+\item \code{row} is the name of the row in \code{newdata} or in the training data. A name occurs twice if its
+row stands for both cases and controls.
+\item \code{outcome} holds 0 and 1, logical values, a factor whose second level is the case, or a \code{Surv}
+object.
+\item \code{score} is higher for cases, and is \code{NA} where the model gives none.
+\item \code{counts}, \code{weights} and \code{cluster} are optional.
 }
 }
 \description{
-\code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} take any model that has a method for this generic, and
-the last two also a named list of models. Without \code{newdata} a model scores the rows that it was
-fitted to, which flatters it; the print says so.
+You can give a fitted model to \code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} in place of the data and
+the formula. The last two also take a named list of models. They call \code{model_scores()} to get
+each row's outcome and score, so you can make another kind of model work by writing a method for
+it, as in the examples.
+
+Give the rows on which to judge the model as \code{newdata}. Without it, the model scores the rows
+that it was fitted to. That overstates how well it does, and the print says so.
 }
-\details{
+\section{The models that work}{
+
 \itemize{
-\item A binomial or quasibinomial \code{\link[stats:glm]{stats::glm()}} gives its probability. A factor's first level is the
-control. Trials, and a binomial's whole prior weights, are \code{counts}; others are \code{weights}.
-\item \code{neuralnet::neuralnet()} gives the case's output in its first repetition. It has one output, or
-two for a factor, whose second level is the case.
-\item \code{survival::coxph()} gives its linear predictor, weights and clusters. The outcome is censored,
-so give \code{times}, or a concordance as \code{measure}.
+\item \strong{A binomial or quasibinomial \code{\link[stats:glm]{stats::glm()}}} gives its predicted probability. If the outcome
+is a factor, its first level is the control. Numbers of trials are taken as \code{counts}, and so
+are the prior weights of a binomial model if they are whole numbers. Other prior weights are
+taken as sampling \code{weights}.
+\item \strong{\code{neuralnet::neuralnet()}} gives its output for a case, from its first repetition. The net
+must have one output, or two for a factor, whose second level is the case.
+\item \strong{\code{survival::coxph()}} gives its linear predictor, with its weights and clusters. The outcome
+is censored, so you must also give \code{times}, or ask for a concordance with \code{measure}.
 }
 
-A model's weights and clusters apply to \code{newdata} if that has their columns, and give way to your
-own \code{counts}, \code{weights} or \code{cluster}. Those and \code{by} name columns of \code{newdata}, which may be the
-training data. Fits from the survey package and stratified Cox models are refused.
+Fits from the survey package are refused, because their scores alone would lose the design. So
+are stratified Cox models, whose linear predictor does not rank subjects of different strata.
+
+A model's weights and clusters also apply to \code{newdata}, if that has their columns. Your own
+\code{counts}, \code{weights} or \code{cluster} take their place. These arguments and \code{by} name columns of
+\code{newdata}, so to use them on the training data, give that as \code{newdata}.
 }
+
 \section{Comparing models}{
 
-Models are paired by the names of their rows, so each may have dropped different ones. A
-comparison uses the rows that all of them score. A model's curve has those names as its \code{id}.
+Models are paired by the names of their rows, so it does not matter if they dropped different
+rows for missing values. The comparison uses the rows that all of them score. The curve of a
+model has those names as its \code{id}.
 
-If one model's terms are among another's and both are scored on their training data, DeLong's
-test is not valid: the larger model nearly always has the higher area, and the difference is not
-normal. A warning then names the likelihood-ratio test.
+A tibble numbers its rows afresh whenever some are taken out. If you fitted the models to
+different subsets of one, give the rows to compare them on as \code{newdata}. A warning says when the
+training data of two models do not line up, if the models keep their data.
+
+DeLong's test is not valid for nested models that are scored on their training data. The larger
+model nearly always has the higher area there, and the difference is not normally distributed
+(Demler, Pencina and D'Agostino 2012). Such a comparison gets a warning, which names the
+likelihood-ratio test as the one to use.
 }
 
 \examples{

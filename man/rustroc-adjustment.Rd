@@ -4,34 +4,53 @@
 \alias{rustroc-adjustment}
 \title{Covariate adjustment}
 \description{
-A marker can seem to work only because it rises with age, and cases are older. With
-\code{adjust = ~ age + sex}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} give the chance that a case scores
-higher than a control with the same covariates (Janes and Pepe 2009), and \code{\link[=adjusted_roc]{adjusted_roc()}} the
-curve. This is not the area of a model that combines the marker with them.
+A marker can seem to work only because it rises with age, and the cases are older than the
+controls. The adjusted area removes such an effect. It is the chance that a case scores higher
+than a control who has the same covariates (Janes and Pepe 2009).
+
+Name the covariates in a one-sided formula, such as \code{adjust = ~ age + sex}. \code{\link[=auc_table]{auc_table()}} and
+\code{\link[=compare_auc]{compare_auc()}} then give adjusted areas, and \code{\link[=adjusted_roc]{adjusted_roc()}} gives the curve. The adjusted area
+is not the area of a model that combines the marker with the covariates. For that, \link[=model_scores]{fit the model}.
 }
 \section{The estimate}{
 
+The type of a covariate decides how it is used.
 \itemize{
-\item \strong{Factors}, text and logical columns form strata. The area is the mean of the strata's areas,
-each weighted by its share of the cases. \code{survival::concordance()} weights strata by their
-pairs instead, which is another quantity. Write \code{factor(centre)} if centres are numbered.
-\item \strong{Numbers} enter a least-squares regression of the marker on the controls, and the residuals
-take the marker's place. This assumes that they shift the controls' scores without changing
-their spread, so transform a skewed marker first. Terms such as \code{splines::ns(age, 3)} work.
-\item With \strong{both}, the strata share their slopes unless you write \code{sex * age}.
+\item \strong{Factors, text and logical columns} divide the subjects into strata. The adjusted area is the
+mean of the strata's areas, each weighted by its share of the cases. If centres are numbered,
+write \code{factor(centre)}, or the number will be taken as a quantity.
+\item \strong{Numbers} enter a least-squares regression of the marker, which is fitted to the controls.
+Every subject's residual then takes the place of the marker. This assumes that the covariates
+shift the controls' scores without changing their spread, so transform a skewed marker first.
+Terms such as \code{splines::ns(age, 3)} are allowed.
+\item \strong{With both kinds}, each stratum has its own intercept and all share the slopes. Write
+\code{sex * age} to give each stratum its own slope.
 }
 
-Each group of \code{by} has its own regression. A tie gets half credit, as in every area; in ROCnReg,
-rounding in the residuals decides it. Rows are left out if a covariate is missing, or if their
-stratum lacks cases or controls. A warning counts such strata, and \code{\link[=row_counts]{row_counts()}} the rows.
+Each group of \code{by} has its own regression.
+
+A row is left out if one of its covariates is missing, or if its stratum has no cases or no
+controls. A warning says how many strata were lost, and \code{\link[=row_counts]{row_counts()}} says how many rows.
 }
 
 \section{The standard error}{
 
-It comes from each subject's influence, without a bootstrap. It allows for the strata's shares of
-the cases being random, and for the slopes being estimated. Weights, clusters and
-\link[=rustroc-surveys]{surveys} combine with it. Very small strata make it somewhat too large: for
-matched sets, give the set as \code{cluster} too.
+The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
+It allows for the chance variation in the strata's shares of the cases, and for the slopes being
+estimated. You can combine \code{adjust} with weights, clusters and \link[=rustroc-surveys]{surveys}.
+
+Very small strata make the standard error somewhat too large. For matched sets, therefore, name
+the set as \code{cluster} as well as in \code{adjust}.
+}
+
+\section{Differences from other packages}{
+
+\itemize{
+\item \code{survival::concordance()} weights each stratum by its number of case-control pairs, and not by
+its cases, so it estimates another quantity.
+\item A tie between two residuals gets half credit here, as in every other area. In ROCnReg, the
+rounding errors of the residuals decide it.
+}
 }
 
 \examples{

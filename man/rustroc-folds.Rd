@@ -4,46 +4,69 @@
 \alias{rustroc-folds}
 \title{Cross-validation}
 \description{
-With \code{folds}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} take held-out scores, estimate within each fold,
-and give the mean over folds. Scores from different fits are never ranked against each other.
+Give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} the held-out scores of a cross-validation, and name the
+column of the fold as \code{folds}. They compute the estimate within each fold, and report the mean
+over the folds. Scores that come from different fits are never ranked against each other, because
+their scales can differ.
 }
-\section{Saved predictions}{
+\section{What to type}{
 \tabular{ll}{
-   From \tab Call \cr
-   Your own loop \tab \code{folds = fold}, or with repeats \code{folds = c(repeat_id, fold)} \cr
-   tidymodels' \code{collect_predictions()} \tab \verb{truth ~ .pred_yes, folds = id}, also with repeats \cr
+   The scores come from \tab The call \cr
+   Your own loop \tab \code{folds = fold} \cr
+   Your own loop, repeated \tab \code{folds = c(repeat_id, fold)}, with the repeat first \cr
+   tidymodels' \code{collect_predictions()} \tab \verb{truth ~ .pred_yes, folds = id}, even with repeats \cr
    caret's \code{fit$pred} \tab \verb{obs ~ yes, folds = Resample} \cr
 }
 
 
-Both packages take the first level as the event, and rustroc the second, so name the score of the
-second level or give \code{levels}. Their column \code{.row} or \code{rowIndex} says who is who, so bootstrap
-and Monte Carlo resamples work too. Name in \code{by} what tells several models apart, such as
-\code{.config}: \code{\link[=compare_auc]{compare_auc()}} then pairs them by subject.
+tidymodels and caret take the first level of the outcome as the event, and rustroc takes the
+second. So name the score of the second level, or say which is which with \code{levels}.
+
+The standard error depends on how often each subject is scored, and the print says what rustroc
+found. It can tell from the column of the repeat, or from a column that says which subject each
+row belongs to. The columns \code{.row} and \code{rowIndex}, which tidymodels and caret save, are used
+without being named. Name a column of your own as \code{id}. With such a column, bootstrap and Monte
+Carlo resamples work too.
+
+If the rows hold the predictions of several models, name the columns that tell the models apart,
+such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} then pairs the models by subject. Without a column of
+subjects, it takes the groups as independent samples.
 }
 
 \section{The standard error}{
 
-The folds' DeLong covariances are added and divided by the square of their number, \code{K}. Then:
+With \code{K} folds, the variance of the mean starts as the sum of the folds' DeLong variances,
+divided by \code{K^2}. Covariances between markers are treated alike. Four things then affect it.
 \itemize{
-\item \strong{Repeats} score the same subjects again, so the variance is that of one repeat, on average.
-\item \strong{Refitting.} Each fold helps to train the other folds' models, which makes the folds' results
-move together. The variance is multiplied by \code{1 + K / (K - 1)}, which is Nadeau and Bengio's
-correction. It is about right for a model of pure noise, and cautious for a stable one. Set
-\code{refit = FALSE} for scores that were not fitted to these data.
-\item \strong{Clusters} must each lie in one fold.
-\item \strong{Thin folds.} One that lacks a class is left out, with a warning. One with a single case or
-cluster borrows the others' variance. If most are so, as when each centre is a fold, the spread
-between the folds serves, on \code{K - 1} degrees of freedom.
+\item \strong{Refitting.} Each fold helps to train the models of the other folds, so the folds' results
+are correlated. To allow for that, the variance is multiplied by \code{1 + K / (K - 1)}, which is
+Nadeau and Bengio's correction. It is about right for a model of pure noise, and cautious for a
+stable model. Set \code{refit = FALSE} if the scores were not fitted to these data.
+\item \strong{Repeats} score the same subjects again, and add no new ones. So the variance is that of an
+average single repeat.
+\item \strong{Clusters} are allowed for within each fold. It is an error if a cluster is split between the
+folds of one repeat.
+\item \strong{Small folds.} A fold without cases or without controls is left out, with a warning. A fold
+with a single case or a single cluster has no variance of its own, and borrows that of the
+other folds. If most folds are like that, as when each centre is a fold, the variance between
+the folds' estimates is used instead, on \code{K - 1} degrees of freedom.
 }
 
-With \code{refit = FALSE} this is close to the error of LeDell, Petersen and van der Laan, as in the
-cvAUC package. Ours is larger in small folds (by 4 to 12\% in five folds of 66), because it uses
-each fold's own class sizes and divides by one less. It also gives ties half credit, as the area
-does; cvAUC's error gives them none, which doubles it for a binary score.
+The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
+\code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
+for folds, and are refused.
+}
 
-Intervals and tests are the \link[=rustroc-inference]{hybrid ones}. The \code{"delong"} and \code{"logit"}
-intervals use t. \code{method = "score"} and \code{test = "delong"} are refused.
+\section{Differences from cvAUC}{
+
+With \code{refit = FALSE}, the standard error is close to that of LeDell, Petersen and van der Laan,
+which the cvAUC package computes. It differs in two ways.
+\itemize{
+\item It uses each fold's own numbers of cases and controls, and divides by \code{n - 1}. So it is larger
+in small folds: by 4 to 12\% in five folds of 66 subjects.
+\item It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
+doubles it for a binary score.
+}
 }
 
 \examples{

@@ -4,32 +4,60 @@
 \alias{rustroc-imputation}
 \title{Multiple imputation}
 \description{
-\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} take a \code{mids} object from the mice package as \code{data}, estimate
-in each completed data set, and pool by Rubin's rules. They also take the list from
-\code{mice::complete(imputed, "all")}, to whose tables you can first add a score.
+Give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} multiply imputed data as \code{data}. They compute the estimates
+in each completed data set, and pool them by Rubin's rules. Include the outcome in the imputation
+model, or the areas will shrink towards 0.5.
 }
-\details{
-The estimate is the mean over the \code{m} imputations. Its covariance is the mean of theirs, plus
-\code{1 + 1 / m} times the covariance between them. Each estimate and each contrast has its own
-degrees of freedom \code{df} (Barnard and Rubin), and its own fraction of missing information \code{fmi}.
-The global test is the F test of complete data, widened as Li, Raghunathan and Rubin describe.
-The counts of cases and controls are means, and \code{\link[=row_counts]{row_counts()}} describes the first imputation.
-Include the outcome in the imputation model, or the areas shrink towards 0.5.
+\section{The data}{
 
-\code{mice::pool(with(imputed, roc(outcome, score, direction = "<")))} gives the same estimate, error
-and degrees of freedom, with a symmetric interval. Set \code{direction}, or each curve guesses it.
+Any of these can be \code{data}:
+\itemize{
+\item the result of \code{mice::mice()};
+\item the list from \code{mice::complete(imputed, "all")}. Use this if you need to add a column, such as a
+model's scores, to each table first;
+\item an \code{imputationList} from the mitools package, or a \link[=rustroc-surveys]{survey design} that was
+made from one.
 }
+
+mice's long format is a plain data frame, so its rows would be counted as different subjects. It
+gets a warning.
+}
+
+\section{How the results are pooled}{
+
+The estimate is the mean over the \code{m} imputations. Its variance is the mean of their variances,
+plus \code{1 + 1 / m} times the variance between their estimates. Covariances are pooled in the same
+way.
+
+Each estimate and each contrast has its own degrees of freedom, \code{df}, from Barnard and Rubin's
+formula. It also has its own fraction of missing information, \code{fmi}. The global test is the F
+test that complete data would get, corrected as Li, Raghunathan and Rubin describe.
+
+The numbers of cases and controls are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes
+the first imputation.
+
+The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
+\code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
+for imputations, and are refused.
+}
+
+\section{Pooling with mice}{
+
+\code{mice::pool(with(imputed, roc(outcome, score, direction = "<")))} gives the same estimate,
+standard error and degrees of freedom, with a symmetric interval. Set \code{direction} there, or each
+curve will guess its own.
+}
+
 \section{Differences from other packages}{
 
 \itemize{
-\item psfmi pools the areas' logits. We pool the areas, so that a contrast is the difference of the
-estimates shown. The \link[=rustroc-inference]{hybrid interval} supplies the asymmetry.
-\item The degrees of freedom of complete data are those of the smaller class, and not of all rows.
-\item A quantity that no imputation touches keeps them, and has an \code{fmi} of 0. mice lowers them.
+\item psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
+the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
+\item The degrees of freedom of complete data are based on the size of the smaller class, and not on
+the number of rows.
+\item If the imputed values do not affect a quantity, it keeps those degrees of freedom and has an
+\code{fmi} of 0. mice lowers its degrees of freedom.
 }
-
-The \code{"delong"} and \code{"logit"} intervals use t. \code{method = "score"} and \code{test = "delong"} are
-refused.
 }
 
 \examples{

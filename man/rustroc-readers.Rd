@@ -4,36 +4,57 @@
 \alias{rustroc-readers}
 \title{Multi-reader studies}
 \description{
-Several readers rate the same cases in one or more modalities, and each row is one reading. Name
-the reader as \code{reader}, the case as \code{id} and the modality as \code{by}. \code{\link[=auc_table]{auc_table()}} then gives each
-modality's mean area over the readers. \code{\link[=compare_auc]{compare_auc()}} compares those means, and has each
-reader's own areas as \code{readers}. If each modality has a column, write them as markers and leave
-out \code{by}.
-
-Readers are taken as a sample of those who might read. With \code{fixed.readers = TRUE}, conclusions
-are about these readers alone. Every reader must rate every case in every modality: a missing
-reading is an error that names it. For several lesions of one patient, \code{id} is the lesion and
-\code{cluster} the patient.
+In a multi-reader study, several readers rate the same cases in one or more modalities.
+\code{\link[=auc_table]{auc_table()}} gives each modality's mean area over the readers. \code{\link[=compare_auc]{compare_auc()}} compares those
+means, and keeps each reader's own areas in the element \code{readers} of its result.
 }
-\section{The published test}{
+\section{The data}{
 
-\code{test = "delong"} is Obuchowski and Rockette's F test on DeLong's covariances, with Hillis's
-degrees of freedom; with fixed readers it is their chi-squared test. Contrasts use the error that
-is pooled over all modalities. \code{method = "delong"} gives each mean Hillis's standard error and t
-interval, from that modality's data alone. Both agree with MRMCaov.
+Give a row for each reading. Name the column of the reader as \code{reader}, that of the case as \code{id},
+and that of the modality as \code{by}. If each modality has its own column of ratings, write those
+columns as the markers and leave out \code{by}. If a patient can have several lesions, \code{id} is the
+lesion and \code{cluster} is the patient.
+
+Every reader must rate every case in every modality. A missing reading is an error, and the
+message names the reader and the case.
+
+By default the readers are random: they are taken as a sample of all who might read, and the
+conclusions hold for new readers and new cases. With \code{fixed.readers = TRUE}, the conclusions are
+about these readers alone.
+}
+
+\section{The published methods}{
+
+\code{test = "delong"} gives Obuchowski and Rockette's F test, with DeLong's covariances and Hillis's
+degrees of freedom. With fixed readers it gives their chi-squared test. The contrasts use the
+error variance that is pooled over all modalities.
+
+\code{method = "delong"} gives each modality's mean the standard error and t interval of Hillis, from
+the data of that modality alone. Both options give the same numbers as the MRMCaov package.
 }
 
 \section{The defaults}{
 
-The published methods err too often in small studies. Their degrees of freedom take the
-covariance between readers as known, and grow without bound if a few readers happen to agree. So
-the published test is the default only from 30 cases in each class and, if they are random, 5
-readers. Smaller studies, and the intervals of the means, get the \link[=rustroc-inference]{hybrid method} with two changes. The variance is never less than with fixed readers.
-And the readers' part and the cases' part of it each bring their own degrees of freedom.
+The published methods reject too often in small studies. Their degrees of freedom take the
+covariance between readers as known, and they grow without bound if a few readers happen to
+agree. With five readers, a p-value below 0.001 can occur four times as often as it should.
 
-If readers differ much more than samples of cases do, even this errs about 8\% of the time with
-two random readers, who therefore get a warning. With three to five, a p-value near 0.001 can be
-several times too small.
+So the published test is the default only if each class has at least 30 cases, and if the readers
+are fixed or number at least 10. If you ask for it in a smaller study of random readers, a
+warning tells you when the hybrid test does not bear out a finding.
+
+Smaller studies get the \link[=rustroc-inference]{hybrid test}, and the means always get the hybrid
+interval by default. The variance has a part that comes from the readers and a part that comes
+from the cases, and the hybrid method is changed in two ways to suit that:
+\itemize{
+\item The variance is never less than it would be with fixed readers.
+\item Each part contributes its own degrees of freedom, in proportion to its size. A few readers can
+understate their part by chance, so its size is taken at its upper 90\% confidence limit for
+this purpose.
+}
+
+This keeps the level from three readers upward, at the price of wide intervals when they are few.
+Two random readers get a warning, because their smallest p-values can still be too small.
 }
 
 \examples{

@@ -4,14 +4,17 @@
 \alias{rustroc-support}
 \title{Which outcomes, designs and measures combine}
 \description{
-A study has one kind of outcome, one kind of \code{data}, and any number of designs. Every two of the
-features below either work together, and are tested against an independent computation, or stop
-with an error of class \code{rustroc_unsupported} that names both. None is ever ignored. Three or more
-work together if every two of them do. An outcome of two classes in a data frame is the plain
-study, which has no row.
+A study has one kind of outcome, one kind of \code{data}, any number of designs, and a measure. This
+page says which of these features can be used together.
+
+Any two features either work together or stop with an error of class \code{rustroc_unsupported} that
+names both. None is ever ignored. Each pair that works is tested against an independent
+computation. Three or more features work together if every two of them do.
 }
 \details{
-\tabular{llll}{
+Find a feature's row, and read in the last column what it cannot be used with. The plain study,
+an outcome of two classes in a data frame, has no row. Two kinds of \code{data} can be combined in one
+case: a survey design may be made from \link[=rustroc-imputation]{imputed data}.\tabular{llll}{
    Kind \tab Feature \tab Ask with \tab Refused with \cr
    outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab a lazy table that is not collected; \code{average}; \code{adjust}; \code{reader} \cr
    outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab a lazy table that is not collected; Harrell's concordance; Uno's concordance; \code{average}; \code{adjust}; \code{reader}; a fitted model \cr

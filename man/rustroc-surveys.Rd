@@ -4,38 +4,51 @@
 \alias{rustroc-surveys}
 \title{Surveys and stratified samples}
 \description{
-Give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} a design from the survey package as \code{data}. It brings its
-weights, strata, clusters, finite population correction and calibration, or its replicates. For a
-plain data frame, name the columns as \code{strata}, \code{cluster} and \code{weights}.
+To analyse a survey, give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} a design from the survey package as
+\code{data}. They then use its weights, strata, clusters, finite population correction and
+calibration, or its replicate weights. If you have only a data frame, name the columns of the
+design as \code{strata}, \code{cluster} and \code{weights}.
 }
-\section{The variance}{
+\section{The estimate and its variance}{
 
-The estimate is the weighted one. It varies as the total of its rows' influences does (Binder
-1983), and \code{\link[survey:svytotal]{survey::svytotal()}} gives the variance of that total, so survey's options apply. With
-a replicate design the estimate is computed again under each replicate's weights, and
-\code{\link[survey:svrVar]{survey::svrVar()}} combines them. Negative weights are refused.
+The estimate is the weighted area, which describes the population and not the sample. Weights may
+not be negative.
 
-\code{strata} gives the same variance as \code{\link[survey:svydesign]{survey::svydesign()}} with \code{nest = TRUE} and no \code{fpc}:
-clusters are drawn with replacement, and a label that occurs in two strata names two clusters. A
-stratum with one cluster is an error that names it. Sampling strata change only the standard
-error. To compare cases with the controls of their own stratum, use
-\code{\link[=rustroc-adjustment]{adjust}}.
+The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
+the estimate, and \code{\link[survey:svytotal]{survey::svytotal()}} gives the variance of their total, so the options of the
+survey package apply. With a replicate design, the estimate is computed again under the weights
+of each replicate, and \code{\link[survey:svrVar]{survey::svrVar()}} combines the results.
+
+On a data frame, \code{strata} gives the same variance as \code{\link[survey:svydesign]{survey::svydesign()}} does with
+\code{nest = TRUE} and no \code{fpc}. That is, clusters are taken as drawn with replacement, and a label
+that occurs in two strata stands for two clusters. A stratum with only one cluster has no
+variance that can be estimated, so it is an error, and the message names the stratum.
+
+Sampling strata change only the standard error. If you want each case to be compared only with
+the controls of its own stratum, use \code{\link[=rustroc-adjustment]{adjust}}.
 }
 
 \section{Subgroups}{
 
-A group of \code{by}, a \code{\link[=subset]{subset()}} of a design, and the rows where a marker is present are domains:
-the clusters that hold none of their rows still count. Taking rows out of a data frame beforehand
-loses that. Domains share strata and clusters, and a comparison of groups allows for it.
+A subgroup is analysed as a domain of the whole sample, which means that the clusters without any
+of its rows still count in its variance. This holds for a group of \code{by}, for a \code{\link[=subset]{subset()}} of a
+design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
+beforehand, because those clusters are then lost.
+
+Two domains share strata and clusters, so their estimates are correlated. \code{\link[=compare_auc]{compare_auc()}} allows
+for that when it compares the groups of \code{by}.
 }
 
 \section{Intervals and tests}{
 
-They are the \link[=rustroc-inference]{hybrid ones}, on no more degrees of freedom than the domain has
-clusters less strata (\code{\link[survey:degf]{survey::degf()}}). They allow for subjects of a kind that the sample lacks,
-so they keep some width even in a census. \code{method = "delong"} and \code{test = "delong"} give the
-estimate plus or minus \code{z} standard errors. Replicate weights do not show the clusters, so cases
-that gather in a few of them go unnoticed: prefer the full design if you have it.
+The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. Their degrees of freedom
+are at most the domain's number of clusters minus its number of strata, as in \code{\link[survey:degf]{survey::degf()}}.
+They allow for kinds of subject that the sample happens to lack, so an interval has some width
+even in a census. For the usual estimate plus or minus \code{z} standard errors, set
+\code{method = "delong"} and \code{test = "delong"}.
+
+Replicate weights do not show which rows form a cluster. If the cases lie in only a few clusters,
+the degrees of freedom cannot reflect that, so prefer the full design when you have it.
 }
 
 \examples{

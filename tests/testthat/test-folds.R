@@ -172,6 +172,9 @@ test_that("'id' says who is who, so repeats need no column and stacked models ar
   stacked <- rbind(transform(rows, model = "a"), transform(rows, model = "b", a = b))
   paired <- compare_auc(stacked, y ~ a, by = model, folds = fold, id = subject)
   expect_equal(paired$contrasts, once$contrasts)
+  stacked$depth <- rep(c(2, 10), each = 240)
+  tuned <- compare_auc(stacked, y ~ a, by = depth, folds = fold, id = subject)
+  expect_equal(tuned$contrasts$contrast, "depth=2 - depth=10")
   expect_error(auc_table(stacked, y ~ a, folds = fold, id = subject), "'subject' occurs more than")
 })
 
