@@ -67,7 +67,7 @@ spread_readings <- function(study) {
     recursive = FALSE
   )
   wide$reversed <- rep(study$reversed, ncol(rows))
-  for (at in which(vapply(wide$scores, anyNA, NA))) {
+  for (at in which(vapply(wide$scores, any_missing, NA))) {
     is_needed <- !is.na(row_classes(wide)) & (design_masses(wide$design) %||% 1) > 0
     for (case in which(is_needed & is.na(wide$scores[[at]]))) {
       marker <- study$markers[(at - 1L) %% length(study$markers) + 1L]

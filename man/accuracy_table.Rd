@@ -28,15 +28,9 @@ accuracy_table(
 )
 }
 \arguments{
-\item{data}{(data frame, or one of those below) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. It may also be:
-\itemize{
-\item a lazy table from dbplyr or Arrow, which may be larger than memory (see
-\code{vignette("large-data")});
-\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
-\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
-\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
-}}
+\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
+are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
+for.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}

@@ -40,15 +40,9 @@ auc_table(
 )
 }
 \arguments{
-\item{data}{(data frame, or one of those below) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. It may also be:
-\itemize{
-\item a lazy table from dbplyr or Arrow, which may be larger than memory (see
-\code{vignette("large-data")});
-\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
-\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
-\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
-}}
+\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
+are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
+for.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
@@ -165,6 +159,18 @@ unless its values are "0" and "1", or "false" and "true". Any further value in t
 error. If the names of a factor's levels suggest that the first is the case, you get a warning.
 Cases are expected to score higher than controls, unless you set \code{direction}.
 }
+\section{Other kinds of data}{
+
+In place of a data frame, \code{data} may be:
+\itemize{
+\item a lazy table from dbplyr or Arrow, even one that is larger than memory (see
+\code{vignette("large-data")});
+\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
+\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
+\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
+}
+}
+
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
 auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))

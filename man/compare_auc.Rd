@@ -212,7 +212,5 @@ compare_auc(
 )
 }
 \references{
-DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more
-correlated receiver operating characteristic curves: a nonparametric approach. \emph{Biometrics} 44,
-837-845.
+DeLong ER, DeLong DM, Clarke-Pearson DL (1988). \emph{Biometrics} 44, 837-845.
 }
