@@ -77,5 +77,10 @@ Authors:
   \item The rustroc authors \email{maintainers@rustroc.invalid} [copyright holder]
 }
 
+Other contributors:
+\itemize{
+  \item The authors of the Rust crates (see the file AUTHORS for each crate and its licence) [contributor, copyright holder]
+}
+
 }
 \keyword{internal}

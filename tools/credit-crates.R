@@ -1,4 +1,4 @@
-# Prints the authors and licences of the crates in `cargo metadata`. Called by tools/tarball.
+# Prints the authors and licences of the crates in `cargo metadata`. Called by tools/document.
 crates <- jsonlite::read_json(commandArgs(trailingOnly = TRUE))$packages
 
 credit <- function(crate) {
@@ -12,7 +12,7 @@ credit <- function(crate) {
   c(
     "",
     paste(crate$name, crate$version),
-    strwrap(paste("Authors:", toString(authors)), 100, indent = 2, exdent = 4),
+    paste("  Authors:", toString(authors)),
     paste("  Licence:", crate$license),
     sprintf("  Source: %s", unlist(crate$repository))
   )
@@ -20,8 +20,10 @@ credit <- function(crate) {
 
 # The workspace's own crates have no source.
 vendored <- Filter(function(crate) !is.null(crate$source), crates)
-writeLines(c(
-  "rustroc is written by The rustroc authors. Its source package also holds these Rust crates,",
-  "in src/rust/vendor.tar.xz, each under its own licence.",
+credits <- c(
+  "rustroc is written by The rustroc authors. It is built with these Rust crates, each under",
+  "its own licence. A released source package holds them in src/rust/vendor.tar.xz.",
   unlist(lapply(vendored, credit))
-))
+)
+# Some names are not ASCII, and the file must not depend on the locale.
+writeLines(enc2utf8(credits), useBytes = TRUE)

@@ -37,8 +37,6 @@ jobs:
           - {os: macos-latest, r: release, rust: stable}
           - {os: windows-latest, r: release, rust: stable, targets: x86_64-pc-windows-gnu}
     steps:
-      # The configure scripts do not run with Windows line endings.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@master
         with:

@@ -1,9 +1,10 @@
 #!/bin/sh
 # Builds the Rust library and copies it to src/. Both Makevars files call this from src/.
-# Arguments: the cargo program, then a target triple where it is not cargo's default.
+# Arguments: the cargo program, then the target triple. Naming the target overrides any default in
+# the user's settings for cargo, so we know in which folder the library will be.
 set -eu
 cargo=$1
-triple=${2:-}
+triple=$2
 
 # A target folder that the user chose is kept for the next build. Ours would trip R CMD check.
 target=${CARGO_TARGET_DIR:-$PWD/rust/target}
@@ -22,5 +23,5 @@ PATH="$(dirname "$cargo"):$PATH"
 "$cargo" --version
 rustc --version
 "$cargo" build --lib --release --locked --jobs "${CARGO_BUILD_JOBS:-2}" $offline \
-  --manifest-path rust/Cargo.toml --target-dir "$target" ${triple:+--target "$triple"}
+  --manifest-path rust/Cargo.toml --target-dir "$target" --target "$triple"
 cp "$target/$triple/release/librustroc.a" .
