@@ -1,5 +1,6 @@
 # Saves one result of every class, with its printed text, for later versions to read.
-# Run it from the top of the checkout when a stored format changes. Never replace an older file.
+# Run it from the top of the checkout for a release that adds or changes a stored format. Never
+# replace the file of an earlier release.
 library(rustroc, warn.conflicts = FALSE)
 set.seed(1)
 
@@ -33,7 +34,53 @@ results <- list(
 )
 DBI::dbDisconnect(connection)
 
+# The kinds of result that are new in 0.2.0. The data are saved too, for the tests' references.
+subjects <- data.frame(id = 1:120, y = c(FALSE, TRUE), site = rep(1:3, each = 40), w = 1:5)
+subjects$fold <- rep(1:4, each = 2)
+subjects$a <- round(rnorm(120) + subjects$y, 2)
+subjects$b <- round(rnorm(120) + subjects$y / 2, 2)
+subjects$risk <- plogis(subjects$a - 0.5)
+subjects$time <- rexp(120, exp(subjects$a / 2))
+subjects$state <- factor(sample(0:2, 120, TRUE, c(1, 3, 1)))
+subjects$dead <- subjects$state != "0"
+readings <- merge(subjects[c("id", "y", "a")], expand.grid(reader = 1:4, modality = c("x", "z")))
+readings$rating <- round(readings$a + rnorm(nrow(readings)))
+holed <- transform(subjects[c("y", "a", "b")], b = replace(b, 1:10, NA))
+imputed <- mice::mice(holed, m = 3, maxit = 1, printFlag = FALSE)
+sampled <- survey::svydesign(~1, strata = ~site, weights = ~w, data = subjects)
+fits <- list(a = glm(y ~ a, binomial, subjects), b = glm(y ~ b, binomial, subjects))
+species <- iris["Species"]
+species$scores <- probabilities
+
+added <- list(
+  curves = roc(y ~ a + b, subjects, direction = "<", quiet = TRUE),
+  table = auc_table(subjects, y ~ a + b, by = site),
+  measures = auc_table(subjects, y ~ a, measure = c("gini", "ks")),
+  classes = auc_table(species, Species ~ scores),
+  class.average = auc_table(species, Species ~ scores, average = "macro"),
+  accuracy = accuracy_table(subjects, y ~ a + b, threshold = 0.5),
+  accuracy.comparison = compare_accuracy(subjects, y ~ a + b, threshold = 0.5),
+  decisions = accuracy_table(subjects, y ~ risk, threshold = 1:5 / 10, measure = "net.benefit"),
+  threshold = choose_threshold(curve, boot.n = 20),
+  precision.interval = average_precision_ci(curve, other, boot.n = 20),
+  row.counts = row_counts(auc_table(holed, y ~ a + b)),
+  censored = roc(Surv(time, dead) ~ a, subjects, times = 0.5, direction = "<"),
+  horizons = auc_table(subjects, Surv(time, dead) ~ a, times = c(0.5, 1), band = TRUE),
+  competing = compare_auc(subjects, Surv(time, state) ~ a + b, times = 0.5, cause = "1"),
+  concordance = compare_auc(subjects, Surv(time, dead) ~ a + b, measure = "harrell"),
+  survey = compare_auc(sampled, y ~ a + b),
+  adjusted = compare_auc(subjects, y ~ a + b, adjust = ~ factor(site)),
+  adjusted.curve = adjusted_roc(subjects, y ~ a, ~ factor(site)),
+  readers = compare_auc(readings, y ~ rating, by = modality, reader = reader, id = id),
+  folds = compare_auc(subjects, y ~ a + b, folds = fold),
+  imputed = compare_auc(imputed, y ~ a + b),
+  model = roc(fits$a, quiet = TRUE),
+  models = compare_auc(fits)
+)
+results <- c(results, added)
+data <- list(subjects = subjects, readings = readings, imputed = mice::complete(imputed, "long"))
+
 file <- paste0("tests/testthat/fixtures/results-", packageVersion("rustroc"), ".rds")
 stopifnot(!file.exists(file))
 printed <- lapply(results, function(result) capture.output(print(result)))
-saveRDS(list(results = results, printed = printed), file, compress = "xz")
+saveRDS(list(results = results, printed = printed, data = data), file, compress = "xz")

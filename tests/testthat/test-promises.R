@@ -29,8 +29,8 @@ test_that("the exported functions and their methods keep their arguments", {
 
 fixtures <- dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)
 
-test_that("the first release's results are among the fixtures", {
-  expect_true("results-0.1.0.rds" %in% basename(fixtures))
+test_that("every release's results are among the fixtures", {
+  expect_true(all(c("results-0.1.0.rds", "results-0.2.0.rds") %in% basename(fixtures)))
 })
 
 # The area of one species, as the cases, against another.
@@ -93,6 +93,70 @@ for (file in fixtures) {
     )
     for (result in old[drawn]) {
       expect_silent(plot(result))
+    }
+  })
+}
+
+for (file in fixtures[basename(fixtures) != "results-0.1.0.rds"]) {
+  saved <- readRDS(file)
+  old <- saved$results
+  d <- saved$data$subjects
+  both_areas <- function(rows, ...) {
+    c(count_pairs(rows$y, rows$a, ...), count_pairs(rows$y, rows$b, ...))
+  }
+
+  test_that(paste("the comparisons in", basename(file), "work under every design"), {
+    mean_areas <- function(rows, by) rowMeans(sapply(split(rows, rows[[by]]), both_areas))
+    readings <- saved$data$readings
+    cells <- split(readings, readings[c("reader", "modality")])
+    followed <- transform(d, status = as.integer(state) - 1)
+    any_event <- transform(d, status = as.integer(dead))
+    expected <- list(
+      models = both_areas(d),
+      survey = both_areas(d, d$w),
+      # The sites have equal numbers of cases.
+      adjusted = mean_areas(d, "site"),
+      folds = mean_areas(d, "fold"),
+      imputed = mean_areas(saved$data$imputed, ".imp"),
+      readers = colMeans(matrix(sapply(cells, \(cell) count_pairs(cell$y, cell$rating)), 4)),
+      competing = sapply(d[c("a", "b")], \(x) slow_area(followed, x, 0.5)$estimate),
+      concordance = sapply(d[c("a", "b")], \(x) slow_concordance(any_event, x, Inf, 0)$estimate)
+    )
+    for (name in names(expected)) {
+      comparison <- old[[name]]
+      expect_close(comparison$estimates$estimate, unname(expected[[name]]))
+      expect_close(tidy(comparison)$estimate, -diff(unname(expected[[name]])))
+      expect_close(diag(vcov(comparison)), comparison$estimates$std.error^2)
+      expect_s3_class(format(comparison), "data.frame")
+      expect_s3_class(glance(comparison), "data.frame")
+    }
+    expect_close(vcov(old$models), delong_covariance(d$y, d[c("a", "b")]))
+    expect_equal(row_counts(old$folds)$used[1], 120)
+  })
+
+  test_that(paste("the curves and tables in", basename(file), "work"), {
+    expect_close(compare_auc(old$curves)$estimates$estimate, both_areas(d))
+    expect_close(var(old$model), delong_covariance(d$y, d["a"]))
+    at_horizon <- slow_area(transform(d, status = as.integer(dead)), d$a, 0.5)$estimate
+    expect_close(c(ci.auc(old$censored)[2], tidy(old$horizons)$estimate[1]), rep(at_horizon, 2))
+    expect_close(tidy(old$table)$estimate, c(sapply(split(d, d$site), both_areas)))
+    expect_close(old$measures[1, ]$estimate, 2 * both_areas(d)[1] - 1)
+    expect_close(old$accuracy[1, ]$estimate, mean(d$a[d$y] >= 0.5))
+    expect_equal(row_counts(old$accuracy)$used, c(120, 120))
+    for (table in Filter(\(result) inherits(result, "rustroc_table"), old)) {
+      expect_s3_class(format(table), "data.frame")
+    }
+    withr::local_pdf(NULL)
+    for (result in old[c("curves", "censored", "model", "adjusted.curve")]) {
+      expect_silent(plot(result))
+    }
+  })
+
+  test_that(paste("autoplot() draws the results in", basename(file)), {
+    skip_without("ggplot2")
+    drawn <- c("curves", "table", "horizons", "classes", "accuracy", "decisions", "adjusted.curve")
+    for (result in old[c(drawn, "readers", "competing")]) {
+      expect_no_warning(ggplot2::ggplot_build(ggplot2::autoplot(result)))
     }
   })
 }
