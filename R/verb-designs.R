@@ -11,11 +11,11 @@
 #' not be negative.
 #'
 #' The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
-#' the estimate, and [survey::svytotal()] gives the variance of their total, so the options of the
+#' the estimate, and `survey::svytotal()` gives the variance of their total, so the options of the
 #' survey package apply. With a replicate design, the estimate is computed again under the weights
-#' of each replicate, and [survey::svrVar()] combines the results.
+#' of each replicate, and `survey::svrVar()` combines the results.
 #'
-#' On a data frame, `strata` gives the same variance as [survey::svydesign()] does with
+#' On a data frame, `strata` gives the same variance as `survey::svydesign()` does with
 #' `nest = TRUE` and no `fpc`. That is, clusters are taken as drawn with replacement, and a label
 #' that occurs in two strata stands for two clusters. A stratum with only one cluster has no
 #' variance that can be estimated, so it is an error, and the message names the stratum.
@@ -34,7 +34,7 @@
 #'
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. Their degrees of freedom
-#' are at most the domain's number of clusters minus its number of strata, as in [survey::degf()].
+#' are at most the domain's number of clusters minus its number of strata, as in `survey::degf()`.
 #' They allow for kinds of subject that the sample happens to lack, so an interval has some width
 #' even in a census. For the usual estimate plus or minus `z` standard errors, set
 #' `method = "delong"` and `test = "delong"`.

@@ -15,11 +15,11 @@ The estimate is the weighted area, which describes the population and not the sa
 not be negative.
 
 The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
-the estimate, and \code{\link[survey:svytotal]{survey::svytotal()}} gives the variance of their total, so the options of the
+the estimate, and \code{survey::svytotal()} gives the variance of their total, so the options of the
 survey package apply. With a replicate design, the estimate is computed again under the weights
-of each replicate, and \code{\link[survey:svrVar]{survey::svrVar()}} combines the results.
+of each replicate, and \code{survey::svrVar()} combines the results.
 
-On a data frame, \code{strata} gives the same variance as \code{\link[survey:svydesign]{survey::svydesign()}} does with
+On a data frame, \code{strata} gives the same variance as \code{survey::svydesign()} does with
 \code{nest = TRUE} and no \code{fpc}. That is, clusters are taken as drawn with replacement, and a label
 that occurs in two strata stands for two clusters. A stratum with only one cluster has no
 variance that can be estimated, so it is an error, and the message names the stratum.
@@ -42,7 +42,7 @@ for that when it compares the groups of \code{by}.
 \section{Intervals and tests}{
 
 The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. Their degrees of freedom
-are at most the domain's number of clusters minus its number of strata, as in \code{\link[survey:degf]{survey::degf()}}.
+are at most the domain's number of clusters minus its number of strata, as in \code{survey::degf()}.
 They allow for kinds of subject that the sample happens to lack, so an interval has some width
 even in a census. For the usual estimate plus or minus \code{z} standard errors, set
 \code{method = "delong"} and \code{test = "delong"}.
