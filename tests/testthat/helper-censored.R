@@ -1,7 +1,7 @@
 # Censored data, and its estimators pair by pair.
 
 pbc_data <- function() {
-  skip_if_not_installed("survival")
+  skip_without("survival")
   pbc <- survival::pbc
   data.frame(
     time = pbc$time,

@@ -61,7 +61,7 @@ case_average <- function(case) {
 
 # The markers go into the matrix, and the other columns stay beside it as vectors.
 case_sparse <- function(case) {
-  testthat::skip_if_not_installed("Matrix")
+  skip_without("Matrix")
   case$rows[c("a", "b")] <- lapply(case$rows[c("a", "b")], \(x) x * (abs(x) > 0.7))
   verbs <- case[c("verb", "compare")]
   case[names(verbs)] <- lapply(verbs, function(verb) {

@@ -181,7 +181,7 @@ test_that("the interval at 99.9% specificity allows for the threshold", {
 })
 
 test_that("net benefit equals dcurves' on the Pima data", {
-  skip_if_not_installed("MASS")
+  skip_without("MASS")
   model <- glm(type ~ glu + bmi + age, binomial, MASS::Pima.tr)
   rows <- transform(MASS::Pima.te, risk = predict(model, MASS::Pima.te, type = "response"))
   table <- accuracy_table(rows, type ~ risk, c(0.1, 0.2, 0.5), measure = "net.benefit")
@@ -199,7 +199,7 @@ test_that("net benefit equals dcurves' on the Pima data", {
 })
 
 test_that("a decision curve draws each marker, with treat all and treat none", {
-  skip_if_not_installed("ggplot2")
+  skip_without("ggplot2")
   formula <- survived ~ logistic + neural_net
   table <- accuracy_table(titanic_scores, formula, 1:9 / 10, by = observed, measure = "net.benefit")
   drawn <- ggplot2::layer_data(ggplot2::autoplot(table, conf.int = TRUE), 2)
@@ -262,7 +262,7 @@ test_that("mistaken cut-offs are named", {
 })
 
 test_that("a censored outcome is weighted for censoring at each horizon", {
-  skip_if_not_installed("survival")
+  skip_without("survival")
   rows <- transform(survival::pbc, risk = bili / (bili + 4))
   formula <- Surv(time, status == 2) ~ risk
   table <- accuracy_table(

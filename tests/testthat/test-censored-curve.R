@@ -22,7 +22,7 @@ test_that("a curve at a horizon has the table's area, interval and test", {
 })
 
 test_that("its rates are weighted, and predictive values use the cumulative incidence", {
-  skip_if_not_installed("survival")
+  skip_without("survival")
   set.seed(2)
   d <- followed(300, 0.05, competing = 0.3)
   curve <- curve_at(d)

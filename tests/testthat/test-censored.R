@@ -164,7 +164,7 @@ test_that("a band is wider than the intervals, and no wider than Bonferroni's", 
 })
 
 test_that("autoplot() draws the band, of areas and of differences", {
-  skip_if_not_installed("ggplot2")
+  skip_without("ggplot2")
   d <- pbc_data()
   shaded <- \(...) sort(drawn(ggplot2::autoplot(...), "GeomRibbon")$ymin)
   table <- \(...) auc_table(d, Surv(time, dead) ~ a + b, times = 365 * 3:5, ...)

@@ -55,7 +55,7 @@ test_that("averages and their covariances are those of brute force", {
 })
 
 test_that("estimates are yardstick's, also where a class is absent", {
-  skip_if_not_installed("yardstick")
+  skip_without("yardstick")
   rows <- yardstick::hpc_cv[yardstick::hpc_cv$Resample %in% c("Fold01", "Fold02"), ]
   rows <- dplyr::group_by(rows[rows$Resample == "Fold01" | rows$obs != "L", ], Resample)
   theirs <- c(macro = "macro", weighted = "macro_weighted", hand.till = "hand_till")

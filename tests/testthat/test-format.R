@@ -33,7 +33,7 @@ test_that("a wide table has a column for each measure", {
   differences <- compare_accuracy(titanic_scores, formula, 0.5, measure = c("ppv", "npv"))
   expect_equal(format(differences, wide = TRUE)$NPV, written(differences)[2])
   expect_error(format(auc_table(titanic_scores, formula), wide = TRUE), "no 'measure'")
-  skip_if_not_installed("knitr")
+  skip_without("knitr")
   expect_match(knitr::kable(wide)[3], wide$Sensitivity[1], fixed = TRUE)
 })
 

@@ -33,7 +33,7 @@ test_that("the usual input gives the study that reading it would", {
 })
 
 test_that("a sparse matrix gives the areas of the dense one, and is never made dense", {
-  skip_if_not_installed("Matrix")
+  skip_without("Matrix")
   withr::local_seed(1)
   y <- c(NA, rep(0:1, 20))
   dense <- cbind(

@@ -87,7 +87,7 @@ test_that("with rare cases, among which the controls are ranked, nothing changes
 })
 
 test_that("average precision is yardstick's", {
-  skip_if_not_installed("yardstick")
+  skip_without("yardstick")
   rows <- support_rows()
   expect_close(
     auc_table(rows, y ~ a, weights = w, measure = "average.precision")$estimate,
@@ -101,7 +101,7 @@ test_that("groups are compared in each measure, and a comparison prints and draw
   expect_equal(compared$contrasts$measure, c("gini", "ks"))
   expect_equal(compared$contrasts$estimate, estimates[1, ] - estimates[2, ])
   expect_output(print(compared), "Global test \\(ks\\)")
-  skip_if_not_installed("ggplot2")
+  skip_without("ggplot2")
   expect_no_warning(ggplot2::ggplot_build(ggplot2::autoplot(compared)))
 })
 

@@ -9,7 +9,7 @@ wide_matrix <- function() {
 }
 
 test_that("dense and sparse matrices, either way round, give the table of their data frame", {
-  skip_if_not_installed("Matrix")
+  skip_without("Matrix")
   x <- wide_matrix()
   y <- replace(rep(0:1, 60), 7, NA)
   cells <- data.frame(batch = rep(c("p", "q"), each = 60), donor = rep(1:12, each = 10))
@@ -55,7 +55,7 @@ test_that("dense and sparse matrices, either way round, give the table of their 
 })
 
 test_that("the areas are those of Wilcoxon's statistic", {
-  skip_if_not_installed("Matrix")
+  skip_without("Matrix")
   x <- wide_matrix()[, -5]
   y <- rep(0:1, 60)
   wins <- apply(x, 2, \(gene) {
@@ -65,7 +65,7 @@ test_that("the areas are those of Wilcoxon's statistic", {
 })
 
 test_that("a sparse matrix too large to expand is screened, but not compared", {
-  skip_if_not_installed("Matrix")
+  skip_without("Matrix")
   size <- 2e6
   x <- Matrix::sparseMatrix(2 * (1:2000), 1:2000, x = 1, dims = c(size, 2000))
   y <- rep(0:1, size / 2)
