@@ -10,9 +10,9 @@
 #' is drawn as its curve. A result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] is
 #' drawn as bars on its curve.
 #'
-#' A result of [multiclass.roc()] is drawn with a curve for each pair of classes. With a score for
-#' each class, a pair has two curves, and "A against B" is the one that uses the score for A. If
-#' that makes more than eight curves, each class gets a panel.
+#' A result of [multiclass.roc()] is drawn with a curve for each pair of classes. In "A against B",
+#' the cases are A and the controls are B. With a score for each class, a pair has two curves, and
+#' each uses the score for its cases. If that makes more than eight curves, each class gets a panel.
 #'
 #' A long curve is thinned to the points that can be seen, on a logarithmic axis as well.
 #'
@@ -21,15 +21,16 @@
 #' `ggsave("figure.pdf", width = 85, height = 100, units = "mm")`. Legends, labels and captions are
 #' wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
 #' name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
-#' `+ theme(legend.position = "right")` puts the legend beside the
-#' square.
+#' `+ theme(legend.position = "right")` puts the legend beside the square.
 #'
 #' The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
 #' differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
 #' More than 16 curves are drawn without a legend.
 #'
 #' Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
-#' `+ facet_wrap(~name)` gives each curve of a list its own panel.
+#' `+ facet_wrap(~name, labeller = label_wrap_gen(20))` gives each curve of a list its own panel. A
+#' complete theme also replaces the size of the text and the place of the legend, so for a single
+#' column write `+ theme_bw(8) + theme(legend.position = "bottom")`.
 #'
 #' @section Lists, and other packages:
 #' R keeps a single `autoplot()` method for all plain lists, and ggfortify has one too. rustroc

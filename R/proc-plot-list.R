@@ -79,15 +79,31 @@ draw_precisions <- function(curves, options, style) {
 #' @noRd
 class_curves <- function(result) {
   curves <- unname(flatten_curves(result$rocs))
-  levels <- vapply(curves, function(curve) as.character(.subset2(curve, "levels")), c("", ""))
-  # With a score for each class, a curve uses that of its first level.
-  own <- if (inherits(result, "mv.multiclass.roc")) 1L else 2L
+  spec <- spec_of(result$auc)
+  # With a score for each class, a stored curve has the score's own class as its controls.
+  if (inherits(result, "mv.multiclass.roc")) {
+    curves <- lapply(curves, with_classes_swapped)
+    if (!is.null(spec)) {
+      spec$axis <- setdiff(c("specificity", "sensitivity"), spec$axis)
+    }
+  }
   curves <- lapply(curves, function(curve) {
-    curve$auc <- new_auc(curve, spec_of(result$auc))
+    curve$auc <- new_auc(curve, spec)
     curve
   })
-  names(curves) <- paste(levels[own, ], "against", levels[3L - own, ])
-  list(curves = curves, class = levels[own, ], other = levels[3L - own, ])
+  levels <- vapply(curves, function(curve) as.character(.subset2(curve, "levels")), c("", ""))
+  names(curves) <- paste(levels[2L, ], "against", levels[1L, ])
+  list(curves = curves, class = levels[2L, ], other = levels[1L, ])
+}
+
+#' The same curve with its cases as controls. Its two rates change places, and its area stays.
+#' @param curve (roc) A curve.
+#' @noRd
+with_classes_swapped <- function(curve) {
+  study <- study_of(curve)
+  outcome <- known_outcome(study$response, rev(study$levels))
+  curve$direction <- if (study$reversed) "<" else ">"
+  curve_like(curve, new_study(outcome, study$scores, design = study$design))
 }
 
 #' @rdname plot.roc

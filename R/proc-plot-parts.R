@@ -188,3 +188,12 @@ area_label <- function(curve, interval, pattern) {
 is_own_interval <- function(interval, curve) {
   inherits(interval, "ci.auc") && identical(spec_of(attr(interval, "auc")), spec_of(curve$auc))
 }
+
+#' Whether any label, written to the right of its place, would leave the current plot
+#' @param x (numeric) The places.
+#' @param labels (character) The text at each.
+#' @noRd
+runs_off_right <- function(x, labels) {
+  ends <- graphics::grconvertX(x, to = "inches") + 1.05 * graphics::strwidth(labels, "inches")
+  any(ends > graphics::grconvertX(1, "npc", "inches"))
+}

@@ -7,12 +7,15 @@
 #' `legacy.axes` changes its labels only. A long curve is thinned to the points that can be seen.
 #'
 #' @section Several curves:
-#' A named list of curves is drawn on one square. So is the result of [multiclass.roc()], which has
-#' a curve for each pair of classes. The curves differ in colour and in line type, and from five
-#' curves on in their symbols too, so they stay distinct when printed in grey. The legend goes
-#' inside the square if it fits under the diagonal. Otherwise it goes beside or below the square,
-#' with long names wrapped. With `print.auc = TRUE` it also gives the areas, unless you say where
-#' they should be written. For a journal's single column, open the device with smaller text, as in
+#' `plot()` draws on one square the curves of a formula with several markers, or those of
+#' [multiclass.roc()], which has one for each pair of classes. For a named list of curves that you
+#' made yourself, call `plot.roc()`: R's own `plot()` of a plain list means something else.
+#'
+#' The curves differ in colour and in line type, and from five curves on in their symbols too, so
+#' they stay distinct when printed in grey. The legend goes inside the square if it fits under the
+#' diagonal. Otherwise it goes beside or below the square, with long names wrapped. With
+#' `print.auc = TRUE` it also gives the areas, unless you say where they should be written. For a
+#' journal's single column, open the device with smaller text, as in
 #' `pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)`.
 #'
 #' @section A logarithmic axis:
@@ -239,10 +242,15 @@ draw_curve <- function(
       cex = print.thres.cex,
       col = print.thres.col
     )
+    labels <- threshold_labels(marks, print.thres.pattern, unit)
+    # On a logarithmic axis the usual thresholds lie at the right, and the upper left is free.
+    if (!is.null(log_frame) && missing(print.thres.adj) && runs_off_right(at$x, labels)) {
+      print.thres.adj <- c(1.05, -0.5)
+    }
     draw(
       graphics::text,
       at,
-      labels = threshold_labels(marks, print.thres.pattern, unit),
+      labels = labels,
       adj = print.thres.adj,
       cex = print.thres.pattern.cex,
       col = print.thres.col

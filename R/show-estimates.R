@@ -25,8 +25,11 @@
 #' names, each name becomes a letter that the caption explains.
 #'
 #' The figure's data keep the columns of the table, so `+ facet_wrap(~site)` works for a `by` column
-#' called `site`. A part of a table that was taken with `[` is a plain data frame, which cannot be
-#' drawn. To draw a part, use `measure`, `top` or `dplyr::filter()`.
+#' called `site`. Your facets replace the figure's own panels. So if it has several measures, keep
+#' them apart with `+ facet_grid(measure ~ site, scales = "free")`.
+#'
+#' A part of a table that was taken with `[` is a plain data frame, which cannot be drawn. To draw a
+#' part, use `measure`, `top` or `dplyr::filter()`.
 #'
 #' @inheritSection autoplot.roc Figures for a journal
 #' @param object (rustroc_table or rustroc_comparison) A result of [auc_table()], [compare_auc()],

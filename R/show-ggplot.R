@@ -129,6 +129,8 @@ square_figure <- function(
     ggplot2::labs(x = titles[1L], y = titles[2L]) +
     figure_theme() +
     square_axes(scale, from) +
+    # A user's facets can leave a panel too narrow for every tick's label.
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     if (!can_name_series(count)) {
       ggplot2::guides(colour = "none", linetype = "none")
     }

@@ -51,11 +51,12 @@ line_figure <- function(view, along) {
   }
   rows <- rows[order(rows[[along]]), , drop = FALSE]
   own <- c(colour = ".series")
-  line <- interaction(rows$.series, rows$.panel, drop = TRUE)
+  # Lines of different panels must not join up if the user's facets put them in one.
+  line <- rows$.line <- interaction(rows$.series, rows$.panel, drop = TRUE)
   is_alone <- as.logical(stats::ave(!is.na(rows$estimate), line, FUN = lacks_neighbours))
   has_points <- is_alone | max(tabulate(line)) <= 30L
   limits <- c(ymin = ".low", ymax = ".high")
-  ggplot2::ggplot(rows, map_columns(c(x = along, y = "estimate"))) +
+  ggplot2::ggplot(rows, map_columns(c(x = along, y = "estimate", group = ".line"))) +
     chance_layer(rows[is_chance_near(rows), , drop = FALSE], view, "y") +
     ggplot2::geom_ribbon(
       map_columns(c(limits, fill = ".series")),

@@ -18,8 +18,8 @@
 #' | `"dor"` | The diagnostic odds ratio: the positive likelihood ratio over the negative one |
 #' | `"net.benefit"` | True positives minus weighted false positives, per subject; see below |
 #'
-#' A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If the
-#' formula names its column, it may also hold the outcome's own labels, or words such as
+#' A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If
+#' the formula names its column, it may also hold the outcome's own labels, or words such as
 #' `"positive"` and `"negative"`. When such a marker stands beside others, a shared threshold
 #' outside the range from 0 to 1 applies only to the others.
 #'

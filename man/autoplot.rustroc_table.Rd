@@ -98,8 +98,11 @@ If all contrasts subtract the same reference, the caption names it. Among many p
 names, each name becomes a letter that the caption explains.
 
 The figure's data keep the columns of the table, so \code{+ facet_wrap(~site)} works for a \code{by} column
-called \code{site}. A part of a table that was taken with \code{[} is a plain data frame, which cannot be
-drawn. To draw a part, use \code{measure}, \code{top} or \code{dplyr::filter()}.
+called \code{site}. Your facets replace the figure's own panels. So if it has several measures, keep
+them apart with \code{+ facet_grid(measure ~ site, scales = "free")}.
+
+A part of a table that was taken with \code{[} is a plain data frame, which cannot be drawn. To draw a
+part, use \code{measure}, \code{top} or \code{dplyr::filter()}.
 }
 \section{Figures for a journal}{
 
@@ -107,15 +110,16 @@ The text is 7 to 9 points high, so save a figure at the size at which it will be
 \code{ggsave("figure.pdf", width = 85, height = 100, units = "mm")}. Legends, labels and captions are
 wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
 name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
-\code{+ theme(legend.position = "right")} puts the legend beside the
-square.
+\code{+ theme(legend.position = "right")} puts the legend beside the square.
 
 The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
 differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
 More than 16 curves are drawn without a legend.
 
 Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
-\code{+ facet_wrap(~name)} gives each curve of a list its own panel.
+\code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve of a list its own panel. A
+complete theme also replaces the size of the text and the place of the legend, so for a single
+column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
 }
 
 \examples{

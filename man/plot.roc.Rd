@@ -163,12 +163,15 @@ The horizontal coordinate is specificity, running from 1 on the left to 0 on the
 }
 \section{Several curves}{
 
-A named list of curves is drawn on one square. So is the result of \code{\link[=multiclass.roc]{multiclass.roc()}}, which has
-a curve for each pair of classes. The curves differ in colour and in line type, and from five
-curves on in their symbols too, so they stay distinct when printed in grey. The legend goes
-inside the square if it fits under the diagonal. Otherwise it goes beside or below the square,
-with long names wrapped. With \code{print.auc = TRUE} it also gives the areas, unless you say where
-they should be written. For a journal's single column, open the device with smaller text, as in
+\code{plot()} draws on one square the curves of a formula with several markers, or those of
+\code{\link[=multiclass.roc]{multiclass.roc()}}, which has one for each pair of classes. For a named list of curves that you
+made yourself, call \code{plot.roc()}: R's own \code{plot()} of a plain list means something else.
+
+The curves differ in colour and in line type, and from five curves on in their symbols too, so
+they stay distinct when printed in grey. The legend goes inside the square if it fits under the
+diagonal. Otherwise it goes beside or below the square, with long names wrapped. With
+\code{print.auc = TRUE} it also gives the areas, unless you say where they should be written. For a
+journal's single column, open the device with smaller text, as in
 \code{pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)}.
 }
 

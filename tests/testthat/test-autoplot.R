@@ -192,3 +192,19 @@ test_that("what cannot be drawn together is refused", {
   expect_error(autoplot(curves, bands = TRUE), "'band'")
   expect_error(autoplot(list(1, 2)), "not supported")
 })
+
+test_that("the curve of one class against another has that class as its cases", {
+  set.seed(1)
+  class <- factor(rep(c("a", "b", "c"), c(20, 30, 40)))
+  scores <- sapply(levels(class), function(own) rnorm(90) + (class == own) * rexp(90))
+  pair <- class != "c"
+  expected <- roc(class[pair] == "a", scores[pair, "a"], direction = "<", quiet = TRUE)
+  drawn <- class_curves(multiclass.roc(class, scores))$curves[["a against b"]]
+  expect_equal(coords(drawn), coords(expected))
+  partial <- multiclass.roc(class, scores, partial.auc = c(1, 0.7))
+  areas <- vapply(class_curves(partial)$curves, function(curve) as.numeric(curve$auc), 0)
+  expect_equal(mean(areas), as.numeric(partial$auc))
+  weighted <- multiclass.roc(class, scores, weights = rep(1:3, 30))
+  areas <- vapply(class_curves(weighted)$curves, function(curve) as.numeric(curve$auc), 0)
+  expect_equal(mean(areas), as.numeric(weighted$auc))
+})
