@@ -67,6 +67,13 @@ open_arrow <- function(data, columns) {
   }
 }
 
+#' An R vector of a column's type, found without reading a row
+#' @param column (Arrow query) A query of one column.
+#' @noRd
+empty_arrow_column <- function(column) {
+  as.data.frame(arrow::Table$create(schema = arrow::infer_schema(column)))[[1L]]
+}
+
 #' @param table (Arrow Table) Some rows.
 #' @noRd
 arrow_rows <- function(table) {

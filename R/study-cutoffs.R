@@ -57,8 +57,15 @@ text_column <- function(data, name) {
     return(if (is_text(data[[name]])) data[[name]])
   }
   column <- dplyr::select(dplyr::ungroup(data), dplyr::all_of(name))
+  if (is_arrow(data)) {
+    # No head() in Arrow: it drops a reader's next rows, and hangs if there are only two IO threads.
+    words <- if (is_text(empty_arrow_column(column))) dplyr::collect(dplyr::distinct(column))
+    return(utils::head(words[[name]], most_words + 3L))
+  }
   first <- function(table, rows) dplyr::collect(utils::head(table, rows))[[name]]
-  if (is_text(first(column, 1L))) first(dplyr::distinct(column), most_words + 3L)
+  # DuckDB may be reading a stream, which would lose rows. Other drivers may need one to know a type.
+  probed <- if (dialect_of(dbplyr::remote_con(data))$name == "duckdb") 0L else 1L
+  if (is_text(first(column, probed))) first(dplyr::distinct(column), most_words + 3L)
 }
 
 #' Whether each word means yes, or `NA` if it means neither yes nor no

@@ -343,3 +343,26 @@ test_plans(
     }
   }
 )
+
+test_plans(
+  "no verb loses rows of a stream by looking at it first",
+  engines = intersect(c("duckdb", "arrow"), database_engines),
+  plans = "collect",
+  {
+    skip_without("arrow")
+    stream <- function() {
+      batches <- rep(list(arrow::record_batch(plain[rep(1:10, 10), ])), 100)
+      reader <- arrow::as_record_batch_reader(do.call(arrow::Table$create, batches))
+      if (engine == "arrow") reader else arrow::to_duckdb(reader, connection)
+    }
+    verbs <- list(
+      \(table) auc_table(table, y ~ a),
+      \(table) compare_auc(table, y ~ a + b),
+      \(table) accuracy_table(table, y ~ a, threshold = median(a)),
+      \(table) compare_accuracy(table, y ~ a + b, threshold = c(a = median(a), b = median(b)))
+    )
+    for (verb in verbs) {
+      expect_equal(unique(row_counts(verb(stream()))$used), 10000)
+    }
+  }
+)
