@@ -269,7 +269,5 @@ panels_of_classes <- function(pairs, levels, ..., log = "", log.from = NULL) {
   classes <- wrapped_factor(levels, text_room[["half"]])[match(pairs$class, levels)]
   labels <- series_labels(stats::setNames(as.list(others), others))[match(pairs$other, others)]
   square_figure(lines, labels, scale, from, panels = classes, legend = "Against") +
-    (if (is.null(from)) ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1) * scale)) +
-    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::theme(panel.spacing.x = ggplot2::unit(4, "mm"))
+    if (is.null(from)) ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1) * scale)
 }

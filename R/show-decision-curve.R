@@ -39,6 +39,5 @@ decision_figure <- function(view, conf.int) {
       y = "Net benefit",
       caption = estimate_caption(view, if (conf.int) "Shaded", c("marker", "threshold", panels))
     ) +
-    figure_theme() +
-    ggplot2::theme(panel.spacing.x = ggplot2::unit(3, "mm"))
+    figure_theme()
 }

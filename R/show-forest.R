@@ -119,8 +119,7 @@ forest_figure <- function(view, roles, numbers) {
     figure_theme() +
     ggplot2::theme(
       panel.grid.major.y = ggplot2::element_blank(),
-      axis.ticks.y = ggplot2::element_blank(),
-      panel.spacing.x = ggplot2::unit(3, "mm")
+      axis.ticks.y = ggplot2::element_blank()
     )
 }
 

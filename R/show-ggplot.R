@@ -11,6 +11,8 @@ figure_theme <- function() {
   theme <- ggplot2::theme_bw(base_size = 9) +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
+      # The last tick's label of a panel must clear the first of the next.
+      panel.spacing.x = ggplot2::unit(4, "mm"),
       strip.background = ggplot2::element_rect(fill = "grey95"),
       legend.position = "bottom",
       legend.key.width = ggplot2::unit(9, "mm"),

@@ -85,7 +85,6 @@ line_figure <- function(view, along) {
       caption = estimate_caption(view, "Shaded", c(along, series, panels))
     ) +
     figure_theme() +
-    ggplot2::theme(panel.spacing.x = ggplot2::unit(3, "mm")) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE))
 }
 
