@@ -91,6 +91,9 @@ warn_small_sample <- function(evidence, problem, remedy) {
 #' @inheritParams is_fragile_area
 #' @noRd
 warn_few_weighted <- function(evidence) {
+  if (!has_design(evidence)) {
+    return()
+  }
   is_weighted <- colSums(evidence$effective < evidence$subjects * (1 - 1e-9)) > 0 &
     colSums(evidence$independent < evidence$subjects) == 0
   few <- which(is_weighted & colSums(evidence$subjects < 30) > 0 & !is.na(evidence$variance))

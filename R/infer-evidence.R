@@ -24,7 +24,9 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
       slope = measure$line[2L] %||% 1,
       only_censoring_weights = attr(estimates, "only_censoring_weights")
     ),
-    lapply(sizes, function(part) two_smallest(part)[, sets, drop = FALSE])
+    lapply(lapply(sizes, two_smallest), function(part) {
+      if (size == 1L) part else part[, sets, drop = FALSE]
+    })
   )
   with_imputations(evidence, estimates)
 }
@@ -36,7 +38,8 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
 #' @param sizes (list) The matrices `independent` and `effective`, with a row for each class.
 #' @noRd
 degrees_of_freedom <- function(sizes) {
-  by_class <- pmin(sizes$independent - 1, sizes$effective - 0.5)
+  by_class <- pmin.int(sizes$independent - 1, sizes$effective - 0.5)
+  dim(by_class) <- dim(sizes$independent)
   df <- by_class[1L, ]
   for (class in seq_len(nrow(by_class))[-1L]) {
     df <- pmin.int(df, by_class[class, ])

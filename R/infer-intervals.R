@@ -46,13 +46,11 @@ for_each_distinct <- function(evidence, solve) {
   if (length(evidence$estimate) < 1000L) {
     return(solve(evidence))
   }
-  # Without a design, the three kinds of size are the same.
-  sizes <- unique(evidence[c("subjects", "independent", "effective")])
+  sizes <- evidence[c("subjects", "independent", "effective")]
   by_class <- lapply(sizes, function(size) list(size[1L, ], size[2L, ]))
   columns <- c(evidence[c("estimate", "variance", "df")], unlist(by_class, recursive = FALSE))
-  kinds <- vctrs::vec_group_id(list2DF(stats::setNames(columns, seq_along(columns))))
-  examples <- replace(integer(attr(kinds, "n")), kinds, seq_along(kinds))
-  lapply(solve(slice_evidence(evidence, examples)), `[`, kinds)
+  kinds <- number_combinations(list2DF(stats::setNames(columns, seq_along(columns))))
+  lapply(solve(slice_evidence(evidence, kinds$first)), `[`, kinds$numbers)
 }
 
 #' The numbers of controls and cases for the score interval, which assumes independent subjects

@@ -16,6 +16,18 @@ number_rows <- function(columns) {
   numbers
 }
 
+#' The `numbers` of a table's distinct rows, and one row for each number as `first`
+#' @param table (data frame) Columns of numbers.
+#' @noRd
+number_combinations <- function(table) {
+  few <- core(rs_combinations, table)
+  if (!is.null(few)) {
+    return(few)
+  }
+  numbers <- number_labels(table)
+  list(numbers = numbers, first = example_rows(numbers))
+}
+
 #' @param labels (vector) One column.
 #' @noRd
 number_labels <- function(labels) {

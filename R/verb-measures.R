@@ -168,12 +168,15 @@ for_each_part <- function(parts, work) {
 #' @param within (integer) The rows with one number stay together, part after part.
 #' @noRd
 stack_parts <- function(tables, parts, first, within = seq_len(nrow(tables[[1L]]))) {
-  rows <- order(rep(within, length(parts)))
   keys <- vctrs::vec_rbind(!!!lapply(parts, function(part) list2DF(as.list(part$keys), 1L)))
-  stacked <- vctrs::vec_rbind(!!!lapply(tables, function(table) list2DF(as.list(table))))
+  tables <- lapply(tables, function(table) list2DF(as.list(table)))
+  # One table of many groups is not worth copying twice.
+  is_alone <- length(tables) == 1L
+  stacked <- if (is_alone) tables[[1L]] else vctrs::vec_rbind(!!!tables)
   before <- columns_before(stacked, first)
   after <- c(vctrs::vec_rep_each(keys, length(within)), stacked[seq_along(stacked) > ncol(before)])
-  vctrs::vec_slice(bind_groups(before, after), rows)
+  whole <- bind_groups(before, after)
+  if (is_alone) whole else vctrs::vec_slice(whole, order(rep(within, length(parts))))
 }
 
 #' The lines of a print that say what the parts are about

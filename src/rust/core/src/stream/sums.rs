@@ -142,10 +142,10 @@ impl Gathered {
         let clusters = by_cluster.as_ref().map(|(_, count)| *count);
         let found = Sums { by_class: vec![sums(0)?, sums(1)?], by_cluster }.covariance()?;
         Ok(Estimates {
-            values,
-            covariance: found.products,
-            difference_variance: found.distances,
-            sizes: memory::collect(sizes)?,
+            values: values.into(),
+            covariance: found.products.into(),
+            difference_variance: found.distances.into(),
+            sizes: memory::collect(sizes)?.into(),
             clusters,
             ..Estimates::default()
         })

@@ -90,8 +90,8 @@ fn estimates_are_those_in_memory() {
             let numbers = groups.into_iter().flat_map(|set| {
                 let sizes =
                     set.sizes.iter().flat_map(|it| [it.subjects, it.independent, it.effective]);
-                let sizes = sizes.chain(set.clusters).collect();
-                [set.values, set.covariance, set.difference_variance, sizes].concat()
+                let sizes: Vec<f64> = sizes.chain(set.clusters).collect();
+                [&set.values[..], &set.covariance, &set.difference_variance, &sizes].concat()
             });
             numbers.collect::<Vec<_>>()
         });

@@ -23,17 +23,21 @@ use crate::runtime::memory;
 use crate::study::classes::Classes;
 use crate::study::design::Design;
 use crate::study::sample::{Outcome, Sample};
+use smallvec::SmallVec;
+
+/// One number needs no allocation, which would take most of the time for a small group.
+pub type Numbers = SmallVec<[f64; 1]>;
 
 #[derive(Debug, Default)]
 pub struct Estimates {
-    pub values: Vec<f64>,
+    pub values: Numbers,
     /// A square matrix. NaN when a class has fewer than two independent subjects or clusters.
-    pub covariance: Vec<f64>,
+    pub covariance: Numbers,
     /// The variance of each difference of two values, as a square matrix. Deriving it from
     /// `covariance` would lose every digit when two markers nearly coincide.
-    pub difference_variance: Vec<f64>,
+    pub difference_variance: Numbers,
     /// One for each class, and with a censored outcome for one horizon after another.
-    pub sizes: Vec<Size>,
+    pub sizes: SmallVec<[Size; 2]>,
     /// The number of clusters that hold any row, if there are clusters.
     pub clusters: Option<f64>,
     /// Empty unless the outcome is censored.
@@ -145,10 +149,10 @@ fn from_sums(influences: &[Influence], sums: Sums, sizes: Vec<Size>) -> Result<E
     let clusters = sums.by_cluster.as_ref().map(|(_, count)| *count);
     let Products { products, distances } = sums.covariance()?;
     Ok(Estimates {
-        values: memory::collect(influences.iter().map(|influence| influence.value))?,
-        covariance: products,
-        difference_variance: distances,
-        sizes,
+        values: memory::collect(influences.iter().map(|influence| influence.value))?.into(),
+        covariance: products.into(),
+        difference_variance: distances.into(),
+        sizes: sizes.into(),
         clusters,
         horizons: Vec::new(),
     })

@@ -65,7 +65,12 @@ fn compare_rows(marker: &Sample, classes: &[Class], design: Design, rows: &[u32]
             let influence = below[at] / totals[1 - class] - [1.0 - area, area][class];
             let (count, share) = (design.count(row), design.weight(row) / totals[class]);
             let terms = [1.0, share * share, (share * influence).powi(2)];
-            sums[class].iter_mut().zip(terms).for_each(|(sum, term)| *sum += count * term);
+            // Adding to both classes keeps the sums in registers.
+            for (own, sums) in sums.iter_mut().enumerate() {
+                for (sum, term) in sums.iter_mut().zip(terms) {
+                    *sum += kept_if(own == class, count * term);
+                }
+            }
         }
     }
     let variance: f64 = sums.iter().map(|&[subjects, _, terms]| correction(subjects) * terms).sum();
@@ -79,12 +84,18 @@ fn compare_rows(marker: &Sample, classes: &[Class], design: Design, rows: &[u32]
         },
     });
     Estimates {
-        values: vec![area],
-        covariance: vec![variance],
-        difference_variance: vec![0.0 * variance],
-        sizes: sizes.to_vec(),
+        values: [area].into(),
+        covariance: [variance].into(),
+        difference_variance: [0.0 * variance].into(),
+        sizes: sizes.into(),
         ..Estimates::default()
     }
+}
+
+/// `value` or zero. An `if` here compiles to a branch, which random scores mispredict.
+#[inline(always)]
+fn kept_if(holds: bool, value: f64) -> f64 {
+    f64::from_bits(value.to_bits() & u64::from(holds).wrapping_neg())
 }
 
 /// Twice the mass below `score` plus the mass at it, or without a score twice all the mass. Both
@@ -96,8 +107,7 @@ fn doubled_below(scores: &ByRow<f64>, masses: &ByRow<f64>, len: usize, score: Op
         for lane in 0..LANES {
             let (is_below, is_not_above) =
                 score.map_or((true, true), |score| (scores[lane] < score, scores[lane] <= score));
-            let mass_if = |holds: bool| if holds { masses[lane] } else { 0.0 };
-            sums[lane] += mass_if(is_below) + mass_if(is_not_above);
+            sums[lane] += kept_if(is_below, masses[lane]) + kept_if(is_not_above, masses[lane]);
         }
     }
     (sums[0] + sums[1]) + (sums[2] + sums[3])
