@@ -2,7 +2,7 @@
 #
 #   bench/run database             10 million and 200 rows, in under five minutes
 #   bench/run database large       200 million rows in 4 GB; needs 20 GB of disk, and Linux
-#   bench/run database large both  the same, with 0.1.0 timed again: 15 minutes more, and 40 GB
+#   bench/run database large both  the same, with 0.1.0 timed again: half an hour more, and 40 GB
 #
 # A number among the arguments replaces the number of rows.
 library(rustroc, warn.conflicts = FALSE)
