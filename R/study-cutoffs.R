@@ -63,7 +63,7 @@ text_column <- function(data, name) {
     return(utils::head(words[[name]], most_words + 3L))
   }
   first <- function(table, rows) dplyr::collect(utils::head(table, rows))[[name]]
-  # DuckDB may be reading a stream, which would lose rows. Other drivers may need one to know a type.
+  # DuckDB may be reading a stream, which would lose rows. Other drivers may need a row for a type.
   probed <- if (dialect_of(dbplyr::remote_con(data))$name == "duckdb") 0L else 1L
   if (is_text(first(column, probed))) first(dplyr::distinct(column), most_words + 3L)
 }
