@@ -3,6 +3,7 @@
 # ratios of whole numbers; and the `scale` on which the core must compare them with a target.
 
 point_columns <- c("threshold", "specificity", "sensitivity")
+count_cells <- c("tp", "fp", "tn", "fn")
 
 #' @param axis (string) "specificity" or "sensitivity".
 #' @noRd
@@ -60,8 +61,9 @@ locate_thresholds <- function(points, study, thresholds) {
 #' @noRd
 check_thresholds <- function(points, study) {
   own <- orient(points$threshold, study$reversed)
-  inner <- own[-c(1L, length(own))]
-  scores <- range(orient(range(study$scores[[1L]]), study$reversed))
+  # If they are sorted, the lowest and highest finite thresholds speak for the rest.
+  inner <- if (length(own) > 2L) own[c(2L, length(own) - 1L)]
+  scores <- range(orient(c(min(study$scores[[1L]]), max(study$scores[[1L]])), study$reversed))
   if (!isFALSE(is.unsorted(own) || any(inner < scores[1L] | inner > scores[2L]))) {
     abort_damaged("'thresholds' or 'predictor'")
   }
@@ -89,35 +91,40 @@ local_maxima <- function(points) {
 #' @noRd
 rate_to_count <- function(rate, total) {
   count <- rate * total
-  whole <- round(count)
-  near <- which(abs(count - whole) <= 4 * .Machine$double.eps * total)
-  count[near] <- whole[near]
-  count
+  whole <- core(rs_whole_counts, as.numeric(count), as.numeric(total))
+  attributes(whole) <- attributes(count)
+  whole
 }
 
 #' The four counts behind pairs of rates
 #' @param specificity,sensitivity (numeric) Proportions.
 #' @param controls,cases (numeric) The masses of the classes, for each pair or for all.
+#' @param cells (character) The counts that are wanted.
 #' @noRd
-rates_to_counts <- function(specificity, sensitivity, controls, cases) {
-  list(
-    tp = rate_to_count(sensitivity, cases),
-    fp = rate_to_count(1 - specificity, controls),
-    tn = rate_to_count(specificity, controls),
-    fn = rate_to_count(1 - sensitivity, cases)
-  )
+rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = count_cells) {
+  count <- function(cell) {
+    switch(
+      cell,
+      tp = rate_to_count(sensitivity, cases),
+      fp = rate_to_count(1 - specificity, controls),
+      tn = rate_to_count(specificity, controls),
+      fn = rate_to_count(1 - sensitivity, cases)
+    )
+  }
+  sapply(cells, count, simplify = FALSE)
 }
 
 #' The four counts at some of a curve's points
 #' @param points (list) The points, in proportions.
 #' @inheritParams locate_thresholds
+#' @inheritParams rates_to_counts
 #' @noRd
-point_counts <- function(points, study) {
+point_counts <- function(points, study, cells = count_cells) {
   study <- at_horizon(study)
   totals <- points$totals
-  counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L])
-  own <- which(!is.na(points$threshold))
-  if (is.null(study$design$weights) || length(own) == 0L) {
+  counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L], cells)
+  own <- if (!is.null(study$design$weights)) which(!is.na(points$threshold))
+  if (length(own) == 0L) {
     return(counts)
   }
   # A rate next to 1 has lost the digits of a few light rows, so the rows add them back.

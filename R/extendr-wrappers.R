@@ -11,6 +11,8 @@ rs_curve <- function(study, mirrored, scale, scores, job) .Call(wrap__rs_curve, 
 
 rs_counts <- function(study, thresholds, job) .Call(wrap__rs_counts, study, thresholds, job)
 
+rs_whole_counts <- function(counts, totals, job) .Call(wrap__rs_whole_counts, counts, totals, job)
+
 rs_measure <- function(points, measure, job) .Call(wrap__rs_measure, points, measure, job)
 
 rs_locate <- function(points, axis, targets, job) .Call(wrap__rs_locate, points, axis, targets, job)

@@ -74,7 +74,7 @@ recall_steps <- function(view) {
   points <- require_thresholds(view, "Precision")$points()
   # The last point calls nobody a case, and has no precision.
   points <- subset_points(points, rev(seq_len(length(points$threshold) - 1L)))
-  counts <- point_counts(points, view$study)
+  counts <- point_counts(points, view$study, c("tp", "fp"))
   list(
     threshold = points$threshold,
     recall = points$sensitivity,

@@ -7,7 +7,7 @@ use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
 use rustroc_core::curve::thin::visible_points;
-use rustroc_core::curve::{Curve, Ends};
+use rustroc_core::curve::{whole_if_near, Curve, Ends};
 use rustroc_core::error::Result;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
@@ -86,6 +86,16 @@ fn rs_counts(study: Value, thresholds: Value, job: Value) -> Robj {
     })
 }
 
+// `totals` holds one number for all the counts, or one for each.
+#[extendr]
+fn rs_whole_counts(counts: Value, totals: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let counts = counts.reals()?;
+        let pairs = counts.iter().zip(totals.reals()?.iter().cycle());
+        write::reals(counts.len(), pairs.map(|(&count, &total)| whole_if_near(count, total)))
+    })
+}
+
 // A measure that is one number, from a curve's stored rates.
 #[extendr]
 fn rs_measure(points: Value, measure: Value, job: Value) -> Robj {
@@ -135,6 +145,7 @@ extendr_module! {
     fn rs_two_values;
     fn rs_curve;
     fn rs_counts;
+    fn rs_whole_counts;
     fn rs_measure;
     fn rs_locate;
     fn rs_best;

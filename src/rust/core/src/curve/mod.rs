@@ -142,6 +142,17 @@ pub fn threshold_between(low: f64, high: f64) -> f64 {
     }
 }
 
+/// A rate times the `total` of its class is a whole number, unless it is further from one than
+/// rounding explains. A missing `count` stays as it is.
+pub fn whole_if_near(count: f64, total: f64) -> f64 {
+    let whole = count.round_ties_even();
+    if (count - whole).abs() <= 4.0 * f64::EPSILON * total {
+        whole
+    } else {
+        count
+    }
+}
+
 /// A curve given by its stored rates, such as a smoothed one.
 pub struct Rates<'a> {
     specificities: &'a [f64],

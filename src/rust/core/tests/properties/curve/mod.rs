@@ -1,3 +1,4 @@
+mod counts;
 mod criterion;
 pub mod geometry;
 mod tally;
