@@ -16,12 +16,14 @@ time_section <- function(section, alone, on_cpu) {
   timed <- function(work, rounds = 1L) {
     gc()
     set.seed(1)
+    loaded <- loadedNamespaces()
     start <- clock()
     answer <- work()
     first <- clock() - start
-    # For slow work, the run that gave the answer serves as its time.
+    # For slow work, the run that gave the answer serves as its time, unless it loaded a package.
+    is_slow <- first > 2 && all(loadedNamespaces() %in% loaded)
     seconds <- attr(answer, "seconds") %||%
-      if (first > 2) first else max(replicate(rounds, cases$common$seconds(work, 1, clock)))
+      if (is_slow) first else max(replicate(rounds, cases$common$seconds(work, 1, clock)))
     list(answer = as.numeric(answer), seconds = seconds, version = attr(answer, "version"))
   }
   rows <- cases$sections[[section]]()
