@@ -133,7 +133,7 @@ if (is_large) {
     common$describe_machine(packages),
     row,
     peak,
-    command = "bench/run database large"
+    command = paste(c("bench/run database", arguments), collapse = " ")
   )
 } else {
   small_file <- write_scores(200)
