@@ -96,7 +96,7 @@ rate_to_count <- function(rate, total) {
   whole
 }
 
-#' The four counts behind pairs of rates
+#' The counts behind pairs of rates
 #' @param specificity,sensitivity (numeric) Proportions.
 #' @param controls,cases (numeric) The masses of the classes, for each pair or for all.
 #' @param cells (character) The counts that are wanted.
@@ -114,7 +114,7 @@ rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = c
   sapply(cells, count, simplify = FALSE)
 }
 
-#' The four counts at some of a curve's points
+#' The counts at some of a curve's points
 #' @param points (list) The points, in proportions.
 #' @inheritParams locate_thresholds
 #' @inheritParams rates_to_counts
@@ -123,10 +123,10 @@ point_counts <- function(points, study, cells = count_cells) {
   study <- at_horizon(study)
   totals <- points$totals
   counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L], cells)
-  own <- if (!is.null(study$design$weights)) which(!is.na(points$threshold))
-  if (length(own) == 0L) {
+  if (is.null(study$design$weights) || all(is.na(points$threshold))) {
     return(counts)
   }
+  own <- which(!is.na(points$threshold))
   # A rate next to 1 has lost the digits of a few light rows, so the rows add them back.
   summed <- core(rs_counts, study, orient(points$threshold[own], study$reversed))
   for (name in names(counts)) {

@@ -10,6 +10,10 @@
 #' is drawn as its curve. A result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] is
 #' drawn as bars on its curve.
 #'
+#' [roc.test()] and [power.roc.test()] return R's own classes for tests, which rustroc does not take
+#' over. To draw a test, use `autoplot(test[c("roc1", "roc2")])` for its two curves, or draw the
+#' same test from [compare_auc()].
+#'
 #' A result of [multiclass.roc()] is drawn with a curve for each pair of classes. In "A against B",
 #' the cases are A and the controls are B. With a score for each class, a pair has two curves, and
 #' each uses the score for its cases. If that makes more than eight curves, each class gets a panel.

@@ -98,6 +98,10 @@ figure_of_comparison <- function(
   which <- choose_one(which, c("estimates", "contrasts", "readers"), "which")
   options <- object$options
   rows <- if (which == "readers") reader_rows(object) else object[[which]]
+  # The tables of a comparison name the average only if they have several measures.
+  if (!is.null(object[["average"]]) && is.null(rows[["average"]])) {
+    rows <- cbind(average = object[["average"]], rows)
+  }
   facts <- list(
     measure = object[["measure"]][1L],
     level = paste0(100 * options$conf.level, "%"),

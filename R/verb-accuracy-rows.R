@@ -9,7 +9,7 @@ gather_accuracy <- function(plan, joint, added = NULL) {
   shares <- new_shares(found, plan$study, plan$cutoffs, plan$prevalence)
   risks <- plan$risks[found$cells$cut]
   shares$odds <- risks / (1 - risks)
-  shares$counts <- as.list(found$cells[intersect(c("tp", "fp", "tn", "fn"), names(found$cells))])
+  shares$counts <- as.list(found$cells[intersect(count_cells, names(found$cells))])
   c(found, list(shares = shares, markers = c(plan$study$markers, added), joint = joint))
 }
 

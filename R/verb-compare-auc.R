@@ -57,8 +57,9 @@
 #'     `conf.high`, `statistic`, `p.value`, `p.adjusted` and `df`.
 #'
 #' With clusters, each data frame also has the column `n.clusters`. With `reader`, a fourth data
-#' frame, `readers`, has each reader's own areas. [vcov()][tidy.roc] gives the covariance of the
-#' areas, and [autoplot()][autoplot.roc] draws a forest plot.
+#' frame, `readers`, has each reader's own areas. If the areas are averages over classes, `average`
+#' says which kind. [vcov()][tidy.roc] gives the covariance of the areas, and
+#' [autoplot()][autoplot.rustroc_table] draws a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #' @examples
 #' flowers <- transform(iris[51:150, ], virginica = Species == "virginica")

@@ -233,6 +233,7 @@ table_of_parts <- function(tables, study, parts) {
 comparison_of_parts <- function(comparisons, study, parts) {
   result <- comparisons[[1L]]
   result$classes <- describe_parts(result$classes, study, parts)
+  result$average <- parts[[1L]]$keys[["average"]]
   if (length(parts) == 1L) {
     return(result)
   }

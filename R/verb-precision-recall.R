@@ -54,7 +54,8 @@ precision_recall <- function(curve, ...) {
 #' @param view (list) From `as_view()`.
 #' @noRd
 precision_table <- function(view) {
-  steps <- recall_steps(view)
+  points <- require_thresholds(view, "Precision")$points()
+  steps <- recall_steps(points, view$study)
   structure(
     rescale(
       list2DF(steps[c("threshold", "recall", "precision")]),
@@ -62,19 +63,18 @@ precision_table <- function(view) {
       c("recall", "precision")
     ),
     prevalence = steps$prevalence * view$scale,
-    average.precision = view_precision(view) * view$scale,
+    average.precision = view_precision(view, points) * view$scale,
     percent = view$scale == 100,
     class = c("rustroc_precision_recall", "data.frame")
   )
 }
 
-#' @inheritParams precision_table
+#' @inheritParams point_counts
 #' @noRd
-recall_steps <- function(view) {
-  points <- require_thresholds(view, "Precision")$points()
+recall_steps <- function(points, study) {
   # The last point calls nobody a case, and has no precision.
   points <- subset_points(points, rev(seq_len(length(points$threshold) - 1L)))
-  counts <- point_counts(points, view$study, c("tp", "fp"))
+  counts <- point_counts(points, study, c("tp", "fp"))
   list(
     threshold = points$threshold,
     recall = points$sensitivity,
@@ -84,12 +84,13 @@ recall_steps <- function(view) {
 }
 
 #' @inheritParams precision_table
+#' @param points (list) The view's points, if the caller has them already.
 #' @noRd
-view_precision <- function(view) {
+view_precision <- function(view, points = view$points()) {
   require_thresholds(view, "Average precision")
   measure <- new_measure("average.precision")
   if (is.null(view$study$design$weights %||% view$study$follow_up)) {
-    return(measure_points(view$points(), measure))
+    return(measure_points(points, measure))
   }
   # Stored rates have lost the digits of light rows beside heavy ones.
   measure_rows(check_rows(view$study), measure)$value

@@ -74,6 +74,10 @@ smoothed, it gives the 95\% \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.
 is drawn as its curve. A result of \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.thresholds]{ci.thresholds()}} or \code{\link[=ci.coords]{ci.coords()}} is
 drawn as bars on its curve.
 
+\code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} return R's own classes for tests, which rustroc does not take
+over. To draw a test, use \code{autoplot(test[c("roc1", "roc2")])} for its two curves, or draw the
+same test from \code{\link[=compare_auc]{compare_auc()}}.
+
 A result of \code{\link[=multiclass.roc]{multiclass.roc()}} is drawn with a curve for each pair of classes. In "A against B",
 the cases are A and the controls are B. With a score for each class, a pair has two curves, and
 each uses the score for its cases. If that makes more than eight curves, each class gets a panel.

@@ -164,8 +164,9 @@ chi-squared test.
 }
 
 With clusters, each data frame also has the column \code{n.clusters}. With \code{reader}, a fourth data
-frame, \code{readers}, has each reader's own areas. \link[=tidy.roc]{vcov()} gives the covariance of the
-areas, and \link[=autoplot.roc]{autoplot()} draws a forest plot.
+frame, \code{readers}, has each reader's own areas. If the areas are averages over classes, \code{average}
+says which kind. \link[=tidy.roc]{vcov()} gives the covariance of the areas, and
+\link[=autoplot.rustroc_table]{autoplot()} draws a forest plot.
 }
 \description{
 \code{compare_auc()} estimates several areas and their covariance. It tests whether they are all

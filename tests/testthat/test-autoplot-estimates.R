@@ -173,3 +173,16 @@ test_that("a table that was changed is drawn without what may no longer hold", {
   expect_error(autoplot(table), "\"conf.low\"")
   expect_error(autoplot(suppressWarnings(auc_table(rows, y ~ a, by = c(class = y)))), "nothing")
 })
+
+test_that("a comparison of averages over classes says which average it draws", {
+  rows$kind <- rep(c("a", "b", "c"), 80)
+  rows$c <- 1 - rows$a
+  compare <- function(...) {
+    compare_auc(rows, kind ~ cbind(a, b, c), by = site, average = "macro", ...)
+  }
+  for (comparison in list(compare(), compare(measure = c("auc", "gini")))) {
+    for (which in c("estimates", "contrasts")) {
+      expect_match(caption_of(autoplot(comparison, which)), "Average: macro.", fixed = TRUE)
+    }
+  }
+})
