@@ -121,7 +121,9 @@ test_plans("a marker that lost rows is compared as in memory", {
 
 if ("postgres" %in% database_engines) {
   test_plans("a login that may only read is enough", engines = "postgres", {
-    rows <- troubled_rows()[1:360, ]
+    # Two groups, each with enough cases for weights.
+    rows <- troubled_rows()[1:300, ]
+    rows$g[151:300] <- NA
     DBI::dbWriteTable(connection, "shared_scores", rows, overwrite = TRUE)
     DBI::dbExecute(connection, "GRANT SELECT ON shared_scores TO reader")
     reader <- withr::local_db_connection(connect_to_postgres("reader"))
