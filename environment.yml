@@ -22,6 +22,7 @@ dependencies:
   - r-dbplyr
   - r-dplyr
   - r-duckdb
+  - r-geepack
   - r-ggfortify
   - r-ggplot2
   - r-hardhat
@@ -38,6 +39,7 @@ dependencies:
   - r-proc
   - r-readr
   - r-rmarkdown
+  - r-rms
   - r-rsample
   - r-rsqlite
   - r-sparklyr
