@@ -13,7 +13,7 @@ reference:
   - title: Comparisons
     contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test]
   - title: More measures, classes and markers
-    contents: [rustroc-measures, rustroc-classes, rustroc-wide]
+    contents: [rustroc-outcomes, rustroc-measures, rustroc-classes, rustroc-wide]
   - title: Study designs
     contents: [rustroc-surveys, rustroc-adjustment, adjusted_roc, rustroc-readers, rustroc-folds, model_scores, rustroc-imputation, rustroc-support]
   - title: Censored outcomes

@@ -21,11 +21,9 @@ collect_curve <- function(study, marker, options) {
     refuse_empty_class(totals, study)
   }
   exact <- lapply(estimate_set(study, marker), as.vector)
-  curve <- new_curve(
-    study_of_tally(tally, study$levels, !is.null(study$design$weights)),
-    options$direction,
-    options$percent
-  )
+  tallied <- study_of_tally(tally, study$levels, !is.null(study$design$weights))
+  tallied$is_turned <- study$is_turned
+  curve <- new_curve(tallied, options$direction, options$percent)
   is_thinned <- !is.null(tally$highest)
   # The tally and the estimates may come from two reads. Thinning moves the area by a point's step.
   area_from_tally <- if (curve$curve$direction == ">") 1 - curve$area else curve$area

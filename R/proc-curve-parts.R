@@ -293,3 +293,13 @@ stored_area <- function(curve) {
   is_full <- inherits(area, "auc") && !is.numeric(attr(area, "partial.auc", exact = TRUE))
   if (is_full) area[[1L]] / scale_of(curve) else full_area(curve)
 }
+
+#' The same curve with its cases as controls. Its two rates change places, and its area stays.
+#' @param curve (roc) A curve.
+#' @noRd
+with_classes_swapped <- function(curve) {
+  study <- study_of(curve)
+  outcome <- known_outcome(study$response, rev(study$levels))
+  curve$direction <- if (study$reversed) "<" else ">"
+  curve_like(curve, new_study(outcome, study$scores, design = study$design))
+}

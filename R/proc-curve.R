@@ -23,6 +23,11 @@ new_curve <- function(study, direction, percent) {
   is_plain <- is.null(study$design) && is.null(study$follow_up) && is.null(names(score))
   mirrored <- if (direction != "auto") direction == ">"
   weighed <- if (is_plain) study else at_horizon(study)
+  if (is.null(mirrored) && isTRUE(study$is_turned)) {
+    # The guess is made in pROC's order of the classes, which decides it when their medians tie.
+    unturned <- replace(weighed, "codes", list(rev(weighed$codes)))
+    mirrored <- !core(rs_curve, unturned, NULL, 1, NULL)$mirrored
+  }
   built <- core(rs_curve, weighed, mirrored, if (percent) 100 else 1, if (is_plain) score)
   if (any(built$totals == 0)) {
     refuse_empty_class(built$totals, study)

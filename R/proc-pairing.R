@@ -45,7 +45,7 @@ are_curves_paired <- function(
   ...
 ) {
   route_dots(rlang::enquos(...))
-  curves <- list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))
+  curves <- in_one_class_order(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2")))
   studies <- lapply(curves, study_of)
   has_subjects <- vapply(studies, `[[`, "", "source") != "none"
   pairing <- if (all(has_subjects)) match_subjects(studies)
@@ -86,7 +86,7 @@ align_curves <- function(curves) {
 #' @noRd
 comparable_curves <- function(roc1, roc2, reuse.auc, given) {
   curves <- lapply(
-    list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2")),
+    in_one_class_order(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))),
     with_area,
     reuse.auc,
     given
@@ -109,4 +109,23 @@ comparable_curves <- function(roc1, roc2, reuse.auc, given) {
     )
   }
   curves
+}
+
+in_one_class_order <- function(curves) {
+  lapply(curves, in_class_order, lapply(curves, `[[`, "levels"))
+}
+
+# roc() lets words choose the case only if it also guesses the direction, and pROC never does. So
+# curves of one outcome may have its classes in both `orders`. One that was turned is then turned
+# back, which keeps its area.
+in_class_order <- function(curve, orders) {
+  order <- as.character(curve$levels)
+  is_opposite <- function(other) length(other) == 2L && identical(as.character(other), rev(order))
+  is_turned <- any(vapply(orders, is_opposite, NA)) &&
+    isTRUE(attr(curve, "guessed")) &&
+    worded_case(order) %in% 2L
+  if (!is_turned || is_smoothed(curve) || !is.null(spec_of(curve$auc))) {
+    return(curve)
+  }
+  reuse_results(with_classes_swapped(curve), curve, TRUE, FALSE)
 }

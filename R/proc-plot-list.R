@@ -96,16 +96,6 @@ class_curves <- function(result) {
   list(curves = curves, class = levels[2L, ], other = levels[1L, ])
 }
 
-#' The same curve with its cases as controls. Its two rates change places, and its area stays.
-#' @param curve (roc) A curve.
-#' @noRd
-with_classes_swapped <- function(curve) {
-  study <- study_of(curve)
-  outcome <- known_outcome(study$response, rev(study$levels))
-  curve$direction <- if (study$reversed) "<" else ">"
-  curve_like(curve, new_study(outcome, study$scores, design = study$design))
-}
-
 #' @rdname plot.roc
 #' @method plot rustroc_multiclass.roc
 #' @aliases plot.rustroc_multiclass.roc

@@ -52,7 +52,12 @@ warn_unused_data <- function(given, names, used) {
 #' @return As `new_curve()`, or `NULL` if a value is missing and may not be dropped.
 #' @noRd
 curve_of_columns <- function(columns, options) {
-  rules <- list(levels = options$levels, choice = "first", horizon = options[horizon_arguments])
+  rules <- list(
+    levels = options$levels,
+    choice = "first",
+    keeps_order = options$direction != "auto",
+    horizon = options[horizon_arguments]
+  )
   study <- study_of_columns(columns, rules)
   if (!is.null(study$follow_up)) {
     study <- study_for_curve(study)
@@ -76,7 +81,8 @@ curve_of_columns <- function(columns, options) {
 note_levels <- function(study, options) {
   if (is.null(options$levels)) {
     levels <- study$levels
-    announce("levels", paste0("Setting levels: control = ", levels[1L], ", case = ", levels[2L]))
+    text <- paste0("Setting levels: control = ", levels[1L], ", case = ", levels[2L])
+    announce("levels", paste0(text, if (isTRUE(study$is_turned)) " (by their names)"))
   }
 }
 

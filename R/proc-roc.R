@@ -66,7 +66,8 @@
 #'   rates of its points, or `"all_coords"` for everything that [coords()] can give of them.
 #' @param levels (vector of two) The value of the outcome for a control, and then for a case. By
 #'   default these are the first two values in sorted order, or the first two levels of a factor
-#'   that occur. Rows with any other value are left out.
+#'   that occur. Rows with any other value are left out. If you leave `direction` to be guessed,
+#'   [labels such as "case" and "control"][rustroc-outcomes] say which of the two is the case.
 #' @param percent (flag) Whether to report rates and areas in percent. Rates and areas that you
 #'   later give for this curve must then be in percent too.
 #' @param na.rm (flag) Whether to drop the rows with a missing value. If `FALSE`, any missing value

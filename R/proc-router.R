@@ -57,6 +57,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   request <- plan_request(request, may_collect = is.null(arguments$options$thin))
   if (is_lazy(request$data)) {
     rules <- list(levels = arguments$options$levels, choice = "first")
+    rules$keeps_order <- any(directions != "auto")
     study <- study_of_request(request, rules, logical(length(markers)))
   } else {
     columns <- evaluate_request(request, takes_surv = TRUE)

@@ -12,6 +12,7 @@ view_of_curve <- function(curve, name) {
     study = study,
     points = function() points_in_proportions(curve_points(curve, study)),
     area = function() full_area(curve, study),
+    in_order = function(orders) view_of_curve(in_class_order(curve, orders), name),
     is_smoothed = is_smoothed(curve),
     is_partial = !is.null(spec_of(curve$auc)),
     scale = scale_of(curve)

@@ -103,8 +103,7 @@ read_causes <- function(status, cause, name) {
        means censored."
     )
   }
-  says_censored <- grepl("^(0$|cens)", tolower(as_utf8(levels(status))))
-  if (!says_censored[1L] && (any(says_censored) || identical(levels(status)[1:2], c("1", "2")))) {
+  if (identical(levels(status)[1:2], c("1", "2"))) {
     warn(
       "outcome",
       "The first level of the status in {name} is taken to mean censored, and it is

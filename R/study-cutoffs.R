@@ -74,13 +74,9 @@ text_column <- function(data, name) {
 #' @param name (string) The marker's name.
 #' @noRd
 says_yes <- function(words, classes, name) {
-  is_among <- function(lists) {
-    grepl(paste0("^(", paste(lists, collapse = "|"), ")$"), spelling_keys(words))
-  }
   meanings <- c(FALSE, TRUE)[match(words, classes)]
   if (anyNA(meanings)) {
-    meanings <- ifelse(is_among(case_words), TRUE, NA)
-    meanings[is_among(control_words)] <- FALSE
+    meanings <- class_meanings(words)
   }
   if (anyNA(meanings) && all(c(FALSE, TRUE) %in% meanings)) {
     abort(

@@ -5,11 +5,12 @@ max_classes <- 1000L
 #' An outcome with its classes settled. Every function and every engine reads its outcome here.
 #' @param response (any) What the user gave.
 #' @param rules (list) The user's `levels`, and the `choice` that applies: "first" takes the first
-#'   two values as pROC does, "strict" never guesses or leaves out a value, and "all" takes them
-#'   all. With `trust`, numbers are not checked.
+#'   two values as pROC does, "strict" never leaves out a value, and "all" takes them all. With
+#'   `trust`, numbers are not checked. The names of the `markers` and whether they are `reversed`
+#'   may say which class is the case. With `keeps_order`, nothing may change pROC's choice of it.
 #' @param name (string) The outcome's name.
 #' @param score (any) A score, to notice swapped arguments.
-#' @return The `response`, its `levels`, and as `encode_outcome()`.
+#' @return The `response`, as `choose_case()`, and as `encode_outcome()`.
 #' @noRd
 read_outcome <- function(response, rules, name = "response", score = NULL) {
   labels <- attr(response, "labels", exact = TRUE)
@@ -23,24 +24,74 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
     response <- respell(response, values, spellings, name)
     values <- outcome_values(response)
   }
-  if (is.null(levels) && length(values) > 2L && rules$choice != "all") {
-    refuse_swapped(values, score, name)
+  if (rules$choice == "all") {
+    return(known_outcome(response, all_levels(levels, values, name)))
   }
-  settled <- switch(
-    rules$choice,
-    first = levels %||% first_levels(values, name),
-    strict = strict_levels(
-      levels %||% evident_levels(response, values, was_factor, name),
-      values,
-      name
-    ),
-    all = all_levels(levels, values, name)
-  )
-  is_guessed_pair <- is.null(levels) && rules$choice != "all" && length(values) <= 2L
-  if (is_guessed_pair && (is.character(values) || !is.null(labels))) {
-    warn_inverted(if (is.null(labels)) settled else names(labels)[match(settled, labels)])
+  if (length(values) > 2L) {
+    refuse_extra_values(values, levels, rules$choice, score, name)
   }
-  c(list(response = response, levels = settled), encode_outcome(response, settled))
+  pair <- levels %||%
+    if (rules$choice == "first") {
+      first_levels(values, name)
+    } else {
+      two_levels(response, values, labels)
+    }
+  if (length(pair) < 2L) {
+    refuse_one_class(values, name)
+  }
+  classes <- choose_case(pair, rules, labels)
+  if (rules$choice == "strict") {
+    if (is.null(classes$case_reason) && is.character(pair)) {
+      classes$case_reason <- if (was_factor) "its second level" else refuse_text(values, name)
+    }
+    strict_levels(classes$levels, values, name)
+  }
+  c(list(response = response), classes, encode_outcome(response, classes$levels))
+}
+
+#' @param pair (vector) The two classes, in the order that holds if nothing says otherwise.
+#' @param labels (named vector or NULL) The labels of a labelled outcome.
+#' @return The `levels` as control and case, the `case_reason` for a print, and whether that
+#'   `is_turned` from `pair`. `control_markers` says which markers are the control's score.
+#' @noRd
+choose_case <- function(pair, rules, labels) {
+  if (!is.null(rules$levels)) {
+    # Names that came with a labelled outcome are its own, and say nothing of what the user wants.
+    is_named <- !is.null(names(rules$levels)) && !all(names(rules$levels) %in% names(labels))
+    case <- if (is_named) worded_case(names(rules$levels))
+    return(with_case(pair, case, "as 'levels' says", rules))
+  }
+  words <- if (all(pair %in% labels)) names(labels)[match(pair, labels)] else pair
+  case <- if (is.character(words)) worded_case(words) else NA
+  reason <- if (!is.na(case)) "by its name"
+  named <- if (!is.null(rules$markers)) named_classes(rules$markers, pair)
+  # A marker that is said to fall in the cases is the control's score.
+  votes <- ifelse(rules$reversed %||% FALSE & !is.na(named), 3L - named, named)
+  if (is.na(case) && is.character(pair) && length(unique(votes[!is.na(votes)])) == 1L) {
+    case <- votes[!is.na(votes)][1L]
+    reason <- paste("by the name of the marker", rules$markers[!is.na(votes)][1L])
+  }
+  classes <- with_case(pair, case, reason, rules)
+  classes$control_markers <- if (!all(is.na(named))) pair[named] %in% classes$levels[1L]
+  classes
+}
+
+with_case <- function(pair, case, reason, rules) {
+  is_turned <- isTRUE(case == 1L)
+  if (is_turned && isTRUE(rules$keeps_order)) {
+    warn(
+      "inverted_levels",
+      "With 'direction', the order of the classes holds as it does in pROC: {quoted(pair[1L])} is
+       the control and {quoted(pair[2L])} the case. Their names say the reverse.",
+      "Set levels = c({quoted(rev(pair))}) to swap them, or c({quoted(pair)}) to keep them."
+    )
+    is_turned <- FALSE
+  }
+  compact(list(
+    levels = if (is_turned) rev(pair) else pair,
+    case_reason = if (rules$choice == "strict") reason,
+    is_turned = if (is_turned) TRUE
+  ))
 }
 
 #' @param levels (vector) What the user gave.
@@ -55,18 +106,29 @@ check_levels <- function(levels, labels, choice) {
   if (choice != "all" && (!is_valid || length(levels) != 2L)) {
     abort("levels", "'levels' must be two different values: c(control, case).")
   }
-  if (identical(tolower(substr(names(levels), 1L, 4L)), c("case", "cont"))) {
-    warn(
-      "inverted_levels",
-      "The names of 'levels' are not used: the first value, {quoted(levels[1L])}, is the control.",
-      "Write levels = c(control, case), in that order."
-    )
-  }
   if (is.object(levels)) {
     levels <- if (is.numeric(levels)) as.numeric(levels) else as.character(levels)
   }
   is_by_label <- !is.null(labels) && all(levels %in% names(labels)) && !all(levels %in% labels)
-  if (is_by_label) unname(labels[as.character(levels)]) else levels
+  if (is_by_label) unname(labels[as.character(levels)]) else unname(levels)
+}
+
+# An outcome of more than two values, where a function of two classes was called.
+refuse_extra_values <- function(values, levels, choice, score, name) {
+  if (is.null(levels)) {
+    refuse_swapped(values, score, name)
+  }
+  is_mark <- looks_missing(values) & !values %in% levels
+  # roc() leaves further values out, as pROC does, but a mark must not become one of its classes.
+  is_in_the_way <- if (choice == "first") is.null(levels) && any(is_mark[1:2]) else any(is_mark)
+  if (is_in_the_way && sum(!is_mark) == 2L) {
+    abort(
+      "outcome",
+      "'{name}' holds {quoted(values[is_mark])} besides {quoted(values[!is_mark])}. That looks like
+       a missing value.",
+      "If it is one, set it to NA, as read.csv(na.strings = ) does. Those rows are then left out."
+    )
+  }
 }
 
 #' @param values (vector) The distinct values of the outcome.
@@ -103,30 +165,35 @@ first_levels <- function(values, name) {
       "extra_levels",
       "'{name}' holds {length(values)} classes, and a curve compares two: {quoted(values[1:2])}.
        Rows with {quoted(values[-(1:2)])} are left out.",
-      "Choose the two with levels = c(control, case), or use them all in multiclass.roc()."
+      if (all(looks_missing(values[-(1:2)]))) {
+        "That looks like a missing value. If it is one, set it to NA."
+      } else {
+        "Choose the two with levels = c(control, case), or use them all in multiclass.roc()."
+      }
     )
   }
   as.character(values[1:2])
 }
 
-#' The classes without a guess: 0 and 1, `FALSE` and `TRUE`, or a factor's two levels
-#' @inheritParams refuse_swapped
-#' @inheritParams read_outcome
-#' @param was_factor (flag) Whether the user gave a factor, whose order says which is the case.
-#' @noRd
-evident_levels <- function(response, values, was_factor, name) {
+# The two classes of an outcome, of which only one may occur.
+two_levels <- function(response, values, labels) {
+  if (is.logical(response)) {
+    return(c(FALSE, TRUE))
+  }
   if (!is.character(values)) {
-    return(if (is.logical(response)) c(FALSE, TRUE) else c(0, 1))
+    is_worded <- length(labels) > 0L && !is.na(worded_case(names(labels)[labels %in% values]))
+    return(
+      if (is_worded) {
+        unname(labels[labels %in% values])
+      } else {
+        c(if (-1 %in% values && !0 %in% values) -1 else 0, 1)
+      }
+    )
   }
-  if (was_factor) {
-    levels <- if (length(values) > 1L) values else base::levels(response)
-    return(if (length(levels) > 1L) levels[1:2] else refuse_one_class(values, name))
-  }
-  for (pair in list(c("0", "1"), c("false", "true"))) {
-    if (setequal(spelling_keys(values), pair)) {
-      return(values[match(pair, spelling_keys(values))])
-    }
-  }
+  utils::head(if (length(values) > 1L) values else base::levels(response) %||% values, 2L)
+}
+
+refuse_text <- function(values, name) {
   abort(
     "levels",
     "'{name}' is text, which does not say which class is the case. It holds {quoted(values)}.",

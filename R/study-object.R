@@ -23,6 +23,9 @@ new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
     source = "rows",
     response = outcome$response,
     levels = outcome$levels,
+    case_reason = outcome$case_reason,
+    is_turned = outcome$is_turned,
+    control_markers = outcome$control_markers,
     outcome = outcome$outcome,
     codes = outcome$codes,
     follow_up = outcome$follow_up,
@@ -55,7 +58,7 @@ subset_study <- function(study, rows, design = subset_design(study$design, rows)
   if (is.null(rows)) {
     return(study)
   }
-  outcome <- study[c("levels", "codes")]
+  outcome <- list(levels = study$levels, codes = study$codes, case_reason = study$case_reason)
   outcome$response <- study$response[rows]
   outcome$outcome <- study$outcome[rows]
   outcome$follow_up <- if (is_censored(study)) lapply(study$follow_up, `[`, rows)

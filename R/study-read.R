@@ -17,7 +17,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   }
   study$name <- term_label(request$outcome)
   study$markers <- names(request$markers)
-  study$reversed <- reversed
+  study$reversed <- reversed | study$control_markers %||% FALSE
   study
 }
 
@@ -62,6 +62,8 @@ study_of_table <- function(
   rules <- list(
     levels = levels,
     choice = "strict",
+    markers = names(request$markers),
+    reversed = reversed,
     horizon = horizon,
     takes_classes = TRUE
   )

@@ -101,14 +101,3 @@ describe_row_counts <- function(counts, most = 5L) {
   }
   lines
 }
-
-#' Which class is the case, for a print
-#' @param study (list) A study.
-#' @noRd
-describe_classes <- function(study) {
-  if (is_censored(study)) {
-    return(describe_follow_up(study))
-  }
-  values <- if (is.character(study$levels)) paste0("\"", study$levels, "\"") else study$levels
-  paste0("Cases: ", study$name, " is ", values[2L], ". Controls: ", values[1L], ".")
-}

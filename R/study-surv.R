@@ -106,13 +106,16 @@ surv_parts <- function(x, name) {
 #' @inheritParams split_surv
 #' @noRd
 as_status <- function(status, name) {
-  if (is.factor(status) || is.logical(status)) {
+  if (is.logical(status)) {
     return(status)
+  }
+  if (is.factor(status) || is.character(status)) {
+    return(with_censored_first(status, name))
   }
   if (is.numeric(status) && is.object(status)) {
     status <- as.numeric(status)
   }
-  values <- if (is.numeric(status) || is.character(status)) outcome_values(status)
+  values <- if (is.numeric(status)) outcome_values(status)
   if (is.numeric(status) && all(values %in% 0:1)) {
     return(status)
   }
@@ -128,4 +131,32 @@ as_status <- function(status, name) {
       "For competing risks, make it a factor whose first level means censored."
     )
   )
+}
+
+# The status as a factor whose first level means censored. Words decide that where they can.
+with_censored_first <- function(status, name) {
+  labels <- if (is.factor(status)) levels(status) else outcome_values(status)
+  labels <- labels[!is.na(labels) & nzchar(without_spaces(labels))]
+  keys <- spelling_keys(labels)
+  # Among several kinds of event, a denial such as "non-cancer death" is one more kind.
+  is_censored <- grepl("^(0|cens.*|alive|none|no[-_.]?events?|event[-_.]?free|lost.*)$", keys)
+  if (!any(is_censored) && length(labels) == 2L) {
+    is_censored <- 2:1 %in% worded_case(labels)
+  }
+  if (!any(is_censored)) {
+    is_event_first <- isTRUE(class_meanings(labels)[1L]) || grepl("dea[dt]|died|relaps", keys[1L])
+    if (!is.factor(status) || is_event_first) {
+      abort(
+        "outcome",
+        "The status in {name} does not say which of {quoted(labels)} means censored.",
+        "Make it a factor whose first level is \"censored\", even if nobody is. For one kind of
+         event, write a test such as status == {quoted(labels[1L])}."
+      )
+    }
+    is_censored <- seq_along(labels) == 1L
+  }
+  codes <- ifelse(is_censored, 1L, cumsum(!is_censored) + 1L)
+  rows <- if (is.factor(status)) match(levels(status), labels)[status] else match(status, labels)
+  levels <- c(paste(labels[is_censored], collapse = "/"), labels[!is_censored])
+  structure(codes[rows], levels = levels, class = "factor")
 }

@@ -4,18 +4,18 @@
 #' the number, and need it often: in a training loop, in resampling, or to screen many markers. It
 #' needs about 8 bytes of memory for each row beyond its inputs, or 16 with weights.
 #'
-#' Neither the case class nor the direction is ever guessed from the data. Unless you set `levels`,
-#' the case is `TRUE`, 1 or the second level of a factor. An outcome that is text needs `levels`,
-#' unless its values are "0" and "1", or "false" and "true". Any further value in the outcome is an
-#' error. If the names of a factor's levels suggest that the first is the case, you get a warning.
-#' Cases are expected to score higher than controls, unless you set `direction`.
+#' Neither the case nor the direction is ever guessed from the scores. The outcome's labels
+#' [say which class is the case][rustroc-outcomes], and a third value in it is an error. Cases are
+#' expected to score higher than controls, unless you set `direction`.
 #'
-#' @param response (vector) The outcome, of any type that [roc()] takes.
+#' @param response (vector) The outcome, of any type that [roc()] takes. For several labels at once,
+#'   give a matrix or a data frame of the same shape as `predictor`. Each column is then judged with
+#'   the column of the same name, or without names with that in the same place.
 #' @param predictor (vector, matrix or data frame) The score, or a column of scores for each marker.
 #'   A sparse matrix from the Matrix package is not made dense, so only the scores that are not zero
 #'   take time.
 #' @param levels (vector of two, or NULL) The value of the outcome for a control, and then for a
-#'   case.
+#'   case. By default [the labels decide][rustroc-outcomes].
 #' @param direction (character) `"<"` if the cases score higher than the controls, or `">"` if they
 #'   score lower. Give one direction for all the markers, or one for each, in their order or by
 #'   name.
@@ -46,35 +46,37 @@ auc_score <- function(
     return(area)
   }
   na.rm <- check_flag(na.rm, "na.rm")
+  if (length(dim(response)) == 2L && all(dim(response) > 1L)) {
+    return(label_areas(response, predictor, levels, direction, weights, na.rm))
+  }
   is_vector <- is.null(dim(predictor))
   columns <- if (is_vector) {
     list(response = response, markers = list(predictor = predictor), count = 1L)
   } else {
     marker_columns(response, predictor)
   }
-  trust <- is.null(weights)
-  if (!trust) {
+  trust <- is.null(weights) && !is.object(response)
+  if (!is.null(weights)) {
     columns$design <- list(weights = weights)
   }
-  rules <- list(levels = levels, choice = "strict", trust = trust)
+  rules <- list(levels = levels, choice = "strict", trust = trust, markers = columns$labels)
+  rules$reversed <- is_reversed(direction, columns$count, columns$labels)
   study <- study_of_columns(columns, rules)
-  if (!is_vector || !missing(direction)) {
-    study$reversed <- is_reversed(direction, columns$count, columns$labels)
-    study$sparse <- columns$sparse
-  }
+  study$reversed <- rules$reversed | study$control_markers %||% FALSE
+  study$sparse <- columns$sparse
   found <- measure_rows(study)
-  is_complete <- trust & found$controls + found$cases == length(study$response)
+  is_complete <- is.null(weights) & found$controls + found$cases == length(study$response)
   # If one marker used every row, every outcome is valid. That saves a pass over them.
   if (trust && !any(is_complete) && !is.factor(study$response) && !is.character(study$response)) {
     checked <- study_of_columns(columns, replace(rules, "trust", FALSE))
-    if (!identical(checked$outcome, study$outcome)) {
+    if (!identical(checked[c("outcome", "codes")], study[c("outcome", "codes")])) {
       study[c("outcome", "codes")] <- checked[c("outcome", "codes")]
       found <- measure_rows(study)
     }
   }
   areas <- found$value
   if (anyNA(areas) || !na.rm) {
-    areas <- mark_undefined(areas, study, levels, na.rm || all(is_complete))
+    areas <- mark_undefined(areas, study, na.rm || all(is_complete))
   }
   if (!is_vector) {
     names(areas) <- columns$labels
@@ -98,10 +100,7 @@ usual_area <- function(response, predictor) {
 #' @param study (list) Their study.
 #' @inheritParams auc_score
 #' @noRd
-mark_undefined <- function(areas, study, levels, na.rm) {
-  if (anyNA(areas) && is.null(levels) && length(outcome_values(study$response)) < 2L) {
-    refuse_one_class(outcome_values(study$response), "response")
-  }
+mark_undefined <- function(areas, study, na.rm) {
   if (!na.rm) {
     areas[any(is_missing_outcome(study$response)) | has_missing(study)] <- NA
   }
@@ -117,7 +116,6 @@ mark_undefined <- function(areas, study, levels, na.rm) {
 #' @noRd
 marker_columns <- function(response, predictor) {
   is_table <- length(dim(predictor)) == 2L &&
-    !(is_same_grid(response, predictor) && ncol(predictor) > 1L) &&
     !(is.matrix(predictor) && nrow(predictor) == 1L && length(response) == ncol(predictor))
   if (!is_table) {
     return(list(response = response, markers = list(predictor = predictor), count = 1L))
@@ -153,4 +151,30 @@ has_missing <- function(study) {
   }
   by_column <- function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else any_missing(x)
   unlist(lapply(study$scores, by_column))
+}
+
+# An area for each column of a table of outcomes.
+label_areas <- function(response, predictor, levels, direction, weights, na.rm) {
+  if (!identical(dim(response), dim(predictor))) {
+    abort("shape", "'response' has several columns, so 'predictor' must be of the same shape.")
+  }
+  labels <- colnames(response) %||% colnames(predictor)
+  partners <- match(labels, class_labels(colnames(predictor), labels))
+  if (anyNA(partners) || anyDuplicated(partners) > 0L || length(partners) == 0L) {
+    partners <- seq_len(ncol(response))
+    if (any(match(labels, colnames(predictor)) != partners, na.rm = TRUE)) {
+      abort("shape", "'response' and 'predictor' have only some column names in common.")
+    }
+  }
+  directions <- ifelse(is_reversed(direction, ncol(response), labels), ">", "<")
+  column <- function(table, at) if (is.data.frame(table)) table[[at]] else table[, at]
+  areas <- once_each(vapply(
+    seq_along(partners),
+    function(at) {
+      score <- column(predictor, partners[at])
+      auc_score(column(response, at), score, levels, directions[at], weights, na.rm)
+    },
+    0
+  ))
+  stats::setNames(areas, labels)
 }

@@ -231,7 +231,8 @@ compared_curves <- function(views, paired) {
       "For others, use ci.auc() and roc.test()."
     )
   }
-  studies <- lapply(views, `[[`, "study")
+  orders <- lapply(views, function(view) view$study$levels)
+  studies <- lapply(views, function(view) view$in_order(orders)$study)
   pairing <- settle_pairing(studies, paired)
   list(
     estimates = if (is.null(pairing)) {

@@ -5,7 +5,7 @@
 #' `tune::tune_grid()`, and choose the best with `tune::select_best(metric = "fast_roc_auc")`.
 #'
 #' As everywhere in tidymodels, the event is the **first** level of the outcome unless
-#' `event_level = "second"`. rustroc's other functions take the second level as the case. You get a
+#' `event_level = "second"`. rustroc's other functions [read the labels][rustroc-outcomes]. You get a
 #' warning if the column of probabilities is named for the level that is not the event, because the
 #' result is then one minus the area that you probably want.
 #'

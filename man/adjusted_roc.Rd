@@ -48,7 +48,7 @@ own.}
 \item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case.}
+case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
 score lower. Give one direction for all the markers, or one for each, in their order or by

@@ -15,14 +15,16 @@ auc_score(
 )
 }
 \arguments{
-\item{response}{(vector) The outcome, of any type that \code{\link[=roc]{roc()}} takes.}
+\item{response}{(vector) The outcome, of any type that \code{\link[=roc]{roc()}} takes. For several labels at once,
+give a matrix or a data frame of the same shape as \code{predictor}. Each column is then judged with
+the column of the same name, or without names with that in the same place.}
 
 \item{predictor}{(vector, matrix or data frame) The score, or a column of scores for each marker.
 A sparse matrix from the Matrix package is not made dense, so only the scores that are not zero
 take time.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case.}
+case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
 score lower. Give one direction for all the markers, or one for each, in their order or by
@@ -45,11 +47,9 @@ the number, and need it often: in a training loop, in resampling, or to screen m
 needs about 8 bytes of memory for each row beyond its inputs, or 16 with weights.
 }
 \details{
-Neither the case class nor the direction is ever guessed from the data. Unless you set \code{levels},
-the case is \code{TRUE}, 1 or the second level of a factor. An outcome that is text needs \code{levels},
-unless its values are "0" and "1", or "false" and "true". Any further value in the outcome is an
-error. If the names of a factor's levels suggest that the first is the case, you get a warning.
-Cases are expected to score higher than controls, unless you set \code{direction}.
+Neither the case nor the direction is ever guessed from the scores. The outcome's labels
+\link[=rustroc-outcomes]{say which class is the case}, and a third value in it is an error. Cases are
+expected to score higher than controls, unless you set \code{direction}.
 }
 \examples{
 auc_score(titanic_scores$survived, titanic_scores$logistic)

@@ -56,7 +56,7 @@ each row, their sampling weights, and their clusters. Name them as for \code{by}
 them further.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case.}
+case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
 score lower. Give one direction for all the markers, or one for each, in their order or by
@@ -153,11 +153,9 @@ Each area comes with DeLong's standard error, and with a confidence interval tha
 missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
 }
 \details{
-Neither the case class nor the direction is ever guessed from the data. Unless you set \code{levels},
-the case is \code{TRUE}, 1 or the second level of a factor. An outcome that is text needs \code{levels},
-unless its values are "0" and "1", or "false" and "true". Any further value in the outcome is an
-error. If the names of a factor's levels suggest that the first is the case, you get a warning.
-Cases are expected to score higher than controls, unless you set \code{direction}.
+Neither the case nor the direction is ever guessed from the scores. The outcome's labels
+\link[=rustroc-outcomes]{say which class is the case}, and a third value in it is an error. Cases are
+expected to score higher than controls, unless you set \code{direction}.
 }
 \section{Other kinds of data}{
 

@@ -77,7 +77,7 @@ first one.}
 \code{"control"}, or \code{"exclude"} them.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case.}
+case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if a score at or above the threshold is positive, or \code{">"} if
 one at or below it is. Give one value for all markers, or one for each.}

@@ -68,7 +68,7 @@ each row, their sampling weights, and their clusters. Name them as for \code{by}
 them further.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case.}
+case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
 score lower. Give one direction for all the markers, or one for each, in their order or by

@@ -43,7 +43,7 @@ computes the area with rustroc. Put it in \code{yardstick::metric_set()} to tune
 }
 \details{
 As everywhere in tidymodels, the event is the \strong{first} level of the outcome unless
-\code{event_level = "second"}. rustroc's other functions take the second level as the case. You get a
+\code{event_level = "second"}. rustroc's other functions \link[=rustroc-outcomes]{read the labels}. You get a
 warning if the column of probabilities is named for the level that is not the event, because the
 result is then one minus the area that you probably want.
 

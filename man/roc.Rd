@@ -78,7 +78,8 @@ of scores, in place of data. The result is a smoothed curve.}
 
 \item{levels}{(vector of two) The value of the outcome for a control, and then for a case. By
 default these are the first two values in sorted order, or the first two levels of a factor
-that occur. Rows with any other value are left out.}
+that occur. Rows with any other value are left out. If you leave \code{direction} to be guessed,
+\link[=rustroc-outcomes]{labels such as "case" and "control"} say which of the two is the case.}
 
 \item{percent}{(flag) Whether to report rates and areas in percent. Rates and areas that you
 later give for this curve must then be in percent too.}

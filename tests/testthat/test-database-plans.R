@@ -172,9 +172,8 @@ test_plans(
   {
     rows <- many_rows(300)
     table <- upload(connection, rows)
-    reversed <- function() auc_table(table, factor(y, levels = c(1, 0)) ~ a)
-    expect_warning(found <- reversed(), class = "rustroc_inverted_levels")
-    expect_equal(found$estimate, 1 - auc_score(rows$y, rows$a))
+    found <- auc_table(table, factor(y, levels = c(1, 0)) ~ a)
+    expect_equal(found$estimate, auc_score(rows$y, rows$a))
     expect_error(auc_table(table, factor(y) ~ a), class = "rustroc_not_streamed")
     if (engine != "arrow") {
       local_plan("sql")

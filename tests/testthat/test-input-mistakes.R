@@ -10,11 +10,11 @@ test_that("bad input names the argument and the cause", {
       "'response' has 10 values and 'predictor' has 9",
       class = "rustroc_length"
     )
-    expect_error(fun(y * 0, a), "'response' needs both", class = "rustroc_one_class")
     expect_error(fun(numeric(), numeric()), "'response' has no rows", class = "rustroc_empty")
     expect_error(fun(as.list(y), a), "'response' must be", class = "rustroc_outcome")
     expect_error(fun(a, y), "swap", class = "rustroc_swapped")
   }
+  expect_error(up(y * 0, a), "'response' needs both", class = "rustroc_one_class")
   expect_error(auc(a, y), "swap", class = "rustroc_swapped")
   expect_error(up(y, ifelse(y == 1, NA, a)), "one case.*lacks a score")
   expect_error(up(y, a, levels = c(2, 1)), "one control.*no \"2\"")
@@ -28,7 +28,7 @@ test_that("bad input names the argument and the cause", {
 })
 
 test_that("the new functions never guess", {
-  expect_error(auc_score(c("no", "yes")[y + 1], a), "levels = c\\(control, case\\)")
+  expect_error(auc_score(c("low", "high")[y + 1], a), "levels = c\\(control, case\\)")
   expect_error(auc_score(y + 1, a), "holds \"2\"", class = "rustroc_outcome")
   expect_error(auc_score(replace(y, 1, 9), a), "holds \"9\"", class = "rustroc_outcome")
   expect_error(auc_score(factor(replace(y, 1, 9)), a), "holds \"9\"", class = "rustroc_outcome")

@@ -18,7 +18,7 @@ test_that("messages about the data", {
     up(y, replace(a, 1, "<0.5"))
     up(y, replace(a, 1, "0,5"))
     up(y, a, id = rep(1:5, 2))
-    auc_score(c("no", "yes")[y + 1], a)
+    auc_score(c("low", "high")[y + 1], a)
     auc_score(y + 1, a)
     auc_table(d, y ~ a | g)
     auc_table(d, y ~ a * b)

@@ -83,33 +83,6 @@ test_that("a multiclass area counts its rows", {
   expect_output(print(result), "Rows used: 98 of 150")
 })
 
-test_that("every function warns alike of classes that look swapped", {
-  pairs <- list(
-    c("control", "case"),
-    c("No cancer", "Cancer"),
-    c("Survived", "Died"),
-    c("Non-diabetic", "Diabetic"),
-    c("unaffected", "affected")
-  )
-  for (pair in pairs) {
-    d$y <- factor(pair[y + 1], rev(pair))
-    areas <- alist(
-      up(d, y, a)$auc,
-      auc_score(d$y, a),
-      auc_table(d, y ~ a)$estimate,
-      compare_auc(d, y ~ a + b)$estimates$estimate[1]
-    )
-    for (call in areas) {
-      expect_warning(area <- eval(call), class = "rustroc_inverted_levels")
-      expect_close(area, 0.16)
-    }
-    expect_close(expect_silent(auc_score(d$y, a, levels = pair)), 0.84)
-    expect_close(expect_silent(auc_score(factor(d$y, pair), a)), 0.84)
-  }
-  expect_silent(auc_score(factor(y + 1), a))
-  expect_warning(auc_score(y, a, c(case = 1, control = 0)), class = "rustroc_inverted_levels")
-})
-
 test_that("classes given apart pair on their complete rows", {
   first <- up(controls = c(NA, a[2:5]), cases = a[6:10])
   second <- up(controls = c(b[1:4], NA), cases = b[6:10])
