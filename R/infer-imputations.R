@@ -18,7 +18,7 @@ with_imputations <- function(evidence, estimates) {
   evidence
 }
 
-#' Barnard and Rubin's degrees of freedom `df`, and the fraction of missing information `fmi`
+#' Barnard and Rubin's degrees of freedom `df`, and the imputations' share of the variance, `fmi`
 #' @param imputed (matrix) A row for each imputation, and a column for each quantity.
 #' @param variance (numeric) The total variance of each quantity.
 #' @param complete_df (numeric) Its degrees of freedom in complete data.
@@ -30,11 +30,7 @@ missing_information <- function(imputed, variance, complete_df) {
   share <- ifelse(between > 0, pmin((1 + 1 / count) * between / variance, 1), 0)
   df <- combined_df((count - 1) / share^2, share, complete_df)
   # Their formula takes 2 off the degrees of freedom even of a quantity that no imputation touches.
-  is_touched <- share > 0
-  list(
-    df = ifelse(is_touched, df, complete_df),
-    fmi = ifelse(is_touched, share + (1 - share) * 2 / (df + 3), 0)
-  )
+  list(df = ifelse(share > 0, df, complete_df), fmi = share)
 }
 
 #' @param large_df (numeric) The degrees of freedom that the imputations leave in a large sample.

@@ -53,7 +53,7 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
 #' @param name (string) Their method.
 #' @noRd
 describe_intervals <- function(conf.level, name) {
-  paste0("Intervals: ", 100 * conf.level, "%, ", name, ".")
+  paste0("Intervals: ", format(100 * conf.level, digits = 12L), "%, ", name, ".")
 }
 
 #' One warning for all the rows that have no value, or a misleading one

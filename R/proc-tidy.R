@@ -102,7 +102,7 @@ tidy_area <- function(x, ...) {
 #' @export
 tidy.rustroc_table <- function(x, ...) {
   route_dots(rlang::enquos(...), report = abort)
-  as.data.frame(x)
+  structure(x, about = NULL, class = "data.frame")
 }
 
 #' @param x (ci) An interval.

@@ -12,7 +12,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     band <- if (isTRUE(options$band)) paste(number(table$band.low), "to", number(table$band.high))
     compact(stats::setNames(
       list(limits, band),
-      paste0(100 * options$conf.level, c("% CI", "% band"))
+      paste(format_level(options$conf.level), c("CI", "band"))
     ))
   }
   show <- function(columns) print(list2DF(columns), row.names = FALSE)
@@ -34,31 +34,33 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     describe_row_counts(x$row.counts),
     ""
   ))
-  areas <- x$estimates
+  about <- about_comparison(x, "estimates")
+  areas <- hide_groups(x$estimates, about$groups)
   sizes <- intersect(c("n.cases", "n.controls", "n.subjects", "n.classes"), names(areas))
   show(c(
-    columns_before(areas, "estimate"),
+    columns_before(x$estimates, "estimate"),
     stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),
     interval(areas),
     stats::setNames(lapply(areas[sizes], format_count), sub("n.", "", sizes, fixed = TRUE)),
-    if (!is.null(areas$fmi)) list(FMI = sprintf("%.2f", areas$fmi)),
+    if (!is.null(areas$fmi)) list(FMI = format_decimals(areas$fmi, 2L)),
     if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
   ))
+  writeLines(as.character(describe_reversal(areas, about)))
   if (!is.null(x$readers)) {
     writeLines(c("", "Each reader's AUC:"))
     print(reader_matrix(x$readers, number), quote = FALSE, right = TRUE)
   }
-  is_f <- is_hybrid || any(is.finite(x$global$df.residual))
+  is_f <- is_hybrid || any(is.finite(x$global[["df.residual"]]))
   writeLines(c("", describe_global(x$global, is_f), ""))
-  contrasts <- x$contrasts
+  contrasts <- hide_groups(x$contrasts, about_comparison(x, "contrasts")$groups)
   show(c(
-    columns_before(contrasts, "estimate"),
+    columns_before(x$contrasts, "estimate"),
     list(difference = number(contrasts$estimate)),
     interval(contrasts),
     compact(list(
-      statistic = sprintf("%.2f", contrasts$statistic),
+      statistic = format_decimals(contrasts$statistic, 2L),
       df = if (any(is.finite(contrasts$df))) round(contrasts$df, 1L),
-      FMI = if (!is.null(contrasts$fmi)) sprintf("%.2f", contrasts$fmi),
+      FMI = if (!is.null(contrasts$fmi)) format_decimals(contrasts$fmi, 2L),
       p = format_p(contrasts$p.value),
       `adjusted p` = format_p(contrasts$p.adjusted)
     ))
@@ -75,6 +77,23 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
     writeLines(describe_methods(x))
   }
   invisible(x)
+}
+
+# As `about_table()`, for one of a comparison's tables.
+about_comparison <- function(x, which) {
+  about <- x[["about"]] %||% about_saved_comparison(x)
+  is_contrast <- which == "contrasts"
+  has_groups <- !(is_contrast && isTRUE(about$compares.groups))
+  about$groups <- group_columns(x[[which]], if (has_groups) about$groups)
+  facts <- list(
+    conf.level = x$options$conf.level,
+    one.sided = is_contrast && x$options$alternative != "two.sided",
+    scale = x$options$unit,
+    measure = if (length(x[["measure"]]) <= 1L) x[["measure"]] %||% "auc",
+    null = x$options$null,
+    cause = x[["cause"]]
+  )
+  c(about, facts)
 }
 
 #' @param x (rustroc_comparison) A comparison.
@@ -103,9 +122,14 @@ compared_quantity <- function(x) {
   if (length(x[["measure"]]) > 1L) "Estimate" else measures[[x[["measure"]] %||% "auc"]]$short
 }
 
-#' @param p (numeric) P-values.
-#' @noRd
-format_p <- function(p) replace(sprintf("%.4f", p), which(p < 1e-4), "<0.0001")
+format_p <- function(p, decimals = 4L) {
+  least <- 10^-decimals
+  replace(
+    format_decimals(p, decimals),
+    which(p < least),
+    paste0("<", format_decimals(least, decimals))
+  )
+}
 
 #' @param global (data frame) A comparison's global tests.
 #' @param is_f (flag) Whether their statistic is F.
@@ -113,10 +137,10 @@ format_p <- function(p) replace(sprintf("%.4f", p), which(p < 1e-4), "<0.0001")
 describe_global <- function(global, is_f) {
   groups <- group_labels(columns_before(global, "statistic"))
   sprintf(
-    "Global test%s: %s = %.2f, df = %s, p %s",
+    "Global test%s: %s = %s, df = %s, p %s",
     if (length(groups) > 0L) paste0(" (", groups, ")") else "",
     if (is_f) "F" else "chi-square",
-    global$statistic,
+    format_decimals(global$statistic, 2L),
     if (is_f) paste(round(global$df, 1L), "and", round(global$df.residual, 1L)) else global$df,
     sub("^([^<])", "= \\1", format_p(global$p.value))
   )
@@ -152,7 +176,9 @@ require_own_level <- function(comparison, level, name) {
 }
 
 #' @export
-glance.rustroc_comparison <- function(x, ...) cbind(x$global, paired = x$paired)
+glance.rustroc_comparison <- function(x, ...) {
+  bind_groups(x$global, list(paired = rep(x$paired, nrow(x$global))))
+}
 
 #' @export
 summary.rustroc_comparison <- function(object, ...) {

@@ -4,10 +4,8 @@
 max_forest_rows <- 50L
 
 #' @param rows (data frame) Keys, and after them estimates with their limits.
-#' @param facts (list) Any of: the `measure`, if no column names it; the intervals' `level` as
-#'   text, and `is_one_sided`; the value by `chance`, perhaps named by measure; the `null` of
-#'   differences; the `scale`; the `cause`; the `required` rate; whether the outcome `is_censored`;
-#'   and `band()`, which gives the limits of a band over the horizons.
+#' @param facts (list) From `about_table()`, perhaps with `band()`, which gives the limits of a band
+#'   over the horizons.
 #' @return The `facts`, and:
 #'   * `rows`, with `.low`, `.high`, `.chance` and the name of the `.measure` added;
 #'   * `labels`, which has each key but the measure as text;
@@ -19,16 +17,14 @@ estimate_view <- function(rows, facts) {
   if (all(is.na(rows$estimate))) {
     abort("argument", "There is nothing to draw, as the table has no estimate that is not NA.")
   }
-  keys <- columns_before(rows, "estimate")
-  has_measures <- is.character(keys[["measure"]]) &&
-    all(keys$measure %in% c(names(measures), names(accuracy_measures)))
-  measure <- if (has_measures) keys$measure else rep(facts$measure %||% "auc", nrow(rows))
-  subject <- intersect(c("contrast", "marker", "term"), names(keys))
-  subject <- utils::tail(names(keys)[names(keys) %in% subject], 1L)
-  is_difference <- rep(identical(subject, "contrast"), nrow(rows))
-  if (identical(subject, "term")) {
-    is_difference <- keys$term == "difference"
-  }
+  # Binding puts the keys that only later tables have after the results.
+  later <- c(subject_keys, "measure", "time", "class", hidden_name(names(facts$groups)))
+  keys <- rows[union(names(columns_before(rows, "estimate")), intersect(names(rows), later))]
+  measure <- as.character(keys[["measure"]] %||% rep(NA, nrow(rows)))
+  measure[is.na(measure)] <- facts$measure %||% "Estimate"
+  subject <- utils::tail(names(keys)[names(keys) %in% subject_keys], 1L)
+  is_difference <- !is.na(keys[["contrast"]] %||% rep(NA, nrow(rows))) |
+    (keys[["term"]] %||% "") %in% "difference"
   is_ratio <- measure %in% c("lr.positive", "lr.negative", "dor") & !is_difference
   names <- measure_headings(measure)
   names[is_difference] <- paste("Difference in", in_sentence(names[is_difference]))
@@ -46,8 +42,8 @@ estimate_view <- function(rows, facts) {
   } else {
     "Estimate"
   }
-  labels <- key_labels(keys[setdiff(names(keys), if (has_measures) "measure")], subject)
-  if (identical(subject, "contrast")) {
+  labels <- key_labels(keys[setdiff(names(keys), "measure")], subject)
+  if (identical(subject, "contrast") && all(is_difference)) {
     short <- shorten_contrasts(labels$contrast)
     labels$contrast <- short$labels
     facts$key <- short$key
@@ -96,8 +92,7 @@ chance_values <- function(measure, facts) {
   usual <- vapply(offered, function(entry) entry$chance %||% 0.5, 0) * (facts$scale %||% 1)
   # That of a partial area depends on its range.
   usual[c("partial.auc", "net.benefit")] <- c(NA, 0)
-  given <- facts$chance
-  usual[names(given) %||% measure[1L][length(given) > 0L]] <- given
+  usual[names(facts$chance)] <- facts$chance
   unname(usual[measure])
 }
 
@@ -157,13 +152,19 @@ varying_keys <- function(view) {
 key_title <- function(view, key) {
   titles <- c(
     paper_headings[!is.na(paper_headings) & names(paper_headings) != "time"],
-    time = if (isTRUE(view$is_censored)) "Horizon",
-    average = "Average",
-    reader = "Reader"
+    time = "Horizon",
+    reader = "Reader",
+    stats::setNames(as.character(view$groups), hidden_name(names(view$groups)))
   )
   rate <- view[["required"]] %||% NA
   titles[["required"]] <- paste("Required", if (is.na(rate)) "rate" else rate)
   if (key %in% names(titles)) titles[[key]] else key
+}
+
+# The names that some keys have in the user's table.
+table_columns <- function(view, keys) {
+  at <- match(keys, hidden_name(names(view$groups)))
+  replace(keys, !is.na(at), as.character(names(view$groups))[at[!is.na(at)]])
 }
 
 #' Some keys of each row as text, with their names, so that a bare "1" never labels a panel
@@ -185,6 +186,10 @@ describe_keys <- function(view, keys, named = setdiff(keys, view$subject)) {
 #' @noRd
 figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
   rows <- view$rows
+  # Users' facets need the groups under their own names.
+  keys <- names(view$labels)
+  keys <- keys[!table_columns(view, keys) %in% names(rows)]
+  rows[table_columns(view, keys)] <- rows[keys]
   rows$.series <- wrapped_factor(describe_keys(view, series, NULL))
   titles <- describe_keys(view, panels)
   if (view$is_mixed) {
@@ -241,7 +246,7 @@ estimate_caption <- function(view, marks, shown) {
     paste0(if (identical(marks, "Shaded")) "pointwise ", "confidence intervals")
   }
   intervals <- paste(
-    c(if (isTRUE(view$is_one_sided)) "one-sided", view$level, kind),
+    c(if (isTRUE(view$one.sided)) "one-sided", format_level(view$conf.level), kind),
     collapse = " "
   )
   sentences <- c(

@@ -69,10 +69,10 @@ figure_of_table <- function(
   numbers = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
-  facts <- table_facts(object)
-  rows <- long_table(object)
+  facts <- about_table(object)
+  rows <- long_table(object, facts)
   if (check_flag(band, "band")) {
-    facts$band <- function() band_of_table(object)
+    facts$band <- function() band_of_table(rows, facts$over.time)
   }
   estimate_figure(rows, facts, mget(figure_options))
 }
@@ -96,22 +96,12 @@ figure_of_comparison <- function(
 ) {
   route_dots(rlang::enquos(...), report = abort)
   which <- choose_one(which, c("estimates", "contrasts", "readers"), "which")
-  options <- object$options
-  rows <- if (which == "readers") reader_rows(object) else object[[which]]
+  rows <- if (which == "readers") reader_rows(object) else comparison_rows(object, which)
+  facts <- about_comparison(object, which)
   # The tables of a comparison name the average only if they have several measures.
   if (!is.null(object[["average"]]) && is.null(rows[["average"]])) {
     rows <- cbind(average = object[["average"]], rows)
   }
-  facts <- list(
-    measure = object[["measure"]][1L],
-    level = paste0(100 * options$conf.level, "%"),
-    is_one_sided = which == "contrasts" && options$alternative != "two.sided",
-    chance = if (length(object[["measure"]]) <= 1L) object$chance,
-    null = options$null,
-    scale = options$unit,
-    cause = object[["cause"]],
-    is_censored = mentions_events(object$classes)
-  )
   if (check_flag(band, "band")) {
     has_basis <- length(object$over.time$times) > 1L && is.null(rows[["band.low"]])
     facts$band <- function() if (has_basis) comparison_band(object, which) else own_band(rows)
@@ -133,8 +123,8 @@ figure_of_accuracy <- function(
   numbers = NULL
 ) {
   route_dots(rlang::enquos(...), report = abort)
-  rows <- long_table(object)
-  facts <- table_facts(object)
+  facts <- about_table(object)
+  rows <- long_table(object, facts)
   check_flag(conf.int, "conf.int")
   is_policy <- rows[["marker"]] %in% names(policies)
   has_risks <- length(unique(rows[["threshold"]][is_policy])) > 1L
@@ -145,51 +135,17 @@ figure_of_accuracy <- function(
   estimate_figure(rows, facts, mget(figure_options))
 }
 
-#' What a table's figure says beside its rows; see `estimate_view()`
-#' @param table (rustroc_table) The table.
-#' @noRd
-table_facts <- function(table) {
-  about <- attr(table, "about")
-  # Rows may have been taken away. But rows that were added may come from another analysis.
-  if (!isTRUE(nrow(table) <= about$size)) {
-    about <- NULL
-  }
-  line <- about$intervals[1L]
-  notes <- paste(about$intervals, collapse = " ")
-  list(
-    measure = if ("term" %in% names(table) && !"marker" %in% names(table)) "average.precision",
-    level = regmatches(line, regexpr("[0-9.]+%", line)),
-    is_one_sided = grepl("difference is (less|greater)", notes),
-    chance = about[["chance"]],
-    null = about[["null"]],
-    cause = about[["cause"]],
-    required = stringi::stri_extract_first_regex(
-      notes,
-      "(?<=required )(specificity|sensitivity)"
-    ),
-    is_censored = mentions_events(about$classes)
-  )
-}
-
-#' Whether the outcome is censored, so that a column `time` holds horizons
-#' @param classes (character or NULL) A result's lines on its cases and controls.
-#' @noRd
-mentions_events <- function(classes) any(startsWith(as.character(classes), "Cases: event"))
-
-#' A table as a plain data frame with a row for each estimate
-#' @inheritParams table_facts
-#' @noRd
-long_table <- function(table) {
-  rows <- list2DF(lapply(table, identity))
-  rates <- c("sensitivity", "specificity", "ppv", "npv")
-  if (all(paste0(rates, ".low") %in% names(rows))) {
+# A table as a plain data frame with a row for each estimate, and its groups hidden.
+long_table <- function(table, about) {
+  rows <- hide_groups(table, about$groups)
+  if (all(paste0(threshold_rates, ".low") %in% names(rows))) {
     # choose_threshold() has a column for each measure.
     keys <- rows[intersect(c("marker", "threshold", "positive.if"), names(rows))]
     one_rate <- function(rate) {
       limits <- stats::setNames(rows[paste0(rate, c("", ".low", ".high"))], estimate_names)
       cbind(keys, measure = rate, limits)
     }
-    rows <- do.call(rbind, lapply(rates, one_rate))
+    rows <- do.call(rbind, lapply(threshold_rates, one_rate))
   }
   lacking <- setdiff(estimate_names, names(rows))
   if (length(lacking) > 0L) {
@@ -204,37 +160,39 @@ long_table <- function(table) {
 
 estimate_names <- c("estimate", "conf.low", "conf.high")
 
-#' The band over a table's horizons, or `NULL` if the table does not hold what that takes
-#' @inheritParams table_facts
-#' @noRd
-band_of_table <- function(table) {
-  basis <- about_table(table)$over.time
+# The band over a table's horizons, or `NULL` if the table does not hold what that takes.
+band_of_table <- function(table, basis) {
   shown <- on_own_scale(list(estimate = c(basis$estimates$estimate)), basis$measure$line)
   is_whole <- length(basis$times) > 1L && identical(table$estimate, nan_to_na(shown$estimate))
   own_band(table) %||% if (is_whole) table_band(basis)
 }
 
-#' @inheritParams table_facts
-#' @noRd
 own_band <- function(table) {
   if (!is.null(table[["band.low"]])) unclass(table)[c("band.low", "band.high")]
+}
+
+comparison_rows <- function(comparison, which) {
+  hide_groups(comparison[[which]], about_comparison(comparison, which)$groups)
 }
 
 #' Each reader's estimates, and after them their means
 #' @param comparison (rustroc_comparison) A comparison.
 #' @noRd
 reader_rows <- function(comparison) {
-  readers <- comparison[["readers"]]
-  if (is.null(readers)) {
+  if (is.null(comparison[["readers"]])) {
     abort(
       "argument",
       "This comparison has no readers.",
       "Give compare_auc() a 'reader' and an 'id'."
     )
   }
+  readers <- comparison_rows(comparison, "readers")
+  means <- comparison_rows(comparison, "estimates")
+  groups <- seq_along(about_comparison(comparison, "readers")$groups)
+  names(means)[groups] <- names(readers)[groups]
   columns <- c(names(columns_before(readers, "estimate")), estimate_names)
   readers$reader <- as.character(readers$reader)
-  rbind(readers[columns], cbind(comparison$estimates, reader = "Mean")[columns])
+  rbind(readers[columns], cbind(means, reader = "Mean")[columns])
 }
 
 #' @param rows (data frame) From `long_table()`.
@@ -298,14 +256,15 @@ choose_axis <- function(view, along) {
     return(NULL)
   }
   if (!is.null(along)) {
-    if (!rlang::is_string(along, ordered)) {
+    columns <- table_columns(view, ordered)
+    if (!rlang::is_string(along, columns)) {
       abort(
         "argument",
         "'along' must name a column of numbers or dates that tells the rows apart.",
-        if (length(ordered) > 0L) "This result has {quoted(ordered)}." else "This result has none."
+        if (length(ordered) > 0L) "This result has {quoted(columns)}." else "This result has none."
       )
     }
-    return(along)
+    return(ordered[match(along, columns)])
   }
   is_known <- !is.na(view$rows$estimate)
   # Each marker may have cut-offs of its own, and one each is no line.

@@ -159,7 +159,7 @@ ranked_figure <- function(view, roles) {
   view <- slice_view(view, order(-view$rows$estimate, na.last = NA))
   rows <- figure_rows(view, NULL, panels)
   rows$.rank <- stats::ave(seq_len(nrow(rows)), rows$.panel, FUN = seq_along)
-  has_tests <- !is.null(rows[["p.adjusted"]])
+  has_tests <- !is.null(view$rows[["p.adjusted"]])
   verdicts <- c("Adjusted p < 0.05", "Others")
   rows$.series <- factor(if (has_tests) verdicts[2L - (rows$p.adjusted < 0.05) %in% TRUE] else "")
   looks <- list(colour = c("#D55E00", "black"), linetype = c(1, 1), shape = c(2, 16))

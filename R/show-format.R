@@ -5,8 +5,14 @@
 #' @param digits (number) Decimals of a proportion.
 #' @noRd
 format_fixed <- function(x, scale, digits = 3) {
-  sprintf("%.*f", as.integer(max(0, digits - log10(scale))), x)
+  format_decimals(x, max(0, digits - log10(scale)))
 }
+
+format_decimals <- function(x, decimals) {
+  sub(".", getOption("OutDec"), sprintf("%.*f", as.integer(decimals), x), fixed = TRUE)
+}
+
+format_level <- function(level) if (!is.null(level)) paste0(format(100 * level, digits = 12L), "%")
 
 #' @param text (string) ASCII text.
 #' @noRd
@@ -32,6 +38,14 @@ limit_matrix <- function(low, high, names, level) {
     dimnames = list(names, paste(signif(50 + c(-50, 50) * level, 6L), "%"))
   )
 }
+
+plain_table <- function(table) list2DF(lapply(table, identity), nrow(table))
+
+# The keys that name what was estimated.
+subject_keys <- c("contrast", "marker", "term")
+
+# The rates that choose_threshold() gives a column each.
+threshold_rates <- c("sensitivity", "specificity", "ppv", "npv")
 
 #' The columns that say what a row is about
 #' @param table (data frame) A table of results.

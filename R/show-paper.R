@@ -22,6 +22,7 @@ paper_headings <- c(
   n.subjects = "Subjects",
   n.classes = "Classes",
   n.clusters = "Clusters",
+  fmi = "FMI",
   p.value = "p",
   p.adjusted = "Adjusted p",
   positive.if = NA,
@@ -47,7 +48,8 @@ paper_headings <- c(
 #' @param ... (any) Must be empty.
 #' @param wide (flag) Whether each measure gets a column, in place of a row.
 #' @param which (string) Whether to format a comparison's `"contrasts"` or its `"estimates"`.
-#' @return A data frame of text.
+#' @return A data frame of text. If the analysis left rows out, its print says so. That note is the
+#'   attribute `notes`, so a report can use `knitr::kable(text, caption = attr(text, "notes"))`.
 #' @examples
 #' format(auc_table(titanic_scores, survived ~ logistic + neural_net))
 #' format(compare_auc(titanic_scores, survived ~ logistic + neural_net), digits = 3)
@@ -60,31 +62,59 @@ paper_headings <- c(
 #' @export
 format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
   route_dots(rlang::enquos(...))
-  # The line that names the intervals starts with their level.
   about <- about_table(x)
-  line <- about$intervals[1L]
-  level <- regmatches(line, regexpr("[0-9.]+%", line))
-  text <- without_idle_thresholds(paper_columns(x, digits), about$yes.no)
+  rows <- hide_groups(x, about$groups)
+  text <- without_idle_thresholds(paper_columns(rows, digits), about$yes.no)
   if (!is.null(about$required)) {
     names(text)[names(text) == "required"] <- paste("Required", about$required)
   }
   if (check_flag(wide, "wide")) {
-    if (!"measure" %in% names(x)) {
+    if (!"measure" %in% names(rows)) {
       abort("argument", "wide = TRUE gives each measure a column, and this table has no 'measure'.")
     }
-    return(with_headings(spread_measures(text)))
+    text <- spread_measures(text)
   }
-  with_headings(text, level)
+  with_left_out(with_headings(text, about), about$row.counts)
 }
 
 #' @rdname format.rustroc_table
 #' @export
 format.rustroc_comparison <- function(x, digits = NULL, ..., which = c("contrasts", "estimates")) {
   route_dots(rlang::enquos(...))
-  table <- x[[choose_one(which, c("contrasts", "estimates"), "which")]]
-  text <- paper_columns(table, digits, x$options$unit)
-  with_headings(text, paste0(100 * x$options$conf.level, "%"))
+  which <- choose_one(which, c("contrasts", "estimates"), "which")
+  about <- about_comparison(x, which)
+  text <- paper_columns(hide_groups(x[[which]], about$groups), digits, about$scale)
+  with_left_out(with_headings(text, about), x$row.counts)
 }
+
+with_left_out <- function(text, counts) {
+  notes <- describe_row_counts(counts)
+  if (length(notes) == 0L) {
+    return(text)
+  }
+  structure(
+    text,
+    notes = notes,
+    cells = unname(as.list(text)),
+    class = c("rustroc_text", "data.frame")
+  )
+}
+
+#' @export
+print.rustroc_text <- function(x, ...) {
+  NextMethod()
+  if (identical(attr(x, "cells"), unname(lapply(x, identity)))) {
+    writeLines(attr(x, "notes"))
+  }
+  invisible(x)
+}
+
+# The notes need not hold for a part of the text, nor for more rows.
+#' @export
+`[.rustroc_text` <- function(x, ...) plain_table(x)[...]
+
+#' @export
+rbind.rustroc_text <- function(...) plain_table(rbind.data.frame(...))
 
 #' Each column as text, with limits joined to their estimates
 #' @param table (data frame) Results.
@@ -112,7 +142,8 @@ paper_columns <- function(table, digits, scale = 1) {
     has_limits
   )
   if (all(c("threshold", "positive.if") %in% names(text))) {
-    text$threshold <- trimws(paste(text$positive.if, text$threshold))
+    is_known <- nzchar(text$threshold)
+    text$threshold[is_known] <- trimws(paste(text$positive.if, text$threshold))[is_known]
   }
   joined <- unlist(lapply(setdiff(names(columns)[has_limits], "threshold"), limits_of))
   text[setdiff(names(text), c(joined, names(which(is.na(paper_headings)))))]
@@ -138,7 +169,7 @@ paper_interval <- function(estimate, low, high, digits, scale) {
   digits <- digits %||% ifelse(width > 0 & width < 0.02, ceiling(-log10(width / 2)), 2)
   decimals <- as.integer(pmax(replace(digits, is.na(digits), 2) - log10(scale), 0))
   # Adding 0 takes the sign off a number that rounds to nothing.
-  number <- function(x) sprintf("%.*f", decimals, round(x, decimals) + 0)
+  number <- function(x) format_decimals(round(x, decimals) + 0, decimals)
   limits <- paste0(" (", number(low), " to ", number(high), ")", recycle0 = TRUE)
   paste0(number(estimate), ifelse(is.na(low) | is.na(high), "", limits))
 }
@@ -148,16 +179,17 @@ paper_interval <- function(estimate, low, high, digits, scale) {
 #' @param digits (number) The decimals of a rate.
 #' @noRd
 paper_text <- function(column, name, digits) {
-  text <- if (!is.numeric(column)) {
+  text <- if (!is.numeric(column) || is.object(column)) {
     as.character(column)
   } else if (name %in% c("p.value", "p.adjusted")) {
-    replace(sprintf("%.3f", column), which(column < 0.001), "<0.001")
-  } else if (endsWith(name, ".oob") || startsWith(name, "band.")) {
+    format_p(column, 3L)
+  } else if (name %in% c("fmi", "band.low", "band.high", paste0(threshold_rates, ".oob"))) {
     format_fixed(column, 1, digits)
   } else {
     # A threshold that was typed keeps its digits, and one that was computed is rounded.
-    is_computed <- startsWith(name, "threshold") & signif(column, 6L) != column
-    formatC(ifelse(is_computed, signif(column, 4L), column), digits = 7L, width = 1L, format = "fg")
+    computed <- which(startsWith(name, "threshold") & signif(column, 6L) != column)
+    column[computed] <- signif(column[computed], 4L)
+    formatC(column, digits = 7L, width = 1L, format = "fg")
   }
   if (name == "measure") {
     text <- measure_headings(text)
@@ -183,14 +215,20 @@ measure_headings <- function(names) {
 }
 
 #' @param text (list) From `paper_columns()`.
-#' @param level (character) The confidence level as text, if it is known.
+#' @param about (list) From `about_table()`.
 #' @noRd
-with_headings <- function(text, level = NULL) {
+with_headings <- function(text, about) {
   names <- names(text)
   headings <- ifelse(names %in% names(paper_headings), paper_headings[names], names)
-  what <- if ("contrast" %in% names) "Difference" else "Estimate"
-  headings[names == "estimate"] <- paste0(what, " (", paste(c(level, "CI"), collapse = " "), ")")
-  list2DF(stats::setNames(text, measure_headings(headings)))
+  is_difference <- "contrast" %in% names && all(nzchar(text$contrast))
+  interval <- c(if (isTRUE(about$one.sided)) "one-sided", format_level(about$conf.level), "CI")
+  headings[names == "estimate"] <- paste0(
+    if (is_difference) "Difference (" else "Estimate (",
+    paste(interval, collapse = " "),
+    ")"
+  )
+  titles <- group_titles(names, about$groups)
+  list2DF(stats::setNames(text, ifelse(is.na(titles), measure_headings(headings), titles)))
 }
 
 #' A column for each measure, and one for each of its p-values

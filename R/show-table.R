@@ -1,43 +1,146 @@
 # A table of results, which also says what it was computed from.
+#
+# Its attribute `about` holds the lines of its print (`intervals`, `classes`), its `row.counts`, and
+# any of these facts. A comparison holds its facts in the field `about`.
+# * `groups`, the user's names for the `by` columns, which come first;
+# * `conf.level`, whether the intervals are `one.sided`, and the `scale` of a rate, 1 or 100;
+# * the `measure`, if no column names it; each measure's value by `chance`; a difference's `null`;
+# * which markers are `reversed`, and the two `levels` if the user may swap them;
+# * the `cause` of interest, the `required` rate, the `yes.no` markers, the basis `over.time`.
+#
+# Other packages copy attributes to whatever they make of a table. So `about` also holds the `rows`
+# that it describes, and binding adds the `others`: the `about` of each further table.
 
-#' @param table (data frame) The results.
-#' @param intervals (string) From `describe_intervals()`.
-#' @param classes (string or NULL) From `describe_classes()`.
-#' @param row_counts (data frame or NULL) From `count_rows()`.
-#' @param over_time (list or NULL) From `over_time_basis()`.
-#' @noRd
 new_table <- function(table, intervals, classes = NULL, row_counts = NULL, over_time = NULL) {
-  about <- list(
-    intervals = intervals,
-    classes = classes,
-    row.counts = row_counts,
-    size = nrow(table)
-  )
-  about$over.time <- over_time
-  structure(table, about = about, class = c("rustroc_table", "data.frame"))
+  facts <- list(intervals = intervals, classes = classes, row.counts = row_counts)
+  facts$over.time <- over_time
+  with_about(structure(table, class = c("rustroc_table", "data.frame")), facts)
 }
 
-#' @param table (rustroc_table) A table.
-#' @param facts (named list) More about it, for `format()` and the figures.
-#' @noRd
 with_about <- function(table, facts) {
-  attr(table, "about") <- c(attr(table, "about"), compact(facts))
+  facts <- c(compact(facts), list(rows = plain_table(table)))
+  attr(table, "about")[names(facts)] <- facts
   table
 }
 
-#' What a table says of its input, unless rows were since taken away or bound to it
-#' @param table (rustroc_table) The table.
-#' @noRd
-about_table <- function(table) {
+# Each note stays one string, so that it is kept or dropped as a whole.
+whole_notes <- function(notes) {
+  vapply(strwrap(notes, getOption("width"), simplify = FALSE), paste, "", collapse = "\n")
+}
+
+# The `about` of each table that this one was bound from.
+table_sources <- function(table) {
   about <- attr(table, "about")
-  if (identical(about$size, nrow(table))) about
+  if (is.null(about$rows)) {
+    return(if (inherits(table, "rustroc_table")) list(about_saved_table(table)))
+  }
+  c(list(about[names(about) != "others"]), about$others)
+}
+
+with_sources <- function(table, sources) {
+  structure(table, about = c(sources[[1L]], compact(list(others = sources[-1L]))))
+}
+
+# What holds for every row that the table has now. Its `groups` are named by their columns.
+about_table <- function(table) {
+  sources <- table_sources(table)
+  groups <- unlist(lapply(sources, \(source) group_columns(source$rows, source$groups)))
+  found <- lapply(sources, find_rows, table)
+  is_known <- Reduce(`|`, lapply(found, `[[`, "is_known"))
+  if (nrow(table) == 0L || !all(is_known)) {
+    # Unknown rows that bring no other kind of key are taken to be of the same measure.
+    is_alike <- all(intersect(subject_keys, names(table)) %in% names(sources[[1L]]$rows))
+    return(list(groups = groups, measure = if (is_alike) shared_fact(sources, "measure")))
+  }
+  is_used <- vapply(found, \(rows) any(rows$is_kept), NA)
+  sources <- Map(\(source, rows) about_part(source, rows$is_kept), sources[is_used], found[is_used])
+  each <- function(name) lapply(sources, `[[`, name)
+  about <- lapply(stats::setNames(nm = names(sources[[1L]])), shared_fact, sources = sources)
+  about$rows <- NULL
+  about$groups <- groups
+  about$intervals <- Reduce(intersect, each("intervals"))
+  about$classes <- Reduce(intersect, each("classes"))
+  about$row.counts <- shared_row_counts(each("row.counts"))
+  about$measure <- shared_fact(Filter(\(source) !is.null(source$measure), sources), "measure")
+  chances <- unlist(each("chance"))
+  about$chance <- if (!is.null(chances)) {
+    vapply(split(chances, names(chances)), \(x) if (length(unique(x)) == 1L) x[[1L]] else NA, 0)
+  }
+  about
+}
+
+shared_fact <- function(sources, name) {
+  values <- lapply(sources, `[[`, name)
+  if (length(values) > 0L && all(vapply(values, identical, NA, values[[1L]]))) values[[1L]]
+}
+
+# Which of the table's rows came from a source, and which of the source's rows it has kept.
+# Rows are known by their results, so that users may relabel their keys.
+find_rows <- function(source, table) {
+  keys <- c(names(group_columns(source$rows, source$groups)), "time", "threshold", "df")
+  numbers <- function(rows) names(Filter(is.numeric, as.list(rows)))
+  columns <- setdiff(intersect(numbers(source$rows), numbers(table)), keys)
+  if (length(columns) == 0L) {
+    return(list(is_known = FALSE, is_kept = FALSE))
+  }
+  now <- plain_table(table)[columns]
+  then <- source$rows[columns]
+  list(is_known = vctrs::vec_in(now, then), is_kept = vctrs::vec_in(then, now))
+}
+
+# What a source says of some of its rows. Its counts are sums over all its groups.
+about_part <- function(source, is_kept) {
+  groups <- source$rows[seq_along(source$groups)]
+  kept <- vctrs::vec_slice(groups, is_kept)
+  markers <- source$row.counts[["marker"]]
+  if (vctrs::vec_unique_count(kept) < vctrs::vec_unique_count(groups)) {
+    source$row.counts <- NULL
+    source$classes <- c(source$classes, "These notes were made for all groups, not only for these.")
+  } else if (!is.null(markers)) {
+    is_shown <- markers %in% source$rows$marker[is_kept]
+    source$row.counts <- vctrs::vec_slice(source$row.counts, is_shown)
+  }
+  source
+}
+
+# The counts of several tables, unless they say different things of one marker.
+shared_row_counts <- function(counts) {
+  if (length(unique(lapply(counts, names))) == 1L && !is.null(counts[[1L]])) {
+    counts <- vctrs::vec_unique(vctrs::vec_rbind(!!!counts))
+    if (!anyDuplicated(counts[["marker"]] %||% character(nrow(counts)))) counts
+  }
+}
+
+# The user's name for each `by` column, under its name in the table; see `bind_groups()`.
+group_columns <- function(table, groups) {
+  stats::setNames(as.character(groups), names(table)[seq_along(groups)])
+}
+
+# A plain table in which no `by` column can be taken for one of ours, whatever its name.
+hide_groups <- function(table, groups) {
+  table <- plain_table(table)
+  is_group <- names(table) %in% names(groups)
+  names(table)[is_group] <- hidden_name(names(table)[is_group])
+  table
+}
+
+hidden_name <- function(columns) paste0(".by.", columns, recycle0 = TRUE)
+
+# The user's name for each hidden column, and `NA` for any other.
+group_titles <- function(columns, groups) {
+  as.character(groups)[match(columns, hidden_name(names(groups)))]
 }
 
 #' @export
 print.rustroc_table <- function(x, ...) {
   NextMethod()
   about <- about_table(x)
-  writeLines(c(about$intervals, about$classes, describe_row_counts(about$row.counts)))
+  writeLines(c(
+    about$intervals,
+    about$classes,
+    describe_row_counts(about$row.counts),
+    describe_reversal(hide_groups(x, about$groups), about)
+  ))
   invisible(x)
 }
 
@@ -46,4 +149,22 @@ print.rustroc_table <- function(x, ...) {
 `[.rustroc_table` <- function(x, ...) {
   x <- structure(x, about = NULL, class = "data.frame")
   x[...]
+}
+
+#' @export
+rbind.rustroc_table <- function(...) {
+  with_sources(rbind.data.frame(...), do.call(c, lapply(unname(list(...)), table_sources)))
+}
+
+#' @rawNamespace S3method(vctrs::vec_ptype2, rustroc_table.rustroc_table, common_table)
+#' @rawNamespace S3method(vctrs::vec_ptype2, rustroc_accuracy.rustroc_accuracy, common_table)
+common_table <- function(x, y, ...) {
+  common <- structure(vctrs::df_ptype2(x, y, ...), class = class(x))
+  with_sources(common, c(table_sources(x), table_sources(y)))
+}
+
+#' @rawNamespace S3method(vctrs::vec_cast, rustroc_table.rustroc_table, cast_table)
+#' @rawNamespace S3method(vctrs::vec_cast, rustroc_accuracy.rustroc_accuracy, cast_table)
+cast_table <- function(x, to, ...) {
+  structure(vctrs::df_cast(x, to, ...), about = attr(to, "about"), class = class(to))
 }

@@ -50,14 +50,15 @@ group_keys <- function(study) study$groups$keys %||% list2DF(nrow = 1L)
 #' @noRd
 group_labels <- function(groups) do.call(paste, c(unname(lapply(groups, as.character)), sep = "/"))
 
-#' Put the groups' keys before the results
+#' Put the groups' keys before the results. One that has the name of a result gets "by." before it.
 #' @param groups (data frame) One row for each group.
 #' @param results (list) Columns, with the same number of rows for each group.
 #' @noRd
 bind_groups <- function(groups, results) {
-  clash <- intersect(names(groups), names(results))
-  if (length(clash) > 0L) {
-    abort("column", "Rename the 'by' column {quoted(clash)}: the result has one of that name.")
+  for (at in which(names(groups) %in% names(results))) {
+    while (names(groups)[at] %in% c(names(groups)[-at], names(results))) {
+      names(groups)[at] <- paste0("by.", names(groups)[at])
+    }
   }
   keys <- vctrs::vec_rep_each(groups, length(results[[1L]]) / nrow(groups))
   list2DF(c(keys, lapply(results, unname)))

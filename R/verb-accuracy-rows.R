@@ -49,7 +49,7 @@ stack_measures <- function(study, rows, keys, results, extras, is_kept) {
 #' @inheritParams gather_accuracy
 #' @param methods (character) Lines that name the intervals and tests.
 #' @noRd
-finish_accuracy <- function(table, found, plan, methods) {
+finish_accuracy <- function(table, found, plan, methods, groups = names(group_keys(plan$study))) {
   study <- plan$study
   warn_undefined_accuracy(table, found)
   warn_unbounded_threshold(found$shares, plan)
@@ -69,7 +69,7 @@ finish_accuracy <- function(table, found, plan, methods) {
   counts <- count_rows(study, found$joint)
   table <- new_table(
     table,
-    strwrap(c(methods, paste(notes, collapse = " ")), getOption("width")),
+    whole_notes(c(methods, paste(notes, collapse = " "))),
     c(
       if (is_censored(study)) {
         describe_follow_up(study, found$censored)
@@ -81,6 +81,9 @@ finish_accuracy <- function(table, found, plan, methods) {
     if (found$joint) counts else name_row_counts(counts, study$markers)
   )
   facts <- list(
+    groups = groups,
+    conf.level = plan$conf.level,
+    one.sided = !is.null(plan$tail),
     cause = study$horizon$cause,
     null = plan$null,
     required = plan$cutoffs$axis,

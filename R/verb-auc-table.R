@@ -22,7 +22,7 @@
 #'   all the columns that no other argument names.
 #' @param by (columns or NULL) The columns that define groups. Give bare names such as
 #'   `c(site, sex)`, strings, or a variable that holds strings. Rows with `NA` form a group of their
-#'   own.
+#'   own. If the result has a column of the same name, such as `df`, the groups are in `by.df`.
 #' @param counts,weights,cluster (column or NULL) The columns that hold the number of subjects in
 #'   each row, their sampling weights, and their clusters. Name them as for `by`. [roc()] describes
 #'   them further.
@@ -77,12 +77,14 @@
 #'     those;
 #'   * `estimate`, `std.error`, `conf.low` and `conf.high`;
 #'   * `n.cases` and `n.controls`, and with clusters `n.clusters`;
-#'   * `df`, the degrees of freedom of the interval, and with imputed data `fmi`, the fraction of
-#'     missing information.
+#'   * `df`, the degrees of freedom of the interval, and with imputed data `fmi`, the share of
+#'     the variance that lies between the imputations.
 #'
 #' A group without cases or without controls has `NA`, and one warning covers all such groups. The
 #' print names the kind of interval, says which class is the case, and reports any rows that were
-#' left out. [row_counts()] gives the numbers of those rows.
+#' left out. [row_counts()] gives the numbers of those rows. If a marker's whole interval is below
+#' chance, the print says how to turn it round. After you bind, filter or edit tables, it keeps only
+#' the notes that are known to hold for every row.
 #' @seealso `vignette("study-designs")`, and [rustroc-support] for the arguments that can be
 #'   combined.
 #' @examples
@@ -161,7 +163,8 @@ table_of <- function(study, chosen, options, band, null) {
     review$classes,
     name_row_counts(review$row.counts, study$markers),
     over_time
-  )
+  ) |>
+    with_about(options["conf.level"])
 }
 
 #' One warning for all the rows whose sample is too small for DeLong's interval

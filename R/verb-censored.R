@@ -167,7 +167,9 @@ compare_over_time <- function(result, compared, families, matrix) {
     list(families = families, matrix = matrix)
   )
   for (part in if (isTRUE(result$options$band)) c("estimates", "contrasts")) {
-    result[[part]] <- list2DF(with_band(result[[part]], comparison_band(result, part)))
+    keys <- columns_before(result[[part]], "estimate")
+    columns <- result[[part]][-seq_along(keys)]
+    result[[part]] <- bind_groups(keys, with_band(columns, comparison_band(result, part)))
   }
   result
 }

@@ -106,7 +106,8 @@ choose_threshold <- function(
   new_table(
     rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
     describe_intervals(options$conf.level, threshold_intervals[[options$method]])
-  )
+  ) |>
+    with_about(list(conf.level = options$conf.level, scale = scale))
 }
 
 # Each interval's name in print.

@@ -100,7 +100,8 @@ compare_accuracy <- function(
   clusters <- clusters[pairs$first] + if (are_paired) 0 else clusters[pairs$second]
   is_shown <- !repeats_earlier(rows, keys)
   table <- stack_measures(study, rows, keys, results, cluster_column(clusters), \(name) is_shown)
-  finish_accuracy(table, found, plan, describe_accuracy_tests(plan, found, pairs, adjustment))
+  methods <- describe_accuracy_tests(plan, found, pairs, adjustment)
+  finish_accuracy(table, found, plan, methods, names(group_keys(study)))
 }
 
 #' The one of `policies` that is the reference, or `NULL`

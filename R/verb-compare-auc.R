@@ -133,7 +133,10 @@ compare_auc <- function(
     if (length(chosen) > 1L || chosen[[1L]]$key != "auc") {
       abort("unsupported", "On a list of curves, only the areas are compared.", "Give the table.")
     }
-    return(finish(compared_curves(as_views(data, "data"), paired), chosen[[1L]]))
+    views <- as_views(data, "data")
+    result <- finish(compared_curves(views, paired), chosen[[1L]])
+    result$about <- about_curves(views)
+    return(result)
   }
   study <- pair_saved_models(read_study_arguments(data, formula, takes_sparse = FALSE))
   warn_nested(study$fits)

@@ -215,16 +215,29 @@ describe_direction <- function(study) {
 table_of_parts <- function(tables, study, parts) {
   table <- stack_parts(tables, parts, "estimate")
   about <- attr(tables[[1L]], "about")
-  about$classes <- c(describe_parts(about$classes, study, parts), describe_direction(study))
-  about$size <- nrow(table)
-  if (length(parts) > 1L) {
-    about$over.time <- NULL
-  }
+  table <- new_table(
+    table,
+    about$intervals,
+    c(describe_parts(about$classes, study, parts), describe_direction(study)),
+    about$row.counts,
+    if (length(parts) == 1L) about$over.time
+  )
+  facts <- list(
+    conf.level = about$conf.level,
+    measure = if (is.null(parts[[1L]]$keys[["measure"]])) parts[[1L]]$measure$key,
+    cause = study$horizon$cause
+  )
+  with_about(table, c(facts, about_parts(study, parts)))
+}
+
+about_parts <- function(study, parts) {
   chances <- lapply(parts, function(part) {
     stats::setNames(part$measure$chance %||% 0.5, part$measure$key)
   })
-  facts <- list(chance = unlist(unique(chances)), cause = study$horizon$cause)
-  with_about(structure(table, about = about, class = class(tables[[1L]])), facts)
+  c(
+    list(groups = names(group_keys(study)), chance = unlist(unique(chances))),
+    direction_facts(study)
+  )
 }
 
 #' @param comparisons (list) The comparison of each part.
@@ -234,6 +247,7 @@ comparison_of_parts <- function(comparisons, study, parts) {
   result <- comparisons[[1L]]
   result$classes <- describe_parts(result$classes, study, parts)
   result$average <- parts[[1L]]$keys[["average"]]
+  result$about <- c(about_parts(study, parts), compares.groups = length(study$markers) == 1L)
   if (length(parts) == 1L) {
     return(result)
   }

@@ -185,7 +185,8 @@ average_precision_ci <- function(
   }
   name <- if (method == "hybrid") area_intervals[["hybrid"]] else "percentile"
   name <- paste0(name, ", from ", format_count(boot.n), " bootstrap replicates")
-  new_table(rescale(table, scale), describe_intervals(conf.level, name))
+  new_table(rescale(table, scale), describe_intervals(conf.level, name)) |>
+    with_about(list(conf.level = conf.level, measure = "average.precision", scale = scale))
 }
 
 #' The table of `average_precision_ci()`, with hybrid intervals

@@ -38,7 +38,7 @@ row_counts <- function(x) {
     abort(
       "argument",
       "This object of class {quoted(class(x)[1L])} has no record of its rows.",
-      "Pass a curve, an area, a test, a comparison or a whole table, as this version makes them."
+      "Pass a curve, an area, a test, a comparison, or a table that has all its groups."
     )
 }
 

@@ -32,8 +32,9 @@
 #' `cluster`.
 #'
 #' `p.adjusted` is adjusted over all the rows of one measure, that is, over all markers, groups,
-#' classes and horizons. Give `null.auc` as an area even if the measure is `"gini"`. For a partial
-#' area, give it on the scale of the estimate. The other measures have no such test.
+#' classes and horizons. Give `null.auc` as an area even if the measure is `"gini"`; the print
+#' then gives it on both scales. For a partial area, give it on the scale of the estimate. The other
+#' measures have no such test.
 #'
 #' @examplesIf rlang::is_installed("Matrix")
 #' set.seed(1)
@@ -110,16 +111,20 @@ adjust_table <- function(table, null, chosen) {
     rep_len(seq_along(chosen), nrow(table)),
     FUN = adjust
   )
-  area <- if (chosen[[1L]]$key == "partial.auc") sum(chosen[[1L]]$line * c(1, null$value))
-  attr(table, "about")$intervals <- c(
+  keys <- vapply(chosen, `[[`, "", "key")
+  area <- if (keys[1L] == "partial.auc") sum(chosen[[1L]]$line * c(1, null$value))
+  gini <- if ("gini" %in% keys) {
+    paste(", which is a Gini of", format(round(2 * null$value - 1, 12L)))
+  }
+  lines <- c(
     attr(table, "about")$intervals,
     sprintf(
       "Tests: %s, against an area of %s (%s). Adjustment: %s.",
       area_intervals[["hybrid"]],
-      format(area %||% null$value),
+      paste0(format(area %||% null$value), gini),
       sub(".", "-", null$alternative, fixed = TRUE),
       null$p.adjust.method
     )
   )
-  table
+  with_about(table, list(intervals = lines))
 }

@@ -43,7 +43,7 @@ all the columns that no other argument names.}
 
 \item{by}{(columns or NULL) The columns that define groups. Give bare names such as
 \code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own.}
+own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
 

@@ -49,7 +49,7 @@ all the columns that no other argument names.}
 
 \item{by}{(columns or NULL) The columns that define groups. Give bare names such as
 \code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own.}
+own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
 each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
@@ -139,13 +139,15 @@ A data frame with a row for each marker in each group. Its columns are:
 those;
 \item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
 \item \code{n.cases} and \code{n.controls}, and with clusters \code{n.clusters};
-\item \code{df}, the degrees of freedom of the interval, and with imputed data \code{fmi}, the fraction of
-missing information.
+\item \code{df}, the degrees of freedom of the interval, and with imputed data \code{fmi}, the share of
+the variance that lies between the imputations.
 }
 
 A group without cases or without controls has \code{NA}, and one warning covers all such groups. The
 print names the kind of interval, says which class is the case, and reports any rows that were
-left out. \code{\link[=row_counts]{row_counts()}} gives the numbers of those rows.
+left out. \code{\link[=row_counts]{row_counts()}} gives the numbers of those rows. If a marker's whole interval is below
+chance, the print says how to turn it round. After you bind, filter or edit tables, it keeps only
+the notes that are known to hold for every row.
 }
 \description{
 \code{auc_table()} gives the area under the ROC curve of each marker in each group, as a data frame.

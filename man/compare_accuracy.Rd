@@ -57,7 +57,7 @@ is the share in the sample.}
 
 \item{by}{(columns or NULL) The columns that define groups. Give bare names such as
 \code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own.}
+own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
 each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes

@@ -23,7 +23,8 @@ in a row whose interval is too narrow for two, as it is at a specificity of 0.99
 \item{which}{(string) Whether to format a comparison's \code{"contrasts"} or its \code{"estimates"}.}
 }
 \value{
-A data frame of text.
+A data frame of text. If the analysis left rows out, its print says so. That note is the
+attribute \code{notes}, so a report can use \code{knitr::kable(text, caption = attr(text, "notes"))}.
 }
 \description{
 Turns a table of results into text that \code{knitr::kable()} can print as it is. Each estimate is

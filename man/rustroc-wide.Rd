@@ -38,8 +38,9 @@ when nearly all scores are tied. If the subjects are cells from a few donors, gi
 \code{cluster}.
 
 \code{p.adjusted} is adjusted over all the rows of one measure, that is, over all markers, groups,
-classes and horizons. Give \code{null.auc} as an area even if the measure is \code{"gini"}. For a partial
-area, give it on the scale of the estimate. The other measures have no such test.
+classes and horizons. Give \code{null.auc} as an area even if the measure is \code{"gini"}; the print
+then gives it on both scales. For a partial area, give it on the scale of the estimate. The other
+measures have no such test.
 }
 
 \examples{

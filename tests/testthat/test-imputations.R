@@ -42,7 +42,7 @@ test_that("estimates and contrasts are pooled as mice pools them", {
     pooled <- mice::pool.scalar(c(weights %*% areas), variances, n = complete_df + 1)
     expect_close(
       unlist(row[c("estimate", "std.error", "df", "fmi")]),
-      c(pooled$qbar, sqrt(pooled$t), pooled$df, pooled$fmi)
+      c(pooled$qbar, sqrt(pooled$t), pooled$df, pooled$r / (1 + pooled$r))
     )
   }
   expect_pooled(found$estimates[1, ], c(1, 0, 0))
@@ -99,7 +99,7 @@ test_that("a mids object works, and so does mice::pool() of curves", {
   for (curves in list(with(imputed, up(y, a)), with(imputed, roc(y ~ a, quiet = TRUE)))) {
     pooled <- expect_silent(mice::pool(curves))$pooled
     expect_close(
-      c(pooled$estimate, sqrt(pooled$t), pooled$df, pooled$fmi),
+      c(pooled$estimate, sqrt(pooled$t), pooled$df, pooled$lambda),
       unlist(found[c("estimate", "std.error", "df", "fmi")])
     )
   }
