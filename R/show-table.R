@@ -43,16 +43,18 @@ with_sources <- function(table, sources) {
 
 # What holds for every row that the table has now. Its `groups` are named by their columns.
 about_table <- function(table) {
-  sources <- table_sources(table)
+  sources <- unique(table_sources(table))
   groups <- unlist(lapply(sources, \(source) group_columns(source$rows, source$groups)))
   found <- lapply(sources, find_rows, table)
   is_known <- Reduce(`|`, lapply(found, `[[`, "is_known"))
-  if (nrow(table) == 0L || !all(is_known)) {
+  kept <- vapply(found, \(rows) sum(rows$is_kept), 0L)
+  # A row that is repeated may come from another analysis with the same numbers.
+  if (nrow(table) == 0L || !all(is_known) || sum(kept) < nrow(table)) {
     # Unknown rows that bring no other kind of key are taken to be of the same measure.
     is_alike <- all(intersect(subject_keys, names(table)) %in% names(sources[[1L]]$rows))
     return(list(groups = groups, measure = if (is_alike) shared_fact(sources, "measure")))
   }
-  is_used <- vapply(found, \(rows) any(rows$is_kept), NA)
+  is_used <- kept > 0L
   sources <- Map(\(source, rows) about_part(source, rows$is_kept), sources[is_used], found[is_used])
   each <- function(name) lapply(sources, `[[`, name)
   about <- lapply(stats::setNames(nm = names(sources[[1L]])), shared_fact, sources = sources)

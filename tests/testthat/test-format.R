@@ -10,7 +10,7 @@ test_that("tables and comparisons become text, and still print as numbers", {
   expect_named(format(areas), c("observed", "Marker", "Estimate (90% CI)", "Cases", "Controls"))
   expect_equal(format(areas, digits = 3)[[3]], written(areas, 3))
   expect_output(print(areas), "conf.low")
-  expect_named(format(rbind(areas, areas))[3], "Estimate (90% CI)")
+  expect_named(format(rbind(areas, areas))[3], "Estimate (CI)")
 
   comparison <- compare_auc(titanic_scores, formula)
   expect_equal(format(comparison)$`Difference (95% CI)`, written(comparison$contrasts))
