@@ -35,39 +35,17 @@ solve_two_curves <- function(
   alternative
 ) {
   variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
-  is_symmetric <- check_flag(symmetric %||% FALSE, "symmetric")
-  if (!isTRUE(variances[2L] > 0 && (is_symmetric || variances[1L] > 0))) {
+  if (check_flag(symmetric %||% TRUE, "symmetric")) {
+    variances[1L] <- variances[2L]
+  }
+  if (!isTRUE(all(variances > 0))) {
     abort(
       "degenerate",
       "The difference has no positive variance under the null.",
-      if (isTRUE(variances[2L] > 0)) "Set symmetric = TRUE, or try the curves in the other order."
+      if (isTRUE(variances[2L] > 0)) "Leave out symmetric = FALSE."
     )
   }
-  solve <- function(variances) {
-    solve_power(difference, variances, ncases, sig.level, power, alternative)
-  }
-  either_order <- solve(variances[c(2L, 2L)])
-  if (is_symmetric) {
-    return(either_order)
-  }
-  solved <- solve(variances)
-  differs <- names(which(abs(vapply(solved, as.numeric, 0) / unlist(either_order) - 1) > 0.02))
-  if (is.null(symmetric) && length(differs) > 0L && count_sides(alternative) == 2) {
-    warn(
-      "curve_order",
-      "The result depends on which curve comes first, though the test is two-sided: '{differs}' is
-       {signif(as.numeric(solved[[differs]]), 3L)} in this order, and
-       {signif(as.numeric(either_order[[differs]]), 3L)} if both curves count alike.",
-      "Set symmetric = TRUE for the second, or symmetric = FALSE to keep the first."
-    )
-  }
-  solved
-}
-
-#' @inheritParams solve_power
-#' @noRd
-count_sides <- function(alternative) {
-  if (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided") 2 else 1
+  solve_power(difference, variances, ncases, sig.level, power, alternative)
 }
 
 #' @param difference (number) The effect.
@@ -82,7 +60,7 @@ solve_power <- function(difference, variances, ncases, sig.level, power, alterna
       "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL."
     )
   }
-  sides <- count_sides(alternative)
+  sides <- 1 + (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided")
   sd <- sqrt(variances)
   z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
   for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]

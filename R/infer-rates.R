@@ -33,23 +33,12 @@ rates_with_limits <- function(study, thresholds, counts, odds, limits_of) {
   c(lapply(rates, `[[`, "estimate"), do.call(c, lapply(rates, `[`, c("low", "high"))))
 }
 
-#' Wilson's score interval for proportions
-#' @param share,size (numeric) Proportions, and their effective numbers of subjects.
-#' @param conf.level (number) The confidence level.
-#' @noRd
-wilson_limits <- function(share, size, conf.level) {
-  pull <- stats::qnorm((1 + conf.level) / 2)^2 / size
-  reach <- sqrt(pull * share * (1 - share) + pull^2 / 4)
-  limit <- function(side) nan_to_na((share + pull / 2 + side * reach) / (1 + pull))
-  # At a share of 0 or 1, rounding must not leave the estimate outside.
-  list(low = replace(limit(-1), share == 0, 0), high = replace(limit(1), share == 1, 1))
-}
-
 #' Clopper and Pearson's interval, for the rates at a threshold that was chosen for them
 #'
 #' The choice flatters the rates, so the lower limit shares its error among the thresholds. Close
 #' thresholds err together, and in simulations any number of them acted as five at most.
-#' @inheritParams wilson_limits
+#' @param share,size (numeric) Proportions, and their effective numbers of subjects.
+#' @param conf.level (number) The confidence level.
 #' @param df (number) The degrees of freedom behind the effective sizes, or `Inf` if they are known.
 #' @param searched (number) How many thresholds there were to choose from.
 #' @noRd
@@ -86,7 +75,8 @@ predictive_value <- function(right, wrong, odds) {
 #' @return The mean `rates`, and the `limits` of the threshold.
 #' @noRd
 out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
-  options <- list(boot.n = boot.n, boot.stratified = TRUE)
+  # A rule without a ratio takes each replicate's own prevalence, which must then vary.
+  options <- list(boot.n = boot.n, boot.stratified = !is.nan(rule$ratio))
   parts <- bootstrap(
     list(check_rows(study)),
     list(list(new_measure("out.of.bag", rule))),

@@ -5,16 +5,19 @@
 #' `x = "best"`, the best point is found again in each replicate, so the intervals include the
 #' uncertainty of that choice.
 #'
-#' Predictive values and accuracy depend on the prevalence. The default bootstrap is stratified,
-#' which holds the prevalence fixed and makes their intervals too narrow. A warning then tells you
-#' to set `boot.stratified = FALSE`. [accuracy_table()] gives intervals of these quantities without
-#' resampling.
+#' Predictive values, accuracy and counts depend on the prevalence. If `ret` holds one of them, the
+#' bootstrap is by default not stratified, so that the prevalence varies from one replicate to the
+#' next, as it would from one sample to the next. [accuracy_table()] gives intervals without
+#' resampling, also at a prevalence that you state.
 #'
 #' @param roc (roc or smooth.roc) A curve. You can also give [data or a list of curves][forwarding].
 #' @param x (numeric or string) Where to read the curve: at these values of `input`, or at the
 #'   `"best"` point.
 #' @param best.policy (string) What to do when several points of a replicate are equally the best:
 #'   `"stop"` with an error, `"omit"` the replicate, or take one of the points at `"random"`.
+#' @param boot.stratified (flag or NULL) If `TRUE`, cases and controls are resampled separately,
+#'   which fixes the prevalence, as pROC does by default. `NULL` does so unless `ret` holds a
+#'   quantity that depends on the prevalence.
 #' @inheritParams coords
 #' @inheritParams ci.auc
 #' @param progress (any) Deprecated and ignored.
@@ -24,7 +27,7 @@
 #'   limit.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.coords(curve, 0.5, ret = c("ppv", "npv"), boot.stratified = FALSE)
+#' ci.coords(curve, 0.5, ret = c("ppv", "npv"))
 #' ci.coords(curve, "best", ret = "threshold", best.policy = "random")
 #' @rawNamespace S3method(ci, coords)
 #' @export ci.coords
@@ -46,13 +49,12 @@ ci_coords_of_curve <- function(
   best.policy = c("stop", "omit", "random"),
   conf.level = 0.95,
   boot.n = 2000,
-  boot.stratified = TRUE,
+  boot.stratified = NULL,
   progress = NULL,
   ...
 ) {
   route_dots(rlang::enquos(...))
   warn_deprecated(progress)
-  options <- ci_options(conf.level, boot.n, boot.stratified)
   curve <- as_curve(roc)
   if (missing(x)) {
     abort("argument", "'x' is missing.", "Give thresholds, rates with 'input', or \"best\".")
@@ -66,6 +68,8 @@ ci_coords_of_curve <- function(
     ret <- setdiff(ret, "threshold")
   }
   ret <- match_coordinates(ret, curve)
+  is_stratified <- boot.stratified %||% !any(ret %in% prevalence_coordinates)
+  options <- ci_options(conf.level, boot.n, is_stratified)
   rule <- best_rule(best.method, best.weights)
   rule$policy <- choose_one(best.policy, c("stop", "omit", "random"), "best.policy")
   measure <- point_measure(curve, x, input, rule)
@@ -76,30 +80,24 @@ ci_coords_of_curve <- function(
     warn_failed_replicates(is_failed)
   }
   limits <- lapply(replicates, percentiles, options$conf.level, if (length(x) > 1L) as.character(x))
-  warn_about_rates(curve, limits, measure, options)
+  warn_about_rates(curve, limits, measure)
   new_interval(limits, "coords", options, list(input = input, x = x, ret = ret, roc = curve))
 }
 
+prevalence_coordinates <- c(
+  c("tp", "fp", "tn", "fn"),
+  c("accuracy", "1-accuracy", "npv", "1-npv", "ppv", "1-ppv", "precision", "fdr")
+)
+
 #' @param limits (list) For each coordinate, its matrix of limits.
 #' @param measure (list) From `point_measure()`.
-#' @param options (list) From `ci_options()`.
 #' @inheritParams point_measure
 #' @noRd
-warn_about_rates <- function(curve, limits, measure, options) {
+warn_about_rates <- function(curve, limits, measure) {
   rates <- list(
     specificity = c("specificity", "1-specificity", "tnr", "fpr"),
-    sensitivity = c("sensitivity", "1-sensitivity", "tpr", "fnr", "recall"),
-    mixed = c("accuracy", "1-accuracy", "npv", "1-npv", "ppv", "1-ppv", "precision", "fdr")
+    sensitivity = c("sensitivity", "1-sensitivity", "tpr", "fnr", "recall")
   )
-  mixed <- intersect(names(limits), rates$mixed)
-  if (length(mixed) > 0L && options$boot.stratified) {
-    warn(
-      "fixed_prevalence",
-      "A stratified bootstrap gives every replicate the same prevalence, so the intervals of
-       {quoted(mixed)} are too narrow if another sample would have another one.",
-      "Set boot.stratified = FALSE."
-    )
-  }
   # The rate at which the curve is read is fixed, and has no width for that reason.
   varying <- unlist(rates[setdiff(names(rates), measure$axis)])
   targets <- measure$targets %||% 1

@@ -11,8 +11,8 @@
 #'
 #' A stratified replicate draws the controls and then the cases, each as
 #' `sample.int(n, replace = TRUE)` would. An unstratified replicate draws once from all the rows.
-#' After the same `set.seed()`, the results therefore equal pROC's to the last digit, with any
-#' number of threads.
+#' With the same `set.seed()` and `boot.stratified`, the results therefore equal pROC's to the last
+#' digit, with any number of threads.
 #'
 #' An unstratified replicate may hold no cases or no controls. It is then dropped, with a warning. A
 #' sensitivity or specificity of exactly 0 or 1 is the same in every replicate, so its interval has

@@ -18,11 +18,10 @@
 #' Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
 #' come from [var()], or with a `parslist` from the formulas of Obuchowski and McClish (1997).
 #'
-#' For two curves, pROC assumes under the null hypothesis that both areas have the variance of the
-#' first. The result then depends on which curve you give first, and the default here does the same.
-#' `symmetric = TRUE` takes the mean of the two orders, which is the variance that [roc.test()]
-#' uses. If you do not set `symmetric`, and a two-sided result differs from the symmetric one by
-#' more than 2%, you get a warning.
+#' For two curves, the variance under the null hypothesis is the one that [roc.test()] uses, so the
+#' result is the same in either order. `symmetric = FALSE` instead assumes, as pROC does, that under
+#' the null both areas have the variance of the first. The result then depends on which curve you
+#' give first.
 #'
 #' @param roc1,roc2 (roc) One curve, or two paired curves, from [roc()].
 #' @param auc (number) The area that you expect, as a proportion.
@@ -45,7 +44,7 @@
 #' @param null.auc (number) For one curve, the area under the null hypothesis, which is 0.5 by
 #'   default. Give it as a proportion, unless `roc1` is a curve in percent. If you solve for the
 #'   area, the answer lies above this value.
-#' @param symmetric (flag or NULL) For two curves, whether the result should be the same in either
+#' @param symmetric (flag) For two curves, whether the result should be the same in either
 #'   order; see Details.
 #' @return A list of class `power.htest`, with `ncases`, `ncontrols`, `sig.level`, `power` and any
 #'   areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
@@ -58,7 +57,7 @@
 #' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
 #' power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9, symmetric = TRUE)
+#' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
 #' @export
 power.roc.test <- function(...) UseMethod("power.roc.test")
 
@@ -77,7 +76,7 @@ power_of_curves <- function(
   method = c("delong", "bootstrap", "obuchowski"),
   ...,
   null.auc = NULL,
-  symmetric = NULL
+  symmetric = TRUE
 ) {
   routed <- route_dots(rlang::enquos(...), list(area = area_arguments, boot = bootstrap_arguments))
   study <- study_of(as_curve(roc1, "roc1"))
@@ -197,7 +196,7 @@ power_of_parameters <- function(
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
   ...,
-  symmetric = NULL
+  symmetric = TRUE
 ) {
   route_dots(rlang::enquos(...))
   ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")

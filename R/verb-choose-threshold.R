@@ -16,19 +16,18 @@
 #' curve's direction is `">"`. The threshold is infinite if it is best to treat everyone alike.
 #'
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-#' default intervals, `method = "adjusted"`, allow for that. They are Clopper and Pearson's
-#' intervals, except that the lower limit's chance of error is divided by the number of thresholds
-#' that were searched, or by five if there were more. `method = "wilson"` treats the threshold as
-#' fixed beforehand, and its 95% intervals covered as little as 76% in simulations.
+#' intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's
+#' chance of error is divided by the number of thresholds that were searched, or by five if there
+#' were more. For a threshold that was fixed beforehand, use [accuracy_table()].
 #'
-#' With weights or clusters, both methods use Korn and Graubard's effective sample size, and
-#' `"adjusted"` also uses their allowance for few degrees of freedom. If you state a `prevalence`,
-#' the intervals of PPV and NPV are made by combining those of sensitivity and specificity on the
-#' log scale (Zou and Donner's method).
+#' With weights or clusters, the intervals use Korn and Graubard's effective sample size and degrees
+#' of freedom. If you state a `prevalence`, the intervals of PPV and NPV are made by combining those
+#' of sensitivity and specificity on the log scale (Zou and Donner's method).
 #'
 #' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
 #' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
-#' thresholds tie in a replicate, the middle one is taken.
+#' thresholds tie in a replicate, the middle one is taken. If the criterion uses the sample's
+#' prevalence, that varies from one replicate to the next.
 #'
 #' @param curve (roc or list) A curve, or a named list of curves.
 #' @param criterion (string) What makes a threshold best; see the table above.
@@ -40,7 +39,7 @@
 #' @param conf.level (number) The confidence level, as a proportion.
 #' @param boot.n (whole number) The number of bootstrap replicates, or 0 for none.
 #' @param ... (any) Must be empty.
-#' @param method (string) The intervals; see Details.
+#' @param method (string) The only method, `"adjusted"`, gives the intervals in Details.
 #' @return A data frame that can be given to [accuracy_table()] as its `threshold`. If several
 #'   thresholds tie for the best, each has a row and a message says so. The columns are:
 #'   * `marker`, the name of each row's curve, if `curve` is a list.
@@ -50,11 +49,8 @@
 #'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`.
 #'   * With `boot.n`, the four rates among the subjects left out, whose names end in `.oob`, and the
 #'     percentiles of the chosen thresholds, `threshold.low` and `threshold.high`.
-#'   * With weights or clusters, the degrees of freedom `df` of adjusted intervals. With clusters,
-#'     also `n.clusters`.
-#' @references Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
-#'
-#'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
+#'   * With weights or clusters, the degrees of freedom `df`. With clusters, also `n.clusters`.
+#' @references Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
 #'
 #'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
 #' @examples
@@ -75,9 +71,10 @@ choose_threshold <- function(
   conf.level = 0.95,
   boot.n = 0,
   ...,
-  method = c("adjusted", "wilson")
+  method = "adjusted"
 ) {
   route_dots(rlang::enquos(...), report = abort)
+  choose_one(method, "adjusted", "method")
   is_list <- is_result_list(curve)
   views <- if (is_list) as_views(curve, "curve") else list(as_view(curve, "curve"))
   scale <- views[[1L]]$scale
@@ -87,7 +84,6 @@ choose_threshold <- function(
       read_rate(min.specificity, "min.specificity", scale),
       read_rate(min.sensitivity, "min.sensitivity", scale)
     ),
-    method = choose_one(method, names(threshold_intervals), "method"),
     conf.level = check_level(conf.level, open = TRUE),
     boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
   )
@@ -105,16 +101,10 @@ choose_threshold <- function(
   }
   new_table(
     rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
-    describe_intervals(options$conf.level, threshold_intervals[[options$method]])
+    describe_intervals(options$conf.level, "Clopper-Pearson, adjusted for the choice of threshold")
   ) |>
     with_about(list(conf.level = options$conf.level, scale = scale))
 }
-
-# Each interval's name in print.
-threshold_intervals <- c(
-  adjusted = "Clopper-Pearson, adjusted for the choice of threshold",
-  wilson = "Wilson, as if the threshold were fixed"
-)
 
 #' @param view (list) From `as_view()`.
 #' @param options (list) The checked options. `odds`, controls for each case, only if stated.
@@ -156,11 +146,8 @@ threshold_table <- function(view, options, owner = "") {
     inform("tied_best", "{ties} thresholds{owner} tie for the best. Each has a row.")
   }
   counts <- point_counts(best, study)
-  design <- threshold_design(study, options$method)
+  design <- threshold_design(study)
   limits_of <- function(share, size) {
-    if (options$method == "wilson") {
-      return(wilson_limits(share, size, options$conf.level))
-    }
     adjusted_limits(
       share,
       size,
@@ -207,16 +194,14 @@ best_by_counts <- function(points, study, rule, odds) {
 
 #' The columns `df` and `n.clusters`, where the design calls for them
 #' @param study (list) The study of a curve.
-#' @param method (string) A name of `threshold_intervals`.
 #' @noRd
-threshold_design <- function(study, method) {
+threshold_design <- function(study) {
   if (is.null(study$design$weights %||% study$clusters %||% study$follow_up)) {
     return(NULL)
   }
   evidence <- new_evidence(estimate_study(study))
   warn_few_weighted(evidence)
-  has_df <- method == "adjusted" && has_design(evidence)
-  c(if (has_df) evidence["df"], cluster_column(evidence$clusters))
+  c(if (has_design(evidence)) evidence["df"], cluster_column(evidence$clusters))
 }
 
 #' @param criterion,cost (any) As the user gave them.

@@ -23,9 +23,8 @@
 #'   also take a list of curves, and give a result for each.
 #' @param reference (roc or NULL) A curve of the same subjects, whose average precision is
 #'   subtracted.
-#' @param method (string) `"hybrid"` builds the [hybrid interval][rustroc-inference] from the
-#'   bootstrap's variance. `"percentile"` takes the percentiles of the replicates, which miss the
-#'   true value too often when there are few cases.
+#' @param method (string) The only method, `"hybrid"`, builds the
+#'   [hybrid interval][rustroc-inference] from the bootstrap's variance.
 #' @inheritParams ci.auc
 #' @param x (rustroc_precision_recall) The result of `precision_recall()`.
 #' @param add (flag) Draw only the line, on the current plot.
@@ -147,11 +146,11 @@ average_precision_ci <- function(
   boot.n = 2000,
   boot.stratified = FALSE,
   ...,
-  method = c("hybrid", "percentile")
+  method = "hybrid"
 ) {
   route_dots(rlang::enquos(...), report = abort)
   conf.level <- check_level(conf.level)
-  method <- choose_one(method, c("hybrid", "percentile"), "method")
+  choose_one(method, "hybrid", "method")
   views <- list(as_view(curve, "curve"), if (!is.null(reference)) as_view(reference, "reference"))
   views <- lapply(compact(views), require_thresholds, "Average precision")
   scale <- common_scale(vapply(views, `[[`, 0, "scale"))
@@ -173,18 +172,14 @@ average_precision_ci <- function(
   table <- precision_intervals(family, conf.level)
   values <- rbind(values, if (!is.null(reference)) values[1L, ] - values[2L, ])
   table$std.error <- apply(values, 1L, stats::sd)
-  if (method == "percentile") {
-    limits <- unname(percentiles(values, conf.level))
-    table[c("conf.low", "conf.high", "df")] <- list(limits[, 1L], limits[, 3L], Inf)
-  }
   if (any(table$conf.low == table$conf.high, na.rm = TRUE)) {
     warn(
       "degenerate",
       "An interval has no width (complete separation, or scores that agree), and can be misleading."
     )
   }
-  name <- if (method == "hybrid") area_intervals[["hybrid"]] else "percentile"
-  name <- paste0(name, ", from ", format_count(boot.n), " bootstrap replicates")
+  source <- paste("from", format_count(boot.n), "bootstrap replicates")
+  name <- paste0(area_intervals[["hybrid"]], ", ", source)
   new_table(rescale(table, scale), describe_intervals(conf.level, name)) |>
     with_about(list(conf.level = conf.level, measure = "average.precision", scale = scale))
 }

@@ -14,7 +14,7 @@ choose_threshold(
   conf.level = 0.95,
   boot.n = 0,
   ...,
-  method = c("adjusted", "wilson")
+  method = "adjusted"
 )
 }
 \arguments{
@@ -36,7 +36,7 @@ proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in 
 
 \item{...}{(any) Must be empty.}
 
-\item{method}{(string) The intervals; see Details.}
+\item{method}{(string) The only method, \code{"adjusted"}, gives the intervals in Details.}
 }
 \value{
 A data frame that can be given to \code{\link[=accuracy_table]{accuracy_table()}} as its \code{threshold}. If several
@@ -49,8 +49,7 @@ thresholds tie for the best, each has a row and a message says so. The columns a
 \item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}.
 \item With \code{boot.n}, the four rates among the subjects left out, whose names end in \code{.oob}, and the
 percentiles of the chosen thresholds, \code{threshold.low} and \code{threshold.high}.
-\item With weights or clusters, the degrees of freedom \code{df} of adjusted intervals. With clusters,
-also \code{n.clusters}.
+\item With weights or clusters, the degrees of freedom \code{df}. With clusters, also \code{n.clusters}.
 }
 }
 \description{
@@ -68,19 +67,18 @@ A subject tests positive if the score is at or above the threshold, or at or bel
 curve's direction is \code{">"}. The threshold is infinite if it is best to treat everyone alike.
 
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-default intervals, \code{method = "adjusted"}, allow for that. They are Clopper and Pearson's
-intervals, except that the lower limit's chance of error is divided by the number of thresholds
-that were searched, or by five if there were more. \code{method = "wilson"} treats the threshold as
-fixed beforehand, and its 95\% intervals covered as little as 76\% in simulations.
+intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's
+chance of error is divided by the number of thresholds that were searched, or by five if there
+were more. For a threshold that was fixed beforehand, use \code{\link[=accuracy_table]{accuracy_table()}}.
 
-With weights or clusters, both methods use Korn and Graubard's effective sample size, and
-\code{"adjusted"} also uses their allowance for few degrees of freedom. If you state a \code{prevalence},
-the intervals of PPV and NPV are made by combining those of sensitivity and specificity on the
-log scale (Zou and Donner's method).
+With weights or clusters, the intervals use Korn and Graubard's effective sample size and degrees
+of freedom. If you state a \code{prevalence}, the intervals of PPV and NPV are made by combining those
+of sensitivity and specificity on the log scale (Zou and Donner's method).
 
 \code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
 each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
-thresholds tie in a replicate, the middle one is taken.
+thresholds tie in a replicate, the middle one is taken. If the criterion uses the sample's
+prevalence, that varies from one replicate to the next.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
@@ -91,8 +89,6 @@ curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<",
 choose_threshold(curves)
 }
 \references{
-Wilson EB (1927). \emph{Journal of the American Statistical Association} 22, 209-212.
-
 Korn EL, Graubard BI (1998). \emph{Survey Methodology} 24, 193-201.
 
 Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.

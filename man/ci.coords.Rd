@@ -16,7 +16,7 @@
   best.policy = c("stop", "omit", "random"),
   conf.level = 0.95,
   boot.n = 2000,
-  boot.stratified = TRUE,
+  boot.stratified = NULL,
   progress = NULL,
   ...
 )
@@ -46,8 +46,9 @@ positive, and the prevalence of cases in the population.}
 
 \item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
-every replicate has as many of each as the data.}
+\item{boot.stratified}{(flag or NULL) If \code{TRUE}, cases and controls are resampled separately,
+which fixes the prevalence, as pROC does by default. \code{NULL} does so unless \code{ret} holds a
+quantity that depends on the prevalence.}
 
 \item{progress}{(any) Deprecated and ignored.}
 }
@@ -63,13 +64,13 @@ threshold, a sensitivity or a predictive value. \code{\link[=ci]{ci()}} describe
 uncertainty of that choice.
 }
 \details{
-Predictive values and accuracy depend on the prevalence. The default bootstrap is stratified,
-which holds the prevalence fixed and makes their intervals too narrow. A warning then tells you
-to set \code{boot.stratified = FALSE}. \code{\link[=accuracy_table]{accuracy_table()}} gives intervals of these quantities without
-resampling.
+Predictive values, accuracy and counts depend on the prevalence. If \code{ret} holds one of them, the
+bootstrap is by default not stratified, so that the prevalence varies from one replicate to the
+next, as it would from one sample to the next. \code{\link[=accuracy_table]{accuracy_table()}} gives intervals without
+resampling, also at a prevalence that you state.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci.coords(curve, 0.5, ret = c("ppv", "npv"), boot.stratified = FALSE)
+ci.coords(curve, 0.5, ret = c("ppv", "npv"))
 ci.coords(curve, "best", ret = "threshold", best.policy = "random")
 }

@@ -23,7 +23,7 @@ power.roc.test(...)
   method = c("delong", "bootstrap", "obuchowski"),
   ...,
   null.auc = NULL,
-  symmetric = NULL
+  symmetric = TRUE
 )
 
 \method{power.roc.test}{numeric}(
@@ -47,7 +47,7 @@ power.roc.test(...)
   kappa = 1,
   alternative = c("two.sided", "one.sided"),
   ...,
-  symmetric = NULL
+  symmetric = TRUE
 )
 }
 \arguments{
@@ -72,7 +72,7 @@ the ratio in their data.}
 default. Give it as a proportion, unless \code{roc1} is a curve in percent. If you solve for the
 area, the answer lies above this value.}
 
-\item{symmetric}{(flag or NULL) For two curves, whether the result should be the same in either
+\item{symmetric}{(flag) For two curves, whether the result should be the same in either
 order; see Details.}
 
 \item{auc}{(number) The area that you expect, as a proportion.}
@@ -112,17 +112,16 @@ One curve is tested against \code{null.auc}, with the binormal variance of Obuch
 Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
 come from \code{\link[=var]{var()}}, or with a \code{parslist} from the formulas of Obuchowski and McClish (1997).
 
-For two curves, pROC assumes under the null hypothesis that both areas have the variance of the
-first. The result then depends on which curve you give first, and the default here does the same.
-\code{symmetric = TRUE} takes the mean of the two orders, which is the variance that \code{\link[=roc.test]{roc.test()}}
-uses. If you do not set \code{symmetric}, and a two-sided result differs from the symmetric one by
-more than 2\%, you get a warning.
+For two curves, the variance under the null hypothesis is the one that \code{\link[=roc.test]{roc.test()}} uses, so the
+result is the same in either order. \code{symmetric = FALSE} instead assumes, as pROC does, that under
+the null both areas have the variance of the first. The result then depends on which curve you
+give first.
 }
 \examples{
 power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
 power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-power.roc.test(curves$logistic, curves$neural_net, power = 0.9, symmetric = TRUE)
+power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
 }
 \references{
 Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,

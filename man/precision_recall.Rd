@@ -21,7 +21,7 @@ average_precision_ci(
   boot.n = 2000,
   boot.stratified = FALSE,
   ...,
-  method = c("hybrid", "percentile")
+  method = "hybrid"
 )
 }
 \arguments{
@@ -44,9 +44,8 @@ subtracted.}
 \item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
 every replicate has as many of each as the data.}
 
-\item{method}{(string) \code{"hybrid"} builds the \link[=rustroc-inference]{hybrid interval} from the
-bootstrap's variance. \code{"percentile"} takes the percentiles of the replicates, which miss the
-true value too often when there are few cases.}
+\item{method}{(string) The only method, \code{"hybrid"}, builds the
+\link[=rustroc-inference]{hybrid interval} from the bootstrap's variance.}
 }
 \value{
 Values are proportions, or percentages if the curve was built with \code{percent = TRUE}.

@@ -40,9 +40,11 @@ best_cells <- function(y, x, criterion, w = 1, prevalence = NULL, floors = c(0, 
   cbind(cells[best, ], cut = cuts[best], row.names = NULL)
 }
 
-wilson <- function(hits, size, conf.level = 0.95) {
-  test <- suppressWarnings(stats::prop.test(hits, size, conf.level = conf.level, correct = FALSE))
-  as.vector(test$conf.int)
+# Clopper and Pearson's limits after a search, for a sample whose size has `df` degrees of freedom.
+searched <- function(share, size, df = Inf) {
+  tails <- c(0.025 / 5, 0.025)
+  n <- size * (stats::qnorm(tails) / stats::qt(tails, df))^2
+  stats::qbeta(c(tails[1], 0.975), share * n + 0:1, (1 - share) * n + 1:0)
 }
 
 limits_of <- function(result, rate) unlist(result[paste0(rate, c(".low", ".high"))])
@@ -131,53 +133,40 @@ test_that("intervals are Clopper and Pearson's, with a stricter lower limit afte
   expect_close(limits_of(perfect, "sensitivity"), exact(72, 72, 5))
 })
 
-with_wilson <- function(...) choose_threshold(..., method = "wilson")
-
-test_that("the intervals of a fixed threshold are Wilson's", {
-  study <- random_study(1)
-  found <- with_wilson(up(study$y, study$a), conf.level = 0.9)
-  with(found, {
-    expect_close(limits_of(found, "sensitivity"), wilson(tp, tp + fn, 0.9))
-    expect_close(limits_of(found, "specificity"), wilson(tn, tn + fp, 0.9))
-    expect_close(limits_of(found, "ppv"), wilson(tp, tp + fp, 0.9))
-    expect_close(limits_of(found, "npv"), wilson(tn, tn + fn, 0.9))
-  })
-})
-
 test_that("72 of 72 has an interval with width, under any design", {
   y <- rep(0:1, c(30, 72))
   x <- seq_along(y)
-  expect_close(limits_of(with_wilson(up(y, x)), "sensitivity"), wilson(72, 72))
-  pairs <- with_wilson(up(y, x, cluster = (x + 1) %/% 2))
-  expect_close(limits_of(pairs, "sensitivity"), wilson(36, 36))
+  expect_close(limits_of(choose_threshold(up(y, x)), "sensitivity"), searched(1, 72))
+  pairs <- choose_threshold(up(y, x, cluster = (x + 1) %/% 2))
+  expect_close(limits_of(pairs, "sensitivity"), searched(1, 36, pairs$df))
   # Weights whose sums fall a rounding error short of a whole number.
   for (w in list(c(0.1, 0.2), c(0.3, 0.7), c(1, 3) / 7, c(0.1, 0.7, 1.1), c(1, 2, 4) / 3)) {
     w <- rep_len(w, length(y))
-    found <- with_wilson(up(y, x, weights = w))
+    found <- choose_threshold(up(y, x, weights = w))
     kish <- sum(w[y == 1])^2 / sum(w[y == 1]^2)
     expect_identical(c(found$sensitivity, found$fn, found$fp), c(1, 0, 0))
-    expect_close(limits_of(found, "sensitivity"), wilson(kish, kish))
+    expect_close(limits_of(found, "sensitivity"), searched(1, kish, found$df))
   }
-  stated <- with_wilson(up(y, x), prevalence = 0.1)
+  stated <- choose_threshold(up(y, x), prevalence = 0.1)
   expect_equal(c(stated$npv, stated$npv.high), c(1, 1))
-  worst <- c(wilson(72, 72)[1], wilson(30, 30)[1])
+  worst <- c(searched(1, 72)[1], searched(1, 30)[1])
   expect_close(stated$npv.low, 0.9 * worst[2] / (0.9 * worst[2] + 0.1 * (1 - worst[1])))
 })
 
 test_that("a stated prevalence gives Bayes's predictive values", {
   curve <- up(c(0, 0, 1, 1), c(0, 1, 0, 1), counts = c(8000, 2000, 1000, 9000))
-  found <- with_wilson(curve, prevalence = 0.1)
+  found <- choose_threshold(curve, prevalence = 0.1)
   expect_close(found[c("ppv", "npv")], c(0.09 / (0.09 + 0.18), 0.72 / (0.72 + 0.01)))
   # In a sample this large, any sound interval nears the delta method's on the logit scale.
   reach <- 2 * stats::qnorm(0.975) / 100
   logit_width <- function(rate) diff(stats::qlogis(limits_of(found, rate)))
-  expect_close(logit_width("ppv"), reach * sqrt(0.1 / 0.9 + 0.8 / 0.2), 1e-3)
-  expect_close(logit_width("npv"), reach * sqrt(0.9 / 0.1 + 0.2 / 0.8), 1e-3)
+  expect_close(logit_width("ppv"), reach * sqrt(0.1 / 0.9 + 0.8 / 0.2), 0.01)
+  expect_close(logit_width("npv"), reach * sqrt(0.9 / 0.1 + 0.2 / 0.8), 0.01)
 })
 
 test_that("weights and clusters shrink the sample to its effective size", {
   study <- random_study(2, 120)
-  found <- with_wilson(up(study$y, study$b, weights = study$w, cluster = study$site))
+  found <- choose_threshold(up(study$y, study$b, weights = study$w, cluster = study$site))
   called <- study$b >= found$threshold
   check <- function(rate, among, hit) {
     w <- study$w[among] / sum(study$w[among])
@@ -185,7 +174,7 @@ test_that("weights and clusters shrink the sample to its effective size", {
     variance <- sum(rowsum(w * (hit[among] - share), study$site[among])^2)
     size <- min(share * (1 - share) / variance, sum(among))
     expect_close(found[[rate]], share)
-    expect_close(limits_of(found, rate), wilson(share * size, size))
+    expect_close(limits_of(found, rate), searched(share, size, found$df))
   }
   check("sensitivity", study$y == 1, called)
   check("specificity", study$y == 0, !called)
@@ -244,6 +233,22 @@ test_that("out-of-bag estimates choose again in each replicate and judge on the 
   expect_close(limits_of(found, "threshold"), stats::quantile(replicates[1, ], c(0.025, 0.975)))
 })
 
+test_that("a criterion that uses the sample's prevalence gets each replicate's own", {
+  study <- random_study(4)
+  for (criterion in c("f1", "mcc")) {
+    set.seed(1)
+    thresholds <- replicate(25, {
+      drawn <- study[sample.int(nrow(study), replace = TRUE), ]
+      cuts <- best_cells(drawn$y, drawn$b, criterion)$cut
+      cut <- cuts[length(cuts) %/% 2 + 1]
+      (cut + max(drawn$b[drawn$b < cut], -Inf)) / 2
+    })
+    set.seed(1)
+    found <- quietly(up(study$y, study$b), criterion, conf.level = 0.5, boot.n = 25)
+    expect_close(limits_of(found, "threshold"), stats::quantile(thresholds, c(0.25, 0.75)))
+  }
+})
+
 test_that("whole clusters stay out of the bag", {
   study <- random_study(5)
   run <- function(...) {
@@ -271,6 +276,7 @@ test_that("bad options are refused by name", {
   expect_error(choose_threshold(curve, cost = 2), "'cost'")
   expect_error(choose_threshold(curve, "cost", cost = 0), "'cost'")
   expect_error(choose_threshold(curve, "accuracy"), "'criterion'")
+  expect_error(choose_threshold(curve, method = "wilson"), "'method' must be")
   expect_error(choose_threshold(curve, prevalence = 10), "'prevalence'")
   expect_error(choose_threshold(curve, min.sensitivity = 90), "'min.sensitivity'")
   expect_error(choose_threshold(curve, boot.n = -1), "'boot.n'")

@@ -158,8 +158,6 @@ test_that("the Titanic data draw no warning", {
 test_that("the bootstrap's hazards are named", {
   curve <- up(random_study(1, 200), y, a)
   set.seed(1)
-  expect_warning(ci.coords(curve, 0.5, ret = "ppv", boot.n = 50), "boot.stratified = FALSE")
-  expect_silent(ci.coords(curve, 0.5, ret = "ppv", boot.n = 50, boot.stratified = FALSE))
   lowest <- min(curve$cases)
   expect_warning(ci.thresholds(curve, thresholds = lowest, boot.n = 50), class = "rustroc_no_width")
   expect_warning(ci.coords(curve, lowest, boot.n = 50), class = "rustroc_no_width")
@@ -199,7 +197,7 @@ test_that("a sample size can be for any null area", {
   expect_error(power.roc.test(curve, curve, null.auc = 60), "one curve")
 })
 
-test_that("the symmetric sample size does not depend on the order of the curves", {
+test_that("the sample size does not depend on the order of the curves", {
   study <- random_study(1, 300)
   curves <- up(y ~ a + b, study)
   cases <- function(...) power.roc.test(..., power = 0.9)$ncases
@@ -207,8 +205,43 @@ test_that("the symmetric sample size does not depend on the order of the curves"
   variance <- (sum(diag(covariance)) - 2 * covariance[1, 2]) * sum(study$y)
   gap <- count_pairs(study$y, study$a) - count_pairs(study$y, study$b)
   expected <- (qnorm(0.975) + qnorm(0.9))^2 * variance / gap^2
-  expect_close(cases(curves$a, curves$b, symmetric = TRUE), expected)
-  expect_close(cases(curves$b, curves$a, symmetric = TRUE), expected)
-  expect_warning(cases(curves$a, curves$b), class = "rustroc_curve_order")
+  expect_close(expect_silent(cases(curves$a, curves$b)), expected)
+  expect_close(cases(curves$b, curves$a), expected)
+  for (method in c("bootstrap", "obuchowski")) {
+    seeded <- function(...) withr::with_seed(1, cases(..., method = method))
+    expect_close(seeded(curves$a, curves$b), seeded(curves$b, curves$a))
+  }
+  one <- list(A1 = 2.6, B1 = 1.2, A2 = 1.9, B2 = 0.8, rn = 0.5, ra = 0.6, delta = 0.037)
+  expect_close(cases(one), cases(stats::setNames(one, names(one)[c(3, 4, 1, 2, 5:7)])))
   expect_silent(cases(curves$a, curves$b, symmetric = FALSE))
+})
+
+test_that("ci.coords() fixes the prevalence only if asked to, or if nothing depends on it", {
+  curve <- up(random_study(1, 200), y, a)
+  run <- function(...) withr::with_seed(1, ci.coords(curve, 0.5, boot.n = 20, ...))
+  for (ret in c("ppv", "1-npv", "accuracy", "precision", "fdr", "tp", "all")) {
+    expect_identical(run(ret = ret), run(ret = ret, boot.stratified = FALSE))
+  }
+  expect_identical(
+    run(ret = c("se", "lr_pos")),
+    run(ret = c("se", "lr_pos"), boot.stratified = TRUE)
+  )
+  expect_true(attr(expect_silent(run(ret = "ppv", boot.stratified = TRUE)), "boot.stratified"))
+  expect_output(print(ci(curve, "coords", x = 0.5, ret = "ppv", boot.n = 20)), "non-stratified")
+})
+
+test_that("bootstrap intervals of predictive values and accuracy cover", {
+  se <- pnorm(1)
+  sp <- 0.5
+  truth <- c(0.3 * se / (0.3 * se + 0.7 * (1 - sp)), 0.7 * sp / (0.7 * sp + 0.3 * (1 - se)))
+  truth <- c(truth, 0.3 * se + 0.7 * sp)
+  set.seed(1)
+  covers <- replicate(300, {
+    y <- rbinom(400, 1, 0.3)
+    found <- ci.coords(up(y, rnorm(400, y)), 0, ret = c("ppv", "npv", "accuracy"), boot.n = 300)
+    limits <- do.call(rbind, found)
+    limits[, 1] <= truth & truth <= limits[, 3]
+  })
+  # With the prevalence fixed, the PPV's interval covers less than three times in four.
+  expect_gte(min(rowMeans(covers)), 0.91)
 })

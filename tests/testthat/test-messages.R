@@ -66,13 +66,11 @@ test_that("messages about methods", {
 
 test_that("messages about samples that are too small for a method", {
   withr::local_seed(1)
-  curves <- up(y ~ a + b, random_study(1, 300))
   expect_snapshot({
     limits <- ci.auc(r)
     test <- roc.test(r, up(y, b))
     comparison <- compare_auc(d, y ~ a + b)
     table <- auc_table(d, y ~ a, weights = b)
     limits <- ci.coords(r, 3, ret = c("sensitivity", "ppv"), boot.n = 20)
-    plan <- power.roc.test(curves$a, curves$b, power = 0.9)
   })
 })

@@ -31,6 +31,11 @@ print_under <- function(package, pages) {
       utils::data(list = name, package = c("pROC", "datasets"), envir = env)
       invisible()
     }
+    # Where our default is another, these arguments ask for pROC's.
+    if (package == "rustroc") {
+      env$ci.coords <- function(...) ci.coords(..., boot.stratified = TRUE)
+      env$power.roc.test <- function(...) power.roc.test(..., symmetric = FALSE)
+    }
     lapply(page, show, env)
   })
   stopifnot(package == "pROC" || !isNamespaceLoaded("pROC"))

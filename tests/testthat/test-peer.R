@@ -314,22 +314,26 @@ test_that("power calculations are pROC's", {
     .(peer_setup)
     full <- list(A1 = 2.6, B1 = 1.2, A2 = 1.9, B2 = 0.8, rn = 0.5, ra = 0.6, delta = 0.037)
     partial <- c(full, FPR11 = 0, FPR12 = 0.2, FPR21 = 0, FPR22 = 0.2)
+    by_first <- function(...) {
+      is_ours <- environmentName(environment(power.roc.test)) == "rustroc"
+      if (is_ours) power.roc.test(..., symmetric = FALSE) else power.roc.test(...)
+    }
   })
   expect_as_peer(
     c(
       vary(power.roc.test(x, alternative = side), x = curves, side = sides),
       vary(power.roc.test(auc = 0.73, power = 0.9, kappa = 1.7, alternative = side), side = sides),
-      vary(power.roc.test(rc, qc, method = how, power = 0.9), how = c("delong", "obuchowski")),
-      vary(power.roc.test(p, power = 0.8, kappa = 2), p = alist(full, partial)),
+      vary(by_first(rc, qc, method = how, power = 0.9), how = c("delong", "obuchowski")),
+      vary(by_first(p, power = 0.8, kappa = 2), p = alist(full, partial)),
       alist(
-        power.roc.test(rc, qc),
-        power.roc.test(rc, qc, power = 0.2, sig.level = NULL),
+        by_first(rc, qc),
+        by_first(rc, qc, power = 0.2, sig.level = NULL),
         power.roc.test(r, power = 0.9),
         power.roc.test(ncases = 41, ncontrols = 72, auc = 0.73),
         power.roc.test(ncases = 41, ncontrols = 72, power = 0.95),
         power.roc.test(ncases = 41, ncontrols = 72, auc = 0.73, power = 0.95, sig.level = NULL),
-        power.roc.test(partial, ncases = 107),
-        power.roc.test(partial, ncases = 107, power = 0.8, sig.level = NULL)
+        by_first(partial, ncases = 107),
+        by_first(partial, ncases = 107, power = 0.8, sig.level = NULL)
       )
     ),
     setup = setup,

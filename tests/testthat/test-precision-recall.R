@@ -53,10 +53,7 @@ test_that("a constant score gives the prevalence, and a perfect one gives 1", {
   expect_equal(average_precision(up(y, rep(1, 100))), 0.72)
   expect_equal(average_precision(up(y, 1:100)), 1)
   expect_lt(average_precision_ci(up(y, 1:100), boot.n = 20)$conf.low, 0.9)
-  expect_warning(
-    average_precision_ci(up(y, 1:100), boot.n = 20, method = "percentile"),
-    class = "rustroc_degenerate"
-  )
+  expect_error(average_precision_ci(up(y, 1:100), method = "percentile"), "'method' must be")
 })
 
 test_that("counts, percent and direction change nothing else", {
@@ -80,7 +77,7 @@ test_that("counts, percent and direction change nothing else", {
   expect_equal(run(roc(study$y, -study$a, direction = ">", quiet = TRUE)), plain)
 })
 
-test_that("the percentile intervals are those of a paired bootstrap", {
+test_that("the standard errors are those of a paired bootstrap", {
   study <- random_study(4)
   draw <- function(rows) rows[sample.int(length(rows), replace = TRUE)]
   all_rows <- seq_len(nrow(study))
@@ -105,19 +102,10 @@ test_that("the percentile intervals are those of a paired bootstrap", {
       up(study$y, x, weights = scheme$weights, cluster = scheme$cluster)
     })
     set.seed(1)
-    found <- average_precision_ci(
-      curves$a,
-      curves$b,
-      0.9,
-      30,
-      isTRUE(scheme$stratified),
-      method = "percentile"
-    )
+    found <- average_precision_ci(curves$a, curves$b, 0.9, 30, isTRUE(scheme$stratified))
     expect_equal(found$term, c("curve", "reference", "difference"))
     expect_close(found$estimate, measure(all_rows))
     expect_close(found$std.error, apply(values, 1, stats::sd))
-    expect_close(found$conf.low, apply(values, 1, stats::quantile, 0.05))
-    expect_close(found$conf.high, apply(values, 1, stats::quantile, 0.95))
   }
 })
 

@@ -41,8 +41,7 @@ test_that("a replicate of a binormal curve is what smooth() gives on the rows dr
       function(one) coords(one, 0.8, "specificity")$sensitivity
     )
     expect_replicates(
-      # Stratified replicates fix the prevalence, and a predictive value warns of that.
-      suppressWarnings(ci.coords(curve, 0.6, "sensitivity", ret = "ppv", boot.n = 9)),
+      ci.coords(curve, 0.6, "sensitivity", ret = "ppv", boot.n = 9, boot.stratified = TRUE),
       function(one) coords(one, 0.6, "sensitivity", ret = "ppv")$ppv
     )
   }
