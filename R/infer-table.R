@@ -32,14 +32,13 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
       rep(Inf, length(evidence$df))
     }
   )
-  if (!is.null(estimates$classes)) {
+  # An average over classes and a concordance have no two classes to count.
+  others <- compact(list(n.classes = estimates[["classes"]], n.events = estimates[["events"]]))
+  if (length(others) > 0L) {
+    counts <- c(list(n.subjects = estimates$all_subjects), others)
     sizes <- match(c("n.cases", "n.controls"), names(columns))
-    names(columns)[sizes] <- c("n.subjects", "n.classes")
-    columns[sizes] <- lapply(
-      estimates[c("all_subjects", "classes")],
-      rep,
-      each = nrow(estimates$estimate)
-    )
+    names(columns)[sizes] <- names(counts)
+    columns[sizes] <- lapply(counts, rep, each = nrow(estimates$estimate))
   }
   c(
     on_own_scale(columns, measure$line),

@@ -36,7 +36,10 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   ))
   about <- about_comparison(x, "estimates")
   areas <- hide_groups(x$estimates, about$groups)
-  sizes <- intersect(c("n.cases", "n.controls", "n.subjects", "n.classes"), names(areas))
+  sizes <- intersect(
+    c("n.cases", "n.controls", "n.subjects", "n.events", "n.classes"),
+    names(areas)
+  )
   show(c(
     columns_before(x$estimates, "estimate"),
     stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),

@@ -20,6 +20,7 @@ paper_headings <- c(
   n.cases = "Cases",
   n.controls = "Controls",
   n.subjects = "Subjects",
+  n.events = "Events",
   n.classes = "Classes",
   n.clusters = "Clusters",
   fmi = "FMI",

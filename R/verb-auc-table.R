@@ -76,7 +76,8 @@
 #'   * the `by` columns and `marker`, and `time`, `class`, `average` or `measure` if you asked for
 #'     those;
 #'   * `estimate`, `std.error`, `conf.low` and `conf.high`;
-#'   * `n.cases` and `n.controls`, and with clusters `n.clusters`;
+#'   * `n.cases` and `n.controls` (for a concordance `n.subjects` and `n.events`), and with clusters
+#'     `n.clusters`;
 #'   * `df`, the degrees of freedom of the interval, and with imputed data `fmi`, the share of
 #'     the variance that lies between the imputations.
 #'

@@ -138,7 +138,8 @@ A data frame with a row for each marker in each group. Its columns are:
 \item the \code{by} columns and \code{marker}, and \code{time}, \code{class}, \code{average} or \code{measure} if you asked for
 those;
 \item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
-\item \code{n.cases} and \code{n.controls}, and with clusters \code{n.clusters};
+\item \code{n.cases} and \code{n.controls} (for a concordance \code{n.subjects} and \code{n.events}), and with clusters
+\code{n.clusters};
 \item \code{df}, the degrees of freedom of the interval, and with imputed data \code{fmi}, the share of
 the variance that lies between the imputations.
 }
