@@ -8,11 +8,12 @@ d$low <- -d$a
 d$gaps <- replace(d$b, 1:7, NA)
 d$kind <- factor(c("left", "right")[d$y + 1])
 
-printed <- function(x) gsub("\\s+", " ", capture_output(print(x), width = 200))
+printed <- function(x) gsub("\\s+", " ", testthat::capture_output(print(x), width = 200))
 drawn <- function(x, ...) ggplot2::autoplot(x, ...)$labels
 
 test_that("bound and sliced tables keep only the notes of all their rows", {
-  skip_without("dplyr", "ggplot2")
+  skip_without("dplyr")
+  skip_without("ggplot2")
   curve <- function(outcome) roc(d[[outcome]], d$a, direction = "<", quiet = TRUE)
   makers <- list(
     \(y, ...) auc_table(d, reformulate(c("a", "b"), y), ...),
@@ -63,7 +64,8 @@ test_that("counts of rows go with their marker, and with all its groups", {
 })
 
 test_that("a figure names the measure of each bound row", {
-  skip_without("dplyr", "ggplot2")
+  skip_without("dplyr")
+  skip_without("ggplot2")
   for (bind in list(rbind = vctrs::vec_rbind, dplyr::bind_rows)) {
     both <- bind(auc_table(d, y ~ a), auc_table(d, y ~ a, measure = "gini"))
     rows <- ggplot2::autoplot(both)$data
@@ -115,8 +117,8 @@ test_that("the name of a group or of the outcome has no effect", {
     )
   }
   names <- c(
-    setdiff(names(paper_headings), c("fp", "tn", "fn", "threshold.second", "n.classes")),
-    c("event", "term", "reader", "conf.low", "band.low", "df.residual", "paired", "auc", "ppv")
+    c("event", "statistic", "df", "contrast", "fmi", "marker", "measure", "estimate", "time"),
+    c("threshold", "required", "p.value", "n.clusters", "term", "band.low", "auc")
   )
   for (call in calls) {
     expected <- shown(call(d, "site"), "site")
