@@ -14,9 +14,24 @@ regress_on_controls <- function(study, scores, cells) {
   mass <- cells$mass[used] * (cells$class[used] == 1L)
   subjects <- (study$design$counts %||% rep(1, length(cells$mass)))[used]
   cell <- cumsum(cells$totals[1L, ] > 0)[cells$cell[used]]
-  # Taking off one row first leaves a covariate that is constant in a stratum exactly zero.
-  columns <- columns - columns[match(cell, cell), , drop = FALSE]
-  means <- unname(rowsum(columns * mass, cell)) / cells$totals[1L, cells$totals[1L, ] > 0]
+  controls <- which(mass > 0)
+  is_infinite <- colSums(is.infinite(columns[controls, -covariates, drop = FALSE])) > 0
+  for (name in study$markers[is_infinite]) {
+    abort(
+      "adjust",
+      "'{name}' is infinite for some controls, so their regression cannot be fitted.",
+      "Give those a finite score, or adjust within strata, as in ~ cut(age, 5)."
+    )
+  }
+  # Taking off one control's value leaves a covariate that is constant in a stratum exactly zero.
+  # The value nearest to zero costs the others no digits.
+  for (at in seq_len(ncol(columns))) {
+    nearest <- controls[order(abs(columns[controls, at]))]
+    columns[, at] <- columns[, at] - columns[nearest[match(cell, cell[nearest])], at]
+  }
+  sizes <- abs(columns[, -covariates, drop = FALSE])
+  shares <- mass[controls] / cells$totals[1L, cells$cell[used[controls]]]
+  means <- unname(rowsum(columns[controls, , drop = FALSE] * shares, cell[controls]))
   columns <- columns - means[cell, , drop = FALSE]
 
   labels <- group_labels(group_keys(study))
@@ -29,6 +44,7 @@ regress_on_controls <- function(study, scores, cells) {
     fit <- least_squares(
       columns[own, covariates, drop = FALSE],
       columns[own, -covariates, drop = FALSE],
+      sizes[own[mass[own] > 0], , drop = FALSE],
       mass[own],
       subjects[own],
       strata = vctrs::vec_unique_count(cell[own]),
@@ -51,12 +67,13 @@ regress_on_controls <- function(study, scores, cells) {
 
 #' The parts of `regress_on_controls()` for one group, with a column for each marker
 #' @param covariates,scores (matrix) Centred on the controls of each stratum.
+#' @param sizes (matrix) How far each control's scores lie from one of its stratum's.
 #' @param mass (numeric) Each control's mass, and 0 for a case.
 #' @param subjects (numeric) The subjects that each row stands for.
 #' @param strata (number) The number of intercepts.
 #' @param where (string) The group, for a message.
 #' @noRd
-least_squares <- function(covariates, scores, mass, subjects, strata, where) {
+least_squares <- function(covariates, scores, sizes, mass, subjects, strata, where) {
   mass <- mass / sum(mass)
   parts <- qr(covariates * sqrt(mass))
   kept <- seq_len(parts$rank)
@@ -74,18 +91,24 @@ least_squares <- function(covariates, scores, mass, subjects, strata, where) {
   if (parts$rank > 0L) {
     basis <- basis %*% backsolve(qr.R(parts), diag(parts$rank), k = parts$rank)
   }
-  residuals <- scores - basis %*% crossprod(basis, scores * mass)
-  # Rounding in the fit must not decide between rows that are tied.
-  grain <- pmax(2^-32 * unname(colMeans(abs(scores))), .Machine$double.xmin)
-  grain <- rep.int(grain, rep(nrow(scores), ncol(scores)))
+  # In units of the largest, no square of a control's residual overflows or vanishes.
+  unit <- 2^floor(log2(pmax(apply(sizes, 2L, max), .Machine$double.xmin)))
+  scores <- scores / rep(unit, each = nrow(scores))
+  # A case takes no part in the fit, and its score may be infinite.
+  of_controls <- function(values) replace(values, mass == 0, 0)
+  residuals <- scores - basis %*% crossprod(basis, of_controls(scores) * mass)
+  # Rounding in the fit must not decide between rows that are tied, nor an outlier tie the others.
+  usual <- apply(sizes, 2L, function(size) stats::median(size[size > 0])) / unit
+  grain <- rep(pmax(2^-32 * unname(usual), 2^-900, na.rm = TRUE), each = nrow(scores))
   residuals <- round(residuals / grain) * grain
+  misfits <- of_controls(residuals)
   # A control draws the fit towards itself, so its residual understates its pull.
-  leverage <- pmin(mass / subjects * rowSums(basis^2), 0.75)
-  spread <- sqrt(colSums(mass * residuals^2))
+  squares <- of_controls(basis)^2
+  leverage <- pmin(mass / subjects * rowSums(squares), 0.75)
   list(
     basis = basis,
     residuals = residuals,
-    pulls = mass * residuals / (1 - leverage),
-    errors = outer(sqrt(colSums(basis^2 * mass^2 / subjects)), spread)
+    pulls = mass * misfits / (1 - leverage),
+    errors = outer(sqrt(colSums(squares * mass^2 / subjects)), sqrt(colSums(mass * misfits^2)))
   )
 }

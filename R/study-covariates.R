@@ -13,6 +13,8 @@ is_adjusted <- function(study) !is.null(study[["covariates"]])
 #' @param data (data frame) The rows.
 #' @noRd
 with_covariates <- function(study, adjust, data) {
+  # Reading the study refuses a table without rows.
+  force(study)
   frame <- covariate_frame(adjust, data)
   is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
   is_missing <- if (anyNA(frame, recursive = TRUE)) !stats::complete.cases(frame) else FALSE
@@ -21,15 +23,15 @@ with_covariates <- function(study, adjust, data) {
   has_number <- colSums(attr(terms, "factors")[!is_factor, , drop = FALSE]) > 0
   numbers <- matrix(0, nrow(frame), 0L)
   if (any(has_number)) {
-    # A factor with one level has no contrasts, and as a number it changes nothing.
-    is_constant <- is_factor &
-      vapply(frame, function(x) vctrs::vec_unique_count(x[!is.na(x)]), 0) < 2
-    frame[is_constant] <- 1
+    # A factor gets columns only if its levels have slopes of their own. Matched sets would
+    # otherwise take one for every few rows.
+    has_slopes <- rowSums(attr(terms, "factors")[, has_number, drop = FALSE]) > 0 &
+      vapply(frame, function(x) vctrs::vec_unique_count(x[!is.na(x)]), 0) > 1
+    frame[is_factor & !has_slopes] <- 1
     numbers <- stats::model.matrix(terms, frame)
     rownames(numbers) <- NULL
     numbers <- numbers[, attr(numbers, "assign") %in% which(has_number), drop = FALSE]
-    columns <- c(as.list(frame[!is_factor]), stats::setNames(study$scores, study$markers))
-    for (name in names(Filter(function(x) any(is.infinite(x)), columns))) {
+    for (name in names(Filter(function(x) any(is.infinite(x)), frame[!is_factor]))) {
       abort("adjust", "'{name}' has infinite values, so the regression cannot be fitted.")
     }
   }
@@ -62,13 +64,13 @@ covariate_columns <- function(adjust) {
 #' @inheritParams with_covariates
 #' @noRd
 covariate_frame <- function(adjust, data) {
-  for (name in covariate_columns(adjust)) {
-    if (name %in% names(data) || !is_variable(name, environment(adjust) %||% baseenv())) {
-      data[[name]] <- as_unlabelled(column_of(data, name), name)
-    }
-  }
+  env <- environment(adjust) %||% baseenv()
+  values <- lapply(stats::setNames(nm = covariate_columns(adjust)), function(name) {
+    is_column <- name %in% names(data) || !is_variable(name, env)
+    plain_covariate(if (is_column) column_of(data, name) else get(name, env), name)
+  })
   frame <- withCallingHandlers(
-    stats::model.frame(adjust, data, na.action = stats::na.pass),
+    stats::model.frame(adjust, values, na.action = stats::na.pass),
     error = function(error) {
       abort("adjust", "'adjust' cannot be evaluated: {conditionMessage(error)}")
     }
@@ -78,7 +80,25 @@ covariate_frame <- function(adjust, data) {
   if (length(uses) == 0L || any(rowSums(uses) == 0)) {
     abort("adjust", "'adjust' can only add covariates, so it takes no offset() and no minus sign.")
   }
+  for (name in names(frame)) {
+    x <- plain_covariate(frame[[name]], name)
+    if (inherits(x, "integer64")) {
+      # Doubles would tie such long numbers, and only their differences matter.
+      x <- suppressWarnings(as.numeric(x - min(x, na.rm = TRUE)))
+    } else if (is.complex(x) || is.raw(x)) {
+      abort("adjust", "'{name}' is of class {quoted(class(x))}, which cannot be a covariate.")
+    }
+    frame[[name]] <- if (is.object(x) && is.double(x) && !is.matrix(x)) as.numeric(x) else x
+  }
   frame
+}
+
+# Functions in the formula, such as poly(), would read the bits of an integer64 as a double's.
+plain_covariate <- function(x, name) {
+  if (is.null(dim(x))) {
+    x <- as_unlabelled(x, name)
+  }
+  if (inherits(x, "integer64") && !any(abs(x) >= 2^53, na.rm = TRUE)) as.numeric(x) else x
 }
 
 #' The strata within groups, as cells

@@ -74,7 +74,8 @@ NULL
 #' * **Numbers** enter a least-squares regression of the marker, which is fitted to the controls.
 #'   Every subject's residual then takes the place of the marker. This assumes that the covariates
 #'   shift the controls' scores without changing their spread, so transform a skewed marker first.
-#'   Terms such as `splines::ns(age, 3)` are allowed.
+#'   Terms such as `splines::ns(age, 3)` are allowed. Dates, times and labelled numbers count as
+#'   numbers. A case's score may be infinite, but a control's may not.
 #' * **With both kinds**, each stratum has its own intercept and all share the slopes. Write
 #'   `sex * age` to give each stratum its own slope.
 #'

@@ -22,7 +22,8 @@ write \code{factor(centre)}, or the number will be taken as a quantity.
 \item \strong{Numbers} enter a least-squares regression of the marker, which is fitted to the controls.
 Every subject's residual then takes the place of the marker. This assumes that the covariates
 shift the controls' scores without changing their spread, so transform a skewed marker first.
-Terms such as \code{splines::ns(age, 3)} are allowed.
+Terms such as \code{splines::ns(age, 3)} are allowed. Dates, times and labelled numbers count as
+numbers. A case's score may be infinite, but a control's may not.
 \item \strong{With both kinds}, each stratum has its own intercept and all share the slopes. Write
 \code{sex * age} to give each stratum its own slope.
 }

@@ -44,6 +44,67 @@ test_that("factors, numbers and their products agree with the definition", {
   expect_equal(suppressWarnings(auc_table(pima, y ~ I(age / 3), adjust = ~age))$estimate, 0.5)
 })
 
+test_that("a covariate counts by its values, whatever its class", {
+  skip_without("bit64")
+  skip_without("haven")
+  of <- \(adjust) auc_table(pima, y ~ glu, adjust = adjust)[c("estimate", "std.error")]
+  long <- bit64::as.integer64(pima$age)
+  classed <- list(
+    long,
+    long + bit64::as.integer64(2)^60,
+    as.Date("2000-01-01") + pima$age,
+    as.POSIXlt(as.POSIXct("2000-01-01", tz = "UTC") + pima$age),
+    as.difftime(pima$age, units = "weeks"),
+    haven::labelled(pima$age, c(youngest = 21L))
+  )
+  for (x in classed) {
+    pima$x <- x
+    expect_close(of(~x)$estimate, slow_adjusted(pima$y, pima$glu, 0 * pima$y, cbind(pima$age)))
+    expect_equal(of(~ band * x), of(~ band * age))
+  }
+  expect_equal(of(~ poly(long, 2)), of(~ poly(age, 2)))
+  expect_equal(of(~ bit64::as.integer64(age)), of(~age))
+  expect_error(of(~ as.complex(age)), "cannot be a covariate")
+})
+
+test_that("an outlier, an offset or a scale ties no other scores", {
+  of <- \(x, adjust = ~age) {
+    auc_table(cbind(pima, x), y ~ x, adjust = adjust)[c("estimate", "std.error")]
+  }
+  slow <- \(x) slow_adjusted(pima$y, x, 0 * pima$y, cbind(pima$age))
+  # The first row is a case, and the second a control.
+  high <- replace(pima$glu, 1, 1e4)
+  expect_close(of(high)$estimate, slow(high))
+  for (value in c(1e15, 1e300, Inf)) {
+    expect_equal(of(replace(high, 1, value)), of(high))
+  }
+  expect_equal(of(replace(high, 1, -Inf), ~ band + bmi), of(replace(high, 1, -1e4), ~ band + bmi))
+  # A control's outlier sets the slope, so age decides and the score breaks its ties.
+  far <- replace(pima$glu, 2, 1e15)
+  slope <- sign(stats::cov(far[pima$y == 0], pima$age[pima$y == 0]))
+  ranked <- replace(pima$glu - 1e3 * slope * pima$age, 2, Inf)
+  wins <- sign(outer(ranked[pima$y == 1], ranked[pima$y == 0], `-`))
+  expect_close(of(far)$estimate, mean(wins + 1) / 2)
+  expect_error(of(replace(high, 2, Inf)), "infinite for some controls")
+  for (x in list(pima$glu + 1e15, pima$glu * 1e-300, pima$glu * 1e300)) {
+    expect_equal(of(x), of(pima$glu))
+  }
+  for (adjust in c(~ I(age + 1e15), ~ I(age * 1e-200), ~ I(age * 1e200))) {
+    expect_equal(of(pima$glu, adjust), of(pima$glu))
+  }
+})
+
+test_that("matched sets need no column each", {
+  set.seed(5)
+  sets <- data.frame(set = factor(rep(1:25000, each = 4)), y = c(1, 0, 0, 0), age = rnorm(1e5))
+  sets$x <- sets$y + sets$age + rnorm(1e5)
+  within <- \(x) matrix(x, 4)[-1, ] - rep(colMeans(matrix(x, 4)[-1, ]), each = 3)
+  slope <- sum(within(sets$x) * within(sets$age)) / sum(within(sets$age)^2)
+  left <- matrix(sets$x - slope * sets$age, 4)
+  expected <- mean(rep(left[1, ], each = 3) > left[-1, ])
+  expect_close(auc_table(sets, y ~ x, adjust = ~ set + age)$estimate, expected)
+})
+
 test_that("the error allows for the fitted slope", {
   set.seed(3)
   rows <- data.frame(run = rep(1:1000, each = 200), y = rep(0:1, 1e5))
@@ -131,6 +192,17 @@ test_that("covariates that cannot be used are named", {
   refused(~ I(y * age), "do not differ")
   expect_error(auc_table(pima, y ~ glu, adjust = age), "one-sided formula")
   expect_equal(auc_table(pima[c("y", "glu", "age")], y ~ ., adjust = ~age)$marker, "glu")
+})
+
+test_that("no rows are refused, and no usable rows give NA", {
+  for (verb in c(auc_table, compare_auc, adjusted_roc)) {
+    for (adjust in c(~age, ~band, ~ band + age)) {
+      of <- \(rows) verb(rows, y ~ glu + bmi, adjust = adjust)
+      expect_no_warning(expect_error(of(pima[0, ]), class = "rustroc_empty"))
+      found <- suppressWarnings(of(transform(pima, age = NA_real_, band = NA)))
+      expect_true(all(is.na(found[["estimate"]] %||% found$sensitivity %||% tidy(found)$estimate)))
+    }
+  }
 })
 
 test_that("a matrix and a small lazy table are adjusted as a data frame is", {
