@@ -24,8 +24,44 @@ estimate_censored <- function(study, measure, joint) {
       "Use fewer 'times', markers or groups at once."
     )
   }
-  estimates <- split_horizons(estimate_rows(study, measure, joint), count)
+  found <- estimate_rows(study, measure, joint)
+  estimates <- split_horizons(found, count)
+  if (isTRUE(measure$spans_follow_up)) {
+    # A concordance has no classes to count: a subject can be on both sides of its pairs.
+    estimates[c("all_subjects", "events")] <- lapply(found$horizons[c("subjects", "events")], t)
+  }
   structure(estimates, only_censoring_weights = is.null(study$design$weights))
+}
+
+# The covariance across horizons takes the square of their number, so past this many only a band
+# has it.
+max_joint_horizons <- 100L
+
+has_many_horizons <- function(study) {
+  length(study$horizon$times) > max_joint_horizons && is.null(study$horizon$band)
+}
+
+# As `estimate(study)`, without the covariance across horizons.
+estimate_in_batches <- function(study, estimate) {
+  times <- study$horizon$times
+  batches <- unname(split(times, (seq_along(times) - 1L) %/% max_joint_horizons))
+  at_times <- function(study, times) {
+    study$horizon$times <- times
+    study$imputations <- if (!is.null(study$imputations)) lapply(study$imputations, at_times, times)
+    study
+  }
+  each <- once_each(lapply(batches, function(batch) {
+    estimates <- estimate(at_times(study, batch))
+    attr(estimates, "horizons")[c("count", "covariance")] <- NULL
+    estimates
+  }))
+  sets <- seq_len(ncol(each[[1L]]$estimate) / max_joint_horizons)
+  by_set <- order(unlist(lapply(lengths(batches), function(count) rep(sets, each = count))))
+  bind <- function(...) if (is.matrix(..1)) cbind(...)[, by_set, drop = FALSE] else c(...)[by_set]
+  estimates <- each[[1L]]
+  estimates[] <- do.call(Map, c(list(bind), each))
+  horizons <- do.call(Map, c(list(bind), lapply(each, attr, "horizons")))
+  structure(estimates, horizons = c(list(count = length(times)), horizons))
 }
 
 #' The core's estimates over all horizons, in the form that `estimate_study()` promises
@@ -89,13 +125,13 @@ at_horizon <- function(study) {
   subset_study(study, kept, design)
 }
 
-horizon_remedy <- "Choose 'times' after the first event and before the last time, in the same unit."
+horizon_remedy <- "Choose 'times' between the first event and the last time, in the same unit."
 
 #' Why each column of estimates is `NA`, or `NA` where it is not
 #' @param estimates (list) From `split_horizons()`.
 #' @noRd
 horizon_faults <- function(estimates) {
-  faults <- rep("it is at or past the end of follow-up", ncol(estimates$estimate))
+  faults <- rep("it is past the end of follow-up", ncol(estimates$estimate))
   is_within <- !attr(estimates, "horizons")$past
   faults[is_within & estimates$subjects[1L, ] == 0] <- "there are no controls"
   faults[is_within & estimates$subjects[2L, ] == 0] <- "there are no cases"

@@ -10,10 +10,14 @@
 #'     the class, or else its subjects), and their `effective` number;
 #'   * `clusters`, their number, which is `NaN` if there are none.
 #'
-#'   With a censored outcome, a set has a column for each horizon: see `split_horizons()`.
+#'   With a censored outcome, a set has a column for each horizon: see `split_horizons()`. A
+#'   concordance also has the numbers of `all_subjects` and of `events`.
 #' @noRd
 estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   require_support(study, measure)
+  if (has_many_horizons(study)) {
+    return(estimate_in_batches(study, function(part) estimate_study(part, measure, joint)))
+  }
   if (!is.null(study$imputations %||% study$folds)) {
     pool <- if (is.null(study$imputations)) estimate_folds else estimate_imputations
     return(pool(study, function(part) estimate_study(part, measure, joint)))

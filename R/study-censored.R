@@ -4,7 +4,8 @@
 #   and 2 for a competing one.
 # * `horizon` holds the rising `times` at which cases are told from controls (`Inf` for all of
 #   follow-up), and `competing` as the user gave it. With a status that is a factor it also has the
-#   levels of the `cause`, of the `others` and of those who are `censored`.
+#   levels of the `cause`, of the `others` and of those who are `censored`. It has `band` if
+#   one is asked for.
 #
 # Its `response` says whether the event was seen, so it is missing where the outcome is.
 
@@ -41,6 +42,7 @@ read_censored <- function(status, time, rules, name) {
     ),
     read_causes(status, given$cause, name)
   )
+  horizon$band <- given$band
   if (horizon$competing == "exclude" && length(horizon$others) == 0L) {
     report_unused("competing", NULL, list(`several kinds of event` = "competing"), warn)
   }
@@ -64,7 +66,8 @@ check_times <- function(times) {
     abort(
       "argument",
       "'times' must be numbers in the unit of the follow-up, none of them negative, infinite or
-       missing."
+       missing.",
+      if (inherits(times, "difftime")) "Name that unit, as in as.numeric(times, units = \"days\")."
     )
   }
   if (length(times) > 1000L) {
@@ -122,7 +125,7 @@ refuse_idle_horizon <- function(given, name) {
   if (choose_one(given$competing, c("control", "exclude"), "competing") == "control") {
     given$competing <- NULL
   }
-  for (argument in names(compact(given))) {
+  for (argument in intersect(horizon_arguments, names(compact(given)))) {
     abort(
       "unused_argument",
       "'{argument}' is for a censored outcome, and '{name}' is not one.",
@@ -133,8 +136,8 @@ refuse_idle_horizon <- function(given, name) {
 
 #' Who is a case, who is a control and who is neither, for a print
 #' @inheritParams is_censored
-#' @param censored (matrix or NULL) The subjects who are censored by each horizon, in a column for
-#'   each marker. By default they are counted in the study's rows.
+#' @param censored (matrix or NULL) The subjects who are censored before each horizon, in a column
+#'   for each marker. By default they are counted in the study's rows.
 #' @noRd
 describe_follow_up <- function(study, censored = NULL) {
   horizon <- study$horizon
@@ -175,12 +178,13 @@ describe_follow_up <- function(study, censored = NULL) {
 #' @noRd
 format_times <- function(times) formatC(times, digits = 7L, width = 1L, format = "fg")
 
-#' The numbers of `controls`, `cases` and subjects `censored` by the horizon
+#' The numbers of `controls`, `cases` and subjects `censored` before the horizon
 #' @param study (list) The study of a curve, which has one horizon and only usable rows.
 #' @noRd
 horizon_counts <- function(study) {
   status <- study$follow_up$status
-  has_ended <- study$follow_up$time <= study$horizon$times
+  time <- study$follow_up$time
+  has_ended <- time < study$horizon$times | (time == study$horizon$times & status != 0L)
   count <- function(is_member) sum(is_member * (study$design$counts %||% 1))
   c(
     controls = count(!has_ended | (status == 2L & study$horizon$competing == "control")),

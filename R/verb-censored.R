@@ -21,12 +21,16 @@
 #' @section The area at a horizon:
 #' A horizon is one of `times`. The cases are the subjects who have the event by the horizon.
 #' **An event exactly at the horizon makes a case**, as in riskRegression and unlike in timeROC. The
-#' controls are those who are followed beyond the horizon without an event.
+#' controls are those who reach the horizon without an event. **A subject who is censored exactly
+#' at the horizon is a control**, so follow-up that was cut at the horizon gives the same result as
+#' the whole of it.
 #'
 #' Each case and control is weighted by the inverse of its chance of staying uncensored for that
 #' long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
-#' comes before a censoring at the same time. Subjects who are censored at or before the horizon are
+#' comes before a censoring at the same time. Subjects who are censored before the horizon are
 #' neither cases nor controls. They still shape the censoring curve, so their rows count as used.
+#' riskRegression also gives no class to those who are censored at the horizon. For its result,
+#' choose a horizon between that time and the next.
 #'
 #' **Censoring is assumed to be independent of the marker** and of the time to the event. If
 #' censoring differs between centres or arms, use `by`, which gives each group its own censoring
@@ -58,16 +62,17 @@
 #' only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
 #' jackknife, and treat the censoring curve as known.
 #'
-#' In a table of concordances, `n.cases` counts the subjects with an event whom someone outlives,
-#' and `n.controls` counts the subjects who outlive such an event. A subject can be in both counts.
-#' Concordance is not available with competing risks.
+#' A table of concordances counts the subjects in `n.subjects`, and their events by the horizon in
+#' `n.events`. Concordance is not available with competing risks.
 #'
 #' @section Intervals, tests and bands:
 #' Intervals and tests use the [hybrid method][rustroc-inference], with the effective numbers of
 #' cases and controls under the censoring weights. `method = "delong"` and `test = "delong"` use the
 #' normal approximation with the standard error instead, as riskRegression and survival do. Markers
 #' are compared at each horizon, and the p-values are adjusted within each horizon.
-#' [vcov()][tidy.roc] of a comparison also gives the covariances between horizons.
+#' [vcov()][tidy.roc] of a comparison also gives the covariances between horizons. With more than
+#' 100 horizons these are computed only if `band = TRUE`. Otherwise `vcov()` gives a matrix for each
+#' horizon, and a figure shades the interval at each.
 #'
 #' A band covers the true values of a marker, or of a contrast, at all of `times` at once. It is
 #' made of the same intervals at a higher confidence level, which follows from the correlation of
@@ -133,7 +138,7 @@ with_horizons <- function(keys, times) {
 #' @inheritParams estimate_band
 #' @noRd
 over_time_basis <- function(times, estimates, options, measure) {
-  if (!is.null(times)) {
+  if (!is.null(times) && !is.null(attr(estimates, "horizons")$covariance)) {
     list(times = times, estimates = estimates, options = options, measure = measure)
   }
 }
@@ -161,11 +166,12 @@ independent_by_horizon <- function(estimates, measure) {
 #' @inheritParams new_comparison
 #' @noRd
 compare_over_time <- function(result, compared, families, matrix) {
+  basis <- over_time_basis(compared$times, compared$estimates, result$options, compared$measure)
+  if (is.null(basis)) {
+    return(result)
+  }
   result$covariance <- covariance_over_time(compared)
-  result$over.time <- c(
-    over_time_basis(compared$times, compared$estimates, result$options, compared$measure),
-    list(families = families, matrix = matrix)
-  )
+  result$over.time <- c(basis, list(families = families, matrix = matrix))
   for (part in if (isTRUE(result$options$band)) c("estimates", "contrasts")) {
     keys <- columns_before(result[[part]], "estimate")
     columns <- result[[part]][-seq_along(keys)]

@@ -38,6 +38,7 @@ read_study_arguments <- function(data, formula, takes_sparse, frame = parent.fra
   symbols <- lapply(stats::setNames(nm = Filter(is_given, column_arguments())), as.name)
   columns <- unclass(eval(rlang::call2(rlang::enquos, !!!symbols), frame))
   horizon <- mget(horizon_arguments, frame)
+  horizon$band <- if (isTRUE(frame$band)) TRUE
   layout <- list(markers.in = frame$markers.in, takes_sparse = if (takes_sparse) TRUE)
   study_of_table(data, formula, columns, frame$levels, frame$direction, horizon, layout, frame)
 }

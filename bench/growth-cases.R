@@ -31,6 +31,13 @@ inputs <- list(
     list(curves = lapply(stats::setNames(nm = seq_len(n)), \(i) curve_of(rows(200)$data)))
   },
   groups = function(n) rows(60 * n, group = rep(seq_len(n), each = 60)),
+  `matched sets` = function(n) {
+    made <- rows(4 * n, set = factor(rep(seq_len(n), each = 4)))
+    list(data = transform(made$data, y = rep(c(1, 0, 0, 0), n)))
+  },
+  horizons = function(n) {
+    c(rows(2000, w = stats::rexp(2000)), list(at = seq(0.2, 2, length.out = n)))
+  },
   classes = function(n) {
     k <- factor(rep_len(seq_len(n), 20000))
     scores <- matrix(stats::runif(20000 * n), 20000, dimnames = list(NULL, levels(k)))
@@ -118,6 +125,20 @@ cases <- c(
   cases_of("curves", 25, 10, average_roc(curves), choose_threshold(curves), ggroc(curves)),
   cases_of("groups", 1000, 10, auc_table(data, y ~ x, by = "group")),
   cases_of("groups", 100, 10, compare_auc(data, y ~ x + z, by = "group")),
+  cases_of(
+    "matched sets",
+    1e4,
+    10,
+    auc_table(data, y ~ x, adjust = ~ set + z),
+    adjusted_roc(data, y ~ x, ~ set + z)
+  ),
+  cases_of(
+    "horizons",
+    100,
+    10,
+    auc_table(data, Surv(w, y) ~ x, times = at),
+    compare_auc(data, Surv(w, y) ~ x + z, times = at)
+  ),
   # A row takes part in one curve for each other class: 9, and then 99.
   cases_of(
     "classes",

@@ -26,12 +26,16 @@ also be a factor whose first level means censored. Only right-censoring is suppo
 
 A horizon is one of \code{times}. The cases are the subjects who have the event by the horizon.
 \strong{An event exactly at the horizon makes a case}, as in riskRegression and unlike in timeROC. The
-controls are those who are followed beyond the horizon without an event.
+controls are those who reach the horizon without an event. \strong{A subject who is censored exactly
+at the horizon is a control}, so follow-up that was cut at the horizon gives the same result as
+the whole of it.
 
 Each case and control is weighted by the inverse of its chance of staying uncensored for that
 long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
-comes before a censoring at the same time. Subjects who are censored at or before the horizon are
+comes before a censoring at the same time. Subjects who are censored before the horizon are
 neither cases nor controls. They still shape the censoring curve, so their rows count as used.
+riskRegression also gives no class to those who are censored at the horizon. For its result,
+choose a horizon between that time and the next.
 
 \strong{Censoring is assumed to be independent of the marker} and of the time to the event. If
 censoring differs between centres or arms, use \code{by}, which gives each group its own censoring
@@ -67,9 +71,8 @@ censoring. Uno's weights each pair by the inverse of its chance of being uncenso
 only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
 jackknife, and treat the censoring curve as known.
 
-In a table of concordances, \code{n.cases} counts the subjects with an event whom someone outlives,
-and \code{n.controls} counts the subjects who outlive such an event. A subject can be in both counts.
-Concordance is not available with competing risks.
+A table of concordances counts the subjects in \code{n.subjects}, and their events by the horizon in
+\code{n.events}. Concordance is not available with competing risks.
 }
 
 \section{Intervals, tests and bands}{
@@ -78,7 +81,9 @@ Intervals and tests use the \link[=rustroc-inference]{hybrid method}, with the e
 cases and controls under the censoring weights. \code{method = "delong"} and \code{test = "delong"} use the
 normal approximation with the standard error instead, as riskRegression and survival do. Markers
 are compared at each horizon, and the p-values are adjusted within each horizon.
-\link[=tidy.roc]{vcov()} of a comparison also gives the covariances between horizons.
+\link[=tidy.roc]{vcov()} of a comparison also gives the covariances between horizons. With more than
+100 horizons these are computed only if \code{band = TRUE}. Otherwise \code{vcov()} gives a matrix for each
+horizon, and a figure shades the interval at each.
 
 A band covers the true values of a marker, or of a contrast, at all of \code{times} at once. It is
 made of the same intervals at a higher confidence level, which follows from the correlation of

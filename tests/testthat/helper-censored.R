@@ -30,9 +30,9 @@ followed <- function(n, step = 1e-9, competing = 0) {
   )
 }
 
-# The chance of being uncensored just before each of `before`, and at most until `horizon`.
+# The chance of being uncensored just before each of `before`, or before `horizon` if sooner.
 slow_uncensored <- function(d, before, horizon, w) {
-  at <- unique(d$time[d$status == 0 & d$time <= horizon])
+  at <- unique(d$time[d$status == 0 & d$time < horizon])
   later <- vapply(at, \(u) sum(w[d$time > u]), 0)
   lost <- vapply(at, \(u) sum(w[d$time == u & d$status == 0]), 0)
   vapply(before, \(time) prod((later / (later + lost))[at < time]), 0)
@@ -49,10 +49,11 @@ slow_share <- function(pairs, x) {
 slow_area <- function(d, x, horizon, competing = "control", w = rep(1, nrow(d))) {
   mass <- w / slow_uncensored(d, d$time, horizon, w)
   is_case <- d$time <= horizon & d$status == 1
-  is_control <- d$time > horizon | (d$status == 2 & competing == "control")
+  got_there <- d$time > horizon | (d$time == horizon & d$status == 0)
+  is_control <- got_there | (d$status == 2 & competing == "control")
   found <- slow_share(outer(mass * is_case, mass * is_control), x)
   known <- found$terms
-  for (j in which(d$status == 0 & d$time <= horizon)) {
+  for (j in which(d$status == 0 & d$time < horizon)) {
     at_risk <- w * (d$time >= d$time[j])
     pull <- w[j] * sum(known[d$time > d$time[j]]) / sum(at_risk)
     found$terms <- found$terms + pull * ((seq_along(w) == j) - at_risk / sum(at_risk))

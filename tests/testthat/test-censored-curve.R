@@ -28,7 +28,7 @@ test_that("its rates are weighted, and predictive values use the cumulative inci
   curve <- curve_at(d)
   weight <- 1 / slow_uncensored(d, d$time, 0.5, rep(1, 300))
   cases <- weight * (d$time <= 0.5 & d$status == 1)
-  controls <- weight * (d$time > 0.5 | d$status == 2)
+  controls <- weight * (d$time > 0.5 | (d$time == 0.5 & d$status == 0) | d$status == 2)
   for (cut in c(-0.55, 0, 0.95)) {
     found <- coords(curve, cut, ret = c("tp", "fp", "sensitivity", "ppv"))
     called <- c(sum(cases[d$a >= cut]), sum(controls[d$a >= cut]))

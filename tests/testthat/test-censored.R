@@ -17,10 +17,11 @@ test_that("areas and standard errors are riskRegression's", {
   state <- Surv(time, state) ~ a + b
   check(state, 1825, 0.849646935, 0.752541703, 0.021973907, 0.028334343, 0.032072359)
   check(state, 3650, 0.768143616, 0.689488679, 0.034499300, 0.040712512, 0.045474288)
+  # These are its values at 5 and 10 years, where it gives no class to those censored just then.
   yearly <- Surv(years, dead) ~ a + b
-  check(yearly, 5, 0.862416027, 0.764650343, 0.021490223, 0.028353514, 0.032169319)
+  check(yearly, 5.5, 0.862416027, 0.764650343, 0.021490223, 0.028353514, 0.032169319)
   yearly <- Surv(years, state) ~ a + b
-  check(yearly, 10, 0.777340568, 0.697007855, 0.033567511, 0.040013549, 0.044513376)
+  check(yearly, 10.5, 0.777340568, 0.697007855, 0.033567511, 0.040013549, 0.044513376)
 
   d <- survival::gbsg
   breast <- Surv(rfstime, status) ~ nodes + I(-pgr)
@@ -93,6 +94,14 @@ test_that("estimates and their covariance across horizons match a double loop", 
   }
 })
 
+test_that("a concordance's estimates count the subjects and the events", {
+  d <- pbc_data()[1:312, ]
+  outcome <- Surv(time, dead) ~ a
+  found <- attr(auc_table(d, outcome, measure = "uno", times = c(1826, 4000)), "about")
+  expect_equal(c(found$over.time$estimates$all_subjects), c(312, 312))
+  expect_equal(c(found$over.time$estimates$events), c(85, sum(d$dead & d$time <= 4000)))
+})
+
 test_that("counts stand for repeated rows, and each group has its own censoring curve", {
   set.seed(2)
   d <- transform(followed(300, 0.1), k = rpois(300, 2), g = site %% 2)
@@ -123,6 +132,53 @@ test_that("without censoring the area is the plain one, and an event at the hori
   expect_equal(found[columns], plain[columns])
   expect_equal(setdiff(names(found), names(plain)), "time")
   expect_false("time" %in% names(auc_table(d, Surv(time, status) ~ a, measure = "harrell")))
+})
+
+test_that("follow-up that is cut at the horizon gives the result of the whole", {
+  d <- pbc_data()
+  cut <- \(d, at) {
+    is_later <- d$time > at
+    d$time[is_later] <- at
+    d$dead[is_later] <- FALSE
+    d$state[is_later] <- "0"
+    d
+  }
+  found <- auc_table(cut(d, 1826), Surv(time, dead) ~ a, times = 1826)
+  expect_equal(found$estimate, slow_area(transform(d, status = dead), d$a, 1826)$estimate)
+  expect_equal(round(found$estimate, 3), 0.862)
+  # In whole years, events and censorings fall on the horizon too.
+  for (at in c(1826, 5)) {
+    d$time <- if (at == 5) d$years else d$time
+    same <- \(f) expect_equal(f(cut(d, at)), f(d))
+    compare <- \(...) \(d) compare_auc(d, ..., times = at)[c("estimates", "contrasts", "classes")]
+    for (measure in c("auc", "harrell", "uno")) {
+      same(compare(Surv(time, dead) ~ a + b, measure = measure))
+    }
+    same(compare(Surv(time, state) ~ a + b))
+    same(compare(Surv(time, state) ~ a + b, competing = "exclude"))
+    same(\(d) accuracy_table(d, Surv(time, dead) ~ a, specificity = 0.8, times = at)$estimate)
+    same(function(d) {
+      curve <- roc(Surv(time, dead) ~ a, d, times = at, direction = "<")
+      limits <- withr::with_seed(1, ci.auc(curve, method = "bootstrap", boot.n = 50))
+      list(coords(curve), var(curve), as.numeric(limits), capture.output(curve))
+    })
+  }
+})
+
+test_that("many horizons give the estimates of few, and a covariance across them only for a band", {
+  set.seed(6)
+  d <- transform(followed(400), g = site %% 2, fold = 1:2)
+  times <- seq(0.3, 0.8, length.out = 101)
+  few <- times[c(1, 100, 101)]
+  outcome <- Surv(time, status) ~ a + b
+  for (more in list(list(by = "g"), list(folds = "fold"), list(measure = "uno"))) {
+    table <- \(times) do.call(auc_table, c(list(d, outcome, times = times), more))
+    many <- table(times)
+    expect_equal(many[many$time %in% few, ], table(few)[], ignore_attr = TRUE)
+  }
+  apart <- vcov(compare_auc(d, outcome, times = times))
+  expect_equal(apart[[101]], vcov(compare_auc(d, outcome, times = times[101])))
+  expect_false(anyNA(auc_table(d, Surv(time, status) ~ a, times = times, band = TRUE)$band.low))
 })
 
 test_that("every way of writing the outcome gives the same result", {

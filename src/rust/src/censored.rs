@@ -17,6 +17,7 @@ pub fn write_horizons(sets: &[Estimates]) -> Result<Value> {
     };
     write::list(&[
         ("subjects", each(|at| at.subjects)?),
+        ("events", each(|at| at.events)?),
         ("censored", each(|at| at.censored)?),
         ("past", each(|at| f64::from(at.is_past_follow_up))?),
         ("control_weight", each(|at| at.weights[0])?),

@@ -11,14 +11,16 @@ use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
 use crate::study::design::{Clusters, Design};
-use crate::study::follow_up::{FollowUp, CENSORED};
+use crate::study::follow_up::{FollowUp, CENSORED, EVENT};
 use crate::study::sample::{Column, Outcome, Sample};
 
 /// What censoring does at one horizon.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct AtHorizon {
-    /// The subjects who were followed at all, and those of them who are censored by the horizon.
+    /// The subjects who were followed at all, those of them who have the event by the horizon,
+    /// and those who are censored before it.
     pub subjects: f64,
+    pub events: f64,
     pub censored: f64,
     pub is_past_follow_up: bool,
     /// The mean censoring weight of `[controls, cases]`, each by its part in the estimate.
@@ -72,12 +74,14 @@ fn describe_horizons(
         size_of_class(roles, design, clusters.as_ref())
     })?;
     let horizons = timeline.horizons.iter().zip(found.chunks(2)).map(|(horizon, classes)| {
-        let statuses = timeline.statuses[..horizon.places].iter().enumerate();
+        let ended_with = |wanted: u8| {
+            let statuses = timeline.statuses[..horizon.places].iter().enumerate();
+            statuses.map(|(place, &status)| design.count(place) * f64::from(status == wanted)).sum()
+        };
         AtHorizon {
             subjects: rows.subjects,
-            censored: statuses
-                .map(|(place, &status)| design.count(place) * f64::from(status == CENSORED))
-                .sum(),
+            events: ended_with(EVENT),
+            censored: ended_with(CENSORED),
             is_past_follow_up: horizon.is_past_follow_up,
             weights: [classes[0].1, classes[1].1],
         }

@@ -155,9 +155,10 @@ fn at_horizon(
 fn allow_for_censoring(rows: &Followed, horizon: Horizon, influences: &mut [f64]) {
     let Followed { timeline, censoring, .. } = rows;
     // The weighted influences add up to zero, so those of later rows are minus those so far.
-    let (mut of_later, mut of_risk) = (0.0, 0.0);
-    for step in 0..horizon.steps {
+    let (mut of_later, mut of_risk, mut passed) = (0.0, 0.0, 0);
+    for step in 0..horizon.earlier_steps {
         let places = timeline.places(step);
+        passed = places.end;
         places.clone().for_each(|place| of_later -= censoring.masses[place] * influences[place]);
         let share = censoring.at_risk[step].max(f64::MIN_POSITIVE).recip();
         let of_censoring = of_later * share;
@@ -167,5 +168,5 @@ fn allow_for_censoring(rows: &Followed, horizon: Horizon, influences: &mut [f64]
             influences[place] += is_censored * of_censoring - of_risk;
         }
     }
-    influences[horizon.places..].iter_mut().for_each(|influence| *influence -= of_risk);
+    influences[passed..].iter_mut().for_each(|influence| *influence -= of_risk);
 }

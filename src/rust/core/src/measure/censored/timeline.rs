@@ -27,8 +27,12 @@ pub struct Timeline {
 
 #[derive(Clone, Copy)]
 pub struct Horizon {
-    /// The steps up to and including the horizon, and the places in them.
+    /// The steps up to and including the horizon.
     pub steps: usize,
+    /// The steps before it. Only these lose subjects: one who is censored at the horizon got there
+    /// without the event.
+    pub earlier_steps: usize,
+    /// The places of those who have an event by the horizon, or are lost before it.
     pub places: usize,
     /// Whether the horizon is finite and later than every time.
     pub is_past_follow_up: bool,
@@ -57,7 +61,8 @@ impl Timeline {
             *start += before;
             *start
         }) as usize;
-        let (mut rows, mut statuses) = (memory::zeroed(size)?, memory::zeroed(size)?);
+        let (mut rows, mut statuses): (Vec<u32>, Vec<u8>) =
+            (memory::zeroed(size)?, memory::zeroed(size)?);
         for row in used().rev() {
             let place = &mut starts[index[row] as usize];
             *place -= 1;
@@ -66,9 +71,19 @@ impl Timeline {
         }
         let horizons = memory::collect(follow_up.horizons.iter().map(|&horizon| {
             let steps = times.partition_point(|&time| time <= horizon);
+            let earlier_steps = times.partition_point(|&time| time < horizon);
+            // Those who are censored at the horizon go last in its step.
+            let mut places = starts[earlier_steps] as usize;
+            for place in starts[earlier_steps] as usize..starts[steps] as usize {
+                if statuses[place] != CENSORED {
+                    rows.swap(place, places);
+                    statuses.swap(place, places);
+                    places += 1;
+                }
+            }
             let is_reached = times.last().is_some_and(|&last| last >= horizon);
             let is_past_follow_up = horizon.is_finite() && !is_reached;
-            Horizon { steps, places: starts[steps] as usize, is_past_follow_up }
+            Horizon { steps, earlier_steps, places, is_past_follow_up }
         }))?;
         let competing_are_controls = follow_up.competing_are_controls;
         Ok(Self { complete, rows, statuses, starts, horizons, competing_are_controls })
@@ -164,9 +179,9 @@ impl Censoring {
         Ok(())
     }
 
-    /// Whether the curve reaches a horizon, so that those who outlive it are represented.
+    /// Whether the curve reaches a horizon, so that those who get there are represented.
     pub fn reaches(&self, horizon: Horizon) -> bool {
-        !horizon.is_past_follow_up && self.inverse[horizon.steps] > 0.0
+        !horizon.is_past_follow_up && self.inverse[horizon.earlier_steps] > 0.0
     }
 
     /// The number of subjects that the one at a place stands for at a horizon.
@@ -175,7 +190,7 @@ impl Censoring {
         if place < horizon.places {
             self.settled[place]
         } else {
-            self.inverse[horizon.steps]
+            self.inverse[horizon.earlier_steps]
         }
     }
 }

@@ -87,10 +87,11 @@ impl Subjects {
 
     fn area(&self, horizon: f64, competing_are_controls: bool) -> Terms {
         let (times, statuses) = (&self.times, &self.statuses);
-        let inverse = |i: usize| self.uncensored(|u| u < times[i] && u <= horizon).recip();
+        let inverse = |i: usize| self.uncensored(|u| u < times[i] && u < horizon).recip();
         let inverse: Vec<f64> = self.rows().map(inverse).collect();
         let (value, known) = self.share_of_pairs(|i, j| {
-            let is_control = times[j] > horizon || (statuses[j] == 2 && competing_are_controls);
+            let got_there = times[j] > horizon || (times[j] == horizon && statuses[j] == 0);
+            let is_control = got_there || (statuses[j] == 2 && competing_are_controls);
             let counts = times[i] <= horizon && statuses[i] == 1 && is_control;
             if counts && self.weights[i] * self.weights[j] > 0.0 {
                 inverse[i] * inverse[j]
@@ -98,7 +99,7 @@ impl Subjects {
                 0.0
             }
         });
-        let censored = || self.rows().filter(|&j| statuses[j] == 0 && times[j] <= horizon);
+        let censored = || self.rows().filter(|&j| statuses[j] == 0 && times[j] < horizon);
         let at_risk = |j: usize| self.mass(|i| times[i] >= times[j]);
         let later = |j: usize| self.rows().filter(move |&i| times[i] > times[j]);
         let pull = |j: usize| later(j).map(|i| known[i]).sum::<f64>() / at_risk(j);
