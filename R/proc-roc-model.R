@@ -17,13 +17,28 @@ roc_from_model <- function(asked, ...) {
     asked$caller
   )
   values <- mget(setdiff(given, design_arguments), frame)
-  newdata <- values$predictor %||% rlang::eval_tidy(dots[["newdata"]])
-  values <- lapply(values[names(values) != "predictor"], function(value) rlang::quo(!!value))
+  are_rows <- names_rows(dots)
+  newdata <- compact(c(values["predictor"], lapply(dots[are_rows], rlang::eval_tidy)))
+  if (length(newdata) > 1L) {
+    abort("argument", "The rows to score are given twice.", "Write roc(model, newdata).")
+  }
+  if (identical(values$direction, ">")) {
+    refuse_reversed_model()
+  }
 
-  scored <- score_models(frame$response, newdata, names(written))
+  newdata <- if (length(newdata) > 0L) newdata[[1L]]
+  scored <- score_models(frame$response, newdata, names(written), values$levels)
   scored$data[["(row)"]] <- row_keys(scored$rows)
-  defaults <- c(scored$columns, rlang::quos(id = "(row)", direction = "<", quiet = TRUE))
-  given <- c(values, written, dots[names(dots) != "newdata"])
+  values$predictor <- NULL
+  if (!is.null(scored$levels)) {
+    values$levels <- if (is.null(values$levels)) as.character(scored$levels) else scored$levels
+  }
+  if (is.null(values$direction) || identical(values$direction, "auto")) {
+    values$direction <- "<"
+  }
+  values <- lapply(values, function(value) rlang::quo(!!value))
+  defaults <- c(scored$columns, rlang::quos(id = "(row)", quiet = TRUE))
+  given <- c(values, written, dots[!are_rows])
   arguments <- read_arguments(
     c(given, defaults[setdiff(names(defaults), names(given))]),
     own = "newdata"
@@ -36,4 +51,13 @@ roc_from_model <- function(asked, ...) {
     fit = fit
   )
   curves_of_table(scored$data, scored$formula, arguments, call)
+}
+
+# Rows under any other name would go unused, and leave the curve of the training data.
+names_rows <- function(dots) {
+  is_table <- function(dot) {
+    rlang::quo_is_symbol(dot) && is.data.frame(get0(term_label(dot), rlang::quo_get_env(dot)))
+  }
+  grepl("^(new[._]?)?data$", names(dots), ignore.case = TRUE) |
+    vapply(dots, is_table, NA) & names(dots) != "subset"
 }

@@ -16,8 +16,9 @@ may_have_fits <- function(data, columns) {
 #' @inheritParams may_have_fits
 #' @param formula (formula or NULL) As the user gave it.
 #' @param read (function) Takes a table, a formula and columns, and returns their study.
+#' @param levels (vector or NULL) The classes that `read` was asked for.
 #' @noRd
-study_of_fits <- function(data, formula, columns, read) {
+study_of_fits <- function(data, formula, columns, read, levels = environment(read)$levels) {
   given <- columns[intersect(fit_arguments, names(columns))]
   columns <- columns[setdiff(names(columns), fit_arguments)]
   newdata <- rlang::eval_tidy(given$newdata)
@@ -28,7 +29,7 @@ study_of_fits <- function(data, formula, columns, read) {
   }
   if (holds_models(data)) {
     require_features(c("model", if (has_folds) "folds"))
-    return(study_of_models(data, formula, columns, newdata, read))
+    return(study_of_models(data, formula, columns, newdata, read, levels))
   }
   if (!is.null(newdata)) {
     report_unused("newdata", NULL, list(`a fitted model as 'data'` = "newdata"), abort)
@@ -69,25 +70,6 @@ is_unknown_fit <- function(data) {
   # Some packages have a method for any list.
   classes <- if (!is_table && is.object(data)) setdiff(.class2(data), "list")
   "mira" %in% classes || any(vapply(classes, has_predict, NA))
-}
-
-#' Say what to do with a fit that `model_scores()` has no method for
-#' @inheritParams may_have_fits
-#' @noRd
-refuse_unknown_fit <- function(data) {
-  if (inherits(data, "mira")) {
-    abort(
-      "argument",
-      "'data' holds a model for each imputation, and not their scores.",
-      "Add each model's scores to its table in mice::complete(imputed, \"all\"), and give that
-       list."
-    )
-  }
-  abort(
-    "argument",
-    "'data' is a model of class {quoted(class(data)[1L])}, for which model_scores() has no method.",
-    "Give a data frame with the outcome and predict()'s scores, or see ?model_scores to add one."
-  )
 }
 
 #' Refuse by name what a function has no argument for, or cannot read

@@ -4,8 +4,7 @@
 #' @param x (any) Does `model_scores()` have a method for it?
 #' @noRd
 is_model <- function(x) {
-  has_method <- function(class) !is.null(utils::getS3method("model_scores", class, TRUE))
-  is.object(x) && !is.data.frame(x) && any(vapply(.class2(x), has_method, NA))
+  is.object(x) && !is.data.frame(x) && any(vapply(.class2(x), has_scores_method, NA))
 }
 
 #' @param data (any) Is it a model, or a list that holds some?
@@ -20,24 +19,21 @@ holds_models <- function(data) {
 #' @param data (model or list of them) What the user gave.
 #' @param newdata (data frame or NULL) The rows to score.
 #' @param own (character) Which of `counts`, `weights` and `cluster` the user gave.
+#' @param levels (vector or NULL) As the user gave it.
 #' @return The `data`, the `formula`, the `columns` of the models' design as quosures, the `fits`,
-#'   the `rows`' names and the outcome's `name`.
+#'   the `rows`' names, and the outcome's `name` and `levels`.
 #' @noRd
-score_models <- function(data, newdata, own) {
+score_models <- function(data, newdata, own, levels) {
   models <- if (is.object(data)) list(model = data) else data
   if (!all(vapply(models, is_model, NA))) {
     abort("argument", "A list of models must hold nothing else.", "For curves, call roc() on each.")
   }
   newdata <- rows_to_score(newdata)
   names(models) <- distinct_names(models)
-  each <- Map(checked_scores, models, names(models), list(newdata))
+  each <- Map(checked_scores, models, names(models), list(newdata), list(levels))
   fits <- Map(describe_fit, models, names(models), each, is.null(newdata))
-  table <- align_scores(each)
-  if (is.null(newdata)) {
-    warn_renumbered_rows(models)
-  }
   if (any(c("counts", "weights") %in% own)) {
-    if (anyDuplicated(table$shared$row) > 0L) {
+    if (anyDuplicated(each[[1L]]$row) > 0L) {
       abort(
         "design",
         "The model's rows are groups of trials, which take no other counts or weights."
@@ -45,15 +41,25 @@ score_models <- function(data, newdata, own) {
     }
     own <- c(own, "counts", "weights")
   }
-  design <- setdiff(intersect(sampling_features, names(table$shared)), own)
-  columns <- c(table$scores, stats::setNames(table$shared[design], sprintf("(%s)", design)))
+  each <- lapply(each, function(one) one[setdiff(names(one), intersect(own, sampling_features))])
+  outcome <- each[[1L]]$outcome
+  settled <- if (!is_surv(outcome)) settle_classes(outcome, levels, fits[[1L]]$outcome)
+  table <- align_scores(each, !is.null(settled) && is_case_first(outcome, settled))
+  if (is.null(newdata)) {
+    warn_renumbered_rows(models)
+  }
+  design <- intersect(sampling_features, names(table$shared))
+  # A model may have the name of a column or of a class, and is neither.
+  markers <- sprintf("(score of %s)", names(models))
+  columns <- c(table$scores, table$shared[design])
+  names(columns) <- c(markers, sprintf("(%s)", design))
   columns[["(outcome)"]] <- table$shared$outcome
   data <- if (is.null(newdata)) {
     vctrs::new_data_frame(columns, n = nrow(table$shared))
   } else {
     replace(rows_by_name(newdata, table$shared$row), names(columns), columns)
   }
-  markers <- Reduce(function(sum, name) call("+", sum, name), lapply(names(models), as.name))
+  markers <- Reduce(function(sum, name) call("+", sum, name), lapply(markers, as.name))
   list(
     data = data,
     formula = stats::as.formula(call("~", as.name("(outcome)"), markers), baseenv()),
@@ -62,7 +68,28 @@ score_models <- function(data, newdata, own) {
     }),
     fits = fits,
     rows = table$shared$row,
-    name = fits[[1L]]$outcome
+    name = fits[[1L]]$outcome,
+    levels = settled$levels
+  )
+}
+
+# The study reads the outcome again, and says then what there is to say.
+settle_classes <- function(outcome, levels, name) {
+  rules <- list(levels = levels, choice = "strict")
+  suppressWarnings(suppressMessages(read_outcome(outcome, rules, name)))
+}
+
+# Is the case the class that a model's score speaks against?
+is_case_first <- function(outcome, settled) {
+  codes <- outcome_numbers(outcome)[match(1:2, row_classes(settled))]
+  isTRUE(codes[2L] < codes[1L])
+}
+
+refuse_reversed_model <- function() {
+  abort(
+    "argument",
+    "A model's score is always that of the case, so its 'direction' cannot be \">\".",
+    "Leave 'direction' out. To choose the case, set levels = c(control, case)."
   )
 }
 
@@ -145,8 +172,9 @@ rows_by_name <- function(data, rows) {
 
 #' @inheritParams model_scores
 #' @param name (string) The model's name.
+#' @inheritParams score_models
 #' @noRd
-checked_scores <- function(model, name, newdata) {
+checked_scores <- function(model, name, newdata, levels) {
   scores <- withCallingHandlers(model_scores(model, newdata), simpleError = function(error) {
     abort("model", "{quoted(name)} cannot score the rows: {conditionMessage(error)}")
   })
@@ -165,6 +193,22 @@ checked_scores <- function(model, name, newdata) {
   }
   require_features(c("model", if (NCOL(scores$score) > 1L) "classes"))
   scores$row <- as.character(scores$row)
+  if (is.character(scores$outcome)) {
+    settled <- withCallingHandlers(
+      settle_classes(scores$outcome, levels, "outcome"),
+      rustroc_levels = function(error) {
+        if (is.null(levels)) {
+          abort(
+            "levels",
+            "The outcome holds {quoted(outcome_values(scores$outcome))}, and nothing says which of
+             them {quoted(name)} predicts.",
+            "Set levels = c(control, case), with the class that the model knows as 1 for the case."
+          )
+        }
+      }
+    )
+    scores$outcome <- factor(row_classes(settled), 1:2, settled$levels)
+  }
   scores
 }
 
@@ -172,56 +216,63 @@ checked_scores <- function(model, name, newdata) {
 #' @noRd
 row_keys <- function(rows) if (anyDuplicated(rows) > 0L) make.unique(rows, "#") else rows
 
-#' An outcome as numbers that are equal where it is, however its classes are spelt
-#' @param outcome (vector or Surv) From `model_scores()`.
-#' @noRd
-outcome_numbers <- function(outcome) {
-  if (is.character(outcome)) {
-    outcome <- factor(outcome)
-  }
-  matrix(as.numeric(unclass(outcome)) - is.factor(outcome), NROW(outcome))
-}
-
-#' @param one,other (matrix) From `outcome_numbers()`. In which rows do they differ?
-#' @noRd
-differs <- function(one, other) {
-  if (ncol(one) != ncol(other)) {
-    return(rep(TRUE, nrow(one)))
-  }
-  # A Cox model merges times that differ by rounding.
-  rowSums(abs(one - other) > 1e-6 * abs(one), na.rm = TRUE) > 0
-}
-
 #' The models' `scores` on all the rows that any of them has, with the columns that are `shared`
 #' @param each (named list) From `model_scores()`.
+#' @param is_reversed (flag) Whether the first model's score is that of the control.
 #' @noRd
-align_scores <- function(each) {
-  shared <- each[[1L]][names(each[[1L]]) != "score"]
-  if (length(each) == 1L) {
-    return(list(shared = shared, scores = lapply(each, `[[`, "score")))
-  }
+align_scores <- function(each, is_reversed) {
+  shared <- each[[1L]][setdiff(names(each[[1L]]), c("score", "reverse"))]
   keys <- lapply(each, function(one) row_keys(one$row))
   all_keys <- keys[[1L]]
-  for (name in names(each)[-1L]) {
-    other <- each[[name]]
-    at <- match_keys(keys[[name]], all_keys)
+  reversed <- rep(is_reversed, length(each))
+  for (index in seq_along(each)[-1L]) {
+    other <- each[[index]]
+    at <- match_keys(keys[[index]], all_keys)
     both <- which(!is.na(at))
-    require_same_rows(vctrs::vec_slice(shared, at[both]), vctrs::vec_slice(other, both), name)
+    codes <- outcome_numbers(other$outcome)
+    if (are_opposite(outcome_numbers(shared$outcome[at[both]]), codes[both])) {
+      reversed[index] <- !is_reversed
+      other$outcome <- 1 - as.vector(codes)
+    }
+    if (is.null(shared$cluster)) {
+      shared$cluster <- other$cluster[match_keys(all_keys, keys[[index]])]
+    }
+    other$cluster <- other$cluster %||% shared$cluster[at]
+    require_same_rows(
+      vctrs::vec_slice(shared, at[both]),
+      vctrs::vec_slice(other, both),
+      names(each)[index]
+    )
     if (anyNA(at)) {
       added <- vctrs::vec_slice(other[names(shared)], is.na(at))
       added$outcome <- spelt_like(added$outcome, shared$outcome)
       shared <- list2DF(Map(c, shared, added))
-      all_keys <- c(all_keys, keys[[name]][is.na(at)])
+      all_keys <- c(all_keys, keys[[index]][is.na(at)])
     }
   }
-  scores <- Map(function(one, own) one$score[match_keys(all_keys, own)], each, keys)
-  list(shared = shared, scores = scores)
+  if (anyNA(shared$cluster) && !all(vapply(each, rlang::has_name, NA, "cluster"))) {
+    abort(
+      "pairing",
+      "Only some of the models have clusters, and those lack some of the rows.",
+      "Give the rows as 'newdata', which may be the training data."
+    )
+  }
+  score_of_case <- function(one, own, is_reversed) {
+    score <- if (is_reversed) one[["reverse"]] %||% (1 - one$score) else one$score
+    score[match_keys(all_keys, own)]
+  }
+  list(shared = shared, scores = Map(score_of_case, each, keys, reversed))
+}
+
+# Do two models predict opposite classes of one outcome, on the rows that they share?
+are_opposite <- function(one, other) {
+  ncol(one) == 1L && all(0:1 %in% one) && all(one + other == 1, na.rm = TRUE)
 }
 
 #' @param outcome,model (vector or Surv) Two models' outcomes. The second sets the spelling.
 #' @noRd
 spelt_like <- function(outcome, model) {
-  if (inherits(model, "Surv") || is.character(model)) {
+  if (inherits(model, "Surv")) {
     return(outcome)
   }
   codes <- as.vector(outcome_numbers(outcome))
@@ -291,16 +342,16 @@ describe_fit <- function(model, name, scores, is_training) {
 #' @noRd
 count_trained <- function(model, scores) {
   training <- tryCatch(model_scores(model, NULL), error = function(error) NULL)
-  if (is.null(training)) {
-    return(0L)
+  if (is.null(training) && inherits(model, names(known_fits))) {
+    # A fit that did not store its outcome still has its scores.
+    training <- fitted_scores(model)
+    training$outcome <- scores$outcome <- 0
   }
-  training$row <- as.character(training$row)
-  at <- match_keys(row_keys(scores$row), row_keys(training$row))
+  at <- match_keys(row_keys(scores$row), row_keys(as.character(training$row)))
   both <- which(!is.na(at) & !is.na(scores$score))
-  values <- function(table, rows) {
-    cbind(outcome_numbers(table$outcome), table$score + 1)[rows, , drop = FALSE]
-  }
-  if (any(differs(values(scores, both), values(training, at[both])))) 0L else length(both)
+  is_same <- length(both) > 0L &&
+    are_same_scores(vctrs::vec_slice(scores, both), vctrs::vec_slice(training, at[both]))
+  if (is_same) length(both) else 0L
 }
 
 #' The lines of a print that say where models were scored
@@ -353,7 +404,7 @@ warn_nested <- function(fits) {
 #' @inheritParams score_models
 #' @inheritParams study_of_fits
 #' @noRd
-study_of_models <- function(data, formula, columns, newdata, read) {
+study_of_models <- function(data, formula, columns, newdata, read, levels) {
   if (!is.null(formula)) {
     abort(
       "argument",
@@ -369,10 +420,14 @@ study_of_models <- function(data, formula, columns, newdata, read) {
       "Give 'newdata', which may be the training data."
     )
   }
-  scored <- score_models(data, newdata, own)
+  scored <- score_models(data, newdata, own, levels)
   columns[names(scored$columns)] <- scored$columns
   study <- read(scored$data, scored$formula, columns)
+  if (any(study$reversed)) {
+    refuse_reversed_model()
+  }
   study$name <- scored$name
+  study$markers <- names(study$scores) <- names(scored$fits)
   study$fits <- scored$fits
   study$features <- c(study$features, "model")
   study$notes <- c(study$notes, describe_fits(scored$fits, names(scored$columns)))

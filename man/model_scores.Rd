@@ -17,9 +17,11 @@ A data frame with these columns:
 \itemize{
 \item \code{row} is the name of the row in \code{newdata} or in the training data. A name occurs twice if its
 row stands for both cases and controls.
-\item \code{outcome} holds 0 and 1, logical values, a factor whose second level is the case, or a \code{Surv}
-object.
-\item \code{score} is higher for cases, and is \code{NA} where the model gives none.
+\item \code{outcome} holds 0 and 1, logical values, a factor of two levels, or a \code{Surv} object. Text
+leaves it to \code{levels} to say which class the score is for.
+\item \code{score} is higher for 1, \code{TRUE}, the second level or an earlier event. It is \code{NA} where the
+model gives none.
+\item \code{reverse} is optional. It is the score of the other class, and is \code{1 - score} by default.
 \item \code{counts}, \code{weights} and \code{cluster} are optional.
 }
 }
@@ -35,29 +37,62 @@ that it was fitted to. That overstates how well it does, and the print says so.
 \section{The models that work}{
 
 \itemize{
-\item \strong{A binomial or quasibinomial \code{\link[stats:glm]{stats::glm()}}} gives its predicted probability. If the outcome
-is a factor, its first level is the control. Numbers of trials are taken as \code{counts}, and so
-are the prior weights of a binomial model if they are whole numbers. Other prior weights are
-taken as sampling \code{weights}.
+\item \strong{A binomial or quasibinomial \code{\link[stats:glm]{stats::glm()}}} gives its predicted probability. So do
+\code{mgcv::gam()}, \code{mgcv::bam()}, \code{geepack::geeglm()}, \code{rms::Glm()}, and \code{rms::lrm()} of two
+classes.
 \item \strong{\code{neuralnet::neuralnet()}} gives its output for a case, from its first repetition. The net
-must have one output, or two for a factor, whose second level is the case.
-\item \strong{\code{survival::coxph()}} gives its linear predictor, with its weights and clusters. The outcome
-is censored, so you must also give \code{times}, or ask for a concordance with \code{measure}.
+must have one output, or two for a factor.
+\item \strong{\code{survival::coxph()} and \code{rms::cph()}} give their linear predictor. The outcome is censored,
+so you must also give \code{times}, or ask for a concordance with \code{measure}.
 }
 
-Fits from the survey package are refused, because their scores alone would lose the design. So
-are stratified Cox models, whose linear predictor does not rank subjects of different strata.
+Any other class is refused until it has a method, even if it inherits from one of these. Fits
+from the survey package are refused, because their scores alone would lose the design. So are
+conditional logistic models, Cox models with strata, frailties, several states or effects that
+vary in time, and rms fits with an offset. Give their predictions as a column instead.
+}
 
-A model's weights and clusters also apply to \code{newdata}, if that has their columns. Your own
-\code{counts}, \code{weights} or \code{cluster} take their place. These arguments and \code{by} name columns of
-\code{newdata}, so to use them on the training data, give that as \code{newdata}.
+\section{Which class is the case}{
+
+The case is chosen as for any outcome, and \code{levels} overrides that. The score is always that of
+the case: if a glm predicts the other class with probability \code{p}, the score is \code{1 - p}. So
+\code{direction = ">"} is refused.
+
+\code{newdata} may code its outcome in another way than the training data did. Classes are matched by
+name, or else by meaning, as 1, \code{TRUE} and \code{"yes"} are. If the model was fitted to 0 and 1, and
+the labels of \code{newdata} do not say which is which, give \code{levels}: its case is the model's 1. Any
+other mismatch is an error.
+}
+
+\section{Where the rows come from}{
+
+With \code{newdata}, the outcome and every predictor come from there. A predictor that was written as
+\code{train$x} cannot, and is refused.
+
+Without \code{newdata}, the outcome is the one that the fit stored, so rms fits need \code{y = TRUE}. A Cox
+model stores its clusters only with \code{model = TRUE}. Otherwise they are read from its data, and it
+is an error if those no longer give the fit's outcome and scores.
+}
+
+\section{Weights, trials and clusters}{
+\tabular{lll}{
+   From the fit \tab On the training data \tab On \code{newdata} \cr
+   Numbers of trials \tab \code{counts} \tab \code{counts} \cr
+   Whole prior weights of a binomial model \tab \code{counts} \tab Not used \cr
+   Other weights \tab \code{weights} \tab Not used \cr
+   Clusters, or an \code{id} that repeats \tab \code{cluster} \tab \code{cluster}, if it has the column \cr
+}
+
+
+Your own \code{counts}, \code{weights} or \code{cluster} take their place. These arguments and \code{by} name columns
+of \code{newdata}, so to use them on the training data, give that as \code{newdata}.
 }
 
 \section{Comparing models}{
 
 Models are paired by the names of their rows, so it does not matter if they dropped different
 rows for missing values. The comparison uses the rows that all of them score. The curve of a
-model has those names as its \code{id}.
+model has those names as its \code{id}. The clusters of one model apply to the others too.
 
 A tibble numbers its rows afresh whenever some are taken out. If you fitted the models to
 different subsets of one, give the rows to compare them on as \code{newdata}. A warning says when the

@@ -125,7 +125,7 @@ test_that("mistakes are named", {
   expect_error(auc_table(fit, by = site), "names a column of 'newdata'")
   expect_error(auc_table(fit, newdata = test[c("a", "b")]), "must hold the outcome")
   expect_error(auc_table(fit, newdata = test[c("a", "class")]), "cannot score the rows")
-  expect_error(auc_table(fit, newdata = transform(test, class = y)), "the model knows")
+  expect_error(auc_table(fit, newdata = transform(test, class = y + 1)), "the model knows")
   expect_error(auc_table(study, y ~ a, newdata = test), "needs a fitted model")
   expect_error(compare_auc(list(fit, roc(fit))), "nothing else")
 })
