@@ -166,12 +166,15 @@ without_idle_thresholds <- function(text, yes_no) {
 #' @inheritParams paper_columns
 #' @noRd
 paper_interval <- function(estimate, low, high, digits, scale) {
+  if (length(estimate) == 0L) {
+    return(character())
+  }
   width <- (high - low) / scale
   digits <- digits %||% ifelse(width > 0 & width < 0.02, ceiling(-log10(width / 2)), 2)
   decimals <- as.integer(pmax(replace(digits, is.na(digits), 2) - log10(scale), 0))
   # Adding 0 takes the sign off a number that rounds to nothing.
   number <- function(x) format_decimals(round(x, decimals) + 0, decimals)
-  limits <- paste0(" (", number(low), " to ", number(high), ")", recycle0 = TRUE)
+  limits <- paste0(" (", number(low), " to ", number(high), ")")
   paste0(number(estimate), ifelse(is.na(low) | is.na(high), "", limits))
 }
 

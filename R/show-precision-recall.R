@@ -16,6 +16,27 @@ glance.rustroc_precision_recall <- function(x, ...) {
 #' @export
 `[.rustroc_precision_recall` <- function(x, ...) tidy.rustroc_precision_recall(x)[...]
 
+# Nor is a table that has gained other rows.
+#' @rawNamespace S3method(dplyr::dplyr_reconstruct, rustroc_precision_recall, as_curve_of)
+as_curve_of <- function(data, template) {
+  table <- plain_table(data)
+  points <- c("recall", "precision")
+  is_own <- all(points %in% names(table)) &&
+    all(vapply(table[points], is.numeric, NA)) &&
+    all(vctrs::vec_in(table[points], template[points]))
+  if (is_own) {
+    own <- setdiff(names(attributes(template)), c("names", "row.names"))
+    attributes(table)[own] <- attributes(template)[own]
+  }
+  table
+}
+
+#' @export
+rbind.rustroc_precision_recall <- function(...) plain_table(rbind.data.frame(...))
+
+#' @export
+`[<-.rustroc_precision_recall` <- function(x, ..., value) as_curve_of(NextMethod(), x)
+
 #' The corners of the steps, from a recall of 0
 #' @param x (rustroc_precision_recall) A curve.
 #' @param rows (numeric) Those of its points that can be seen.

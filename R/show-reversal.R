@@ -5,7 +5,9 @@ direction_facts <- function(study) {
   can_swap <- !is_censored(study) && is.null(study$class_scores) && is.null(study[["fits"]])
   list(
     reversed = stats::setNames(rep_len(study$reversed, length(study$markers)), study$markers),
-    levels = if (can_swap) as.vector(study$levels)
+    levels = if (can_swap) as.vector(study$levels),
+    # The name of a marker outweighs 'direction', unless 'levels' is given too.
+    needs.levels = can_swap && !is.null(study$control_markers)
   )
 }
 
@@ -44,6 +46,9 @@ describe_reversal <- function(rows, about) {
     paste("set direction =", code(if (length(unique(wanted)) == 1L) wanted[1L] else wanted))
   } else {
     "give 'direction' as \"<\" or \">\" for each marker"
+  }
+  if (isTRUE(about$needs.levels) && length(about$levels) == 2L) {
+    remedy <- paste(remedy, "and levels =", code(about$levels))
   }
   c(
     paste0(

@@ -178,6 +178,12 @@ test_that("a marker that ranks the other way keeps its number, and the print say
   expect_no_match(printed(auc_table(d, kind ~ low, levels = c("right", "left"))), "other way")
   expect_match(printed(auc_table(d, kind ~ a, direction = ">")), "direction = \"<\"")
 
+  named <- transform(d, right = low)
+  advice <- "direction = \">\" and levels = c(\"left\", \"right\")"
+  expect_match(printed(auc_table(named, kind ~ right)), advice, fixed = TRUE)
+  turned <- auc_table(named, kind ~ right, direction = ">", levels = c("left", "right"))
+  expect_close(turned$estimate, count_pairs(d$y, d$a))
+
   for (result in list(auc_table(d, kind ~ b + low), compare_auc(d, kind ~ b + low))) {
     expect_match(printed(result), "direction = c(\"<\", \">\")", fixed = TRUE)
     expect_no_match(printed(result), "levels =")
@@ -200,4 +206,29 @@ test_that("tables that 0.2.0 saved keep their level, and lose it among others", 
   expect_named(format(old$horizons)[1:2], c("Marker", "Time"))
   both <- rbind(old$table, auc_table(d, z ~ a, by = site, conf.level = 0.5))
   expect_no_match(printed(both), "Intervals|Cases:")
+})
+
+test_that("a precision-recall curve does not lend its average to another's rows", {
+  skip_without("dplyr")
+  curves <- precision_recall(roc(y ~ a + low, d, direction = "<", quiet = TRUE))
+  edited <- curves$a
+  edited[1:60, ] <- curves$low[1:60, ]
+  for (mixed in list(edited, rbind(curves$a, curves$low), dplyr::bind_rows(curves$a, curves$low))) {
+    expect_s3_class(mixed, "data.frame", exact = TRUE)
+    expect_null(attr(mixed, "average.precision"))
+  }
+  expect_equal(glance(dplyr::filter(curves$a, recall > 0.5)), glance(curves$a))
+})
+
+test_that("a concordance counts subjects and events", {
+  skip_without("survival")
+  patients <- survival::pbc[1:312, ]
+  formula <- survival::Surv(time, status == 2) ~ bili + age
+  table <- auc_table(patients, formula, by = sex, measure = "harrell")
+  expect_equal(table$n.subjects, rep(c(table(patients$sex), use.names = FALSE), each = 2))
+  events <- c(table(patients$sex[patients$status == 2]), use.names = FALSE)
+  expect_equal(table$n.events, rep(events, each = 2))
+  comparison <- compare_auc(patients, formula, measure = "harrell")
+  expect_match(printed(comparison), "subjects events .* 312 125")
+  expect_named(format(comparison, which = "estimates")[3:4], c("Subjects", "Events"))
 })
