@@ -79,18 +79,17 @@ estimate_cut <- function(study, thresholds, joint, added) {
   if (is_censored(study)) {
     return(list(estimates = estimates, cells = list2DF(cells)))
   }
-  counted <- estimates
   complements <- NULL
-  if (!is.null(study$design$weights)) {
+  if (is.null(study$design$weights)) {
+    counts <- cell_counts(estimates)
+  } else {
     study[c("strata", "survey")] <- NULL
     study$features <- NULL
     complements <- share_complements(study, joint)
-    # Counts are of subjects, whatever their weights.
-    study$design$weights <- as.numeric(study$design$weights > 0)
-    counted <- estimate_study(study, measure, joint)
+    counts <- weighted_counts(study)
   }
   is_uncut <- is.na(shown) & row(shown) <= nrow(thresholds)
-  counts <- lapply(cell_counts(counted), replace, is_uncut, NA)
+  counts <- lapply(counts, replace, is_uncut, NA)
   list(estimates = estimates, cells = list2DF(c(cells, counts)), complements = complements)
 }
 
@@ -114,6 +113,29 @@ cell_counts <- function(estimates) {
   right <- replace(round(rates * subjects), subjects == 0, 0)
   wrong <- subjects - right
   list(tp = right[2L, ], fp = wrong[1L, ], tn = right[1L, ], fn = wrong[2L, ])
+}
+
+weighted_cells <- c("tp.weighted", "fp.weighted", "tn.weighted", "fn.weighted")
+
+# For scores that are calls of 0 and 1: the subjects in each cell, and the sums of their weights.
+weighted_counts <- function(study) {
+  weights <- study$design$weights * (study$weighting$unit %||% 1)
+  masses <- cbind(weights > 0, weights) * (study$design$counts %||% 1)
+  is_case <- row_classes(study) == 2L
+  groups <- study$groups$count %||% 1L
+  sums <- vapply(study$scores, FUN.VALUE = matrix(0, 4L * groups, 2L), function(call) {
+    cell <- 4L * (study$groups$index %||% 1L) - ifelse(call == 1, 2L + is_case, 1L - is_case)
+    is_known <- !is.na(cell)
+    found <- rowsum(masses[is_known, , drop = FALSE], cell[is_known])
+    replace(
+      matrix(0, 4L * groups, 2L),
+      cbind(as.integer(rownames(found))[row(found)], c(col(found))),
+      found
+    )
+  })
+  # Markers vary fastest, then groups.
+  sums <- aperm(array(sums, c(4L, groups, 2L, length(study$scores))), c(4L, 2L, 1L, 3L))
+  as.list(stats::setNames(as.data.frame(matrix(sums, ncol = 8L)), c(count_cells, weighted_cells)))
 }
 
 #' The curve of each marker in each group: its `threshold`, its rising `rate` on one axis, and its

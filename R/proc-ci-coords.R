@@ -11,8 +11,8 @@
 #' resampling, also at a prevalence that you state.
 #'
 #' @param roc (roc or smooth.roc) A curve. You can also give [data or a list of curves][forwarding].
-#' @param x (numeric or string) Where to read the curve: at these values of `input`, or at the
-#'   `"best"` point.
+#' @param x (numeric or string) Where to read the curve: at these values of `input`, at grades of
+#'   an ordered predictor, or at the `"best"` point.
 #' @param best.policy (string) What to do when several points of a replicate are equally the best:
 #'   `"stop"` with an error, `"omit"` the replicate, or take one of the points at `"random"`.
 #' @param boot.stratified (flag or NULL) If `TRUE`, cases and controls are resampled separately,
@@ -59,6 +59,7 @@ ci_coords_of_curve <- function(
   if (missing(x)) {
     abort("argument", "'x' is missing.", "Give thresholds, rates with 'input', or \"best\".")
   }
+  x <- grade_thresholds(x, curve)
   if (missing(input) && is_smoothed(curve)) {
     input <- "specificity"
   }

@@ -10,7 +10,7 @@
 #' @param roc (roc) A curve. You can also give [data or a list of curves][forwarding].
 #' @param thresholds (numeric, logical or string) The thresholds. A logical vector picks them from
 #'   `roc$thresholds`. The strings `"all"`, `"local maximas"` and `"best"` pick them as in
-#'   [coords()].
+#'   [coords()], and other strings name grades of an ordered predictor.
 #' @inheritParams ci.auc
 #' @param ... (any) `best.method` and `best.weights`, as in [coords()]. If you give data in place of
 #'   a curve, also arguments of [roc()].
@@ -46,6 +46,7 @@ ci_thresholds_of_curve <- function(
   if (is_smoothed(curve)) {
     abort("unsupported", "A smoothed curve has no thresholds.", "Use ci.se() or ci.sp().")
   }
+  thresholds <- grade_thresholds(thresholds, curve)
   if (is.character(thresholds)) {
     found <- call_method(coords_of_curve, curve, c(list(thresholds), routed$best))$threshold
     thresholds <- structure(found[!is.na(found)], coords = thresholds)

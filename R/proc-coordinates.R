@@ -145,6 +145,18 @@ as_rates <- function(x, input, curve) {
   list(axis = axis, targets = x, scale = scale)
 }
 
+# Grades of an ordered predictor as thresholds, named by them. Anything else stays as it is.
+grade_thresholds <- function(x, curve) {
+  score <- .subset2(curve, "original.predictor")
+  keywords <- c("all", "local maximas", "best")
+  is_keyword <- rlang::is_string(x) &&
+    (x %in% keywords || (!x %in% levels(score) && any(startsWith(keywords, x))))
+  if (!is.ordered(score) || !has_grades(x) || is_keyword) {
+    return(x)
+  }
+  stats::setNames(grade_scores(x, grade_values(score), "predictor"), x)
+}
+
 #' Numeric `x` as thresholds (with no `axis`) or as rates
 #' @param curve (roc or smooth.roc) A curve.
 #' @param x,input (any) As for `coords()`.

@@ -35,7 +35,9 @@
 #' @param x (numeric or string) Where to read the curve. Numbers are values of `input`. `"all"`
 #'   gives every point, `"local maximas"` the upper corners of the curve's steps, and `"best"` the
 #'   best point by `best.method`. If several points are equally the best, all are returned. That is
-#'   decided on the counts, so rounding cannot hide a tie.
+#'   decided on the counts, so rounding cannot hide a tie. For an ordered predictor, `x` may also
+#'   name the grades from which a result is positive. Numbers are on the scale of the curve's
+#'   thresholds, which numbers the levels from 1 unless they are rising numbers.
 #' @param input (string) The coordinate whose values `x` holds.
 #' @param ret (character) The coordinates to return, from the table in [coords()], or `"all"`.
 #' @param ignore.partial.auc (flag) If the curve was built with a partial area, a string in `x`
@@ -84,6 +86,7 @@ coords_of_curve <- function(
   if (missing(x) || is.null(x)) {
     x <- "all"
   }
+  x <- grade_thresholds(x, curve)
   is_best <- rlang::is_string(x) && startsWith("best", x)
   if (!is_best && !any(ret %in% c("youden", "closest.topleft"))) {
     warn_idle(c("best.method", "best.weights"), "x = \"best\"")

@@ -77,6 +77,11 @@ study_of <- function(curve) {
   sizes <- lengths(fields[c("controls", "cases")], use.names = FALSE)
   study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(weighed, masses))
   study$name <- column_name(base, "response")
+  study$weighting <- if (!is.null(fields$design$weights)) {
+    written <- if (is.call(fields[["call"]])) fields[["call"]][["weights"]]
+    name <- if (is.language(written) || rlang::is_string(written)) label_of(written)
+    list(name = name, unit = attr(fields$design, "weight.unit"))
+  }
   study$fit <- fields[["fit"]]
   study$origin <- list(
     response = fields[["original.response"]],

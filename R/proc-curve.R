@@ -84,7 +84,9 @@ keep_usable_rows <- function(curve, study) {
   if (!is.null(design$weights)) {
     # With a mean of one, weighted counts add up to the number of subjects.
     subjects <- sum(design$counts %||% length(curve$predictor))
-    design$weights <- design$weights * (subjects / sum(design_masses(design)))
+    factor <- subjects / sum(design_masses(design))
+    design$weights <- design$weights * factor
+    attr(design, "weight.unit") <- (attr(study$design, "weight.unit") %||% 1) / factor
   }
   curve$design <- design
   if (is_censored(study)) {

@@ -1,6 +1,7 @@
 # Where markers are cut. The cut-offs of a study are a list of either:
 # * `thresholds`, a matrix with a row for each marker and a column for each cut. `NA` pads the row
-#   of a marker that has fewer than the others. `yes_no` names the markers that need none.
+#   of a marker that has fewer than the others. If groups have their own, the rows repeat for each.
+#   `yes_no` names the markers that need none.
 # * or `axis`, "specificity" or "sensitivity", and the `required` rates on it.
 
 # A marker with more distinct words than this is no yes or no, however it is spelt.
@@ -106,9 +107,11 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
   }
   if (length(given) == 0L || !is.null(threshold)) {
     thresholds <- marker_thresholds(study, threshold)
-    is_at_yes <- which(rowSums(thresholds != 1 | is.na(thresholds)) == 0 & !study$reversed)
+    is_at_one <- matrix(rowSums(thresholds != 1 | is.na(thresholds)) == 0, length(study$markers))
+    is_at_yes <- which(rowSums(!is_at_one) == 0 & !study$reversed)
     yes_no <- Filter(function(at) is_yes_no(study$scores[[at]]), is_at_yes)
-    return(list(thresholds = thresholds, yes_no = study$markers[yes_no]))
+    grades <- if (has_grades(threshold)) study$grades
+    return(list(thresholds = thresholds, yes_no = study$markers[yes_no], grades = grades))
   }
   required <- given[[1L]]
   if (
@@ -127,44 +130,108 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
 #' @noRd
 marker_thresholds <- function(study, threshold) {
   markers <- study$markers
-  if (is.data.frame(threshold)) {
-    threshold <- chosen_thresholds(threshold, markers)
-  }
-  values <- unlist(threshold, use.names = FALSE)
-  if (!is.null(threshold) && (!is.numeric(values) || length(values) == 0L || anyNA(values))) {
-    abort("argument", "'threshold' must be numbers, none of them missing.")
-  }
-  unknown <- setdiff(names(threshold), markers)
-  if (length(unknown) > 0L || (is.list(threshold) && is.null(names(threshold)))) {
-    abort(
-      "argument",
-      "The names of 'threshold' must be markers, which are {quoted(markers)}.",
-      "For thresholds that all markers share, give numbers without names, as from unname()."
+  is_binary <- vapply(study$scores, is_yes_no, NA)
+  own_thresholds <- function(at, given) {
+    is_shared <- is.null(names(given))
+    own <- if (is_shared) given else given[names(given) == markers[at]]
+    own <- lapply(
+      own,
+      threshold_scores,
+      study$grades[[markers[at]]],
+      markers[at],
+      is_chosen(threshold)
     )
-  }
-  is_shared <- is.null(names(threshold))
-  each <- lapply(seq_along(markers), function(at) {
-    own <- if (is_shared) values else unlist(threshold[names(threshold) == markers[at]])
-    own <- unique(as.numeric(own))
-    # A threshold on the scale of another marker says nothing of a yes or no.
-    is_foreign <- is_shared & (own < 0 | own > 1)
-    if ((length(own) == 0L || any(is_foreign)) && is_yes_no(study$scores[[at]])) {
-      yes <- if (study$reversed[at]) 0 else 1
-      own <- if (length(own) == 0L) yes else replace(own, is_foreign, yes)
+    own <- unique(unlist(own, use.names = FALSE))
+    yes <- if (study$reversed[at]) 0 else 1
+    if (is_binary[at] && is_shared && !all(is_binary)) {
+      # A threshold on the scale of another marker says nothing of a yes or no.
+      own[own < 0 | own > 1] <- yes
     }
-    own
-  })
-  if (any(lengths(each) == 0L)) {
-    abort(
-      "argument",
-      "There is no cut-off for {quoted(markers[lengths(each) == 0L])}. Only a marker that is a yes
-       or no needs none.",
-      "Give 'threshold', or a required 'specificity' or 'sensitivity'."
-    )
+    if (length(own) == 0L && !is_binary[at]) {
+      abort(
+        "argument",
+        "There is no cut-off for {quoted(markers[at])}. Only a marker that is a yes or no needs
+         none.",
+        "Give 'threshold', or a required 'specificity' or 'sensitivity'."
+      )
+    }
+    if (length(own) == 0L) yes else own
   }
+  sets <- if (is.data.frame(threshold)) group_thresholds(threshold, study) else list(threshold)
+  each <- do.call(
+    c,
+    lapply(sets, function(set) {
+      lapply(seq_along(markers), own_thresholds, thresholds_by_marker(set, markers))
+    })
+  )
   cuts <- seq_len(max(lengths(each)))
   do.call(rbind, lapply(each, function(own) own[if (length(own) == 1L) cuts^0 else cuts]))
 }
+
+# A list of thresholds that is named by marker, or that has no names if the markers share them.
+thresholds_by_marker <- function(threshold, markers) {
+  if (is.matrix(threshold) && !is.null(colnames(threshold))) {
+    threshold <- as.list(as.data.frame(threshold))
+  }
+  values <- unlist(threshold, use.names = FALSE)
+  if (!is.null(threshold) && (!is.atomic(values) || length(values) == 0L || anyNA(values))) {
+    abort("argument", "'threshold' must be numbers, none of them missing.")
+  }
+  # quantile() gives names such as "95%", which c() and sapply() turn into "marker.95%".
+  given <- names(threshold)
+  owners <- given
+  for (ending in c("(^|[.]) *[0-9]+%$", "(^|[.]) *[0-9]+[.,][0-9]+%$")) {
+    owners <- ifelse(owners %in% c(markers, ""), owners, sub(ending, "", given))
+  }
+  if (!is.list(threshold) && all(owners == "")) {
+    return(compact(list(threshold)))
+  }
+  if (is.null(given) || !all(owners %in% markers)) {
+    abort(
+      "argument",
+      "The names of 'threshold' must be markers, which are {quoted(markers)}.",
+      "For thresholds that all markers share, give numbers without names, as from unname(). For
+       each group's own, give a data frame with the 'by' column and 'threshold'."
+    )
+  }
+  compact(stats::setNames(lapply(threshold, unlist), owners))
+}
+
+# Thresholds on the scale of a marker's scores. `grades` is from grade_values(), if it has any.
+threshold_scores <- function(given, grades, marker, is_chosen) {
+  if (has_grades(given) && !is.null(grades)) {
+    return(grade_scores(given, grades, marker))
+  }
+  if (is.factor(given) || !is.numeric(unclass(given))) {
+    abort(
+      "argument",
+      "'threshold' must be numbers for {quoted(marker)}, which is no ordered factor.",
+      if (has_grades(given)) "To mix grades and numbers, give a list that is named by marker."
+    )
+  }
+  numbers <- as.numeric(stringi::stri_extract_first_regex(names(grades), "[0-9]+([.][0-9]+)?"))
+  if (is.integer(grades) && !is_chosen && any(numbers != grades, na.rm = TRUE)) {
+    abort(
+      "argument",
+      "A threshold of {given[1L]} could be a grade of '{marker}', or a place among its grades,
+       which are {quoted(names(grades), 20L)}.",
+      "Name the grade, as in threshold = {quoted(names(grades)[length(grades)])}."
+    )
+  }
+  as.numeric(given)
+}
+
+has_grades <- function(threshold) {
+  if (is.data.frame(threshold)) {
+    threshold <- threshold[["threshold"]]
+  }
+  is.character(threshold) ||
+    is.factor(threshold) ||
+    (is.list(threshold) && any(vapply(threshold, has_grades, NA)))
+}
+
+# Whether thresholds are a result of ours, and so on the scale of the scores and with a direction.
+is_chosen <- function(threshold) is.data.frame(threshold) && "positive.if" %in% names(threshold)
 
 #' @param score (numeric) A marker.
 #' @noRd
@@ -179,6 +246,9 @@ rows_for_markers <- function(chosen, markers) {
     abort("argument", "A data frame as 'threshold' needs a column of that name.")
   }
   if (!"marker" %in% names(chosen)) {
+    if (!is_chosen(chosen)) {
+      return(chosen)
+    }
     if (length(markers) > 1L) {
       abort(
         "argument",
@@ -199,11 +269,27 @@ rows_for_markers <- function(chosen, markers) {
   chosen[chosen$marker %in% markers, , drop = FALSE]
 }
 
-#' @inheritParams rows_for_markers
-#' @noRd
-chosen_thresholds <- function(chosen, markers) {
-  rows <- rows_for_markers(chosen, markers)
-  stats::setNames(rows[["threshold"]], rows[["marker"]])
+# A table's thresholds for each group if it has a `by` column, and else once for them all.
+group_thresholds <- function(table, study) {
+  rows <- rows_for_markers(table, study$markers)
+  thresholds <- stats::setNames(rows[["threshold"]], rows[["marker"]])
+  keys <- group_keys(study)
+  keys <- keys[intersect(names(keys), names(rows))]
+  if (length(keys) == 0L) {
+    return(list(thresholds))
+  }
+  as_text <- function(table) list2DF(lapply(as.list(table)[names(keys)], as.character))
+  located <- vctrs::vec_group_loc(as_text(rows))
+  at <- vctrs::vec_match(as_text(keys), located$key)
+  if (anyNA(at)) {
+    abort(
+      "argument",
+      "'threshold' has no row where {paste(names(keys), collapse = '/')} is
+       {quoted(unique(group_labels(keys)[is.na(at)]))}.",
+      "Give every group a threshold, or leave those groups out of 'data'."
+    )
+  }
+  lapply(located$loc[at], function(own) thresholds[own])
 }
 
 #' For each marker whether lower means case, where a chosen threshold brings its own direction
@@ -211,11 +297,23 @@ chosen_thresholds <- function(chosen, markers) {
 #' @param is_stated (flag) Whether the user gave `direction`.
 #' @noRd
 cutoff_directions <- function(study, threshold, is_stated) {
-  if (!is.data.frame(threshold) || !"positive.if" %in% names(threshold)) {
+  if (!is_chosen(threshold)) {
     return(study$reversed)
   }
   rows <- rows_for_markers(threshold, study$markers)
   chosen <- (rows[["positive.if"]] == "<=")[match(study$markers, rows[["marker"]])]
+  if (
+    any(
+      (rows[["positive.if"]] == "<=") != chosen[match(rows[["marker"]], study$markers)],
+      na.rm = TRUE
+    )
+  ) {
+    abort(
+      "argument",
+      "The thresholds of one marker were chosen in both directions.",
+      "Give roc() one 'direction' for all its curves."
+    )
+  }
   differ <- which(chosen != study$reversed)
   if (is_stated && length(differ) > 0L) {
     abort(
@@ -232,29 +330,32 @@ cutoff_directions <- function(study, threshold, is_stated) {
 #' @noRd
 positive_side <- function(reversed) ifelse(reversed, "<=", ">=")
 
-#' For each cut, the risk at which treating and not treating are equally good
+#' For each group and cut, the risk at which treating and not treating are equally good
 #' @inheritParams read_cutoffs
 #' @param cutoffs (list) From `read_cutoffs()`.
 #' @param risk (any) As the user gave it.
 #' @noRd
 benefit_risks <- function(study, cutoffs, risk) {
+  thresholds <- cutoffs$thresholds
+  groups <- nrow(group_keys(study))
   if (!is.null(risk)) {
-    cuts <- ncol(cutoffs$thresholds) %||% length(cutoffs$required)
-    return(rep(check_number(risk, "risk", 0, 1, open = TRUE), cuts))
+    cuts <- ncol(thresholds) %||% length(cutoffs$required)
+    return(matrix(check_number(risk, "risk", 0, 1, open = TRUE), groups, cuts))
   }
-  risks <- cutoffs$thresholds[1L, ]
+  by_marker <- matrix(as.numeric(thresholds), length(study$markers))
+  risks <- by_marker[1L, ]
   is_risk <- function(score) all(score >= 0 & score <= 1, na.rm = TRUE)
   are_risks <- length(risks) > 0L &&
-    isTRUE(all(t(cutoffs$thresholds) == risks & risks >= 0 & risks < 1)) &&
+    isTRUE(all(t(by_marker) == risks & risks >= 0 & risks <= 1)) &&
     !any(study$reversed) &&
     all(vapply(study$scores, is_risk, NA))
   if (!are_risks) {
     abort(
       "argument",
       "Net benefit weighs a false positive by the odds of a risk threshold. 'threshold' is one only
-       if all markers share it, it is below 1, and the markers are risks from 0 to 1.",
+       if all markers share it, and both it and the markers are risks from 0 to 1.",
       "Give predicted risks and their thresholds, or state the risk, as in risk = 0.2."
     )
   }
-  risks
+  matrix(risks, groups, ncol(thresholds), byrow = length(risks) == ncol(thresholds))
 }

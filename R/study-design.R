@@ -13,6 +13,9 @@ as_design <- function(given, rows) {
     check_length(length(column), rows, name)
     read <- if (name %in% c("id", "cluster")) as_labels else as_masses
     given[[name]] <- read(column, name)
+    if (name == "weights") {
+      attr(given, "weight.unit") <- weight_unit(column, given$weights)
+    }
   }
   if (anyDuplicated(given$id) > 0L) {
     abort(
@@ -114,4 +117,10 @@ subset_design <- function(design, index) {
 #' @noRd
 design_masses <- function(design) {
   if (!is.null(design$counts %||% design$weights)) (design$counts %||% 1) * (design$weights %||% 1)
+}
+
+# Weights are kept on a convenient scale. This is what a kept weight of one stands for.
+weight_unit <- function(given, kept) {
+  heaviest <- which.max(kept)
+  if (isTRUE(kept[heaviest] > 0)) as.numeric(given[heaviest]) / kept[heaviest] else 1
 }

@@ -31,16 +31,35 @@ as_score <- function(x, name = "predictor") {
 #' @param name (string) The argument's name.
 #' @noRd
 ordered_score <- function(x, name) {
-  values <- suppressWarnings(as.numeric(as_utf8(levels(x))))
-  if (!anyNA(values) && !is.unsorted(values, strictly = TRUE)) {
-    return(values[x])
+  grades <- grade_values(x)
+  # A function that cuts the marker listens for these, to read its thresholds.
+  rlang::signal("", "rustroc_grades", marker = name, grades = grades)
+  if (is.integer(grades)) {
+    warn(
+      c("numbered", "recoded"),
+      "'{name}' is an ordered factor, so its levels were numbered from 1: {quoted(levels(x))}.
+       Thresholds are on that scale."
+    )
   }
-  warn(
-    "recoded",
-    "'{name}' is an ordered factor, so its levels were numbered from 1: {quoted(levels(x))}.
-     Thresholds are on that scale."
-  )
-  as.numeric(x)
+  as.numeric(grades)[x]
+}
+
+# The score of each level, named by it. Integers are places, and doubles the levels' own values.
+grade_values <- function(x) {
+  values <- suppressWarnings(as.numeric(as_utf8(levels(x))))
+  are_own <- !anyNA(values) && !is.unsorted(values, strictly = TRUE)
+  stats::setNames(if (are_own) values else seq_along(values), levels(x))
+}
+
+grade_scores <- function(labels, grades, name) {
+  at <- match(as.character(labels), names(grades))
+  if (anyNA(at)) {
+    abort(
+      "argument",
+      "{quoted(labels[is.na(at)])} is no grade of '{name}', which has {quoted(names(grades), 20L)}."
+    )
+  }
+  as.numeric(grades[at])
 }
 
 #' @param x (integer64) Past 2^53, doubles would tie distinct values, so ranks stand in.
@@ -58,7 +77,7 @@ integer64_score <- function(x, name) {
 #' @noRd
 warn_ranked <- function(name) {
   warn(
-    "recoded",
+    c("ranked", "recoded"),
     "'{name}' has more digits than a double and was replaced by its ranks.
      Areas are exact, but thresholds are ranks."
   )

@@ -12,15 +12,40 @@ read_accuracy_call <- function(dots, frame) {
     abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")
   }
   design <- rlang::syms(c("by", "counts", "weights", "cluster", "strata"))
-  study <- study_of_table(
-    read_yes_no(frame$data, frame$formula, frame$levels),
-    frame$formula,
-    eval(rlang::expr(rlang::enquos(!!!stats::setNames(design, design))), frame),
-    frame$levels,
-    frame$direction,
-    mget(c("times", "cause", "competing"), frame),
-    frame = frame
+  columns <- eval(rlang::expr(rlang::enquos(!!!stats::setNames(design, design))), frame)
+  grades <- list()
+  study <- withCallingHandlers(
+    study_of_table(
+      read_yes_no(frame$data, frame$formula, frame$levels),
+      frame$formula,
+      columns,
+      frame$levels,
+      frame$direction,
+      mget(c("times", "cause", "competing"), frame),
+      frame = frame
+    ),
+    rustroc_ranked = function(found) {
+      if (!is.null(frame$threshold) && !is_chosen(frame$threshold)) {
+        abort(
+          "score",
+          "A marker has more digits than a double, so it cannot be compared with 'threshold'.",
+          "Compare them in the formula, as in y ~ I(marker >= threshold)."
+        )
+      }
+    },
+    rustroc_grades = function(found) grades[[found$marker]] <<- found$grades,
+    # Thresholds that name grades never show how those were numbered.
+    rustroc_numbered = function(found) {
+      if (has_grades(frame$threshold)) invokeRestart("muffleWarning")
+    }
   )
+  study$grades <- grades
+  study$weighting <- if (!is.null(study$survey)) {
+    list(unit = weight_unit(sampling_weights(study$survey), study$design$weights))
+  } else if (!is.null(study$design$weights)) {
+    name <- term_columns(columns$weights, column_names(frame$data))
+    list(name = name, unit = attr(study$design, "weight.unit"))
+  }
   accuracy_plan(study, mget(accuracy_arguments, frame), is_given("direction"))
 }
 

@@ -7,9 +7,18 @@
 gather_accuracy <- function(plan, joint, added = NULL) {
   found <- estimate_cutoffs(plan$study, plan$cutoffs, joint, as.character(added))
   shares <- new_shares(found, plan$study, plan$cutoffs, plan$prevalence)
-  risks <- plan$risks[found$cells$cut]
-  shares$odds <- risks / (1 - risks)
-  shares$counts <- as.list(found$cells[intersect(count_cells, names(found$cells))])
+  risks <- shares$risks <- plan$risks[cbind(found$cells$group, found$cells$cut)]
+  shares$odds <- replace(risks / (1 - risks), risks == 1, NA)
+  shares$counts <- as.list(found$cells[intersect(
+    c(count_cells, weighted_cells),
+    names(found$cells)
+  )])
+  for (marker in names(plan$cutoffs$grades)) {
+    grades <- plan$cutoffs$grades[[marker]]
+    own <- found$cells$marker == match(marker, plan$study$markers)
+    at <- match(found$cells$threshold[own], grades)
+    found$cells$threshold[own][!is.na(at)] <- names(grades)[at[!is.na(at)]]
+  }
   c(found, list(shares = shares, markers = c(plan$study$markers, added), joint = joint))
 }
 
@@ -53,6 +62,9 @@ finish_accuracy <- function(table, found, plan, methods, groups = names(group_ke
   study <- plan$study
   warn_undefined_accuracy(table, found)
   warn_unbounded_threshold(found$shares, plan)
+  if (!is.null(plan$cutoffs$axis)) {
+    warn_all_alike(found$cells$threshold, plan$cutoffs$axis)
+  }
   if (!is.null(study$design$weights)) {
     warn_few_weighted(new_evidence(found$estimates))
   }
@@ -64,7 +76,8 @@ finish_accuracy <- function(table, found, plan, methods, groups = names(group_ke
     if (!is.null(plan$prevalence)) paste0("Stated prevalence: ", format(plan$prevalence), "."),
     if (!is.null(plan[["risk"]]) && !is.null(plan$risks)) {
       paste0("Net benefit is at a risk of ", format(plan$risks[1L]), ".")
-    }
+    },
+    if (1 %in% plan$risks) "Net benefit is undefined at a risk of 1."
   )
   counts <- count_rows(study, found$joint)
   table <- new_table(
@@ -76,7 +89,8 @@ finish_accuracy <- function(table, found, plan, methods, groups = names(group_ke
       } else {
         describe_classes(study)
       },
-      describe_plan(study)
+      describe_plan(study),
+      describe_weighting(list(study), table)
     ),
     if (found$joint) counts else name_row_counts(counts, study$markers)
   )
@@ -101,6 +115,10 @@ warn_undefined_accuracy <- function(table, found) {
   is_defined <- !is.na(found$shares$value[, 1L] + found$shares$value[, 2L])
   void <- setdiff(times, c(NA, times[is_defined]))
   is_explained <- if (length(void) > 0L) table$time %in% void else FALSE
+  if (1 %in% found$shares$risks) {
+    risks <- table[["threshold"]] %||% pmax(table$threshold.first, table$threshold.second)
+    is_explained <- is_explained | (table$measure == "net.benefit" & risks == 1)
+  }
   is_undefined <- is.na(table$estimate)
   is_unbounded <- is.na(table$conf.low) | is.na(table$conf.high)
   counts <- c(sum(is_undefined & !is_explained), sum(is_unbounded & !is_undefined))
@@ -150,4 +168,35 @@ warn_unbounded_threshold <- function(shares, plan) {
       "Require a lower '{plan$cutoffs$axis}', pool groups, or fix a 'threshold'."
     )
   }
+}
+
+# A required rate that no finite threshold reaches.
+warn_all_alike <- function(thresholds, axis, owner = "") {
+  if (any(is.infinite(thresholds))) {
+    warn(
+      "degenerate",
+      "The required {axis} is reached only by calling everyone
+       {if (axis == 'sensitivity') 'positive' else 'negative'}, so the threshold{owner} is infinite
+       and the {other_axis(axis)} is 0.",
+      "Require a lower {axis}, or use a marker with finer steps."
+    )
+  }
+}
+
+# The line of a print that names the weights, and says which counts are of subjects.
+describe_weighting <- function(studies, table) {
+  weightings <- compact(lapply(studies, `[[`, "weighting"))
+  if (length(weightings) == 0L) {
+    return(NULL)
+  }
+  names <- unique(unlist(lapply(weightings, `[[`, "name")))
+  line <- paste0(
+    "Rates use the sampling weights",
+    if (length(names) > 0L) paste0(" ", quoted(names)),
+    ".",
+    if (all(weighted_cells %in% names(table))) {
+      " tp, fp, tn and fn count subjects, and tp.weighted to fn.weighted add up their weights."
+    }
+  )
+  whole_notes(line)
 }

@@ -20,8 +20,13 @@
 #'
 #' A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If
 #' the formula names its column, it may also hold the outcome's own labels, or words such as
-#' `"positive"` and `"negative"`. When such a marker stands beside others, a shared threshold
-#' outside the range from 0 to 1 applies only to the others.
+#' `"positive"` and `"negative"`. When such a marker stands beside markers of another kind, a shared
+#' threshold outside the range from 0 to 1 applies only to those.
+#'
+#' For an ordered factor, name the grade from which a result is positive, as in `threshold = "2+"`.
+#' The column `threshold` is then text. A number stands for a place among the levels, unless those
+#' are themselves rising numbers. It is refused if it could mean either, as with `"0"`, `"1+"` and
+#' `"2+"`.
 #'
 #' In a case-control study the investigator chose the share of cases, so you should state the
 #' `prevalence` where the test will be used. It enters the predictive values, accuracy, F1 and net
@@ -68,7 +73,7 @@
 #' Someone who would treat from a risk of 0.2 accepts four false positives for each true one. Net
 #' benefit therefore weights each false positive by the odds of that risk. If the markers are
 #' predicted risks or say yes or no, `threshold` gives this risk. For other markers, or with a
-#' required rate, state it as `risk`.
+#' required rate, state it as `risk`. At a threshold of 1, net benefit is `NA`.
 #'
 #' With net benefit, the table gains rows for the policies `"treat all"` and `"treat none"`. If
 #' there are several thresholds, [autoplot()][autoplot.rustroc_table] draws the decision curve.
@@ -78,9 +83,11 @@
 #' `rms::validate()` and `riskRegression::Score()`.
 #'
 #' @inheritParams auc_table
-#' @param threshold (numeric, list, data frame or NULL) Numbers without names are thresholds that
-#'   all markers share. A vector or list that is named by marker gives each marker its own. A result
-#'   of [choose_threshold()] gives both the thresholds and their directions.
+#' @param threshold (numeric, character, list, data frame or NULL) Numbers or grades without names,
+#'   or a result of [stats::quantile()], are thresholds that all markers share. A vector or list
+#'   that is named by marker gives each marker its own. A data frame has the column `threshold`. If
+#'   it also has `marker` or columns of `by`, each row applies only to its own marker and group. A
+#'   result of [choose_threshold()] gives both the thresholds and their directions.
 #' @param specificity,sensitivity (numeric or NULL) Rates that the threshold must reach, as
 #'   proportions. Give one of these in place of `threshold`.
 #' @param measure (character) The measures; see Details.
@@ -95,6 +102,8 @@
 #'   * `estimate`, `conf.low` and `conf.high`, and the interval's degrees of freedom `df`.
 #'   * `tp`, `fp`, `tn` and `fn`, the numbers of true and false positives and negatives. They count
 #'     subjects, whatever their weights. A table of a censored outcome has no counts.
+#'   * With weights, `tp.weighted`, `fp.weighted`, `tn.weighted` and `fn.weighted`: the sums of
+#'     those subjects' weights, from which the measures follow.
 #'   * `std.error`, from the delta method, if the threshold is fixed.
 #'   * `required`, the rate that was asked for, if the threshold is estimated.
 #'   * `time` with a censored outcome, and `n.clusters` with clusters.
@@ -156,7 +165,7 @@ accuracy_table <- function(
     positive.if = positive_side(plan$study$reversed)[cells$marker]
   )
   if (has_benefit && is.null(risk)) {
-    keys$threshold <- plan$risks[cells$cut]
+    keys$threshold <- found$shares$risks
   }
   results <- accuracy_columns(plan$measures, found$shares, plan$conf.level)
   is_padding <- is.na(cells$threshold) & !is_policy & is.null(plan$cutoffs$axis)

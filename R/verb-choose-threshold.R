@@ -13,7 +13,8 @@
 #'
 #' @details
 #' A subject tests positive if the score is at or above the threshold, or at or below it if the
-#' curve's direction is `">"`. The threshold is infinite if it is best to treat everyone alike.
+#' curve's direction is `">"`. The threshold is infinite if it is best to treat everyone alike, and
+#' a warning then says so.
 #'
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 #' intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's
@@ -46,7 +47,9 @@
 #'   * `threshold`, and `positive.if`, which is `">="` or `"<="`.
 #'   * `sensitivity`, `specificity`, `ppv` and `npv`. The names of their confidence limits end in
 #'     `.low` and `.high`.
-#'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`.
+#'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`. With
+#'     weights, the sums of those subjects' weights follow the counts, as in [accuracy_table()].
+#'     With a censored outcome, the counts are themselves weighted for censoring.
 #'   * With `boot.n`, the four rates among the subjects left out, whose names end in `.oob`, and the
 #'     percentiles of the chosen thresholds, `threshold.low` and `threshold.high`.
 #'   * With weights or clusters, the degrees of freedom `df`. With clusters, also `n.clusters`.
@@ -101,7 +104,8 @@ choose_threshold <- function(
   }
   new_table(
     rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
-    describe_intervals(options$conf.level, "Clopper-Pearson, adjusted for the choice of threshold")
+    describe_intervals(options$conf.level, "Clopper-Pearson, adjusted for the choice of threshold"),
+    describe_weighting(lapply(unname(views), `[[`, "study"), table)
   ) |>
     with_about(list(conf.level = options$conf.level, scale = scale))
 }
@@ -145,6 +149,7 @@ threshold_table <- function(view, options, owner = "") {
   if (ties > 1L) {
     inform("tied_best", "{ties} thresholds{owner} tie for the best. Each has a row.")
   }
+  warn_idle_threshold(best, points, rule$floors, owner)
   counts <- point_counts(best, study)
   design <- threshold_design(study)
   limits_of <- function(share, size) {
@@ -157,6 +162,12 @@ threshold_table <- function(view, options, owner = "") {
     )
   }
   rates <- rates_with_limits(study, best$threshold, counts, options$odds, limits_of)
+  if (!is.null(study$weighting) && !is_censored(study)) {
+    score <- orient(study$scores[[1L]], study$reversed)
+    call_at <- function(threshold) score >= threshold & threshold < Inf
+    calls <- lapply(orient(best$threshold, study$reversed), call_at)
+    counts <- weighted_counts(replace(study, "scores", list(calls)))
+  }
   is_limit <- grepl("[.](low|high)$", names(rates))
   tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
   overall <- c(list(n.tied = ties), tried$rates, tried$limits, design)
@@ -168,6 +179,24 @@ threshold_table <- function(view, options, owner = "") {
     rates[is_limit],
     lapply(overall, rep, ties)
   ))
+}
+
+# Says why the best threshold tells nobody apart, if it does not.
+warn_idle_threshold <- function(best, points, floors, owner) {
+  if (any(is.finite(best$threshold))) {
+    return()
+  }
+  is_positive <- best$sensitivity[1L] == 1
+  axis <- if (is_positive) "sensitivity" else "specificity"
+  floor <- floors[1L + is_positive]
+  if (floor > 0 && !any(is.finite(points$threshold) & points[[axis]] >= floor - 1e-13)) {
+    return(warn_all_alike(best$threshold, axis, owner))
+  }
+  warn(
+    "degenerate",
+    "No threshold{owner} does better than calling everyone
+     {if (is_positive) 'positive' else 'negative'}, so the best one is infinite."
+  )
 }
 
 #' As `best_points()`, for F1 or MCC when one class far outweighs the other

@@ -35,9 +35,11 @@ for.}
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
 
-\item{threshold}{(numeric, list, data frame or NULL) Numbers without names are thresholds that
-all markers share. A vector or list that is named by marker gives each marker its own. A result
-of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
+\item{threshold}{(numeric, character, list, data frame or NULL) Numbers or grades without names,
+or a result of \code{\link[stats:quantile]{stats::quantile()}}, are thresholds that all markers share. A vector or list
+that is named by marker gives each marker its own. A data frame has the column \code{threshold}. If
+it also has \code{marker} or columns of \code{by}, each row applies only to its own marker and group. A
+result of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
 
 \item{...}{(any) Must be empty.}
 
@@ -88,6 +90,8 @@ columns are:
 \item \code{estimate}, \code{conf.low} and \code{conf.high}, and the interval's degrees of freedom \code{df}.
 \item \code{tp}, \code{fp}, \code{tn} and \code{fn}, the numbers of true and false positives and negatives. They count
 subjects, whatever their weights. A table of a censored outcome has no counts.
+\item With weights, \code{tp.weighted}, \code{fp.weighted}, \code{tn.weighted} and \code{fn.weighted}: the sums of
+those subjects' weights, from which the measures follow.
 \item \code{std.error}, from the delta method, if the threshold is fixed.
 \item \code{required}, the rate that was asked for, if the threshold is estimated.
 \item \code{time} with a censored outcome, and \code{n.clusters} with clusters.
@@ -118,8 +122,13 @@ threshold counts as positive.
 
 A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If
 the formula names its column, it may also hold the outcome's own labels, or words such as
-\code{"positive"} and \code{"negative"}. When such a marker stands beside others, a shared threshold
-outside the range from 0 to 1 applies only to the others.
+\code{"positive"} and \code{"negative"}. When such a marker stands beside markers of another kind, a shared
+threshold outside the range from 0 to 1 applies only to those.
+
+For an ordered factor, name the grade from which a result is positive, as in \code{threshold = "2+"}.
+The column \code{threshold} is then text. A number stands for a place among the levels, unless those
+are themselves rising numbers. It is refused if it could mean either, as with \code{"0"}, \code{"1+"} and
+\code{"2+"}.
 
 In a case-control study the investigator chose the share of cases, so you should state the
 \code{prevalence} where the test will be used. It enters the predictive values, accuracy, F1 and net
@@ -171,7 +180,7 @@ roles of cases and controls exchanged.
 Someone who would treat from a risk of 0.2 accepts four false positives for each true one. Net
 benefit therefore weights each false positive by the odds of that risk. If the markers are
 predicted risks or say yes or no, \code{threshold} gives this risk. For other markers, or with a
-required rate, state it as \code{risk}.
+required rate, state it as \code{risk}. At a threshold of 1, net benefit is \code{NA}.
 
 With net benefit, the table gains rows for the policies \code{"treat all"} and \code{"treat none"}. If
 there are several thresholds, \link[=autoplot.rustroc_table]{autoplot()} draws the decision curve.

@@ -46,7 +46,9 @@ thresholds tie for the best, each has a row and a message says so. The columns a
 \item \code{threshold}, and \code{positive.if}, which is \code{">="} or \code{"<="}.
 \item \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}. The names of their confidence limits end in
 \code{.low} and \code{.high}.
-\item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}.
+\item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}. With
+weights, the sums of those subjects' weights follow the counts, as in \code{\link[=accuracy_table]{accuracy_table()}}.
+With a censored outcome, the counts are themselves weighted for censoring.
 \item With \code{boot.n}, the four rates among the subjects left out, whose names end in \code{.oob}, and the
 percentiles of the chosen thresholds, \code{threshold.low} and \code{threshold.high}.
 \item With weights or clusters, the degrees of freedom \code{df}. With clusters, also \code{n.clusters}.
@@ -64,7 +66,8 @@ Finds the best of a curve's own thresholds, and reports how it performs.\tabular
 }
 \details{
 A subject tests positive if the score is at or above the threshold, or at or below it if the
-curve's direction is \code{">"}. The threshold is infinite if it is best to treat everyone alike.
+curve's direction is \code{">"}. The threshold is infinite if it is best to treat everyone alike, and
+a warning then says so.
 
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's

@@ -26,8 +26,8 @@
 
 \item{roc}{(roc or smooth.roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
 
-\item{x}{(numeric or string) Where to read the curve: at these values of \code{input}, or at the
-\code{"best"} point.}
+\item{x}{(numeric or string) Where to read the curve: at these values of \code{input}, at grades of
+an ordered predictor, or at the \code{"best"} point.}
 
 \item{input}{(string) The coordinate whose values \code{x} holds.}
 

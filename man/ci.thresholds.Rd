@@ -32,7 +32,7 @@ every replicate has as many of each as the data.}
 
 \item{thresholds}{(numeric, logical or string) The thresholds. A logical vector picks them from
 \code{roc$thresholds}. The strings \code{"all"}, \code{"local maximas"} and \code{"best"} pick them as in
-\code{\link[=coords]{coords()}}.}
+\code{\link[=coords]{coords()}}, and other strings name grades of an ordered predictor.}
 
 \item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
 for progress bars and threads.}

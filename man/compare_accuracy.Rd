@@ -39,9 +39,11 @@ for.}
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
 
-\item{threshold}{(numeric, list, data frame or NULL) Numbers without names are thresholds that
-all markers share. A vector or list that is named by marker gives each marker its own. A result
-of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
+\item{threshold}{(numeric, character, list, data frame or NULL) Numbers or grades without names,
+or a result of \code{\link[stats:quantile]{stats::quantile()}}, are thresholds that all markers share. A vector or list
+that is named by marker gives each marker its own. A data frame has the column \code{threshold}. If
+it also has \code{marker} or columns of \code{by}, each row applies only to its own marker and group. A
+result of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
 
 \item{...}{(any) Must be empty.}
 

@@ -39,7 +39,9 @@ coords(...)
 \item{x}{(numeric or string) Where to read the curve. Numbers are values of \code{input}. \code{"all"}
 gives every point, \code{"local maximas"} the upper corners of the curve's steps, and \code{"best"} the
 best point by \code{best.method}. If several points are equally the best, all are returned. That is
-decided on the counts, so rounding cannot hide a tie.}
+decided on the counts, so rounding cannot hide a tie. For an ordered predictor, \code{x} may also
+name the grades from which a result is positive. Numbers are on the scale of the curve's
+thresholds, which numbers the levels from 1 unless they are rising numbers.}
 
 \item{input}{(string) The coordinate whose values \code{x} holds.}
 

@@ -97,7 +97,7 @@ ignore_level_warnings <- function(env = parent.frame()) {
   original <- asNamespace("rustroc")$warn
   local_mocked_bindings(
     warn = function(kind, problem, remedy = NULL, env = parent.frame()) {
-      if (!kind %in% c("small_sample", "no_width")) {
+      if (!kind[1] %in% c("small_sample", "no_width")) {
         original(kind, problem, remedy, env)
       }
     },

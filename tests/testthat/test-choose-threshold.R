@@ -3,7 +3,12 @@ ignore_level_warnings()
 rates <- c("sensitivity", "specificity", "ppv", "npv")
 criteria <- c("youden", "closest.topleft", "f1", "mcc", "cost")
 
-quietly <- function(...) suppressMessages(choose_threshold(...), "rustroc_tied_best")
+quietly <- function(...) {
+  suppressWarnings(
+    suppressMessages(choose_threshold(...), "rustroc_tied_best"),
+    "rustroc_degenerate"
+  )
+}
 
 cells_at <- function(threshold, y, x, w = 1) {
   called <- x >= threshold
@@ -59,7 +64,7 @@ test_that("every criterion finds the thresholds that trying them all finds", {
   for (seed in 1:4) {
     study <- random_study(seed)
     x <- study[[c("a", "c")[seed %% 2 + 1]]]
-    w <- if (seed > 2) study$w / mean(study$w)
+    w <- if (seed > 2) study$w
     curve <- up(study$y, x, weights = w)
     w <- if (is.null(w)) 1 else w
     for (criterion in criteria) {
@@ -73,7 +78,8 @@ test_that("every criterion finds the thresholds that trying them all finds", {
           min.specificity = max(0, setting$floors[2])
         )
         expected <- do.call(best_cells, c(list(study$y, x, criterion, w), setting))[1:4]
-        expect_equal(found[names(expected)], expected)
+        sums <- found[paste0(names(expected), if (seed > 2) ".weighted")]
+        expect_equal(stats::setNames(sums, names(expected)), expected)
         expect_close(sapply(found$threshold, cells_at, study$y, x, w), t(expected))
       }
     }
@@ -190,10 +196,11 @@ test_that("counts, percent, direction and the weights' scale change nothing else
   }
   repeated <- study[rep(seq_len(nrow(study)), study$k), ]
   expect_equal(run(up(study$y, study$a, counts = study$k)), run(up(repeated$y, repeated$a)))
-  expect_equal(
-    run(up(study$y, study$a, weights = study$w * 1000)),
-    run(up(study$y, study$a, weights = study$w))
-  )
+  heavy <- run(up(study$y, study$a, weights = study$w * 1000))
+  light <- run(up(study$y, study$a, weights = study$w))
+  is_sum <- endsWith(names(light), ".weighted")
+  expect_equal(heavy[!is_sum], light[!is_sum])
+  expect_equal(heavy[is_sum], 1000 * light[is_sum])
 
   plain <- run(up(study$y, study$a))
   is_rate <- sub("[.].*", "", names(plain)) %in% rates
