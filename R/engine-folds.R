@@ -43,7 +43,11 @@ estimate_folds <- function(study, estimate) {
   attributes(pooled) <- utils::modifyList(attributes(each), list(names = names(pooled)))
   horizons <- attr(each, "horizons")
   attr(pooled, "horizons") <- fold_horizons(horizons, cell_groups, is_used, factor, reuse$times)
-  structure(pooled, pooled = "folds")
+  # A set is one horizon of some markers, and a fold is dropped if it serves none of their horizons.
+  by_horizon <- matrix(is_used, horizons$count %||% 1L)
+  is_dropped <- matrix(colSums(by_horizon) == 0, ncol = length(cell_groups))
+  folds <- list(used = used[used > 0], cells = cells, is_dropped = is_dropped)
+  structure(pooled, pooled = "folds", folds = folds)
 }
 
 #' The column of the result that each column of the folds' estimates goes into

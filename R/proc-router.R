@@ -89,6 +89,7 @@ pooled_request <- function(data, terms, rows, caller) {
     )
   }
   request <- new_request(data, terms, rows, caller = caller)
+  warn_repeats(request)
   request$name_rows <- inherits(terms, "formula")
   request
 }

@@ -52,6 +52,8 @@ named_classes <- function(markers, levels) {
   is_word <- is.na(level_numbers(levels))
   prefixes <- c("", paste0(c("pred", "prob", "proba", "p"), rep(c("_", "."), each = 4L)))
   names <- c(paste0(".pred_", levels), outer(levels[is_word], prefixes, \(x, y) paste0(y, x)))
+  # One small letter, such as a or n, is the name of a variable.
+  names[names %in% letters] <- NA
   c(seq_along(levels), rep(which(is_word), length(prefixes)))[match(markers, names)]
 }
 

@@ -1,12 +1,8 @@
 # Cross-validation. The study of held-out scores has one more field, `folds`:
 #
 # * `index` numbers each row's fold, over all repeats, and `count` is their number;
-# * `subjects` numbers each row's subject, if the data say who is who;
 # * `tested` says for each row how often its subject is scored within its group;
 # * `refit` says whether the error allows for refitting.
-
-# The columns in which tidymodels and caret save the row that a prediction is for.
-saved_row_columns <- c(".row", "rowIndex")
 
 # tidymodels calls the fold `id`, but with repeats that is the repeat and the fold is `id2`.
 saved_ids <- c("id", "id2")
@@ -16,15 +12,14 @@ saved_ids <- c("id", "id2")
 #' @param columns (character) The table's.
 #' @noRd
 folding_columns <- function(names, columns) {
-  union(names, intersect(c(saved_row_columns, if (all(names %in% saved_ids)) saved_ids), columns))
+  union(names, intersect(if (all(names %in% saved_ids)) saved_ids, columns))
 }
 
 #' @param study (list) The study of a data frame.
 #' @param data (data frame) That data frame.
 #' @param folding (list) The `names` of the folds' columns, and whether to allow for `refit`.
-#' @param id (string or NULL) The column of the subjects, if the user named one.
 #' @noRd
-with_folds <- function(study, data, folding, id) {
+with_folds <- function(study, data, folding) {
   columns <- fold_columns(data, folding$names)
   folds <- list(index = number_rows(columns), refit = folding$refit)
   folds$count <- max(folds$index)
@@ -36,20 +31,18 @@ with_folds <- function(study, data, folding, id) {
     )
   }
   groups <- study$groups$index %||% rep(1L, length(folds$index))
-  saved <- id %||% intersect(saved_row_columns, names(data))
-  if (length(saved) > 0L) {
-    folds$subjects <- number_rows(list(as_labels(data[[saved[1L]]], saved[1L])))
-    refuse_stacked_models(folds, groups, saved[1L])
-    in_group <- number_rows(list(groups, folds$subjects))
-    folds$tested <- tabulate(in_group)[in_group]
+  subjects <- study$subjects
+  if (is.null(subjects)) {
+    folds$tested <- count_repeats(with_repeats_first(columns, folding$names, study), groups)
   } else {
-    folds$tested <- count_repeats(columns, groups)
-    warn_swapped_repeats(columns, folding$names)
+    refuse_stacked_models(folds, groups, subjects)
+    in_group <- number_rows(list(groups, subjects$index))
+    folds$tested <- tabulate(in_group)[in_group]
   }
+  folds$is_assumed <- is.null(subjects) && max(folds$tested) == 1L
   refuse_split_clusters(study$clusters, folds, groups)
   study$folds <- folds
   study$features <- c(study$features, "folds")
-  study$notes <- c(study$notes, describe_folds(folds))
   study
 }
 
@@ -100,32 +93,43 @@ count_repeats <- function(columns, groups) {
   tabulate(groups[example_rows(number_rows(list(groups, repeats)))])[groups]
 }
 
-#' Every repeat scores the same subjects, so all have as many rows. Folds often do not.
-#' @inheritParams count_repeats
-#' @inheritParams folding_columns
-#' @noRd
-warn_swapped_repeats <- function(columns, names) {
-  is_even <- function(column) length(unique(tabulate(number_labels(column)))) == 1L
-  if (length(names) == 2L && !is_even(columns[[1L]]) && is_even(columns[[2L]])) {
-    warn(
-      "design",
-      "'folds' takes '{names[1L]}' as the repeat and '{names[2L]}' as the fold, but their numbers of
-       rows suggest the reverse. The errors and the counts of subjects would then be wrong.",
-      "Name the repeat first: folds = c({names[2L]}, {names[1L]})."
-    )
+# Every repeat scores the same subjects, so all have as many rows of each class. Folds seldom do.
+with_repeats_first <- function(columns, names, study) {
+  if (length(names) < 2L) {
+    return(columns)
   }
+  kinds <- number_rows(compact(list(row_classes(study), study$groups$index)))
+  is_even <- function(column) {
+    labels <- number_labels(column)
+    counts <- matrix(
+      tabulate(kinds + max(kinds) * (labels - 1L), max(kinds) * max(labels)),
+      max(kinds)
+    )
+    all(counts == counts[, 1L])
+  }
+  evens <- vapply(columns, is_even, NA)
+  is_fold <- grepl("fold", tolower(as_utf8(names)), fixed = TRUE)
+  is_swapped <- if (evens[1L] != evens[2L]) evens[2L] else is_fold[1L] && !is_fold[2L]
+  if (is_swapped) rev(columns) else columns
+}
+
+# tidymodels and caret can save the scores of a model for the rows that trained it.
+without_apparent <- function(data, names) {
+  column <- data[[names[1L]]]
+  is_apparent <- if (is.character(column) || is.factor(column)) column %in% c("Apparent", "AllData")
+  if (any(is_apparent)) vctrs::vec_slice(data, !is_apparent) else data
 }
 
 #' @param folds (list) The field `folds`.
 #' @inheritParams count_repeats
-#' @param name (string) The column of the subjects.
+#' @param subjects (list) The field `subjects`.
 #' @noRd
-refuse_stacked_models <- function(folds, groups, name) {
-  if (max(number_rows(list(groups, folds$index, folds$subjects))) < length(groups)) {
+refuse_stacked_models <- function(folds, groups, subjects) {
+  if (max(number_rows(list(groups, folds$index, subjects$index))) < length(groups)) {
     abort(
       "design",
-      "A value of '{name}' occurs more than once in a fold, so the rows hold the predictions of
-       several models, whose scores must not be pooled.",
+      "A value of '{subjects$name}' occurs more than once in a fold, so the rows hold the
+       predictions of several models, whose scores must not be pooled.",
       c(
         "Name the columns that tell the models apart in 'by', such as .config or the tuning
          parameters, or keep the rows of one model.",
@@ -163,62 +167,29 @@ refuse_split_clusters <- function(clusters, folds, groups) {
   }
 }
 
-#' @inheritParams refuse_stacked_models
-#' @noRd
-describe_folds <- function(folds) {
-  times <- unique(c(min(folds$tested), max(folds$tested)))
-  how_often <- if (length(times) == 1L && times <= 2L) {
-    c("once", "twice")[times]
-  } else {
-    paste(paste(times, collapse = " to "), "times")
-  }
+# `used` holds the number of folds behind each estimate.
+describe_folds <- function(folds, used) {
+  as_range <- function(x) paste(unique(range(x)), collapse = " to ")
+  times <- unique(range(folds$tested))
+  is_word <- length(times) == 1L && times <= 2L
   paste0(
     "Mean of ",
-    folds$count,
-    " folds, which score each subject ",
-    how_often,
+    as_range(used),
+    if (folds$is_assumed) " folds, assuming that they" else " folds, which",
+    " score each subject ",
+    if (is_word) c("once", "twice")[times] else paste(as_range(times), "times"),
     if (folds$refit) ". Errors allow for refitting." else ". Errors take the models as fixed."
   )
 }
 
-#' Groups that are models of the same subjects, as markers of one study
-#'
-#' Saved predictions have a row for each model and subject. Any other study stays as it is.
-#' @param study (list) A study whose groups are about to be compared.
-#' @noRd
-pair_saved_models <- function(study) {
-  folds <- study$folds
-  if (is.null(folds$subjects) || is.null(study$groups) || length(study$markers) > 1L) {
-    return(study)
+# The rows of folds that gave no estimate are not used. `pooled` is from `estimate_folds()`.
+count_unused_folds <- function(counts, study, joint, pooled) {
+  if (is.null(pooled) || !any(pooled$is_dropped)) {
+    return(counts)
   }
-  groups <- study$groups$index
-  if (max(number_rows(list(groups, folds$subjects))) == max(folds$subjects)) {
-    return(study)
-  }
-  places <- number_rows(list(folds$index, folds$subjects))
-  first <- example_rows(places)
-  classes <- row_classes(study)
-  is_alike <- length(places) == length(first) * study$groups$count &&
-    identical(classes, classes[first][places]) &&
-    is.null(study$imputations)
-  if (!is_alike) {
-    abort(
-      "pairing",
-      "The groups share subjects, but not all with the same folds and outcomes, so they are neither
-       paired nor independent.",
-      "Resample every model on the same folds, and name in 'by' only what tells the models apart."
-    )
-  }
-  paired <- subset_study(study, first)
-  paired$scores <- lapply(unname(split(seq_along(places), groups)), function(rows) {
-    study$scores[[1L]][rows[order(places[rows])]]
-  })
-  # Bare values of a tuning parameter would make the contrast "2 - 10" read as arithmetic.
-  label <- function(key, name) if (is.numeric(key)) paste0(name, "=", key) else key
-  paired$markers <- group_labels(Map(label, study$groups$keys, names(study$groups$keys)))
-  paired$reversed <- rep(study$reversed, study$groups$count)
-  paired[c("name", "features", "notes")] <- study[c("name", "features", "notes")]
-  by_row <- c("index", "subjects", "tested")
-  paired$folds <- replace(folds, by_row, lapply(folds[by_row], `[`, first))
-  paired
+  sets <- marker_sets(study, joint)
+  dropped <- function(at) sum(pooled$is_dropped[at, pooled$cells] & is_usable(sets[[at]]))
+  counts$unused.fold <- vapply(seq_along(sets), dropped, 0)
+  counts$used <- counts$used - counts$unused.fold
+  counts
 }

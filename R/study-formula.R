@@ -5,7 +5,7 @@
 
 #' @param formula (formula) `outcome ~ marker + ...`.
 #' @param columns (character) The names that a dot stands for.
-#' @return The `outcome` and a named list of `markers`, unevaluated.
+#' @return The `outcome`, a named list of `markers`, and any `clusters`, all unevaluated.
 #' @noRd
 formula_parts <- function(formula, columns = character()) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
@@ -14,10 +14,13 @@ formula_parts <- function(formula, columns = character()) {
   outcome <- formula[[2L]]
   others <- setdiff(columns, c(all.vars(outcome), "", NA))
   markers <- formula_terms(formula[[3L]], lapply(stats::setNames(nm = others), as.name))
+  is_cluster <- vapply(markers, rlang::is_call, NA, "cluster", n = 1L, ns = c("", "survival"))
+  clusters <- lapply(unname(markers[is_cluster]), `[[`, 2L)
+  markers <- markers[!is_cluster & !names(markers) %in% vapply(clusters, label_of, "")]
   if (length(markers) == 0L) {
     refuse_formula(formula[[3L]])
   }
-  list(outcome = outcome, markers = markers)
+  list(outcome = outcome, markers = markers, clusters = clusters)
 }
 
 #' @param side (language) The right side of a formula, or a part of it.
@@ -63,6 +66,13 @@ single_term <- function(term, dot) {
       "For a result in each group, use auc_table() or compare_auc() with 'by'. For \"or\", use I()."
     )
   }
+  if (rlang::is_call(term, c("strata", "strat", "frailty", "tt"), ns = c("", "survival", "rms"))) {
+    abort(
+      "formula",
+      "{label_of(term)} belongs to a model, and is no marker.",
+      "For a result in each group use 'by', and for rows that belong together use cluster()."
+    )
+  }
   if (
     !is.language(term) || rlang::is_call(term, c("-", "*", "/", ":", "^", "%in%", "~", "offset"))
   ) {
@@ -88,10 +98,11 @@ remove_terms <- function(terms, removed, dot) {
   idle <- setdiff(names(removed), names(terms))
   has_dot <- length(dot) > 0L && all(names(dot) %in% names(terms))
   if (length(idle) > 0L && !has_dot) {
-    warn(
+    abort(
       "formula",
-      "In a formula, minus removes a marker and does not subtract, so {quoted(idle)} is not used.",
-      "For a difference, write I(a - b)."
+      "In a formula, minus removes a marker and does not subtract, and {quoted(idle)} is not among
+       the markers.",
+      "For a difference, write I({utils::tail(names(terms), 1L)} - {idle[1L]})."
     )
   }
   terms[!names(terms) %in% names(removed)]

@@ -34,35 +34,63 @@ study_of_imputations <- function(data, read) {
       "Impute several times, as with mice(data, m = 20)."
     )
   }
-  studies <- once_each(lapply(unname(data), read))
-  study <- studies[[1L]]
-  for (other in studies[-1L]) {
-    if (!identical(other$groups$keys, study$groups$keys)) {
-      abort(
-        "design",
-        "The groups of 'by' are not the same in every imputation, so they cannot be pooled.",
-        "Merge the rare groups, or group by columns that have no missing values."
-      )
-    }
+  sizes <- unique(unlist(lapply(Filter(is.data.frame, data), nrow)))
+  if (length(sizes) > 1L) {
+    abort(
+      "design",
+      "Imputations hold the same subjects, but these have {min(sizes)} to {max(sizes)} rows.",
+      "For a part of the subjects that differs between imputations, mark it in a column for 'by'."
+    )
   }
+  studies <- once_each(lapply(lapply(unname(data), in_order_of, data[[1L]]), read))
+  study <- studies[[1L]]
+  lapply(studies[-1L], require_same_layout, study)
   study$imputations <- studies
   study$features <- c(study$features, "imputed")
   study$notes <- c(study$notes, paste("Pooled over", length(data), "imputations by Rubin's rules."))
   study
 }
 
-#' mice's long format is a plain data frame, in which each subject has a row for each imputation
-#' @param study (list) The study of a table.
-#' @param data (data frame or lazy table) That table.
-#' @noRd
-warn_stacked_imputations <- function(study, data) {
-  is_long <- is.data.frame(data) && all(c(".imp", ".id") %in% names(data))
-  if (is_long && !".imp" %in% names(study$groups$keys) && length(unique(data$.imp)) > 1L) {
-    warn(
+# mice's long format is a plain data frame, in which each subject has a row for each imputation.
+are_stacked_imputations <- function(data, by) {
+  is.data.frame(data) && !".imp" %in% by && length(unique(.subset2(data, ".imp"))) > 1L
+}
+
+unstack_imputations <- function(data) {
+  structure(split(data, data$.imp, drop = TRUE), class = c("mild", "list"))
+}
+
+# Columns and their levels are matched by name, so each table takes the order of the first.
+in_order_of <- function(table, first) {
+  if (is_survey(table)) {
+    table$variables <- in_order_of(table$variables, first$variables)
+    return(table)
+  }
+  if (!is.data.frame(table) || !is.data.frame(first)) {
+    return(table)
+  }
+  shared <- intersect(names(first), names(table))
+  for (name in Filter(\(name) is.factor(first[[name]]) && is.factor(table[[name]]), shared)) {
+    table[[name]] <- factor(table[[name]], union(levels(first[[name]]), levels(table[[name]])))
+  }
+  table[order(match(names(table), shared))]
+}
+
+require_same_layout <- function(study, first) {
+  for (part in c("markers", "levels")) {
+    if (!identical(study[[part]], first[[part]])) {
+      abort(
+        "design",
+        "The imputations cannot be pooled: one has the {sub('levels', 'classes', part)}
+         {quoted(first[[part]])}, and another {quoted(study[[part]])}."
+      )
+    }
+  }
+  if (!identical(study$groups$keys, first$groups$keys)) {
+    abort(
       "design",
-      "The column '.imp' shows that the rows are several imputations of the same subjects. They are
-       counted as different subjects, so the standard errors are too small.",
-      "To pool them, give the result of mice() or mice::complete(imputed, \"all\")."
+      "The groups of 'by' are not the same in every imputation, so they cannot be pooled.",
+      "Merge the rare groups, or group by columns that have no missing values."
     )
   }
 }

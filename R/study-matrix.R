@@ -34,10 +34,13 @@ sparse_parts <- function(x) {
 #' @noRd
 study_of_matrix <- function(data, formula, columns, layout, direction, read) {
   markers <- matrix_markers(data, layout$markers.in)
+  covariates <- covariate_columns(given_adjust(columns))
   is_setting <- names(columns) %in% c("adjust", "fixed.readers")
-  outside <- outside_columns(columns[!is_setting], markers)
-  taken <- c(unlist(outside$names), covariate_columns(given_adjust(columns)))
-  terms <- formula_parts(formula, setdiff(markers$names, taken))$markers
+  outside <- outside_columns(columns[!is_setting], markers, c(all.vars(formula), covariates))
+  taken <- c(unlist(outside$names), covariates)
+  parts <- formula_parts(formula, setdiff(markers$names, taken))
+  terms <- parts$markers
+  taken <- c(taken, unlist(lapply(parts$clusters, all.vars)))
   is_plain <- all(names(terms) %in% markers$names)
   stays_sparse <- is_sparse(data) && is_plain && isTRUE(layout$takes_sparse)
   used <- c(all.vars(formula[[2L]]), taken, if (!stays_sparse) unlist(lapply(terms, all.vars)))
@@ -45,7 +48,11 @@ study_of_matrix <- function(data, formula, columns, layout, direction, read) {
   if (stays_sparse) {
     reversed <- is_reversed(direction, length(terms), names(terms))
     frame$.marker <- numeric(markers$subjects)
-    formula[[3L]] <- quote(.marker)
+    formula[[3L]] <- Reduce(
+      \(side, x) call("+", side, call("cluster", x)),
+      parts$clusters,
+      quote(.marker)
+    )
     direction <- "<"
   }
   check_subjects(outcome_length(formula, frame), markers, label_of(formula[[2L]]))
@@ -109,23 +116,26 @@ expand_markers <- function(markers, positions) {
   stats::setNames(lapply(positions, one), markers$names[positions])
 }
 
-#' What describes the subjects of a matrix is mostly kept beside it, as vectors
-#' @inheritParams study_of_matrix
-#' @inheritParams expand_markers
-#' @return For each argument the `names` of its columns, and the `values` of those that are not in
-#'   the matrix.
-#' @noRd
-outside_columns <- function(columns, markers) {
-  each <- Map(argument_vectors, columns, names(columns), list(markers))
-  values <- do.call(c, unname(each))
-  values <- compact(as.list(values)[!duplicated(names(values))])
-  for (name in names(values)) {
-    check_subjects(NROW(values[[name]]), markers, name)
+# The vectors that arguments give beside a matrix, as columns. `in_use` holds the names that a
+# formula looks up, which such a column must not hide.
+outside_columns <- function(columns, markers, in_use) {
+  found <- list(names = list(), values = list())
+  for (argument in names(columns)) {
+    vectors <- argument_vectors(columns[[argument]], argument, markers)
+    own <- as.character(names(vectors))
+    for (at in which(!vapply(vectors, is.null, NA))) {
+      check_subjects(NROW(vectors[[at]]), markers, own[at])
+      taken <- c(in_use, markers$names, names(found$values))
+      is_itself <- identical(rlang::quo_squash(columns[[argument]]), as.name(own[at])) &&
+        !own[at] %in% names(found$values)
+      if (own[at] %in% taken && !is_itself) {
+        own[at] <- utils::tail(make.unique(c(taken, own[at])), 1L)
+      }
+      found$values[[own[at]]] <- vectors[[at]]
+    }
+    found$names[argument] <- list(if (length(own) > 0L) own)
   }
-  list(
-    names = lapply(each, function(vectors) if (length(vectors) > 0L) names(vectors)),
-    values = values
-  )
+  found
 }
 
 #' The vectors that one argument gives, by name. `NULL` stands for a column of the matrix.

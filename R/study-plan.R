@@ -26,9 +26,11 @@ read_plan <- function(data, columns) {
   if (is.null(named$reader) && settings$fixed.readers) {
     report_unused("fixed.readers", NULL, list(`'reader'` = "fixed.readers"), abort)
   }
-  if (is.null(named$reader %||% folding) && !is.null(named$id)) {
-    report_unused("id", NULL, list(`'reader' or 'folds'` = "id"), abort)
+  if (is.null(named$reader) && !is.null(survey) && !is.null(named$id)) {
+    abort("unused_argument", "'id' is not used: a survey design says which rows belong together.")
   }
+  saved <- if (is.null(survey)) saved_subject_column(column_names(data))
+  settings$subjects <- if (is.null(named$reader)) named$id %||% saved
   list(
     data = data,
     columns = columns[setdiff(names(columns), c(plan_arguments, "folding"))],
@@ -43,6 +45,8 @@ read_plan <- function(data, columns) {
     ),
     reserved = c(
       unlist(named),
+      saved,
+      intersect(".imp", column_names(data)),
       covariate_columns(settings$adjust),
       survey_columns(survey),
       if (!is.null(folding)) folding_columns(folding$names, column_names(data))
@@ -62,7 +66,9 @@ given_adjust <- function(columns) {
 #' @param data (data frame) The rows, which a lazy table has by now brought into memory.
 #' @noRd
 with_plan <- function(study, plan, data) {
-  columns <- lapply(plan$named, column_of, data = data)
+  # Reading the outcome comes first, as it refuses a table without rows.
+  force(study)
+  columns <- if (!is_lazy(data)) lapply(plan$named, column_of, data = data)
   if (!is.null(plan$survey)) {
     study <- with_survey(study, plan$survey)
   }
@@ -75,10 +81,12 @@ with_plan <- function(study, plan, data) {
   if (!is.null(columns$reader)) {
     study <- with_readers(study, columns$reader, columns$id, plan$settings$fixed.readers)
   }
-  if (!is.null(plan$settings$folding)) {
-    study <- with_folds(study, data, plan$settings$folding, plan$named$id)
+  for (name in plan$settings$subjects) {
+    study <- with_subjects(study, data, name, !is.null(plan$settings$folding))
   }
-  warn_stacked_imputations(study, data)
+  if (!is.null(plan$settings$folding)) {
+    study <- with_folds(study, data, plan$settings$folding)
+  }
   study
 }
 

@@ -69,7 +69,22 @@ study_of_table <- function(
   )
   request <- plan_request(request)
   require_features(c(if (is_lazy(request$data)) "lazy", plan$features))
-  with_plan(study_of_request(request, rules, reversed, frame), plan, request$data)
+  read_rows <- function(rows) {
+    request$data <- if (is.null(plan$settings$folding)) {
+      rows
+    } else {
+      without_apparent(rows, plan$settings$folding$names)
+    }
+    study <- with_plan(study_of_request(request, rules, reversed, frame), plan, request$data)
+    if (!is_lazy(rows) && nrow(request$data) < nrow(rows)) {
+      study$notes <- c(study$notes, "The apparent resample is no fold, and is left out.")
+    }
+    study
+  }
+  if (is.null(plan$survey) && are_stacked_imputations(request$data, request$by)) {
+    return(study_of_imputations(unstack_imputations(request$data), read_rows))
+  }
+  read_rows(request$data)
 }
 
 #' @param columns (list) As from `evaluate_request()`. A marker may be a numeric matrix of several,

@@ -47,6 +47,13 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
     design_columns <- unlist(lapply(design, term_columns, column_names(data)))
     parts <- formula_parts(terms, setdiff(column_names(data), c(design_columns, by, rows$reserved)))
     parts$env <- formula_environment(terms, column_names(data), caller)
+    for (cluster in parts$clusters) {
+      if (!is.null(design$cluster) && term_label(design$cluster) != label_of(cluster)) {
+        abort("formula", "The clusters are given twice.", "Keep one cluster(), or 'cluster'.")
+      }
+      is_column <- label_of(cluster) %in% column_names(data)
+      design$cluster <- if (is_column) label_of(cluster) else rlang::new_quosure(cluster, parts$env)
+    }
   }
   c(
     parts,
@@ -72,31 +79,37 @@ term_columns <- function(term, columns) {
   if (rlang::is_string(held)) held else label
 }
 
-#' A formula may be written in one place and used within `with()` in another
-#' @param formula (formula) The formula.
-#' @param columns (character) The table's.
-#' @inheritParams new_request
-#' @noRd
+# A formula may be written in one place and used within `with()` in another. As in pROC, variables
+# that it lacks are looked for in the calls that led to `caller`.
 formula_environment <- function(formula, columns, caller) {
   env <- environment(formula) %||% caller %||% baseenv()
   if (is.null(caller)) {
     return(env)
   }
-  borrowed <- Filter(
-    function(name) !is_variable(name, env) && is_variable(name, caller),
-    setdiff(all.vars(formula), columns)
-  )
-  if (length(borrowed) == 0L) {
-    env
-  } else {
-    list2env(mget(borrowed, caller, inherits = TRUE), parent = env)
+  lacking <- Filter(\(name) !is_variable(name, env), setdiff(all.vars(formula), columns))
+  if (length(lacking) == 0L) {
+    return(env)
   }
+  is_ours <- function(at) identical(environment(sys.function(at)), environment(new_request))
+  outer <- sys.frames()[!vapply(seq_len(sys.nframe()), is_ours, NA)]
+  for (frame in c(caller, rev(outer))) {
+    borrowed <- Filter(\(name) is_variable(name, frame), lacking)
+    if (
+      length(borrowed) == length(lacking) || (length(borrowed) > 0L && identical(frame, caller))
+    ) {
+      return(list2env(mget(borrowed, frame, inherits = TRUE), parent = env))
+    }
+  }
+  env
 }
 
 #' @param name (string) A name.
 #' @param env (environment) Where to look.
 #' @noRd
-is_variable <- function(name, env) exists(name, env) && !is.function(get(name, env))
+is_variable <- function(name, env) {
+  # An argument that is missing exists too.
+  exists(name, env) && !is.function(tryCatch(get(name, env), error = \(error) identity))
+}
 
 #' The request of one of our own functions, which take a table and name its columns
 #' @param data (data frame or lazy table) The table. Its groups act as `by`.

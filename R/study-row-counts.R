@@ -79,7 +79,8 @@ name_row_counts <- function(counts, markers) list2DF(c(list(marker = markers), c
 #' @param most (number) The most lines.
 #' @noRd
 describe_row_counts <- function(counts, most = 5L) {
-  reasons <- c(left_out_reasons, adjustment_reasons[names(adjustment_reasons) %in% names(counts)])
+  reasons <- c(left_out_reasons, adjustment_reasons, unused.fold = "in a fold without an estimate")
+  reasons <- reasons[names(reasons) %in% names(counts)]
   lost <- which(counts$used < counts$given)
   is_shared <- length(lost) > 0L && nrow(unique(counts[names(counts) != "marker"])) == 1L
   lines <- vapply(

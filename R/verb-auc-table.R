@@ -61,8 +61,9 @@
 #'   `~ age + sex`.
 #' @param reader (column or NULL) The reader of each row in a [multi-reader study][rustroc-readers].
 #'   `by` is then the modality.
-#' @param id (column or NULL) With `reader`, the case that each row is a reading of. With `folds`,
-#'   the subject that each row is a score of.
+#' @param id (column or NULL) The subject of each row, or with `reader` the case that it is a reading
+#'   of. It [pairs models that are stacked in rows, and reveals repeats][rustroc-folds]. A column
+#'   `.row` or `rowIndex` is used without being named.
 #' @param fixed.readers (flag) Whether the conclusions are about these readers alone, and not about
 #'   readers in general.
 #' @param folds (one or two columns, or NULL) In [cross-validation][rustroc-folds], the fold of each

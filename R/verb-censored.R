@@ -197,9 +197,12 @@ review_study <- function(study, estimates, joint) {
     review_horizons(estimates, study$horizon$times, study$groups)
     describe_follow_up(study, over_groups(horizons$censored))
   }
+  folds <- attr(estimates, "folds")
+  notes <- c(if (!is.null(folds)) describe_folds(study$folds, folds$used), study$notes)
+  counts <- count_rows(study, joint, used * (study$readers$count %||% 1))
   list(
-    classes = c(c(classes %||% describe_classes(study), study$notes), describe_plan(study)),
-    row.counts = count_rows(study, joint, used * (study$readers$count %||% 1))
+    classes = c(classes %||% describe_classes(study), notes, describe_plan(study)),
+    row.counts = count_unused_folds(counts, study, joint, folds)
   )
 }
 

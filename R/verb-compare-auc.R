@@ -138,7 +138,10 @@ compare_auc <- function(
     result$about <- about_curves(views)
     return(result)
   }
-  study <- pair_saved_models(read_study_arguments(data, formula, takes_sparse = FALSE))
+  study <- read_study_arguments(data, formula, takes_sparse = FALSE)
+  if (!isFALSE(paired)) {
+    study <- pair_groups(study)
+  }
   warn_nested(study$fits)
   check_compared(if (length(study$markers) > 1L) study$markers else group_labels(group_keys(study)))
   parts <- study_parts(study, chosen, asked$average, joint = TRUE)

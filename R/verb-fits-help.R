@@ -10,12 +10,12 @@
 #' | The scores come from | The call |
 #' |---|---|
 #' | Your own loop | `folds = fold` |
-#' | Your own loop, repeated | `folds = c(repeat_id, fold)`, with the repeat first |
+#' | Your own loop, repeated | `folds = c(repeat_id, fold)` |
 #' | tidymodels' `collect_predictions()` | `truth ~ .pred_yes, folds = id`, even with repeats |
 #' | caret's `fit$pred` | `obs ~ yes, folds = Resample` |
 #'
-#' tidymodels and caret take the first level of the outcome as the event, and rustroc takes the
-#' second. So name the score of the second level, or say which is which with `levels`.
+#' A score that is [named for its class][rustroc-outcomes], as theirs are, needs no `levels`. Their
+#' "Apparent" or "AllData" resample scores the training rows, and is left out.
 #'
 #' The standard error depends on how often each subject is scored, and the print says what rustroc
 #' found. It can tell from the column of the repeat, or from a column that says which subject each
@@ -26,6 +26,9 @@
 #' If the rows hold the predictions of several models, name the columns that tell the models apart,
 #' such as `.config`, as `by`. [compare_auc()] then pairs the models by subject. Without a column of
 #' subjects, it takes the groups as independent samples.
+#'
+#' A column of subjects does the same without `folds`, for predictions on one test set. A subject
+#' who then has several rows in one group is an error, unless `cluster` allows for that.
 #'
 #' @section The standard error:
 #' With `K` folds, the variance of the mean starts as the sum of the folds' DeLong variances,

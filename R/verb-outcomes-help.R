@@ -17,8 +17,8 @@
 #' | Denials | "not healthy" | "no event", "non-responder", "relapse-free" |
 #'
 #' A marker is named for a class if it has the label as its name, alone or after `.pred_`, `pred_`,
-#' `prob_`, `proba_` or `p_`. Labels that are numbers need `.pred_`. Unless you set `levels`, a
-#' marker that is named for the control is read as falling in the cases.
+#' `prob_`, `proba_` or `p_`. A number needs `.pred_`, and one small letter needs some prefix. Unless
+#' you set `levels`, a marker that is named for the control is read as falling in the cases.
 #'
 #' @section Curves:
 #' [roc()] always gives the area that pROC gives. If it guesses the direction, the labels or the

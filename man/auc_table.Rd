@@ -117,8 +117,9 @@ method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
 \item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
 \code{by} is then the modality.}
 
-\item{id}{(column or NULL) With \code{reader}, the case that each row is a reading of. With \code{folds},
-the subject that each row is a score of.}
+\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a reading
+of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A column
+\code{.row} or \code{rowIndex} is used without being named.}
 
 \item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
 readers in general.}

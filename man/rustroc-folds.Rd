@@ -13,14 +13,14 @@ their scales can differ.
 \tabular{ll}{
    The scores come from \tab The call \cr
    Your own loop \tab \code{folds = fold} \cr
-   Your own loop, repeated \tab \code{folds = c(repeat_id, fold)}, with the repeat first \cr
+   Your own loop, repeated \tab \code{folds = c(repeat_id, fold)} \cr
    tidymodels' \code{collect_predictions()} \tab \verb{truth ~ .pred_yes, folds = id}, even with repeats \cr
    caret's \code{fit$pred} \tab \verb{obs ~ yes, folds = Resample} \cr
 }
 
 
-tidymodels and caret take the first level of the outcome as the event, and rustroc takes the
-second. So name the score of the second level, or say which is which with \code{levels}.
+A score that is \link[=rustroc-outcomes]{named for its class}, as theirs are, needs no \code{levels}. Their
+"Apparent" or "AllData" resample scores the training rows, and is left out.
 
 The standard error depends on how often each subject is scored, and the print says what rustroc
 found. It can tell from the column of the repeat, or from a column that says which subject each
@@ -31,6 +31,9 @@ Carlo resamples work too.
 If the rows hold the predictions of several models, name the columns that tell the models apart,
 such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} then pairs the models by subject. Without a column of
 subjects, it takes the groups as independent samples.
+
+A column of subjects does the same without \code{folds}, for predictions on one test set. A subject
+who then has several rows in one group is an error, unless \code{cluster} allows for that.
 }
 
 \section{The standard error}{

@@ -51,7 +51,7 @@ test_that("refitting widens the covariance as Nadeau and Bengio's correction doe
   expect_close(vcov(fixed), fold_covariance(study, c("a", "b")))
   expect_close(vcov(refitted), 4 * vcov(fixed) * (1 / 4 + 1 / 3))
   expect_close(refitted$contrasts$std.error^2, c(1, -1) %*% vcov(refitted) %*% c(1, -1))
-  expect_output(print(refitted), "4 folds, which score each subject once. Errors allow for refit")
+  expect_output(print(refitted), "4 folds, assuming that they score .* once. Errors allow for refit")
 })
 
 test_that("repeats add no subjects, however they are written", {
@@ -176,12 +176,6 @@ test_that("'id' says who is who, so repeats need no column and stacked models ar
   tuned <- compare_auc(stacked, y ~ a, by = depth, folds = fold, id = subject)
   expect_equal(tuned$contrasts$contrast, "depth=2 - depth=10")
   expect_error(auc_table(stacked, y ~ a, folds = fold, id = subject), "'subject' occurs more than")
-})
-
-test_that("a fold that is named before its repeat gets a warning", {
-  rows <- rbind(transform(study[-1, ], round = 1), transform(study[-1, ], round = 2))
-  expect_silent(auc_table(rows, y ~ a, folds = c(round, fold)))
-  expect_warning(auc_table(rows, y ~ a, folds = c(fold, round)), "folds = c\\(round, fold\\)")
 })
 
 test_that("a lazy table that fits is collected with its folds, repeats and subjects", {

@@ -110,10 +110,12 @@ test_that("imputations that cannot be pooled are refused, and a warning comes on
   regrouped <- list(study, transform(study, group = pmin(group, 2)))
   expect_error(auc_table(as_mild(regrouped), y ~ a, by = group), "not the same in every")
   expect_error(auc_table(as_mild(completed), y ~ a, method = "score"), "allow for imputations")
-  expect_length(capture_warnings(auc_table(as_mild(completed), y ~ a - b)), 1)
+  expect_length(capture_warnings(auc_table(as_mild(completed), y ~ a, alternative = "less")), 1)
+  typed <- lapply(completed, transform, a = as.character(a))
+  expect_length(capture_messages(auc_table(as_mild(typed), y ~ a)), 1)
 })
 
-test_that("the data before imputation is no imputation, and the long format gets a warning", {
+test_that("the data before imputation is no imputation, in any form", {
   expected <- auc_table(as_mild(completed), y ~ a)
   with_original <- as_mild(stats::setNames(c(list(study), completed), 0:6))
   expect_equal(auc_table(with_original, y ~ a), expected)
@@ -121,7 +123,7 @@ test_that("the data before imputation is no imputation, and the long format gets
   expect_equal(auc_table(from_mitools, y ~ a), expected)
 
   long <- data.frame(.imp = rep(1:6, each = 150), .id = 1:150, do.call(rbind, completed))
-  expect_warning(auc_table(long, y ~ a), "several imputations")
+  expect_equal(auc_table(long, y ~ a), expected)
   expect_silent(auc_table(long, y ~ a, by = .imp))
   expect_error(adjusted_roc(as_mild(completed), y ~ a, ~b), class = "rustroc_unsupported")
 })
