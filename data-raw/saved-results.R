@@ -84,3 +84,22 @@ file <- paste0("tests/testthat/fixtures/results-", packageVersion("rustroc"), ".
 stopifnot(!file.exists(file))
 printed <- lapply(results, function(result) capture.output(print(result)))
 saveRDS(list(results = results, printed = printed, data = data), file, compress = "xz")
+
+# The arguments of the exported functions and of their methods.
+namespace <- asNamespace("rustroc")
+exports <- getNamespaceExports(namespace)
+methods <- getNamespaceInfo(namespace, "S3methods")
+methods <- methods[methods[, 1] %in% c(exports, "autoplot", "plot", "print", "confint"), ]
+labels <- c(exports, paste(methods[, 1], methods[, 2], sep = ": "))
+functions <- c(
+  lapply(exports, getExportedValue, ns = namespace),
+  mget(unlist(methods[, 3]), namespace)
+)
+signature_of <- function(fun) {
+  defaults <- vapply(formals(fun), deparse1, "")
+  toString(paste0(names(defaults), ifelse(nzchar(defaults), " = ", ""), defaults))
+}
+writeLines(
+  sort(paste0(labels, "(", vapply(functions, signature_of, ""), ")"), method = "radix"),
+  paste0("tests/testthat/fixtures/arguments-", packageVersion("rustroc"), ".txt")
+)

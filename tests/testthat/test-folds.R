@@ -51,7 +51,10 @@ test_that("refitting widens the covariance as Nadeau and Bengio's correction doe
   expect_close(vcov(fixed), fold_covariance(study, c("a", "b")))
   expect_close(vcov(refitted), 4 * vcov(fixed) * (1 / 4 + 1 / 3))
   expect_close(refitted$contrasts$std.error^2, c(1, -1) %*% vcov(refitted) %*% c(1, -1))
-  expect_output(print(refitted), "4 folds, assuming that they score .* once. Errors allow for refit")
+  expect_output(
+    print(refitted),
+    "4 folds, assuming that they score .* once. Errors allow for refit"
+  )
 })
 
 test_that("repeats add no subjects, however they are written", {

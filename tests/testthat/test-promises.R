@@ -1,35 +1,37 @@
-# What earlier versions offered keeps working, and what they saved still opens.
+# Programs that follow a release's documentation keep working, and what a release saved still opens.
 
-test_that("the exported functions and their methods keep their arguments", {
-  namespace <- asNamespace("rustroc")
-  methods <- getNamespaceInfo(namespace, "S3methods")
-  is_own <- methods[, 1] %in%
-    c(getNamespaceExports(namespace), "autoplot", "plot", "print", "confint")
-  exports <- getNamespaceExports(namespace)
-  functions <- c(
-    lapply(stats::setNames(nm = exports), getExportedValue, ns = namespace),
-    stats::setNames(
-      mget(unlist(methods[is_own, 3]), namespace),
-      paste(methods[is_own, 1], methods[is_own, 2], sep = ": ")
-    )
-  )
-  signatures <- vapply(
-    functions,
-    function(fun) {
-      defaults <- vapply(formals(fun), deparse1, "")
-      toString(paste0(names(defaults), ifelse(nzchar(defaults), " = ", ""), defaults))
-    },
-    ""
-  )
-  expect_snapshot_output(writeLines(sort(
-    paste0(names(signatures), "(", signatures, ")"),
-    method = "radix"
-  )))
+test_that("a released argument keeps its place and default, or NEWS.md gives the upgrade step", {
+  news <- readLines(system.file("NEWS.md", package = "rustroc"))
+  headings <- grep("^#", news)
+  first <- match("## Upgrading", news)
+  upgrading <- news[seq(first, min(headings[headings > first]))]
+  released <- unlist(lapply(
+    dir(test_path("fixtures"), "^arguments-", full.names = TRUE),
+    readLines
+  ))
+  expect_gt(length(released), 200)
+  for (line in released) {
+    # A line is "name(arguments)" for a function, and "generic: class(arguments)" for a method.
+    name <- strsplit(sub("[(].*", "", line), ": ")[[1]]
+    then <- as.list(formals(eval(str2lang(paste0(sub("^[^(]*", "function", line), " NULL")))))
+    methods <- getNamespaceInfo("rustroc", "S3methods")
+    own <- if (length(name) == 1) {
+      name
+    } else {
+      methods[methods[, 1] == name[1] & methods[, 2] == name[2], 3]
+    }
+    now <- as.list(formals(get(own[[1]], asNamespace("rustroc"))))
+    by_position <- seq_len(match("...", names(then), length(then) + 1) - 1)
+    is_kept <- identical(names(now)[by_position], names(then)[by_position]) &&
+      identical(lapply(now[names(then)], deparse1), lapply(then, deparse1))
+    is_announced <- any(grepl(paste0("`", name[1], "("), upgrading, fixed = TRUE))
+    expect_true(is_kept || is_announced, label = line)
+  }
 })
 
 fixtures <- dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)
 
-test_that("every release's results are among the fixtures", {
+test_that("every format's results are among the fixtures", {
   expect_true(all(c("results-0.1.0.rds", "results-0.2.0.rds") %in% basename(fixtures)))
 })
 
