@@ -31,6 +31,7 @@ dependencies:
   - r-ks # for logcondens, which tools/fetch-logcondens takes from Debian
   - r-mass
   - r-matrix
+  - r-mgcv
   - r-mice
   - r-neuralnet
   - r-odbc

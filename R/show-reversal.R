@@ -7,6 +7,7 @@ direction_facts <- function(study) {
     reversed = stats::setNames(rep_len(study$reversed, length(study$markers)), study$markers),
     levels = if (can_swap) as.vector(study$levels),
     # The name of a marker outweighs 'direction', unless 'levels' is given too.
+    of.models = !is.null(study[["fits"]]),
     needs.levels = can_swap && !is.null(study$control_markers)
   )
 }
@@ -58,7 +59,11 @@ describe_reversal <- function(rows, about) {
       if (sum(is_below) < count) paste(" in", sum(is_below), "of", count, "rows"),
       "."
     ),
-    paste0("If that is expected, ", remedy, "."),
+    if (isTRUE(about$of.models)) {
+      "Check that the outcome is coded as it was for the fit."
+    } else {
+      paste0("If that is expected, ", remedy, ".")
+    },
     if (are_all && length(about$levels) == 2L) {
       paste0("If the other class is the case, set levels = ", code(rev(about$levels)), ".")
     }

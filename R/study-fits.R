@@ -18,7 +18,7 @@ may_have_fits <- function(data, columns) {
 #' @param read (function) Takes a table, a formula and columns, and returns their study.
 #' @param levels (vector or NULL) The classes that `read` was asked for.
 #' @noRd
-study_of_fits <- function(data, formula, columns, read, levels = environment(read)$levels) {
+study_of_fits <- function(data, formula, columns, read, levels) {
   given <- columns[intersect(fit_arguments, names(columns))]
   columns <- columns[setdiff(names(columns), fit_arguments)]
   newdata <- rlang::eval_tidy(given$newdata)

@@ -42,7 +42,7 @@ study_of_table <- function(
     read_fitted <- function(data, formula, columns) {
       study_of_table(data, formula, columns, levels, direction, horizon, layout, frame)
     }
-    return(study_of_fits(data, if (!missing(formula)) formula, columns, read_fitted))
+    return(study_of_fits(data, if (!missing(formula)) formula, columns, read_fitted, levels))
   }
   if (missing(formula)) {
     abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")
