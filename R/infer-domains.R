@@ -16,7 +16,8 @@ covariance_across_groups <- function(study, measure, estimates) {
     study <- with_class_scores(study, 1L)
     measure <- average_request(measure)
   }
-  values <- as.vector(estimates$estimate)
+  variances <- as.vector(estimates$covariance)
+  values <- replace(as.vector(estimates$estimate), is.na(variances), NA)
   whole <- replace(study, "groups", list(NULL))
   found <- if (inherits(study$survey, "svyrep.design")) {
     replicate_covariances(whole, replicate_estimates(study, measure, TRUE), values, length(values))
@@ -24,8 +25,11 @@ covariance_across_groups <- function(study, measure, estimates) {
     terms <- row_terms(study, measure, TRUE)
     total_covariances(whole, domain_terms(study, terms, seq_along(values)), length(values))
   }
-  is_void <- is.na(as.vector(estimates$covariance))
-  replace(matrix(found$covariance, length(values)), outer(is_void, is_void, `|`), NaN)
+  covariance <- matrix(found$covariance, length(values))
+  # Each domain keeps its own variance, which survey may have adjusted for a lonely cluster.
+  scale <- ifelse(diag(covariance) > 0, sqrt(variances / diag(covariance)), 1)
+  covariance <- `diag<-`(covariance * outer(scale, scale), variances)
+  replace(covariance, outer(is.na(variances), is.na(variances), `|`), NaN)
 }
 
 #' A family of all the groups, for each horizon if there are any

@@ -56,7 +56,7 @@ sampling_weights <- function(design) {
   as.numeric(unlist(stats::weights(design, "sampling"), use.names = FALSE))
 }
 
-#' @param weights (numeric) The weights of a survey, or of one of its replicates.
+#' @param weights (numeric) The sampling weights of a survey.
 #' @noRd
 survey_masses <- function(weights) {
   if (any(weights < 0, na.rm = TRUE)) {

@@ -7,13 +7,15 @@
 #' design as `strata`, `cluster` and `weights`.
 #'
 #' @section The estimate and its variance:
-#' The estimate is the weighted area, which describes the population and not the sample. Weights may
-#' not be negative.
+#' The estimate is the weighted area, which describes the population and not the sample. Sampling
+#' weights may not be negative.
 #'
 #' The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
 #' the estimate, and `survey::svytotal()` gives the variance of their total, so the options of the
 #' survey package apply. With a replicate design, the estimate is computed again under the weights
-#' of each replicate, and `survey::svrVar()` combines the results.
+#' of each replicate, and `survey::svrVar()` combines the results. Replicate weights may be
+#' negative. The area and the rates at a cut-off then follow from their usual sums. Other measures,
+#' and any with a censored outcome or `adjust`, are extended linearly to the negative weights.
 #'
 #' On a data frame, `strata` gives the same variance as `survey::svydesign()` does with
 #' `nest = TRUE` and no `fpc`. That is, clusters are taken as drawn with replacement, and a label
@@ -39,8 +41,10 @@
 #' even in a census. For the usual estimate plus or minus `z` standard errors, set
 #' `method = "delong"` and `test = "delong"`.
 #'
-#' Replicate weights do not show which rows form a cluster. If the cases lie in only a few clusters,
-#' the degrees of freedom cannot reflect that, so prefer the full design when you have it.
+#' Replicate weights do not name the clusters. If every replicate drops or scales the rows of a
+#' class together, they are taken for one cluster, and the standard error is `NA`. If the cases lie
+#' in only a few clusters, the degrees of freedom cannot reflect that, so prefer the full design
+#' when you have it.
 #'
 #' @references Binder DA (1983). On the variances of asymptotically normal estimators from complex
 #'   surveys. *International Statistical Review* 51, 279-292.

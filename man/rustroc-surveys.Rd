@@ -11,13 +11,15 @@ design as \code{strata}, \code{cluster} and \code{weights}.
 }
 \section{The estimate and its variance}{
 
-The estimate is the weighted area, which describes the population and not the sample. Weights may
-not be negative.
+The estimate is the weighted area, which describes the population and not the sample. Sampling
+weights may not be negative.
 
 The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
 the estimate, and \code{survey::svytotal()} gives the variance of their total, so the options of the
 survey package apply. With a replicate design, the estimate is computed again under the weights
-of each replicate, and \code{survey::svrVar()} combines the results.
+of each replicate, and \code{survey::svrVar()} combines the results. Replicate weights may be
+negative. The area and the rates at a cut-off then follow from their usual sums. Other measures,
+and any with a censored outcome or \code{adjust}, are extended linearly to the negative weights.
 
 On a data frame, \code{strata} gives the same variance as \code{survey::svydesign()} does with
 \code{nest = TRUE} and no \code{fpc}. That is, clusters are taken as drawn with replacement, and a label
@@ -47,8 +49,10 @@ They allow for kinds of subject that the sample happens to lack, so an interval 
 even in a census. For the usual estimate plus or minus \code{z} standard errors, set
 \code{method = "delong"} and \code{test = "delong"}.
 
-Replicate weights do not show which rows form a cluster. If the cases lie in only a few clusters,
-the degrees of freedom cannot reflect that, so prefer the full design when you have it.
+Replicate weights do not name the clusters. If every replicate drops or scales the rows of a
+class together, they are taken for one cluster, and the standard error is \code{NA}. If the cases lie
+in only a few clusters, the degrees of freedom cannot reflect that, so prefer the full design
+when you have it.
 }
 
 \examples{

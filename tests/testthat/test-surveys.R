@@ -174,10 +174,7 @@ test_that("what a design cannot give is said, and spoils no other group", {
   expect_warning(found <- auc_table(whole, y ~ glu, by = part), class = "rustroc_one_class")
   expect_equal(is.na(found$std.error), c(TRUE, TRUE, FALSE))
   replicated <- survey::as.svrepdesign(whole)
-  expect_warning(
-    expect_warning(found <- auc_table(replicated, y ~ glu, by = part), class = "rustroc_one_class"),
-    class = "rustroc_failed_replicates"
-  )
+  expect_warning(found <- auc_table(replicated, y ~ glu, by = part), class = "rustroc_one_class")
   expect_equal(found$std.error[3], auc_table(subset(replicated, part == "rest"), y ~ glu)$std.error)
 
   negative <- survey::svydesign(~1, weights = ~ I(w - 1.5), data = pima)
@@ -191,4 +188,109 @@ test_that("a dot leaves out the design's columns", {
   expect_equal(auc_table(rows, y ~ ., strata = band, cluster = psu, weights = w)$marker, "glu")
   whole <- survey::svydesign(~psu, strata = ~band, weights = ~w, data = rows, nest = TRUE)
   expect_equal(auc_table(whole, y ~ .)$marker, "glu")
+})
+
+test_that("negative replicate weights give the errors of withReplicates()", {
+  withr::local_seed(1)
+  pima$bmi[1:30] <- NA
+  factors <- matrix(stats::rnorm(332 * 12, 1, 0.6), 332)
+  signed <- survey::svrepdesign(
+    data = pima,
+    repweights = factors * pima$w,
+    weights = ~w,
+    type = "successive-difference",
+    mse = TRUE
+  )
+  error_of <- \(value) as.numeric(survey::SE(survey::withReplicates(signed, \(w, rows) value(w))))
+  area <- function(w, x, kept = TRUE) {
+    kept <- kept & !is.na(x)
+    count_pairs(pima$y[kept], x[kept], w[kept])
+  }
+  expect_close(
+    auc_table(signed, y ~ glu + bmi, by = large, direction = c("<", ">"))$std.error,
+    error_of(\(w) {
+      sapply(0:1, \(one) {
+        c(area(w, pima$glu, pima$large == one), area(w, -pima$bmi, pima$large == one))
+      }) |>
+        c()
+    })
+  )
+  expect_close(
+    compare_auc(signed, y ~ glu + bmi)$contrasts$std.error,
+    error_of(\(w) area(w, pima$glu, !is.na(pima$bmi)) - area(w, pima$bmi))
+  )
+  expect_close(
+    compare_auc(signed, y ~ glu, by = large)$contrasts$std.error,
+    error_of(\(w) area(w, pima$glu, pima$large) - area(w, pima$glu, !pima$large))
+  )
+  expect_close(
+    accuracy_table(signed, y ~ glu, 120, measure = "sensitivity")$std.error,
+    error_of(\(w) stats::weighted.mean(pima$glu >= 120, w * pima$y))
+  )
+  # If all events come before any censoring, the area at that time is the plain one.
+  expect_equal(
+    auc_table(signed, Surv(2 - y, y) ~ glu, times = 1.5)$std.error,
+    error_of(\(w) area(w, pima$glu)),
+    tolerance = 0.01
+  )
+})
+
+test_that("replicates give no error for cases that lie in one cluster", {
+  withr::local_seed(1)
+  pima$y <- pima$y * (pima$psu == 1)
+  whole <- survey::svydesign(~psu, strata = ~ I(psu %% 5), weights = ~w, data = pima)
+  jackknife <- survey::as.svrepdesign(whole)
+  for (replicated in list(
+    jackknife,
+    survey::as.svrepdesign(whole, type = "Fay", fay.rho = 0.3),
+    survey::as.svrepdesign(whole, type = "subbootstrap"),
+    survey::postStratify(jackknife, ~large, data.frame(large = c(FALSE, TRUE), Freq = c(1100, 400)))
+  )) {
+    found <- suppressWarnings(auc_table(replicated, y ~ glu))
+    expect_equal(c(found$std.error, found$conf.low), c(NA_real_, NA_real_))
+    expect_true(is.na(suppressWarnings(compare_auc(replicated, y ~ glu + bmi))$contrasts$p.value))
+    rate <- suppressWarnings(accuracy_table(replicated, y ~ glu, 120, measure = "sensitivity"))
+    expect_true(is.na(rate$std.error))
+  }
+})
+
+test_that("the rows that have a marker and an outcome are a domain, as their subset is", {
+  pima$psu <- rep_len(1:32, 332)
+  pima$glu[pima$psu > 22] <- NA
+  pima$y[pima$psu %in% 21:22] <- NA
+  whole <- survey::svydesign(~psu, weights = ~w, data = pima)
+  stratified <- survey::svydesign(~psu, strata = ~ I(psu %% 8), weights = ~w, data = pima)
+  for (one in list(whole, stratified, survey::as.svrepdesign(whole))) {
+    found <- auc_table(one, y ~ bmi + glu)
+    expect_equal(unlist(found[1, 2:8]), unlist(auc_table(subset(one, !is.na(y)), y ~ bmi)[2:8]))
+    expect_equal(unlist(found[2, 2:8]), unlist(auc_table(subset(one, psu <= 20), y ~ glu)[2:8]))
+    expect_lte(found$df[2], survey::degf(subset(one, psu <= 20)))
+  }
+  expect_equal(
+    auc_table(
+      transform(pima, part = psu %% 8),
+      y ~ bmi + glu,
+      strata = part,
+      cluster = psu,
+      weights = w
+    )$df,
+    auc_table(stratified, y ~ bmi + glu)$df
+  )
+})
+
+test_that("a domain with one cluster in a stratum follows survey's option", {
+  pima$part <- pima$psu <= ifelse(pima$age > 35, 1, 6)
+  pima$some <- ifelse(pima$part, pima$glu, NA)
+  whole <- survey::svydesign(~psu, strata = ~band, weights = ~w, data = pima, nest = TRUE)
+  values <- area_derivatives(pima$y, pima$glu, pima$w, pima$part)[pima$part]
+  for (rule in c("adjust", "average")) {
+    withr::local_options(survey.lonely.psu = rule, survey.adjust.domain.lonely = TRUE)
+    # survey warns of each such stratum.
+    suppressWarnings({
+      expected <- total_error(values, subset(whole, part))
+      expect_close(auc_table(whole, y ~ bmi + glu, by = part)$std.error[4], expected)
+      expect_close(auc_table(whole, y ~ bmi + some)$std.error[2], expected)
+      expect_close(sqrt(vcov(compare_auc(whole, y ~ glu, by = part))[2, 2]), expected)
+    })
+  }
 })
