@@ -140,11 +140,15 @@ sql_select <- function(columns, from, where = NULL, by = NULL) {
 }
 
 #' @param partition (character) The columns to partition by, if any.
-#' @param order,frame (string) The column to order by, and the rows that a sum takes, or `NULL`.
+#' @param order (character) The columns to order by. DuckDB has a setting for the default direction.
+#' @param frame (string or NULL) The rows that a sum takes.
 #' @noRd
 sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") {
   partition <- if (length(partition) > 0L) paste("PARTITION BY", paste(partition, collapse = ", "))
-  paste(c("OVER (", partition, "ORDER BY", order, frame, ")"), collapse = " ")
+  paste(
+    c("OVER (", partition, "ORDER BY", paste(order, "ASC", collapse = ", "), frame, ")"),
+    collapse = " "
+  )
 }
 
 #' @param statement (string) A query.

@@ -43,7 +43,7 @@ used_steps <- function(study, scores, scales_by_class = TRUE) {
   columns <- stats::setNames(nm = c(row_layout(study)$columns, scores))
   of_group <- character()
   if (length(keys) > 0L) {
-    of_group["group_id"] <- sprintf("DENSE_RANK() OVER (ORDER BY %s)", paste(keys, collapse = ", "))
+    of_group["group_id"] <- paste("DENSE_RANK()", sql_over(NULL, keys, NULL))
   } else {
     columns[["group_id"]] <- "1"
   }

@@ -41,12 +41,22 @@ query_text <- function(query, columns = query$columns) {
 #' @inheritParams query_text
 #' @noRd
 engine_types <- function(query) {
+  if (query$dialect$name == "sqlite") {
+    has_fractions <- sprintf("TOTAL(typeof(%s) = 'real')", query$columns)
+    found <- unlist(fetch_numbers(query_text(query, has_fractions), query$dialect))
+    return(ifelse(unname(found) > 0, "real", "integer"))
+  }
   if (is.null(query$dialect$type_of)) {
     return(character(length(query$columns)))
   }
-  statement <- sql_limit(query_text(query, sprintf(query$dialect$type_of, query$columns)), 1)
-  found <- fetch_result(statement, query$dialect)
-  if (nrow(found) == 0L) refuse_changing_table() else tolower(unlist(found, use.names = FALSE))
+  # A row of NULLs has the types, and the table is not read for it.
+  none <- sql_nested(sql_select(unname(query$columns), query$from, "1 = 0"))
+  row <- list(from = paste("(SELECT 1 AS rustroc_one) rustroc_row LEFT JOIN", none, "ON 1 = 1"))
+  found <- fetch_result(
+    query_text(row, sprintf(query$dialect$type_of, query$columns)),
+    query$dialect
+  )
+  tolower(unlist(found, use.names = FALSE))
 }
 
 #' @inheritParams query_text
@@ -106,12 +116,35 @@ with_logicals <- function(rows, query) {
   rows
 }
 
-#' SQLite gives each value a type of its own, and its driver reads stray text as zero
+# R gets wide decimals and nanoseconds as doubles, which must not tie values that differ. `stored`
+# has the columns before any cast. Long whole numbers are read as text instead.
+check_digits <- function(query, labels, stored, is_checked = TRUE) {
+  if (!any(is_checked)) {
+    return()
+  }
+  types <- if (query$dialect$name == "sqlite") character(length(stored)) else query$types
+  is_time <- types %in% c("timestamp_ns", "time_ns")
+  is_wide <- grepl("^numeric$|^decimal[(](1[6-9]|[23][0-9]), ?[1-9]", types)
+  for (column in which(is_checked & (is_time | is_wide | stored != query$columns))) {
+    x <- stored[[column]]
+    coarse <- if (is_time[column]) sub("_ns", "", types[column]) else query$dialect$double
+    counts <- c(
+      sprintf("COUNT(DISTINCT %s) - COUNT(DISTINCT CAST(%1$s AS %s))", x, coarse),
+      if (is_wide[column]) sql_count(sprintf("%s <> ROUND(%1$s)", x))
+    )
+    if (all(fetch_numbers(query_text(query, counts), query$dialect) > 0)) {
+      refuse_lost_digits(labels[[column]])
+    }
+  }
+}
+
+#' SQLite gives each value a type of its own. Its driver reads stray text as zero, and cuts off the
+#' fractions in a column that also has whole numbers beyond 2^31, so the query casts such a column.
 #' @inheritParams query_text
 #' @param labels,kinds (character) The user's name for each column, and the kind of its faults.
 #' @param are_numbers (logical) Which columns may hold no text at all.
 #' @noRd
-check_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
+settle_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
   if (query$dialect$name != "sqlite") {
     return()
   }
@@ -120,10 +153,15 @@ check_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
   ends <- c(
     sprintf("typeof(MIN(%s))", columns),
     sprintf("typeof(MAX(%s))", columns),
-    sprintf("quote(MAX(%s))", columns)
+    sprintf("quote(MAX(%s))", columns),
+    sprintf(
+      "quote(MAX(typeof(%s) = 'integer' AND %1$s NOT BETWEEN -2147483647 AND 2147483647))",
+      columns
+    )
   )
   found <- fetch_result(query_text(query, ends), query$dialect)
-  found <- matrix(unlist(found), ncol = 3L, dimnames = list(NULL, c("lowest", "highest", "value")))
+  found <- matrix(unlist(found), ncol = 4L)
+  colnames(found) <- c("lowest", "highest", "value", "is_long")
   has_text <- found[, "highest"] %in% c("text", "blob")
   for (column in which(has_text & (are_numbers | found[, "lowest"] != found[, "highest"]))) {
     abort(
@@ -131,5 +169,16 @@ check_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
       "'{labels[[column]]}' holds the text {found[column, 'value']} where numbers are expected.",
       "Give the column one type with mutate(). If that text means missing, use na_if()."
     )
+  }
+  for (column in which(found[, "is_long"] == "1")) {
+    if (query$types[column] == "real") {
+      query$columns[column] <- sql_double(columns[column], query$dialect)
+    } else if (anyNA(suppressWarnings(fetch_result("SELECT 2147483648", query$dialect)))) {
+      abort(
+        "database",
+        "'{labels[[column]]}' holds whole numbers beyond 2^31, which this connection reads as NA.",
+        "Connect with bigint = \"integer64\"."
+      )
+    }
   }
 }

@@ -9,7 +9,9 @@ first_rows <- 20000
 #' @noRd
 database_reader <- function(data, columns) {
   query <- new_query(data, columns)
-  check_sqlite_types(query, columns, names(columns))
+  stored <- query$columns
+  settle_sqlite_types(query, columns, names(columns))
+  check_digits(query, columns, stored)
   first <- fetch_rows(query, first_rows + 1)
   if (nrow(first) == 0L) {
     refuse_no_rows()
@@ -102,7 +104,13 @@ batches_through_files <- function(query, rows, visit) {
     sql_strings(folder, query$dialect),
     ceiling(rows / 122880)
   )
-  with_status("Running the query", DBI::dbExecute(connection, copy))
+  withCallingHandlers(
+    with_status("Running the query", DBI::dbExecute(connection, copy)),
+    error = function(error) {
+      failure <- paste0("No space left on device|IO Error[^\n]*", basename(folder))
+      if (grepl(failure, conditionMessage(error))) abort_disk()
+    }
+  )
   for (file in list.files(folder, full.names = TRUE)) {
     read <- sprintf(
       "SELECT * FROM read_parquet(%s, hive_partitioning = false)",

@@ -38,7 +38,6 @@ with_r_meaning <- function(term, data) {
   if (!is.call(written) || length(inputs) == 0L) {
     return(term)
   }
-  check_sqlite_types(new_query(data, inputs), inputs, rep("column", length(inputs)))
   for_engine <- rlang::quo_set_expr(term, divide_as_doubles(written))
   result <- unused_name()
   tried <- dplyr::transmute(
@@ -47,8 +46,14 @@ with_r_meaning <- function(term, data) {
     !!!stats::setNames(list(for_engine), result)
   )
   tried <- withCallingHandlers(
-    fetch_rows(new_query(tried, c(inputs, result)), most_checked_rows),
-    error = function(error) refuse_engine_term(written, error)
+    {
+      query <- new_query(tried, c(inputs, result))
+      settle_sqlite_types(query, c(inputs, label_of(written)), rep("column", length(inputs) + 1L))
+      fetch_rows(query, most_checked_rows)
+    },
+    error = function(error) {
+      if (!inherits(error, "rustroc_error")) refuse_engine_term(written, error)
+    }
   )
   # A function that only the engine knows has no other meaning to compare with.
   in_r <- tryCatch(suppressWarnings(rlang::eval_tidy(term, tried)), error = function(error) NULL)

@@ -60,13 +60,15 @@ prepare_terms <- function(request, keys) {
   kinds <- stats::setNames(kinds[sub("_.*", "", names(labels))], names(labels))
   query <- new_query(select_terms(request, scores, keys), names(labels))
   dialect <- query$dialect
-  check_sqlite_types(query, labels, kinds, names(labels) %in% names(numbers))
+  stored <- query$columns
+  settle_sqlite_types(query, labels, kinds, names(labels) %in% names(numbers))
+  check_digits(query, labels, stored, names(labels) %in% keys)
   first <- fetch_rows(query, 2 * most_outcomes)
   if (nrow(first) == 0L) {
     refuse_no_rows()
   }
   check_few_outcomes(first$outcome, labels[["outcome"]])
-  columns <- query$columns
+  columns <- replace(query$columns, scores, stored[scores])
   for (name in names(numbers)) {
     is_number <- is.numeric(first[[name]]) || is.logical(first[[name]]) || dialect$name == "sqlite"
     if (!is_number && !grepl("int$|^decimal|^numeric", query$types[names(labels) == name])) {
@@ -108,7 +110,7 @@ survey_cells <- function(sql, request) {
     complete = sql_count(sql_all(c(eligible, has_score))),
     stats::setNames(sql_count(paste(eligible, "AND", has_score)), paste0("has_", scores))
   )
-  rank <- sprintf("DENSE_RANK() OVER (ORDER BY %s)", paste(sql$keys, collapse = ", "))
+  rank <- paste("DENSE_RANK()", sql_over(NULL, sql$keys, NULL))
   columns <- c(
     stats::setNames(nm = c(sql$keys, "outcome")),
     label = sprintf("CAST(outcome AS %s)", dialect$text),

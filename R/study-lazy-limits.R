@@ -38,6 +38,18 @@ refuse_stream <- function(obstacle, env = parent.frame()) {
 #' @noRd
 refuse_long_numbers <- function(name) refuse_stream("'{name}' has more digits than a double")
 
+refuse_lost_digits <- function(name) {
+  abort(
+    "digits",
+    "'{name}' has more digits than a double, so R could tie values that differ in the table.",
+    c(
+      "Use mutate() to subtract a typical value, to make a time a whole number of nanoseconds, or to
+       make labels text. To accept the ties, use mutate() with as.numeric().",
+      "A database can also rank decimal scores itself, with options(rustroc.plan = \"sql\")."
+    )
+  )
+}
+
 #' @param data (any) The user's table.
 #' @noRd
 require_sql <- function(data) {

@@ -74,6 +74,23 @@ used_columns <- function(request) {
   used[!duplicated(used)]
 }
 
+# The columns that are used as more than labels, so that the codes of a factor would matter.
+ranked_columns <- function(request) {
+  on_labels <- c("I", "(", "==", "!=", "%in%", "&", "|", "!", "c", "is.na")
+  on_labels <- c(on_labels, "as.character", "tolower", "toupper", "trimws")
+  is_ranked <- function(term, kind) {
+    written <- without_as_is(as_quosure_in(term, request$env))
+    functions <- setdiff(all.names(written), all.vars(written))
+    if (kind == "outcome" && rlang::is_call(written, "factor", n = 2L) && is_in_order(written)) {
+      functions <- setdiff(functions, "factor")
+    }
+    if (is.call(written)) !all(functions %in% on_labels) else kind == "score"
+  }
+  terms <- request_terms(request)
+  terms <- terms[mapply(is_ranked, terms, names(terms))]
+  as.character(unique(unlist(lapply(terms, term_inputs, column_names(request$data), request$env))))
+}
+
 #' @inheritParams as_quosure_in
 #' @param columns (character) The table's.
 #' @noRd

@@ -8,7 +8,8 @@
 # * `first`, some first rows as a data frame;
 # * `collect(most)`, which gives all the rows, or `NULL` if there are more than `most`;
 # * `each_batch(rows, visit)`, which passes batches of up to `rows` rows to `visit()`, with the
-#   share of the table that has been read, if that is known.
+#   share of the table that has been read, if that is known;
+# * for Arrow, `settle(x, name)`, which puts a factor's levels in order once all have been read.
 
 table_plans <- c("auto", "collect", "stream", "sql")
 
@@ -28,8 +29,11 @@ plan_request <- function(request, may_collect = TRUE) {
     return(with_table_plan(request, "sql", "the option rustroc.plan says so"))
   }
   planned <- with_engine_terms(request)
-  open <- if (is_arrow(request$data)) arrow_reader else database_reader
-  reader <- open(planned$data, used_columns(planned))
+  reader <- if (is_arrow(request$data)) {
+    arrow_reader(planned$data, used_columns(planned), ranked_columns(planned))
+  } else {
+    database_reader(planned$data, used_columns(planned))
+  }
   may_collect <- may_collect && asked != "stream"
   most <- min(rows_in_budget(reader$first), reader$most, max_rows)
   rows <- if (may_collect) reader$collect(if (asked == "collect") max_rows else most)

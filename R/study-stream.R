@@ -36,6 +36,11 @@ study_of_stream <- function(request, rules, frame) {
   check_total_count(state$subjects)
   check_weight_range(state$lightest, state$heaviest)
   cells <- list(outcome = state$cells$outcome %||% logical(), keys = state$cells$keys)
+  settle <- request$reader$settle
+  if (!is.null(settle) && !is.null(state$cells)) {
+    cells$outcome <- settle(cells$outcome, term_label(request$outcome))
+    cells$keys[] <- Map(settle, cells$keys, names(cells$keys))
+  }
   study <- study_of_cells(c(cells, list(counts = state$counts)), request, rules)
   study$files <- describe_files(study, state, batch_rows)
   study
@@ -91,7 +96,7 @@ add_batch <- function(request, state) {
   if (length(columns$response) == 0L) {
     return()
   }
-  scores <- Map(batch_score, columns$markers, names(columns$markers), list(state))
+  scores <- Map(batch_score, columns$markers, names(columns$markers))
   names(scores) <- score_columns(request)
   masses <- batch_masses(columns$design, request$design, state)
   cell <- batch_cells(columns, state)
@@ -115,17 +120,10 @@ add_batch <- function(request, state) {
 
 #' @param x (vector) A marker in one batch.
 #' @param name (string) Its name.
-#' @inheritParams read_stream
 #' @noRd
-batch_score <- function(x, name, state) {
+batch_score <- function(x, name) {
   if (inherits(x, "integer64") && any(abs(x) >= 2^53, na.rm = TRUE)) {
     refuse_long_numbers(name)
-  }
-  if (is.ordered(x)) {
-    state$grades[name] <- list(state$grades[[name]] %||% levels(x))
-    if (!identical(state$grades[[name]], levels(x))) {
-      refuse_stream("the levels of '{name}' differ from one batch to another")
-    }
   }
   as.double(as_score(x, name))
 }

@@ -2,6 +2,9 @@
 database_engines <- strsplit(Sys.getenv("RUSTROC_TEST_ENGINES", "duckdb sqlite arrow"), " ")[[1]]
 sql_engines <- setdiff(database_engines, "arrow")
 
+among <- function(...) intersect(c(...), database_engines)
+with_sql <- function(table, ...) dplyr::mutate(table, !!!lapply(list(...), dbplyr::sql))
+
 plans_of <- function(engine) {
   setdiff(c("collect", "stream", "sql"), switch(engine, arrow = "sql", spark = "stream"))
 }

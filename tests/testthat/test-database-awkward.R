@@ -296,6 +296,22 @@ test_plans(
   }
 )
 
+test_plans("wide decimals keep their order", engines = among("duckdb", "postgres"), {
+  table <- with_sql(
+    upload(connection, plain),
+    near = "CAST(1 - CAST(a AS INTEGER) * 0.000000000000000001 AS DECIMAL(20, 18))",
+    apart = "CAST(a / 11 AS DECIMAL(20, 18))"
+  )
+  expect_equal(auc_table(table, y ~ apart)$estimate, 0.84)
+  if (plan == "sql") {
+    expect_equal(auc_table(table, y ~ near)$estimate, 0.16)
+  } else {
+    expect_error(auc_table(table, y ~ near), "'near' has more digits", class = "rustroc_digits")
+  }
+  expect_error(auc_table(table, y ~ a, by = near), class = "rustroc_digits")
+  expect_equal(auc_table(with_sql(table, near = "near - 1"), y ~ near)$estimate, 0.16)
+})
+
 test_plans("64-bit scores and clusters stay distinct", engines = sql_engines, {
   skip_without("bit64")
   long <- function(column) dbplyr::sql(paste0("4611686018427387904 + CAST(", column, " AS BIGINT)"))

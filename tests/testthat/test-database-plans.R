@@ -196,7 +196,7 @@ test_that("NaN is missing in a column that Arrow has read", {
   expect_equal(row_counts(auc_table(arrow::open_dataset(file), y ~ a))$missing.score, 2)
 })
 
-test_that("a factor's codes mean the same in every streamed file", {
+test_that("a factor's codes are refused if its files disagree on them", {
   local_engine("arrow")
   part <- function(levels) {
     grade <- factor(rep(c("low", "low", "high", "low"), 500), levels)
@@ -204,6 +204,7 @@ test_that("a factor's codes mean the same in every streamed file", {
   }
   table <- arrow::Table$create(part(c("low", "high")), part(c("high", "low")))
   local_plan("stream")
+  expect_error(auc_table(table, y ~ as.numeric(grade)), class = "rustroc_levels")
   # Half of the cases outrank every control, and the other half tie with them.
-  expect_equal(auc_table(table, y ~ as.numeric(grade))$estimate, 0.75)
+  expect_equal(auc_table(table, y ~ I(grade == "high"))$estimate, 0.75)
 })
