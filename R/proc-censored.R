@@ -45,5 +45,10 @@ stored_follow_up <- function(fields) {
   if (!isTRUE(is_whole)) {
     abort_damaged("'follow.up' or 'horizon'")
   }
+  # Up to 0.2.0 a control had to outlast the horizon, which is to reach the very next time.
+  is_tied <- follow_up$time == horizon$times & follow_up$status == 0L
+  if (is.null(horizon$reaching.suffices) && any(is_tied)) {
+    horizon$times <- max(horizon$times * (1 + .Machine$double.eps), .Machine$double.xmin)
+  }
   list(follow_up = follow_up, horizon = horizon)
 }

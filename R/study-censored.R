@@ -5,7 +5,7 @@
 # * `horizon` holds the rising `times` at which cases are told from controls (`Inf` for all of
 #   follow-up), and `competing` as the user gave it. With a status that is a factor it also has the
 #   levels of the `cause`, of the `others` and of those who are `censored`. It has `band` if
-#   one is asked for.
+#   one is asked for. Only a curve that 0.2.0 saved lacks `reaching.suffices`.
 #
 # Its `response` says whether the event was seen, so it is missing where the outcome is.
 
@@ -38,6 +38,7 @@ read_censored <- function(status, time, rules, name) {
   horizon <- c(
     list(
       times = check_times(given$times),
+      reaching.suffices = TRUE,
       competing = choose_one(given$competing, c("control", "exclude"), "competing")
     ),
     read_causes(status, given$cause, name)

@@ -97,3 +97,10 @@ test_that("methods that need a simple sample refuse it, and so does an edited cu
   later$horizon$times <- 0.5
   expect_error(ci.auc(later), class = "rustroc_damaged")
 })
+
+test_that("a saved curve whose controls had to outlast the horizon keeps its area", {
+  curve <- roc(Surv(years, dead) ~ a, pbc_data(), times = 5.5, direction = "<")
+  curve$horizon <- list(times = 5, competing = "control")
+  # From Score() of riskRegression 2026.03.11.
+  expect_equal(ci.auc(curve)[2], 0.862416027)
+})
