@@ -94,12 +94,12 @@ test_that("estimates and their covariance across horizons match a double loop", 
   }
 })
 
-test_that("a concordance's estimates count the subjects and the events", {
+test_that("a concordance counts the subjects, and the events by each horizon", {
   d <- pbc_data()[1:312, ]
   outcome <- Surv(time, dead) ~ a
-  found <- attr(auc_table(d, outcome, measure = "uno", times = c(1826, 4000)), "about")
-  expect_equal(c(found$over.time$estimates$all_subjects), c(312, 312))
-  expect_equal(c(found$over.time$estimates$events), c(85, sum(d$dead & d$time <= 4000)))
+  found <- auc_table(d, outcome, measure = "uno", times = c(1826, 4000))
+  expect_equal(found$n.subjects, c(312, 312))
+  expect_equal(found$n.events, c(85, sum(d$dead & d$time <= 4000)))
 })
 
 test_that("counts stand for repeated rows, and each group has its own censoring curve", {
@@ -262,7 +262,10 @@ test_that("bad input is refused with what is supported", {
   expect_error(table(Surv(time / 2, time, dead) ~ a), "start-stop")
   expect_error(table(Surv(time, as.integer(state) - 1) ~ a), "competing risks, make it a factor")
   expect_error(table(Surv(time, state) ~ a, cause = "0"), "must be one of the events")
-  expect_warning(table(Surv(time, factor(state, 2:0)) ~ a, cause = 1), "taken to mean censored")
+  expect_equal(
+    table(Surv(time, factor(state, 2:0)) ~ a, cause = 1)$estimate,
+    table(Surv(time, state) ~ a)$estimate
+  )
   expect_error(table(dead, cause = 1), "has only one")
   expect_warning(table(dead, competing = "exclude"), "'competing' is not used")
   expect_error(table(dead, levels = 0:1), "'levels' does not apply")
