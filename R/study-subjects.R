@@ -96,6 +96,7 @@ pair_groups <- function(study) {
   # Bare values of a tuning parameter would make the contrast "2 - 10" read as arithmetic.
   label <- function(key, name) if (is.numeric(key)) paste0(name, "=", key) else key
   paired$markers <- group_labels(Map(label, study$groups$keys, names(study$groups$keys)))
+  attr(paired$design, "weight.unit") <- attr(study$design, "weight.unit")
   paired$reversed <- rep(study$reversed, study$groups$count)
   paired[c("name", "features", "notes")] <- list(study$name, study$features, study$notes)
   paired$notes <- c(paired$notes, paste0("The groups are paired by ", subjects$name, "."))

@@ -4,7 +4,7 @@
 #' @param frame (environment) Its frame, which holds the other arguments.
 #' @return As from `accuracy_plan()`.
 #' @noRd
-read_accuracy_call <- function(dots, frame) {
+read_accuracy_call <- function(dots, frame, compares = FALSE) {
   is_given <- function(name) !eval(call("missing", as.name(name)), frame)
   refuse_fits("accuracy", frame$data, names(dots))
   route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
@@ -39,6 +39,13 @@ read_accuracy_call <- function(dots, frame) {
       if (has_grades(frame$threshold)) invokeRestart("muffleWarning")
     }
   )
+  if (compares && isTRUE(study$subjects$spans_groups) && length(study$markers) == 1L) {
+    study <- pair_groups(study)
+    grades <- stats::setNames(
+      rep(grades, length(study$markers)),
+      rep(study$markers, length(grades))
+    )
+  }
   study$grades <- grades
   study$weighting <- if (!is.null(study$survey)) {
     list(unit = weight_unit(sampling_weights(study$survey), study$design$weights))

@@ -72,7 +72,7 @@ compare_accuracy <- function(
   alternative = c("two.sided", "less", "greater"),
   margin = 0
 ) {
-  plan <- read_accuracy_call(rlang::enquos(...), environment())
+  plan <- read_accuracy_call(rlang::enquos(...), environment(), compares = TRUE)
   study <- plan$study
   adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
   plan$alternative <- choose_one(alternative, test_alternatives, "alternative")

@@ -20,6 +20,8 @@ test_that("predictions on one test set are paired by their subjects", {
   expect_equal(p_value(long, paired = FALSE), p_value(named("who")))
   expect_gt(p_value(named("who")), 0.1)
   expect_error(p_value(long[-1, ]), "neither paired nor independent")
+  wide <- compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)
+  expect_equal(compare_accuracy(long, survived ~ value, 0.5, by = name)$p.value, wide$p.value)
   expect_output(print(compare_auc(long, survived ~ value, by = name)), "paired by .row")
 })
 
