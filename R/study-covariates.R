@@ -13,8 +13,6 @@ is_adjusted <- function(study) !is.null(study[["covariates"]])
 #' @param data (data frame) The rows.
 #' @noRd
 with_covariates <- function(study, adjust, data) {
-  # Reading the study refuses a table without rows.
-  force(study)
   frame <- covariate_frame(adjust, data)
   is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
   is_missing <- if (anyNA(frame, recursive = TRUE)) !stats::complete.cases(frame) else FALSE

@@ -46,7 +46,7 @@ auc_score <- function(
     return(area)
   }
   na.rm <- check_flag(na.rm, "na.rm")
-  if (length(dim(response)) == 2L && all(dim(response) > 1L)) {
+  if (length(dim(response)) == 2L && all(dim(response) > 1L) && !is_surv(response)) {
     return(label_areas(response, predictor, levels, direction, weights, na.rm))
   }
   is_vector <- is.null(dim(predictor))
