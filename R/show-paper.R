@@ -17,6 +17,10 @@ paper_headings <- c(
   fp = "FP",
   tn = "TN",
   fn = "FN",
+  tp.weighted = "Weighted TP",
+  fp.weighted = "Weighted FP",
+  tn.weighted = "Weighted TN",
+  fn.weighted = "Weighted FN",
   n.cases = "Cases",
   n.controls = "Controls",
   n.subjects = "Subjects",
@@ -191,6 +195,10 @@ paper_text <- function(column, name, digits) {
     format_fixed(column, 1, digits)
   } else {
     # A threshold that was typed keeps its digits, and one that was computed is rounded.
+    # So is a sum of weights, to no less than its whole number.
+    if (name %in% paste0(c("tp", "fp", "tn", "fn"), ".weighted")) {
+      column <- ifelse(column < 1000, signif(column, 4L), round(column)) + 0
+    }
     computed <- which(startsWith(name, "threshold") & signif(column, 6L) != column)
     column[computed] <- signif(column[computed], 4L)
     formatC(column, digits = 7L, width = 1L, format = "fg")

@@ -64,3 +64,9 @@ test_that("a table of areas says which way its markers were read", {
   mixed <- auc_table(titanic_scores, formula, direction = c("<", ">"))
   expect_output(print(mixed), "lower on \"neural_net\" and higher")
 })
+
+test_that("sums of weights get headings, and are rounded", {
+  rows <- transform(titanic_scores, w = 1 / 3)
+  text <- format(accuracy_table(rows, survived ~ logistic, 0.5, weights = w, measure = "ppv"))
+  expect_equal(text$`Weighted TP`, format(signif(as.numeric(text$TP) / 3, 4)))
+})
