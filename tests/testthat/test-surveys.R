@@ -294,3 +294,12 @@ test_that("a domain with one cluster in a stratum follows survey's option", {
     })
   }
 })
+
+test_that("replicates that lose all of a class's few clusters are counted", {
+  withr::local_seed(1)
+  pima$y <- pima$y * (pima$psu <= 2)
+  whole <- survey::svydesign(~psu, weights = ~w, data = pima)
+  replicated <- survey::as.svrepdesign(whole, type = "subbootstrap")
+  expect_warning(found <- auc_table(replicated, y ~ glu), class = "rustroc_failed_replicates")
+  expect_gt(found$std.error, 0)
+})
