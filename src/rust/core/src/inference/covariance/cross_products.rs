@@ -5,6 +5,7 @@ use crate::inference::covariance::Products;
 use crate::runtime::executor::{ranges, Executor};
 use crate::runtime::memory;
 use crate::runtime::vector::vectorised;
+use std::hint::black_box;
 use std::ops::Range;
 
 const TERMS_PER_BATCH: usize = 1 << 10;
@@ -100,7 +101,10 @@ where
                 for start in positions.clone().step_by(TERMS_PER_BATCH) {
                     let end = positions.end.min(start + TERMS_PER_BATCH);
                     let len = (self.select)(start..end, &mut chosen);
-                    let width = len.next_multiple_of(LANES);
+                    // Having checked `len <= width` and `len <= TERMS_PER_BATCH`, LLVM 20 and 21
+                    // take `len` for a multiple of `LANES` too, and run short loops past their
+                    // end. So they must not see that `width` is one.
+                    let width = black_box(len.next_multiple_of(LANES));
                     for column in first..self.vectors {
                         // The strip's own vectors are kept. All later ones share the last slot.
                         let slot = height.min(column - first);

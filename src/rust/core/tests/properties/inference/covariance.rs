@@ -125,6 +125,25 @@ fn weights_and_clusters_follow_obuchowski() {
     }
 }
 
+/// A batch has 1,024 rows, and pads those of a class to whole vectors.
+#[test]
+fn a_batch_may_hold_any_few_rows_of_a_class() {
+    let mut rng = Rng::with_seed(41);
+    for (controls, cases) in (0..=33).flat_map(|few| [(few, 33 - few), (few, 1024 - few)]) {
+        let short = [vec![CONTROL; controls], vec![CASE; cases]].concat();
+        let data = Data::new(&[], &[[CONTROL, CASE].repeat(512), short].concat());
+        let markers = [data.another_marker(&mut rng, 5), data.another_marker(&mut rng, 999)];
+        let weights = positive_weights(&mut rng, markers[0].rows());
+        let clusters: Vec<i32> = (0..).take(weights.len()).collect();
+        for design in designs(&weights, &clusters) {
+            assert_matches_reference(&markers, design);
+            let portable = estimate(&Area, &samples(&markers), design, serial().portable());
+            let expected = flatten(&estimated(&markers, design));
+            assert_same(&flatten(&portable.unwrap()), &expected, "instructions");
+        }
+    }
+}
+
 #[test]
 fn large_samples_match_and_do_not_depend_on_threads() {
     let mut rng = Rng::with_seed(40);
