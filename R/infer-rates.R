@@ -75,8 +75,11 @@ predictive_value <- function(right, wrong, odds) {
 #' @return The mean `rates`, and the `limits` of the threshold.
 #' @noRd
 out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
-  # A rule without a ratio takes each replicate's own prevalence, which must then vary.
-  options <- list(boot.n = boot.n, boot.stratified = !is.nan(rule$ratio))
+  # These rules take each replicate's own prevalence, which must then vary.
+  options <- list(
+    boot.n = boot.n,
+    boot.stratified = !is.nan(rule$ratio) && rule$criterion != "cost"
+  )
   parts <- bootstrap(
     list(check_rows(study)),
     list(list(new_measure("out.of.bag", rule))),

@@ -253,12 +253,16 @@ threshold_rule <- function(criterion, cost) {
   list(criterion = criterion, cost = cost)
 }
 
-#' The rule in the core's terms, where the least cost is a weighted Youden index
+#' The rule in the core's terms, where the least cost at a stated prevalence is a weighted Youden
+#' index
 #' @inheritParams threshold_table
 #' @param odds (number) Controls for each case.
 #' @noRd
 core_rule <- function(options, odds) {
   criterion <- options$rule$criterion
+  if (criterion == "cost" && is.null(options$odds)) {
+    return(list(criterion = "cost", ratio = options$rule$cost, floors = options$floors))
+  }
   ratio <- switch(
     criterion,
     cost = odds / options$rule$cost,

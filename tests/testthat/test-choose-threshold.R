@@ -242,7 +242,8 @@ test_that("out-of-bag estimates choose again in each replicate and judge on the 
 
 test_that("a criterion that uses the sample's prevalence gets each replicate's own", {
   study <- random_study(4)
-  for (criterion in c("f1", "mcc")) {
+  for (criterion in c("f1", "mcc", "cost")) {
+    cost <- if (criterion == "cost") 3
     set.seed(1)
     thresholds <- replicate(25, {
       drawn <- study[sample.int(nrow(study), replace = TRUE), ]
@@ -251,7 +252,7 @@ test_that("a criterion that uses the sample's prevalence gets each replicate's o
       (cut + max(drawn$b[drawn$b < cut], -Inf)) / 2
     })
     set.seed(1)
-    found <- quietly(up(study$y, study$b), criterion, conf.level = 0.5, boot.n = 25)
+    found <- quietly(up(study$y, study$b), criterion, cost = cost, conf.level = 0.5, boot.n = 25)
     expect_close(limits_of(found, "threshold"), stats::quantile(thresholds, c(0.25, 0.75)))
   }
 })

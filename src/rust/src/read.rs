@@ -107,6 +107,7 @@ pub fn criterion(rule: Value) -> Result<Criterion> {
     let ratio = rule.field("ratio").number()?;
     match rule.field("criterion").text() {
         Some("youden") => Ok(Criterion::Youden { ratio }),
+        Some("cost") => Ok(Criterion::Cost { cost: ratio }),
         Some("closest.topleft") => Ok(Criterion::TopLeft { ratio }),
         Some("f1") => Ok(Criterion::F1 { ratio }),
         Some("mcc") => Ok(Criterion::Matthews { ratio }),

@@ -13,6 +13,8 @@ pub enum Criterion {
     /// The highest `sensitivity + ratio * specificity`, which is also the least expected cost
     /// (Perkins and Schisterman 2006, Am. J. Epidemiol. 163:670-675).
     Youden { ratio: f64 },
+    /// The least expected cost at the curve's own prevalence, if a miss is worth `cost` alarms.
+    Cost { cost: f64 },
     /// The lowest `(1 - sensitivity)^2 + ratio * (1 - specificity)^2`.
     TopLeft { ratio: f64 },
     /// F1, with `ratio` controls for each case. NaN takes the curve's own ratio.
@@ -36,6 +38,7 @@ impl Criterion {
         };
         match self {
             Self::Youden { ratio } => sensitivity + ratio * specificity,
+            Self::Cost { cost } => sensitivity + odds(f64::NAN) / cost * specificity,
             Self::TopLeft { ratio } => -(miss_rate.powi(2) + ratio * alarm_rate.powi(2)),
             Self::F1 { ratio } => {
                 2.0 * sensitivity / (1.0 + sensitivity + odds(ratio) * alarm_rate)
