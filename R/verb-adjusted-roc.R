@@ -71,5 +71,6 @@ adjusted_roc <- function(
     c(describe_classes(study), study$notes, describe_covariates(study)),
     name_row_counts(count_rows(study, joint = FALSE), study$markers)
   )
+  table <- with_about(table, list(groups = names(group_keys(study))))
   structure(table, class = c("rustroc_adjusted_roc", class(table)))
 }
