@@ -12,7 +12,7 @@ covariance_by_pairs <- function(data) {
 }
 
 expect_delong <- function(y) {
-  data <- data.frame(y, a = stats::rnorm(length(y)) + y, b = stats::rnorm(length(y)))
+  data <- data.frame(y, a = stats::rnorm(length(y)), b = stats::rnorm(length(y)))
   expected <- covariance_by_pairs(data)
   a <- roc(data$y, data$a, direction = "<", quiet = TRUE)
   b <- roc(data$y, data$b, direction = "<", quiet = TRUE)
