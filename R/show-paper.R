@@ -253,8 +253,10 @@ with_headings <- function(text, about) {
 spread_measures <- function(text) {
   varying <- intersect(c("estimate", "p.value", "p.adjusted"), names(text))
   keys <- list2DF(text[setdiff(names(text), c("measure", varying))])
-  row <- vctrs::vec_group_id(keys)
-  wide <- as.list(vctrs::vec_unique(keys))
+  # Tables that were bound may hold one measure twice under the same keys.
+  cell <- number_rows(c(keys, list(text$measure)))
+  row <- vctrs::vec_group_id(cbind(keys, stats::ave(cell, cell, FUN = seq_along)))
+  wide <- as.list(vctrs::vec_slice(keys, !duplicated(row)))
   for (measure in unique(text$measure)) {
     own <- text$measure == measure
     for (name in varying) {

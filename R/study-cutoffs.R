@@ -11,7 +11,7 @@ most_words <- 20L
 #' @param data,formula,levels (any) As the user gave them. Only columns that the formula names are
 #'   read so.
 #' @noRd
-read_yes_no <- function(data, formula, levels) {
+read_yes_no <- function(data, formula, levels, direction) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     return(data)
   }
@@ -26,7 +26,9 @@ read_yes_no <- function(data, formula, levels) {
     # The study reads the outcome again, and then says what there is to say of it.
     labels <- text_column(data, outcome)
     classes <- if (!is.null(labels)) {
-      rules <- list(levels = levels, choice = "strict")
+      rules <- list(levels = levels, choice = "strict", markers = names(parts$markers))
+      rules$reversed <- (if (is.null(names(direction))) direction else direction[rules$markers]) ==
+        ">"
       suppressMessages(suppressWarnings(read_outcome(labels, rules, outcome)))$levels
     }
     is_yes <- says_yes(words, classes, name)

@@ -102,7 +102,7 @@ remove_terms <- function(terms, removed, dot) {
       "formula",
       "In a formula, minus removes a marker and does not subtract, and {quoted(idle)} is not among
        the markers.",
-      "For a difference, write I({utils::tail(names(terms), 1L)} - {idle[1L]})."
+      "For a difference, write I({utils::tail(c(1, names(terms)), 1L)} - {idle[1L]})."
     )
   }
   terms[!names(terms) %in% names(removed)]

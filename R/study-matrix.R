@@ -55,7 +55,9 @@ study_of_matrix <- function(data, formula, columns, layout, direction, read) {
     )
     direction <- "<"
   }
-  check_subjects(outcome_length(formula, frame), markers, label_of(formula[[2L]]))
+  outcome <- outcome_beside(formula, frame)
+  check_subjects(if (!is.null(outcome)) NROW(outcome), markers, label_of(formula[[2L]]))
+  require_same_order(names(outcome), dimnames(markers$matrix)[[1L + markers$in_rows]])
   columns <- c(lapply(outside$names, rlang::new_quosure, emptyenv()), columns[is_setting])
   study <- read(list2DF(frame, markers$subjects), formula, columns, direction)
   if (stays_sparse) {
@@ -168,10 +170,10 @@ argument_vectors <- function(quosure, argument, markers) {
 #' @inheritParams table_request
 #' @param frame (list) The columns so far.
 #' @noRd
-outcome_length <- function(formula, frame) {
+outcome_beside <- function(formula, frame) {
   outcome <- formula[[2L]]
   tryCatch(
-    suppressWarnings(NROW(eval(outcome, frame, environment(formula)))),
+    suppressWarnings(eval(outcome, frame, environment(formula))),
     error = function(error) NULL
   )
 }
@@ -228,4 +230,17 @@ sparse_missing <- function(study) {
   missing <- if (anyNA(matrix@x)) which(is.na(matrix@x)) else integer()
   missing <- missing[is_usable(study)[matrix@i[missing] + 1L]]
   tabulate(findInterval(missing - 1L, matrix@p), ncol(matrix))
+}
+
+# An outcome and a matrix may name the same subjects, each in an order of its own.
+require_same_order <- function(own, subjects) {
+  if (
+    length(own) > 0L && !identical(own, subjects) && !anyDuplicated(own) && setequal(own, subjects)
+  ) {
+    abort(
+      "shape",
+      "The outcome and the matrix name the same subjects, but in different orders.",
+      "Put the outcome in the order of the matrix, as with y[rownames(x)], or unname() it."
+    )
+  }
 }

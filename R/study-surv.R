@@ -61,7 +61,7 @@ split_surv <- function(x, name) {
   if (!is.null(attributes(time))) {
     time <- as.numeric(time)
   }
-  status <- as_status(as_unlabelled(columns$status, name), name)
+  status <- as_status(with_status_labels(columns$status, name), name)
   check_length(length(status), length(time), "status", "time")
   is_valid <- min(time, 0, na.rm = TRUE) == 0 && max(time, 0, na.rm = TRUE) < Inf
   for (row in if (!is_valid) which(time < 0 | time == Inf)[1L]) {
@@ -133,19 +133,35 @@ as_status <- function(status, name) {
   )
 }
 
+# Which labels of a status say that the subject is censored.
+says_censored <- function(labels) {
+  # Among several kinds of event, a denial such as "non-cancer death" is one more kind.
+  words <- "^(0|cens.*|alive|living|survived|ongoing|none|no[-_.]?events?|event[-_.]?free|lost.*)$"
+  is_censored <- grepl(words, spelling_keys(labels))
+  if (any(is_censored) || length(labels) != 2L) is_censored else 2:1 %in% worded_case(labels)
+}
+
+names_event <- function(labels) {
+  class_meanings(labels) %in% TRUE | grepl("dea[dt]|died|deceas|relaps|fail", spelling_keys(labels))
+}
+
+# A labelled status is read by its labels, if they say which value means censored.
+with_status_labels <- function(status, name) {
+  labels <- if (inherits(status, "haven_labelled")) attr(status, "labels", exact = TRUE)
+  status <- as_unlabelled(status, name)
+  if (is.null(labels) || !all(status %in% c(labels, NA)) || !any(says_censored(names(labels)))) {
+    return(status)
+  }
+  factor(status, sort(labels), names(sort(labels)))
+}
+
 # The status as a factor whose first level means censored. Words decide that where they can.
 with_censored_first <- function(status, name) {
   labels <- if (is.factor(status)) levels(status) else outcome_values(status)
   labels <- labels[!is.na(labels) & nzchar(without_spaces(labels))]
-  keys <- spelling_keys(labels)
-  # Among several kinds of event, a denial such as "non-cancer death" is one more kind.
-  is_censored <- grepl("^(0|cens.*|alive|none|no[-_.]?events?|event[-_.]?free|lost.*)$", keys)
-  if (!any(is_censored) && length(labels) == 2L) {
-    is_censored <- 2:1 %in% worded_case(labels)
-  }
+  is_censored <- says_censored(labels)
   if (!any(is_censored)) {
-    is_event_first <- isTRUE(class_meanings(labels)[1L]) || grepl("dea[dt]|died|relaps", keys[1L])
-    if (!is.factor(status) || is_event_first) {
+    if (!is.factor(status) || isTRUE(names_event(labels)[1L])) {
       abort(
         "outcome",
         "The status in {name} does not say which of {quoted(labels)} means censored.",

@@ -14,16 +14,13 @@ read_accuracy_call <- function(dots, frame, compares = FALSE) {
   design <- rlang::syms(c("by", "counts", "weights", "cluster", "strata"))
   columns <- eval(rlang::expr(rlang::enquos(!!!stats::setNames(design, design))), frame)
   grades <- list()
+  read <- function(levels) {
+    data <- read_yes_no(frame$data, frame$formula, levels, frame$direction)
+    horizon <- mget(horizon_arguments, frame)
+    study_of_table(data, frame$formula, columns, levels, frame$direction, horizon, frame = frame)
+  }
   study <- withCallingHandlers(
-    study_of_table(
-      read_yes_no(frame$data, frame$formula, frame$levels),
-      frame$formula,
-      columns,
-      frame$levels,
-      frame$direction,
-      mget(c("times", "cause", "competing"), frame),
-      frame = frame
-    ),
+    with_chosen_case(read, frame$levels, frame$threshold),
     rustroc_ranked = function(found) {
       if (!is.null(frame$threshold) && !is_chosen(frame$threshold)) {
         abort(
@@ -98,4 +95,21 @@ accuracy_plan <- function(study, given, has_direction) {
     }
   }
   plan
+}
+
+# A threshold that was chosen for one class as the case means nothing for the other.
+with_chosen_case <- function(read, levels, threshold) {
+  study <- read(levels)
+  chosen <- if (inherits(threshold, "rustroc_table")) about_table(threshold)$chosen.levels
+  if (!identical(chosen, rev(as.character(study$levels)))) {
+    return(study)
+  }
+  if (!is.null(levels)) {
+    abort(
+      "levels",
+      "'threshold' was chosen with {quoted(chosen[2L])} as the case, but 'levels' says otherwise.",
+      "Give roc() the same 'levels'."
+    )
+  }
+  read(chosen)
 }

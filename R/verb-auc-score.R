@@ -123,6 +123,9 @@ marker_columns <- function(response, predictor) {
   if (ncol(predictor) == 0L) {
     abort("shape", "'predictor' has no columns.")
   }
+  if (is.matrix(predictor) || is_sparse(predictor)) {
+    require_same_order(names(response), rownames(predictor))
+  }
   shape <- list(count = ncol(predictor), labels = colnames(predictor))
   if (is_sparse(predictor)) {
     # As in study-matrix.R, one score of zeros stands in for the matrix while the rest is read.

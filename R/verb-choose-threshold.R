@@ -102,12 +102,18 @@ choose_threshold <- function(
   } else {
     threshold_table(views[[1L]], options)
   }
+  studies <- lapply(unname(views), `[[`, "study")
+  levels <- unique(lapply(studies, \(study) as.character(study$levels)))
   new_table(
     rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
     describe_intervals(options$conf.level, "Clopper-Pearson, adjusted for the choice of threshold"),
-    describe_weighting(lapply(unname(views), `[[`, "study"), table)
+    c(unique(vapply(studies, describe_classes, "")), describe_weighting(studies, table))
   ) |>
-    with_about(list(conf.level = options$conf.level, scale = scale))
+    with_about(list(
+      conf.level = options$conf.level,
+      scale = scale,
+      chosen.levels = if (length(levels) == 1L) levels[[1L]]
+    ))
 }
 
 #' @param view (list) From `as_view()`.

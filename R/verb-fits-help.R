@@ -94,8 +94,8 @@ NULL
 #' * an `imputationList` from the mitools package, or a [survey design][rustroc-surveys] that was
 #'   made from one.
 #'
-#' mice's long format is a plain data frame, so its rows would be counted as different subjects. It
-#' gets a warning.
+#' mice's long format is known by its column `.imp`, and is pooled too unless `by` names that
+#' column. Columns and their levels are matched by name. All imputations must have as many rows.
 #'
 #' @section How the results are pooled:
 #' The estimate is the mean over the `m` imputations. Its variance is the mean of their variances,
@@ -103,8 +103,9 @@ NULL
 #' way.
 #'
 #' Each estimate and each contrast has its own degrees of freedom, `df`, from Barnard and Rubin's
-#' formula. It also has its own fraction of missing information, `fmi`. The global test is the F
-#' test that complete data would get, corrected as Li, Raghunathan and Rubin describe.
+#' formula. `fmi` is the share of its variance that lies between the imputations, which mice calls
+#' `lambda`. The global test is the F test that complete data would get, corrected as Li,
+#' Raghunathan and Rubin describe.
 #'
 #' The numbers of cases and controls are means over the imputations, and [row_counts()] describes
 #' the first imputation.

@@ -17,8 +17,8 @@
 #' | Denials | "not healthy" | "no event", "non-responder", "relapse-free" |
 #'
 #' A marker is named for a class if it has the label as its name, alone or after `.pred_`, `pred_`,
-#' `prob_`, `proba_` or `p_`. A number needs `.pred_`, and one small letter needs some prefix. Unless
-#' you set `levels`, a marker that is named for the control is read as falling in the cases.
+#' `prob_`, `proba_` or `p_`. A number needs `.pred_`, and one small letter needs some prefix.
+#' Unless you set `levels`, a marker that is named for the control is read as falling in the cases.
 #'
 #' @section Curves:
 #' [roc()] always gives the area that pROC gives. If it guesses the direction, the labels or the
@@ -27,9 +27,10 @@
 #' The marker's name plays no part.
 #'
 #' @section Censored outcomes:
-#' In `Surv(time, status)`, the labels "0", "censored", "alive", "none", "no event", "event-free"
-#' and "lost" mean censored, wherever they stand. So does the control of two labels. Otherwise a
-#' factor's first level does, unless it names an event, such as "death".
+#' In `Surv(time, status)`, the labels "0", "censored", "alive", "living", "survived", "ongoing",
+#' "none", "no event", "event-free" and "lost" mean censored, wherever they stand. So does the
+#' control of two labels. Otherwise a factor's first level does, unless it names an event, such as
+#' "death".
 #'
 #' @examples
 #' # "positive" is the case, although it is the first level.

@@ -19,8 +19,8 @@ model's scores, to each table first;
 made from one.
 }
 
-mice's long format is a plain data frame, so its rows would be counted as different subjects. It
-gets a warning.
+mice's long format is known by its column \code{.imp}, and is pooled too unless \code{by} names that
+column. Columns and their levels are matched by name. All imputations must have as many rows.
 }
 
 \section{How the results are pooled}{
@@ -30,8 +30,9 @@ plus \code{1 + 1 / m} times the variance between their estimates. Covariances ar
 way.
 
 Each estimate and each contrast has its own degrees of freedom, \code{df}, from Barnard and Rubin's
-formula. It also has its own fraction of missing information, \code{fmi}. The global test is the F
-test that complete data would get, corrected as Li, Raghunathan and Rubin describe.
+formula. \code{fmi} is the share of its variance that lies between the imputations, which mice calls
+\code{lambda}. The global test is the F test that complete data would get, corrected as Li,
+Raghunathan and Rubin describe.
 
 The numbers of cases and controls are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes
 the first imputation.

@@ -24,8 +24,8 @@ labels of a labelled column count too.
 
 
 A marker is named for a class if it has the label as its name, alone or after \code{.pred_}, \code{pred_},
-\code{prob_}, \code{proba_} or \code{p_}. A number needs \code{.pred_}, and one small letter needs some prefix. Unless
-you set \code{levels}, a marker that is named for the control is read as falling in the cases.
+\code{prob_}, \code{proba_} or \code{p_}. A number needs \code{.pred_}, and one small letter needs some prefix.
+Unless you set \code{levels}, a marker that is named for the control is read as falling in the cases.
 }
 \section{Curves}{
 
@@ -37,9 +37,10 @@ The marker's name plays no part.
 
 \section{Censored outcomes}{
 
-In \code{Surv(time, status)}, the labels "0", "censored", "alive", "none", "no event", "event-free"
-and "lost" mean censored, wherever they stand. So does the control of two labels. Otherwise a
-factor's first level does, unless it names an event, such as "death".
+In \code{Surv(time, status)}, the labels "0", "censored", "alive", "living", "survived", "ongoing",
+"none", "no event", "event-free" and "lost" mean censored, wherever they stand. So does the
+control of two labels. Otherwise a factor's first level does, unless it names an event, such as
+"death".
 }
 
 \examples{

@@ -20,7 +20,7 @@ case_censored <- function(case, kinds = 0:1) {
       return(slow_concordance(rows, rows[[x]], 0.7, case$power, w)$estimate)
     }
     masses <- w / slow_uncensored(rows, rows$time, 0.7, w)
-    kept <- rows$time > 0.7 | rows$status > 0
+    kept <- rows$time >= 0.7 | rows$status > 0
     is_case <- as.numeric(rows$time <= 0.7 & rows$status == 1)
     case$measure(is_case[kept], rows[[x]][kept], masses[kept])
   }

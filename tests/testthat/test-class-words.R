@@ -127,3 +127,25 @@ test_that("auc_score() gives an area for each label, and NA for one class", {
   expect_warning(none <- auc_score(rep(TRUE, 300), cbind(a = d$a, b = d$b)), "lack a class")
   expect_equal(none, c(a = NA_real_, b = NA_real_))
 })
+
+test_that("the labels of a labelled status say which value is censored", {
+  skip_without("haven")
+  expected <- auc_table(d, Surv(t, s) ~ a, times = 0.5)$estimate
+  d$s <- haven::labelled(1 - d$s, c(deceased = 0, living = 1))
+  expect_close(auc_table(d, Surv(t, s) ~ a, times = 0.5)$estimate, expected)
+})
+
+test_that("predicted classes and chosen thresholds follow the case of a named marker", {
+  d$truth <- factor(c("Class2", "Class1")[d$y + 1])
+  d$Class1 <- d$a
+  d$predicted <- factor(c("Class2", "Class1")[(d$a >= 3) + 1])
+  found <- accuracy_table(d, truth ~ Class1 + predicted, 3, measure = "sensitivity")
+  expect_close(found$estimate, rep(mean(d$a[d$y == 1] >= 3), 2))
+  chosen <- choose_threshold(roc(d, truth, Class1, quiet = TRUE))
+  found <- accuracy_table(d, truth ~ Class1, chosen, measure = "sensitivity")
+  expect_close(found$estimate, mean(d$a[d$y == 0] <= chosen$threshold))
+  expect_error(
+    accuracy_table(d, truth ~ Class1, chosen, levels = c("Class2", "Class1")),
+    "chosen with"
+  )
+})

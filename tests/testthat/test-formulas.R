@@ -55,3 +55,11 @@ test_that("a formula finds its variables in an enclosing with()", {
   expect_close(with(data, area_of(formula)), area)
   expect_close(with(data, lapply(list(formula), roc, quiet = TRUE))[[1]]$auc, area)
 })
+
+test_that("an outcome that names its subjects in another order is refused", {
+  markers <- as.matrix(d[c("a", "b")], rownames.force = TRUE)
+  y <- rev(stats::setNames(d$y, rownames(markers)))
+  expect_error(auc_table(markers, y ~ .), "different orders")
+  expect_error(auc_score(y, markers), "different orders")
+  expect_close(auc_score(rev(y), markers)[["a"]], pair_area(d$y, d$a))
+})

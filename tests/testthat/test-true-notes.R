@@ -232,3 +232,11 @@ test_that("a concordance counts subjects and events", {
   expect_match(printed(comparison), "subjects events .* 312 125")
   expect_named(format(comparison, which = "estimates")[3:4], c("Subjects", "Events"))
 })
+
+test_that("a wide table keeps each of two bound rows that have the same keys", {
+  ppv <- function(...) {
+    accuracy_table(titanic_scores, survived ~ logistic, 0.5, measure = "ppv", ...)
+  }
+  bound <- rbind(ppv(), ppv(prevalence = 0.01))
+  expect_equal(format(bound, wide = TRUE)$PPV, format(bound)[["Estimate (95% CI)"]])
+})

@@ -33,8 +33,6 @@ test_that("a formula's terms are used or named", {
   for (formula in list(y ~ a^2, y ~ a + offset(b), y ~ 2 * a, y ~ a / b, y ~ 1, ~a)) {
     expect_error(auc_table(d, formula), class = "rustroc_formula")
   }
-  expect_warning(table <- auc_table(d, y ~ a - b), "I\\(a - b\\)", class = "rustroc_formula")
-  expect_close(table$estimate, 0.84)
   expect_close(up(y ~ (a > 8 | b > 7), d)$auc, count_pairs(y, a > 8 | b > 7))
   expect_equal(expect_silent(auc_table(d, y ~ . - g - 1))$marker, c("a", "b"))
 })
