@@ -155,7 +155,8 @@ describe_follow_up <- function(study, censored = NULL) {
   }
   if (length(times) > 1L) {
     shown <- unique(round(seq(1, length(times), length.out = 6L)))
-    counts <- cli::ansi_collapse(paste(counts, "by time", format_times(times))[shown])
+    counts <- paste(counts, "by time", format_times(times))[shown]
+    counts <- fill_template("{counts}")
   }
   sentences <- c(
     paste0("Cases: event", if (!is.null(horizon$cause)) paste0(" ", quoted(horizon$cause))),
