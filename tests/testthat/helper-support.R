@@ -1,4 +1,4 @@
-# The cases that test-support.R walks. Each of the package's `features` has a function
+# The cases that test-support.R and test-recorded.R walk. Each of `feature_kinds` has a function
 # case_<name>(), here or in a helper of its own, which adds it to a case and returns that:
 #
 # * `rows` is the data frame, `as_data(rows)` what is passed as `data`, and `outcome`, `markers`
@@ -9,6 +9,48 @@
 # * `masses` names the columns whose product is `w`, and `tolerance` is that of the comparison.
 #
 # The measure is added first, then the outcome, the designs in the table's order, and the data.
+
+feature_kinds <- c(
+  by = "design",
+  counts = "design",
+  weights = "design",
+  cluster = "design",
+  lazy = "data",
+  auc = "measure",
+  accuracy = "measure",
+  ks = "measure",
+  censored = "outcome",
+  competing = "outcome",
+  harrell = "measure",
+  uno = "measure",
+  average.precision = "measure",
+  partial.auc = "measure",
+  classes = "outcome",
+  average = "design",
+  sparse = "data",
+  strata = "design",
+  survey = "data",
+  adjust = "design",
+  reader = "design",
+  folds = "design",
+  imputed = "data",
+  model = "data"
+)
+
+with_needed <- function(names) {
+  needed <- c(harrell = "censored", uno = "censored", average = "classes")
+  union(needed[intersect(names(needed), names)], names)
+}
+
+# Every set of so many features, of which only designs can be several.
+feature_sets <- function(size) {
+  is_possible <- function(names) {
+    kinds <- feature_kinds[with_needed(names)]
+    !anyDuplicated(kinds[kinds != "design"])
+  }
+  sets <- Filter(is_possible, utils::combn(names(feature_kinds), size, simplify = FALSE))
+  stats::setNames(sets, vapply(sets, paste, "", collapse = " with "))
+}
 
 support_rows <- function() {
   set.seed(17)
@@ -42,10 +84,9 @@ plain_case <- function() {
 }
 
 support_case <- function(names) {
-  kinds <- vapply(features[names], `[[`, "", "kind")
-  stage <- match(kinds, c("measure", "outcome", "design", "data"))
+  stage <- match(feature_kinds[names], c("measure", "outcome", "design", "data"))
   # Groups split a study last, whatever else it has.
-  names <- names[order(names == "by", stage, match(names, names(features)))]
+  names <- names[order(names == "by", stage, match(names, names(feature_kinds)))]
   case <- plain_case()
   case$features <- names
   case$value <- two_class_value(case$measure)
