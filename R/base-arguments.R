@@ -5,9 +5,6 @@ max_rows <- .Machine$integer.max
 # The covariances of one call may take 2 GB.
 max_covariances <- 2^27
 
-#' @param value (any) The argument.
-#' @param name (string) Its name.
-#' @noRd
 check_flag <- function(value, name) {
   if (!(is.logical(value) || is.numeric(value)) || length(value) != 1L || is.na(value)) {
     abort("argument", "'{name}' must be TRUE or FALSE.")
@@ -15,10 +12,6 @@ check_flag <- function(value, name) {
   value != 0
 }
 
-#' @inheritParams check_flag
-#' @param low,high (number) The limits.
-#' @param open (flag) Whether the limits themselves are refused.
-#' @noRd
 check_number <- function(value, name, low, high, open = FALSE) {
   is_number <- is.numeric(value) && length(value) == 1L && !is.na(value)
   if (!is_number || value < low || value > high || (open && value %in% c(low, high))) {
@@ -28,9 +21,6 @@ check_number <- function(value, name, low, high, open = FALSE) {
   as.numeric(value)
 }
 
-#' @inheritParams check_flag
-#' @param least,most (number) The limits.
-#' @noRd
 check_count <- function(value, name, least = 1, most = max_rows) {
   if (!is.numeric(value) || !isTRUE(value >= least & value <= most & value == round(value))) {
     abort("argument", "'{name}' must be a whole number from {least} to {format_count(most)}.")
@@ -38,15 +28,9 @@ check_count <- function(value, name, least = 1, most = max_rows) {
   as.numeric(value)
 }
 
-#' @param conf.level (number) A confidence level.
-#' @inheritParams check_number
-#' @noRd
 check_level <- function(conf.level, open = FALSE) check_number(conf.level, "conf.level", 0, 1, open)
 
-#' One of several choices, which may be abbreviated. All of them, or `NULL`, mean the first.
-#' @inheritParams check_flag
-#' @param choices (character) The valid values.
-#' @noRd
+# One of several choices, which may be abbreviated. All of them, or `NULL`, mean the first.
 choose_one <- function(value, choices, name) {
   is_default <- length(value) > 1L && identical(value, choices[seq_along(value)])
   if (is.null(value) || is_default) {
@@ -59,24 +43,16 @@ choose_one <- function(value, choices, name) {
   choices[found]
 }
 
-#' @param x (numeric) Numbers in which NaN means undefined.
-#' @noRd
 nan_to_na <- function(x) replace(x, is.nan(x), NA)
 
-#' @param x (list) A list without its `NULL`s.
-#' @noRd
 compact <- function(x) x[!vapply(x, is.null, NA)]
 
-#' @param x (list) A list whose names may be missing or repeated.
-#' @noRd
 distinct_names <- function(x) {
   labels <- names(x) %||% character(length(x))
   make.unique(as.character(ifelse(nzchar(labels), labels, seq_along(x))))
 }
 
-#' As `anyNA()`, which overlooks `NaN` in a column that Arrow has read
-#' @param x (vector, or list of them) Users' values.
-#' @noRd
+# As `anyNA()`, which overlooks `NaN` in a column that Arrow has read.
 any_missing <- function(x) {
   if (is.list(x)) {
     return(any(vapply(x, any_missing, NA)))

@@ -3,8 +3,7 @@
 # A message is a cli template: `{x}` inserts a value, and `{?s}` makes a plural. Users' text goes in
 # as a value and never as part of the template, so a label that holds % or {} stays as it is.
 
-#' The call that entered the package, under the name of its generic
-#' @noRd
+# The call that entered the package, under the name of its generic.
 user_call <- function() {
   parents <- sys.parents()
   namespace <- environment(user_call)
@@ -24,84 +23,53 @@ user_call <- function() {
   call
 }
 
-#' @param kind,type (string) The cause, and "error", "warning" or "message".
-#' @param text (string) The finished message.
-#' @noRd
 new_condition <- function(kind, type, text) {
   condition <- list(message = text, call = user_call())
   class(condition) <- c(paste0("rustroc_", c(kind, type)), type, "condition")
   condition
 }
 
-#' Fill in a template, which may run over several lines of code
-#' @param template (string) The text.
-#' @param env (environment) Where its values are.
-#' @noRd
+# Fill in a template, which may run over several lines of code.
 fill_template <- function(template, env = parent.frame()) {
   as.character(cli::pluralize(gsub("\\s*\n\\s*", " ", template), .envir = env))
 }
 
-#' @param problem (string) A template: what was found, and why it is a problem.
-#' @param remedy (character or NULL) Templates: what to type.
-#' @inheritParams fill_template
-#' @noRd
 compose_message <- function(problem, remedy, env) {
   lines <- vapply(c(problem, remedy), fill_template, "", env, USE.NAMES = FALSE)
   paste(lines, collapse = paste0("\n", cli::symbol$info, " "))
 }
 
-#' @param kind (string) The cause.
-#' @inheritParams compose_message
-#' @noRd
 abort <- function(kind, problem, remedy = NULL, env = parent.frame()) {
   stop(new_condition(kind, "error", compose_message(problem, remedy, env)))
 }
 
-#' @inheritParams abort
-#' @noRd
 warn <- function(kind, problem, remedy = NULL, env = parent.frame()) {
   warning(new_condition(kind, "warning", compose_message(problem, remedy, env)))
 }
 
-#' @inheritParams abort
-#' @noRd
 inform <- function(kind, problem, remedy = NULL, env = parent.frame()) {
   announce(kind, compose_message(problem, remedy, env))
 }
 
-#' A message without a template, which would take longer to fill than a small curve takes to build
-#' @inheritParams new_condition
-#' @noRd
+# A message without a template, which would take longer to fill than a small curve takes to build.
 announce <- function(kind, text) message(new_condition(kind, "message", paste0(text, "\n")))
 
-#' Users' values for a message
-#' @param x (vector) The values.
-#' @param most (number) How many to show.
-#' @noRd
+# Users' values for a message.
 quoted <- function(x, most = 5L) {
   shown <- paste0("\"", as_utf8(utils::head(x, most)), "\"", collapse = ", ")
   if (length(x) > most) paste0(shown, " and ", length(x) - most, " more") else shown
 }
 
-#' @param x (vector) Values, whose invalid bytes are spelt out so that text functions accept them.
-#' @noRd
 as_utf8 <- function(x) iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", "byte")
 
-#' @param x (numeric) Whole numbers, to be written without an exponent.
-#' @noRd
 format_count <- function(x) format(x, scientific = FALSE, trim = TRUE)
 
-#' @param expression (language or constant) What the user wrote for a column.
-#' @noRd
 label_of <- function(expression) {
   is_name <- is.name(expression) || (is.character(expression) && length(expression) == 1L)
   if (is_name) as.character(expression) else deparse1(expression, nlines = 3L)
 }
 
-#' The valid name that a wrong one may be a slip for, or `NULL` if none is close
-#' @param name (string) A name that was not found.
-#' @param known (character) The valid names.
-#' @noRd
+# The valid name that a wrong one may be a slip for, or `NULL` if none is close.
 nearest_name <- function(name, known) {
   typed <- tolower(as_utf8(name))
   valid <- tolower(as_utf8(known))

@@ -2,11 +2,7 @@
 
 usual_job <- list(threads = 2)
 
-#' Call an entry point, and raise its failure as a condition
-#' @param entry (function) A wrapper from extendr-wrappers.R.
-#' @param ... (any) Its arguments, without `job`.
-#' @param progress (function or NULL) Takes the share of the work that is done.
-#' @noRd
+# Call an entry point, and raise its failure as a condition.
 core <- function(entry, ..., progress = NULL) {
   threads <- getOption("rustroc.threads")
   job <- usual_job
@@ -21,8 +17,6 @@ core <- function(entry, ..., progress = NULL) {
   result
 }
 
-#' @param failure (list) The `cause` and `detail` that the binding returned.
-#' @noRd
 raise_failure <- function(failure) {
   detail <- failure$detail
   switch(
@@ -52,8 +46,6 @@ refuse_rows <- function() {
   abort("limit", "At most {max_rows} rows fit in memory.", "Use 'counts', or a lazy table.")
 }
 
-#' @param part (string) The field or fields that are wrong.
-#' @noRd
 abort_damaged <- function(part) {
   abort(
     "damaged",
@@ -70,10 +62,7 @@ abort_tied_best <- function() {
   )
 }
 
-#' Call an entry point that draws random numbers, and leave R's generator where the draws end
-#' @inheritParams core
-#' @param shared (flag) Whether R code may draw numbers too, while the core runs.
-#' @noRd
+# Call an entry point that draws random numbers, and leave R's generator where the draws end.
 core_random <- function(entry, ..., progress = NULL, shared = FALSE) {
   seed <- current_seed()
   # The core has a faster copy of R's default generator. The first number of a seed encodes the
@@ -97,16 +86,11 @@ current_seed <- function() {
   get(".Random.seed", globalenv())
 }
 
-#' @param seed (integer) A state of R's generator.
-#' @noRd
 set_seed <- function(seed) {
   assign(".Random.seed", seed, envir = globalenv()) # nolint: object_name_linter.
 }
 
-#' Run work that reports its progress. A bar appears once it has taken two seconds.
-#' @param work (function) Takes a function of the share done, or `NULL` if no bar is wanted.
-#' @param label (string) What the work is.
-#' @noRd
+# Run work that reports its progress. A bar appears once it has taken two seconds.
 with_progress <- function(work, label = "Resampling") {
   if (!isTRUE(getOption("rustroc.progress", interactive()))) {
     return(work(NULL))

@@ -57,17 +57,12 @@ dialects <- list(
 )
 dialects$PqConnection <- dialects$PostgreSQLConnection <- dialects$PostgreSQL
 
-#' @param connection (DBIConnection) A connection.
-#' @noRd
 dialect_of <- function(connection) {
   known <- Find(function(class) inherits(connection, class), names(dialects))
   own <- if (!is.null(known)) dialects[[known]]
   c(replace(standard_sql, names(own), own), list(connection = connection))
 }
 
-#' @param names (character) Names of columns.
-#' @param dialect (list) From `dialect_of()`.
-#' @noRd
 sql_names <- function(names, dialect) {
   mark <- dialect$quote
   if (is.null(mark)) {
@@ -76,9 +71,6 @@ sql_names <- function(names, dialect) {
   paste0(mark, gsub(mark, strrep(mark, 2L), names, fixed = TRUE), mark)
 }
 
-#' @param text (character) Values.
-#' @inheritParams sql_names
-#' @noRd
 sql_strings <- function(text, dialect) {
   if (!dialect$name %in% c("spark", "postgres")) {
     return(as.character(DBI::dbQuoteString(dialect$connection, text)))
@@ -92,41 +84,24 @@ sql_strings <- function(text, dialect) {
   )
 }
 
-#' Numbers that every engine reads as doubles. Without an exponent they would be decimals.
-#' @param values (numeric) None missing.
-#' @inheritParams sql_names
-#' @noRd
+# Numbers that every engine reads as doubles. Without an exponent they would be decimals.
 sql_numbers <- function(values, dialect) {
   infinite <- paste0(ifelse(values < 0, "-", ""), dialect$infinity)
   ifelse(is.finite(values), sql_double(sprintf("%.16e", values), dialect), infinite)
 }
 
-#' @param values (character) Expressions. As doubles, their sums cannot overflow.
-#' @inheritParams sql_names
-#' @noRd
 sql_double <- function(values, dialect) sprintf("CAST(%s AS %s)", values, dialect$double)
 
-#' Tests that values are neither NULL nor NaN, which engines order above infinity
-#'
-#' Adding zero keeps an engine from answering out of a Parquet file's statistics, which omit NaN.
-#' @inheritParams sql_double
-#' @noRd
+# Tests that values are neither NULL nor NaN, which engines order above infinity. Adding zero keeps
+# an engine from answering out of a Parquet file's statistics, which omit NaN.
 sql_is_number <- function(values, dialect) {
   sprintf("%s + 0 <= %s", sql_double(values, dialect), dialect$infinity)
 }
 
-#' @param tests (character) Conditions. A row where one is NULL does not count.
-#' @noRd
 sql_count <- function(tests) sprintf("COUNT(CASE WHEN %s THEN 1 END)", tests)
 
-#' @param tests (character) Conditions, perhaps none.
-#' @noRd
 sql_all <- function(tests) if (length(tests) == 0L) "1 = 1" else paste(tests, collapse = " AND ")
 
-#' @param columns (character) Expressions. A name becomes the alias.
-#' @param from (string) A step, a join, or a statement from `sql_nested()`.
-#' @param where,by (character) Conditions, and the columns to group by.
-#' @noRd
 sql_select <- function(columns, from, where = NULL, by = NULL) {
   aliases <- rlang::names2(columns)
   paste0(
@@ -139,10 +114,6 @@ sql_select <- function(columns, from, where = NULL, by = NULL) {
   )
 }
 
-#' @param partition (character) The columns to partition by, if any.
-#' @param order (character) The columns to order by. DuckDB has a setting for the default direction.
-#' @param frame (string or NULL) The rows that a sum takes.
-#' @noRd
 sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") {
   partition <- if (length(partition) > 0L) paste("PARTITION BY", paste(partition, collapse = ", "))
   paste(
@@ -151,27 +122,16 @@ sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING
   )
 }
 
-#' @param statement (string) A query.
-#' @noRd
 sql_nested <- function(statement) paste0("(\n", statement, "\n) rustroc_rows")
 
-#' @param steps (named character) Queries, each of which may read those before it.
-#' @param last (string) The query that gives the result.
-#' @noRd
 sql_with <- function(steps, last) {
   paste0("WITH ", paste0(names(steps), " AS (\n", steps, "\n)", collapse = ",\n"), "\n", last)
 }
 
-#' @inheritParams sql_nested
-#' @param rows (number) The most rows to give.
-#' @noRd
 sql_limit <- function(statement, rows) {
   if (is.finite(rows)) paste(statement, "LIMIT", sprintf("%.0f", rows)) else statement
 }
 
-#' @inheritParams sql_nested
-#' @inheritParams sql_names
-#' @noRd
 fetch_result <- function(statement, dialect) {
   if (dialect$name != "spark") {
     return(DBI::dbGetQuery(dialect$connection, statement))
@@ -181,19 +141,12 @@ fetch_result <- function(statement, dialect) {
   as.data.frame(sparklyr::sdf_collect(result))
 }
 
-#' Run a query whose columns are all numbers
-#' @inheritParams sql_nested
-#' @inheritParams sql_names
-#' @return A data frame of doubles, whichever type each driver gives to sums and counts.
-#' @noRd
+# Run a query whose columns are all numbers.
 fetch_numbers <- function(statement, dialect) {
   list2DF(lapply(fetch_result(statement, dialect), as.double))
 }
 
-#' Say what an engine is doing. It reports no progress from within a statement.
-#' @param label (string) What it does.
-#' @param work (any) An expression that waits for it.
-#' @noRd
+# Say what an engine is doing. It reports no progress from within a statement.
 with_status <- function(label, work) {
   if (isTRUE(getOption("rustroc.progress", interactive()))) {
     cli::cli_progress_message("{label}")
@@ -201,12 +154,9 @@ with_status <- function(label, work) {
   work
 }
 
-#' @param data (any) What the user gave.
-#' @noRd
 is_arrow <- function(data) {
   inherits(data, c("Dataset", "ArrowTabular", "RecordBatchReader", "arrow_dplyr_query"))
 }
 
-#' A name for a column, made without R's random number generator
-#' @noRd
+# A name for a column, made without R's random number generator.
 unused_name <- function() basename(tempfile("rustroc_"))

@@ -11,23 +11,16 @@ horizon_arguments <- c("times", "cause", "competing")
 # These say how a table was sampled, adjusted or read.
 plan_arguments <- c("strata", "adjust", "reader", "id", "fixed.readers")
 
-#' @param fun (function) A function.
-#' @noRd
 argument_names <- function(fun) setdiff(names(formals(fun)), "...")
 
-#' The full name of each argument, or `NA` where it is none of those wanted
-#' @param dots (list of quosures) The user's dots.
-#' @param wanted (character) Names. An empty one stands for arguments without a name.
-#' @noRd
+# The full name of each argument, or `NA` where it is none of those wanted.
 full_names <- function(dots, wanted) {
   given <- rlang::names2(dots)
   abbreviable <- setdiff(wanted, c(row_arguments, horizon_arguments, "na.action"))
   ifelse(given %in% wanted, given, abbreviable[pmatch(given, abbreviable, duplicates.ok = TRUE)])
 }
 
-#' The `values` of some of the arguments, under their full names, and the `rest`
-#' @inheritParams full_names
-#' @noRd
+# The `values` of some of the arguments, under their full names, and the `rest`.
 take_dots <- function(dots, wanted) {
   full <- full_names(dots, wanted)
   values <- stats::setNames(unclass(dots), full)[!is.na(full)]
@@ -36,14 +29,7 @@ take_dots <- function(dots, wanted) {
   list(values = values, rest = unclass(dots)[is.na(full)])
 }
 
-#' Split the arguments among the steps that use them, and report the others
-#' @inheritParams full_names
-#' @param routes (named list) The names that each step takes.
-#' @param report (function) `warn` in the functions that pROC has, `abort` in our own.
-#' @param own (character) The other arguments of the function that the user called, for hints.
-#' @param idle (named list) Names that would be used, under the setting that they need.
-#' @return A list of arguments for each route.
-#' @noRd
+# Split the arguments among the steps that use them, and report the others.
 route_dots <- function(
   dots,
   routes = list(),
@@ -62,10 +48,6 @@ route_dots <- function(
   lapply(routes, function(route) taken$values[names(taken$values) %in% route])
 }
 
-#' @param name (string) An argument that nothing takes.
-#' @param known (character) The valid names.
-#' @inheritParams route_dots
-#' @noRd
 report_unused <- function(name, known, idle, report) {
   if (!nzchar(name)) {
     return(report("unused_argument", "An unnamed argument is not used."))
@@ -79,11 +61,7 @@ report_unused <- function(name, known, idle, report) {
   report("unused_argument", "Argument '{name}' is not used.", hint)
 }
 
-#' Warn of arguments that the user gave, but that have no effect without another setting
-#' @param names (character) Arguments of the calling function.
-#' @param needs (string) The setting.
-#' @param frame (environment) That function's frame.
-#' @noRd
+# Warn of arguments that the user gave, but that have no effect without another setting.
 warn_idle <- function(names, needs, frame = parent.frame()) {
   defaults <- formals(rlang::frame_fn(frame))
   for (name in names) {

@@ -1,7 +1,5 @@
 # Curves may write their rates out of 100. Only the functions that users call convert, with these.
 
-#' @param scales (numeric) The scale of each of several results, which must agree.
-#' @noRd
 common_scale <- function(scales) {
   if (any(scales != scales[1L])) {
     abort(
@@ -13,33 +11,22 @@ common_scale <- function(scales) {
   unname(scales[1L])
 }
 
-#' @param x (list) A result, or its attributes.
-#' @noRd
 scale_of <- function(x) if (.subset2(x, "percent")) 100 else 1
 
-#' Warn of a rate that looks like a proportion, on a curve in percent
-#' @inheritParams check_flag
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
+# Warn of a rate that looks like a proportion, on a curve in percent.
 warn_if_proportion <- function(value, name, scale) {
   if (scale == 100 && max(value) > 0 && max(value) <= 1) {
     warn("percent", "'{name}' is read in percent, because the curve has percent = TRUE.")
   }
 }
 
-#' A rate that the user gave, as a proportion
-#' @inheritParams warn_if_proportion
-#' @noRd
+# A rate that the user gave, as a proportion.
 read_rate <- function(value, name, scale) {
   value <- check_number(value, name, 0, scale)
   warn_if_proportion(value, name, scale)
   value / scale
 }
 
-#' @param table (data frame or list) Results in proportions.
-#' @param columns (character) Those of its columns that are rates.
-#' @inheritParams warn_if_proportion
-#' @noRd
 rescale <- function(table, scale, columns = c("estimate", "std.error", "conf.low", "conf.high")) {
   table[columns] <- lapply(table[columns], `*`, scale)
   table

@@ -2,9 +2,7 @@
 # controls that score higher. A case that is tied with some of them is spread evenly over their
 # share, so that the area under the curve is the adjusted area.
 
-#' @param study (list) An adjusted study of one marker.
-#' @return For each group, the `specificity` and `sensitivity` at the curve's corners.
-#' @noRd
+# Returns for each group, the `specificity` and `sensitivity` at the curve's corners.
 adjusted_curves <- function(study) {
   fit <- fit_adjustment(study)
   cells <- fit$cells
@@ -32,10 +30,7 @@ adjusted_curves <- function(study) {
   lapply(unname(groups), function(own) spread_cases(before[own], passed[own], masses[2L, own]))
 }
 
-#' The distribution function of masses that each lie evenly between two false positive rates
-#' @param from,to (numeric) The rates, which are equal where a case has no tie.
-#' @param mass (numeric) The masses.
-#' @noRd
+# The distribution function of masses that each lie evenly between two false positive rates.
 spread_cases <- function(from, to, mass) {
   if (length(mass) == 0L) {
     return(list(specificity = NA_real_, sensitivity = NA_real_))
@@ -56,10 +51,7 @@ spread_cases <- function(from, to, mass) {
   )
 }
 
-#' A curve's sensitivity at some specificities. Where it rises straight up, its top counts.
-#' @param curve (list) From `spread_cases()`.
-#' @param specificity (numeric) The specificities.
-#' @noRd
+# A curve's sensitivity at some specificities. Where it rises straight up, its top counts.
 read_adjusted_curve <- function(curve, specificity) {
   if (anyNA(curve$sensitivity)) {
     return(list(specificity = specificity, sensitivity = NA * specificity))

@@ -6,9 +6,7 @@
 
 given_measure <- list(name = "given")
 
-#' As the core's `rs_estimates()`
-#' @inheritParams estimate_study
-#' @noRd
+# As the core's `rs_estimates()`.
 estimate_adjusted <- function(study, joint) {
   fits <- lapply(marker_sets(study, joint), fit_adjustment)
   each <- lapply(fits, function(fit) {
@@ -24,33 +22,23 @@ estimate_adjusted <- function(study, joint) {
   do.call(Map, c(list(stack), each))
 }
 
-#' @inheritParams estimate_study
-#' @noRd
 adjusted_values <- function(study, joint) {
   interleave_sets(lapply(marker_sets(study, joint), function(set) fit_adjustment(set)$areas), study)
 }
 
-#' As the core's `rs_terms()`
-#' @inheritParams estimate_study
-#' @noRd
+# As the core's `rs_terms()`.
 adjusted_terms <- function(study, joint) {
   of_set <- function(set) core(rs_terms, influence_study(fit_adjustment(set)), given_measure, TRUE)
   do.call(cbind, lapply(marker_sets(study, joint), of_set))
 }
 
-#' @param sets (list) Numbers for each set, one group after another.
-#' @inheritParams estimate_study
-#' @return The numbers of one group after another, the sets varying fastest.
-#' @noRd
 interleave_sets <- function(sets, study) {
   as.vector(do.call(rbind, lapply(sets, matrix, ncol = nrow(group_keys(study)))))
 }
 
-#' @param study (list) An adjusted study, whose markers form one set.
-#' @return The `study` and its `cells`; the `regression`, if any; a study of the scores that are
-#'   compared `within` cells, and its `estimates`; each cell's `share` of its group's cases; and the
-#'   adjusted `areas`, with a row for each marker and a column for each group.
-#' @noRd
+# Returns the `study` and its `cells`; the `regression`, if any; a study of the scores that are
+# compared `within` cells, and its `estimates`; each cell's `share` of its group's cases; and the
+# adjusted `areas`, with a row for each marker and a column for each group.
 fit_adjustment <- function(study) {
   cells <- adjustment_cells(study)
   within <- study
@@ -80,10 +68,6 @@ fit_adjustment <- function(study) {
   c(fit, list(areas = mean_over_cells(fit, fit$estimates$estimate)))
 }
 
-#' @param fit (list) From `fit_adjustment()`.
-#' @param areas (numeric) Some areas of one cell after another.
-#' @return Their means over each group's cases, with a column for each group.
-#' @noRd
 mean_over_cells <- function(fit, areas) {
   areas <- t(matrix(areas, ncol = length(fit$share)))
   areas[which(fit$share == 0), ] <- 0
@@ -91,11 +75,8 @@ mean_over_cells <- function(fit, areas) {
   unname(pmin(t(rowsum(areas * fit$share, fit$cells$group)), 1))
 }
 
-#' A study whose scores are the rows' influences on the adjusted areas
-#'
-#' Its weights give each stratum's controls the share that its cases have.
-#' @inheritParams mean_over_cells
-#' @noRd
+# A study whose scores are the rows' influences on the adjusted areas. Its weights give each
+# stratum's controls the share that its cases have.
 influence_study <- function(fit) {
   cells <- fit$cells
   study <- fit$study
@@ -130,13 +111,9 @@ influence_study <- function(fit) {
   study
 }
 
-#' Each control's term in a marker's area by way of the fitted slopes
-#'
-#' The area is a step function of the slopes, so its derivative is taken as its rise over the range
-#' in which they vary: two standard errors to either side.
-#' @inheritParams mean_over_cells
-#' @param marker (number) Its position.
-#' @noRd
+# Each control's term in a marker's area by way of the fitted slopes. The area is a step function of
+# the slopes, so its derivative is taken as its rise over the range in which they vary: two standard
+# errors to either side.
 slope_terms <- function(fit, marker) {
   regression <- fit$regression
   group <- fit$cells$group[fit$cells$cell]

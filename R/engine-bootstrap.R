@@ -2,9 +2,6 @@
 
 max_replicate_values <- 2^28
 
-#' @param boot.n (number) What the user gave.
-#' @param width (number) The values that each replicate keeps.
-#' @noRd
 check_replicates <- function(boot.n, width = 1) {
   if (is.numeric(boot.n) && isTRUE(boot.n * width > max_replicate_values)) {
     abort(
@@ -16,9 +13,7 @@ check_replicates <- function(boot.n, width = 1) {
   check_count(boot.n, "boot.n")
 }
 
-#' The named parts of a measure's replicate, with the length of each
-#' @param measure (list) From `new_measure()`.
-#' @noRd
+# The named parts of a measure's replicate, with the length of each.
 measure_parts <- function(measure) {
   size <- max(1, length(measure$targets))
   point <- c(threshold = size, specificity = size, sensitivity = size)
@@ -34,12 +29,8 @@ measure_parts <- function(measure) {
   )
 }
 
-#' @param studies (list) Independent samples, whose rows are all usable. The markers of one study
-#'   share their draws.
-#' @param measures (list) For each study, a list with a measure for each marker.
-#' @param options (list) `boot.n` and `boot.stratified`, as the user gave them.
-#' @return For each measure, its named parts: matrices with a column for each replicate.
-#' @noRd
+# `studies`: independent samples, whose rows are all usable. The markers of one study share their
+# draws.
 bootstrap <- function(studies, measures, options) {
   all_measures <- do.call(c, unname(measures))
   boot.n <- check_replicates(options$boot.n, sum(unlist(lapply(all_measures, measure_parts))))
@@ -59,8 +50,6 @@ bootstrap <- function(studies, measures, options) {
   })
 }
 
-#' @param studies (list) Studies without counts.
-#' @noRd
 warn_unresamplable <- function(studies) {
   fewest_draws <- function(study) {
     study <- at_horizon(study)
@@ -78,16 +67,11 @@ warn_unresamplable <- function(studies) {
   }
 }
 
-#' The values of one-part measures as rows, without the replicates that have none
-#' @param replicates (list) From `bootstrap()`.
-#' @noRd
+# The values of one-part measures as rows, without the replicates that have none.
 replicate_values <- function(replicates) {
   drop_failed(do.call(rbind, lapply(replicates, `[[`, "value")))
 }
 
-#' @param values (matrix) Replicates, as columns.
-#' @param is_failed (logical) The replicates that have no value.
-#' @noRd
 drop_failed <- function(values, is_failed = is.na(colSums(values))) {
   if (!any(is_failed)) {
     return(values)
@@ -96,8 +80,6 @@ drop_failed <- function(values, is_failed = is.na(colSums(values))) {
   values[, !is_failed, drop = FALSE]
 }
 
-#' @inheritParams drop_failed
-#' @noRd
 warn_failed_replicates <- function(is_failed) {
   warn(
     "failed_replicates",

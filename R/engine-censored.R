@@ -1,8 +1,6 @@
 # Censored outcomes. Estimates at a horizon look like those of a group, and a curve at a horizon
 # looks like a weighted one, so that what follows needs to know of neither.
 
-#' @inheritParams estimate_study
-#' @noRd
 estimate_censored <- function(study, measure, joint) {
   if (!has_horizons(study) && !isTRUE(measure$spans_follow_up)) {
     abort(
@@ -64,14 +62,11 @@ estimate_in_batches <- function(study, estimate) {
   structure(estimates, horizons = c(list(count = length(times)), horizons))
 }
 
-#' The core's estimates over all horizons, in the form that `estimate_study()` promises
-#' @param found (list) From the core.
-#' @param count (number) The number of horizons.
-#' @return A column for each horizon of each set. The attribute `horizons` has their `count`, the
-#'   `covariance` across them with a column for each set, and for each of our columns the `subjects`
-#'   who were followed, those `censored`, whether it is `past` follow-up, and the classes' mean
-#'   censoring `weights`.
-#' @noRd
+# The core's estimates over all horizons, in the form that `estimate_study()` promises. Returns a
+# column for each horizon of each set. The attribute `horizons` has their `count`, the `covariance`
+# across them with a column for each set, and for each of our columns the `subjects` who were
+# followed, those `censored`, whether it is `past` follow-up, and the classes' mean censoring
+# `weights`.
 split_horizons <- function(found, count) {
   columns <- length(found$clusters) * count
   size <- length(found$estimate) / columns
@@ -108,11 +103,8 @@ split_horizons <- function(found, count) {
   structure(lapply(estimates, per_column), horizons = horizons)
 }
 
-#' A study of two classes, in which weights stand in for the censoring
-#'
-#' This serves whatever takes the censoring curve as known. Rows without a class are gone.
-#' @param study (list) A study with at most one horizon. If it is not censored, it stays as it is.
-#' @noRd
+# A study of two classes, in which weights stand in for the censoring. This serves whatever takes
+# the censoring curve as known. Rows without a class are gone.
 at_horizon <- function(study) {
   if (!is_censored(study)) {
     return(study)
@@ -127,9 +119,7 @@ at_horizon <- function(study) {
 
 horizon_remedy <- "Choose 'times' between the first event and the last time, in the same unit."
 
-#' Why each column of estimates is `NA`, or `NA` where it is not
-#' @param estimates (list) From `split_horizons()`.
-#' @noRd
+# Why each column of estimates is `NA`, or `NA` where it is not.
 horizon_faults <- function(estimates) {
   faults <- rep("it is past the end of follow-up", ncol(estimates$estimate))
   is_within <- !attr(estimates, "horizons")$past
@@ -139,10 +129,7 @@ horizon_faults <- function(estimates) {
   replace(faults, !is.na(estimates$estimate[1L, ]), NA)
 }
 
-#' Words that start a sentence on some columns of estimates, such as `At time 5 in group "a"`
-#' @param is_meant (logical) For each column, whether the sentence is about it.
-#' @inheritParams review_horizons
-#' @noRd
+# Words that start a sentence on some columns of estimates, such as `At time 5 in group "a"`.
 name_horizons <- function(is_meant, times, groups) {
   columns <- which(is_meant)
   meant <- rep_len(times, length(is_meant))[columns]
@@ -168,11 +155,7 @@ name_horizons <- function(is_meant, times, groups) {
   }
 }
 
-#' Warn of the horizons that have no estimate, and of those where it rests on too little
-#' @inheritParams horizon_faults
-#' @param times (numeric) The horizons.
-#' @param groups (list or NULL) From `index_groups()`.
-#' @noRd
+# Warn of the horizons that have no estimate, and of those where it rests on too little.
 review_horizons <- function(estimates, times, groups = NULL) {
   faults <- horizon_faults(estimates)
   where <- function(is_meant) name_horizons(is_meant, times, groups)

@@ -1,10 +1,6 @@
 # Averages over many classes.
 
-#' The estimates of each model, in the form that `estimate_study()` promises
-#' @param study (list) A study of many classes.
-#' @param measure (list) A measure of each curve, with the name of their `average`.
-#' @inheritParams estimate_study
-#' @noRd
+# The estimates of each model, in the form that `estimate_study()` promises.
 estimate_average <- function(study, measure, joint) {
   models <- seq_along(study$class_scores)
   each <- lapply(if (joint) list(models) else models, function(set) {
@@ -17,27 +13,19 @@ estimate_average <- function(study, measure, joint) {
   with_two_sizes(estimates, measure$average)
 }
 
-#' The study whose markers are the scores of some models, one class after another
-#' @param set (integer) The models.
-#' @inheritParams estimate_study
-#' @noRd
+# The study whose markers are the scores of some models, one class after another.
 with_class_scores <- function(study, set) {
   study$scores <- do.call(c, study$class_scores[set])
   study$reversed <- rep(study$reversed[set], each = length(study$levels))
   study
 }
 
-#' @inheritParams estimate_study
-#' @noRd
 average_request <- function(measure) {
   list(name = "class.average", of = measure, average = measure$average)
 }
 
-#' Replace the sizes of many classes by those of two that say about as much of their average
-#' @param estimates (list) With a row of sizes for each class.
-#' @param average (string) A name of `class_averages`.
-#' @return Also the numbers of `classes` that are present, and of `all_subjects`.
-#' @noRd
+# Replace the sizes of many classes by those of two that say about as much of their average. Returns
+# also the numbers of `classes` that are present, and of `all_subjects`.
 with_two_sizes <- function(estimates, average) {
   is_present <- estimates$subjects > 0
   estimates$classes <- t(colSums(is_present))
@@ -55,17 +43,13 @@ with_two_sizes <- function(estimates, average) {
   estimates
 }
 
-#' In a mean that counts all classes alike, the two smallest bound the variance
-#' @param sizes (numeric) Those of the classes, or `NA` for one that is absent.
-#' @noRd
+# In a mean that counts all classes alike, the two smallest bound the variance.
 smallest_sizes <- function(sizes) {
   sizes <- sort.int(sizes)
   c(sizes, 0, 0)[1:2] * max(length(sizes) / 2, 1)
 }
 
-#' A mean that counts all subjects alike rests on both halves of them, unless one class has more
-#' @inheritParams smallest_sizes
-#' @noRd
+# A mean that counts all subjects alike rests on both halves of them, unless one class has more.
 pooled_sizes <- function(sizes) {
   total <- sum(sizes, na.rm = TRUE)
   larger <- max(sizes, total / 2, na.rm = TRUE)

@@ -4,15 +4,10 @@
 # What a decision curve sets the markers against, and whether each calls a subject positive.
 policies <- c(`treat all` = 1L, `treat none` = 0L)
 
-#' @param study (list) A study.
-#' @param cutoffs (list) From `read_cutoffs()`.
-#' @param joint (flag) As for `estimate_study()`.
-#' @param added (character) The `policies` to add to the markers.
-#' @return `estimates` as from `estimate_study()`, with three for each marker, and a data frame of
-#'   the `cells`, in which markers vary fastest, then groups, cuts and horizons. With a required
-#'   rate, `curves` holds for each cell the curve on which its threshold was found. `censored` is
-#'   as for `describe_follow_up()`. With weights, `complements` has a row for each cell.
-#' @noRd
+# Returns `estimates` as from `estimate_study()`, with three for each marker, and a data frame of
+# the `cells`, in which markers vary fastest, then groups, cuts and horizons. With a required rate,
+# `curves` holds for each cell the curve on which its threshold was found. `censored` is as for
+# `describe_follow_up()`. With weights, `complements` has a row for each cell.
 estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
   study$scores <- Map(orient, unname(study$scores), study$reversed)
   if (joint && any_missing(study$scores)) {
@@ -56,10 +51,6 @@ estimate_cutoffs <- function(study, cutoffs, joint, added = character()) {
   )
 }
 
-#' @param study (list) A study in whose scores higher means case.
-#' @param thresholds (matrix) On that scale, for each marker and group.
-#' @inheritParams estimate_cutoffs
-#' @noRd
 estimate_cut <- function(study, thresholds, joint, added) {
   calls <- lapply(seq_along(study$scores), function(marker) {
     # As on a curve, nothing reaches an infinite threshold. Nor does anything reach a missing one.
@@ -93,10 +84,7 @@ estimate_cut <- function(study, thresholds, joint, added) {
   list(estimates = estimates, cells = list2DF(c(cells, counts)), complements = complements)
 }
 
-#' One less each share, summed from the rows: a share next to 1 has lost the digits of light ones
-#' @param study (list) A study whose scores are calls of 0 and 1.
-#' @inheritParams estimate_cutoffs
-#' @noRd
+# One less each share, summed from the rows: a share next to 1 has lost the digits of light ones.
 share_complements <- function(study, joint) {
   # With the classes swapped, the specificity is the share of cases that are missed, and so on.
   study$codes <- rev(study$codes)
@@ -104,8 +92,6 @@ share_complements <- function(study, joint) {
   matrix(swapped, ncol = 3L, byrow = TRUE)[, c(2L, 1L, 3L), drop = FALSE]
 }
 
-#' @param estimates (list) Unweighted estimates of the three shares.
-#' @noRd
 cell_counts <- function(estimates) {
   rates <- matrix(estimates$estimate, 3L)[1:2, , drop = FALSE]
   sets <- rep(seq_len(ncol(estimates$estimate)), each = nrow(estimates$estimate) / 3L)
@@ -138,11 +124,8 @@ weighted_counts <- function(study) {
   as.list(stats::setNames(as.data.frame(matrix(sums, ncol = 8L)), c(count_cells, weighted_cells)))
 }
 
-#' The curve of each marker in each group: its `threshold`, its rising `rate` on one axis, and its
-#' rate on the `other`
-#' @inheritParams estimate_cut
-#' @param axis (string) "specificity" or "sensitivity".
-#' @noRd
+# The curve of each marker in each group: its `threshold`, its rising `rate` on one axis, and its
+# rate on the `other`.
 rising_curves <- function(study, axis) {
   groups <- if (is.null(study$groups)) {
     list(NULL)
@@ -170,11 +153,7 @@ rising_curves <- function(study, axis) {
   do.call(c, unname(lapply(groups, function(rows) lapply(scores, curve_of, rows))))
 }
 
-#' Read a curve at its first point that reaches a rate, or else at its end
-#' @param curve (list) From `rising_curves()`.
-#' @param rate (numeric) The rates.
-#' @param part (string) What to read.
-#' @noRd
+# Read a curve at its first point that reaches a rate, or else at its end.
 read_curve <- function(curve, rate, part) {
   if (length(curve$rate) == 0L || is.na(curve$rate[1L])) {
     return(rep(NA_real_, length(rate)))

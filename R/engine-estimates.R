@@ -1,18 +1,11 @@
 # From a study to estimates with their covariance, wherever its rows are.
 
-#' @param study (list) A study.
-#' @param measure (list) From `new_measure()`.
-#' @param joint (flag) Whether the markers form one set on their complete rows, or a set each.
-#' @return Matrices with a column for each set in each group, the sets varying fastest:
-#'   * `estimate`, and for every two markers the `covariance` and the variance of their
-#'     `difference`;
-#'   * with a row for each class, the `subjects`, how many are `independent` (the clusters that hold
-#'     the class, or else its subjects), and their `effective` number;
-#'   * `clusters`, their number, which is `NaN` if there are none.
-#'
-#'   With a censored outcome, a set has a column for each horizon: see `split_horizons()`. A
-#'   concordance also has the numbers of `all_subjects` and of `events`.
-#' @noRd
+# Returns matrices with a column for each set in each group, the sets varying fastest: * `estimate`,
+# and for every two markers the `covariance` and the variance of their `difference`; * with a row
+# for each class, the `subjects`, how many are `independent` (the clusters that hold the class, or
+# else its subjects), and their `effective` number; * `clusters`, their number, which is `NaN` if
+# there are none. With a censored outcome, a set has a column for each horizon: see
+# `split_horizons()`. A concordance also has the numbers of `all_subjects` and of `events`.
 estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   require_support(study, measure)
   if (has_many_horizons(study)) {
@@ -51,10 +44,7 @@ estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
   lapply(estimates, matrix, ncol = length(estimates$clusters))
 }
 
-#' The areas of paired curves, as one set
-#' @param studies (list) The studies of the curves.
-#' @param pairing (list or NULL) From `match_subjects()`. `NULL` stands for all the rows.
-#' @noRd
+# The areas of paired curves, as one set.
 estimate_together <- function(studies, pairing = NULL) {
   estimates <- estimate_study(paired_study(studies, pairing))
   if (all(lengths(pairing) == 0L)) {
@@ -65,8 +55,6 @@ estimate_together <- function(studies, pairing = NULL) {
   estimates
 }
 
-#' @inheritParams estimate_together
-#' @noRd
 paired_study <- function(studies, pairing = NULL) {
   if (length(studies) == 1L) {
     return(studies[[1L]])
@@ -74,23 +62,17 @@ paired_study <- function(studies, pairing = NULL) {
   join_studies(if (is.null(pairing)) studies else Map(subset_study, studies, pairing))
 }
 
-#' The areas of independent curves, as a set each
-#' @inheritParams estimate_together
-#' @noRd
+# The areas of independent curves, as a set each.
 estimate_apart <- function(studies) {
   each <- lapply(unname(studies), function(study) estimate_together(list(study)))
   do.call(Map, c(list(cbind), each))
 }
 
-#' The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it
-#' @inheritParams estimate_study
-#' @noRd
+# The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it.
 measure_rows <- function(study, measure = list(name = "auc")) {
   core(rs_values, at_horizon(study), measure)
 }
 
-#' @param study (list) The study of a curve, whose rows are about to be used.
-#' @noRd
 check_rows <- function(study) {
   if (study$source == "rows") {
     check_unedited(list(study), measure_rows(study)$value)

@@ -1,10 +1,7 @@
 # The mean over folds. Each fold is estimated as a group would be, so scores from different fits
 # never meet. ?"rustroc-folds" has the formulas.
 
-#' @param study (list) A study with `folds`.
-#' @param estimate (function) Takes a study without them, and returns as `estimate_study()`.
-#' @return As `estimate_study()`, with the `df`.
-#' @noRd
+# Returns as `estimate_study()`, with the `df`.
 estimate_folds <- function(study, estimate) {
   folds <- study$folds
   groups <- study$groups$index %||% rep(1L, length(folds$index))
@@ -50,35 +47,20 @@ estimate_folds <- function(study, estimate) {
   structure(pooled, pooled = "folds", folds = folds)
 }
 
-#' The column of the result that each column of the folds' estimates goes into
-#' @param cell_groups (integer) The group of each fold within a group.
-#' @param sets (number) The columns that each has.
-#' @noRd
+# The column of the result that each column of the folds' estimates goes into.
 pooled_columns <- function(cell_groups, sets) {
   (rep(cell_groups, each = sets) - 1) * sets + seq_len(sets)
 }
 
-#' @param part (matrix) A column for each fold.
-#' @param target (numeric) From `pooled_columns()`.
-#' @param is_used (logical) The columns that count.
-#' @noRd
 sum_columns <- function(part, target, is_used = TRUE) {
   part[, !is_used] <- 0
   unname(t(rowsum(t(part), target)))
 }
 
-#' @param part (matrix) Values.
-#' @param by (numeric) A divisor for each column.
-#' @noRd
 divide_columns <- function(part, by) part / rep(by, each = nrow(part))
 
-#' How each group uses its subjects again
-#' @param folds (list) The study's.
-#' @param groups (integer) Each row's group.
-#' @param counts (integer) Each group's number of folds.
-#' @return The `times` that a subject is scored on average, and the `inflation` of the variance
-#'   over that of independent folds.
-#' @noRd
+# How each group uses its subjects again. Returns the `times` that a subject is scored on average,
+# and the `inflation` of the variance over that of independent folds.
 fold_reuse <- function(folds, groups, counts) {
   times <- overlap <- rep(1, length(counts))
   if (max(folds$tested) > 1L) {
@@ -92,15 +74,10 @@ fold_reuse <- function(folds, groups, counts) {
   list(times = times, inflation = overlap * if (folds$refit) 1 + 1 / (1 - held_out) else 1)
 }
 
-#' The variances of the folds, added up
-#'
-#' A fold with one case, or one cluster, has no variance of its own, and borrows that of the others
-#' for its size. If most are so, the spread between the folds serves instead.
-#' @param each (list) The folds' estimates.
-#' @param means (matrix) The means of those.
-#' @inheritParams sum_columns
-#' @return The `sums` of `covariance` and `difference`, a `factor` for both, and their `df`.
-#' @noRd
+# The variances of the folds, added up. A fold with one case, or one cluster, has no variance of its
+# own, and borrows that of the others for its size. If most are so, the spread between the folds
+# serves instead. Returns the `sums` of `covariance` and `difference`, a `factor` for both, and
+# their `df`.
 fold_variances <- function(each, means, target, is_used) {
   is_known <- is_used & colSums(is.na(each$covariance)) == 0
   total <- function(values, is_counted) as.vector(sum_columns(t(values + 0), target, is_counted))
@@ -125,9 +102,7 @@ fold_variances <- function(each, means, target, is_used) {
   list(sums = sums, factor = factor, df = replace(df, df <= 0, NA))
 }
 
-#' For every two rows, in the layout of `estimate_study()`: their product and squared difference
-#' @param deviations (matrix) A row for each marker.
-#' @noRd
+# For every two rows, in the layout of `estimate_study()`: their product and squared difference.
 pair_products <- function(deviations) {
   markers <- seq_len(nrow(deviations))
   first <- deviations[rep(markers, length(markers)), , drop = FALSE]
@@ -135,9 +110,6 @@ pair_products <- function(deviations) {
   list(covariance = first * second, difference = (first - second)^2)
 }
 
-#' @inheritParams sum_columns
-#' @param used (numeric) For each column, how many folds of its set have an estimate.
-#' @noRd
 review_folds <- function(is_used, used) {
   if (!any(is_used)) {
     abort(
@@ -158,13 +130,7 @@ review_folds <- function(is_used, used) {
   }
 }
 
-#' The attribute `horizons` of the mean over folds
-#' @param horizons (list or NULL) That of the folds.
-#' @inheritParams pooled_columns
-#' @inheritParams sum_columns
-#' @param factor (numeric) By which the sum of each column's variances is multiplied.
-#' @param times (numeric) How often each column's subjects are scored.
-#' @noRd
+# The attribute `horizons` of the mean over folds.
 fold_horizons <- function(horizons, cell_groups, is_used, factor, times) {
   if (is.null(horizons)) {
     return(NULL)

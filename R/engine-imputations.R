@@ -1,11 +1,8 @@
 # Rubin's rules for the estimates and their covariance. infer-imputations.R has the degrees of
 # freedom and the tests.
 
-#' @param study (list) A study with `imputations`.
-#' @param estimate (function) Takes the study of one, and returns as `estimate_study()`.
-#' @return As `estimate_study()`. Its part `imputed` stacks the estimates of every imputation, and
-#'   any `df` is still that of complete data.
-#' @noRd
+# Returns as `estimate_study()`. Its part `imputed` stacks the estimates of every imputation, and
+# any `df` is still that of complete data.
 estimate_imputations <- function(study, estimate) {
   each <- once_each(lapply(study$imputations, estimate))
   pooled <- each[[1L]]
@@ -22,25 +19,17 @@ estimate_imputations <- function(study, estimate) {
   structure(pooled, pooled = "imputations")
 }
 
-#' @param parts (list) Arrays of one shape. Where all are alike, their mean is exactly that.
-#' @noRd
 mean_of <- function(parts) {
   parts[[1L]] + Reduce(`+`, lapply(parts, `-`, parts[[1L]])) / length(parts)
 }
 
-#' What the imputations add to a variance: (1 + 1/m) times the variance between them
-#' @param deviations (list) For each imputation, its estimates minus their means.
-#' @param field (string) "covariance" or "difference".
-#' @noRd
+# What the imputations add to a variance: (1 + 1/m) times the variance between them.
 between_imputations <- function(deviations, field) {
   count <- length(deviations)
   squares <- Reduce(function(sum, one) sum + pair_products(one)[[field]], deviations, 0)
   (1 + 1 / count) * squares / (count - 1)
 }
 
-#' @param horizons (list) The attribute `horizons` of each imputation's estimates.
-#' @inheritParams between_imputations
-#' @noRd
 pool_horizons <- function(horizons, deviations) {
   pooled <- horizons[[1L]]
   for (field in c("covariance", "subjects", "censored", "past", "weights")) {

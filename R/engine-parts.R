@@ -1,11 +1,6 @@
 # Several measures, or several classes, are so many parts of one result. A part is a list: its
 # `study`, its one `measure`, and the `keys` that tell it from the others.
 
-#' @param study (list) The study of a table.
-#' @param chosen (list) Measures from `table_measures()`.
-#' @param average (string) A name of `class_averages`.
-#' @inheritParams estimate_study
-#' @noRd
 study_parts <- function(study, chosen, average, joint) {
   if (average != "none") {
     if (is.null(study$class_scores)) {
@@ -34,10 +29,7 @@ study_parts <- function(study, chosen, average, joint) {
   do.call(c, by_class)
 }
 
-#' A part for each measure. Where one ranking serves them all, they come with their `estimates`.
-#' @inheritParams study_parts
-#' @param keys (list) What the parts share.
-#' @noRd
+# A part for each measure. Where one ranking serves them all, they come with their `estimates`.
 parts_by_measure <- function(study, chosen, joint, keys = NULL) {
   is_plain <- all(study_features(study) %in% c("by", "lazy", measures$several$designs))
   if (length(chosen) > 1L && is_plain) {
@@ -53,9 +45,7 @@ parts_by_measure <- function(study, chosen, joint, keys = NULL) {
   })
 }
 
-#' What `estimate_study()` would give for each measure, from one ranking of each marker
-#' @inheritParams study_parts
-#' @noRd
+# What `estimate_study()` would give for each measure, from one ranking of each marker.
 estimate_several <- function(study, chosen, joint) {
   if (length(chosen) == 1L) {
     return(list(estimate_study(study, chosen[[1L]], joint)))

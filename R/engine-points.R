@@ -5,28 +5,16 @@
 point_columns <- c("threshold", "specificity", "sensitivity")
 count_cells <- c("tp", "fp", "tn", "fn")
 
-#' @param axis (string) "specificity" or "sensitivity".
-#' @noRd
 other_axis <- function(axis) if (axis == "specificity") "sensitivity" else "specificity"
 
-#' @param points (list) A curve's points.
-#' @param index (integer or logical) Those to keep.
-#' @noRd
 subset_points <- function(points, index) {
   points[point_columns] <- lapply(points[point_columns], `[`, index)
   points
 }
 
-#' @inheritParams subset_points
-#' @param measure (list) From `new_measure()`.
-#' @noRd
 measure_points <- function(points, measure = new_measure("auc")) core(rs_measure, points, measure)
 
-#' The points at given rates. Between two of the curve's own, the threshold is `NA`.
-#' @inheritParams subset_points
-#' @inheritParams other_axis
-#' @param targets (numeric) Rates on that axis.
-#' @noRd
+# The points at given rates. Between two of the curve's own, the threshold is `NA`.
 locate_rates <- function(points, axis, targets) {
   found <- core(rs_locate, points, axis, as.numeric(targets))
   points$threshold <- points$threshold[as.integer(found$point)]
@@ -35,11 +23,7 @@ locate_rates <- function(points, axis, targets) {
   points
 }
 
-#' The points that given thresholds lead to
-#' @inheritParams subset_points
-#' @param study (list) The curve's study.
-#' @param thresholds (numeric) Thresholds on the scale of its scores.
-#' @noRd
+# The points that given thresholds lead to.
 locate_thresholds <- function(points, study, thresholds) {
   check_thresholds(points, study)
   own <- orient(points$threshold, study$reversed)
@@ -56,9 +40,7 @@ locate_thresholds <- function(points, study, thresholds) {
   points
 }
 
-#' Refuse thresholds that were edited, where they must be compared with the scores
-#' @inheritParams locate_thresholds
-#' @noRd
+# Refuse thresholds that were edited, where they must be compared with the scores.
 check_thresholds <- function(points, study) {
   own <- orient(points$threshold, study$reversed)
   # If they are sorted, the lowest and highest finite thresholds speak for the rest.
@@ -69,26 +51,18 @@ check_thresholds <- function(points, study) {
   }
 }
 
-#' The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates
-#' @inheritParams subset_points
-#' @param rule (list) The rule.
-#' @param usable (number) How many of the first points may be chosen.
-#' @noRd
+# The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates.
 best_points <- function(points, rule, usable = Inf) {
   subset_points(points, core(rs_best, points, rule, usable))
 }
 
-#' The corners of a curve that no other point betters on both axes
-#' @inheritParams subset_points
-#' @noRd
+# The corners of a curve that no other point betters on both axes.
 local_maxima <- function(points) {
   is_corner <- c(diff(points$sensitivity) < 0, TRUE) & c(TRUE, diff(points$specificity) > 0)
   subset_points(points, is_corner)
 }
 
-#' The count behind a rate: a whole number, unless it is further from one than rounding explains
-#' @param rate,total (numeric) Proportions, and the mass of their class.
-#' @noRd
+# The count behind a rate: a whole number, unless it is further from one than rounding explains.
 rate_to_count <- function(rate, total) {
   count <- rate * total
   whole <- core(rs_whole_counts, as.numeric(count), as.numeric(total))
@@ -96,11 +70,7 @@ rate_to_count <- function(rate, total) {
   whole
 }
 
-#' The counts behind pairs of rates
-#' @param specificity,sensitivity (numeric) Proportions.
-#' @param controls,cases (numeric) The masses of the classes, for each pair or for all.
-#' @param cells (character) The counts that are wanted.
-#' @noRd
+# The counts behind pairs of rates.
 rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = count_cells) {
   count <- function(cell) {
     switch(
@@ -114,11 +84,7 @@ rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = c
   sapply(cells, count, simplify = FALSE)
 }
 
-#' The counts at some of a curve's points
-#' @param points (list) The points, in proportions.
-#' @inheritParams locate_thresholds
-#' @inheritParams rates_to_counts
-#' @noRd
+# The counts at some of a curve's points.
 point_counts <- function(points, study, cells = count_cells) {
   study <- at_horizon(study)
   totals <- points$totals

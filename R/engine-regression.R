@@ -1,12 +1,8 @@
 # Least squares on the controls of each group, with an intercept for each stratum.
 
-#' @param study (list) An adjusted study.
-#' @param scores (list) Its markers, with higher meaning case.
-#' @param cells (list) From `adjustment_cells()`.
-#' @return The `basis`: the covariates, made orthonormal over each group's controls. For each
-#'   marker, every row's `residuals`; the `pulls`, which times the basis are the rows' terms in its
-#'   slopes; and the slopes' standard `errors`, with a row for each group.
-#' @noRd
+# Returns the `basis`: the covariates, made orthonormal over each group's controls. For each marker,
+# every row's `residuals`; the `pulls`, which times the basis are the rows' terms in its slopes; and
+# the slopes' standard `errors`, with a row for each group.
 regress_on_controls <- function(study, scores, cells) {
   used <- which(cells$mass > 0)
   covariates <- seq_len(ncol(study$covariates$numbers))
@@ -65,14 +61,7 @@ regress_on_controls <- function(study, scores, cells) {
   )
 }
 
-#' The parts of `regress_on_controls()` for one group, with a column for each marker
-#' @param covariates,scores (matrix) Centred on the controls of each stratum.
-#' @param sizes (matrix) How far each control's scores lie from one of its stratum's.
-#' @param mass (numeric) Each control's mass, and 0 for a case.
-#' @param subjects (numeric) The subjects that each row stands for.
-#' @param strata (number) The number of intercepts.
-#' @param where (string) The group, for a message.
-#' @noRd
+# The parts of `regress_on_controls()` for one group, with a column for each marker.
 least_squares <- function(covariates, scores, sizes, mass, subjects, strata, where) {
   mass <- mass / sum(mass)
   parts <- qr(covariates * sqrt(mass))

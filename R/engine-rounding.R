@@ -4,12 +4,8 @@
 # this are rounding.
 placement_noise <- 1e-13
 
-#' Restore the exact results of separated classes, constant scores and coinciding markers
-#'
-#' Otherwise a test of two equal markers would divide one rounding error by another.
-#'
-#' @param estimates (list of matrices)
-#' @noRd
+# Restore the exact results of separated classes, constant scores and coinciding markers. Otherwise
+# a test of two equal markers would divide one rounding error by another.
 remove_rounding_noise <- function(estimates) {
   area <- estimates$estimate
   pairs <- marker_pairs(nrow(area))
@@ -28,10 +24,7 @@ remove_rounding_noise <- function(estimates) {
   estimates
 }
 
-#' The cells of a square matrix, each with a `name` that its mirror image shares
-#'
-#' @param size (integer)
-#' @noRd
+# The cells of a square matrix, each with a `name` that its mirror image shares.
 marker_pairs <- function(size) {
   pairs <- expand.grid(row = seq_len(size), column = seq_len(size))
   pairs$name <- paste0(pmin(pairs$row, pairs$column), "_", pmax(pairs$row, pairs$column))

@@ -1,17 +1,13 @@
 # The steps of a statement that give each usable row its placements: for each marker, the mass of
 # the other class below it in its group, with ties as half.
 
-#' Steps that end in `rustroc_placed`, with the columns `below_1`, `below_2` and so on
-#' @inheritParams used_steps
-#' @noRd
+# Steps that end in `rustroc_placed`, with the columns `below_1`, `below_2` and so on.
 placement_steps <- function(study, scores) {
   is_distributed <- isTRUE(study$sql$dialect$is_distributed)
   (if (is_distributed) place_by_joins else place_by_windows)(study, scores)
 }
 
-#' On one machine, sorting the rows is less work than joining them to a tally
-#' @inheritParams used_steps
-#' @noRd
+# On one machine, sorting the rows is less work than joining them to a tally.
 place_by_windows <- function(study, scores) {
   layout <- row_layout(study)
   steps <- character()
@@ -27,11 +23,7 @@ place_by_windows <- function(study, scores) {
   steps
 }
 
-#' A row's midrank among all rows, less that in its class. Engines count far faster than they add.
-#' @param score (string) The marker's column.
-#' @param layout (list) From `row_layout()`.
-#' @param half (string) That number as a double.
-#' @noRd
+# A row's midrank among all rows, less that in its class. Engines count far faster than they add.
 placement_by_ranks <- function(score, layout, half) {
   doubled <- function(partition) {
     sprintf("(RANK() %s + COUNT(*) %1$s)", sql_over(partition, score, NULL))
@@ -39,9 +31,7 @@ placement_by_ranks <- function(score, layout, half) {
   sprintf("(%s - %s) * %s", doubled(layout$group), doubled(c(layout$group, "is_case")), half)
 }
 
-#' The other class's mass through a row's score, less half of its mass at that score
-#' @inheritParams placement_by_ranks
-#' @noRd
+# The other class's mass through a row's score, less half of its mass at that score.
 placement_by_sums <- function(score, layout, half) {
   sums <- function(start) {
     over <- sql_over(layout$group, score, paste("RANGE BETWEEN", start, "AND CURRENT ROW"))
@@ -51,9 +41,7 @@ placement_by_sums <- function(score, layout, half) {
   sprintf("CASE WHEN is_case = 1 THEN %s ELSE %s END", below[1L], below[2L])
 }
 
-#' On a cluster, no task may sort all the rows, so each marker's tally is joined back to them
-#' @inheritParams used_steps
-#' @noRd
+# On a cluster, no task may sort all the rows, so each marker's tally is joined back to them.
 place_by_joins <- function(study, scores) {
   markers <- seq_along(scores)
   tallies <- Map(tally_steps, list(study), scores, sample_cut_points(study, scores))

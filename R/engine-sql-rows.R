@@ -1,10 +1,7 @@
 # The first steps of every statement: the usable rows, each with its group, class and mass.
 
-#' How a study's rows are written in SQL
-#' @param study (list) A study with `sql`.
-#' @return Expressions for a row's `count` and `mass`; the `columns` that every step passes on; and
-#'   `group`, what to partition by, if anything.
-#' @noRd
+# How a study's rows are written in SQL. Expressions for a row's `count` and `mass`; the `columns`
+# that every step passes on; and `group`, what to partition by, if anything.
 row_layout <- function(study) {
   design <- study$design
   count <- if (!is.null(design$counts)) "row_count"
@@ -20,22 +17,14 @@ row_layout <- function(study) {
   )
 }
 
-#' An amount in the rows of the controls, and in those of the cases
-#' @param amount (character) An expression, or one for each class.
-#' @noRd
+# An amount in the rows of the controls, and in those of the cases.
 split_by_class <- function(amount) sprintf("CASE WHEN is_case = %d THEN %s ELSE 0 END", 0:1, amount)
 
-#' @param name (string) The stem of the names, which end in `_0` and `_1`.
-#' @param expressions (character) One for the controls and one for the cases.
-#' @noRd
 named_by_class <- function(name, expressions) stats::setNames(expressions, paste0(name, "_", 0:1))
 
-#' Steps that end in `rustroc_used`: the rows with a class, a mass and all of some scores
-#' @inheritParams row_layout
-#' @param scores (character) Names of columns.
-#' @param scales_by_class (flag) Whether each class's weights get their own scale. That keeps their
-#'   products from vanishing and changes no area, but it would change a curve's predictive values.
-#' @noRd
+# Steps that end in `rustroc_used`: the rows with a class, a mass and all of some scores.
+# `scales_by_class`: whether each class's weights get their own scale. That keeps their products
+# from vanishing and changes no area, but it would change a curve's predictive values.
 used_steps <- function(study, scores, scales_by_class = TRUE) {
   sql <- study$sql
   keys <- sql$keys

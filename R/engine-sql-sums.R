@@ -1,13 +1,9 @@
 # Sums of products of influences, taken inside the engine. The influence of a subject on an area
 # is its placement less the area, over the total mass of its class.
 
-#' The one statement that estimates a set of markers
-#' @inheritParams used_steps
-#' @param reversed (logical) For each, whether lower means case.
-#' @return Its result has for each `group_id` the `used_rows`; each marker's `area` and `drift`; the
-#'   `subjects`, `independent` and `squares` of each class; the number of `clusters`, if any; and
-#'   the sums of `product_terms()`.
-#' @noRd
+# The one statement that estimates a set of markers. Returns its result has for each `group_id` the
+# `used_rows`; each marker's `area` and `drift`; the `subjects`, `independent` and `squares` of each
+# class; the number of `clusters`, if any; and the sums of `product_terms()`.
 estimates_statement <- function(study, scores, reversed) {
   layout <- row_layout(study)
   markers <- seq_along(scores)
@@ -43,10 +39,6 @@ estimates_statement <- function(study, scores, reversed) {
   sums(steps, layout, markers)
 }
 
-#' @param steps (named character) Steps that end in `rustroc_terms`.
-#' @param layout (list) From `row_layout()`.
-#' @param markers (integer) From one up.
-#' @noRd
 sum_by_subject <- function(steps, layout, markers) {
   share <- paste(layout$count, "* portion")
   squares <- split_by_class(paste(share, "* portion"))
@@ -62,8 +54,6 @@ sum_by_subject <- function(steps, layout, markers) {
   sql_with(steps, sum_by_group(terms, "rustroc_terms", markers))
 }
 
-#' @inheritParams sum_by_subject
-#' @noRd
 sum_by_cluster <- function(steps, layout, markers) {
   share <- paste(layout$count, "* portion")
   parts <- lapply(c(controls = "controls_", cases = "cases_"), paste0, markers)
@@ -88,25 +78,15 @@ sum_by_cluster <- function(steps, layout, markers) {
   sql_with(steps, sum_by_group(terms, "rustroc_clusters", markers))
 }
 
-#' A query for each group's sums, which passes on its areas
-#' @param terms (named character) What to sum.
-#' @param from (string) A step.
-#' @inheritParams sum_by_subject
-#' @param within (character) A further column to group by, if any.
-#' @noRd
+# A query for each group's sums, which passes on its areas.
 sum_by_group <- function(terms, from, markers, within = NULL) {
   areas <- stats::setNames(sprintf("MAX(area_%d)", markers), paste0("area_", markers))
   sums <- stats::setNames(sprintf("SUM(%s)", terms), names(terms))
   sql_select(c("group_id", areas, sums), from, by = c("group_id", within))
 }
 
-#' The product and the squared distance of every two markers' terms
-#'
-#' A distance derived from the products would lose its digits when two markers nearly coincide.
-#' @param part (string) For the names.
-#' @param terms (character) An expression for each marker.
-#' @param factor (string) What multiplies each product.
-#' @noRd
+# The product and the squared distance of every two markers' terms. A distance derived from the
+# products would lose its digits when two markers nearly coincide.
 product_terms <- function(part, terms, factor) {
   pairs <- marker_pairs(length(terms))
   pairs <- pairs[pairs$row <= pairs$column, ]

@@ -6,12 +6,8 @@
 most_ranges <- 256
 sampled_per_range <- 64
 
-#' Cut points that share the rows about evenly among ranges
-#'
-#' They come from a sample, which affects the balance of the work but not its result.
-#' @inheritParams used_steps
-#' @return Ascending doubles for each score: none, unless the engine is a cluster.
-#' @noRd
+# Cut points that share the rows about evenly among ranges. They come from a sample, which affects
+# the balance of the work but not its result.
 sample_cut_points <- function(study, scores) {
   dialect <- study$sql$dialect
   size <- study$census$eligible
@@ -30,13 +26,8 @@ sample_cut_points <- function(study, scores) {
   })
 }
 
-#' An expression for the range that holds `score`
-#'
-#' It finds a block of cut points, then a place within it. Spark took twice as long over the deep
-#' nesting of a binary search.
-#' @param cuts (double) Ascending.
-#' @param dialect (list) From `dialect_of()`.
-#' @noRd
+# An expression for the range that holds `score`. It finds a block of cut points, then a place
+# within it. Spark took twice as long over the deep nesting of a binary search.
 range_of_score <- function(cuts, dialect) {
   first_below <- function(limits, results) {
     if (length(limits) == 0L) {
@@ -52,14 +43,9 @@ range_of_score <- function(cuts, dialect) {
   first_below(cuts[utils::head(vapply(blocks, max, 0L), -1L)], within)
 }
 
-#' Steps that follow `used_steps()` and end in `rustroc_running_<score>`
-#'
-#' That has a row for each `group_id` and distinct `score`, with each class's `mass`, `subjects` and
-#' mass `through` that score.
-#' @inheritParams row_layout
-#' @param score (string) The marker's column.
-#' @param cuts (double) From `sample_cut_points()`.
-#' @noRd
+# Steps that follow `used_steps()` and end in `rustroc_running_<score>`. That has a row for each
+# `group_id` and distinct `score`, with each class's `mass`, `subjects` and mass `through` that
+# score.
 tally_steps <- function(study, score, cuts) {
   layout <- row_layout(study)
   names <- paste("rustroc", c("tally", "ranges", "running"), score, sep = "_")
@@ -90,13 +76,8 @@ tally_steps <- function(study, score, cuts) {
   stats::setNames(c(ranged, sql_select(c(range, below), names[1L], by = range), running), names)
 }
 
-#' Bring a marker's tally into R
-#' @inheritParams row_layout
-#' @param marker (integer) Which marker.
-#' @param most (number) The most distinct scores to keep as they are.
-#' @param thin (number or NULL) Into about how many rows to merge more than that.
-#' @return The `size` of the full tally and, unless it is too large, the columns of `tally_table()`.
-#' @noRd
+# Bring a marker's tally into R. Returns the `size` of the full tally and, unless it is too large,
+# the columns of `tally_table()`.
 tally_in_database <- function(study, marker, most, thin) {
   dialect <- study$sql$dialect
   score <- study$score_columns[marker]
@@ -128,10 +109,7 @@ tally_in_database <- function(study, marker, most, thin) {
   c(list(size = size, score = tally$lowest), tally[c("highest", amounts)])
 }
 
-#' An expression that is the same for a run of scores along which the curve hardly moves
-#' @param thin (number) How many runs, roughly.
-#' @inheritParams range_of_score
-#' @noRd
+# An expression that is the same for a run of scores along which the curve hardly moves.
 run_of_score <- function(thin, dialect) {
   shares <- sprintf("through_%d / NULLIF(total_%1$d, 0)", 0:1)
   step <- sprintf("(%s + %s) / 2 * %s", shares[1L], shares[2L], sql_numbers(thin, dialect))

@@ -1,10 +1,7 @@
 # Areas and their covariance, computed in a database. The engine gathers the sums that the core
 # would, and the core's own last step turns them into a covariance.
 
-#' @param study (list) A study with `sql`.
-#' @param markers (integer) The markers of one set.
-#' @return The fields of `estimate_study()`, with one group after another.
-#' @noRd
+# Returns the fields of `estimate_study()`, with one group after another.
 estimate_in_database <- function(study, markers) {
   scores <- study$score_columns[markers]
   reversed <- study$reversed[markers]

@@ -3,13 +3,9 @@
 # An estimate varies as the total of its rows' terms does. The core finds the variance of that total
 # within strata, and the survey package under a design of its own.
 
-#' @param study (list) A study.
-#' @noRd
 has_sampling_plan <- function(study) !is.null(study[["strata"]] %||% study[["survey"]])
 
-#' The estimates of rows in memory, one set after another, as the core gives them
-#' @inheritParams estimate_study
-#' @noRd
+# The estimates of rows in memory, one set after another, as the core gives them.
 estimate_rows <- function(study, measure, joint) {
   found <- unplanned_estimates(study, measure, joint)
   if (!has_sampling_plan(study)) {
@@ -74,18 +70,12 @@ domain_groups <- function(study, outside) {
   replace(study$groups$index %||% rep(1L, length(study$outcome)), outside, NA)
 }
 
-#' A matrix with a column for each estimate of one group. A row has its terms in its own group.
-#' @inheritParams estimate_study
-#' @noRd
+# A matrix with a column for each estimate of one group. A row has its terms in its own group.
 row_terms <- function(study, measure, joint) {
   if (is_adjusted(study)) adjusted_terms(study, joint) else core(rs_terms, study, measure, joint)
 }
 
-#' The terms of some estimates over all rows, with zeros outside each one's group
-#' @param terms (matrix) From `row_terms()`.
-#' @param positions (integer) Among the estimates of all groups.
-#' @inheritParams estimate_study
-#' @noRd
+# The terms of some estimates over all rows, with zeros outside each one's group.
 domain_terms <- function(study, terms, positions) {
   chosen <- terms[, (positions - 1L) %% ncol(terms) + 1L, drop = FALSE]
   if (is.null(study$groups)) {
@@ -94,10 +84,7 @@ domain_terms <- function(study, terms, positions) {
   chosen * outer(study$groups$index, (positions - 1L) %/% ncol(terms) + 1L, `==`)
 }
 
-#' The `covariance` and `difference` of each set in each group, by linearisation
-#' @inheritParams domain_terms
-#' @param size (number) The estimates in a set.
-#' @noRd
+# The `covariance` and `difference` of each set in each group, by linearisation.
 total_covariances <- function(study, terms, size) {
   if (is.null(study$survey)) {
     return(core(rs_stratified, study, terms, size))
@@ -130,10 +117,6 @@ subset_covariances <- function(study, terms, size, domains) {
   stack_squares(Map(of_cell, cells$set, cells$group))
 }
 
-#' @param values (matrix) A column of terms for each total.
-#' @param na.rm (flag) Whether the rows with `NA` are outside the domain.
-#' @inheritParams survey_rows
-#' @noRd
 survey_variance <- function(values, design, na.rm = FALSE) {
   weights <- sampling_weights(design)
   # survey multiplies by the weights again. A row without weight has no term.
@@ -155,9 +138,7 @@ survey_variance <- function(values, design, na.rm = FALSE) {
   as.matrix(stats::vcov(total))
 }
 
-#' Every estimate under the weights of each replicate, which has a column
-#' @inheritParams estimate_study
-#' @noRd
+# Every estimate under the weights of each replicate, which has a column.
 replicate_estimates <- function(study, measure, joint) {
   weights <- stats::weights(study$survey, "analysis")
   under <- function(masses) {
@@ -223,11 +204,7 @@ replicated_voids <- function(study, measure, joint) {
   unplanned_estimates(study, measure, joint)[c("covariance", "difference")]
 }
 
-#' As `total_covariances()`, from replicates
-#' @param replicates (matrix) From `replicate_estimates()`.
-#' @param values (numeric) The estimates under the sampling weights.
-#' @inheritParams total_covariances
-#' @noRd
+# As `total_covariances()`, from replicates.
 replicate_covariances <- function(study, replicates, values, size) {
   design <- study$survey
   failed <- sum(colSums(is.na(replicates) & !is.na(values)) > 0)
@@ -258,8 +235,6 @@ replicate_covariances <- function(study, replicates, values, size) {
   stack_squares(squares)
 }
 
-#' @param squares (list) A covariance matrix for each set.
-#' @noRd
 stack_squares <- function(squares) {
   list(
     covariance = unlist(squares, use.names = FALSE),
@@ -267,17 +242,12 @@ stack_squares <- function(squares) {
   )
 }
 
-#' The variance of the difference of every two estimates
-#' @param covariance (matrix) Their covariance.
-#' @noRd
+# The variance of the difference of every two estimates.
 difference_variances <- function(covariance) {
   pmax(outer(diag(covariance), diag(covariance), `+`) - 2 * covariance, 0)
 }
 
-#' For each group, the clusters or subjects that it has less the strata that they lie in
-#' @param outside (integer) The rows that are in no domain.
-#' @inheritParams estimate_study
-#' @noRd
+# For each group, the clusters or subjects that it has less the strata that they lie in.
 domain_df <- function(outside, study) {
   count <- nrow(group_keys(study))
   group <- domain_groups(study, outside)

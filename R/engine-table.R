@@ -1,19 +1,13 @@
 # Estimates and tallies of a table that is not collected, from its streamed files or from SQL.
 
-#' @param study (list) The study of a table that is not collected.
-#' @inheritParams estimate_study
-#' @return As `estimate_study()`.
-#' @noRd
+# Returns as `estimate_study()`.
 estimate_table <- function(study, joint) {
   markers <- seq_along(study$score_columns)
   by_set <- lapply(if (joint) list(markers) else markers, estimate_set, study = study)
   do.call(Map, c(list(rbind), by_set))
 }
 
-#' @inheritParams estimate_table
-#' @param markers (integer) The markers of one set.
-#' @return The matrices of `estimate_study()`, with a column for each group.
-#' @noRd
+# Returns the matrices of `estimate_study()`, with a column for each group.
 estimate_set <- function(study, markers) {
   found <- if (is.null(study$files)) {
     estimate_in_database(study, markers)
@@ -29,14 +23,9 @@ estimate_set <- function(study, markers) {
   remove_rounding_noise(found)
 }
 
-#' A marker's tally, thinned if that was asked for
-#' @inheritParams estimate_table
-#' @param marker (integer) Which marker.
-#' @param max.scores (number) The most distinct scores to bring into R.
-#' @param thin (number or NULL) About how many to keep of more.
-#' @return A data frame by rising `score`, with each class's `mass` and `subjects`. A row of a
-#'   thinned tally merges the scores from `score` to `highest`.
-#' @noRd
+# A marker's tally, thinned if that was asked for. Returns a data frame by rising `score`, with each
+# class's `mass` and `subjects`. A row of a thinned tally merges the scores from `score` to
+# `highest`.
 tally_table <- function(study, marker, max.scores, thin) {
   thin <- if (isTRUE(thin <= max.scores)) thin
   most <- thin %||% max.scores
@@ -54,10 +43,6 @@ tally_table <- function(study, marker, max.scores, thin) {
   separate_scores(tally, study$markers[marker])
 }
 
-#' @param size (number) The number of a marker's distinct scores.
-#' @param name (string) Its name.
-#' @inheritParams tally_table
-#' @noRd
 check_few_scores <- function(size, name, max.scores) {
   if (size > max.scores) {
     abort(
@@ -70,10 +55,7 @@ check_few_scores <- function(size, name, max.scores) {
   }
 }
 
-#' Use ranks for scores that the engine tells apart and doubles do not
-#' @param tally (data frame) By rising score.
-#' @inheritParams check_few_scores
-#' @noRd
+# Use ranks for scores that the engine tells apart and doubles do not.
 separate_scores <- function(tally, name) {
   if (any(utils::head(tally$highest %||% tally$score, -1L) >= tally$score[-1L])) {
     warn_ranked(name)
@@ -82,11 +64,7 @@ separate_scores <- function(tally, name) {
   tally
 }
 
-#' A study in memory with a row for each class at each distinct score
-#' @param tally (data frame) From `tally_table()`.
-#' @param levels (vector) The control's value and the case's.
-#' @param is_weighted (flag) Whether the masses differ from the subjects.
-#' @noRd
+# A study in memory with a row for each class at each distinct score.
 study_of_tally <- function(tally, levels, is_weighted) {
   mass <- c(tally$mass_0, tally$mass_1)
   used <- mass > 0

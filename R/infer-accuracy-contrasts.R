@@ -11,13 +11,7 @@ quantile_ladder <- c(
   -stats::qnorm(c(0.1, 0.05, 0.025, 0.01, 0.005, 0.001, 0.0005))
 )
 
-#' For each measure, its columns in a table of differences
-#' @param names (character) The measures.
-#' @param shares (list) From `new_shares()`.
-#' @param pairs (list) The `first` and the `second` cell of each difference, and whether they
-#'   `are_paired`.
-#' @param options (list) `null`, `alternative` and `conf.level`.
-#' @noRd
+# For each measure, its columns in a table of differences.
 accuracy_contrasts <- function(names, shares, pairs, options) {
   z <- stats::qnorm((1 - options$conf.level) / (1 + (options$alternative == "two.sided")))
   ladder <- sort(unique(c(-z, quantile_ladder)))
@@ -48,23 +42,15 @@ accuracy_contrasts <- function(names, shares, pairs, options) {
   })
 }
 
-#' Whether two markers' values are proportions of the same independent subjects
-#' @param name (string) The measure.
-#' @param are_paired (flag) Whether the markers are on the same subjects.
-#' @inheritParams accuracy_contrasts
-#' @noRd
+# Whether two markers' values are proportions of the same independent subjects.
 has_mcnemar <- function(name, shares, are_paired) {
   are_paired &&
     name %in% c("sensitivity", "specificity", "accuracy") &&
     !is.null(binomial_counts(accuracy_measures[[name]], shares))
 }
 
-#' The `size` of the sample behind each difference, and the `share` of it on which the two disagree
-#'
-#' In a class of n, that share is the squared difference of the rates plus n - 1 times its variance.
-#' @param measure (list) One of `accuracy_measures`.
-#' @inheritParams accuracy_contrasts
-#' @noRd
+# The `size` of the sample behind each difference, and the `share` of it on which the two disagree.
+# In a class of n, that share is the squared difference of the rates plus n - 1 times its variance.
 discordance <- function(measure, shares, pairs) {
   size <- count <- 0
   for (class in intersect(used_shares(measure), 1:2)) {
@@ -78,13 +64,8 @@ discordance <- function(measure, shares, pairs) {
   list(size = size, share = count / size)
 }
 
-#' Tango's score test of paired proportions, and the limits that invert it
-#'
-#' At a null of no difference, it is McNemar's test.
-#' @param estimate (numeric) The differences.
-#' @param discordant (list) From `discordance()`.
-#' @param null,z (number) The difference under the null, and the limits' normal quantile.
-#' @noRd
+# Tango's score test of paired proportions, and the limits that invert it. At a null of no
+# difference, it is McNemar's test.
 tango_test <- function(estimate, discordant, null, z) {
   # The share of subjects on whom only the second marker is right.
   lost <- (discordant$share - estimate) / 2
@@ -107,11 +88,8 @@ tango_test <- function(estimate, discordant, null, z) {
   list(low = limit(-1), high = limit(1), statistic = as.numeric(statistic(null)))
 }
 
-#' The correlation of two markers' errors in a measure, on the same subjects
-#'
-#' Each share counts by the width of its interval, which unlike its variance is never 0.
-#' @inheritParams discordance
-#' @noRd
+# The correlation of two markers' errors in a measure, on the same subjects. Each share counts by
+# the width of its interval, which unlike its variance is never 0.
 accuracy_correlation <- function(measure, shares, pairs) {
   first <- pairs$first
   second <- pairs$second
@@ -145,12 +123,7 @@ accuracy_correlation <- function(measure, shares, pairs) {
   pmax(pmin(replace(found, !is.finite(found), 0), 1), -1)
 }
 
-#' Zou and Donner's limits of differences, from those of their terms
-#' @param estimates (numeric) The estimate of each cell.
-#' @param limits (list) Their `low` and `high` limits.
-#' @param correlation (numeric) That of the two terms of each difference.
-#' @inheritParams accuracy_contrasts
-#' @noRd
+# Zou and Donner's limits of differences, from those of their terms.
 difference_limits <- function(estimates, limits, pairs, correlation) {
   estimate <- estimates[pairs$first] - estimates[pairs$second]
   limit <- function(own, other, side) {
@@ -163,11 +136,7 @@ difference_limits <- function(estimates, limits, pairs, correlation) {
   list(low = limit(limits$low, limits$high, -1), high = limit(limits$high, limits$low, 1))
 }
 
-#' The limits at one rung of a ladder, and the normal `statistic` at which a limit meets the null
-#' @param rungs (list) The `low` and `high` limits at each quantile.
-#' @param ladder (numeric) The rising quantiles.
-#' @param null,shown (number) The difference under the null, and the rung whose limits are wanted.
-#' @noRd
+# The limits at one rung of a ladder, and the normal `statistic` at which a limit meets the null.
 invert_limits <- function(rungs, ladder, null, shown) {
   follow <- function(side, sign) {
     gaps <- lapply(rungs, function(rung) sign * (rung[[side]] - null))

@@ -48,8 +48,6 @@ accuracy_measures <- list(
 share_names <- c("sp", "se", "p")
 complement_names <- c("fpr", "fnr", "q")
 
-#' @param measure (any) What the user gave.
-#' @noRd
 check_accuracy_measures <- function(measure) {
   if (!is.character(measure) || length(measure) == 0L) {
     abort("argument", "'measure' must be some of {quoted(names(accuracy_measures), 30L)}.")
@@ -61,10 +59,6 @@ check_accuracy_measures <- function(measure) {
   unique(vapply(measure, choose_one, "", names(accuracy_measures), "measure", USE.NAMES = FALSE))
 }
 
-#' @param formula (language) A measure's value, or a derivative of it.
-#' @param shares (list) From `new_shares()`, with the `odds` of each cell.
-#' @param values (matrix) The shares at which to evaluate it.
-#' @noRd
 evaluate_shares <- function(formula, shares, values = shares$value) {
   complements <- ifelse(values == shares$value, shares$complement, 1 - values)
   both <- cbind(values, complements)
@@ -73,18 +67,13 @@ evaluate_shares <- function(formula, shares, values = shares$value) {
   rep_len(eval(formula, variables, baseenv()), nrow(values))
 }
 
-#' The shares that a measure depends on, as columns
-#' @param measure (list) One of `accuracy_measures`.
-#' @noRd
+# The shares that a measure depends on, as columns.
 used_shares <- function(measure) {
   used <- all.vars(measure$value)
   which(share_names %in% used | complement_names %in% used)
 }
 
-#' The `hits` and `misses` of a measure that is a binomial proportion in this sample, or `NULL`
-#' @inheritParams used_shares
-#' @inheritParams evaluate_shares
-#' @noRd
+# The `hits` and `misses` of a measure that is a binomial proportion in this sample, or `NULL`.
 binomial_counts <- function(measure, shares) {
   is_restated <- any(shares$is_known[, 3L]) && 3L %in% used_shares(measure)
   if (shares$is_simple && is.null(shares$curves) && !is.null(measure$hits) && !is_restated) {
@@ -92,8 +81,6 @@ binomial_counts <- function(measure, shares) {
   }
 }
 
-#' @inheritParams binomial_counts
-#' @noRd
 accuracy_estimates <- function(measure, shares) {
   counts <- binomial_counts(measure, shares)
   if (is.null(counts)) {
@@ -103,12 +90,9 @@ accuracy_estimates <- function(measure, shares) {
   nan_to_na((measure$from_share %||% identity)(counts$hits / (counts$hits + counts$misses)))
 }
 
-#' A measure on its link scale, if each share alone moves to each of its limits
-#' @inheritParams binomial_counts
-#' @param limits (list) From `share_limits()`.
-#' @return The `link`, the `centre`, and for the `low` and the `high` limits a matrix of how far the
-#'   measure moves from there, with a column for each share.
-#' @noRd
+# A measure on its link scale, if each share alone moves to each of its limits. Returns the `link`,
+# the `centre`, and for the `low` and the `high` limits a matrix of how far the measure moves from
+# there, with a column for each share.
 share_effects <- function(measure, shares, limits) {
   link <- switch(
     measure$link %||% "none",
@@ -129,11 +113,7 @@ share_effects <- function(measure, shares, limits) {
   c(effects, list(link = link, centre = centre))
 }
 
-#' The sum of the products of two sets of effects, each times its `relation`
-#' @param left,right (matrix) Effects, with a column for each share.
-#' @param relation (function) Takes two shares' columns, and gives a number for each row.
-#' @param used (integer) The shares that have an effect.
-#' @noRd
+# The sum of the products of two sets of effects, each times its `relation`.
 combine_effects <- function(left, right, relation, used) {
   total <- 0
   for (one in used) {
@@ -144,10 +124,7 @@ combine_effects <- function(left, right, relation, used) {
   total
 }
 
-#' The size of the joint effect of a cell's shares
-#' @param effects (matrix) With a row for each cell, and a column for each share.
-#' @inheritParams binomial_counts
-#' @noRd
+# The size of the joint effect of a cell's shares.
 joint_effect <- function(effects, measure, shares) {
   cells <- seq_len(nrow(effects))
   relation <- function(one, other) {
@@ -164,14 +141,9 @@ joint_effect <- function(effects, measure, shares) {
   sqrt(pmax(combine_effects(effects, effects, relation, used_shares(measure)), 0))
 }
 
-#' The `low` and `high` limits of a measure
-#'
-#' Unless it is a binomial proportion, they are recovered from those of its shares, as Zou and
-#' Donner's are: each share moves it as far as that share's limit allows, and those moves add up as
-#' errors do.
-#' @inheritParams share_effects
-#' @inheritParams beta_limits
-#' @noRd
+# The `low` and `high` limits of a measure. Unless it is a binomial proportion, they are recovered
+# from those of its shares, as Zou and Donner's are: each share moves it as far as that share's
+# limit allows, and those moves add up as errors do.
 accuracy_limits <- function(measure, shares, limits, tail, credit) {
   counts <- binomial_counts(measure, shares)
   if (!is.null(counts)) {
@@ -206,10 +178,7 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
   )
 }
 
-#' The covariance of a measure in some cells with the same in others, by the delta method
-#' @inheritParams binomial_counts
-#' @inheritParams share_covariance
-#' @noRd
+# The covariance of a measure in some cells with the same in others, by the delta method.
 accuracy_covariance <- function(measure, shares, first, second) {
   slope <- function(name) evaluate_shares(stats::D(measure$value, name), shares)
   slopes <- do.call(cbind, lapply(share_names, slope)) -
@@ -222,19 +191,13 @@ accuracy_covariance <- function(measure, shares, first, second) {
   ))
 }
 
-#' The degrees of freedom behind a measure in each cell
-#' @inheritParams binomial_counts
-#' @noRd
+# The degrees of freedom behind a measure in each cell.
 accuracy_df <- function(measure, shares) {
   used <- if (is.null(shares$curves)) used_shares(measure) else 1:2
   do.call(pmin, lapply(used, function(share) shares$df[, share]))
 }
 
-#' For each measure, its columns in a table of all the cells
-#' @param names (character) The measures.
-#' @inheritParams evaluate_shares
-#' @param conf.level (number) The confidence level.
-#' @noRd
+# For each measure, its columns in a table of all the cells.
 accuracy_columns <- function(names, shares, conf.level) {
   tail <- (1 - conf.level) / 2
   limits <- share_limits(shares, tail, credit = 0)

@@ -1,14 +1,8 @@
 # Intervals that hold at all horizons at once. Each is the usual interval, at the higher level at
 # which normal estimates with their correlation would all be covered.
 
-#' That level
-#'
-#' A normal vector is a direction times a length whose square is chi-squared. So the chance that its
-#' largest part is too large is a mean, over directions, of a chi-squared tail.
-#' @param covariance (matrix) Of one estimate across the horizons. Those that are `NA` do not count.
-#' @param conf.level (number) The level of the band as a whole.
-#' @param sides (number) 2, or 1 for a band with one limit.
-#' @noRd
+# That level. A normal vector is a direction times a length whose square is chi-squared. So the
+# chance that its largest part is too large is a mean, over directions, of a chi-squared tail.
 pointwise_level <- function(covariance, conf.level, sides = 2) {
   used <- which(!is.na(diag(covariance)))
   size <- length(used)
@@ -42,11 +36,8 @@ pointwise_level <- function(covariance, conf.level, sides = 2) {
   1 - stats::uniroot(excess, ends, tol = ends[1L] / 1000)$root
 }
 
-#' Rows that spread evenly over the unit sphere
-#'
-#' Multiples of the roots of primes take the place of random numbers, so a band is always the same.
-#' @param size (number) The dimensions, at most 1000.
-#' @noRd
+# Rows that spread evenly over the unit sphere. Multiples of the roots of primes take the place of
+# random numbers, so a band is always the same.
 even_directions <- function(size) {
   is_prime <- function(number) all(number %% seq_len(floor(sqrt(number)))[-1L] > 0)
   primes <- Filter(is_prime, seq(2, 8 * size))[seq_len(size)]
@@ -54,11 +45,7 @@ even_directions <- function(size) {
   normal / sqrt(rowSums(normal^2))
 }
 
-#' The columns `band.low` and `band.high`, a row for each estimate
-#' @param estimates (list) From `split_horizons()`.
-#' @param options (list) From `interval_options()`.
-#' @param measure (list) From `new_measure()`.
-#' @noRd
+# The columns `band.low` and `band.high`, a row for each estimate.
 estimate_band <- function(estimates, options, measure) {
   evidence <- new_evidence(estimates, measure)
   horizons <- attr(estimates, "horizons")
@@ -78,11 +65,7 @@ estimate_band <- function(estimates, options, measure) {
   on_own_scale(band, measure$line)
 }
 
-#' The same columns, a row for each contrast in each family
-#' @param families (list) A family for each horizon of one group.
-#' @param covariance (matrix) Of all their estimates, one family after another.
-#' @inheritParams test_contrasts
-#' @noRd
+# The same columns, a row for each contrast in each family.
 contrast_band <- function(families, covariance, matrix, options, test) {
   sides <- if (options$alternative == "two.sided") 2 else 1
   limits <- lapply(seq_len(nrow(matrix)), function(contrast) {

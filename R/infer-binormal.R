@@ -1,10 +1,7 @@
 # Variances of binormal areas: Obuchowski and McClish (1997), Statistics in Medicine 16:1529-1542.
 # A binormal curve is sensitivity = pnorm(a + b * qnorm(false positive rate)).
 
-#' The parameters with the derivatives of the area by each of them
-#' @param a,b (number) The binormal parameters.
-#' @param rates (two numbers) The range of false positive rates.
-#' @noRd
+# The parameters with the derivatives of the area by each of them.
 binormal_gradient <- function(a, b, rates = c(0, 1)) {
   spread <- 1 + b^2
   height <- stats::dnorm(a / sqrt(spread))
@@ -14,11 +11,7 @@ binormal_gradient <- function(a, b, rates = c(0, 1)) {
   list(a = a, b = b, by_a = by_a, by_b = by_b)
 }
 
-#' The covariance matrix of the areas, times the number of cases
-#' @param gradients (list) From `binormal_gradient()`, for one or two curves.
-#' @param kappa (number) Controls for each case.
-#' @param correlations (two numbers) The scores' correlation in controls and in cases.
-#' @noRd
+# The covariance matrix of the areas, times the number of cases.
 binormal_unit_covariance <- function(gradients, kappa, correlations = c(1, 1)) {
   entry <- function(i, j) {
     p <- gradients[[i]]

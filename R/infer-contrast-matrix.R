@@ -1,9 +1,5 @@
 # Which contrasts are tested.
 
-#' @param names (character) What is compared.
-#' @param reference,contrasts (any) As for `compare_auc()`.
-#' @return A matrix with a named row for each contrast.
-#' @noRd
 contrast_matrix <- function(names, reference, contrasts) {
   if (!is.null(contrasts)) {
     if (!is.null(reference)) {
@@ -26,8 +22,6 @@ contrast_matrix <- function(names, reference, contrasts) {
   matrix
 }
 
-#' @inheritParams contrast_matrix
-#' @noRd
 check_contrasts <- function(contrasts, names) {
   contrasts <- if (is.null(dim(contrasts))) t(contrasts) else as.matrix(contrasts)
   is_named <- !is.null(colnames(contrasts))
@@ -46,9 +40,6 @@ check_contrasts <- function(contrasts, names) {
   contrasts
 }
 
-#' @param weights (numeric) One contrast.
-#' @inheritParams contrast_matrix
-#' @noRd
 write_contrast <- function(weights, names) {
   signs <- ifelse(weights < 0, "- ", "+ ")
   multiples <- ifelse(abs(weights) == 1, "", paste0(signif(abs(weights), 3L), " "))

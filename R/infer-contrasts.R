@@ -4,9 +4,6 @@
 
 contrast_tests <- c("auto", "hybrid", "delong")
 
-#' @param estimates (list) From `estimate_study()`, with a column for each group.
-#' @param measure (list) From `new_measure()`.
-#' @noRd
 paired_families <- function(estimates, measure = new_measure("auc")) {
   evidence <- new_evidence(estimates, measure)
   size <- nrow(estimates$estimate)
@@ -19,9 +16,6 @@ paired_families <- function(estimates, measure = new_measure("auc")) {
   })
 }
 
-#' @param estimates (list) From `estimate_study()`, with a column for each sample.
-#' @inheritParams paired_families
-#' @noRd
 independent_family <- function(estimates, measure = new_measure("auc")) {
   variances <- estimates$covariance[1L, ]
   evidence <- new_evidence(estimates, measure)
@@ -34,11 +28,6 @@ independent_family <- function(estimates, measure = new_measure("auc")) {
   list(evidence = evidence, covariance = covariance)
 }
 
-#' @param estimate (numeric) Estimates between 0 and 1.
-#' @param values (matrix) Their bootstrap replicates, as columns.
-#' @param studies (list) The study behind each, whose rows were drawn.
-#' @inheritParams paired_families
-#' @noRd
 replicate_family <- function(estimate, values, studies, measure) {
   sizes_of <- function(study) {
     estimate_study(replace(study, c("scores", "reversed"), list(study$scores[1L], FALSE)))
@@ -57,11 +46,7 @@ replicate_family <- function(estimate, values, studies, measure) {
   )
 }
 
-#' One contrast's `estimate` and `variance`, with the degrees of freedom of each test
-#' @param family (list) A family.
-#' @param weights (numeric) A weight for each estimate. They add up to 0.
-#' @param inner (matrix) From `contrast_covariance()`.
-#' @noRd
+# One contrast's `estimate` and `variance`, with the degrees of freedom of each test.
 apply_contrast <- function(weights, family, inner) {
   # An undefined estimate spoils only the contrasts that involve it.
   used <- which(weights != 0)
@@ -80,26 +65,20 @@ apply_contrast <- function(weights, family, inner) {
   nan_to_na(c(estimate = sum(weights * evidence$estimate), variance = variance, df))
 }
 
-#' For each sample, the subjects, or with clusters the most that hold one class
-#' @param evidence (list) From `new_evidence()`.
-#' @noRd
+# For each sample, the subjects, or with clusters the most that hold one class.
 independent_count <- function(evidence) {
   counts <- evidence$independent
   is_clustered <- colSums(counts) < colSums(evidence$subjects)
   ifelse(is_clustered, pmax.int(counts[1L, ], counts[2L, ]), colSums(counts))
 }
 
-#' For weights that add up to 0, -difference / 2 gives the same variances as the covariance does,
-#' and keeps its digits when two markers nearly coincide
-#' @inheritParams apply_contrast
-#' @noRd
+# For weights that add up to 0, -difference / 2 gives the same variances as the covariance does, and
+# keeps its digits when two markers nearly coincide.
 contrast_covariance <- function(family) {
   if (is.null(family$difference)) family$covariance else -family$difference / 2
 }
 
-#' The estimates' correlations, which count as 0 where an estimate shows no variance
-#' @inheritParams apply_contrast
-#' @noRd
+# The estimates' correlations, which count as 0 where an estimate shows no variance.
 family_correlations <- function(family) {
   correlations <- family$covariance / tcrossprod(sqrt(family$evidence$variance))
   correlations[!is.finite(correlations)] <- 0
@@ -117,12 +96,7 @@ family_correlations <- function(family) {
   correlations
 }
 
-#' @inheritParams apply_contrast
-#' @param matrix (matrix) From `contrast_matrix()`.
-#' @param options (list) `null`, `alternative` and `conf.level`.
-#' @param test (string) "hybrid" or "delong".
-#' @return The columns of `wald_test()`, with a row for each contrast.
-#' @noRd
+# Returns the columns of `wald_test()`, with a row for each contrast.
 test_contrasts <- function(family, matrix, options, test) {
   each <- apply(unname(matrix), 1L, apply_contrast, family, contrast_covariance(family))
   part <- function(name) unname(each[name, ])
@@ -151,10 +125,7 @@ test_contrasts <- function(family, matrix, options, test) {
   c(found, imputed["fmi"])
 }
 
-#' The test that all contrasts are 0
-#' @param basis (matrix) From `independent_rows()`.
-#' @inheritParams test_contrasts
-#' @noRd
+# The test that all contrasts are 0.
 test_jointly <- function(family, basis, test) {
   if (test == "hybrid" && nrow(basis) == 1L) {
     options <- list(null = 0, alternative = "two.sided", conf.level = 0.95)
@@ -180,17 +151,13 @@ test_jointly <- function(family, basis, test) {
   hotelling_test(wald, family$evidence, basis, family_correlations(family))
 }
 
-#' The number of clusters behind each contrast
-#' @inheritParams test_contrasts
-#' @noRd
+# The number of clusters behind each contrast.
 count_clusters <- function(family, matrix) {
   count <- if (is.null(family$difference)) sum else max
   unname(apply(matrix != 0, 1L, function(used) count(family$evidence$clusters[used])))
 }
 
-#' The fewest rows of a contrast matrix that span it
-#' @param matrix (matrix) From `contrast_matrix()`.
-#' @noRd
+# The fewest rows of a contrast matrix that span it.
 independent_rows <- function(matrix) {
   # The first rows of all pairs span every contrast, which spares a slow search of the rest.
   first <- utils::head(matrix, ncol(matrix) - 1L)

@@ -1,10 +1,6 @@
 # Groups of one survey share its strata and clusters, so they are compared as paired estimates are.
 
-#' The covariance of one marker's estimates in all groups, which share strata and clusters
-#' @inheritParams estimate_study
-#' @param estimates (list) From `estimate_study()`.
-#' @return A square matrix over all the estimates, in their order.
-#' @noRd
+# The covariance of one marker's estimates in all groups, which share strata and clusters.
 covariance_across_groups <- function(study, measure, estimates) {
   if (!is.null(study$imputations)) {
     within <- once_each(lapply(study$imputations, function(one) {
@@ -32,11 +28,7 @@ covariance_across_groups <- function(study, measure, estimates) {
   replace(covariance, outer(is.na(variances), is.na(variances), `|`), NaN)
 }
 
-#' A family of all the groups, for each horizon if there are any
-#' @param estimates (list) From `estimate_study()`, of one marker.
-#' @param covariance (matrix) From `covariance_across_groups()`.
-#' @param measure (list) From `new_measure()`.
-#' @noRd
+# A family of all the groups, for each horizon if there are any.
 domain_families <- function(estimates, covariance, measure) {
   evidence <- new_evidence(estimates, measure)
   count <- attr(estimates, "horizons")$count %||% 1L

@@ -3,28 +3,20 @@
 # The bar is an error of at most 7% at the 5% level, and 0.2% at the 0.1% level. bench/coverage.R
 # measures how often a method errs with none of these warnings.
 
-#' Whether a test that takes its variance as known errs too often on a sample of this size
-#' @param df (numeric) The degrees of freedom that the variance has.
-#' @param rank (number) The number of contrasts that are tested at once.
-#' @noRd
+# Whether a test that takes its variance as known errs too often on a sample of this size.
 is_too_small <- function(df, rank = 1) {
   critical <- stats::qchisq(0.95, rank)
   df <= rank | log_hotelling_tail(critical, rank, pmax(df, rank)) > log(0.07)
 }
 
-#' Whether DeLong's or a percentile interval of each area covers too rarely
-#'
-#' As with a proportion, the normal approximation needs about five subjects on the rarer side.
-#' @param evidence (list) From `new_evidence()`.
-#' @noRd
+# Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
+# the normal approximation needs about five subjects on the rarer side.
 is_fragile_area <- function(evidence) {
   fewest <- pmin.int(evidence$effective[1L, ], evidence$effective[2L, ])
   is_too_small(evidence$df) | fewest * (0.5 - abs(evidence$estimate - 0.5)) < 5
 }
 
-#' Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out
-#' @param p.value,hybrid (numeric) The two tests' p-values. The second is evaluated only if needed.
-#' @noRd
+# Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out.
 is_overstated <- function(p.value, hybrid) {
   if (!any(p.value <= 0.05, na.rm = TRUE)) {
     return(logical(length(p.value)))
@@ -32,10 +24,7 @@ is_overstated <- function(p.value, hybrid) {
   (p.value <= 0.05 & hybrid > 0.07) | (p.value <= 0.001 & hybrid > 0.002)
 }
 
-#' Whether DeLong's tests of a family, or the bootstrap's, are in doubt
-#' @param tests (list) Their `contrasts`, and perhaps the `global` test on the `basis`.
-#' @inheritParams test_contrasts
-#' @noRd
+# Whether DeLong's tests of a family, or the bootstrap's, are in doubt.
 is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
   hybrid <- function() test_contrasts(family, matrix, options, "hybrid")$p.value
   doubts <- c(
@@ -46,9 +35,6 @@ is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
   any(doubts, na.rm = TRUE)
 }
 
-#' @param families,tests (list) Families, and DeLong's tests of each.
-#' @inheritParams is_fragile_test
-#' @noRd
 warn_fragile_families <- function(families, tests, matrix, options, basis) {
   is_fragile <- function(at) is_fragile_test(tests[[at]], families[[at]], matrix, options, basis)
   first <- Position(is_fragile, seq_along(families))
@@ -61,10 +47,7 @@ warn_fragile_families <- function(families, tests, matrix, options, basis) {
   }
 }
 
-#' Warn of paired families that have too few degrees of freedom for a global test
-#' @param families,tests (list) Families, and the hybrid tests of each.
-#' @param rank (number) The number of independent contrasts.
-#' @noRd
+# Warn of paired families that have too few degrees of freedom for a global test.
 warn_untestable <- function(families, tests, rank) {
   df <- vapply(families, function(family) min(family$evidence$df), 0)
   lacks_test <- vapply(tests, function(found) is.na(found$global$p.value), NA)
@@ -78,18 +61,13 @@ warn_untestable <- function(families, tests, rank) {
   }
 }
 
-#' @param evidence (list) From `new_evidence()`, on the samples that are in doubt.
-#' @param problem,remedy (string) What may be wrong, and what to type.
-#' @noRd
 warn_small_sample <- function(evidence, problem, remedy) {
   units <- if (has_design(evidence)) "effective subjects or clusters" else "subjects"
   fewest <- round(min(evidence$effective, na.rm = TRUE), 1L)
   warn("small_sample", paste("With", fewest, units, "in the smaller class, {problem}."), "{remedy}")
 }
 
-#' Warn where a sample can lack its heavy rows altogether, which no variance can show
-#' @inheritParams is_fragile_area
-#' @noRd
+# Warn where a sample can lack its heavy rows altogether, which no variance can show.
 warn_few_weighted <- function(evidence) {
   if (!has_design(evidence)) {
     return()
@@ -108,9 +86,7 @@ warn_few_weighted <- function(evidence) {
   }
 }
 
-#' Warn where percentiles of replicates rest on too few clusters
-#' @param study (list) The study that was resampled.
-#' @noRd
+# Warn where percentiles of replicates rest on too few clusters.
 warn_few_resampled_clusters <- function(study) {
   clusters <- length(unique(study$design$cluster))
   if (clusters > 0L && is_too_small(clusters - 1)) {

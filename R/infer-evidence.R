@@ -1,11 +1,8 @@
 # Evidence: estimates with what a small-sample test must know about the sample behind each.
 
-#' Estimates one by one: a value in each vector, or a column in each matrix, for every estimate
-#' @param estimates (list) From `estimate_study()`.
-#' @param measure (list) From `new_measure()`.
-#' @return The `estimate`, its `variance` and `df`, the measure's `model` of that variance, and the
-#'   sizes of `estimate_study()` for two classes.
-#' @noRd
+# Estimates one by one: a value in each vector, or a column in each matrix, for every estimate.
+# Returns the `estimate`, its `variance` and `df`, the measure's `model` of that variance, and the
+# sizes of `estimate_study()` for two classes.
 new_evidence <- function(estimates, measure = new_measure("auc")) {
   size <- nrow(estimates$estimate)
   sets <- rep(seq_len(ncol(estimates$estimate)), each = size)
@@ -31,12 +28,9 @@ new_evidence <- function(estimates, measure = new_measure("auc")) {
   with_imputations(evidence, estimates)
 }
 
-#' Those of the smaller class alone, which may hold nearly all of the variance
-#'
-#' Uneven weights or clusters leave fewer. Taking a whole one off Kish's number would leave three
-#' unequal clusters with no power at all, and half of one keeps the level.
-#' @param sizes (list) The matrices `independent` and `effective`, with a row for each class.
-#' @noRd
+# Those of the smaller class alone, which may hold nearly all of the variance. Uneven weights or
+# clusters leave fewer. Taking a whole one off Kish's number would leave three unequal clusters with
+# no power at all, and half of one keeps the level.
 degrees_of_freedom <- function(sizes) {
   by_class <- pmin.int(sizes$independent - 1, sizes$effective - 0.5)
   dim(by_class) <- dim(sizes$independent)
@@ -48,9 +42,7 @@ degrees_of_freedom <- function(sizes) {
   df
 }
 
-#' The sizes of two classes that say as much as several do about a mean over their pairs
-#' @param sizes (matrix) A row for each class.
-#' @noRd
+# The sizes of two classes that say as much as several do about a mean over their pairs.
 two_smallest <- function(sizes) {
   if (nrow(sizes) == 2L) {
     return(sizes)
@@ -58,9 +50,6 @@ two_smallest <- function(sizes) {
   apply(sizes, 2L, sort, na.last = TRUE)[1:2, , drop = FALSE] * nrow(sizes) / 2
 }
 
-#' @param evidence (list) From `new_evidence()`.
-#' @param positions (integer) The estimates to keep.
-#' @noRd
 slice_evidence <- function(evidence, positions) {
   for (field in c("estimate", "variance", "df", "clusters")) {
     evidence[[field]] <- evidence[[field]][positions]
@@ -75,20 +64,14 @@ slice_evidence <- function(evidence, positions) {
   evidence
 }
 
-#' Numbers in proportion to the variances, but free of the sample's luck
-#' @inheritParams slice_evidence
-#' @noRd
+# Numbers in proportion to the variances, but free of the sample's luck.
 inverse_sizes <- function(evidence) colSums(1 / evidence$effective)
 
-#' Whether weights or clusters make the sample differ from as many independent subjects
-#' @param sizes (list) Evidence, or estimates from `estimate_study()`.
-#' @noRd
+# Whether weights or clusters make the sample differ from as many independent subjects.
 has_design <- function(sizes) {
   !is.null(sizes$pooled %||% attr(sizes, "pooled")) ||
     any(sizes$effective < sizes$subjects * (1 - 1e-9), na.rm = TRUE)
 }
 
-#' The column or field `n.clusters`, if there are clusters
-#' @param clusters (numeric) Their numbers, or `NA`.
-#' @noRd
+# The column or field `n.clusters`, if there are clusters.
 cluster_column <- function(clusters) if (!all(is.na(clusters))) list(n.clusters = clusters)

@@ -7,10 +7,7 @@ undefined_global <- list(
   df.residual = NA_real_
 )
 
-#' The Wald test, with a covariance that may be singular
-#' @param estimate (numeric) The contrasts.
-#' @param covariance (matrix) Their covariance.
-#' @noRd
+# The Wald test, with a covariance that may be singular.
 chi_square_test <- function(estimate, covariance) {
   if (anyNA(covariance)) {
     return(undefined_global)
@@ -30,10 +27,7 @@ chi_square_test <- function(estimate, covariance) {
   list(statistic = statistic, df = df, p.value = p.value, df.residual = Inf)
 }
 
-#' The F test of contrasts that share one pooled variance
-#' @param wald (list) From `chi_square_test()`.
-#' @param df (number) The variance's degrees of freedom. If infinite, the test stays as it is.
-#' @noRd
+# The F test of contrasts that share one pooled variance.
 pooled_f_test <- function(wald, df) {
   if (!isTRUE(wald$df > 0 && is.finite(df))) {
     return(wald)
@@ -43,12 +37,7 @@ pooled_f_test <- function(wald, df) {
   list(statistic = ratio, df = wald$df, p.value = p.value, df.residual = df)
 }
 
-#' The hybrid test of paired estimates: Hotelling's, checked against the model's variances
-#' @param wald (list) From `chi_square_test()`, on the observed covariance.
-#' @param evidence (list) From `new_evidence()`.
-#' @param basis (matrix) Independent contrasts, as rows.
-#' @param correlations (matrix) Those of the estimates.
-#' @noRd
+# The hybrid test of paired estimates: Hotelling's, checked against the model's variances.
 hotelling_test <- function(wald, evidence, basis, correlations) {
   df <- min(evidence$df)
   residual <- df - wald$df + 1
@@ -69,21 +58,15 @@ hotelling_test <- function(wald, evidence, basis, correlations) {
   f_test_with(max(tails[1L], min(cautious, tails[2L])), wald$df, residual)
 }
 
-#' @param statistic (numeric) Wald statistics.
-#' @param rank,df (number) The number of contrasts, and the degrees of freedom of their covariance.
-#' @noRd
 log_hotelling_tail <- function(statistic, rank, df) {
   residual <- df - rank + 1
   log_f_tail(statistic * residual / (rank * df), rank, residual)
 }
 
-#' The hybrid test of independent estimates
-#'
-#' Weighting each estimate by its own variance would favour the small groups that were lucky. The
-#' weights follow the sizes instead, and the weighted sum of squares is set against its expectation,
-#' with Box's degrees of freedom (Brunner, Dette and Munk 1997).
-#' @inheritParams hotelling_test
-#' @noRd
+# The hybrid test of independent estimates. Weighting each estimate by its own variance would favour
+# the small groups that were lucky. The weights follow the sizes instead, and the weighted sum of
+# squares is set against its expectation, with Box's degrees of freedom (Brunner, Dette and Munk
+# 1997).
 box_test <- function(evidence, basis) {
   if (anyNA(evidence$variance + evidence$df)) {
     return(undefined_global)
@@ -112,11 +95,8 @@ box_test <- function(evidence, basis) {
   f_test_with(max(tail_of(observed), modelled), observed$df, observed$residual)
 }
 
-#' The nearest values whose contrasts are all 0
-#' @inheritParams hotelling_test
-#' @return Those `truths`, the model's variances there, and the matrix of the quadratic `form` that
-#'   gives their distance from the estimates.
-#' @noRd
+# The nearest values whose contrasts are all 0. Returns those `truths`, the model's variances there,
+# and the matrix of the quadratic `form` that gives their distance from the estimates.
 restricted_fit <- function(evidence, basis) {
   root <- sqrt(inverse_sizes(evidence))
   form <- tcrossprod(qr.Q(qr(t(basis) * root)) / root)
@@ -125,15 +105,10 @@ restricted_fit <- function(evidence, basis) {
   c(list(truths = truths, form = form), variances)
 }
 
-#' @param statistic,df,residual (number) A value of F, and its degrees of freedom.
-#' @noRd
 log_f_tail <- function(statistic, df, residual) {
   stats::pf(statistic, df, residual, lower.tail = FALSE, log.p = TRUE)
 }
 
-#' @param log_p (number) The logarithm of the p-value that the test is to have.
-#' @inheritParams log_f_tail
-#' @noRd
 f_test_with <- function(log_p, df, residual) {
   statistic <- stats::qf(log_p, df, residual, lower.tail = FALSE, log.p = TRUE)
   list(statistic = statistic, df = df, p.value = exp(log_p), df.residual = residual)

@@ -67,10 +67,7 @@
 #' @name rustroc-inference
 NULL
 
-#' @param evidence (list) From `new_evidence()`.
-#' @param conf.level (number) The confidence level.
-#' @return The `low` and `high` limit of each estimate.
-#' @noRd
+# Returns the `low` and `high` limit of each estimate.
 hybrid_limits <- function(evidence, conf.level) {
   tail <- (1 - conf.level) / 2
   limits <- hybrid_core(evidence, NULL, evidence$df, tail, NULL)
@@ -85,25 +82,15 @@ hybrid_limits <- function(evidence, conf.level) {
   lapply(limits[c("low", "high")], replace, is.na(evidence$variance + evidence$df), NA)
 }
 
-#' Lower each estimate by half of one of the subjects that it rests on
-#'
-#' A sample lacks the extremes of its population, which lifts the ends of its curve.
-#' @inheritParams hybrid_limits
-#' @param least (number) No estimate is taken past this.
-#' @noRd
+# Lower each estimate by half of one of the subjects that it rests on. A sample lacks the extremes
+# of its population, which lifts the ends of its curve.
 without_lift <- function(evidence, least = 0) {
   sizes <- evidence$effective * evidence$shares
   lowered <- pmax(evidence$estimate - 0.5 / pmin(sizes[1L, ], sizes[2L, ]), least)
   replace(evidence, "estimate", list(pmin(evidence$estimate, lowered)))
 }
 
-#' @inheritParams hybrid_limits
-#' @param null (number) The value under the null.
-#' @param alternative (string) The alternative.
-#' @param contrasts (list or NULL) The `estimate`, `variance` and `df` of contrasts, their
-#'   `weights` as rows, and if paired the `correlations`. `NULL` tests each estimate.
-#' @return The columns of `wald_test()`. The statistic is the t that has the p-value.
-#' @noRd
+# Returns the columns of `wald_test()`. The statistic is the t that has the p-value.
 hybrid_test <- function(evidence, null, alternative, conf.level, contrasts = NULL) {
   estimate <- contrasts$estimate %||% evidence$estimate
   variance <- contrasts$variance %||% evidence$variance
@@ -131,10 +118,6 @@ hybrid_test <- function(evidence, null, alternative, conf.level, contrasts = NUL
   )
 }
 
-#' @inheritParams hybrid_test
-#' @param df (numeric) The degrees of freedom of each result.
-#' @param tail (number) The chance of missing the truth on one side.
-#' @noRd
 hybrid_core <- function(evidence, contrasts, df, tail, null) {
   # Quantiles of t are slow, and many markers share their degrees of freedom.
   distinct <- unique(df)

@@ -2,9 +2,6 @@
 # `imputed` estimates, with a row for each imputation, and the `complete_df` that it would have if
 # nothing were missing.
 
-#' @param evidence (list) From `new_evidence()`, with the degrees of freedom of complete data.
-#' @param estimates (list) From `estimate_study()`.
-#' @noRd
 with_imputations <- function(evidence, estimates) {
   if (is.null(estimates$imputed)) {
     return(evidence)
@@ -18,11 +15,7 @@ with_imputations <- function(evidence, estimates) {
   evidence
 }
 
-#' Barnard and Rubin's degrees of freedom `df`, and the imputations' share of the variance, `fmi`
-#' @param imputed (matrix) A row for each imputation, and a column for each quantity.
-#' @param variance (numeric) The total variance of each quantity.
-#' @param complete_df (numeric) Its degrees of freedom in complete data.
-#' @noRd
+# Barnard and Rubin's degrees of freedom `df`, and the imputations' share of the variance, `fmi`.
 missing_information <- function(imputed, variance, complete_df) {
   count <- nrow(imputed)
   shifted <- imputed - rep(imputed[1L, ], each = count)
@@ -33,35 +26,25 @@ missing_information <- function(imputed, variance, complete_df) {
   list(df = ifelse(share > 0, df, complete_df), fmi = share)
 }
 
-#' @param large_df (numeric) The degrees of freedom that the imputations leave in a large sample.
-#' @param share (numeric) The share of the variance that is due to the missing values.
-#' @inheritParams missing_information
-#' @noRd
 combined_df <- function(large_df, share, complete_df) {
   observed_df <- (1 - share) * complete_df * (1 - 2 / (complete_df + 3))
   # Below 1, which needs nearly all information to be missing, t has no usable quantiles.
   pmax(1 / (1 / large_df + 1 / observed_df), pmin(complete_df, 1))
 }
 
-#' The column `fmi`, if the data were imputed
-#' @param evidence (list) From `new_evidence()`.
-#' @noRd
+# The column `fmi`, if the data were imputed.
 imputation_column <- function(evidence) {
   if (!is.null(evidence$imputed)) {
     missing_information(evidence$imputed, evidence$variance, evidence$complete_df)["fmi"]
   }
 }
 
-#' What the imputations add to the covariance of some estimates
-#' @inheritParams imputation_column
-#' @noRd
+# What the imputations add to the covariance of some estimates.
 imputation_covariance <- function(evidence) {
   (1 + 1 / nrow(evidence$imputed)) * stats::cov(evidence$imputed)
 }
 
-#' A family as it would be if the imputed values had been observed
-#' @param family (list) A family of imputed data.
-#' @noRd
+# A family as it would be if the imputed values had been observed.
 as_if_complete <- function(family) {
   added <- imputation_covariance(family$evidence)
   family$covariance <- family$covariance - added
@@ -74,11 +57,7 @@ as_if_complete <- function(family) {
   family
 }
 
-#' A global test of complete data, widened for the imputations (Li, Raghunathan and Rubin 1991)
-#' @param test (list) The F test of `as_if_complete(family)`.
-#' @inheritParams as_if_complete
-#' @param basis (matrix) Independent contrasts, as rows.
-#' @noRd
+# A global test of complete data, widened for the imputations (Li, Raghunathan and Rubin 1991).
 pool_global_test <- function(test, family, basis) {
   if (is.na(test$p.value) || test$df == 0) {
     return(test)
@@ -103,11 +82,7 @@ pool_global_test <- function(test, family, basis) {
   test
 }
 
-#' As `missing_information()` for some contrasts, or `NULL` if the data were not imputed
-#' @inheritParams imputation_column
-#' @param matrix (matrix) The contrasts, as rows.
-#' @param contrasts (list) Their `variance`, and their `df` in complete data.
-#' @noRd
+# As `missing_information()` for some contrasts, or `NULL` if the data were not imputed.
 imputed_contrasts <- function(evidence, matrix, contrasts) {
   if (!is.null(evidence$imputed)) {
     # An undefined estimate has already spoilt the variance of the contrasts that involve it.
@@ -116,9 +91,6 @@ imputed_contrasts <- function(evidence, matrix, contrasts) {
   }
 }
 
-#' @inheritParams imputation_column
-#' @param setting (string) A method that knows only of one sample.
-#' @noRd
 refuse_pooled <- function(evidence, setting) {
   if (!is.null(evidence$pooled)) {
     abort("unsupported", "{setting} cannot allow for {evidence$pooled}.", "Leave it out.")

@@ -8,11 +8,7 @@ area_intervals <- c(
   score = "Newcombe's score"
 )
 
-#' @param evidence (list) From `new_evidence()`. All methods but the hybrid need areas.
-#' @param method (string) A name of `area_intervals`.
-#' @param conf.level (number) The confidence level.
-#' @return The `low` and the `high` limits.
-#' @noRd
+# Returns the `low` and the `high` limits.
 estimate_limits <- function(evidence, method, conf.level) {
   area <- evidence$estimate
   z <- stats::qnorm((1 + conf.level) / 2)
@@ -38,10 +34,7 @@ estimate_limits <- function(evidence, method, conf.level) {
   lapply(limits, nan_to_na)
 }
 
-#' Small groups can have only so many results, so each is solved once
-#' @param evidence (list) From `new_evidence()`.
-#' @param solve (function) Takes evidence, and gives vectors with a value for each estimate.
-#' @noRd
+# Small groups can have only so many results, so each is solved once.
 for_each_distinct <- function(evidence, solve) {
   if (length(evidence$estimate) < 1000L) {
     return(solve(evidence))
@@ -53,12 +46,9 @@ for_each_distinct <- function(evidence, solve) {
   lapply(solve(slice_evidence(evidence, kinds$first)), `[`, kinds$numbers)
 }
 
-#' The numbers of controls and cases for the score interval, which assumes independent subjects
-#'
-#' Clusters carry between one subject's information and all their members'. Within that range, the
-#' sizes are those at which independent subjects would give about the observed variance.
-#' @inheritParams estimate_limits
-#' @noRd
+# The numbers of controls and cases for the score interval, which assumes independent subjects.
+# Clusters carry between one subject's information and all their members'. Within that range, the
+# sizes are those at which independent subjects would give about the observed variance.
 informative_sizes <- function(evidence) {
   area <- evidence$estimate
   subjects <- evidence$subjects
@@ -71,11 +61,7 @@ informative_sizes <- function(evidence) {
   sizes
 }
 
-#' The limits and the median of each row's replicates
-#' @param values (matrix) Replicates, as columns.
-#' @param conf.level (number) The confidence level.
-#' @param row_names (character or NULL) Names for the result's rows.
-#' @noRd
+# The limits and the median of each row's replicates.
 percentiles <- function(values, conf.level, row_names = NULL) {
   probabilities <- c((1 - conf.level) / 2, 0.5, 1 - (1 - conf.level) / 2)
   limits <- core(rs_quantiles, values, nrow(values), probabilities)
@@ -83,11 +69,7 @@ percentiles <- function(values, conf.level, row_names = NULL) {
   matrix(nan_to_na(limits), ncol = 3L, byrow = TRUE, dimnames = list(row_names, labels))
 }
 
-#' Say why a variance of zero, or none, would mislead
-#' @param variance (number) The variance.
-#' @param areas (numeric) The full areas behind it. They are evaluated only if needed.
-#' @param caller (string) The function that the user called.
-#' @noRd
+# Say why a variance of zero, or none, would mislead.
 warn_degenerate <- function(variance, areas, caller) {
   if (is.na(variance)) {
     warn(

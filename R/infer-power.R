@@ -1,11 +1,7 @@
 # Sample size and power, from the variance that one case gives.
 
-#' @param kappa (number) Controls for each case.
-#' @noRd
 check_kappa <- function(kappa) check_number(kappa, "kappa", 0, Inf, open = TRUE)
 
-#' @param ncontrols,ncases,kappa (number or NULL) Any two give the third.
-#' @noRd
 complete_sizes <- function(ncontrols, ncases, kappa) {
   if (!is.null(ncases)) {
     check_number(ncases, "ncases", 0, Inf, open = TRUE)
@@ -17,14 +13,9 @@ complete_sizes <- function(ncontrols, ncases, kappa) {
   list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
 }
 
-#' `solve_power()` for the difference of two areas
-#'
-#' Obuchowski and McClish's null has both curves like the first, so their answer depends on the
-#' order. The symmetric null takes the mean of both orders, which is the observed variance.
-#' @param covariance (matrix) The covariance of the areas, times the number of cases.
-#' @param symmetric (flag or NULL) As the user gave it.
-#' @inheritParams solve_power
-#' @noRd
+# `solve_power()` for the difference of two areas. Obuchowski and McClish's null has both curves
+# like the first, so their answer depends on the order. The symmetric null takes the mean of both
+# orders, which is the observed variance.
 solve_two_curves <- function(
   difference,
   covariance,
@@ -48,11 +39,6 @@ solve_two_curves <- function(
   solve_power(difference, variances, ncases, sig.level, power, alternative)
 }
 
-#' @param difference (number) The effect.
-#' @param variances (two numbers) For one case, under the null and under the alternative.
-#' @param ncases,sig.level,power (number or NULL) Exactly one is `NULL`.
-#' @param alternative (string) As the user gave it.
-#' @noRd
 solve_power <- function(difference, variances, ncases, sig.level, power, alternative) {
   if (is.null(ncases) + is.null(sig.level) + is.null(power) != 1L) {
     abort(

@@ -1,12 +1,6 @@
 # The rates at a threshold, with their intervals.
 
-#' The four rates, then their limits
-#' @param study (list) The study of a curve.
-#' @param thresholds (numeric) Some of its thresholds.
-#' @param counts (list) `tp`, `fp`, `tn` and `fn` at them.
-#' @param odds (number or NULL) Controls for each case, if a prevalence was stated.
-#' @param limits_of (function) Takes proportions and their effective sizes, and gives their limits.
-#' @noRd
+# The four rates, then their limits.
 rates_with_limits <- function(study, thresholds, counts, odds, limits_of) {
   study <- at_horizon(study)
   hits <- with(counts, list(sensitivity = tp, specificity = tn, ppv = tp, npv = tn))
@@ -33,26 +27,16 @@ rates_with_limits <- function(study, thresholds, counts, odds, limits_of) {
   c(lapply(rates, `[[`, "estimate"), do.call(c, lapply(rates, `[`, c("low", "high"))))
 }
 
-#' Clopper and Pearson's interval, for the rates at a threshold that was chosen for them
-#'
-#' The choice flatters the rates, so the lower limit shares its error among the thresholds. Close
-#' thresholds err together, and in simulations any number of them acted as five at most.
-#' @param share,size (numeric) Proportions, and their effective numbers of subjects.
-#' @param conf.level (number) The confidence level.
-#' @param df (number) The degrees of freedom behind the effective sizes, or `Inf` if they are known.
-#' @param searched (number) How many thresholds there were to choose from.
-#' @noRd
+# Clopper and Pearson's interval, for the rates at a threshold that was chosen for them. The choice
+# flatters the rates, so the lower limit shares its error among the thresholds. Close thresholds err
+# together, and in simulations any number of them acted as five at most.
 adjusted_limits <- function(share, size, conf.level, df, searched) {
   limits <- function(tail) beta_limits(share, cautious_size(size, df, tail), tail)
   tail <- (1 - conf.level) / 2
   list(low = limits(tail / min(max(searched, 1), 5))$low, high = limits(tail)$high)
 }
 
-#' A predictive value, `right / (right + odds * wrong)`, with its limits
-#' @param right,wrong (list) The `estimate`, `low` and `high` of the rate of such calls in the class
-#'   that is predicted, and in the other.
-#' @param odds (number) The size of the other class over that of the predicted one.
-#' @noRd
+# A predictive value, `right / (right + odds * wrong)`, with its limits.
 predictive_value <- function(right, wrong, odds) {
   right <- lapply(right, log)
   wrong <- lapply(wrong, log)
@@ -68,12 +52,8 @@ predictive_value <- function(right, wrong, odds) {
   lapply(log_ratios, function(log_ratio) nan_to_na(stats::plogis(log_ratio - log(odds))))
 }
 
-#' How a rule's threshold does on the subjects that a replicate did not draw
-#' @inheritParams rates_with_limits
-#' @param rule (list) As for `best_points()`.
-#' @param boot.n,conf.level (number) The number of replicates, and the confidence level.
-#' @return The mean `rates`, and the `limits` of the threshold.
-#' @noRd
+# How a rule's threshold does on the subjects that a replicate did not draw. Returns the mean
+# `rates`, and the `limits` of the threshold.
 out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
   # These rules take each replicate's own prevalence, which must then vary.
   options <- list(

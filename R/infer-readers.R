@@ -5,9 +5,6 @@
 # parts: the `spread` of the readers' values, and the covariance that they `share` by reading the
 # same cases.
 
-#' @inheritParams estimate_study
-#' @param method (string) The interval of each estimate.
-#' @noRd
 estimate_design <- function(study, measure, joint, method) {
   if (has_readers(study)) {
     estimate_over_readers(study, measure, joint, method)
@@ -16,12 +13,8 @@ estimate_design <- function(study, measure, joint, method) {
   }
 }
 
-#' The estimates of a multi-reader study, in the form that `estimate_study()` promises
-#' @inheritParams estimate_study
-#' @param method (string) The interval of each mean. All but the hybrid have Hillis's variance and
-#'   degrees of freedom as published.
-#' @return They also have `df`, and the attribute `readers` from `reader_parts()`.
-#' @noRd
+# The estimates of a multi-reader study, in the form that `estimate_study()` promises. They also
+# have `df`, and the attribute `readers` from `reader_parts()`.
 estimate_over_readers <- function(study, measure, joint, method) {
   require_support(study, measure)
   if (method == "score") {
@@ -44,9 +37,6 @@ estimate_over_readers <- function(study, measure, joint, method) {
   mean_over_readers(parts, if (joint) length(study$markers) else 1L, method != "hybrid")
 }
 
-#' @param size (number) The cells in each set.
-#' @inheritParams reader_variance
-#' @noRd
 mean_over_readers <- function(parts, size, is_published) {
   means <- reader_variance(parts, diag, 1, is_published)
   sets <- split(seq_along(means$variance), (seq_along(means$variance) - 1L) %/% size)
@@ -61,13 +51,9 @@ mean_over_readers <- function(parts, size, is_published) {
   structure(lapply(estimates, matrix, ncol = length(sets)), readers = parts)
 }
 
-#' @param readings (list) One column of estimates: the cells of one reader after another.
-#' @param keys (vector) The readers.
-#' @param fixed (flag) Whether they are fixed.
-#' @return The `values` and their `variances`, with a row for each cell and a column for each
-#'   reader. Square over the cells: the `spread`, what they `share`, and the covariance `over_cases`
-#'   alone. The `sizes` of the classes, and their `df`.
-#' @noRd
+# Returns the `values` and their `variances`, with a row for each cell and a column for each reader.
+# Square over the cells: the `spread`, what they `share`, and the covariance `over_cases` alone. The
+# `sizes` of the classes, and their `df`.
 reader_parts <- function(readings, keys, fixed) {
   count <- length(keys)
   values <- matrix(readings$estimate, ncol = count)
@@ -91,17 +77,11 @@ reader_parts <- function(readings, keys, fixed) {
   )
 }
 
-#' The `variance` of some means or contrasts, with its `df`
-#'
-#' Hillis's degrees of freedom take the shared covariance as known, and grow without bound if a few
-#' readers happen to agree. Unless `is_published`, the variance is therefore no less than it would
-#' be with fixed readers, and each part brings its own degrees of freedom in proportion to its size.
-#' For the same reason, the size of the readers' part is taken at its upper 90% confidence limit.
-#' @param parts (list) From `reader_parts()`.
-#' @param reduce (function) Takes a square over the cells, and gives the variances that it implies.
-#' @param rank (number) The number of contrasts over which `reduce` pools.
-#' @param is_published (flag) Whether to follow Hillis to the letter.
-#' @noRd
+# The `variance` of some means or contrasts, with its `df`. Hillis's degrees of freedom take the
+# shared covariance as known, and grow without bound if a few readers happen to agree. Unless
+# `is_published`, the variance is therefore no less than it would be with fixed readers, and each
+# part brings its own degrees of freedom in proportion to its size. For the same reason, the size of
+# the readers' part is taken at its upper 90% confidence limit.
 reader_variance <- function(parts, reduce, rank, is_published) {
   over_cases <- pmax(reduce(parts$over_cases), 0)
   if (parts$fixed) {
@@ -121,10 +101,7 @@ reader_variance <- function(parts, reduce, rank, is_published) {
   list(variance = spread + share, df = df)
 }
 
-#' The variance of a contrast whose squared weights add up to one, pooled over some cells
-#' @param cells (integer) The cells that are compared.
-#' @inheritParams reader_variance
-#' @noRd
+# The variance of a contrast whose squared weights add up to one, pooled over some cells.
 pooled_variance <- function(parts, cells, is_published) {
   rank <- length(cells) - 1
   reduce <- function(square) {
@@ -134,10 +111,7 @@ pooled_variance <- function(parts, cells, is_published) {
   reader_variance(parts, reduce, rank, is_published)
 }
 
-#' The covariance of some cells' means that gives their contrasts the pooled variance
-#' @param variances (numeric) Those of all cells' means.
-#' @inheritParams pooled_variance
-#' @noRd
+# The covariance of some cells' means that gives their contrasts the pooled variance.
 reader_covariance <- function(parts, cells, variances, is_published) {
   if (length(cells) == 1L || (parts$fixed && !is_published)) {
     return(
@@ -148,17 +122,10 @@ reader_covariance <- function(parts, cells, variances, is_published) {
   outer(variances[cells], variances[cells], `+`) / 2 - pooled * (1 - diag(length(cells)))
 }
 
-#' Whether there are enough readers and cases for the published test to keep its level
-#' @inheritParams reader_variance
-#' @noRd
+# Whether there are enough readers and cases for the published test to keep its level.
 has_enough_readings <- function(parts) isTRUE(parts$df >= 29 && (parts$fixed || parts$count >= 10))
 
-#' Warn where the published test finds more than the hybrid test can bear out
-#' @param tests (list) The published tests of each family.
-#' @param families (list) The same families, from `reader_families()` for the hybrid test.
-#' @inheritParams test_contrasts
-#' @inheritParams reader_variance
-#' @noRd
+# Warn where the published test finds more than the hybrid test can bear out.
 warn_overstated_readings <- function(tests, families, matrix, options, parts) {
   basis <- independent_rows(matrix)
   is_doubtful <- function(found, family) {
@@ -181,12 +148,7 @@ warn_overstated_readings <- function(tests, families, matrix, options, parts) {
   }
 }
 
-#' The families of a multi-reader study. They have the `df` of their contrasts.
-#' @param estimates (list) From `estimate_over_readers()`.
-#' @param size (number) How many cells are compared with each other.
-#' @param test (string) "delong" for the published test, or "hybrid".
-#' @inheritParams estimate_study
-#' @noRd
+# The families of a multi-reader study. They have the `df` of their contrasts.
 reader_families <- function(estimates, size, test, measure = new_measure("auc")) {
   parts <- attr(estimates, "readers")
   evidence <- new_evidence(estimates, measure)
@@ -194,10 +156,6 @@ reader_families <- function(estimates, size, test, measure = new_measure("auc"))
   lapply(unname(split(cells, (cells - 1L) %/% size)), reader_family, parts, evidence, test)
 }
 
-#' @param evidence (list) On the means of all cells.
-#' @inheritParams pooled_variance
-#' @inheritParams reader_families
-#' @noRd
 reader_family <- function(cells, parts, evidence, test) {
   covariance <- reader_covariance(parts, cells, evidence$variance, test == "delong")
   list(
@@ -208,10 +166,7 @@ reader_family <- function(cells, parts, evidence, test) {
   )
 }
 
-#' Each reader's own estimates, in the form that `estimate_study()` promises
-#' @inheritParams reader_variance
-#' @return A column for each reader within each cell.
-#' @noRd
+# Each reader's own estimates, in the form that `estimate_study()` promises.
 own_readings <- function(parts) {
   sizes <- lapply(parts$sizes, function(part) part[, rep(1L, length(parts$values)), drop = FALSE])
   c(
@@ -220,12 +175,7 @@ own_readings <- function(parts) {
   )
 }
 
-#' The table of each reader's own estimates
-#' @param estimates (list) From `estimate_over_readers()`.
-#' @param cells (data frame) The keys of its cells.
-#' @param options (list) From `interval_options()`.
-#' @inheritParams estimate_study
-#' @noRd
+# The table of each reader's own estimates.
 reader_table <- function(estimates, cells, options, measure) {
   parts <- attr(estimates, "readers")
   # Whatever is amiss with the cases has been said of the means.

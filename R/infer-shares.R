@@ -1,14 +1,9 @@
 # The evidence on two-by-two tables: for each cell its specificity, sensitivity and prevalence, each
 # as a proportion of some effective number of subjects.
 
-#' @param found (list) From `estimate_cutoffs()`.
-#' @param study (list) Its study.
-#' @param cutoffs (list) From `read_cutoffs()`.
-#' @param prevalence (number or NULL) A stated prevalence.
-#' @return Matrices with a row for each cell and a column for each share: the `value` and its
-#'   `complement`, whether it `is_known`, its effective `size` and that size's `df`. A sample
-#'   `is_simple` if it is one of independent subjects who count alike.
-#' @noRd
+# Returns matrices with a row for each cell and a column for each share: the `value` and its
+# `complement`, whether it `is_known`, its effective `size` and that size's `df`. A sample
+# `is_simple` if it is one of independent subjects who count alike.
 new_shares <- function(found, study, cutoffs, prevalence) {
   estimates <- found$estimates
   cells <- found$cells
@@ -55,13 +50,9 @@ new_shares <- function(found, study, cutoffs, prevalence) {
   shares
 }
 
-#' Korn and Graubard's sizes: those at which a binomial share would have the observed variance
-#'
-#' A share of 0 or 1 shows no variance, and gets Kish's size, in which a cluster counts once. No
-#' share gets more than the subjects, nor without clusters more than Kish's size.
-#' @param shares (list) From `new_shares()`, with the subjects as `size`.
-#' @param kish (matrix) Kish's sizes.
-#' @noRd
+# Korn and Graubard's sizes: those at which a binomial share would have the observed variance. A
+# share of 0 or 1 shows no variance, and gets Kish's size, in which a cluster counts once. No share
+# gets more than the subjects, nor without clusters more than Kish's size.
 effective_sizes <- function(shares, kish) {
   cells <- seq_len(nrow(kish))
   variances <- vapply(1:3, \(share) share_covariance(shares, cells, cells, share, share), 0 * cells)
@@ -72,12 +63,7 @@ effective_sizes <- function(shares, kish) {
   ifelse(is.na(sizes), kish, pmin(sizes, most))
 }
 
-#' The covariance of a share in some cells with a share in other cells of the same sets
-#' @param shares (list) From `new_shares()`.
-#' @param first,second (integer) The cells.
-#' @param one,other (number) The shares' columns.
-#' @param part (string) "covariance", or "difference" for the variance of their difference.
-#' @noRd
+# The covariance of a share in some cells with a share in other cells of the same sets.
 share_covariance <- function(shares, first, second, one, other, part = "covariance") {
   size <- shares$per_set
   row <- 3L * ((first - 1L) %% size) + one
@@ -86,9 +72,7 @@ share_covariance <- function(shares, first, second, one, other, part = "covarian
   replace(found, shares$is_known[first, one] | shares$is_known[second, other], 0)
 }
 
-#' The same as correlations, which are 0 where a share shows no variance
-#' @inheritParams share_covariance
-#' @noRd
+# The same as correlations, which are 0 where a share shows no variance.
 share_correlation <- function(shares, first, second, one, other) {
   variances <- share_covariance(shares, first, first, one, one) *
     share_covariance(shares, second, second, other, other)
@@ -96,22 +80,15 @@ share_correlation <- function(shares, first, second, one, other) {
   pmax(pmin(replace(found, !is.finite(found), 0), 1), -1)
 }
 
-#' The size at which a normal quantile reaches as far as Student's does
-#' @param size,df (numeric) Effective sizes, and their degrees of freedom.
-#' @param tail (number) The chance of missing the truth on one side.
-#' @noRd
+# The size at which a normal quantile reaches as far as Student's does.
 cautious_size <- function(size, df, tail) {
   # Quantiles of t are slow, and many shares have the same degrees of freedom.
   distinct <- unique(as.vector(df))
   size * (stats::qnorm(tail) / stats::qt(tail, distinct)[match(df, distinct)])^2
 }
 
-#' Clopper and Pearson's limits of proportions
-#' @param value,size (numeric) Proportions, and their numbers of subjects.
-#' @inheritParams cautious_size
-#' @param credit (number) How much of the observed count's own chance is left out of the tail: 0
-#'   for the exact limits, and 0.5 for Jeffreys'.
-#' @noRd
+# Clopper and Pearson's limits of proportions. `credit`: how much of the observed count's own chance
+# is left out of the tail: 0 for the exact limits, and 0.5 for Jeffreys'.
 beta_limits <- function(value, size, tail, credit = 0) {
   lower <- function(value) {
     # qbeta() warns when it cannot give the last digits of a limit that is all but 0 or 1.
@@ -123,12 +100,9 @@ beta_limits <- function(value, size, tail, credit = 0) {
   list(low = lower(value), high = pmax(value, 1 - lower(1 - value)))
 }
 
-#' The limits of every share. With a required rate, those of the other allow for the threshold.
-#' @inheritParams share_covariance
-#' @inheritParams beta_limits
-#' @return The matrices `low` and `high`, and with a required rate how far the threshold alone can
-#'   move the other rate, as `swing`.
-#' @noRd
+# The limits of every share. With a required rate, those of the other allow for the threshold.
+# Returns the matrices `low` and `high`, and with a required rate how far the threshold alone can
+# move the other rate, as `swing`.
 share_limits <- function(shares, tail, credit) {
   value <- shares$value
   size <- cautious_size(shares$size, shares$df, tail)
@@ -147,14 +121,9 @@ share_limits <- function(shares, tail, credit) {
   c(limits, list(swing = moved[, 2L] - moved[, 1L]))
 }
 
-#' The lowest and the highest other rate within the threshold's own interval
-#'
-#' The threshold is a quantile of one class, so two of that class's ordered scores bound it whatever
-#' their distribution. In a class that is too small, no score is extreme enough, and the bound is
-#' the end of the curve.
-#' @inheritParams share_limits
-#' @param size (numeric) The size of that class in each cell.
-#' @noRd
+# The lowest and the highest other rate within the threshold's own interval. The threshold is a
+# quantile of one class, so two of that class's ordered scores bound it whatever their distribution.
+# In a class that is too small, no score is extreme enough, and the bound is the end of the curve.
 rates_at_threshold_limits <- function(shares, size, tail) {
   size <- pmax(round(size), 1)
   # Counting the rarer side keeps the digits of a rate such as 0.999.

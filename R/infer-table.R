@@ -1,7 +1,5 @@
 # Estimates with their intervals, as the columns of a table.
 
-#' @param method,conf.level (string, number) As the user gave them.
-#' @noRd
 interval_options <- function(method, conf.level) {
   list(
     method = choose_one(method, names(area_intervals), "method"),
@@ -9,10 +7,6 @@ interval_options <- function(method, conf.level) {
   )
 }
 
-#' @param estimates (list) From `estimate_study()`.
-#' @param options (list) From `interval_options()`.
-#' @param measure (list) From `new_measure()`.
-#' @noRd
 estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
   evidence <- new_evidence(estimates, measure)
   limits <- estimate_limits(evidence, options$method, options$conf.level)
@@ -47,19 +41,12 @@ estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
   )
 }
 
-#' The line under a table that names its intervals
-#' @param conf.level (number) Their level.
-#' @param name (string) Their method.
-#' @noRd
+# The line under a table that names its intervals.
 describe_intervals <- function(conf.level, name) {
   paste0("Intervals: ", format(100 * conf.level, digits = 12L), "%, ", name, ".")
 }
 
-#' One warning for all the rows that have no value, or a misleading one
-#' @param evidence (list) From `new_evidence()`.
-#' @param limits (list) The `low` and the `high` limits.
-#' @param is_explained (flag) Whether to pass over the estimates that are `NA`.
-#' @noRd
+# One warning for all the rows that have no value, or a misleading one.
 warn_undefined_rows <- function(evidence, limits, is_explained = FALSE) {
   is_undefined <- is.na(evidence$estimate)
   counts <- c(

@@ -2,10 +2,7 @@
 
 test_alternatives <- c("two.sided", "less", "greater")
 
-#' The value of a difference under the null
-#' @param margin (number) The non-inferiority margin.
-#' @param alternative (string) The alternative.
-#' @noRd
+# The value of a difference under the null.
 null_difference <- function(margin, alternative) {
   if (margin != 0 && alternative == "two.sided") {
     abort(
@@ -17,15 +14,8 @@ null_difference <- function(margin, alternative) {
   if (alternative == "greater") 0 - margin else margin
 }
 
-#' Wald tests and their intervals
-#'
-#' With no variance, a difference of nothing gives p = 1 (0.5 on one side) and any other gives `NA`.
-#' @param estimate,variance (numeric) Estimates and their variances.
-#' @param null (number) The value under the null.
-#' @param alternative (string) The alternative.
-#' @param conf.level (number) The confidence level.
-#' @param df (numeric) Degrees of freedom.
-#' @noRd
+# Wald tests and their intervals. With no variance, a difference of nothing gives p = 1 (0.5 on one
+# side) and any other gives `NA`.
 wald_test <- function(estimate, variance, null, alternative, conf.level, df = Inf) {
   std_error <- nan_to_na(sqrt(variance))
   statistic <- ifelse(std_error > 0, (estimate - null) / std_error, ifelse(estimate == null, 0, NA))
@@ -43,9 +33,6 @@ wald_test <- function(estimate, variance, null, alternative, conf.level, df = In
   )
 }
 
-#' @param statistic,df (numeric) Values of t, and their degrees of freedom.
-#' @param alternative (string) The alternative.
-#' @noRd
 t_probability <- function(statistic, df, alternative) {
   switch(
     alternative,
@@ -55,8 +42,5 @@ t_probability <- function(statistic, df, alternative) {
   )
 }
 
-#' Welch and Satterthwaite's degrees of freedom
-#' @param variances (numeric) The variances of independent terms of a sum.
-#' @param df (numeric) The degrees of freedom of each.
-#' @noRd
+# Welch and Satterthwaite's degrees of freedom.
 welch_df <- function(variances, df) sum(variances)^2 / sum(variances^2 / df)

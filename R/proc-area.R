@@ -7,10 +7,7 @@ area_arguments <- c(
   "allow.invalid.partial.auc.correct"
 )
 
-#' @param given (list) Those of `area_arguments` that the user gave.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @return `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
-#' @noRd
+# Returns `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
 area_spec <- function(given, scale) {
   if (length(given) == 0L) {
     return(NULL)
@@ -47,9 +44,7 @@ area_spec <- function(given, scale) {
   )
 }
 
-#' @param area (auc or NULL) An area.
-#' @return Its specification, as from `area_spec()`.
-#' @noRd
+# Returns its specification, as from `area_spec()`.
 spec_of <- function(area) {
   limits <- attr(area, "partial.auc", exact = TRUE)
   if (is.numeric(limits)) {
@@ -62,9 +57,6 @@ spec_of <- function(area) {
   }
 }
 
-#' @param spec (list or NULL) From `area_spec()`.
-#' @inheritParams area_spec
-#' @noRd
 area_measure <- function(spec, scale) {
   if (is.null(spec)) {
     return(new_measure("auc"))
@@ -72,15 +64,9 @@ area_measure <- function(spec, scale) {
   new_measure("partial.auc", list(axis = spec$axis, limits = spec$limits / scale))
 }
 
-#' @param limits (two numbers) A band in proportions, the higher limit first.
-#' @noRd
 diagonal_area <- function(limits) (limits[1L] - limits[2L]) * (1 - mean(limits))
 
-#' McClish's correction, if the specification asks for it
-#' @param area (numeric) Partial areas, as proportions.
-#' @inheritParams area_measure
-#' @param allow_invalid (flag) Whether to correct areas below the diagonal too.
-#' @noRd
+# McClish's correction, if the specification asks for it.
 correct_area <- function(area, spec, scale, allow_invalid = spec$allow_invalid) {
   if (!isTRUE(spec$correct)) {
     return(area)
@@ -100,11 +86,7 @@ correct_area <- function(area, spec, scale, allow_invalid = spec$allow_invalid) 
   (1 + (area - chance) / (most - chance)) / 2
 }
 
-#' A curve's points, for a search along one axis that needs all of them
-#' @param curve (roc or smooth.roc) A curve.
-#' @param label (string) What needs them.
-#' @param axis (string) The axis.
-#' @noRd
+# A curve's points, for a search along one axis that needs all of them.
 searchable_points <- function(curve, label, axis = "specificity") {
   study <- study_of(curve)
   require_all_points(study, label)
@@ -115,10 +97,7 @@ searchable_points <- function(curve, label, axis = "specificity") {
   points
 }
 
-#' The area as a proportion, before any correction
-#' @inheritParams searchable_points
-#' @inheritParams area_measure
-#' @noRd
+# The area as a proportion, before any correction.
 raw_area <- function(curve, spec) {
   if (is.null(spec)) {
     return(full_area(curve))
@@ -127,9 +106,6 @@ raw_area <- function(curve, spec) {
   measure_points(points, area_measure(spec, scale_of(curve)))
 }
 
-#' @inheritParams raw_area
-#' @param full (number or NULL) The curve's full area, if it is already known.
-#' @noRd
 new_auc <- function(curve, spec, full = NULL) {
   scale <- scale_of(curve)
   area <- if (is.null(spec)) {
@@ -145,9 +121,6 @@ new_auc <- function(curve, spec, full = NULL) {
   area
 }
 
-#' @inheritParams area_measure
-#' @param kind (string) pROC's class for the area.
-#' @noRd
 area_attributes <- function(spec, scale, kind) {
   list(
     class = c("rustroc_auc", kind, "numeric"),
@@ -158,14 +131,8 @@ area_attributes <- function(spec, scale, kind) {
   )
 }
 
-#' The curve with the area that a method should use
-#'
-#' An argument such as `partial.auc` overrides the curve's own specification, which supplies the
-#' rest.
-#' @param curve (roc, smooth.roc or auc) A curve.
-#' @param reuse.auc (flag) Whether to start from the curve's own specification.
-#' @inheritParams area_spec
-#' @noRd
+# The curve with the area that a method should use. An argument such as `partial.auc` overrides the
+# curve's own specification, which supplies the rest.
 with_area <- function(curve, reuse.auc = TRUE, given = list()) {
   curve <- as_curve(curve)
   if (check_flag(reuse.auc, "reuse.auc") && !is.null(curve$auc)) {
@@ -181,14 +148,10 @@ with_area <- function(curve, reuse.auc = TRUE, given = list()) {
   curve
 }
 
-#' Whether a curve's area is the full, unsmoothed one, for which DeLong's variance holds
-#' @param curve (roc or smooth.roc) A curve.
-#' @noRd
+# Whether a curve's area is the full, unsmoothed one, for which DeLong's variance holds.
 has_delong_area <- function(curve) !is_smoothed(curve) && is.null(spec_of(curve$auc))
 
-#' The points of a curve within a band, with its two ends interpolated where they are no points
-#' @inheritParams raw_area
-#' @noRd
+# The points of a curve within a band, with its two ends interpolated where they are no points.
 points_in_band <- function(curve, spec) {
   if (is.null(spec)) {
     return(curve_points(curve))

@@ -1,17 +1,11 @@
 # Arguments that several of pROC's functions share.
 
-#' Call a method for curves with arguments that `route_dots()` picked for it
-#' @param method (function) The method.
-#' @param curve (any) Its first argument.
-#' @param arguments (list) The others.
-#' @noRd
+# Call a method for curves with arguments that `route_dots()` picked for it.
 call_method <- function(method, curve, arguments) {
   do.call(method, c(quote(curve), lapply(arguments, enquote)))
 }
 
-#' Warn of the arguments that pROC has deprecated, as it does
-#' @param progress,parallel (any) As the user gave them.
-#' @noRd
+# Warn of the arguments that pROC has deprecated, as it does.
 warn_deprecated <- function(progress = NULL, parallel = FALSE) {
   if (!is.null(progress)) {
     warn("deprecated", "'progress' has no effect.", "Use options(rustroc.progress = TRUE).")
@@ -23,11 +17,7 @@ warn_deprecated <- function(progress = NULL, parallel = FALSE) {
 
 bootstrap_arguments <- c("boot.n", "boot.stratified")
 
-#' The method for a variance, which must be the bootstrap for partial areas and smoothed curves
-#' @param method (string, choices or NULL) What the user gave.
-#' @param choices (character) The valid methods, the default first.
-#' @param curves (list) The curves, with their areas.
-#' @noRd
+# The method for a variance, which must be the bootstrap for partial areas and smoothed curves.
 choose_method <- function(method, choices, curves) {
   obstacle <- if (any(vapply(curves, is_smoothed, NA))) {
     "a smoothed curve"

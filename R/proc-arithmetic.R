@@ -1,7 +1,5 @@
 # Arithmetic on an area or an interval gives plain numbers, which no longer claim to be one.
 
-#' @param x (any) An operand.
-#' @noRd
 plain_numbers <- function(x) {
   if (inherits(x, c("auc", "ci", "rustroc_auc", "multiclass.auc", "mv.multiclass.auc"))) {
     attributes(x) <- attributes(x)[intersect(names(attributes(x)), c("names", "dim", "dimnames"))]

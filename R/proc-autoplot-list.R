@@ -2,8 +2,7 @@
 # is not declared in NAMESPACE, where it would replace theirs for good. It is registered at load,
 # and passes each list that is not ours to the method whose place it took.
 
-#' Register the method now or when ggplot2 loads, and again after ggfortify has registered its own
-#' @noRd
+# Register the method now or when ggplot2 loads, and again after ggfortify has registered its own.
 share_list_method <- function() {
   if (isNamespaceLoaded("ggplot2")) {
     register_list_method()
@@ -22,8 +21,6 @@ register_list_method <- function() {
   registerS3method("autoplot", "list", list_method(other), home)
 }
 
-#' @param other (function or NULL) The method that lists would reach without this package.
-#' @noRd
 list_method <- function(other) {
   force(other)
   function(object, ...) {
@@ -39,9 +36,7 @@ list_method <- function(other) {
   }
 }
 
-#' The function that draws a list of our results, or `NULL` for any other list
-#' @param object (list) Any list.
-#' @noRd
+# The function that draws a list of our results, or `NULL` for any other list.
 method_for_results <- function(object) {
   all_are <- function(class) length(object) > 0L && all(vapply(object, inherits, NA, class))
   if (!is_result_list(object)) {

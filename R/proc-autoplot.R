@@ -88,10 +88,6 @@ figure_of_curves <- function(
   figure + if (!is.null(threshold)) threshold_layers(curves, threshold, labels, scale, from)
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @inheritParams square_figure
-#' @param boot.n (whole number) Replicates.
-#' @noRd
 sensitivity_band <- function(curve, from, boot.n) {
   scale <- scale_of(curve)
   steps <- (0:100) / 100
@@ -161,8 +157,6 @@ figure_of_bars <- function(object, ...) {
 
 segment_ends <- c("x", "xend", "y", "yend")
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @noRd
 describe_area <- function(curve) {
   curve <- with_area(curve)
   limits <- if (is_own_interval(curve$ci, curve)) {
@@ -180,10 +174,7 @@ describe_area <- function(curve) {
   )
 }
 
-#' The thresholds to mark on each curve
-#' @param curves (named list) Curves.
-#' @param threshold (any) As for `autoplot()`.
-#' @noRd
+# The thresholds to mark on each curve.
 thresholds_by_curve <- function(curves, threshold) {
   if (is.data.frame(threshold)) {
     values <- column_of(threshold, "threshold")
@@ -206,9 +197,6 @@ thresholds_by_curve <- function(curves, threshold) {
   })
 }
 
-#' @inheritParams thresholds_by_curve
-#' @inheritParams square_figure
-#' @noRd
 threshold_layers <- function(curves, threshold, labels, scale, from) {
   mark <- function(curve, which) {
     points <- marks_in_view(threshold_points(curve, which, "threshold"), from, scale)
@@ -258,11 +246,7 @@ figure_of_classes <- function(object, ...) {
   figure + ggplot2::labs(caption = caption)
 }
 
-#' A panel for each class, with its curve against each other class
-#' @param pairs (list) From `class_curves()`.
-#' @param levels (character) The classes.
-#' @inheritParams figure_of_curves
-#' @noRd
+# A panel for each class, with its curve against each other class.
 panels_of_classes <- function(pairs, levels, ..., log = "", log.from = NULL) {
   route_dots(rlang::enquos(...), report = abort)
   scale <- scale_of(pairs$curves[[1L]])

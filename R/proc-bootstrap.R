@@ -1,11 +1,6 @@
 # Bootstrap replicates of curve objects.
 
-#' @param curves (list) Curves. Paired ones must come from `align_curves()`.
-#' @param measures (list) A measure for each curve.
-#' @param options (list) As for `bootstrap()`. Unless `paired` is `FALSE`, the curves share their
-#'   draws.
-#' @return As `bootstrap()`.
-#' @noRd
+# Returns as `bootstrap()`.
 bootstrap_curves <- function(curves, measures, options) {
   studies <- lapply(curves, study_of)
   for (study in studies) {
@@ -19,12 +14,8 @@ bootstrap_curves <- function(curves, measures, options) {
   bootstrap(list(paired_study(studies)), list(measures), options)
 }
 
-#' A smoothed curve is smoothed again in each replicate. The core fits binormal lines itself, and
-#' asks R to do the rest.
-#' @param curve (roc or smooth.roc) A curve.
-#' @param study (list) Its study.
-#' @param measure (list) From `new_measure()`.
-#' @noRd
+# A smoothed curve is smoothed again in each replicate. The core fits binormal lines itself, and
+# asks R to do the rest.
 refitted_measure <- function(curve, study, measure) {
   if (!is_smoothed(curve)) {
     return(measure)
@@ -55,9 +46,7 @@ refitted_measure <- function(curve, study, measure) {
   new_measure("callback", list(parts = parts, fun = refit))
 }
 
-#' The named parts of a measure on one curve, as the core gives them for a replicate
-#' @inheritParams refitted_measure
-#' @noRd
+# The named parts of a measure on one curve, as the core gives them for a replicate.
 measure_curve <- function(curve, measure) {
   if (measure$name == "auc") {
     return(list(value = full_area(curve)))
@@ -81,9 +70,6 @@ measure_curve <- function(curve, measure) {
   )
 }
 
-#' @param best (list) The best points of a replicate.
-#' @param policy (string) As `best.policy`.
-#' @noRd
 break_tie <- function(best, policy) {
   ties <- length(best$threshold)
   if (ties == 1L) {
@@ -95,16 +81,12 @@ break_tie <- function(best, policy) {
   )
 }
 
-#' The values of one-part measures, a row for each, without the replicates that have none
-#' @inheritParams bootstrap_curves
-#' @noRd
+# The values of one-part measures, a row for each, without the replicates that have none.
 curve_replicates <- function(curves, measures, options) {
   replicate_values(bootstrap_curves(curves, measures, options))
 }
 
-#' Replicates of each curve's own area, on its own scale
-#' @inheritParams bootstrap_curves
-#' @noRd
+# Replicates of each curve's own area, on its own scale.
 bootstrap_areas <- function(curves, options) {
   specs <- lapply(curves, function(curve) spec_of(curve$auc))
   scales <- vapply(curves, scale_of, 0)
@@ -116,12 +98,7 @@ bootstrap_areas <- function(curves, options) {
   values
 }
 
-#' The sensitivity at given specificities, or the reverse
-#' @inheritParams refitted_measure
-#' @param axis (string) The axis of `targets`.
-#' @param targets (numeric) Rates, on the curve's scale.
-#' @param name (string) The name under which the user gave them.
-#' @noRd
+# The sensitivity at given specificities, or the reverse.
 rate_measure <- function(curve, axis, targets, name = axis) {
   new_measure("rate", read_query(curve, targets, axis, name))
 }

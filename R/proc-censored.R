@@ -2,9 +2,7 @@
 # `response`, and `horizon`, as study-censored.R describes them. Its `response` is 1 for a case and
 # 0 for anyone else, so a subject who was censored earlier sits among the `controls` with no weight.
 
-#' Make sure that a censored study gives one curve, and settle its cases
-#' @param study (list) A study of one marker.
-#' @noRd
+# Make sure that a censored study gives one curve, and settle its cases.
 study_for_curve <- function(study) {
   time <- study$horizon$times
   if (length(time) > 1L) {
@@ -28,9 +26,6 @@ study_for_curve <- function(study) {
   study
 }
 
-#' @param fields (list) The fields of a curve that has a horizon.
-#' @return Them, as fields of its study.
-#' @noRd
 stored_follow_up <- function(fields) {
   follow_up <- fields[["follow.up"]]
   horizon <- fields[["horizon"]]

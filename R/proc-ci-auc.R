@@ -105,12 +105,8 @@ ci_auc_of_curve <- function(
   new_interval(found$limits, "auc", options, c(list(method = method, auc = curve$auc), found$about))
 }
 
-#' The lower limit, the median and the upper limit of an area
-#' @param values (matrix) Its replicates, in one row.
-#' @param evidence (list) From `new_evidence()`, on the full area.
-#' @param options (list) From `ci_options()`.
-#' @return The `limits`, and attributes that say more `about` them.
-#' @noRd
+# The lower limit, the median and the upper limit of an area. Returns the `limits`, and attributes
+# that say more `about` them.
 bootstrap_limits <- function(values, evidence, options) {
   if (isTRUE(stats::var(values[1L, ]) == 0)) {
     warn_degenerate(0, evidence$estimate, "ci.auc()")
@@ -123,11 +119,7 @@ bootstrap_limits <- function(values, evidence, options) {
   )
 }
 
-#' The lower limit, the area and the upper limit
-#' @param method (string) A name of `area_intervals`.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @inherit bootstrap_limits params return
-#' @noRd
+# The lower limit, the area and the upper limit.
 formula_limits <- function(evidence, method, options, scale) {
   limits <- estimate_limits(evidence, method, options$conf.level)
   if (anyNA(limits) || (method %in% c("delong", "logit") && evidence$variance == 0)) {
@@ -143,9 +135,6 @@ formula_limits <- function(evidence, method, options, scale) {
   )
 }
 
-#' @param name (string) The interval.
-#' @inheritParams bootstrap_limits
-#' @noRd
 warn_fragile_interval <- function(evidence, name) {
   if (isTRUE(is_fragile_area(evidence))) {
     warn_small_sample(

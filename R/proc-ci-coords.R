@@ -90,10 +90,6 @@ prevalence_coordinates <- c(
   c("accuracy", "1-accuracy", "npv", "1-npv", "ppv", "1-ppv", "precision", "fdr")
 )
 
-#' @param limits (list) For each coordinate, its matrix of limits.
-#' @param measure (list) From `point_measure()`.
-#' @inheritParams point_measure
-#' @noRd
 warn_about_rates <- function(curve, limits, measure) {
   rates <- list(
     specificity = c("specificity", "1-specificity", "tnr", "fpr"),
@@ -106,10 +102,6 @@ warn_about_rates <- function(curve, limits, measure) {
   warn_no_width(curve, limits[names(limits) %in% varying], is_end)
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @param x,input (any) As for `ci.coords()`.
-#' @param rule (list) From `best_rule()`, with a `policy`.
-#' @noRd
 point_measure <- function(curve, x, input, rule) {
   if (is.character(x)) {
     if (choose_one(x, c("all", "local maximas", "best"), "x") != "best") {
@@ -128,11 +120,7 @@ point_measure <- function(curve, x, input, rule) {
   new_measure("point", query)
 }
 
-#' Each coordinate as a matrix, with a row for each point and a column for each replicate
-#' @param parts (list) From `bootstrap()`.
-#' @inheritParams point_measure
-#' @inheritParams coordinate_values
-#' @noRd
+# Each coordinate as a matrix, with a row for each point and a column for each replicate.
 replicate_coordinates <- function(parts, curve, ret, ratio) {
   scale <- scale_of(curve)
   for_each_point <- function(total) rep(total, each = nrow(parts$threshold))

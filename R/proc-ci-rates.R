@@ -79,11 +79,6 @@ ci_sp_of_curve <- function(
   )
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @param kind (string) "se" or "sp".
-#' @param at (list) The rates on the other axis, under the name of their argument.
-#' @param options (list) From `ci_options()`.
-#' @noRd
 rate_interval <- function(curve, kind, at, options) {
   measure <- rate_measure(
     curve,

@@ -62,14 +62,9 @@ ci_thresholds_of_curve <- function(
   new_interval(limits, "thresholds", options, list(thresholds = thresholds, roc = curve))
 }
 
-#' The limits of the `specificity` and of the `sensitivity` at each threshold
-#'
-#' A curve can have as many thresholds as rows. To save memory they go in batches, and each batch
-#' replays the same draws. Few batches keep the time from growing with the square of the rows.
-#' @param curve (roc) A curve.
-#' @param thresholds (numeric) Thresholds.
-#' @param options (list) From `ci_options()`.
-#' @noRd
+# The limits of the `specificity` and of the `sensitivity` at each threshold. A curve can have as
+# many thresholds as rows. To save memory they go in batches, and each batch replays the same draws.
+# Few batches keep the time from growing with the square of the rows.
 threshold_limits <- function(curve, thresholds, options) {
   fitting <- function(values) max(1, values %/% (3 * check_replicates(options$boot.n)))
   size <- min(max(fitting(2^23), length(thresholds) / 4), fitting(2^26))

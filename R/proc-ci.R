@@ -59,8 +59,6 @@ ci_of_curve <- function(roc, of = c("auc", "thresholds", "sp", "se", "coords"), 
   call_method(interval_method(of), as_curve(roc), routed$interval)
 }
 
-#' @param of (string) One of `interval_kinds`.
-#' @noRd
 interval_method <- function(of) {
   switch(
     choose_one(of, interval_kinds, "of"),
@@ -72,8 +70,6 @@ interval_method <- function(of) {
   )
 }
 
-#' @param of (character) Some of `interval_kinds`.
-#' @noRd
 interval_arguments <- function(of) {
   c(
     setdiff(unlist(lapply(lapply(of, interval_method), argument_names)), "roc"),
@@ -82,15 +78,10 @@ interval_arguments <- function(of) {
   )
 }
 
-#' The kind of interval that the user's dots ask for
-#' @param dots (list of quosures) The dots.
-#' @noRd
+# The kind of interval that the user's dots ask for.
 asked_kind <- function(dots) choose_one(rlang::eval_tidy(dots[["of"]]), interval_kinds, "of")
 
-#' Give a curve the area and the interval that another has
-#' @param curve,like (roc or smooth.roc) The new curve, and the model.
-#' @param reuse.auc,reuse.ci (flag) What to compute.
-#' @noRd
+# Give a curve the area and the interval that another has.
 reuse_results <- function(curve, like, reuse.auc, reuse.ci) {
   if (check_flag(reuse.auc, "reuse.auc") && !is.null(like$auc)) {
     curve$auc <- new_auc(curve, spec_of(like$auc))

@@ -1,10 +1,6 @@
 # The curve of a marker in a table that is not collected.
 
-#' @param study (list) The study of that table.
-#' @param marker (number) Which of its markers.
-#' @param options (list) The checked options of `roc()`, perhaps with `max.scores` and `thin`.
-#' @return As `curve_of_columns()`.
-#' @noRd
+# Returns as `curve_of_columns()`.
 collect_curve <- function(study, marker, options) {
   max.scores <- check_number(options$max.scores %||% 1e6, "max.scores", 1, Inf)
   thin <- if (!is.null(options$thin)) check_count(options$thin, "thin")
@@ -51,11 +47,7 @@ collect_curve <- function(study, marker, options) {
   if (options$direction == "auto") note_guess(built, options$quiet) else built
 }
 
-#' A limit that the user set holds for the curve of a collected table too
-#' @param curve (roc or NULL) A curve.
-#' @param name (string) Its marker's name.
-#' @param max.scores (number or NULL) As the user gave it.
-#' @noRd
+# A limit that the user set holds for the curve of a collected table too.
 check_max_scores <- function(curve, name, max.scores) {
   if (!is.null(max.scores) && is.null(.subset2(curve, "collected"))) {
     size <- length(.subset2(curve, "thresholds")) - 1
@@ -63,10 +55,7 @@ check_max_scores <- function(curve, name, max.scores) {
   }
 }
 
-#' The full curve's thresholds at the points that thinning kept
-#' @param tally (data frame) A thinned tally.
-#' @param direction (string) "<" or ">".
-#' @noRd
+# The full curve's thresholds at the points that thinning kept.
 thresholds_between_runs <- function(tally, direction) {
   ends <- unique(c(rbind(tally$score, tally$highest)))
   study <- new_study(known_outcome(rep(0:1, each = length(ends)), 0:1), list(c(ends, ends)))

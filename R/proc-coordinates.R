@@ -29,10 +29,6 @@ coordinate_names <- c(
   "closest.topleft"
 )
 
-#' @param given (character) Names of coordinates, perhaps abbreviated.
-#' @param curve (roc or smooth.roc) A smoothed curve has no thresholds.
-#' @param name (string) The argument's name.
-#' @noRd
 match_coordinates <- function(given, curve, name = "ret") {
   valid <- if (is_smoothed(curve)) setdiff(coordinate_names, "threshold") else coordinate_names
   if ("all" %in% given) {
@@ -63,12 +59,8 @@ match_coordinates <- function(given, curve, name = "ret") {
   found[!is.na(found)]
 }
 
-#' @param points (list) Thresholds, specificities and sensitivities on the curve's `scale`, as
-#'   vectors or matrices.
-#' @param ret (character) The coordinates wanted.
-#' @param counts (list) `tp`, `fp`, `tn` and `fn` at the points. It is evaluated only if needed.
-#' @param ratio (number) The weight of specificity in `youden` and `closest.topleft`.
-#' @noRd
+# `points`: thresholds, specificities and sensitivities on the curve's `scale`, as vectors or
+# matrices.
 coordinate_values <- function(points, ret, counts, ratio) {
   scale <- points$scale
   sp <- points$specificity
@@ -105,11 +97,7 @@ coordinate_values <- function(points, ret, counts, ratio) {
   stats::setNames(lapply(ret, value), ret)
 }
 
-#' Values of a monotone coordinate as rates on one axis
-#' @param x (numeric) The values.
-#' @param input (string) The coordinate.
-#' @param curve (roc or smooth.roc) A curve.
-#' @noRd
+# Values of a monotone coordinate as rates on one axis.
 as_rates <- function(x, input, curve) {
   on_controls <- input %in% c("specificity", "tnr", "tn", "1-specificity", "fpr", "fp")
   on_cases <- input %in% c("sensitivity", "tpr", "recall", "tp", "1-sensitivity", "fnr", "fn")
@@ -157,11 +145,7 @@ grade_thresholds <- function(x, curve) {
   stats::setNames(grade_scores(x, grade_values(score), "predictor"), x)
 }
 
-#' Numeric `x` as thresholds (with no `axis`) or as rates
-#' @param curve (roc or smooth.roc) A curve.
-#' @param x,input (any) As for `coords()`.
-#' @param name (string) The name under which the user gave `x`.
-#' @noRd
+# Numeric `x` as thresholds (with no `axis`) or as rates.
 read_query <- function(curve, x, input, name = "x") {
   x <- as.numeric(as_score(x, name))
   if (length(x) == 0L || anyNA(x)) {
@@ -174,9 +158,6 @@ read_query <- function(curve, x, input, name = "x") {
   if (input == "threshold") list(targets = x) else as_rates(x, input, curve)
 }
 
-#' @param best.method,best.weights (string, two numbers) As for `coords()`.
-#' @return The rule for the core.
-#' @noRd
 best_rule <- function(best.method, best.weights) {
   method <- choose_one(best.method, c("youden", "closest.topleft", "topleft"), "best.method")
   if (!is.numeric(best.weights) || length(best.weights) != 2L) {
@@ -194,10 +175,6 @@ best_rule <- function(best.method, best.weights) {
   )
 }
 
-#' @inheritParams read_query
-#' @param spec (list or NULL) The band to search.
-#' @param rule (list) From `best_rule()`.
-#' @noRd
 find_points <- function(curve, x, input, spec, rule, name = "x") {
   if (!is.character(x)) {
     query <- read_query(curve, x, input, name)

@@ -125,19 +125,12 @@ coords_of_area <- function(auc, ...) {
   call_method(coords, as_curve(auc), routed$coords)
 }
 
-#' @param points (list) Some of a curve's points.
-#' @param curve (roc or smooth.roc) The curve.
-#' @noRd
 counts_at <- function(points, curve) {
   study <- study_of(curve)
   counts <- point_counts(points_in_proportions(points), study)
   if (study$source == "none") lapply(counts, `*`, NA_real_) else counts
 }
 
-#' @param table (data frame) Coordinates.
-#' @param as.list,transpose,as.matrix (flag) The deprecated options.
-#' @param drop (flag or NULL) `NULL` if the user did not give it.
-#' @noRd
 shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
   deprecate <- function(option) {
     warn(

@@ -2,14 +2,9 @@
 # the package asks the curve's study. All comes from pROC's fields, so its curves work too, and any
 # of them may have been edited by hand.
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @noRd
 is_smoothed <- function(curve) inherits(curve, "smooth.roc")
 
-#' The curve of an argument that may be a curve or an area
-#' @param x (any) What the user passed.
-#' @param name (string) The argument's name.
-#' @noRd
+# The curve of an argument that may be a curve or an area.
 as_curve <- function(x, name = "roc") {
   if (inherits(x, "auc") && is.list(attr(x, "roc"))) {
     curve <- attr(x, "roc")
@@ -30,9 +25,7 @@ as_curve <- function(x, name = "roc") {
   with_true_direction(x)
 }
 
-#' The order of the thresholds shows the direction in which the rates were computed
-#' @inheritParams is_smoothed
-#' @noRd
+# The order of the thresholds shows the direction in which the rates were computed.
 with_true_direction <- function(curve) {
   thresholds <- .subset2(curve, "thresholds")
   falls <- if (is.numeric(thresholds)) thresholds[1L] > thresholds[length(thresholds)]
@@ -49,15 +42,11 @@ with_true_direction <- function(curve) {
   curve
 }
 
-#' The empirical curve behind a smoothed one, or `NULL` if it was made from densities
-#' @inheritParams is_smoothed
-#' @noRd
+# The empirical curve behind a smoothed one, or `NULL` if it was made from densities.
 empirical <- function(curve) if (is_smoothed(curve)) attr(curve, "roc") else curve
 
-#' The study that a curve is a view of
-#' @inheritParams is_smoothed
-#' @return As in `as_view()`, with the `totals` of the classes' masses.
-#' @noRd
+# The study that a curve is a view of. Returns as in `as_view()`, with the `totals` of the classes'
+# masses.
 study_of <- function(curve) {
   base <- empirical(curve)
   fields <- unclass(base)
@@ -92,8 +81,6 @@ study_of <- function(curve) {
   if (is.null(fields[["collected"]])) study else as_collected(study, fields$collected)
 }
 
-#' @param fields (list) The fields of an empirical curve.
-#' @noRd
 check_row_fields <- function(fields) {
   size <- length(fields[["predictor"]])
   is_column <- function(x) is.atomic(x) && length(x) == size
@@ -122,9 +109,7 @@ check_row_fields <- function(fields) {
   }
 }
 
-#' A curve's outcome. If its `levels` were renamed, the scores of its controls show which is which.
-#' @inheritParams check_row_fields
-#' @noRd
+# A curve's outcome. If its `levels` were renamed, the scores of its controls show which is which.
 stored_outcome <- function(fields) {
   response <- fields[["response"]]
   levels <- fields[["levels"]]
@@ -148,9 +133,6 @@ stored_outcome <- function(fields) {
   known_outcome(response, c(control, setdiff(levels, control)))
 }
 
-#' @param study (list) A study whose rows are the distinct scores of a database's table.
-#' @param collected (list) What the database computed from all its rows.
-#' @noRd
 as_collected <- function(study, collected) {
   study$source <- if (collected$thinned) "thinned" else "tally"
   study$hidden_design <- if (collected$design) c("weights", "cluster")
@@ -166,9 +148,7 @@ as_collected <- function(study, collected) {
   study
 }
 
-#' The row counts of a curve that has none stored: it lost no rows, or it was not made by us
-#' @param study (list) Its study.
-#' @noRd
+# The row counts of a curve that has none stored: it lost no rows, or it was not made by us.
 recount_rows <- function(study) {
   used <- if (study$source == "rows") length(study$response) else sum(study$estimates$subjects)
   if (study$source != "rows" || length(study$origin$response) <= used) {
@@ -182,9 +162,7 @@ recount_rows <- function(study) {
   counts
 }
 
-#' The numbers of controls and cases
-#' @param study (list) From `study_of()`.
-#' @noRd
+# The numbers of controls and cases.
 subject_counts <- function(study) {
   if (is_censored(study)) {
     return(unname(horizon_counts(study)[c("controls", "cases")]))
@@ -195,9 +173,6 @@ subject_counts <- function(study) {
   study$estimates$subjects %||% as.numeric(class_sizes(study))
 }
 
-#' @param curve (list) A curve.
-#' @param role (string) "predictor" or "response".
-#' @noRd
 column_name <- function(curve, role) {
   call <- .subset2(curve, "call")
   written <- if (is.call(call)) call[[role]] %||% if (role == "response") call[["x"]]
@@ -205,10 +180,7 @@ column_name <- function(curve, role) {
     if (is.null(written)) "(unknown)" else label_of(written)
 }
 
-#' A curve's stored points, as engine-points.R describes them, on the curve's own scale
-#' @inheritParams is_smoothed
-#' @param study (list) From `study_of()`.
-#' @noRd
+# A curve's stored points, as engine-points.R describes them, on the curve's own scale.
 curve_points <- function(curve, study = study_of(curve)) {
   scale <- scale_of(curve)
   size <- length(.subset2(curve, "specificities"))
@@ -232,9 +204,6 @@ curve_points <- function(curve, study = study_of(curve)) {
   c(points, list(scale = scale, totals = study$totals, counted = counted))
 }
 
-#' @param points (list) A curve's points.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
 check_rates <- function(points, scale) {
   ends <- c(
     points$specificity[c(1L, length(points$specificity))],
@@ -249,10 +218,7 @@ check_rates <- function(points, scale) {
   }
 }
 
-#' Whether the rates are still ratios of whole numbers, judged by points all along the curve
-#' @inheritParams check_rates
-#' @param totals (numeric) The numbers of controls and cases.
-#' @noRd
+# Whether the rates are still ratios of whole numbers, judged by points all along the curve.
 looks_counted <- function(points, totals, scale) {
   size <- length(points$specificity)
   probes <- seq.int(1L, size, by = max(1L, size %/% 1000L))
@@ -261,9 +227,7 @@ looks_counted <- function(points, totals, scale) {
   all(abs(counts - round(counts)) <= 8 * .Machine$double.eps * max(totals))
 }
 
-#' Points on a curve's scale as proportions, exactly those that a curve in proportions has
-#' @inheritParams check_rates
-#' @noRd
+# Points on a curve's scale as proportions, exactly those that a curve in proportions has.
 points_in_proportions <- function(points) {
   if (points$scale == 1) {
     return(points)
@@ -275,9 +239,7 @@ points_in_proportions <- function(points) {
   points
 }
 
-#' The full area under a curve's stored points, as a proportion
-#' @inheritParams curve_points
-#' @noRd
+# The full area under a curve's stored points, as a proportion.
 full_area <- function(curve, study = study_of(curve)) {
   if (!is.null(.subset2(curve, "model"))) {
     line <- unname(stats::coef(curve$model))
@@ -290,18 +252,14 @@ full_area <- function(curve, study = study_of(curve)) {
   }
 }
 
-#' The full area that a curve claims to have, without computing it if it is stored
-#' @inheritParams is_smoothed
-#' @noRd
+# The full area that a curve claims to have, without computing it if it is stored.
 stored_area <- function(curve) {
   area <- .subset2(curve, "auc")
   is_full <- inherits(area, "auc") && !is.numeric(attr(area, "partial.auc", exact = TRUE))
   if (is_full) area[[1L]] / scale_of(curve) else full_area(curve)
 }
 
-#' The same curve with its cases as controls. Its two rates change places, and its area stays.
-#' @param curve (roc) A curve.
-#' @noRd
+# The same curve with its cases as controls. Its two rates change places, and its area stays.
 with_classes_swapped <- function(curve) {
   study <- study_of(curve)
   outcome <- known_outcome(study$response, rev(study$levels))

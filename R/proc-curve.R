@@ -12,11 +12,7 @@ row_fields <- c(
   "original.predictor"
 )
 
-#' @param study (list) A study in memory, of one marker.
-#' @param direction (string) "auto", "<" or ">".
-#' @param percent (flag) Whether rates are in percent.
-#' @return The `curve`, without an area, and its full `area` as a proportion.
-#' @noRd
+# Returns the `curve`, without an area, and its full `area` as a proportion.
 new_curve <- function(study, direction, percent) {
   score <- study$scores[[1L]]
   study$reversed <- FALSE
@@ -57,9 +53,6 @@ new_curve <- function(study, direction, percent) {
   list(curve = curve, area = built$area)
 }
 
-#' @param curve (list) A curve that still holds all its rows.
-#' @inheritParams new_curve
-#' @noRd
 keep_usable_rows <- function(curve, study) {
   design <- study$design
   unusable <- unusable_rows(study)
@@ -96,9 +89,6 @@ keep_usable_rows <- function(curve, study) {
   curve
 }
 
-#' @param totals (numeric) The masses of controls and cases, one of them zero.
-#' @param study (list) The study.
-#' @noRd
 refuse_empty_class <- function(totals, study) {
   empty <- which(totals == 0)[1L]
   cause <- if (empty %in% row_classes(encode_outcome(study$response, study$levels))) {
@@ -110,10 +100,7 @@ refuse_empty_class <- function(totals, study) {
   abort("one_class", paste("A curve needs at least one {c('control', 'case')[empty]}.", cause))
 }
 
-#' The deprecated field `fun.sesp`. It is saved with each curve, so it needs nothing but base R.
-#' @param thresholds,controls,cases (numeric) Thresholds and scores.
-#' @param direction (string) "<" or ">".
-#' @noRd
+# The deprecated field `fun.sesp`. It is saved with each curve, so it needs nothing but base R.
 rates_at_thresholds <- function(thresholds, controls, cases, direction) {
   warning("'fun.sesp' is kept for old scripts only. Use coords().")
   sign <- if (direction == ">") -1 else 1
@@ -124,10 +111,7 @@ rates_at_thresholds <- function(thresholds, controls, cases, direction) {
   list(se = 1 - share_below(cases), sp = share_below(controls))
 }
 
-#' A curve like another, of other rows
-#' @param curve (roc) The model.
-#' @param study (list) The rows.
-#' @noRd
+# A curve like another, of other rows.
 curve_like <- function(curve, study) {
   study$design$kept <- NULL
   part <- new_curve(study, curve$direction, curve$percent)$curve
@@ -139,10 +123,7 @@ curve_like <- function(curve, study) {
   part
 }
 
-#' Report a guessed direction, and mark the curve
-#' @param built (list) From `new_curve()`.
-#' @param quiet (flag) Whether to leave out the routine message.
-#' @noRd
+# Report a guessed direction, and mark the curve.
 note_guess <- function(built, quiet) {
   direction <- .subset2(built$curve, "direction")
   if (!quiet) {

@@ -52,10 +52,7 @@ NULL
 
 # One method for each form of data serves all these generics, and tells them apart by `.Generic`.
 
-#' A generic's `method` for curves, and the `arguments` that it takes
-#' @param generic (string) The generic's name.
-#' @param dots (list of quosures) The user's dots.
-#' @noRd
+# A generic's `method` for curves, and the `arguments` that it takes.
 curve_method <- function(generic, dots) {
   kind <- sub("^ci[.]", "", generic)
   switch(
@@ -68,19 +65,11 @@ curve_method <- function(generic, dots) {
   )
 }
 
-#' @param curve (roc or smooth.roc) A curve that was just built, with its area if that was asked
-#'   for.
-#' @param ... (any) The arguments of `auc()`.
-#' @noRd
 own_area <- function(curve, ...) {
   has_unnamed <- !all(nzchar(rlang::names2(list(...))))
   if (is.null(curve$auc) || has_unnamed) auc(curve, ...) else curve$auc
 }
 
-#' @inheritParams curve_method
-#' @param response,predictor (vector or NULL) The outcome and the score.
-#' @param call (call) The call to record in the curve.
-#' @noRd
 forward_vectors <- function(generic, response, predictor, dots, call) {
   target <- curve_method(generic, dots)
   arguments <- read_arguments(
@@ -96,9 +85,6 @@ forward_vectors <- function(generic, response, predictor, dots, call) {
   if (is.list(curve)) call_method(target$method, curve, arguments$steps$method) else NA
 }
 
-#' @inheritParams forward_vectors
-#' @inheritParams new_request
-#' @noRd
 forward_table <- function(generic, data, terms, dots, call, caller) {
   target <- curve_method(generic, dots)
   arguments <- read_arguments(dots, target$arguments, data, own = c("formula", "data"))

@@ -87,10 +87,6 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
   ggplot2::geom_polygon(rate_mapping(legacy.axes), points, ...)
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @param from (number or NULL) From `log_start()`.
-#' @return Its visible points, from the lower left corner.
-#' @noRd
 line_data <- function(curve, from) {
   points <- curve_points(curve)
   shown <- shown_curve(points, from)
@@ -105,10 +101,7 @@ line_data <- function(curve, from) {
   if (is.null(from)) structure(line, row.names = as.integer(shown$row)) else line
 }
 
-#' `shown_line()` of a curve, from the lower left corner
-#' @param points (list) From `curve_points()`.
-#' @inheritParams line_data
-#' @noRd
+# `shown_line()` of a curve, from the lower left corner.
 shown_curve <- function(points, from) {
   line <- list(x = rev(points$scale - points$specificity), y = rev(points$sensitivity))
   shown <- shown_line(line, from, points$scale)
@@ -116,10 +109,7 @@ shown_curve <- function(points, from) {
   shown
 }
 
-#' `log_start()` for a ggplot of curves
-#' @param curves (list) The curves.
-#' @inheritParams log_start
-#' @noRd
+# `log_start()` for a ggplot of curves.
 figure_log_start <- function(curves, log, log.from) {
   from <- log_start(log, log.from, false_positive_rates(curves), scale_of(curves[[1L]]))
   if (!is.null(from)) {
@@ -128,21 +118,12 @@ figure_log_start <- function(curves, log, log.from) {
   from
 }
 
-#' @param legacy.axes (flag) Whether the horizontal axis is 1 - specificity.
-#' @param by_name (character) Aesthetics that follow the column `name`.
-#' @noRd
 rate_mapping <- function(legacy.axes, by_name = character()) {
   rlang::check_installed("ggplot2")
   x <- if (check_flag(legacy.axes, "legacy.axes")) "1-specificity" else "specificity"
   map_columns(c(x = x, y = "sensitivity", stats::setNames(rep("name", length(by_name)), by_name)))
 }
 
-#' @param points (data frame) From `line_data()`.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param mapping (mapping) From `rate_mapping()`.
-#' @param fixed (list) Fixed aesthetics.
-#' @inheritParams line_data
-#' @noRd
 curve_plot <- function(points, scale, mapping, fixed, from) {
   x <- rlang::as_name(mapping$x)
   axis <- if (!is.null(from)) {

@@ -77,9 +77,6 @@ as_pROC <- function(x) {
   x
 }
 
-#' @param x (roc) A curve with counts, weights or clusters.
-#' @param name (string) A field, perhaps abbreviated.
-#' @noRd
 guard_rows <- function(x, name) {
   field <- names(x)[pmatch(name, names(x))]
   if (any(field %in% row_fields)) {
@@ -114,8 +111,6 @@ setOldClass(c("rustroc_htest", "htest"))
 setOldClass(c("rustroc_table", "data.frame"))
 setOldClass(c("rustroc_curves", "list"))
 
-#' @param libname,pkgname (string) Given by R.
-#' @noRd
 .onLoad <- function(libname, pkgname) {
   # Without this, arithmetic on one of our areas and one of pROC's warns of two methods.
   if (getRversion() >= "4.3.0") {
@@ -140,8 +135,6 @@ masking_advice <- c(
   )
 )
 
-#' @param package,path (string) The package that was just attached, and its folder.
-#' @noRd
 announce_masking <- function(package, path) {
   if ("package:rustroc" %in% search()) {
     packageStartupMessage(masking_advice[[package]])

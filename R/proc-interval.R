@@ -2,32 +2,21 @@
 
 interval_kinds <- c("auc", "thresholds", "sp", "se", "coords")
 
-#' @param x (ci) An interval.
-#' @noRd
 interval_kind <- function(x) {
   interval_kinds[inherits(x, paste0("ci.", interval_kinds), which = TRUE) > 0L]
 }
 
-#' @param limits (numeric, matrix or list) The limits.
-#' @param kind (string) One of `interval_kinds`.
-#' @param options (list) `conf.level`, `boot.n` and `boot.stratified`.
-#' @param details (list) Further attributes.
-#' @noRd
 new_interval <- function(limits, kind, options, details) {
   classes <- c(paste0(c("rustroc_ci.", "ci."), kind), "ci", class(limits))
   attributes(limits) <- c(attributes(limits), options, details, list(class = classes))
   limits
 }
 
-#' @param conf.level,boot.n,boot.stratified (number, number, flag) As the user gave them.
-#' @noRd
 ci_options <- function(conf.level, boot.n, boot.stratified) {
   list(conf.level = check_level(conf.level), boot.n = boot.n, boot.stratified = boot.stratified)
 }
 
-#' Where an interval was measured, and the matrices of limits by coordinate
-#' @param x (ci) An interval.
-#' @noRd
+# Where an interval was measured, and the matrices of limits by coordinate.
 interval_parts <- function(x) {
   switch(
     interval_kind(x),
@@ -39,13 +28,8 @@ interval_parts <- function(x) {
   )
 }
 
-#' Warn of bootstrap intervals that have no width because a rate is 0 or 1
-#'
-#' A grid over the whole curve always meets such a rate at its ends, so a tenth of the points may.
-#' @param curve (roc or smooth.roc) A curve.
-#' @param limits (list) For each rate, a matrix of limits with a row for each point.
-#' @param is_end (logical) The points at which every curve has such a rate.
-#' @noRd
+# Warn of bootstrap intervals that have no width because a rate is 0 or 1. A grid over the whole
+# curve always meets such a rate at its ends, so a tenth of the points may.
 warn_no_width <- function(curve, limits, is_end) {
   warn_few_resampled_clusters(study_of(curve))
   remedy <- "choose_threshold() gives intervals with width, as binom.test() does for counts."

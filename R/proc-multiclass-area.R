@@ -1,7 +1,5 @@
 # The multiclass area, and its interval.
 
-#' @param rocs (list) Curves, or pairs of them.
-#' @noRd
 flatten_curves <- function(rocs) if (is.object(rocs[[1L]])) rocs else do.call(c, unname(rocs))
 
 #' @rdname auc
@@ -13,9 +11,6 @@ auc_of_multiclass <- function(multiclass.roc, ...) {
   multiclass_area(multiclass.roc, route_dots(rlang::enquos(...), list(area = area_arguments))$area)
 }
 
-#' @param result (multiclass.roc) The result.
-#' @inheritParams area_spec
-#' @noRd
 multiclass_area <- function(result, given) {
   scale <- scale_of(result)
   spec <- area_spec(given, scale)
@@ -26,9 +21,7 @@ multiclass_area <- function(result, given) {
   area
 }
 
-#' The study that a result was made from. What reading it has to say was said then.
-#' @inheritParams multiclass_area
-#' @noRd
+# The study that a result was made from. What reading it has to say was said then.
 study_of_multiclass <- function(result) {
   study <- suppressMessages(suppressWarnings(multiclass_study(
     result$response,
@@ -95,9 +88,7 @@ ci_auc_of_multiclass <- function(
   new_interval(found$limits, "auc", options, c(list(method = method, auc = area), found$about))
 }
 
-#' Warn of pairs of classes whose direction was guessed, and could as well be the other
-#' @param curves (list) The curves that a multiclass area averages.
-#' @noRd
+# Warn of pairs of classes whose direction was guessed, and could as well be the other.
 warn_guessed_pairs <- function(curves) {
   is_doubtful <- function(curve) {
     was_guessed(curve) &&

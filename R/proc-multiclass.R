@@ -83,9 +83,6 @@ multiclass_from_formula <- function(formula, data, ...) {
   result
 }
 
-#' @param dots (list of quosures) The user's dots.
-#' @param options,rows (character) Further options and choices of rows that may be among them.
-#' @noRd
 multiclass_arguments <- function(dots, options = NULL, rows = NULL) {
   wants_interval <- isTRUE(as.logical(rlang::eval_tidy(dots[["ci"]])))
   for_interval <- setdiff(argument_names(ci_auc_of_multiclass), "roc")
@@ -99,11 +96,6 @@ multiclass_arguments <- function(dots, options = NULL, rows = NULL) {
   route_dots(dots, routes, own = own, idle = list(`ci = TRUE` = for_interval))
 }
 
-#' @param response,predictor (any) As the user gave them.
-#' @param design (list) The design's columns.
-#' @param arguments (list) From `multiclass_arguments()`.
-#' @param call (call) The call to record.
-#' @noRd
 new_multiclass <- function(response, predictor, design, arguments, call) {
   given <- arguments$options
   options <- check_options(replace(roc_defaults, names(given), given))
@@ -146,10 +138,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
   result
 }
 
-#' A curve for each pair of classes, or with a score for each class two of them
-#' @param study (list) From `multiclass_study()`.
-#' @param options (list) The checked options of `roc()`.
-#' @noRd
+# A curve for each pair of classes, or with a score for each class two of them.
 pairwise_curves <- function(study, options) {
   usable <- which(is_usable(study))
   # Each curve is built from its own rows alone. A pass over all the rows for every pair would make

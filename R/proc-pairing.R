@@ -56,10 +56,6 @@ are_curves_paired <- function(
   structure(TRUE, roc1 = pairs[[1L]], roc2 = pairs[[2L]])
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @param rows (integer or NULL) The rows to keep, from `match_subjects()`.
-#' @param reuse.auc,reuse.ci,reuse.smooth (flag) What to compute again on them.
-#' @noRd
 restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reuse.smooth = TRUE) {
   if (is.null(rows) && reuse.auc && (reuse.smooth || !is_smoothed(curve))) {
     return(curve)
@@ -71,19 +67,14 @@ restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reus
   reuse_results(part, curve, reuse.auc, reuse.ci)
 }
 
-#' The curves of the complete pairs, row for row, or `NULL` if they are not paired
-#' @param curves (list) Curves.
-#' @noRd
+# The curves of the complete pairs, row for row, or `NULL` if they are not paired.
 align_curves <- function(curves) {
   studies <- lapply(curves, study_of)
   pairing <- match_subjects(studies)
   if (!is.null(pairing)) Map(restrict_curve, curves, check_pairs(studies, pairing))
 }
 
-#' Two curves with their areas, and a warning if those are not of one kind
-#' @param roc1,roc2 (roc, smooth.roc or auc) What the user gave.
-#' @inheritParams with_area
-#' @noRd
+# Two curves with their areas, and a warning if those are not of one kind.
 comparable_curves <- function(roc1, roc2, reuse.auc, given) {
   curves <- lapply(
     in_one_class_order(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))),

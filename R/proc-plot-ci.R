@@ -51,10 +51,7 @@ plot_crosses <- function(x, length = NULL, col = NULL, ...) {
   invisible(x)
 }
 
-#' How intervals can be drawn: those of an area not at all, and crosses only as bars
-#' @param x (ci or NULL) The intervals.
-#' @param type (string) The type asked for.
-#' @noRd
+# How intervals can be drawn: those of an area not at all, and crosses only as bars.
 interval_layer <- function(x, type) {
   if (is.null(x) || inherits(x, "ci.auc") || type == "no") {
     return("no")
@@ -62,10 +59,8 @@ interval_layer <- function(x, type) {
   if (inherits(x, "ci.thresholds") || length(interval_bars(x)) > 1L) "bars" else type
 }
 
-#' Each set of bars: their places `at`, their `limits`, whether they stand `upright`, and whether
-#' their horizontal coordinate `is_specificity`
-#' @param x (ci) The intervals.
-#' @noRd
+# Each set of bars: their places `at`, their `limits`, whether they stand `upright`, and whether
+# their horizontal coordinate `is_specificity`.
 interval_bars <- function(x) {
   bars <- function(at, limits, upright) {
     list(at = at, limits = matrix(limits, ncol = 3L), upright = upright, is_specificity = TRUE)
@@ -98,13 +93,6 @@ interval_bars <- function(x) {
   if (length(varying) > 0L) varying else all
 }
 
-#' @param x (ci) The intervals.
-#' @param type (string) From `interval_layer()`.
-#' @param col (colour or NULL) The colour.
-#' @param draw (function) From `painter()`.
-#' @param tick (number or NULL) Half the length of the bars' ends.
-#' @param fill (list) Arguments of `polygon()`.
-#' @noRd
 draw_interval <- function(x, type, col, draw, tick = NULL, fill = list()) {
   for (set in interval_bars(x)) {
     place <- function(along, across) if (set$upright) list(along, across) else list(across, along)

@@ -24,10 +24,6 @@ draw_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, .
 #' @export
 `[.rustroc_curves` <- function(x, ...) new_result_list(NextMethod())
 
-#' @param curves (named list) Curves.
-#' @param options (list) The user's arguments for each of them.
-#' @inheritParams draw_series
-#' @noRd
 draw_rocs <- function(curves, options, style) {
   scale <- scale_of(curves[[1L]])
   options$log.from <- frame_log_start(options, false_positive_rates(curves), scale)
@@ -51,18 +47,13 @@ draw_rocs <- function(curves, options, style) {
   draw_series(list(names = names(curves), details = details), draw_one, style, scale)
 }
 
-#' What `print.auc = TRUE` would write
-#' @param curve (roc or smooth.roc) A curve.
-#' @inheritParams draw_rocs
-#' @noRd
+# What `print.auc = TRUE` would write.
 describe_printed_area <- function(curve, options) {
   given <- options[intersect(area_arguments, names(options))]
   curve <- with_area(curve, options[["reuse.auc"]] %||% TRUE, given)
   area_label(curve, if (!isFALSE(options[["ci"]])) curve$ci, options[["print.auc.pattern"]])
 }
 
-#' @inheritParams draw_rocs
-#' @noRd
 draw_precisions <- function(curves, options, style) {
   scale <- common_scale(vapply(lapply(curves, attributes), scale_of, 0))
   options$log.from <- frame_log_start(options, lapply(curves, .subset2, "recall"), scale)
@@ -74,9 +65,7 @@ draw_precisions <- function(curves, options, style) {
   draw_series(list(names = distinct_names(curves)), draw_one, style, scale, "bottomleft")
 }
 
-#' The `curves` of all pairs of classes, and for each the `class` that it finds and the `other`
-#' @param result (multiclass.roc) Many classes.
-#' @noRd
+# The `curves` of all pairs of classes, and for each the `class` that it finds and the `other`.
 class_curves <- function(result) {
   curves <- unname(flatten_curves(result$rocs))
   spec <- spec_of(result$auc)

@@ -1,8 +1,5 @@
 # The pieces that plots of curves are made of.
 
-#' @param grid (flag or number) Whether to draw lines, or their spacing.
-#' @inheritParams axis_title
-#' @noRd
 grid_lines <- function(grid, scale) {
   if (isTRUE(grid)) {
     seq(0, 1, 0.1) * scale
@@ -11,10 +8,6 @@ grid_lines <- function(grid, scale) {
   }
 }
 
-#' @param places (list) The places of the vertical and the horizontal lines.
-#' @param style (list) Arguments of `abline()`, of one or two values each.
-#' @inheritParams draw_frame
-#' @noRd
 draw_grid <- function(places, style, draw) {
   for (side in which(lengths(places) > 0L)) {
     do.call(
@@ -24,10 +17,6 @@ draw_grid <- function(places, style, draw) {
   }
 }
 
-#' @param points (list) A curve's points.
-#' @param type (string) How they will be drawn. Marks at every point are not thinned.
-#' @inheritParams visible_points
-#' @noRd
 curve_line <- function(points, type = "l", span = NULL) {
   line <- list(x = points$specificity, y = points$sensitivity)
   is_line <- type %in% c("l", "s", "S", "n")
@@ -35,18 +24,13 @@ curve_line <- function(points, type = "l", span = NULL) {
   if (is_line) lapply(line, `[`, visible_points(across, line$y, span)) else line
 }
 
-#' Where specificities lie across the current plot
-#' @param specificity (numeric) In the curve's unit.
-#' @noRd
+# Where specificities lie across the current plot.
 across_plot <- function(specificity) {
   frame <- current_log_frame()
   if (is.null(frame)) specificity else pmax(frame$scale - specificity, frame$edge / 2)
 }
 
-#' A line or an outline in the coordinates of the current plot
-#' @param line (list) Specificities as `x`, and `y`.
-#' @param type (string) How it will be drawn. Marks are drawn at the curve's own points only.
-#' @noRd
+# A line or an outline in the coordinates of the current plot.
 place_line <- function(line, type = "l") {
   frame <- current_log_frame()
   if (is.null(frame) || type != "l") {
@@ -55,15 +39,10 @@ place_line <- function(line, type = "l") {
   fit_to_axis(list(x = frame$scale - line$x, y = line$y))
 }
 
-#' @param curves (list) Curves.
-#' @return The false positive rates of each.
-#' @noRd
 false_positive_rates <- function(curves) {
   lapply(curves, function(curve) scale_of(curve) - .subset2(curve, "specificities"))
 }
 
-#' @param curves (list) Curves that go on a logarithmic axis.
-#' @noRd
 warn_thinned_on_log <- function(curves) {
   if (any(vapply(curves, function(curve) isTRUE(.subset2(curve, "collected")$thinned), NA))) {
     warn(
@@ -75,11 +54,7 @@ warn_thinned_on_log <- function(curves) {
   }
 }
 
-#' Leave out the marks that lie to the left of a logarithmic axis
-#' @param marks (list or NULL) From `threshold_points()`.
-#' @param from (number or NULL) Where the axis starts.
-#' @inheritParams axis_title
-#' @noRd
+# Leave out the marks that lie to the left of a logarithmic axis.
 marks_in_view <- function(marks, from, scale) {
   hidden <- which(scale - marks$specificity < from * (1 - 1e-9))
   if (length(hidden) == 0L) {
@@ -94,9 +69,7 @@ marks_in_view <- function(marks, from, scale) {
   if (length(hidden) < length(marks$specificity)) lapply(marks, `[`, -hidden)
 }
 
-#' The corners of the rectangle that a curve's area could fill
-#' @param curve (roc or smooth.roc) A curve with its area.
-#' @noRd
+# The corners of the rectangle that a curve's area could fill.
 band_outline <- function(curve) {
   spec <- spec_of(curve$auc)
   along <- rep(spec$limits %||% c(scale_of(curve), 0), each = 2L)
@@ -108,10 +81,7 @@ band_outline <- function(curve) {
   }
 }
 
-#' The outline of a curve's area
-#' @inheritParams band_outline
-#' @inheritParams visible_points
-#' @noRd
+# The outline of a curve's area.
 area_outline <- function(curve, span = NULL) {
   spec <- spec_of(curve$auc)
   line <- curve_line(points_in_band(curve, spec), span = span)
@@ -123,12 +93,7 @@ area_outline <- function(curve, span = NULL) {
   }
 }
 
-#' @param curve (roc or smooth.roc) A curve.
-#' @param which (any) As `print.thres` of `plot.roc()`.
-#' @param name (string) The name under which the user gave it.
-#' @param rule (list) From `best_rule()`.
-#' @return The points to mark, or `NULL`.
-#' @noRd
+# Returns the points to mark, or `NULL`.
 threshold_points <- function(curve, which, name, rule = best_rule(NULL, c(1, 0.5))) {
   if (is.null(which) || isFALSE(which) || identical(which, "no")) {
     return(NULL)
@@ -150,26 +115,15 @@ threshold_points <- function(curve, which, name, rule = best_rule(NULL, c(1, 0.5
   find_points(curve, which, "threshold", spec_of(curve$auc), rule, name)[point_columns]
 }
 
-#' @param points (list) From `threshold_points()`.
-#' @param pattern (string or NULL) The user's format.
-#' @inheritParams axis_title
-#' @noRd
 threshold_labels <- function(points, pattern, scale) {
   usual <- if (scale == 100) "%.1f (%.1f%%, %.1f%%)" else "%.3f (%.3f, %.3f)"
   fill_pattern(pattern %||% usual, points)
 }
 
-#' @param pattern (string) A format, which need not use all the values.
-#' @param values (list) Its values.
-#' @noRd
 fill_pattern <- function(pattern, values) {
   suppressWarnings(do.call(sprintf, c(list(pattern), unname(values))))
 }
 
-#' @inheritParams band_outline
-#' @param interval (ci or NULL) The interval to show, if it is the area's.
-#' @param pattern (string or NULL) The user's format.
-#' @noRd
 area_label <- function(curve, interval, pattern) {
   is_own <- is_own_interval(interval, curve)
   number <- if (scale_of(curve) == 100) "%.1f%%" else "%.3f"
@@ -183,16 +137,11 @@ area_label <- function(curve, interval, pattern) {
   fill_pattern(pattern, as.list(c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)])))
 }
 
-#' @inheritParams area_label
-#' @noRd
 is_own_interval <- function(interval, curve) {
   inherits(interval, "ci.auc") && identical(spec_of(attr(interval, "auc")), spec_of(curve$auc))
 }
 
-#' Whether any label, written to the right of its place, would leave the current plot
-#' @param x (numeric) The places.
-#' @param labels (character) The text at each.
-#' @noRd
+# Whether any label, written to the right of its place, would leave the current plot.
 runs_off_right <- function(x, labels) {
   ends <- graphics::grconvertX(x, to = "inches") + 1.05 * graphics::strwidth(labels, "inches")
   any(ends > graphics::grconvertX(1, "npc", "inches"))

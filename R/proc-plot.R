@@ -303,10 +303,7 @@ plot_arguments <- function() {
   ))
 }
 
-#' `frame_log_start()` for curves
-#' @param curves (list) The curves that the frame is for.
-#' @inheritParams frame_log_start
-#' @noRd
+# `frame_log_start()` for curves.
 curves_log_start <- function(curves, frame) {
   from <- frame_log_start(frame, false_positive_rates(curves), scale_of(curves[[1L]]))
   if (identical(frame$log, "x") && isTRUE(frame$xlim[1L] < frame$xlim[2L])) {

@@ -236,8 +236,6 @@ power_of_parameters <- function(
   new_power(solved, sizes$kappa, "Two ROC curves")
 }
 
-#' @param area (auc or number) An area, perhaps in percent.
-#' @noRd
 in_proportions <- function(area) {
   if (!isTRUE(attr(area, "percent"))) {
     return(area)
@@ -252,11 +250,6 @@ in_proportions <- function(area) {
   new_auc(curve, spec)
 }
 
-#' @param solved (list) From `solve_power()`.
-#' @param kappa (number) Controls for each case.
-#' @param subject (string) The start of the title.
-#' @param areas,last (list) Further fields, before and after the error rates.
-#' @noRd
 new_power <- function(solved, kappa, subject, areas = NULL, last = NULL) {
   sizes <- list(ncases = solved$ncases, ncontrols = solved$ncases * kappa)
   method <- list(method = paste(subject, "power calculation"))

@@ -45,10 +45,6 @@ print.rustroc_multiclass.roc <- function(
   print_result(x, c(line, describe_row_counts(x[["row.counts"]])), digits, call)
 }
 
-#' @param x (list) A curve.
-#' @param lines (character) What to say of its data.
-#' @param digits,call (number, flag) As for `print()`.
-#' @noRd
 print_result <- function(x, lines, digits, call) {
   if (call) {
     cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
@@ -65,8 +61,6 @@ print_result <- function(x, lines, digits, call) {
   invisible(x)
 }
 
-#' @param curve (roc) A curve.
-#' @noRd
 describe_study <- function(curve) {
   study <- study_of(curve)
   if (study$source == "none") {
@@ -81,9 +75,6 @@ describe_study <- function(curve) {
   )
 }
 
-#' @inheritParams describe_study
-#' @param study (list) Its study.
-#' @noRd
 describe_data <- function(curve, study) {
   classes <- paste(format_count(subject_counts(study)), c("controls", "cases"))
   is_given_apart <- !is.null(curve$call[["controls"]]) && is.null(curve$call[["predictor"]])
@@ -96,8 +87,6 @@ describe_data <- function(curve, study) {
   paste0("Data: ", classes[1L], " ", curve$direction, " ", classes[2L], ".")
 }
 
-#' @inheritParams describe_data
-#' @noRd
 describe_design <- function(study) {
   design <- study$design
   parts <- if (study$source == "rows") {
@@ -115,8 +104,6 @@ describe_design <- function(study) {
   if (length(parts) > 0L) paste0("Design: ", toString(parts), ".")
 }
 
-#' @param curve (smooth.roc) A curve.
-#' @noRd
 describe_smoothing <- function(curve) {
   settings <- curve$smoothing.args
   if (is.null(settings)) {
@@ -133,10 +120,6 @@ describe_smoothing <- function(curve) {
   paste0("Smoothing: ", settings$method, " ", detail)
 }
 
-#' @param x (numeric) Rates or areas.
-#' @param digits (number) Significant digits.
-#' @param percent (flag) Whether they are in percent.
-#' @noRd
 format_rates <- function(x, digits, percent) {
   paste0(vapply(signif(as.numeric(x), digits), format, ""), if (isTRUE(percent)) "%")
 }
@@ -148,9 +131,6 @@ print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) 
   invisible(x)
 }
 
-#' @param x (auc) An area.
-#' @param digits (number) Significant digits.
-#' @noRd
 area_line <- function(x, digits) {
   spec <- spec_of(x)
   percent <- attr(x, "percent")
@@ -165,8 +145,6 @@ area_line <- function(x, digits) {
   paste0(capitalise(paste(words, collapse = " ")), ": ", format_rates(x, digits, percent))
 }
 
-#' @param x (ci) An interval.
-#' @noRd
 describe_replicates <- function(x) {
   paste0(
     attr(x, "boot.n"),

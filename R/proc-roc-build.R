@@ -1,9 +1,5 @@
 # From each way of giving the data to a curve.
 
-#' @param response,predictor (vector or NULL) The outcome and the score. Without them, the options
-#'   must hold the two classes' scores or densities.
-#' @inheritParams finish_curve
-#' @noRd
 curve_of_vectors <- function(response, predictor, arguments, origin) {
   options <- arguments$options
   built <- if (!is.null(response) && !is.null(predictor)) {
@@ -35,10 +31,6 @@ curve_of_vectors <- function(response, predictor, arguments, origin) {
   finish_curve(built, arguments, origin)
 }
 
-#' @param given (list) The arguments.
-#' @param names (character) Another way of giving the data.
-#' @param used (string) The way that is used.
-#' @noRd
 warn_unused_data <- function(given, names, used) {
   for (name in c(names, if (!given$smooth) c("density.controls", "density.cases"))) {
     if (!is.null(given[[name]])) {
@@ -47,10 +39,7 @@ warn_unused_data <- function(given, names, used) {
   }
 }
 
-#' @param columns (list) As for `study_of_columns()`, with one marker.
-#' @param options (list) The checked options of `roc()`.
-#' @return As `new_curve()`, or `NULL` if a value is missing and may not be dropped.
-#' @noRd
+# Returns as `new_curve()`, or `NULL` if a value is missing and may not be dropped.
 curve_of_columns <- function(columns, options) {
   rules <- list(
     levels = options$levels,
@@ -75,9 +64,6 @@ curve_of_columns <- function(columns, options) {
   if (options$direction == "auto") note_guess(built, options$quiet) else built
 }
 
-#' @param study (list) A study.
-#' @inheritParams curve_of_columns
-#' @noRd
 note_levels <- function(study, options) {
   if (is.null(options$levels)) {
     levels <- study$levels
@@ -86,8 +72,6 @@ note_levels <- function(study, options) {
   }
 }
 
-#' @inheritParams curve_of_columns
-#' @noRd
 curve_of_classes <- function(options) {
   controls <- as_column(options$controls, "controls")
   cases <- as_column(options$cases, "cases")
@@ -113,8 +97,6 @@ curve_of_classes <- function(options) {
   built
 }
 
-#' @param data (any) What was given for a curve's data.
-#' @noRd
 refuse_own_design <- function(data) {
   if (is_survey(data)) {
     abort(

@@ -1,11 +1,6 @@
 # What roc() does once it has a curve: smooth it, and add an area, an interval and a plot.
 
-#' Split the arguments that `roc()` passes on among the steps that it is asked to take
-#' @param dots (list of quosures) The arguments.
-#' @param options (list) The checked options of `roc()`.
-#' @param own (character) The other arguments of the function that the user called.
-#' @param method (character) Those of a method that is applied to the curve afterwards.
-#' @noRd
+# Split the arguments that `roc()` passes on among the steps that it is asked to take.
 route_steps <- function(dots, options, own, method = NULL) {
   for_smoothing <- c("bw", "start", "start.controls", "start.cases", kernel_arguments)
   idle <- list(
@@ -26,12 +21,7 @@ route_steps <- function(dots, options, own, method = NULL) {
   route_dots(dots, routes, warn, own, idle)
 }
 
-#' @param built (list or NULL) From `new_curve()`, or `NULL` if a value is missing and may not be
-#'   dropped.
-#' @param arguments (list) The `options` of `roc()`, and the arguments of its `steps`.
-#' @param origin (list) Fields that say how the curve was asked for: its `call`, and perhaps
-#'   `predictor.name` and `response.name`.
-#' @noRd
+# `built`: from `new_curve()`, or `NULL` if a value is missing and may not be dropped.
 finish_curve <- function(built, arguments, origin) {
   if (is.null(built)) {
     return(NA)
@@ -57,10 +47,6 @@ finish_curve <- function(built, arguments, origin) {
   curve
 }
 
-#' @param curve (roc) The curve that `roc()` built.
-#' @inheritParams route_steps
-#' @param extra (list) Further arguments of `smooth()`.
-#' @noRd
 smooth_within_roc <- function(curve, options, extra) {
   settings <- list(method = options$smooth.method, n = options$smooth.n)
   densities <- options[c("density", "density.controls", "density.cases")]

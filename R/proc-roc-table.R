@@ -117,9 +117,6 @@ roc_from_lazy_table <- function(
   shape_result(curves_of_table(data, terms, arguments, match.call(), parent.frame()), ret)
 }
 
-#' @param result (roc, list of them, or NA) What was built.
-#' @param ret (string) The form that was asked for.
-#' @noRd
 shape_result <- function(result, ret) {
   ret <- choose_one(ret, c("roc", "coords", "all_coords"), "ret")
   if (ret == "roc" || !is.list(result)) {

@@ -202,9 +202,6 @@ roc_defaults <- local({
   lapply(defaults, function(default) if (is.atomic(default)) default)
 })
 
-#' @param options (list) Every one of `roc_defaults`, as the user gave it or by default.
-#' @param markers (character) The names of the markers, if each may have a direction of its own.
-#' @noRd
 check_options <- function(options, markers = NULL) {
   for (name in c("percent", "na.rm", "quiet", "smooth", "auc", "ci", "plot")) {
     flag <- options[[name]]
@@ -230,8 +227,6 @@ check_options <- function(options, markers = NULL) {
 step_options <- c("smooth.method", "smooth.n", "density", "ci.method")
 step_defaults <- roc_defaults[step_options]
 
-#' @inheritParams check_options
-#' @noRd
 warn_idle_steps <- function(options) {
   idle <- list(`smooth = TRUE` = setdiff(step_options, "ci.method"), `ci = TRUE` = "ci.method")
   for (name in unlist(idle[!c(options$smooth, options$ci)])) {
@@ -241,9 +236,6 @@ warn_idle_steps <- function(options) {
   }
 }
 
-#' @param direction (character) As the user gave it: once, or for each marker in order or by name.
-#' @inheritParams check_options
-#' @noRd
 check_directions <- function(direction, markers) {
   choices <- c("auto", "<", ">")
   if (

@@ -1,14 +1,8 @@
 # The one place where the arguments of pROC's functions are sorted, when a function builds its curve
 # from data and so takes those of roc() too.
 
-#' @param dots (list of quosures) The user's dots.
-#' @param method (character) The arguments of a method that is applied to the curve afterwards.
-#' @param data (any) The user's table, if any.
-#' @param is_table (flag) Whether the data has rows that `subset` can choose.
-#' @param own (character) The other arguments of the function that the user called.
-#' @return The `options` of `roc()`, the arguments of its `steps` and of the method, and those that
-#'   choose and describe the `rows`, unevaluated.
-#' @noRd
+# Returns the `options` of `roc()`, the arguments of its `steps` and of the method, and those that
+# choose and describe the `rows`, unevaluated.
 read_arguments <- function(
   dots,
   method = NULL,
@@ -36,11 +30,7 @@ read_arguments <- function(
   )
 }
 
-#' A curve, or a list of them for several markers
-#' @inheritParams new_request
-#' @param arguments (list) From `read_arguments()`.
-#' @param call (call) The call to record.
-#' @noRd
+# A curve, or a list of them for several markers.
 curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   request <- pooled_request(data, terms, arguments$rows, caller)
   markers <- names(request$markers)
@@ -75,9 +65,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
 }
 
-#' The request of one of pROC's functions, which know no groups
-#' @inheritParams new_request
-#' @noRd
+# The request of one of pROC's functions, which know no groups.
 pooled_request <- function(data, terms, rows, caller) {
   refuse_own_design(data)
   if (length(own_groups(data)) > 0L) {
@@ -94,11 +82,7 @@ pooled_request <- function(data, terms, rows, caller) {
   request
 }
 
-#' How a curve was asked for, as `finish_curve()` records it
-#' @param request (list) From `pooled_request()`.
-#' @param marker (number) Which of its markers.
-#' @inheritParams curves_of_table
-#' @noRd
+# How a curve was asked for, as `finish_curve()` records it.
 marker_origin <- function(request, marker, call) {
   name <- names(request$markers)[marker]
   if (!request$name_rows && is.null(request$plan)) {
@@ -110,10 +94,7 @@ marker_origin <- function(request, marker, call) {
   list(call = call, predictor.name = name, response.name = term_label(request$outcome))
 }
 
-#' The terms of a function that takes a table first: two columns, or a formula in place of them
-#' @param response,predictor (quosure) As the user gave them.
-#' @param dots (list of quosures) The user's dots, which may hold `formula`.
-#' @noRd
+# The terms of a function that takes a table first: two columns, or a formula in place of them.
 table_terms <- function(response, predictor, dots) {
   if (!rlang::quo_is_missing(predictor) && !rlang::quo_is_missing(response)) {
     return(list(outcome = response, marker = predictor))

@@ -2,10 +2,7 @@
 
 kernel_arguments <- c("cut", "adjust", "kernel", "window")
 
-#' The regression of the normal quantile of specificity on that of sensitivity
-#' @param curve (roc) A curve.
-#' @param bare (flag) Whether the coefficients alone will do.
-#' @noRd
+# The regression of the normal quantile of specificity on that of sensitivity.
 fit_binormal <- function(curve, bare) {
   points <- searchable_points(curve, "Smoothing")
   sp <- stats::qnorm(points$specificity / points$scale)
@@ -27,9 +24,6 @@ fit_binormal <- function(curve, bare) {
   eval(quote(lm(sp ~ se, df)), list2env(list(df = df), parent = asNamespace("stats")))
 }
 
-#' @inheritParams fit_binormal
-#' @param n (number) The number of points.
-#' @noRd
 smooth_binormal <- function(curve, n, bare) {
   model <- fit_binormal(curve, bare)
   line <- unname(stats::coef(model))
@@ -38,10 +32,7 @@ smooth_binormal <- function(curve, n, bare) {
   list(sensitivities = sensitivities, specificities = c(1, inner, 0), model = model)
 }
 
-#' The methods that estimate each class's distribution
-#' @param curve (roc) A curve.
-#' @param settings (list) The `smoothing.args`.
-#' @noRd
+# The methods that estimate each class's distribution.
 smooth_scores <- function(curve, settings) {
   study <- study_of(curve)
   require_simple_sample(study, paste0("Smoothing by \"", settings$method, "\""))
@@ -68,9 +59,6 @@ smooth_scores <- function(curve, settings) {
   )
 }
 
-#' @param densities (list) The controls' and the cases' densities on one rising grid.
-#' @param direction (string) "<" or ">".
-#' @noRd
 rates_of_densities <- function(densities, direction) {
   if (length(densities[[1L]]) != length(densities[[2L]])) {
     abort(
@@ -88,10 +76,6 @@ rates_of_densities <- function(densities, direction) {
   list(sensitivities = 1 - shares[[2L]], specificities = shares[[1L]])
 }
 
-#' @param scores (list) The controls' and the cases' scores.
-#' @param settings (list) The `smoothing.args`.
-#' @param extra (list) Those of them that came through `...`.
-#' @noRd
 kernel_densities <- function(scores, settings, extra) {
   pooled <- unlist(scores, use.names = FALSE)
   bw <- settings$bw
@@ -128,8 +112,7 @@ kernel_densities <- function(scores, settings, extra) {
   })
 }
 
-#' The density functions behind the names that `MASS::fitdistr()` knows
-#' @noRd
+# The density functions behind the names that `MASS::fitdistr()` knows.
 named_densities <- function() {
   list(
     beta = stats::dbeta,
@@ -150,9 +133,6 @@ named_densities <- function() {
   )
 }
 
-#' @inheritParams kernel_densities
-#' @param direction (string) "<" or ">".
-#' @noRd
 smooth_fitted <- function(scores, settings, extra, direction) {
   rlang::check_installed("MASS", "to smooth by \"fitdistr\".")
   ends <- range(scores)
@@ -181,8 +161,6 @@ smooth_fitted <- function(scores, settings, extra, direction) {
   )
 }
 
-#' @inheritParams kernel_densities
-#' @noRd
 smooth_log_concave <- function(scores, settings) {
   rlang::check_installed("logcondens", "to smooth by log-concave densities.")
   grid <- seq(0, 1, length.out = settings$n)

@@ -1,9 +1,5 @@
 # The smoothed curve object.
 
-#' @param curve (roc) A curve.
-#' @param settings (list) The `smoothing.args`.
-#' @param bare (flag) Whether the points alone will do, as in a bootstrap replicate.
-#' @noRd
 new_smoothed <- function(curve, settings, bare = FALSE) {
   fit <- if (settings$method == "binormal") {
     smooth_binormal(curve, settings$n, bare)
@@ -16,10 +12,6 @@ new_smoothed <- function(curve, settings, bare = FALSE) {
   smoothed
 }
 
-#' @param fit (list) Sensitivities and specificities in proportions, and any other fields.
-#' @param percent (flag) Whether rates are in percent.
-#' @param direction (string) The direction.
-#' @noRd
 close_curve <- function(fit, percent, direction) {
   scale <- if (percent) 100 else 1
   fit$sensitivities <- c(1, sort(fit$sensitivities, decreasing = TRUE), 0) * scale
@@ -30,10 +22,6 @@ close_curve <- function(fit, percent, direction) {
   )
 }
 
-#' @param curve (roc) A curve.
-#' @param like (smooth.roc) A curve whose smoothing is to be repeated.
-#' @inheritParams new_smoothed
-#' @noRd
 smooth_like <- function(curve, like, bare = FALSE) {
   settings <- like$smoothing.args
   # pROC keeps `density` and `start` as they were given.
@@ -54,9 +42,6 @@ smooth_like <- function(curve, like, bare = FALSE) {
   smoothed
 }
 
-#' @inheritParams rates_of_densities
-#' @param options (list) The checked options of `roc()`.
-#' @noRd
 curve_from_densities <- function(densities, options) {
   if (length(options$design) > 0L) {
     abort("unsupported", "Densities have no rows, so they take no design.")

@@ -70,10 +70,6 @@ test_arguments <- function() {
   c(setdiff(argument_names(test_curves), c("roc1", "roc2")), area_arguments, "")
 }
 
-#' @param curves (named list) Two curves, or `NA` for one with missing values.
-#' @param data_name,response_name (string) The names of their table, if any, and of the outcome.
-#' @param options (list) The arguments of `roc.test()`.
-#' @noRd
 test_predictors <- function(curves, data_name, response_name, options) {
   if (!all(vapply(curves, is.list, NA))) {
     return(NA)

@@ -1,7 +1,5 @@
 # The tests behind roc.test(). Each takes the curves and the checked options, and returns fields.
 
-#' @param curves (list) Curves with their areas.
-#' @noRd
 named_areas <- function(curves) {
   describe <- function(curve, number) {
     spec <- spec_of(curve$auc)
@@ -22,20 +20,11 @@ named_areas <- function(curves) {
   stats::setNames(areas, unlist(Map(describe, curves, seq_along(curves))))
 }
 
-#' @param name (string) The test.
-#' @param paired (flag) Whether it is paired.
-#' @noRd
 test_title <- function(name, paired) {
   paste0(name, " test for two ", if (paired) "correlated ", "ROC curves")
 }
 
-#' The fields of an `htest` that a test of one value gives
-#' @param found (list) From `wald_test()` or `hybrid_test()`, in proportions of `range`.
-#' @param name (string) The statistic's name.
-#' @param range (two numbers) What 0 and 1 are on the user's scale.
-#' @param clusters (number) The number of clusters, or `NA`.
-#' @inheritParams delong_test
-#' @noRd
+# The fields of an `htest` that a test of one value gives.
 test_fields <- function(found, name, range, clusters, options) {
   limits <- range[1L] + diff(range) * c(found$conf.low, found$conf.high)
   fields <- list(
@@ -47,14 +36,7 @@ test_fields <- function(found, name, range, clusters, options) {
   c(fields, cluster_column(clusters))
 }
 
-#' The test of the difference within a family of two
-#' @param family (list) The family.
-#' @param test (string) "hybrid" or "delong".
-#' @param name (string) What pROC calls the statistic.
-#' @param width (number) What a difference of 1 is on the user's scale.
-#' @param remedy (string) What to type if the sample is too small for pROC's test.
-#' @inheritParams delong_test
-#' @noRd
+# The test of the difference within a family of two.
 test_difference <- function(family, test, name, width, remedy, options) {
   matrix <- t(c(1, -1))
   options$null <- options$null / width
@@ -71,10 +53,6 @@ test_difference <- function(family, test, name, width, remedy, options) {
   test_fields(found, if (test == "hybrid") "t" else name, c(0, width), clusters, options)
 }
 
-#' @param curves (list) Two curves with their areas.
-#' @param method (string) "delong" or "hybrid".
-#' @param options (list) The checked options.
-#' @noRd
 delong_test <- function(curves, method, options) {
   family <- if (options$paired) {
     paired_families(estimate_together(options$studies))[[1L]]
@@ -94,9 +72,7 @@ delong_test <- function(curves, method, options) {
   )
 }
 
-#' What the least and the most area are, on the curve's own scale
-#' @param curve (roc or smooth.roc) A curve with its area.
-#' @noRd
+# What the least and the most area are, on the curve's own scale.
 area_range <- function(curve) {
   spec <- spec_of(curve$auc)
   scale <- scale_of(curve)
@@ -104,20 +80,12 @@ area_range <- function(curve) {
   correct_area(c(0, width), spec, scale, TRUE) * scale
 }
 
-#' Estimates and their replicates as a family, in proportions of their range
-#' @param curves (list) The curves that were resampled.
-#' @param observed,values (numeric, matrix) The estimates, and their replicates as columns.
-#' @param range (two numbers) The least and the most that they can be.
-#' @param measure (list) What they are.
-#' @noRd
+# Estimates and their replicates as a family, in proportions of their range.
 resampled_family <- function(curves, observed, values, range, measure) {
   to_share <- function(value) (value - range[1L]) / diff(range)
   replicate_family(to_share(observed), to_share(values), lapply(curves, study_of), measure)
 }
 
-#' @inheritParams delong_test
-#' @param method (string) "bootstrap", or the axis on which the curves are compared.
-#' @noRd
 bootstrap_test <- function(curves, method, options) {
   scales <- vapply(curves, scale_of, 0)
   if (method == "bootstrap") {
@@ -156,8 +124,6 @@ bootstrap_test <- function(curves, method, options) {
   )
 }
 
-#' @inheritParams delong_test
-#' @noRd
 venkatraman_test <- function(curves, options) {
   if (options$alternative != "two.sided") {
     abort(
@@ -198,10 +164,7 @@ venkatraman_test <- function(curves, options) {
   )
 }
 
-#' A study with a row for each subject, and the `ranks` of its scores
-#' @param study (list) The study of a curve.
-#' @param ties (string) How ties are ranked.
-#' @noRd
+# A study with a row for each subject, and the `ranks` of its scores.
 ranked_study <- function(study, ties) {
   require_simple_sample(study, "Venkatraman's test")
   study <- expand_counts(check_rows(study))
@@ -215,11 +178,6 @@ ranked_study <- function(study, ties) {
   c(study, list(ranks = as.numeric(rank(scores, ties.method = ties))))
 }
 
-#' @param curve (roc or smooth.roc) A curve with its area.
-#' @param method (string) "hybrid", "delong" or "bootstrap".
-#' @param null.auc (number or NULL) As the user gave it.
-#' @inheritParams delong_test
-#' @noRd
 test_one_curve <- function(curve, method, null.auc, options) {
   scale <- scale_of(curve)
   null <- chance_area(spec_of(curve$auc), scale) * scale
@@ -259,10 +217,6 @@ test_one_curve <- function(curve, method, null.auc, options) {
   )
 }
 
-#' @param evidence (list) From `new_evidence()`, on one estimate.
-#' @param null,level (number) Its value under the null, and the confidence level.
-#' @inheritParams test_one_curve
-#' @noRd
 test_estimate <- function(evidence, null, method, options, level) {
   variance <- evidence$variance
   if (is.na(variance) || (method == "delong" && variance == 0)) {
@@ -278,15 +232,10 @@ test_estimate <- function(evidence, null, method, options, level) {
   hybrid_test(evidence, null, options$alternative, level)
 }
 
-#' @param spec (list or NULL) From `area_spec()`.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
 chance_area <- function(spec, scale) {
   if (is.null(spec) || spec$correct) 0.5 else diagonal_area(spec$limits / scale)
 }
 
-#' @param curve (roc) A curve. pROC's show a guess only by the lack of a direction in their call.
-#' @noRd
 was_guessed <- function(curve) {
   if (inherits(curve, "rustroc_roc")) {
     return(isTRUE(attr(curve, "guessed")))

@@ -174,10 +174,7 @@ test_curves <- function(
   test
 }
 
-#' Warn of the options of `roc.test()` that belong to another method
-#' @param method (string) The method in use.
-#' @param frame (environment) The frame of `roc.test()`.
-#' @noRd
+# Warn of the options of `roc.test()` that belong to another method.
 warn_idle_options <- function(method, frame = parent.frame()) {
   for (axis in setdiff(c("sensitivity", "specificity"), method)) {
     warn_idle(axis, paste0("method = \"", axis, "\""), frame)
@@ -192,12 +189,6 @@ warn_idle_options <- function(method, frame = parent.frame()) {
   }
 }
 
-#' @param test (list) The fields that a method computed.
-#' @param data_names (string) What was compared.
-#' @param options (list) The checked options.
-#' @param studies (list) The curves' studies, as they were given.
-#' @param pairing (list or NULL) From `match_subjects()`.
-#' @noRd
 new_test <- function(test, data_names, options, studies, pairing) {
   fields <- compact(c(list(alternative = options$alternative, data.names = data_names), test))
   has_lost <- function(study) {

@@ -136,8 +136,6 @@ glance.rustroc_curves <- function(x, ...) {
   stack_tables(lapply(x, function(result) glance(result, ...)))
 }
 
-#' @param tables (named list) A data frame for each marker.
-#' @noRd
 stack_tables <- function(tables) vctrs::vec_rbind(!!!tables, .names_to = "marker")
 
 #' @rdname tidy.roc
@@ -228,9 +226,7 @@ vcov_curve <- function(object, ...) {
   matrix(call_method(var_of_curve, object, options), dimnames = list("AUC", "AUC"))
 }
 
-#' A multiclass area shares its class with the area of a curve, and so reaches the same methods
-#' @param x (roc, smooth.roc or auc) What such a method was given.
-#' @noRd
+# A multiclass area shares its class with the area of a curve, and so reaches the same methods.
 refuse_multiclass_area <- function(x) {
   if (inherits(x, c("multiclass.auc", "mv.multiclass.auc"))) {
     abort(

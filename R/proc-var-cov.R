@@ -112,11 +112,7 @@ cov_of_curves <- function(
   structure(covariance[1L, 2L], resampled.values = replicates)
 }
 
-#' The covariance matrix of the curves' own areas, on the first curve's scale
-#' @param curves (list) Aligned curves, with their areas.
-#' @param method (string) One of `variance_methods`.
-#' @param options (list) As for `bootstrap()`.
-#' @noRd
+# The covariance matrix of the curves' own areas, on the first curve's scale.
 area_covariance <- function(curves, method, options) {
   scale <- scale_of(curves[[1L]])
   if (method == "bootstrap") {
@@ -131,8 +127,6 @@ area_covariance <- function(curves, method, options) {
   matrix(nan_to_na(covariance), length(curves)) * scale^2
 }
 
-#' @param curve (roc) A curve with its area.
-#' @noRd
 curve_gradient <- function(curve) {
   line <- unname(stats::coef(fit_binormal(curve, bare = TRUE)))
   spec <- spec_of(curve$auc)
@@ -154,8 +148,6 @@ curve_gradient <- function(curve) {
   gradient
 }
 
-#' @param curves (list) One or two aligned curves, with their areas.
-#' @noRd
 binormal_covariance <- function(curves) {
   study <- paired_study(lapply(curves, study_of))
   require_simple_sample(study, "Obuchowski's binormal variance", c("rows", "tally"))

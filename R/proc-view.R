@@ -42,10 +42,7 @@ row_counts_of_test <- function(x) {
   if (length(curves) > 0L) paired_row_counts(lapply(curves, study_of), NULL)
 }
 
-#' Curves on one scale, each with a name of its own
-#' @param curves (list) What the user gave.
-#' @param name (string) The argument's name.
-#' @noRd
+# Curves on one scale, each with a name of its own.
 as_curve_list <- function(curves, name) {
   labels <- names(as_views(curves, name))
   stats::setNames(lapply(curves, as_curve, name), labels)

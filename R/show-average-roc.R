@@ -1,7 +1,5 @@
 # An average of curves as text, as a table and as a figure.
 
-#' @param x (rustroc_average_roc) The result.
-#' @noRd
 describe_average <- function(x) {
   paste0(
     "AUC ",
@@ -12,9 +10,7 @@ describe_average <- function(x) {
   )
 }
 
-#' @param x (rustroc_average_roc) The result.
-#' @return The mean curve from the origin, with the false positive rate as `x`.
-#' @noRd
+# Returns the mean curve from the origin, with the false positive rate as `x`.
 average_line <- function(x) {
   list(x = c(0, scale_of(x) - x$curve$specificity), y = c(0, x$curve$sensitivity))
 }

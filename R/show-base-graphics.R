@@ -36,9 +36,7 @@ graphical_parameters <- c(
 
 roc_titles <- c("False positive rate", "Sensitivity")
 
-#' A function that calls a drawing function with the user's graphical parameters added
-#' @param shared (list) Those parameters.
-#' @noRd
+# A function that calls a drawing function with the user's graphical parameters added.
 painter <- function(shared) {
   function(.draw, ...) {
     own <- list(...)
@@ -48,17 +46,8 @@ painter <- function(shared) {
   }
 }
 
-#' @param title (string) An axis title.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
 axis_title <- function(title, scale) paste0(title, if (scale == 100) " (%)")
 
-#' @param frame (list) Arguments of `plot()`.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param axes,legacy.axes (flag) As for `plot.roc()`.
-#' @param draw (function) From `painter()`.
-#' @param from (number or NULL) From `log_start()`.
-#' @noRd
 draw_frame <- function(frame, scale, axes, legacy.axes, draw, from = NULL) {
   if (!is.null(from)) {
     frame[c("log", "xlim", "asp")] <- list("x", c(from, scale), NA)
@@ -89,8 +78,7 @@ log_frames <- new.env(parent = emptyenv())
 
 device_name <- function() as.character(grDevices::dev.cur())
 
-#' The `scale` and the left `edge` of the current plot if it has such a frame, or else `NULL`
-#' @noRd
+# The `scale` and the left `edge` of the current plot if it has such a frame, or else `NULL`.
 current_log_frame <- function() {
   frame <- log_frames[[device_name()]]
   if (!is.null(frame) && par("xlog") && identical(frame$usr, par("usr"))) {
@@ -98,9 +86,7 @@ current_log_frame <- function() {
   }
 }
 
-#' A line or an outline as the current plot must show it
-#' @param line (list) `x` and `y`.
-#' @noRd
+# A line or an outline as the current plot must show it.
 fit_to_axis <- function(line) {
   frame <- current_log_frame()
   # A rate of 0 goes outside the frame.
@@ -113,10 +99,7 @@ simple_plot_routes <- list(
   graphical = graphical_parameters
 )
 
-#' `log_start()` for a base plot. With the user's own `xlim`, `log` means what it does in `plot()`.
-#' @param frame (list) The user's arguments for the frame.
-#' @inheritParams log_start
-#' @noRd
+# `log_start()` for a base plot. With the user's own `xlim`, `log` means what it does in `plot()`.
 frame_log_start <- function(frame, rates, scale) {
   is_ours <- identical(frame[["log"]], "x") && is.null(frame[["xlim"]])
   if (!is_ours && !is.null(frame[["log.from"]])) {
@@ -125,11 +108,7 @@ frame_log_start <- function(frame, rates, scale) {
   if (is_ours) log_start("x", frame[["log.from"]], rates, scale)
 }
 
-#' Start a square plot
-#' @param titles (character) The two axes' titles.
-#' @inheritParams log_start
-#' @param style (list) The user's arguments, split by `simple_plot_routes`.
-#' @noRd
+# Start a square plot.
 draw_square <- function(titles, scale, style, rates) {
   titles <- axis_title(titles, scale)
   frame <- utils::modifyList(
@@ -143,9 +122,7 @@ draw_square <- function(titles, scale, style, rates) {
   draw_frame(frame, scale, axes = TRUE, legacy.axes = FALSE, painter(for_axes), from)
 }
 
-#' Draw the line of chance, where the horizontal coordinate is the false positive rate
-#' @inheritParams axis_title
-#' @noRd
+# Draw the line of chance, where the horizontal coordinate is the false positive rate.
 draw_diagonal <- function(scale) {
   if (is.null(current_log_frame())) {
     graphics::abline(0, 1, col = "darkgrey", untf = TRUE)
@@ -154,9 +131,6 @@ draw_diagonal <- function(scale) {
   }
 }
 
-#' @param line (list) `x` and `y`.
-#' @inheritParams draw_square
-#' @noRd
 draw_line <- function(line, style) {
   painter(style$graphical)(graphics::lines, fit_to_axis(line), lwd = style$graphical$lwd %||% 2)
 }

@@ -1,13 +1,7 @@
 # Several lines on one square in base graphics, with a legend that fits the figure.
 
-#' Draw several lines and their legend
-#' @param entries (list) The `names` of the lines, and perhaps `details` of each.
-#' @param draw_one (function) Takes a line's number, colour and line type, and draws it, with the
-#'   frame if it is the first. It returns the line in the plot's coordinates.
-#' @param style (list) The user's `col`, `lty`, `lwd`, `mar`, `log`, `add` and `legend`, if any.
-#' @param corner (string) Where the square has room for a legend.
-#' @inheritParams axis_title
-#' @noRd
+# Draw several lines and their legend. `draw_one`: takes a line's number, colour and line type, and
+# draws it, with the frame if it is the first. It returns the line in the plot's coordinates.
 draw_series <- function(entries, draw_one, style, scale, corner = "bottomright") {
   count <- length(entries$names)
   usual <- series_looks(count)
@@ -42,10 +36,6 @@ draw_series <- function(entries, draw_one, style, scale, corner = "bottomright")
   }
 }
 
-#' @param lines (list) `x` and `y` of each, in the plot's coordinates.
-#' @param looks (list) `col`, `lty`, `lwd` and `pch` of each.
-#' @inheritParams axis_title
-#' @noRd
 draw_symbols <- function(lines, looks, scale) {
   if (par("xlog")) {
     lines <- lapply(lines, function(line) lapply(line, `[`, line$x >= 10^min(par("usr")[1:2])))
@@ -60,12 +50,7 @@ draw_symbols <- function(lines, looks, scale) {
 key_length <- 3
 key_room <- key_length + 2.5
 
-#' The legend's `rows` of text, their `cex`, and their `width` and `height` in inches
-#' @inheritParams draw_series
-#' @param cex (number) The size of the text.
-#' @param room (number) The legend's greatest width, in inches.
-#' @param may_spread (flag) Whether entries of one line each may stand in several `columns`.
-#' @noRd
+# The legend's `rows` of text, their `cex`, and their `width` and `height` in inches.
 size_legend <- function(entries, cex, room, may_spread = FALSE) {
   character <- par("cin") * par("cex") * cex
   width_of <- function(text) graphics::strwidth(text, "inches", cex = cex)
@@ -86,12 +71,8 @@ size_legend <- function(entries, cex, room, may_spread = FALSE) {
 
 legend_leading <- 0.95
 
-#' The largest legend that fits: inside the square, or else beside it or below it
-#' @inheritParams draw_series
-#' @param is_added (flag) Whether the frame is already drawn, so that no room can be made.
-#' @param may_be_inside (flag) Whether a corner of the square is free.
-#' @return As `size_legend()`, and for a legend outside the square the `margins` to add for it.
-#' @noRd
+# The largest legend that fits: inside the square, or else beside it or below it. Returns as
+# `size_legend()`, and for a legend outside the square the `margins` to add for it.
 legend_layout <- function(entries, is_added, may_be_inside) {
   largest <- function(sizes, room, fits, may_spread = FALSE) {
     for (cex in sizes) {
@@ -127,10 +108,6 @@ legend_layout <- function(entries, is_added, may_be_inside) {
   c(below, list(margins = c(min(below$height, spare[2L]), 0, 0, 0)))
 }
 
-#' @param layout (list) From `legend_layout()`.
-#' @inheritParams draw_symbols
-#' @inheritParams draw_series
-#' @noRd
 draw_legend <- function(layout, looks, corner) {
   # Each line of text is a row of the legend, and only the first of an entry has a key.
   is_first <- sequence(lengths(layout$rows)) == 1L

@@ -99,8 +99,6 @@ about_comparison <- function(x, which) {
   c(about, facts)
 }
 
-#' @param x (rustroc_comparison) A comparison.
-#' @noRd
 describe_methods <- function(x) {
   tests <- if (!is.null(x$readers)) {
     rep(paste0("Obuchowski-Rockette", if (x$test == "hybrid") ", hybrid" else "-Hillis"), 2L)
@@ -119,8 +117,6 @@ describe_methods <- function(x) {
     strwrap(getOption("width"))
 }
 
-#' @param x (rustroc_comparison) A comparison. One that version 0.1.0 saved names no measure.
-#' @noRd
 compared_quantity <- function(x) {
   if (length(x[["measure"]]) > 1L) "Estimate" else measures[[x[["measure"]] %||% "auc"]]$short
 }
@@ -134,9 +130,6 @@ format_p <- function(p, decimals = 4L) {
   )
 }
 
-#' @param global (data frame) A comparison's global tests.
-#' @param is_f (flag) Whether their statistic is F.
-#' @noRd
 describe_global <- function(global, is_f) {
   groups <- group_labels(columns_before(global, "statistic"))
   sprintf(
@@ -168,10 +161,6 @@ tidy.rustroc_comparison <- function(
   }
 }
 
-#' @param comparison (rustroc_comparison) A comparison, whose intervals are already computed.
-#' @param level (number) The level that is asked for.
-#' @param name (string) That argument's name.
-#' @noRd
 require_own_level <- function(comparison, level, name) {
   if (!isTRUE(level == comparison$options$conf.level)) {
     abort("argument", "For another '{name}', give compare_auc() that 'conf.level'.")

@@ -1,8 +1,6 @@
 # Covariate-adjusted curves as figures.
 
-#' The `x` and `y` of each curve, under its name
-#' @param curves (rustroc_adjusted_roc) The result.
-#' @noRd
+# The `x` and `y` of each curve, under its name.
 adjusted_lines <- function(curves) {
   keys <- columns_before(curves, "specificity")
   groups <- keys[names(keys) != "marker"]

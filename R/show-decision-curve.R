@@ -1,8 +1,5 @@
 # Net benefit over a range of thresholds, as a figure.
 
-#' @param view (list) From `estimate_view()`, of net benefit alone.
-#' @param conf.int (flag) Whether to shade each marker's intervals.
-#' @noRd
 decision_figure <- function(view, conf.int) {
   # Treating all and treating none come last, in the legend too.
   view <- slice_view(view, order(view$rows$marker %in% names(policies)))

@@ -3,16 +3,11 @@
 # A forest plot has room for the names of this many rows.
 max_forest_rows <- 50L
 
-#' @param rows (data frame) Keys, and after them estimates with their limits.
-#' @param facts (list) From `about_table()`, perhaps with `band()`, which gives the limits of a band
-#'   over the horizons.
-#' @return The `facts`, and:
-#'   * `rows`, with `.low`, `.high`, `.chance` and the name of the `.measure` added;
-#'   * `labels`, which has each key but the measure as text;
-#'   * `subject`, the key that names what was estimated, if there is one;
-#'   * `quantity`, the title of the estimates' axis, and any `key` to short labels of contrasts;
-#'   * whether it `is_mixed` of several measures, and whether each `is_ratio`.
-#' @noRd
+# A view holds the `facts` from `about_table()`, and:
+# * `rows`, with `.low`, `.high`, `.chance` and the `.measure`'s title added;
+# * `labels`, which has each key but the measure as text, and the key that is the `subject`;
+# * `quantity`, the title of the axis, and any `key` to short labels of contrasts;
+# * whether it `is_mixed` of several measures, and whether it `is_ratio` throughout.
 estimate_view <- function(rows, facts) {
   if (all(is.na(rows$estimate))) {
     abort("argument", "There is nothing to draw, as the table has no estimate that is not NA.")
@@ -52,11 +47,8 @@ estimate_view <- function(rows, facts) {
   c(own, list(is_mixed = is_mixed, is_ratio = is_ratio), facts)
 }
 
-#' Short `labels` for contrasts, and the caption's `key` to them if they need one
-#'
-#' A reference that all of them subtract is named once. Among many pairs, long names become letters.
-#' @param contrasts (character) The label of each row.
-#' @noRd
+# Short `labels` for contrasts, and the caption's `key` to them if they need one. A reference that
+# all of them subtract is named once. Among many pairs, long names become letters.
 shorten_contrasts <- function(contrasts) {
   distinct <- unique(contrasts)
   parts <- stringi::stri_split_fixed(distinct, " - ")
@@ -79,14 +71,9 @@ shorten_contrasts <- function(contrasts) {
   )
 }
 
-#' @param names (character) Headings. An abbreviation or a person's name keeps its capital.
-#' @noRd
 in_sentence <- function(names) sub("^([A-Z])(?=[a-z]+( |$))(?!ini)", "\\L\\1", names, perl = TRUE)
 
-#' The value of each measure for a useless marker, or `NA` if it has none or that is not known
-#' @param measure (character) The measure of each row.
-#' @inheritParams estimate_view
-#' @noRd
+# The value of each measure for a useless marker, or `NA` if it has none or that is not known.
 chance_values <- function(measure, facts) {
   offered <- Filter(function(entry) isTRUE(entry$in_tables), measures)
   usual <- vapply(offered, function(entry) entry$chance %||% 0.5, 0) * (facts$scale %||% 1)
@@ -96,9 +83,6 @@ chance_values <- function(measure, facts) {
   unname(usual[measure])
 }
 
-#' @param keys (data frame) The columns that say what each row is about.
-#' @param subject (string) That of them which names the marker or the contrast, if any.
-#' @noRd
 key_labels <- function(keys, subject) {
   as_text <- function(column, name) {
     text <- if (is.numeric(column)) paper_text(column, name, 2) else as.character(column)
@@ -131,24 +115,16 @@ key_labels <- function(keys, subject) {
   list2DF(labels, nrow(keys))
 }
 
-#' @param view (list) From `estimate_view()`.
-#' @param rows (numeric) The rows to keep.
-#' @noRd
 slice_view <- function(view, rows) {
   view[c("rows", "labels")] <- lapply(view[c("rows", "labels")], vctrs::vec_slice, rows)
   view
 }
 
-#' @inheritParams slice_view
-#' @noRd
 varying_keys <- function(view) {
   names(Filter(function(labels) any(labels != labels[1L]), view$labels))
 }
 
-#' The name of a key in a figure. The user's own columns keep theirs.
-#' @inheritParams slice_view
-#' @param key (string) The key's column.
-#' @noRd
+# The name of a key in a figure. The user's own columns keep theirs.
 key_title <- function(view, key) {
   titles <- c(
     paper_headings[!is.na(paper_headings) & names(paper_headings) != "time"],
@@ -167,11 +143,7 @@ table_columns <- function(view, keys) {
   replace(keys, !is.na(at), as.character(names(view$groups))[at[!is.na(at)]])
 }
 
-#' Some keys of each row as text, with their names, so that a bare "1" never labels a panel
-#' @inheritParams slice_view
-#' @param keys (character) Those keys.
-#' @param named (character) Those of them whose names are needed.
-#' @noRd
+# Some keys of each row as text, with their names, so that a bare "1" never labels a panel.
 describe_keys <- function(view, keys, named = setdiff(keys, view$subject)) {
   parts <- lapply(keys, function(key) {
     paste0(if (key %in% named) paste0(key_title(view, key), ": "), view$labels[[key]])
@@ -179,11 +151,7 @@ describe_keys <- function(view, keys, named = setdiff(keys, view$subject)) {
   if (length(keys) > 0L) do.call(paste, c(parts, sep = ", ")) else character(nrow(view$rows))
 }
 
-#' The rows that a figure draws, with their `.series` and `.panel`
-#' @inheritParams slice_view
-#' @param series,panels (character) The keys that tell these apart. Each measure has its own panel.
-#' @param room (number) The width of a panel's title.
-#' @noRd
+# The rows that a figure draws, with their `.series` and `.panel`.
 figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
   rows <- view$rows
   # Users' facets need the groups under their own names.
@@ -199,10 +167,6 @@ figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
   rows
 }
 
-#' @param rows (data frame) From `figure_rows()`.
-#' @inheritParams slice_view
-#' @param axis (string) The axis of the estimates: "x" or "y".
-#' @noRd
 chance_layer <- function(rows, view, axis) {
   # One row for each panel that the user could make of the keys, but not one for each of thousands.
   keys <- Filter(function(key) length(unique(key)) <= max_forest_rows, rows[names(view$labels)])
@@ -213,9 +177,6 @@ chance_layer <- function(rows, view, axis) {
   geom(mapping, lines, colour = chance_colour, linewidth = 0.4)
 }
 
-#' @inheritParams chance_layer
-#' @inheritParams figure_rows
-#' @noRd
 estimate_legend <- function(rows, view, series) {
   title <- if (length(series) == 1L && !series %in% view$subject) key_title(view, series)
   c(
@@ -226,18 +187,11 @@ estimate_legend <- function(rows, view, series) {
   )
 }
 
-#' @inheritParams chance_layer
-#' @inheritParams wrap_panels
-#' @noRd
 estimate_panels <- function(rows, scales) {
   if (nlevels(rows$.panel) > 1L) wrap_panels(".panel", nlevels(rows$.panel), scales)
 }
 
-#' What all the rows share, and what their intervals are
-#' @inheritParams slice_view
-#' @param marks (string or NULL) The word for how intervals are drawn, if they are.
-#' @param shown (character) The keys that the figure names elsewhere.
-#' @noRd
+# What all the rows share, and what their intervals are.
 estimate_caption <- function(view, marks, shown) {
   shared <- setdiff(names(view$labels), c(shown, varying_keys(view)))
   kind <- if (isTRUE(view$is_band)) {

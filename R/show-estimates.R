@@ -175,9 +175,7 @@ comparison_rows <- function(comparison, which) {
   hide_groups(comparison[[which]], about_comparison(comparison, which)$groups)
 }
 
-#' Each reader's estimates, and after them their means
-#' @param comparison (rustroc_comparison) A comparison.
-#' @noRd
+# Each reader's estimates, and after them their means.
 reader_rows <- function(comparison) {
   if (is.null(comparison[["readers"]])) {
     abort(
@@ -195,9 +193,6 @@ reader_rows <- function(comparison) {
   rbind(readers[columns], cbind(means, reader = "Mean")[columns])
 }
 
-#' @param rows (data frame) From `long_table()`.
-#' @param measure (character or NULL) As the user gave it.
-#' @noRd
 pick_measures <- function(rows, measure) {
   if (is.null(measure)) {
     return(rows)
@@ -210,9 +205,6 @@ pick_measures <- function(rows, measure) {
   rows[rows$measure %in% chosen, , drop = FALSE]
 }
 
-#' @inheritParams estimate_view
-#' @param options (list) The user's `figure_options`.
-#' @noRd
 estimate_figure <- function(rows, facts, options) {
   rows$.position <- seq_len(nrow(rows))
   view <- estimate_view(pick_measures(rows, options$measure), facts)
@@ -244,10 +236,7 @@ estimate_figure <- function(rows, facts, options) {
   line_figure(view, along)
 }
 
-#' The key to draw lines against, or `NULL`
-#' @param view (list) From `estimate_view()`.
-#' @param along (any) As the user gave it.
-#' @noRd
+# The key to draw lines against, or `NULL`.
 choose_axis <- function(view, along) {
   keys <- view$rows[names(view$labels)]
   is_date <- vapply(keys, inherits, NA, c("Date", "POSIXt"))
@@ -281,10 +270,7 @@ choose_axis <- function(view, along) {
   Find(function(key) key %in% ordered && most(key) >= needed[[key]], names(needed))
 }
 
-#' The rows of the markers that lie furthest from chance, in that order
-#' @inheritParams choose_axis
-#' @param top (number) How many markers.
-#' @noRd
+# The rows of the markers that lie furthest from chance, in that order.
 strongest_rows <- function(view, top) {
   rows <- view$rows
   distance <- ifelse(is.na(rows$.chance), rows$estimate, abs(rows$estimate - rows$.chance))

@@ -1,8 +1,6 @@
 # Estimates side by side: a forest plot, or for very many their ranking.
 
-#' The keys that name a forest plot's `rows`, `series` and `panels`, and its `size` in rows
-#' @param view (list) From `estimate_view()`.
-#' @noRd
+# The keys that name a forest plot's `rows`, `series` and `panels`, and its `size` in rows.
 forest_roles <- function(view) {
   varying <- varying_keys(view)
   count <- function(keys) vctrs::vec_unique_count(view$labels[keys])
@@ -44,10 +42,6 @@ forest_roles <- function(view) {
   c(roles, list(size = count(as.character(roles$rows))))
 }
 
-#' @inheritParams forest_roles
-#' @param roles (list) From `forest_roles()`.
-#' @param numbers (flag or NULL) As the user gave it.
-#' @noRd
 forest_figure <- function(view, roles, numbers) {
   panels <- vctrs::vec_unique_count(cbind(
     view$labels[as.character(roles$panels)],
@@ -123,10 +117,7 @@ forest_figure <- function(view, roles, numbers) {
     )
 }
 
-#' How far along its axis each estimate lies. Text that is justified by this stays in the panel.
-#' @param rows (data frame) From `figure_rows()`.
-#' @inheritParams forest_roles
-#' @noRd
+# How far along its axis each estimate lies. Text that is justified by this stays in the panel.
 share_of_axis <- function(rows, view) {
   places <- as.matrix(rows[c("estimate", ".low", ".high", ".chance")])
   places <- if (view$is_ratio) log(places) else places
@@ -139,9 +130,6 @@ share_of_axis <- function(rows, view) {
   stats::ave(as.numeric(seq_len(nrow(rows))), if (view$is_mixed) rows$.panel else 1, FUN = share)
 }
 
-#' @inheritParams forest_roles
-#' @param is_wide (flag) Whether the panels have the figure's whole width.
-#' @noRd
 forest_axis <- function(view, is_wide) {
   guide <- ggplot2::guide_axis(check.overlap = TRUE)
   if (view$is_ratio) {
@@ -151,9 +139,7 @@ forest_axis <- function(view, is_wide) {
   }
 }
 
-#' Estimates against their rank, for more markers or groups than can be named
-#' @inheritParams forest_figure
-#' @noRd
+# Estimates against their rank, for more markers or groups than can be named.
 ranked_figure <- function(view, roles) {
   panels <- c(roles$series, roles$panels)
   view <- slice_view(view, order(-view$rows$estimate, na.last = NA))

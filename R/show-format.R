@@ -1,9 +1,5 @@
 # Numbers as text.
 
-#' @param x (numeric) Rates or areas.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param digits (number) Decimals of a proportion.
-#' @noRd
 format_fixed <- function(x, scale, digits = 3) {
   format_decimals(x, max(0, digits - log10(scale)))
 }
@@ -14,23 +10,13 @@ format_decimals <- function(x, decimals) {
 
 format_level <- function(level) if (!is.null(level)) paste0(format(100 * level, digits = 12L), "%")
 
-#' @param text (string) ASCII text.
-#' @noRd
 capitalise <- function(text) sub("^(.)", "\\U\\1", text, perl = TRUE)
 
-#' @param estimate,low,high (numeric) Estimates and their limits.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param lead (string) Words before the limits.
-#' @noRd
 describe_limits <- function(estimate, low, high, scale, lead = "") {
   limits <- paste0(" (", lead, format_fixed(low, scale), " to ", format_fixed(high, scale), ")")
   paste0(format_fixed(estimate, scale), ifelse(is.na(low), "", limits))
 }
 
-#' @param low,high (numeric) Limits.
-#' @param names (character) Their names.
-#' @param level (number) The confidence level.
-#' @noRd
 limit_matrix <- function(low, high, names, level) {
   matrix(
     c(low, high),
@@ -47,8 +33,5 @@ subject_keys <- c("contrast", "marker", "term")
 # The rates that choose_threshold() gives a column each.
 threshold_rates <- c("sensitivity", "specificity", "ppv", "npv")
 
-#' The columns that say what a row is about
-#' @param table (data frame) A table of results.
-#' @param first (string) Its first column of results.
-#' @noRd
+# The columns that say what a row is about.
 columns_before <- function(table, first) table[seq_len(match(first, names(table)) - 1L)]

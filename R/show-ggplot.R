@@ -32,16 +32,10 @@ figure_theme <- function() {
     ggplot2::theme(legend.location = "plot", legend.key.spacing.y = ggplot2::unit(0.8, "mm"))
 }
 
-#' An aesthetic mapping from column names
-#' @param columns (named character) The column of each aesthetic.
-#' @noRd
+# An aesthetic mapping from column names.
 map_columns <- function(columns) ggplot2::aes(!!!lapply(columns, as.name))
 
-#' Scales that tell series apart, and one legend for them that fits a page's single column
-#' @param labels (character) The series' labels, wrapped.
-#' @param looks (list) From `series_looks()`.
-#' @param title (string or NULL) The legend's title.
-#' @noRd
+# Scales that tell series apart, and one legend for them that fits a page's single column.
 series_scales <- function(labels, looks = series_looks(length(labels)), title = NULL) {
   # Each column also holds a key, which is about as wide as five letters are high.
   widest <- max(estimate_width(unlist(strsplit(labels, "\n", fixed = TRUE))), 0)
@@ -57,22 +51,14 @@ series_scales <- function(labels, looks = series_looks(length(labels)), title = 
   )
 }
 
-#' @param object (any) One result, or a list of them.
-#' @noRd
 as_series <- function(object) if (is_result_list(object)) object else list(object)
 
-#' The legend's entries, under the series' names
-#' @inheritParams as_series
-#' @param details (character or NULL) What to say of each.
-#' @noRd
+# The legend's entries, under the series' names.
 series_labels <- function(object, details = NULL) {
   names <- if (is_result_list(object)) distinct_names(object)
   stats::setNames(make.unique(wrap_entries(names, unname(details))), names)
 }
 
-#' @param parts (list) Columns for each series.
-#' @inheritParams square_figure
-#' @noRd
 stack_series <- function(parts, labels, panels = NULL) {
   columns <- lapply(do.call(Map, c(list(c), unname(parts))), unname)
   in_order <- function(text) if (!is.null(text)) factor(unname(text), unique(text))
@@ -80,23 +66,11 @@ stack_series <- function(parts, labels, panels = NULL) {
   list2DF(c(columns, lapply(keys, rep, lengths(lapply(parts, `[[`, 1L)))))
 }
 
-#' @inheritParams square_figure
-#' @noRd
 diagonal <- function(scale, from) {
   line <- shown_line(list(x = c(0, scale), y = c(0, scale)), from, scale)
   ggplot2::annotate("line", x = line$x, y = line$y, colour = chance_colour, linewidth = 0.3)
 }
 
-#' @param lines (list) `x` and `y` of each series, from `shown_line()`.
-#' @param labels (character) From `series_labels()`.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param from (number or NULL) From `log_start()`.
-#' @param bands (list or NULL) `x`, `low` and `high` of each series.
-#' @param titles (character) The two axes' titles.
-#' @param baseline (layer or list) What chance looks like.
-#' @param panels (factor or NULL) Each line's panel. Lines in different panels may share a label.
-#' @param legend (string or NULL) The legend's title.
-#' @noRd
 square_figure <- function(
   lines,
   labels,
@@ -138,8 +112,6 @@ square_figure <- function(
     }
 }
 
-#' @inheritParams square_figure
-#' @noRd
 square_axes <- function(scale, from) {
   if (is.null(from)) {
     return(ggplot2::coord_fixed(xlim = c(0, scale), ylim = c(0, scale)))
@@ -150,29 +122,19 @@ square_axes <- function(scale, from) {
   )
 }
 
-#' @inheritParams square_figure
-#' @noRd
 log_scale <- function(from, scale) {
   ggplot2::scale_x_log10(breaks = log_ticks(from, scale), labels = log_labels)
 }
 
-#' Two panels side by side fit a page's single column. Very many need a wider figure anyway.
-#' @param column (string) The column that names the panels.
-#' @param count (number) How many there are.
-#' @param scales (string) As for `facet_wrap()`.
-#' @noRd
+# Two panels side by side fit a page's single column. Very many need a wider figure anyway.
 wrap_panels <- function(column, count, scales = "fixed") {
   ggplot2::facet_wrap(column, ncol = if (count <= 12L) 2L, scales = scales)
 }
 
-#' Many bands must be paler, or together they hide the lines
-#' @param count (number) How many share a panel.
-#' @noRd
+# Many bands must be paler, or together they hide the lines.
 band_alpha <- function(count) min(0.18, 0.5 / count)
 
-#' Labels go below and to the right, away from their curve, unless an edge or a mark is in the way
-#' @param x,y (numeric) The marks, on a unit square.
-#' @noRd
+# Labels go below and to the right, away from their curve, unless an edge or a mark is in the way.
 label_sides <- function(x, y) {
   is_crowded <- vapply(
     seq_along(x),

@@ -1,10 +1,6 @@
 # A logarithmic axis for a rate, and the points of a long line that can be seen.
 
-#' Where a logarithmic horizontal axis starts, or `NULL` for a plain one
-#' @param log,log.from (string, number or NULL) As the user gave them.
-#' @param rates (list) The horizontal coordinates of each line. Unused on a plain axis.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
+# Where a logarithmic horizontal axis starts, or `NULL` for a plain one.
 log_start <- function(log, log.from, rates, scale) {
   if (!rlang::is_string(log, c("", "x"))) {
     abort("argument", "'log' must be \"x\" for a logarithmic horizontal axis, or else \"\".")
@@ -22,9 +18,6 @@ log_start <- function(log, log.from, rates, scale) {
   max(min(lowest), scale * 1e-6)
 }
 
-#' @param from (number) Where the axis starts.
-#' @inheritParams log_start
-#' @noRd
 log_ticks <- function(from, scale) {
   decades <- log10(scale / from)
   powers <- scale / 10^seq(0, ceiling(decades), by = ceiling(decades / 4.5))
@@ -35,17 +28,11 @@ log_ticks <- function(from, scale) {
   ticks[ticks >= from * (1 - 1e-6)]
 }
 
-#' @param ticks (numeric) Rates.
-#' @noRd
 log_labels <- function(ticks) formatC(ticks, digits = 3L, width = 1L, format = "fg")
 
-#' The points of a line that can be seen
-#'
-#' In each of 2,000 strips across the plot, the first, last, lowest and highest are kept.
-#' @param x,y (numeric) The line, with `x` monotone.
-#' @param span (two numbers or NULL) The range of `x` in a ggplot. By default, that of the current
-#'   base plot.
-#' @noRd
+# The points of a line that can be seen. In each of 2,000 strips across the plot, the first, last,
+# lowest and highest are kept. `span`: the range of `x` in a ggplot. By default, that of the current
+# base plot.
 visible_points <- function(x, y, span = NULL) {
   strips <- 2000
   if (length(x) <= 4 * strips) {
@@ -60,22 +47,15 @@ visible_points <- function(x, y, span = NULL) {
   sort(unique(c(visible, near_end, length(x) + 1 - near_end)))
 }
 
-#' The points of a line that can be seen on a logarithmic axis
-#' @inheritParams visible_points
-#' @inheritParams log_ticks
-#' @noRd
+# The points of a line that can be seen on a logarithmic axis.
 visible_on_log <- function(x, y, from, scale) {
   sort(core(rs_visible, log10(pmax(x, 0)), y, log10(c(from, scale)), 2000))
 }
 
-#' A line or an outline as a logarithmic axis must show it
-#'
-#' Tied scores give a sloping segment, which is straight in the rates and so bent on this axis. It
-#' is cut into short pieces. What lies to the left of `from` is moved there.
-#' @param line (list) `x` and `y`.
-#' @inheritParams log_ticks
-#' @return `x` and `y`, and as `row` the number of each point in `line`, or `NA` for a new one.
-#' @noRd
+# A line or an outline as a logarithmic axis must show it. Tied scores give a sloping segment, which
+# is straight in the rates and so bent on this axis. It is cut into short pieces. What lies to the
+# left of `from` is moved there. Returns `x` and `y`, and as `row` the number of each point in
+# `line`, or `NA` for a new one.
 bend_for_log <- function(line, from) {
   x <- pmax(line$x, from)
   ratio <- c(x[-1L] / x[-length(x)], 1)
@@ -96,12 +76,7 @@ bend_for_log <- function(line, from) {
   )
 }
 
-#' The part of a line that a ggplot shows
-#' @param line (list) `x`, which rises, and `y`.
-#' @param from (number or NULL) From `log_start()`.
-#' @inheritParams log_start
-#' @return As `bend_for_log()`.
-#' @noRd
+# The part of a line that a ggplot shows. Returns as `bend_for_log()`.
 shown_line <- function(line, from, scale) {
   if (is.null(from)) {
     rows <- visible_points(line$x, line$y, c(0, scale))

@@ -1,13 +1,8 @@
 # Estimates as lines with bands: over horizons, dates or thresholds.
 
-#' @param basis (list) The `estimates`, `options` and `measure` behind a table.
-#' @noRd
 table_band <- function(basis) estimate_band(basis$estimates, basis$options, basis$measure)
 
-#' The band of one of a comparison's tables
-#' @param comparison (rustroc_comparison) A comparison at horizons.
-#' @param which (string) "estimates" or "contrasts".
-#' @noRd
+# The band of one of a comparison's tables.
 comparison_band <- function(comparison, which) {
   basis <- comparison$over.time
   if (which == "estimates") {
@@ -24,9 +19,6 @@ comparison_band <- function(comparison, which) {
   do.call(Map, c(list(c), unname(bands)))
 }
 
-#' @param view (list) From `estimate_view()`.
-#' @param along (string) The key on the horizontal axis.
-#' @noRd
 line_figure <- function(view, along) {
   # A horizon without any estimate would stretch the axis. Between others, it leaves a gap.
   known <- range(view$rows[[along]][!is.na(view$rows$estimate)], na.rm = TRUE)
@@ -88,9 +80,7 @@ line_figure <- function(view, along) {
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE))
 }
 
-#' Whether each row's measure comes near enough to chance to show that without flattening its lines
-#' @param rows (data frame) From `figure_rows()`.
-#' @noRd
+# Whether each row's measure comes near enough to chance to show that without flattening its lines.
 is_chance_near <- function(rows) {
   is_near <- function(own) {
     values <- unlist(rows[own, c("estimate", ".low", ".high")], use.names = FALSE)
@@ -100,9 +90,7 @@ is_chance_near <- function(rows) {
   as.logical(stats::ave(seq_len(nrow(rows)), rows$.measure, FUN = is_near))
 }
 
-#' The estimates that no line or band would show
-#' @param is_known (logical) Which of a line's estimates exist, in order.
-#' @noRd
+# The estimates that no line or band would show.
 lacks_neighbours <- function(is_known) {
   is_known & !c(is_known[-1L], FALSE) & !c(FALSE, is_known[-length(is_known)])
 }

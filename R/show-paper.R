@@ -125,11 +125,7 @@ print.rustroc_text <- function(x, ...) {
 #' @export
 rbind.rustroc_text <- function(...) plain_table(rbind.data.frame(...))
 
-#' Each column as text, with limits joined to their estimates
-#' @param table (data frame) Results.
-#' @inheritParams format.rustroc_table
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @noRd
+# Each column as text, with limits joined to their estimates.
 paper_columns <- function(table, digits, scale = 1) {
   if (!is.null(digits)) {
     digits <- check_count(digits, "digits", least = 0, most = 15)
@@ -158,10 +154,7 @@ paper_columns <- function(table, digits, scale = 1) {
   text[setdiff(names(text), c(joined, names(which(is.na(paper_headings)))))]
 }
 
-#' A test that says yes or no has no threshold to report
-#' @inheritParams with_headings
-#' @param yes_no (character or NULL) Such markers.
-#' @noRd
+# A test that says yes or no has no threshold to report.
 without_idle_thresholds <- function(text, yes_no) {
   is_idle <- text[["marker"]] %in% yes_no
   if (any(is_idle) && "threshold" %in% names(text)) {
@@ -170,9 +163,6 @@ without_idle_thresholds <- function(text, yes_no) {
   text
 }
 
-#' @param estimate,low,high (numeric) Estimates and their limits.
-#' @inheritParams paper_columns
-#' @noRd
 paper_interval <- function(estimate, low, high, digits, scale) {
   if (length(estimate) == 0L) {
     return(character())
@@ -186,10 +176,6 @@ paper_interval <- function(estimate, low, high, digits, scale) {
   paste0(number(estimate), ifelse(is.na(low) | is.na(high), "", limits))
 }
 
-#' @param column (vector) A column that has no limits.
-#' @param name (string) Its name.
-#' @param digits (number) The decimals of a rate.
-#' @noRd
 paper_text <- function(column, name, digits) {
   text <- if (!is.numeric(column) || is.object(column)) {
     as.character(column)
@@ -214,8 +200,6 @@ paper_text <- function(column, name, digits) {
   replace(text, is.na(column), if (name %in% names(paper_headings)) "" else "NA")
 }
 
-#' @param names (character) Measures, or other columns, which keep their names.
-#' @noRd
 measure_headings <- function(names) {
   labels <- c(
     vapply(accuracy_measures, `[[`, "", "label"),
@@ -230,9 +214,6 @@ measure_headings <- function(names) {
   unname(ifelse(names %in% names(labels), labels[names], names))
 }
 
-#' @param text (list) From `paper_columns()`.
-#' @param about (list) From `about_table()`.
-#' @noRd
 with_headings <- function(text, about) {
   names <- names(text)
   headings <- ifelse(names %in% names(paper_headings), paper_headings[names], names)
@@ -247,9 +228,7 @@ with_headings <- function(text, about) {
   list2DF(stats::setNames(text, ifelse(is.na(titles), measure_headings(headings), titles)))
 }
 
-#' A column for each measure, and one for each of its p-values
-#' @inheritParams with_headings
-#' @noRd
+# A column for each measure, and one for each of its p-values.
 spread_measures <- function(text) {
   varying <- intersect(c("estimate", "p.value", "p.adjusted"), names(text))
   keys <- list2DF(text[setdiff(names(text), c("measure", varying))])

@@ -37,10 +37,7 @@ rbind.rustroc_precision_recall <- function(...) plain_table(rbind.data.frame(...
 #' @export
 `[<-.rustroc_precision_recall` <- function(x, ..., value) as_curve_of(NextMethod(), x)
 
-#' The corners of the steps, from a recall of 0
-#' @param x (rustroc_precision_recall) A curve.
-#' @param rows (numeric) Those of its points that can be seen.
-#' @noRd
+# The corners of the steps, from a recall of 0.
 precision_steps <- function(x, rows = visible_points(x$recall, x$precision)) {
   recall <- x$recall[rows]
   list(x = c(rbind(c(0, recall[-length(rows)]), recall)), y = rep(x$precision[rows], each = 2L))
@@ -48,9 +45,7 @@ precision_steps <- function(x, rows = visible_points(x$recall, x$precision)) {
 
 precision_titles <- c("Recall", "Precision")
 
-#' Curves run above the line of prevalence, so its label goes below if there is room
-#' @param prevalence (number) As a proportion.
-#' @noRd
+# Curves run above the line of prevalence, so its label goes below if there is room.
 prevalence_side <- function(prevalence) if (prevalence > 0.05) 1.4 else -0.5
 
 #' @rdname precision_recall

@@ -1,9 +1,6 @@
 # Each reader's areas, as a paper would show them.
 
-#' A row for each reader, and a column for each marker in each modality
-#' @param readers (data frame) A comparison's table of them.
-#' @param number (function) Formats an area.
-#' @noRd
+# A row for each reader, and a column for each marker in each modality.
 reader_matrix <- function(readers, number) {
   cells <- columns_before(readers, "reader")
   is_shown <- vapply(cells, function(column) length(unique(column)) > 1L, NA)

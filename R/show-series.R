@@ -17,9 +17,7 @@ series_symbols <- c(16, 17, 15, 1, 2, 0, 4, 5)
 # More curves than this cannot be told apart, and their legend would leave no room for them.
 max_named_series <- 16L
 
-#' The `colour`, `linetype` and `shape` of each series
-#' @param count (number) How many there are.
-#' @noRd
+# The `colour`, `linetype` and `shape` of each series.
 series_looks <- function(count) {
   turn <- seq_len(count) - 1L
   size <- length(series_colours)
@@ -31,14 +29,10 @@ series_looks <- function(count) {
   )
 }
 
-#' Beyond four curves, dashes alone are hard to follow through the steps, so symbols are added
-#' @inheritParams series_looks
-#' @noRd
+# Beyond four curves, dashes alone are hard to follow through the steps, so symbols are added.
 needs_symbols <- function(count) count > 4L && count <= max_named_series
 
-#' Whether there are few enough curves to name, with a message if not
-#' @inheritParams series_looks
-#' @noRd
+# Whether there are few enough curves to name, with a message if not.
 can_name_series <- function(count) {
   if (count > max_named_series) {
     inform(
@@ -51,11 +45,7 @@ can_name_series <- function(count) {
   count <= max_named_series
 }
 
-#' A few places on each line for its symbol, staggered so that neighbours do not cover each other
-#' @param lines (list) `x` and `y` of each series.
-#' @param scale (number) What a rate of one is written as: 1 or 100.
-#' @param is_log (flag) Whether the horizontal axis is logarithmic.
-#' @noRd
+# A few places on each line for its symbol, staggered so that neighbours do not cover each other.
 symbol_places <- function(lines, scale, is_log = FALSE) {
   place <- function(line, turn) {
     line <- lapply(line[c("x", "y")], `[`, !is.na(line$x + line$y))

@@ -4,11 +4,8 @@
 # of 85 mm, `whole` is what a legend's key leaves of it, and `half` suits one of two panels in it.
 text_room <- c(page = 32, whole = 28, half = 12)
 
-#' The width of text in multiples of its font's size
-#'
-#' A ggplot is made before its device is known. So these are rough widths in a wide sans-serif font.
-#' @param text (character) Single lines.
-#' @noRd
+# The width of text in multiples of its font's size. A ggplot is made before its device is known. So
+# these are rough widths in a wide sans-serif font.
 estimate_width <- function(text) {
   count <- function(class) stringi::stri_count_charclass(text, class)
   0.6 *
@@ -18,11 +15,7 @@ estimate_width <- function(text) {
     0.26 * count("[ ijlftI.,\\:;'()/\\-]")
 }
 
-#' Break text into lines
-#' @param text (character) Labels, which may have line breaks already.
-#' @param room (number) The width of a line.
-#' @param width_of (function) Gives the widths of strings, in the unit of `room`.
-#' @noRd
+# Break text into lines.
 wrap_text <- function(text, room = text_room[["whole"]], width_of = estimate_width) {
   wrap_line <- function(line) {
     if (width_of(line) <= room) {
@@ -45,10 +38,7 @@ wrap_text <- function(text, room = text_room[["whole"]], width_of = estimate_wid
   vapply(lines, function(own) paste(unlist(lapply(own, wrap_line)), collapse = "\n"), "")
 }
 
-#' Names with what is said of each, which moves to a line of its own rather than being split
-#' @param names,details (character or NULL) The two parts.
-#' @inheritParams wrap_text
-#' @noRd
+# Names with what is said of each, which moves to a line of its own rather than being split.
 wrap_entries <- function(names, details, room = text_room[["whole"]], width_of = estimate_width) {
   wrap <- function(text) wrap_text(text, room, width_of)
   if (is.null(names) || is.null(details)) {
@@ -60,10 +50,7 @@ wrap_entries <- function(names, details, room = text_room[["whole"]], width_of =
   paste0(trimws(names, "right"), ifelse(fits, " ", "\n"), wrap(details))
 }
 
-#' Labels as a factor in their own order, with wrapped levels
-#' @param labels (character) A label for each row.
-#' @inheritParams wrap_text
-#' @noRd
+# Labels as a factor in their own order, with wrapped levels.
 wrapped_factor <- function(labels, room = text_room[["whole"]]) {
   distinct <- unique(labels)
   factor(match(labels, distinct), seq_along(distinct), make.unique(wrap_text(distinct, room)))

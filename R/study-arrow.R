@@ -1,11 +1,7 @@
 # Arrow's data sets, tables, queries and readers. Each is read once, from start to end, so a reader
 # that cannot start again is as good as any other.
 
-#' The reader of study-lazy.R
-#' @param data (Arrow object) The table.
-#' @param columns (character) The columns to read.
-#' @param ranked (character) Those in which the order of a factor's levels enters a term.
-#' @noRd
+# The reader of study-lazy.R.
 arrow_reader <- function(data, columns, ranked) {
   columns <- unname(columns)
   source <- open_arrow(data, columns)
@@ -140,9 +136,7 @@ check_arrow_digits <- function(table, rows, is_whole) {
   }
 }
 
-#' @inheritParams arrow_reader
-#' @return A `RecordBatchReader`, with the rows in their order where the table has one.
-#' @noRd
+# Returns a `RecordBatchReader`, with the rows in their order where the table has one.
 open_arrow <- function(data, columns) {
   if (inherits(data, "RecordBatchReader")) {
     data
@@ -153,15 +147,11 @@ open_arrow <- function(data, columns) {
   }
 }
 
-#' An R vector of a column's type, found without reading a row
-#' @param column (Arrow query) A query of one column.
-#' @noRd
+# An R vector of a column's type, found without reading a row.
 empty_arrow_column <- function(column) {
   as.data.frame(arrow::Table$create(schema = arrow::infer_schema(column)))[[1L]]
 }
 
-#' @param table (Arrow Table) Some rows.
-#' @noRd
 arrow_rows <- function(table) {
   rows <- list2DF(as.list(as.data.frame(table)))
   # Arrow rounds unsigned 64-bit integers and whole decimals to doubles.

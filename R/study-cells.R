@@ -8,13 +8,10 @@
 # A column with more distinct values than this cannot be a class label.
 most_outcomes <- 1000L
 
-#' @param cells (list) For each cell its `outcome`, its `keys` (a data frame) and `counts`: a
-#'   matrix of the rows that were `given`, that are `eligible` by their count and weight, that are
-#'   also `complete`, and that are eligible and have each score, as `has_score_1` and so on.
-#' @param request (list) From `lazy_request()`.
-#' @param rules (list) As for `read_outcome()`.
-#' @return The study. Its `cell_class` and `groups$index` are those of each cell.
-#' @noRd
+# `cells`: for each cell its `outcome`, its `keys` (a data frame) and `counts`: a matrix of the rows
+# that were `given`, that are `eligible` by their count and weight, that are also `complete`, and
+# that are eligible and have each score, as `has_score_1` and so on. Returns the study. Its
+# `cell_class` and `groups$index` are those of each cell.
 study_of_cells <- function(cells, request, rules) {
   name <- term_label(request$outcome)
   check_few_outcomes(cells$outcome, name)
@@ -43,13 +40,8 @@ study_of_cells <- function(cells, request, rules) {
   )
 }
 
-#' @inheritParams study_of_cells
-#' @noRd
 score_columns <- function(request) paste0("score_", seq_along(request$markers))
 
-#' @param outcomes (vector) Some values of the outcome.
-#' @param name (string) Its name.
-#' @noRd
 check_few_outcomes <- function(outcomes, name) {
   if (vctrs::vec_unique_count(outcomes) > most_outcomes) {
     abort(
@@ -60,9 +52,6 @@ check_few_outcomes <- function(outcomes, name) {
   }
 }
 
-#' @param faults (list) For `counts`, `weights` and `cluster`, how many rows break the rule.
-#' @param design (list) The names of the design's columns.
-#' @noRd
 refuse_design_faults <- function(faults, design) {
   wording <- c(
     counts = "be whole numbers, not negative or missing",
@@ -82,8 +71,6 @@ refuse_design_faults <- function(faults, design) {
   }
 }
 
-#' @param kind,label (string) The kind of the fault, and the user's name for the column.
-#' @noRd
 refuse_not_numbers <- function(kind, label) {
   abort(kind, "'{label}' must hold numbers only.", "Convert it with mutate() first.")
 }

@@ -9,20 +9,12 @@
 #
 # Its `response` says whether the event was seen, so it is missing where the outcome is.
 
-#' @inheritParams is_censored
-#' @noRd
 has_horizons <- function(study) is_censored(study) && is.finite(study$horizon$times[1L])
 
-#' The horizons that the user gave, or `NULL`
-#' @inheritParams is_censored
-#' @noRd
+# The horizons that the user gave, or `NULL`.
 horizons_of <- function(study) if (has_horizons(study)) study$horizon$times
 
-#' The outcome of `new_study()`
-#' @param status,time (vector) From `split_surv()`.
-#' @param rules (list) As for `read_outcome()`. Its `horizon` holds the user's `horizon_arguments`.
-#' @param name (string) The outcome's name.
-#' @noRd
+# The outcome of `new_study()`.
 read_censored <- function(status, time, rules, name) {
   if (!is.null(rules$levels)) {
     abort(
@@ -57,8 +49,6 @@ read_censored <- function(status, time, rules, name) {
   c(known_outcome(response, c(0, 1)), list(follow_up = follow_up, horizon = horizon))
 }
 
-#' @param times (numeric or NULL) What the user gave.
-#' @noRd
 check_times <- function(times) {
   if (is.null(times)) {
     return(Inf)
@@ -77,10 +67,7 @@ check_times <- function(times) {
   sort.int(unique(as.numeric(times)))
 }
 
-#' Which level of a status is the event of interest, and what the others are
-#' @inheritParams read_censored
-#' @param cause (any) What the user gave.
-#' @noRd
+# Which level of a status is the event of interest, and what the others are.
 read_causes <- function(status, cause, name) {
   if (!is.factor(status)) {
     if (!is.null(cause)) {
@@ -119,9 +106,6 @@ read_causes <- function(status, cause, name) {
   list(cause = cause, others = setdiff(events, cause), censored = censored)
 }
 
-#' @param given (list or NULL) The user's `horizon_arguments`, for an outcome that is not censored.
-#' @param name (string) The outcome's name.
-#' @noRd
 refuse_idle_horizon <- function(given, name) {
   if (choose_one(given$competing, c("control", "exclude"), "competing") == "control") {
     given$competing <- NULL
@@ -135,11 +119,9 @@ refuse_idle_horizon <- function(given, name) {
   }
 }
 
-#' Who is a case, who is a control and who is neither, for a print
-#' @inheritParams is_censored
-#' @param censored (matrix or NULL) The subjects who are censored before each horizon, in a column
-#'   for each marker. By default they are counted in the study's rows.
-#' @noRd
+# Who is a case, who is a control and who is neither, for a print. `censored`: the subjects who are
+# censored before each horizon, in a column for each marker. By default they are counted in the
+# study's rows.
 describe_follow_up <- function(study, censored = NULL) {
   horizon <- study$horizon
   times <- horizon$times
@@ -176,13 +158,9 @@ describe_follow_up <- function(study, censored = NULL) {
   paste(strwrap(paste(sentences, collapse = " "), getOption("width")), collapse = "\n")
 }
 
-#' @param times (numeric) Horizons.
-#' @noRd
 format_times <- function(times) formatC(times, digits = 7L, width = 1L, format = "fg")
 
-#' The numbers of `controls`, `cases` and subjects `censored` before the horizon
-#' @param study (list) The study of a curve, which has one horizon and only usable rows.
-#' @noRd
+# The numbers of `controls`, `cases` and subjects `censored` before the horizon.
 horizon_counts <- function(study) {
   status <- study$follow_up$status
   time <- study$follow_up$time
@@ -195,9 +173,7 @@ horizon_counts <- function(study) {
   )
 }
 
-#' Curves at different horizons, or of different outcomes, may share subjects who would not pair
-#' @param studies (list) Studies of curves.
-#' @noRd
+# Curves at different horizons, or of different outcomes, may share subjects who would not pair.
 require_same_horizon <- function(studies) {
   definitions <- lapply(studies, function(study) study$horizon[c("times", "competing", "cause")])
   if (length(unique(definitions)) > 1L) {
@@ -213,9 +189,6 @@ require_same_horizon <- function(studies) {
   }
 }
 
-#' @inheritParams require_same_horizon
-#' @param pairing (list) From `match_subjects()`.
-#' @noRd
 require_same_follow_up <- function(studies, pairing) {
   columns <- function(study, rows) {
     lapply(study$follow_up, function(x) as.numeric(x[rows %||% TRUE]))

@@ -11,13 +11,9 @@ class_averages <- c(
   hand.till = "Hand and Till's mean over pairs"
 )
 
-#' @param marker (any) A marker's values.
-#' @noRd
 has_class_columns <- function(marker) length(dim(marker)) == 2L && ncol(marker) > 1L
 
-#' As `read_outcome()`, with each model's scores in the order of the classes as `class_scores`
-#' @inheritParams study_of_columns
-#' @noRd
+# As `read_outcome()`, with each model's scores in the order of the classes as `class_scores`.
 read_classes <- function(columns, rules) {
   if (!is.null(columns$follow_up)) {
     require_features(c("classes", "censored"))
@@ -52,11 +48,7 @@ read_classes <- function(columns, rules) {
   c(known_outcome(response, levels), list(class_scores = unname(scores)))
 }
 
-#' The class that each column is for
-#' @param labels (character or NULL) The columns' names. They may share a prefix that ends in `_` or
-#'   `.`, as tidymodels' `.pred_` does.
-#' @param classes (character) Those of the outcome.
-#' @noRd
+# The class that each column is for.
 class_labels <- function(labels, classes) {
   labels <- as.character(labels)
   ends <- as.vector(gregexpr("[_.]", labels[1L])[[1L]])
@@ -67,11 +59,6 @@ class_labels <- function(labels, classes) {
   candidates[[which.max(vapply(candidates, function(each) sum(classes %in% each), 0))]]
 }
 
-#' @param model (matrix or data frame) A column for each class.
-#' @param labels (character) From `class_labels()`.
-#' @param name (string) The model's name.
-#' @param levels (character) The classes.
-#' @noRd
 scores_by_class <- function(model, labels, name, levels) {
   lacking <- c(setdiff(levels, labels), intersect(levels, labels[duplicated(labels)]))
   if (length(lacking) > 0L) {
@@ -91,10 +78,7 @@ scores_by_class <- function(model, labels, name, levels) {
   lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)
 }
 
-#' The study of two classes in which one class is the case, and all the others are controls
-#' @param study (list) A study of many classes.
-#' @param class (number) The position of that class.
-#' @noRd
+# The study of two classes in which one class is the case, and all the others are controls.
 against_rest <- function(study, class) {
   # The response stays, so that the rows of other classes are still told from missing ones.
   study[c("levels", "outcome", "codes")] <- list(c(FALSE, TRUE), row_classes(study) == class, 0:1)
@@ -106,9 +90,6 @@ against_rest <- function(study, class) {
   study
 }
 
-#' @inheritParams against_rest
-#' @param average (string) A name of `class_averages`.
-#' @noRd
 describe_many_classes <- function(study, average) {
   paste0(
     "Classes of ",
@@ -121,9 +102,7 @@ describe_many_classes <- function(study, average) {
   )
 }
 
-#' Name the classes that have no usable row in some group
-#' @inheritParams describe_many_classes
-#' @noRd
+# Name the classes that have no usable row in some group.
 warn_absent_classes <- function(study, average) {
   count <- length(study$levels)
   groups <- study$groups$count %||% 1L

@@ -1,9 +1,6 @@
 # One column, in whatever wrapping it came.
 
-#' The vector inside a matrix, array or data frame that has one column or one row
-#' @param x (any) What the user passed.
-#' @param name (string) The argument's name.
-#' @noRd
+# The vector inside a matrix, array or data frame that has one column or one row.
 as_column <- function(x, name) {
   while (!is.null(dim(x))) {
     if (inherits(x, "Surv")) {
@@ -36,9 +33,7 @@ as_column <- function(x, name) {
   x
 }
 
-#' A column's plain values. The user-defined missing values of a labelled column become `NA`.
-#' @inheritParams as_column
-#' @noRd
+# A column's plain values. The user-defined missing values of a labelled column become `NA`.
 as_unlabelled <- function(x, name) {
   x <- as_column(x, name)
   if (!inherits(x, "haven_labelled")) {
@@ -48,17 +43,11 @@ as_unlabelled <- function(x, name) {
   as.vector(haven::zap_labels(x))
 }
 
-#' Whether an outcome and a score are arrays of one shape, such as an image's mask and its scores
-#' @param response,score (any) As the user gave them.
-#' @noRd
+# Whether an outcome and a score are arrays of one shape, such as an image's mask and its scores.
 is_same_grid <- function(response, score) {
   is.array(response) && is.array(score) && identical(dim(response), dim(score))
 }
 
-#' @param size (number) The length of a column.
-#' @param rows (number) The length of the outcome that it belongs to.
-#' @param name,outcome_name (string) Their names.
-#' @noRd
 check_length <- function(size, rows, name, outcome_name = "response") {
   if (size != rows) {
     abort(
@@ -69,9 +58,6 @@ check_length <- function(size, rows, name, outcome_name = "response") {
   }
 }
 
-#' @param columns (character) The names of a table's columns.
-#' @param name (string) The one that is wanted.
-#' @noRd
 check_column <- function(columns, name) {
   if (!rlang::is_string(name)) {
     abort("column", "A column must be named by one string.")
@@ -89,13 +75,8 @@ check_column <- function(columns, name) {
   name
 }
 
-#' @param data (data frame or list) Columns.
-#' @param name (string) One of their names.
-#' @noRd
 column_of <- function(data, name) data[[check_column(as.character(names(data)), name)]]
 
-#' @param name (string) An argument or term that holds a censored outcome where none can be used.
-#' @noRd
 refuse_surv <- function(name) {
   abort(
     "unsupported",

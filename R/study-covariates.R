@@ -4,14 +4,8 @@
 # * `numbers`, the matrix of the regression without its intercepts, which may have no columns;
 # * `is_missing`, for each row or `FALSE` for all; and the `factors` and the `regressors` by name.
 
-#' @param study (list) A study.
-#' @noRd
 is_adjusted <- function(study) !is.null(study[["covariates"]])
 
-#' @param study (list) A study in memory.
-#' @param adjust (formula) What the user gave.
-#' @param data (data frame) The rows.
-#' @noRd
 with_covariates <- function(study, adjust, data) {
   frame <- covariate_frame(adjust, data)
   is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
@@ -45,9 +39,7 @@ with_covariates <- function(study, adjust, data) {
   study
 }
 
-#' The columns that `adjust` uses, which a dot in the formula leaves out
-#' @inheritParams with_covariates
-#' @noRd
+# The columns that `adjust` uses, which a dot in the formula leaves out.
 covariate_columns <- function(adjust) {
   if (is.null(adjust)) {
     return(character())
@@ -59,8 +51,6 @@ covariate_columns <- function(adjust) {
   all.vars(adjust)
 }
 
-#' @inheritParams with_covariates
-#' @noRd
 covariate_frame <- function(adjust, data) {
   env <- environment(adjust) %||% baseenv()
   values <- lapply(stats::setNames(nm = covariate_columns(adjust)), function(name) {
@@ -99,13 +89,10 @@ plain_covariate <- function(x, name) {
   if (inherits(x, "integer64") && !any(abs(x) >= 2^53, na.rm = TRUE)) as.numeric(x) else x
 }
 
-#' The strata within groups, as cells
-#' @param study (list) An adjusted study, whose markers form one set.
-#' @return For each row its `cell`, its `class`, its `place` among the totals, and its `mass`, which
-#'   is 0 for the rows that are `unused`. For each cell its `group`, and the `totals` of mass in a
-#'   row for each class. The numbers of `strata` in `all` and of the `incomplete` ones, and of the
-#'   rows that are `left_out` for each reason.
-#' @noRd
+# The strata within groups, as cells. Returns for each row its `cell`, its `class`, its `place`
+# among the totals, and its `mass`, which is 0 for the rows that are `unused`. For each cell its
+# `group`, and the `totals` of mass in a row for each class. The numbers of `strata` in `all` and of
+# the `incomplete` ones, and of the rows that are `left_out` for each reason.
 adjustment_cells <- function(study) {
   covariates <- study$covariates
   cell <- covariates$stratum
@@ -148,10 +135,7 @@ adjustment_cells <- function(study) {
   )
 }
 
-#' A study for each set of markers
-#' @param study (list) A study.
-#' @param joint (flag) Whether the markers form one set.
-#' @noRd
+# A study for each set of markers.
 marker_sets <- function(study, joint) {
   if (joint) {
     return(list(study))
@@ -168,10 +152,7 @@ adjustment_reasons <- c(
   one.class.stratum = "in a stratum that lacks a class"
 )
 
-#' Add the rows that the adjustment leaves out
-#' @param counts (data frame) From `new_row_counts()`, with a row for each set.
-#' @inheritParams count_rows
-#' @noRd
+# Add the rows that the adjustment leaves out.
 count_unadjusted_rows <- function(counts, study, joint, used) {
   if (!is.null(used) && is.null(study$design$counts) && all(used == counts$used)) {
     return(list2DF(c(counts, lapply(adjustment_reasons, function(reason) 0 * counts$used))))
@@ -182,8 +163,6 @@ count_unadjusted_rows <- function(counts, study, joint, used) {
   list2DF(c(counts, left_out))
 }
 
-#' @param sets (list) For each set of markers, the `strata` of `adjustment_cells()`.
-#' @noRd
 warn_incomplete_strata <- function(sets) {
   strata <- sets[[which.max(vapply(sets, `[[`, 0, "incomplete"))]]
   if (strata[["incomplete"]] > 0 && strata[["all"]] > 1) {
@@ -196,9 +175,7 @@ warn_incomplete_strata <- function(sets) {
   }
 }
 
-#' A line on the adjustment, for a print
-#' @inheritParams is_adjusted
-#' @noRd
+# A line on the adjustment, for a print.
 describe_covariates <- function(study) {
   covariates <- study[["covariates"]]
   ways <- c(

@@ -7,10 +7,7 @@
 # A marker with more distinct words than this is no yes or no, however it is spelt.
 most_words <- 20L
 
-#' Markers that say yes or no in words, as 1 and 0
-#' @param data,formula,levels (any) As the user gave them. Only columns that the formula names are
-#'   read so.
-#' @noRd
+# Markers that say yes or no in words, as 1 and 0.
 read_yes_no <- function(data, formula, levels, direction) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     return(data)
@@ -47,10 +44,7 @@ read_yes_no <- function(data, formula, levels, direction) {
   data
 }
 
-#' A column if it holds text, or else `NULL`. A lazy table gives just its first distinct values.
-#' @param data (data frame or lazy table) The data.
-#' @param name (string) The column's name.
-#' @noRd
+# A column if it holds text, or else `NULL`. A lazy table gives just its first distinct values.
 text_column <- function(data, name) {
   is_text <- function(column) is.character(column) || (is.factor(column) && !is.ordered(column))
   if (!name %in% column_names(data)) {
@@ -71,11 +65,7 @@ text_column <- function(data, name) {
   if (is_text(first(column, probed))) first(dplyr::distinct(column), most_words + 3L)
 }
 
-#' Whether each word means yes, or `NA` if it means neither yes nor no
-#' @param words (character) The distinct values of a marker.
-#' @param classes (character or NULL) The outcome's labels for a control and for a case.
-#' @param name (string) The marker's name.
-#' @noRd
+# Whether each word means yes, or `NA` if it means neither yes nor no.
 says_yes <- function(words, classes, name) {
   meanings <- c(FALSE, TRUE)[match(words, classes)]
   if (anyNA(meanings)) {
@@ -92,9 +82,6 @@ says_yes <- function(words, classes, name) {
   meanings
 }
 
-#' @param study (list) A study.
-#' @param threshold,specificity,sensitivity (any) As the user gave them.
-#' @noRd
 read_cutoffs <- function(study, threshold, specificity, sensitivity) {
   given <- compact(list(
     threshold = threshold,
@@ -128,8 +115,6 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
   list(axis = names(given), required = unique(as.numeric(required)))
 }
 
-#' @inheritParams read_cutoffs
-#' @noRd
 marker_thresholds <- function(study, threshold) {
   markers <- study$markers
   is_binary <- vapply(study$scores, is_yes_no, NA)
@@ -235,14 +220,9 @@ has_grades <- function(threshold) {
 # Whether thresholds are a result of ours, and so on the scale of the scores and with a direction.
 is_chosen <- function(threshold) is.data.frame(threshold) && "positive.if" %in% names(threshold)
 
-#' @param score (numeric) A marker.
-#' @noRd
 is_yes_no <- function(score) all(score == 0 | score == 1, na.rm = TRUE)
 
-#' The rows of a result of `choose_threshold()` that are about the markers, each with its `marker`
-#' @param chosen (data frame) The result.
-#' @param markers (character) The markers.
-#' @noRd
+# The rows of a result of `choose_threshold()` that are about the markers, each with its `marker`.
 rows_for_markers <- function(chosen, markers) {
   if (!"threshold" %in% names(chosen)) {
     abort("argument", "A data frame as 'threshold' needs a column of that name.")
@@ -294,10 +274,7 @@ group_thresholds <- function(table, study) {
   lapply(located$loc[at], function(own) thresholds[own])
 }
 
-#' For each marker whether lower means case, where a chosen threshold brings its own direction
-#' @inheritParams read_cutoffs
-#' @param is_stated (flag) Whether the user gave `direction`.
-#' @noRd
+# For each marker whether lower means case, where a chosen threshold brings its own direction.
 cutoff_directions <- function(study, threshold, is_stated) {
   if (!is_chosen(threshold)) {
     return(study$reversed)
@@ -328,15 +305,9 @@ cutoff_directions <- function(study, threshold, is_stated) {
   replace(study$reversed, differ, chosen[differ])
 }
 
-#' @param reversed (logical) Whether lower means case.
-#' @noRd
 positive_side <- function(reversed) ifelse(reversed, "<=", ">=")
 
-#' For each group and cut, the risk at which treating and not treating are equally good
-#' @inheritParams read_cutoffs
-#' @param cutoffs (list) From `read_cutoffs()`.
-#' @param risk (any) As the user gave it.
-#' @noRd
+# For each group and cut, the risk at which treating and not treating are equally good.
 benefit_risks <- function(study, cutoffs, risk) {
   thresholds <- cutoffs$thresholds
   groups <- nrow(group_keys(study))

@@ -1,10 +1,7 @@
 # Rows of a database's table, brought into R with the values that they have there.
 
-#' A query, and what is known of it
-#' @param data (tbl_lazy) A table.
-#' @param columns (character) The columns to read.
-#' @return An environment. The engine is asked for the columns' `types` only if they are needed.
-#' @noRd
+# A query, and what is known of it. Returns an environment. The engine is asked for the columns'
+# `types` only if they are needed.
 new_query <- function(data, columns) {
   require_sql(data)
   stored <- columns
@@ -16,11 +13,6 @@ new_query <- function(data, columns) {
   query_of_text(dbplyr::sql_render(data), columns, dialect_of(dbplyr::remote_con(data)), stored)
 }
 
-#' @param statement (string) A query.
-#' @inheritParams new_query
-#' @param dialect (list) From `dialect_of()`.
-#' @param stored (character) The names that `columns` have in the statement.
-#' @noRd
 query_of_text <- function(statement, columns, dialect, stored = columns) {
   query <- rlang::env(
     dialect = dialect,
@@ -31,15 +23,10 @@ query_of_text <- function(statement, columns, dialect, stored = columns) {
   query
 }
 
-#' @param query (environment) From `new_query()`.
-#' @param columns (character) Expressions, one for each of its columns.
-#' @noRd
 query_text <- function(query, columns = query$columns) {
   sql_select(stats::setNames(columns, paste0("column_", seq_along(columns))), query$from)
 }
 
-#' @inheritParams query_text
-#' @noRd
 engine_types <- function(query) {
   if (query$dialect$name == "sqlite") {
     has_fractions <- sprintf("TOTAL(typeof(%s) = 'real')", query$columns)
@@ -59,9 +46,6 @@ engine_types <- function(query) {
   tolower(unlist(found, use.names = FALSE))
 }
 
-#' @inheritParams query_text
-#' @param most (number) The most rows.
-#' @noRd
 fetch_rows <- function(query, most = Inf) {
   fetch <- function(columns) {
     rows <- fetch_result(sql_limit(query_text(query, columns), most), query$dialect)
@@ -77,10 +61,7 @@ fetch_rows <- function(query, most = Inf) {
   rows
 }
 
-#' The columns of whole numbers that a driver has rounded to doubles, which may tie them
-#' @param rows (data frame) Rows of the query.
-#' @inheritParams query_text
-#' @noRd
+# The columns of whole numbers that a driver has rounded to doubles, which may tie them.
 rounded_columns <- function(rows, query) {
   is_long <- function(x) {
     is.double(x) && !is.object(x) && max(max(x, 0, na.rm = TRUE), -min(x, 0, na.rm = TRUE)) >= 2^53
@@ -89,9 +70,7 @@ rounded_columns <- function(rows, query) {
   if (length(long) > 0L) long[grepl("int|decimal|numeric", query$types[long])] else long
 }
 
-#' @param text (character) Numbers.
-#' @return Whole numbers as `integer64`, or still as text if they are too long even for that.
-#' @noRd
+# Whole numbers as `integer64`, or still as text if they are too long even for that.
 as_long_numbers <- function(text) {
   text <- sub("[.]0*$", "", text)
   if (!all(is.na(text) | grepl("^-?[0-9]+$", text))) {
@@ -102,9 +81,7 @@ as_long_numbers <- function(text) {
   if (identical(as.character(numbers), text)) numbers else text
 }
 
-#' PostgreSQL's ODBC driver gives logicals as text
-#' @inheritParams rounded_columns
-#' @noRd
+# PostgreSQL's ODBC driver gives logicals as text.
 with_logicals <- function(rows, query) {
   if (query$dialect$name == "postgres") {
     for (column in which(vapply(rows, function(x) is.character(x) && x[1L] %in% c(0:1, NA), NA))) {
@@ -138,12 +115,8 @@ check_digits <- function(query, labels, stored, is_checked = TRUE) {
   }
 }
 
-#' SQLite gives each value a type of its own. Its driver reads stray text as zero, and cuts off the
-#' fractions in a column that also has whole numbers beyond 2^31, so the query casts such a column.
-#' @inheritParams query_text
-#' @param labels,kinds (character) The user's name for each column, and the kind of its faults.
-#' @param are_numbers (logical) Which columns may hold no text at all.
-#' @noRd
+# SQLite gives each value a type of its own. Its driver reads stray text as zero, and cuts off the
+# fractions in a column that also has whole numbers beyond 2^31, so the query casts such a column.
 settle_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
   if (query$dialect$name != "sqlite") {
     return()

@@ -3,10 +3,7 @@
 # A table of up to this many rows takes one statement, and is read only once.
 first_rows <- 20000
 
-#' The reader of study-lazy.R
-#' @inheritParams new_query
-#' @param columns (named character) From `used_columns()`.
-#' @noRd
+# The reader of study-lazy.R.
 database_reader <- function(data, columns) {
   query <- new_query(data, columns)
   stored <- query$columns
@@ -46,8 +43,6 @@ database_reader <- function(data, columns) {
   )
 }
 
-#' @param dialect (list) From `dialect_of()`.
-#' @noRd
 batch_method <- function(dialect) {
   switch(
     dialect$name,
@@ -58,10 +53,6 @@ batch_method <- function(dialect) {
   )
 }
 
-#' @param query (environment) From `new_query()`.
-#' @param rows (number) The most rows in a batch.
-#' @param visit (function) Takes a data frame.
-#' @noRd
 batches_from_result <- function(query, rows, visit) {
   result <- DBI::dbSendQuery(query$dialect$connection, query_text(query))
   on.exit(DBI::dbClearResult(result))
@@ -70,9 +61,7 @@ batches_from_result <- function(query, rows, visit) {
   }
 }
 
-#' Some of PostgreSQL's drivers fetch a whole result at once, so the server keeps the place
-#' @inheritParams batches_from_result
-#' @noRd
+# Some of PostgreSQL's drivers fetch a whole result at once, so the server keeps the place.
 batches_from_cursor <- function(query, rows, visit) {
   connection <- query$dialect$connection
   cursor <- basename(tempfile("rustroc_"))
@@ -86,9 +75,7 @@ batches_from_cursor <- function(query, rows, visit) {
   }
 }
 
-#' DuckDB's driver holds a whole result in memory, but the engine writes files in constant memory
-#' @inheritParams batches_from_result
-#' @noRd
+# DuckDB's driver holds a whole result in memory, but the engine writes files in constant memory.
 batches_through_files <- function(query, rows, visit) {
   connection <- query$dialect$connection
   setting <- "SELECT current_setting('enable_external_access')"
@@ -121,10 +108,7 @@ batches_through_files <- function(query, rows, visit) {
   }
 }
 
-#' A batch with the names and the types that collecting would give
-#' @param batch,first (data frame) The batch, and the first rows of the query.
-#' @inheritParams batches_from_result
-#' @noRd
+# A batch with the names and the types that collecting would give.
 mend_batch <- function(batch, query, first) {
   names(batch) <- names(first)
   for (name in names(rounded_columns(batch, query))) {

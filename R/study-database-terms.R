@@ -4,10 +4,7 @@
 portable_functions <- c("(", "+", "-", "*", "abs", "==", "!=", "<", "<=", ">", ">=", "&", "|", "!")
 most_checked_rows <- 1e5
 
-#' The columns that a request uses, under our names
-#' @param request (list) From `lazy_request()`.
-#' @param scores,keys (character) Our names for the markers and the `by` columns.
-#' @noRd
+# The columns that a request uses, under our names.
 select_terms <- function(request, scores, keys) {
   data <- dplyr::ungroup(request$data)
   if (!is.null(request$subset)) {
@@ -28,10 +25,7 @@ select_terms <- function(request, scores, keys) {
     dplyr::select(dplyr::all_of(rlang::set_names(neutral, names(terms))))
 }
 
-#' A term for the engine, which is refused if the engine computes something else than R would
-#' @param term (quosure) The term.
-#' @param data (tbl_lazy) The table.
-#' @noRd
+# A term for the engine, which is refused if the engine computes something else than R would.
 with_r_meaning <- function(term, data) {
   written <- rlang::quo_squash(term)
   inputs <- intersect(all.vars(written), colnames(data))
@@ -79,9 +73,6 @@ with_r_meaning <- function(term, data) {
   for_engine
 }
 
-#' @param written (language) A term.
-#' @param error (condition) What the engine or dbplyr made of it.
-#' @noRd
 refuse_engine_term <- function(written, error) {
   abort(
     "database",
@@ -92,9 +83,7 @@ refuse_engine_term <- function(written, error) {
   )
 }
 
-#' Some engines divide whole numbers without the remainder
-#' @param expression (language or constant) A term, or a part of one.
-#' @noRd
+# Some engines divide whole numbers without the remainder.
 divide_as_doubles <- function(expression) {
   if (!is.call(expression)) {
     return(expression)
@@ -107,8 +96,6 @@ divide_as_doubles <- function(expression) {
   as.call(parts)
 }
 
-#' @param in_r,in_engine (vector) A term's values, as each computed them.
-#' @noRd
 is_same_column <- function(in_r, in_engine) {
   if (!is.numeric(in_r) && !is.logical(in_r)) {
     return(identical(as.character(in_r), as.character(in_engine)))

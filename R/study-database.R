@@ -7,8 +7,6 @@
 # The survey brings a row for each outcome in each group.
 most_cells <- 2e7
 
-#' @inheritParams study_of_cells
-#' @noRd
 study_of_database <- function(request, rules) {
   keys <- sprintf("key_%d", seq_along(request$by))
   sql <- c(prepare_terms(request, keys), list(keys = keys))
@@ -32,11 +30,8 @@ study_of_database <- function(request, rules) {
   study
 }
 
-#' The terms as a query in which scores are numbers, masses are doubles and text is exact
-#' @inheritParams study_of_cells
-#' @param keys (character) Our names for the `by` columns.
-#' @return The `dialect`, the query as `terms`, and its `first` rows.
-#' @noRd
+# The terms as a query in which scores are numbers, masses are doubles and text is exact. Returns
+# the `dialect`, the query as `terms`, and its `first` rows.
 prepare_terms <- function(request, keys) {
   scores <- score_columns(request)
   numbers <- c(
@@ -89,16 +84,11 @@ prepare_terms <- function(request, keys) {
   list(dialect = dialect, terms = terms, first = first)
 }
 
-#' The tests that a row has a count and a weight above zero, where those are given
-#' @param design (list) The names of the design's columns.
-#' @noRd
+# The tests that a row has a count and a weight above zero, where those are given.
 eligibility_tests <- function(design) {
   c(if (!is.null(design$counts)) "row_count > 0", if (!is.null(design$weights)) "row_weight > 0")
 }
 
-#' @param sql (list) From `prepare_terms()`, with the `keys`.
-#' @inheritParams study_of_cells
-#' @noRd
 survey_cells <- function(sql, request) {
   dialect <- sql$dialect
   scores <- score_columns(request)
@@ -127,10 +117,7 @@ survey_cells <- function(sql, request) {
   found
 }
 
-#' Sums that show whether counts, weights and clusters are valid
-#' @inheritParams survey_cells
-#' @inheritParams eligibility_tests
-#' @noRd
+# Sums that show whether counts, weights and clusters are valid.
 design_survey <- function(sql, design) {
   is_mass <- function(column) sprintf("%s >= 0 AND %1$s + 0 < %s", column, sql$dialect$infinity)
   label <- sql$first$cluster_id
@@ -153,9 +140,6 @@ design_survey <- function(sql, design) {
   )
 }
 
-#' @param found (data frame) From `survey_cells()`.
-#' @inheritParams eligibility_tests
-#' @noRd
 check_survey <- function(found, design) {
   faults <- lapply(stats::setNames(nm = names(design)), function(name) {
     sum(as.double(found$given) - as.double(found[[paste0("valid_", name)]]))
@@ -170,11 +154,7 @@ check_survey <- function(found, design) {
   }
 }
 
-#' An expression that is 1 for a case, 0 for a control and NULL for any other row
-#' @inheritParams check_survey
-#' @param classes (integer) The class of each cell.
-#' @param dialect (list) From `dialect_of()`.
-#' @noRd
+# An expression that is 1 for a case, 0 for a control and NULL for any other row.
 class_expression <- function(found, classes, dialect) {
   outcome <- found$outcome
   is_number <- is.numeric(outcome) && !is.object(outcome)

@@ -1,9 +1,6 @@
 # Identifiers, counts, weights and clusters.
 
-#' @param given (list) Those of `design_arguments` that the user gave.
-#' @param rows (number) The length of the outcome.
-#' @return The same, checked, or `NULL` if there are none.
-#' @noRd
+# Returns the same, checked, or `NULL` if there are none.
 as_design <- function(given, rows) {
   if (length(given) == 0L) {
     return(NULL)
@@ -28,9 +25,6 @@ as_design <- function(given, rows) {
   given
 }
 
-#' @param x (vector) Identifiers or cluster labels.
-#' @param name (string) The argument's name.
-#' @noRd
 as_labels <- function(x, name) {
   if (!is.atomic(x) || is.complex(x) || is.raw(x)) {
     abort("design", "'{name}' must be a vector of numbers, text, dates or a factor.")
@@ -52,9 +46,6 @@ as_labels <- function(x, name) {
   x
 }
 
-#' @param x (vector) Counts or weights.
-#' @param name (string) The argument's name.
-#' @noRd
 as_masses <- function(x, name) {
   if (!is.numeric(x) && !is.logical(x)) {
     abort("design", "'{name}' must be numeric, but it is of class {quoted(class(x))}.")
@@ -84,17 +75,12 @@ as_masses <- function(x, name) {
   x
 }
 
-#' @param total (number) The sum of the counts, which a double must hold exactly.
-#' @noRd
 check_total_count <- function(total) {
   if (isTRUE(total > 2^53)) {
     abort("limit", "'counts' add up to {format(total)}, and the limit is 2^53.")
   }
 }
 
-#' @param lightest,heaviest (number) The extremes of the weights that are not zero.
-#' @param most (number) The largest ratio that the engine can compute with.
-#' @noRd
 check_weight_range <- function(lightest, heaviest, most = 1e300) {
   if (isTRUE(heaviest / most > lightest)) {
     abort(
@@ -105,16 +91,11 @@ check_weight_range <- function(lightest, heaviest, most = 1e300) {
   }
 }
 
-#' @param design (list or NULL) From `as_design()`.
-#' @param index (integer) The rows to keep.
-#' @noRd
 subset_design <- function(design, index) {
   if (!is.null(design)) lapply(design[intersect(design_arguments, names(design))], `[`, index)
 }
 
-#' Each row's count times its weight, or `NULL` if there are neither
-#' @inheritParams subset_design
-#' @noRd
+# Each row's count times its weight, or `NULL` if there are neither.
 design_masses <- function(design) {
   if (!is.null(design$counts %||% design$weights)) (design$counts %||% 1) * (design$weights %||% 1)
 }

@@ -1,11 +1,8 @@
 # A request evaluated in memory.
 
-#' @param request (list) From `new_request()`. With `name_rows`, the outcome gets the rows' names.
-#' @param takes_surv (flag) Whether the outcome may be censored. Its status is then the `response`,
-#'   and `follow_up` holds its `time`.
-#' @return The `response`, its `name`, and lists of the `markers`, the `design` and the columns of
-#'   `by`, all in the rows that were asked for.
-#' @noRd
+# `takes_surv`: whether the outcome may be censored. Its status is then the `response`, and
+# `follow_up` holds its `time`. Returns the `response`, its `name`, and lists of the `markers`, the
+# `design` and the columns of `by`, all in the rows that were asked for.
 evaluate_request <- function(request, takes_surv = FALSE) {
   data <- request$data
   name <- term_label(request$outcome)
@@ -34,10 +31,7 @@ evaluate_request <- function(request, takes_surv = FALSE) {
   c(list(response = response, name = name), columns)
 }
 
-#' The outcome of a formula has the names of its rows, as in a model frame
-#' @param response (any) The outcome.
-#' @param data (any) The table.
-#' @noRd
+# The outcome of a formula has the names of its rows, as in a model frame.
 with_row_names <- function(response, data) {
   is_nameable <- is.atomic(response) &&
     length(response) > 0L &&
@@ -49,10 +43,6 @@ with_row_names <- function(response, data) {
   response
 }
 
-#' @param terms (list) Terms of a request.
-#' @inheritParams evaluate_request
-#' @param may_be_vectors (flag) Whether it is usual for them to come from outside the data.
-#' @noRd
 evaluate_terms <- function(terms, request, may_be_vectors = FALSE) {
   data <- request$data
   # One match for all the plain names: looking each one up would be slow in a wide table.
@@ -73,9 +63,6 @@ evaluate_terms <- function(terms, request, may_be_vectors = FALSE) {
   )
 }
 
-#' @param term (quosure, language or string) One term.
-#' @inheritParams evaluate_terms
-#' @noRd
 evaluate_term <- function(term, request, may_be_vectors) {
   data <- request$data
   is_argument <- rlang::is_quosure(term)
@@ -99,10 +86,6 @@ evaluate_term <- function(term, request, may_be_vectors) {
   value
 }
 
-#' @inheritParams evaluate_term
-#' @param data (data frame, list, environment or NULL) Where to look first.
-#' @param env (environment) Where to look next.
-#' @noRd
 evaluate_expression <- function(term, data, env) {
   withCallingHandlers(
     if (rlang::is_quosure(term)) {
@@ -116,10 +99,7 @@ evaluate_expression <- function(term, data, env) {
   )
 }
 
-#' The rows that `subset` and `na.action` keep, or `NULL` for all
-#' @inheritParams evaluate_request
-#' @param columns (list) The outcome and the markers.
-#' @noRd
+# The rows that `subset` and `na.action` keep, or `NULL` for all.
 chosen_rows <- function(request, columns) {
   size <- length(columns[[1L]])
   subset <- if (!is.null(request$subset)) evaluate_expression(request$subset, request$data)
@@ -132,9 +112,6 @@ chosen_rows <- function(request, columns) {
   match.fun(request$na.action)(frame[rows %||% TRUE, ])$row
 }
 
-#' @param subset (logical, numeric or character) What the user gave.
-#' @param response (vector) The outcome, whose names are the rows' names.
-#' @noRd
 subset_positions <- function(subset, response) {
   if (is.logical(subset) && length(response) %% max(1L, length(subset)) == 0L) {
     return(which(rep_len(subset, length(response))))

@@ -3,9 +3,6 @@
 
 fit_arguments <- c("folds", "refit", "newdata")
 
-#' @param data (any) What the user gave.
-#' @param columns (list of quosures) The arguments that name columns, and any `fit_arguments`.
-#' @noRd
 may_have_fits <- function(data, columns) {
   any(fit_arguments %in% names(columns)) ||
     is_imputed(data) ||
@@ -13,11 +10,6 @@ may_have_fits <- function(data, columns) {
     is_unknown_fit(data)
 }
 
-#' @inheritParams may_have_fits
-#' @param formula (formula or NULL) As the user gave it.
-#' @param read (function) Takes a table, a formula and columns, and returns their study.
-#' @param levels (vector or NULL) The classes that `read` was asked for.
-#' @noRd
 study_of_fits <- function(data, formula, columns, read, levels) {
   given <- columns[intersect(fit_arguments, names(columns))]
   columns <- columns[setdiff(names(columns), fit_arguments)]
@@ -47,10 +39,6 @@ study_of_fits <- function(data, formula, columns, read, levels) {
   if (is_imputed(data)) study_of_imputations(data, read_table) else read_table(data)
 }
 
-#' @inheritParams study_of_fits
-#' @param folds (quosure) The argument.
-#' @param refit (flag) The argument.
-#' @noRd
 study_of_folds <- function(data, formula, columns, folds, refit, read) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     require_features(c(study_features(read(data, formula, columns)), "folds"))
@@ -62,8 +50,6 @@ study_of_folds <- function(data, formula, columns, folds, refit, read) {
   read(data, formula, columns)
 }
 
-#' @inheritParams may_have_fits
-#' @noRd
 is_unknown_fit <- function(data) {
   has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
   is_table <- is.data.frame(data) || is_lazy(data) || is_imputed(data) || is_survey(data)
@@ -72,11 +58,7 @@ is_unknown_fit <- function(data) {
   "mira" %in% classes || any(vapply(classes, has_predict, NA))
 }
 
-#' Refuse by name what a function has no argument for, or cannot read
-#' @param own (string) The function's own feature.
-#' @inheritParams may_have_fits
-#' @param extra (character or NULL) The names in its dots.
-#' @noRd
+# Refuse by name what a function has no argument for, or cannot read.
 refuse_fits <- function(own, data, extra) {
   asked <- c(
     intersect(extra, c("folds", "adjust", "reader")),

@@ -7,18 +7,11 @@
 # tidymodels calls the fold `id`, but with repeats that is the repeat and the fold is `id2`.
 saved_ids <- c("id", "id2")
 
-#' The columns that describe the folds, which are no markers
-#' @param names (character) The fold's column, or the repeat's and the fold's.
-#' @param columns (character) The table's.
-#' @noRd
+# The columns that describe the folds, which are no markers.
 folding_columns <- function(names, columns) {
   union(names, intersect(if (all(names %in% saved_ids)) saved_ids, columns))
 }
 
-#' @param study (list) The study of a data frame.
-#' @param data (data frame) That data frame.
-#' @param folding (list) The `names` of the folds' columns, and whether to allow for `refit`.
-#' @noRd
 with_folds <- function(study, data, folding) {
   columns <- fold_columns(data, folding$names)
   folds <- list(index = number_rows(columns), refit = folding$refit)
@@ -46,10 +39,7 @@ with_folds <- function(study, data, folding) {
   study
 }
 
-#' The labels of the folds, with those of the repeats before them if there are any
-#' @inheritParams with_folds
-#' @inheritParams folding_columns
-#' @noRd
+# The labels of the folds, with those of the repeats before them if there are any.
 fold_columns <- function(data, names) {
   if (length(names) > 2L) {
     abort("column", "'folds' must name the fold's column, or the repeat's and the fold's.")
@@ -68,10 +58,7 @@ fold_columns <- function(data, names) {
   lapply(names, read)
 }
 
-#' For each row, the number of repeats in its group
-#' @param columns (list) From `fold_columns()`.
-#' @param groups (integer) Each row's group.
-#' @noRd
+# For each row, the number of repeats in its group.
 count_repeats <- function(columns, groups) {
   repeats <- columns[[1L]]
   if (length(columns) == 1L) {
@@ -120,10 +107,6 @@ without_apparent <- function(data, names) {
   if (any(is_apparent)) vctrs::vec_slice(data, !is_apparent) else data
 }
 
-#' @param folds (list) The field `folds`.
-#' @inheritParams count_repeats
-#' @param subjects (list) The field `subjects`.
-#' @noRd
 refuse_stacked_models <- function(folds, groups, subjects) {
   if (max(number_rows(list(groups, folds$index, subjects$index))) < length(groups)) {
     abort(
@@ -139,9 +122,6 @@ refuse_stacked_models <- function(folds, groups, subjects) {
   }
 }
 
-#' @param clusters (integer or NULL) Each row's cluster.
-#' @inheritParams refuse_stacked_models
-#' @noRd
 refuse_split_clusters <- function(clusters, folds, groups) {
   if (is.null(clusters)) {
     return()

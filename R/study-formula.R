@@ -3,10 +3,7 @@
 # stats::terms() would take time and memory that grow with the square of the number of markers, and
 # it drops some terms without a word.
 
-#' @param formula (formula) `outcome ~ marker + ...`.
-#' @param columns (character) The names that a dot stands for.
-#' @return The `outcome`, a named list of `markers`, and any `clusters`, all unevaluated.
-#' @noRd
+# Returns the `outcome`, a named list of `markers`, and any `clusters`, all unevaluated.
 formula_parts <- function(formula, columns = character()) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
     abort("formula", "'formula' must have the form outcome ~ marker.")
@@ -23,9 +20,6 @@ formula_parts <- function(formula, columns = character()) {
   list(outcome = outcome, markers = markers, clusters = clusters)
 }
 
-#' @param side (language) The right side of a formula, or a part of it.
-#' @param dot (named list) The terms that a dot stands for.
-#' @noRd
 formula_terms <- function(side, dot) {
   # A sum nests to the left, as deep as it is long, so it is unwound in a loop.
   steps <- list()
@@ -45,9 +39,6 @@ formula_terms <- function(side, dot) {
   terms[!duplicated(names(terms))]
 }
 
-#' @param term (language or constant) One term of a sum.
-#' @inheritParams formula_terms
-#' @noRd
 single_term <- function(term, dot) {
   if (identical(term, quote(.))) {
     return(dot)
@@ -81,9 +72,7 @@ single_term <- function(term, dot) {
   stats::setNames(list(term), label_of(term))
 }
 
-#' Whether code can only be a test, such as `a > 1 | b > 2`, and so is not a grouping
-#' @inheritParams single_term
-#' @noRd
+# Whether code can only be a test, such as `a > 1 | b > 2`, and so is not a grouping.
 is_condition <- function(term) {
   if (rlang::is_call(term, c("|", "&", "("))) {
     return(all(vapply(rlang::call_args(term), is_condition, NA)))
@@ -91,9 +80,6 @@ is_condition <- function(term) {
   rlang::is_call(term, c("<", "<=", ">", ">=", "==", "!=", "%in%", "!", "is.na"))
 }
 
-#' @param terms,removed (named list) Terms, and those that follow a minus sign.
-#' @inheritParams formula_terms
-#' @noRd
 remove_terms <- function(terms, removed, dot) {
   idle <- setdiff(names(removed), names(terms))
   has_dot <- length(dot) > 0L && all(names(dot) %in% names(terms))
@@ -108,8 +94,6 @@ remove_terms <- function(terms, removed, dot) {
   terms[!names(terms) %in% names(removed)]
 }
 
-#' @param term (language or constant) What is not a marker.
-#' @noRd
 refuse_formula <- function(term) {
   abort(
     "formula",

@@ -1,9 +1,7 @@
 # The groups of `by`.
 
-#' @param columns (list) The grouping columns, perhaps none.
-#' @return `NULL`, or each row's group as `index`, and the groups' `count` and `keys`, which are
-#'   sorted with `NA` last.
-#' @noRd
+# Returns `NULL`, or each row's group as `index`, and the groups' `count` and `keys`, which are
+# sorted with `NA` last.
 index_groups <- function(columns) {
   if (length(columns) == 0L) {
     return(NULL)
@@ -26,14 +24,10 @@ index_groups <- function(columns) {
   groups
 }
 
-#' @param column (vector) A grouping column.
-#' @noRd
 is_plain_key <- function(column) {
   typeof(column) %in% c("logical", "integer", "double", "character") && is.null(dim(column))
 }
 
-#' @param table (data frame) The grouping columns.
-#' @noRd
 sort_groups <- function(table) {
   index <- vctrs::vec_rank(table, ties = "dense", nan_distinct = TRUE)
   examples <- integer(max(index))
@@ -41,19 +35,12 @@ sort_groups <- function(table) {
   list(index = index, count = length(examples), keys = vctrs::vec_slice(table, examples))
 }
 
-#' A row for each of a study's groups, or one row without columns
-#' @param study (list) A study.
-#' @noRd
+# A row for each of a study's groups, or one row without columns.
 group_keys <- function(study) study$groups$keys %||% list2DF(nrow = 1L)
 
-#' @param groups (data frame) Keys.
-#' @noRd
 group_labels <- function(groups) do.call(paste, c(unname(lapply(groups, as.character)), sep = "/"))
 
-#' Put the groups' keys before the results. One that has the name of a result gets "by." before it.
-#' @param groups (data frame) One row for each group.
-#' @param results (list) Columns, with the same number of rows for each group.
-#' @noRd
+# Put the groups' keys before the results. One that has the name of a result gets "by." before it.
 bind_groups <- function(groups, results) {
   for (at in which(names(groups) %in% names(results))) {
     while (names(groups)[at] %in% c(names(groups)[-at], names(results))) {
@@ -64,8 +51,6 @@ bind_groups <- function(groups, results) {
   list2DF(c(keys, lapply(results, unname)))
 }
 
-#' @param study (list) A study whose groups are to be compared as independent samples.
-#' @noRd
 refuse_shared_clusters <- function(study) {
   if (is.null(study$design$cluster)) {
     return()
@@ -84,9 +69,7 @@ refuse_shared_clusters <- function(study) {
   }
 }
 
-#' Whether any cluster has rows in several groups
-#' @param study (list) The study of a table that is not collected.
-#' @noRd
+# Whether any cluster has rows in several groups.
 are_clusters_shared <- function(study) {
   sql <- study$sql
   if (is.null(sql)) {

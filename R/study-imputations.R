@@ -1,15 +1,11 @@
 # Multiply imputed data. Its study is that of the first completed data set, with the studies of all
 # of them as `imputations`.
 
-#' @param data (any) What the user gave.
-#' @noRd
 is_imputed <- function(data) {
   inherits(data, c("mids", "mild", "imputationList", "svyimputationList"))
 }
 
-#' A list of the completed data sets, or of their survey designs
-#' @param data (list) Imputed data from mice, mitools or survey.
-#' @noRd
+# A list of the completed data sets, or of their survey designs.
 completed_data <- function(data) {
   if (inherits(data, "mids")) {
     rlang::check_installed("mice", "to read imputed data.")
@@ -22,9 +18,6 @@ completed_data <- function(data) {
   data[[if (inherits(data, "svyimputationList")) "designs" else "imputations"]]
 }
 
-#' @inheritParams completed_data
-#' @param read (function) Takes a data frame or a survey design, and returns its study.
-#' @noRd
 study_of_imputations <- function(data, read) {
   data <- completed_data(data)
   if (length(data) < 2L) {
@@ -95,9 +88,7 @@ require_same_layout <- function(study, first) {
   }
 }
 
-#' Evaluate code that may give the same warning or message for every imputation, and give it once
-#' @param code (any) The code.
-#' @noRd
+# Evaluate code that may give the same warning or message for every imputation, and give it once.
 once_each <- function(code) {
   seen <- new.env()
   muffle_repeat <- function(restart) {

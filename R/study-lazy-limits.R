@@ -10,9 +10,6 @@ memory_budget <- function() {
   check_number(getOption("rustroc.memory", 2e9), "rustroc.memory", 1, Inf)
 }
 
-#' @param rows (data frame) Some of a table's rows.
-#' @return How many such rows the budget holds.
-#' @noRd
 rows_in_budget <- function(rows) {
   bytes <- function(column) {
     if (is.character(column)) max(8, utils::object.size(column) / max(1, length(column))) else 8
@@ -20,10 +17,7 @@ rows_in_budget <- function(rows) {
   floor(memory_budget() / (copies_of_a_row * sum(vapply(rows, bytes, 0))))
 }
 
-#' Give up streaming. Unless the user asked for that plan, a database then does the work itself.
-#' @param obstacle (string) A template: why.
-#' @param env (environment) Where its values are.
-#' @noRd
+# Give up streaming. Unless the user asked for that plan, a database then does the work itself.
 refuse_stream <- function(obstacle, env = parent.frame()) {
   obstacle <- fill_template(obstacle, env)
   remedy <- "Raise options(rustroc.memory = ) until the table fits. A table in a database, though
@@ -34,8 +28,6 @@ refuse_stream <- function(obstacle, env = parent.frame()) {
   stop(condition)
 }
 
-#' @param name (string) A column, which would need ranks from all its batches at once.
-#' @noRd
 refuse_long_numbers <- function(name) refuse_stream("'{name}' has more digits than a double")
 
 refuse_lost_digits <- function(name) {
@@ -50,8 +42,6 @@ refuse_lost_digits <- function(name) {
   )
 }
 
-#' @param data (any) The user's table.
-#' @noRd
 require_sql <- function(data) {
   if (is_arrow(data)) {
     abort(

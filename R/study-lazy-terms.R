@@ -38,9 +38,6 @@ row_functions <- c(
   c("as.numeric", "as.double", "as.integer", "as.logical", "as.character")
 )
 
-#' @param request (list) From `new_request()`.
-#' @return Its terms in one list, each named by the kind of fault that it can have.
-#' @noRd
 request_terms <- function(request) {
   reserved <- intersect(request$reserved, column_names(request$data))
   parts <- list(
@@ -52,17 +49,11 @@ request_terms <- function(request) {
   stats::setNames(do.call(c, unname(parts)), rep(names(parts), lengths(parts)))
 }
 
-#' @param term (quosure, language or string) A term.
-#' @param env (environment) The formula's.
-#' @noRd
 as_quosure_in <- function(term, env) {
   if (rlang::is_quosure(term)) term else rlang::new_quosure(term, env)
 }
 
-#' The columns that a request reads
-#' @inheritParams request_terms
-#' @return Their names, each named by the kind of the first term that reads it.
-#' @noRd
+# The columns that a request reads.
 used_columns <- function(request) {
   columns <- column_names(request$data)
   terms <- request_terms(request)
@@ -91,9 +82,6 @@ ranked_columns <- function(request) {
   as.character(unique(unlist(lapply(terms, term_inputs, column_names(request$data), request$env))))
 }
 
-#' @inheritParams as_quosure_in
-#' @param columns (character) The table's.
-#' @noRd
 term_inputs <- function(term, columns, env) {
   if (is.character(term) || (is.name(term) && as.character(term) %in% columns)) {
     return(check_column(columns, as.character(term)))
@@ -112,8 +100,6 @@ term_inputs <- function(term, columns, env) {
   }
 }
 
-#' @param expression (language or constant) A term, in which a string may name a column.
-#' @noRd
 strings_in <- function(expression) {
   if (is.call(expression)) {
     unlist(lapply(as.list(expression), strings_in))
@@ -122,9 +108,7 @@ strings_in <- function(expression) {
   }
 }
 
-#' Let the engine compute the terms that have no meaning in R, as columns under their own labels
-#' @inheritParams request_terms
-#' @noRd
+# Let the engine compute the terms that have no meaning in R, as columns under their own labels.
 with_engine_terms <- function(request) {
   added <- list()
   hand_over <- function(term) {
@@ -152,8 +136,6 @@ with_engine_terms <- function(request) {
   request
 }
 
-#' @param term (quosure) A call.
-#' @noRd
 needs_engine <- function(term) {
   written <- rlang::quo_squash(term)
   functions <- setdiff(all.names(written), all.vars(written))
@@ -164,18 +146,12 @@ needs_engine <- function(term) {
     any(c(".data", ".env") %in% all.vars(written))
 }
 
-#' @inheritParams needs_engine
-#' @noRd
 without_as_is <- function(term) {
   written <- rlang::quo_squash(term)
   if (rlang::is_call(written, "I", n = 1L)) written[[2L]] else written
 }
 
-#' Whether each value of a term depends on its own row alone
-#' @param expression (language or constant) A term, or a part of one.
-#' @param columns (character) The table's.
-#' @param env (environment) Where its other names are.
-#' @noRd
+# Whether each value of a term depends on its own row alone.
 is_by_row <- function(expression, columns, env) {
   is_constant <- function(part) !any(all.vars(part) %in% columns)
   if (is_constant(expression)) {
@@ -191,18 +167,14 @@ is_by_row <- function(expression, columns, env) {
   all(vapply(as.list(expression)[-1L], is_by_row, NA, columns, env))
 }
 
-#' Whether a call gives the values first, and then the set that they are matched to
-#' @param call (call) Of `%in%` or `factor()`, with two arguments.
-#' @noRd
+# Whether a call gives the values first, and then the set that they are matched to.
 is_in_order <- function(call) {
   names <- rlang::names2(as.list(call)[-1L])
   names[1L] %in% c("", "x") && names[2L] %in% c("", "levels")
 }
 
-#' The request of a table that is not collected: a quosure for each term, and a column's name for
-#' each part of the design
-#' @inheritParams request_terms
-#' @noRd
+# The request of a table that is not collected: a quosure for each term, and a column's name for
+# each part of the design.
 lazy_request <- function(request) {
   given <- c(names(request$design), if (!is.null(request$na.action)) "na.action")
   for (name in setdiff(given, c("counts", "weights", "cluster"))) {
@@ -226,8 +198,6 @@ lazy_request <- function(request) {
   request
 }
 
-#' @inheritParams term_inputs
-#' @noRd
 lazy_term <- function(term, columns, env) {
   is_argument <- rlang::is_quosure(term)
   term <- as_quosure_in(term, env)

@@ -13,12 +13,9 @@
 
 table_plans <- c("auto", "collect", "stream", "sql")
 
-#' Collect a lazy table if it fits, or else settle how it will be read
-#' @param request (list) From `new_request()`.
-#' @param may_collect (flag) Whether the rows are of any use to the caller.
-#' @return The request. That of a lazy table gains its `plan`. After "collect" its `data` is a data
-#'   frame, and for "stream" it has a `reader`.
-#' @noRd
+# Collect a lazy table if it fits, or else settle how it will be read. Returns the request. That of
+# a lazy table gains its `plan`. After "collect" its `data` is a data frame, and for "stream" it has
+# a `reader`.
 plan_request <- function(request, may_collect = TRUE) {
   if (!is_lazy(request$data) || !is.null(request$plan)) {
     return(request)
@@ -55,17 +52,12 @@ plan_request <- function(request, may_collect = TRUE) {
   with_table_plan(planned, "stream", reason)
 }
 
-#' @inheritParams plan_request
-#' @param plan,reason (string) One of `table_plans`, and why it was chosen.
-#' @noRd
 with_table_plan <- function(request, plan, reason) {
   request[c("plan", "reason")] <- list(plan, reason)
   request
 }
 
-#' Say which plan ran, if the user asked to be told
-#' @param request (list) From `with_table_plan()`.
-#' @noRd
+# Say which plan ran, if the user asked to be told.
 explain_plan <- function(request) {
   if (check_flag(getOption("rustroc.explain", FALSE), "rustroc.explain")) {
     done <- c(collect = "collected", stream = "streamed", sql = "left in the database")
@@ -78,11 +70,7 @@ explain_plan <- function(request) {
   request
 }
 
-#' The study of a table that is not collected
-#' @param request (list) From `plan_request()`.
-#' @param rules (list) As for `read_outcome()`.
-#' @param frame (environment) The streamed rows last until this function's frame ends.
-#' @noRd
+# The study of a table that is not collected.
 study_of_lazy_table <- function(request, rules, frame) {
   if (is_surv_call(request$outcome)) {
     refuse_source("table", "A censored outcome, with or without competing risks,")

@@ -2,16 +2,12 @@
 
 max_classes <- 1000L
 
-#' An outcome with its classes settled. Every function and every engine reads its outcome here.
-#' @param response (any) What the user gave.
-#' @param rules (list) The user's `levels`, and the `choice` that applies: "first" takes the first
-#'   two values as pROC does, "strict" never leaves out a value, and "all" takes them all. With
-#'   `trust`, numbers are not checked. The names of the `markers` and whether they are `reversed`
-#'   may say which class is the case. With `keeps_order`, nothing may change pROC's choice of it.
-#' @param name (string) The outcome's name.
-#' @param score (any) A score, to notice swapped arguments.
-#' @return The `response`, as `choose_case()`, and as `encode_outcome()`.
-#' @noRd
+# An outcome with its classes settled. Every function and every engine reads its outcome here.
+# `rules`: the user's `levels`, and the `choice` that applies: "first" takes the first two values as
+# pROC does, "strict" never leaves out a value, and "all" takes them all. With `trust`, numbers are
+# not checked. The names of the `markers` and whether they are `reversed` may say which class is the
+# case. With `keeps_order`, nothing may change pROC's choice of it. Returns the `response`, as
+# `choose_case()`, and as `encode_outcome()`.
 read_outcome <- function(response, rules, name = "response", score = NULL) {
   labels <- attr(response, "labels", exact = TRUE)
   response <- as_outcome(response, name)
@@ -49,11 +45,8 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
   c(list(response = response), classes, encode_outcome(response, classes$levels))
 }
 
-#' @param pair (vector) The two classes, in the order that holds if nothing says otherwise.
-#' @param labels (named vector or NULL) The labels of a labelled outcome.
-#' @return The `levels` as control and case, the `case_reason` for a print, and whether that
-#'   `is_turned` from `pair`. `control_markers` says which markers are the control's score.
-#' @noRd
+# Returns the `levels` as control and case, the `case_reason` for a print, and whether that
+# `is_turned` from `pair`. `control_markers` says which markers are the control's score.
 choose_case <- function(pair, rules, labels) {
   if (!is.null(rules$levels)) {
     # Names that came with a labelled outcome are its own, and say nothing of what the user wants.
@@ -94,10 +87,6 @@ with_case <- function(pair, case, reason, rules) {
   ))
 }
 
-#' @param levels (vector) What the user gave.
-#' @param labels (named vector or NULL) The labels of a labelled outcome, which may name classes.
-#' @param choice (string) As in the rules of `read_outcome()`.
-#' @noRd
 check_levels <- function(levels, labels, choice) {
   is_valid <- is.atomic(levels) && !anyNA(levels) && anyDuplicated(as.character(levels)) == 0L
   if (choice == "all" && !is_valid) {
@@ -131,9 +120,6 @@ refuse_extra_values <- function(values, levels, choice, score, name) {
   }
 }
 
-#' @param values (vector) The distinct values of the outcome.
-#' @inheritParams read_outcome
-#' @noRd
 refuse_swapped <- function(values, score, name) {
   if (!is.numeric(values) || !is.atomic(score) || length(unique(score[!is.na(score)])) != 2L) {
     return()
@@ -147,15 +133,11 @@ refuse_swapped <- function(values, score, name) {
   }
 }
 
-#' @inheritParams refuse_swapped
-#' @noRd
 refuse_one_class <- function(values, name) {
   found <- if (length(values) == 0L) "every value is missing" else "it holds only {quoted(values)}"
   abort("one_class", paste0("'{name}' needs both controls and cases, but ", found, "."))
 }
 
-#' @inheritParams refuse_swapped
-#' @noRd
 first_levels <- function(values, name) {
   if (length(values) < 2L) {
     refuse_one_class(values, name)
@@ -201,9 +183,6 @@ refuse_text <- function(values, name) {
   )
 }
 
-#' @param levels (vector) The control's value and the case's.
-#' @inheritParams refuse_swapped
-#' @noRd
 strict_levels <- function(levels, values, name) {
   others <- if (length(values) > 0L) values[is.na(row_classes(encode_outcome(values, levels)))]
   if (length(others) > 0L) {
@@ -217,9 +196,6 @@ strict_levels <- function(levels, values, name) {
   levels
 }
 
-#' @param levels (vector or NULL) The classes that the user asked for.
-#' @inheritParams refuse_swapped
-#' @noRd
 all_levels <- function(levels, values, name) {
   levels <- keep_classes(levels %||% as.character(values), values, paste0("'", name, "'"))
   if (length(levels) > max_classes) {
@@ -236,9 +212,6 @@ all_levels <- function(levels, values, name) {
   levels
 }
 
-#' @param classes,present (vector) The classes asked for, and those that exist.
-#' @param where (string) Where they were looked for.
-#' @noRd
 keep_classes <- function(classes, present, where) {
   is_found <- as.character(classes) %in% as.character(present)
   if (!all(is_found)) {

@@ -4,34 +4,20 @@
 # A function that needs its markers together expands at most this many of a sparse matrix.
 max_expanded <- 300L
 
-#' @param x (any) What the user gave.
-#' @noRd
 is_sparse <- function(x) isS4(x) && inherits(x, "sparseMatrix")
 
-#' @inheritParams is_sparse
-#' @noRd
 is_marker_matrix <- function(x) is.matrix(x) || (isS4(x) && inherits(x, "Matrix"))
 
-#' @param x (sparseMatrix) Any of Matrix's sparse matrices.
-#' @noRd
 as_compressed <- function(x) {
   methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
 }
 
-#' A sparse matrix as the core reads it
-#' @inheritParams as_compressed
-#' @noRd
+# A sparse matrix as the core reads it.
 sparse_parts <- function(x) {
   x <- as_compressed(x)
   list(starts = x@p, rows = x@i, values = x@x, height = nrow(x))
 }
 
-#' @param data (matrix or Matrix) The markers.
-#' @inheritParams table_request
-#' @param layout (list) The user's `markers.in`, and whether the caller `takes_sparse` studies.
-#' @param direction (any) As the user gave it.
-#' @param read (function) Makes a study of a data frame, a formula, columns and a direction.
-#' @noRd
 study_of_matrix <- function(data, formula, columns, layout, direction, read) {
   markers <- matrix_markers(data, layout$markers.in)
   covariates <- covariate_columns(given_adjust(columns))
@@ -70,11 +56,8 @@ study_of_matrix <- function(data, formula, columns, layout, direction, read) {
   study
 }
 
-#' @inheritParams study_of_matrix
-#' @param markers.in (any) As the user gave it.
-#' @return The `matrix`, whether its markers are `in_rows`, their `names`, and the number of
-#'   `subjects`. `given` is the layout that the user stated.
-#' @noRd
+# Returns the `matrix`, whether its markers are `in_rows`, their `names`, and the number of
+# `subjects`. `given` is the layout that the user stated.
 matrix_markers <- function(data, markers.in) {
   given <- choose_one(markers.in, c("columns", "rows"), "markers.in")
   in_rows <- given == "rows"
@@ -100,10 +83,7 @@ matrix_markers <- function(data, markers.in) {
   )
 }
 
-#' Some markers as plain vectors
-#' @param markers (list) From `matrix_markers()`.
-#' @param positions (integer) Which of them.
-#' @noRd
+# Some markers as plain vectors.
 expand_markers <- function(markers, positions) {
   data <- markers$matrix
   if (is_sparse(data) && length(positions) > max_expanded) {
@@ -140,10 +120,7 @@ outside_columns <- function(columns, markers, in_use) {
   found
 }
 
-#' The vectors that one argument gives, by name. `NULL` stands for a column of the matrix.
-#' @inheritParams named_columns
-#' @inheritParams expand_markers
-#' @noRd
+# The vectors that one argument gives, by name. `NULL` stands for a column of the matrix.
 argument_vectors <- function(quosure, argument, markers) {
   written <- rlang::quo_squash(quosure)
   is_list <- rlang::is_call(written, "c") && all(vapply(written[-1L], is.language, NA))
@@ -166,10 +143,7 @@ argument_vectors <- function(quosure, argument, markers) {
   stats::setNames(as.list(vectors), make.unique(as.character(names(vectors))))
 }
 
-#' The length of the outcome's first variable, or `NULL` if that does not tell
-#' @inheritParams table_request
-#' @param frame (list) The columns so far.
-#' @noRd
+# The length of the outcome's first variable, or `NULL` if that does not tell.
 outcome_beside <- function(formula, frame) {
   outcome <- formula[[2L]]
   tryCatch(
@@ -178,10 +152,6 @@ outcome_beside <- function(formula, frame) {
   )
 }
 
-#' @param size (number or NULL) The length of a vector that describes the subjects.
-#' @inheritParams expand_markers
-#' @param name (string) Its name.
-#' @noRd
 check_subjects <- function(size, markers, name) {
   if (is.null(size) || size == markers$subjects) {
     return()
@@ -197,12 +167,8 @@ check_subjects <- function(size, markers, name) {
   )
 }
 
-#' A row for each kind of row of a sparse study, counting all its subjects
-#'
-#' Rows are of one kind if they differ only in their scores. The core gives each marker's zeros of
-#' one kind a single row.
-#' @param study (list) A study with a `sparse` matrix.
-#' @noRd
+# A row for each kind of row of a sparse study, counting all its subjects. Rows are of one kind if
+# they differ only in their scores. The core gives each marker's zeros of one kind a single row.
 study_of_kinds <- function(study) {
   traits <- list(
     class = row_classes(study),
@@ -222,9 +188,7 @@ study_of_kinds <- function(study) {
   result
 }
 
-#' For each marker, the usable rows in which it stores a missing value
-#' @inheritParams study_of_kinds
-#' @noRd
+# For each marker, the usable rows in which it stores a missing value.
 sparse_missing <- function(study) {
   matrix <- study$sparse
   missing <- if (anyNA(matrix@x)) which(is.na(matrix@x)) else integer()

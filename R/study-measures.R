@@ -74,15 +74,9 @@ measures <- list(
   callback = list(label = "A smoothed curve")
 )
 
-#' @param name (string) One of `measures`.
-#' @param settings (list) What the core needs to know of it, such as the band of a partial area.
-#' @noRd
 new_measure <- function(name, settings = list()) c(list(name = name), settings, measures[[name]])
 
-#' Results on the scale that is shown, from the scale between 0 and 1 on which inference works
-#' @param columns (list) Estimates, or differences, with their errors and limits.
-#' @param line (two numbers or NULL) That of their measure. For differences its intercept is 0.
-#' @noRd
+# Results on the scale that is shown, from the scale between 0 and 1 on which inference works.
 on_own_scale <- function(columns, line) {
   shown <- c("estimate", "std.error", "conf.low", "conf.high", "band.low", "band.high")
   for (name in if (!is.null(line)) intersect(shown, names(columns))) {
@@ -91,9 +85,6 @@ on_own_scale <- function(columns, line) {
   columns
 }
 
-#' @param source (string) Where a study's rows are.
-#' @param label (string) What needs more than that.
-#' @noRd
 refuse_source <- function(source, label) {
   switch(
     source,

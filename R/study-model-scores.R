@@ -507,11 +507,6 @@ is_proportion <- function(x) {
 
 are_whole <- function(x) !is.null(x) && all(abs(x - round(x)) < 1e-6, na.rm = TRUE)
 
-#' @param scores (data frame) From `new_scores()`.
-#' @param outcome (vector or matrix) In any form that a binomial model takes.
-#' @param masses (numeric or NULL) The prior weights.
-#' @param family (string) Only the weights of a "binomial" model count subjects.
-#' @noRd
 binomial_scores <- function(scores, outcome, masses, family) {
   are_trials <- family == "binomial"
   outcome <- outcome %||% refuse_unstored("its outcome", "y")
@@ -541,12 +536,9 @@ binomial_scores <- function(scores, outcome, masses, family) {
   scores
 }
 
-#' A neural net's outcome: its `term`, its `values` in training, and the `output` for a case
-#'
-#' A net keeps no formula, and the labels of a factor's outputs may be in the wrong order. So the
-#' outcome is the term or column that splits the rows as the outputs' targets do.
-#' @inheritParams model_scores
-#' @noRd
+# A neural net's outcome: its `term`, its `values` in training, and the `output` for a case. A net
+# keeps no formula, and the labels of a factor's outputs may be in the wrong order. So the outcome
+# is the term or column that splits the rows as the outputs' targets do.
 net_outcome <- function(model) {
   targets <- model$response
   labels <- model$model.list$response
@@ -575,15 +567,11 @@ net_outcome <- function(model) {
   )
 }
 
-#' An outcome as numbers that are equal where it is, however its classes are spelt
-#' @param outcome (vector or Surv) From `model_scores()`.
-#' @noRd
+# An outcome as numbers that are equal where it is, however its classes are spelt.
 outcome_numbers <- function(outcome) {
   matrix(as.numeric(unclass(outcome)) - is.factor(outcome), NROW(outcome))
 }
 
-#' @param one,other (matrix) From `outcome_numbers()`. In which rows do they differ?
-#' @noRd
 differs <- function(one, other) {
   if (ncol(one) != ncol(other)) {
     return(rep(TRUE, nrow(one)))

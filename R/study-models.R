@@ -1,14 +1,10 @@
 # Fitted models as data. Their scores become the columns of a table, whose study has one more field,
 # `fits`: for each model its `name`, `class` and `terms`, and how many rows it was `trained` on.
 
-#' @param x (any) Does `model_scores()` have a method for it?
-#' @noRd
 is_model <- function(x) {
   is.object(x) && !is.data.frame(x) && any(vapply(.class2(x), has_scores_method, NA))
 }
 
-#' @param data (any) Is it a model, or a list that holds some?
-#' @noRd
 holds_models <- function(data) {
   if (is.object(data)) {
     return(!is_imputed(data) && is_model(data))
@@ -16,13 +12,8 @@ holds_models <- function(data) {
   is.list(data) && any(vapply(data, function(x) !inherits(x, "roc") && is_model(x), NA))
 }
 
-#' @param data (model or list of them) What the user gave.
-#' @param newdata (data frame or NULL) The rows to score.
-#' @param own (character) Which of `counts`, `weights` and `cluster` the user gave.
-#' @param levels (vector or NULL) As the user gave it.
-#' @return The `data`, the `formula`, the `columns` of the models' design as quosures, the `fits`,
-#'   the `rows`' names, and the outcome's `name` and `levels`.
-#' @noRd
+# Returns the `data`, the `formula`, the `columns` of the models' design as quosures, the `fits`,
+# the `rows`' names, and the outcome's `name` and `levels`.
 score_models <- function(data, newdata, own, levels) {
   models <- if (is.object(data)) list(model = data) else data
   if (!all(vapply(models, is_model, NA))) {
@@ -93,9 +84,7 @@ refuse_reversed_model <- function() {
   )
 }
 
-#' @param newdata (any) What the user gave.
-#' @return A data frame, or `NULL`. A lazy table is collected if it fits in memory.
-#' @noRd
+# Returns a data frame, or `NULL`. A lazy table is collected if it fits in memory.
 rows_to_score <- function(newdata) {
   if (is_lazy(newdata)) {
     # A model does not say which columns it reads, so all are collected.
@@ -119,9 +108,7 @@ rows_to_score <- function(newdata) {
   newdata
 }
 
-#' Rows that are merely numbered, as in a tibble, get new numbers when some are taken out
-#' @param models (named list) Models that are paired by the rows of their training data.
-#' @noRd
+# Rows that are merely numbered, as in a tibble, get new numbers when some are taken out.
 warn_renumbered_rows <- function(models) {
   tables <- Filter(
     is.data.frame,
@@ -146,10 +133,7 @@ warn_renumbered_rows <- function(models) {
   }
 }
 
-#' Whether one column follows from the other, as after scaling, where both are present
-#' @param one,other (vector) The columns.
-#' @param rows (integer) The rows to look at.
-#' @noRd
+# Whether one column follows from the other, as after scaling, where both are present.
 are_recodings <- function(one, other, rows) {
   both <- vctrs::data_frame(
     one = vctrs::vec_slice(one, rows),
@@ -159,9 +143,6 @@ are_recodings <- function(one, other, rows) {
   vctrs::vec_unique_count(both) == max(vapply(both, vctrs::vec_unique_count, 0L))
 }
 
-#' @param data (data frame) A table.
-#' @param rows (character) Names of its rows.
-#' @noRd
 rows_by_name <- function(data, rows) {
   if (identical(rows, row.names(data))) {
     data
@@ -170,10 +151,6 @@ rows_by_name <- function(data, rows) {
   }
 }
 
-#' @inheritParams model_scores
-#' @param name (string) The model's name.
-#' @inheritParams score_models
-#' @noRd
 checked_scores <- function(model, name, newdata, levels) {
   scores <- withCallingHandlers(model_scores(model, newdata), simpleError = function(error) {
     abort("model", "{quoted(name)} cannot score the rows: {conditionMessage(error)}")
@@ -212,14 +189,9 @@ checked_scores <- function(model, name, newdata, levels) {
   scores
 }
 
-#' @param rows (character) The column `row` from `model_scores()`, whose names may repeat.
-#' @noRd
 row_keys <- function(rows) if (anyDuplicated(rows) > 0L) make.unique(rows, "#") else rows
 
-#' The models' `scores` on all the rows that any of them has, with the columns that are `shared`
-#' @param each (named list) From `model_scores()`.
-#' @param is_reversed (flag) Whether the first model's score is that of the control.
-#' @noRd
+# The models' `scores` on all the rows that any of them has, with the columns that are `shared`.
 align_scores <- function(each, is_reversed) {
   shared <- each[[1L]][setdiff(names(each[[1L]]), c("score", "reverse"))]
   keys <- lapply(each, function(one) row_keys(one$row))
@@ -269,8 +241,6 @@ are_opposite <- function(one, other) {
   ncol(one) == 1L && all(0:1 %in% one) && all(one + other == 1, na.rm = TRUE)
 }
 
-#' @param outcome,model (vector or Surv) Two models' outcomes. The second sets the spelling.
-#' @noRd
 spelt_like <- function(outcome, model) {
   if (inherits(model, "Surv")) {
     return(outcome)
@@ -279,15 +249,10 @@ spelt_like <- function(outcome, model) {
   if (is.factor(model)) factor(levels(model)[codes + 1], levels(model)) else codes
 }
 
-#' @param keys,table (character) As for `match()`, which is slow to see that they are the same.
-#' @noRd
 match_keys <- function(keys, table) {
   if (identical(keys, table)) seq_along(keys) else match(keys, table)
 }
 
-#' @param first,other (data frame) Two models' scores, on the rows whose names they share.
-#' @param name (string) The name of the other.
-#' @noRd
 require_same_rows <- function(first, other, name) {
   is_unlike <- differs(outcome_numbers(first$outcome), outcome_numbers(other$outcome))
   if (nrow(first) == 0L || any(is_unlike)) {
@@ -316,10 +281,6 @@ require_same_rows <- function(first, other, name) {
   }
 }
 
-#' @inheritParams checked_scores
-#' @param scores (data frame) Its scores.
-#' @param is_training (flag) Whether those are known to be of the training data.
-#' @noRd
 describe_fit <- function(model, name, scores, is_training) {
   terms <- tryCatch(stats::terms(model), error = function(error) NULL)
   scored <- sum(!is.na(scores$score))
@@ -335,11 +296,8 @@ describe_fit <- function(model, name, scores, is_training) {
   )
 }
 
-#' How many rows of new data are those of the training data
-#'
-#' Unrelated tables can share the names of their rows, but not every outcome and score too.
-#' @inheritParams describe_fit
-#' @noRd
+# How many rows of new data are those of the training data. Unrelated tables can share the names of
+# their rows, but not every outcome and score too.
 count_trained <- function(model, scores) {
   training <- tryCatch(model_scores(model, NULL), error = function(error) NULL)
   if (is.null(training) && inherits(model, names(known_fits))) {
@@ -354,10 +312,7 @@ count_trained <- function(model, scores) {
   if (is_same) length(both) else 0L
 }
 
-#' The lines of a print that say where models were scored
-#' @param fits (list) The field `fits`.
-#' @param design (character) The parts of the design that came with the models.
-#' @noRd
+# The lines of a print that say where models were scored.
 describe_fits <- function(fits, design = NULL) {
   trained <- Filter(function(fit) fit$trained > 0, compact(fits))
   is_partly <- any(vapply(trained, function(fit) fit$trained < fit$scored, NA))
@@ -378,8 +333,6 @@ describe_fits <- function(fits, design = NULL) {
   )
 }
 
-#' @param fits (list) Those of models that are about to be compared on the same rows.
-#' @noRd
 warn_nested <- function(fits) {
   fits <- Filter(function(fit) fit$trained > 0 && !is.null(fit$terms), compact(fits))
   for (small in fits) {
@@ -401,9 +354,6 @@ warn_nested <- function(fits) {
   }
 }
 
-#' @inheritParams score_models
-#' @inheritParams study_of_fits
-#' @noRd
 study_of_models <- function(data, formula, columns, newdata, read, levels) {
   if (!is.null(formula)) {
     abort(
@@ -434,8 +384,6 @@ study_of_models <- function(data, formula, columns, newdata, read, levels) {
   study
 }
 
-#' @param quosure (quosure) An argument that names columns, which may not exist as variables.
-#' @noRd
 is_null_argument <- function(quosure) {
   is.null(tryCatch(rlang::eval_tidy(quosure), error = identity))
 }

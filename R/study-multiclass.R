@@ -1,10 +1,5 @@
 # The study of more than two classes, with one score or a score for each class.
 
-#' @param response (vector) The outcome.
-#' @param predictor (vector, matrix, array or data frame) One score, or a column for each class.
-#' @param levels (vector or NULL) The classes to use.
-#' @param design (list) The design's columns.
-#' @noRd
 multiclass_study <- function(response, predictor, levels, design = list()) {
   # glmnet predicts an array with one layer for each penalty.
   if (length(dim(predictor)) == 3L && dim(predictor)[3L] == 1L) {
@@ -25,10 +20,7 @@ multiclass_study <- function(response, predictor, levels, design = list()) {
   study_of_columns(list(response = response, markers = markers, design = design), rules)
 }
 
-#' The column of each class, or `NA`
-#' @param labels (character or NULL) The columns' names.
-#' @param outcome (list) From `read_outcome()`.
-#' @noRd
+# The column of each class, or `NA`.
 class_columns <- function(labels, outcome) {
   classes <- as.character(outcome$levels)
   spelt <- standard_spellings(as.character(labels), classes)
@@ -46,9 +38,7 @@ class_columns <- function(labels, outcome) {
   match(classes, spelt)
 }
 
-#' The curves that a multiclass area averages: each one's `marker`, `control` and `case`
-#' @param study (list) From `multiclass_study()`.
-#' @noRd
+# The curves that a multiclass area averages: each one's `marker`, `control` and `case`.
 class_pairs <- function(study) {
   count <- length(study$levels)
   first <- rep(seq_len(count), count - seq_len(count))

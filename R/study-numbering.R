@@ -1,8 +1,6 @@
 # Labels of folds, strata, clusters and cases as numbers.
 
-#' A number from 1 upward for each distinct row of some columns, in no promised order
-#' @param columns (list) Vectors of one length.
-#' @noRd
+# A number from 1 upward for each distinct row of some columns, in no promised order.
 number_rows <- function(columns) {
   numbers <- number_labels(columns[[1L]])
   for (column in columns[-1L]) {
@@ -16,9 +14,7 @@ number_rows <- function(columns) {
   numbers
 }
 
-#' The `numbers` of a table's distinct rows, and one row for each number as `first`
-#' @param table (data frame) Columns of numbers.
-#' @noRd
+# The `numbers` of a table's distinct rows, and one row for each number as `first`.
 number_combinations <- function(table) {
   few <- core(rs_combinations, table)
   if (!is.null(few)) {
@@ -28,8 +24,6 @@ number_combinations <- function(table) {
   list(numbers = numbers, first = example_rows(numbers))
 }
 
-#' @param labels (vector) One column.
-#' @noRd
 number_labels <- function(labels) {
   codes <- if (is.factor(labels) || !is.object(labels)) unclass(labels)
   if (is.integer(codes) && length(codes) > 0L && !anyNA(codes)) {
@@ -45,9 +39,7 @@ number_labels <- function(labels) {
   as.vector(vctrs::vec_group_id(labels))
 }
 
-#' For each number from `number_rows()`, the last row that has it
-#' @param numbers (integer) Each row's number.
-#' @noRd
+# For each number from `number_rows()`, the last row that has it.
 example_rows <- function(numbers) {
   rows <- integer(max(numbers))
   rows[numbers] <- seq_along(numbers)

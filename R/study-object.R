@@ -12,11 +12,6 @@
 # study-cells.R says what a "table" has in place of columns, and study-censored.R what a censored
 # outcome adds.
 
-#' @param outcome (list) From `read_outcome()`.
-#' @param scores (list) Vectors from `as_score()`, or numeric matrices.
-#' @param reversed (logical) For each marker, whether lower means case.
-#' @param design (list or NULL) From `as_design()`.
-#' @noRd
 new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
   cluster <- design$cluster
   list(
@@ -38,22 +33,14 @@ new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
   )
 }
 
-#' @param study (list) A study.
-#' @noRd
 is_censored <- function(study) !is.null(study$follow_up)
 
-#' The outcome of `new_study()`, from values whose classes are already settled
-#' @inheritParams encode_outcome
-#' @noRd
+# The outcome of `new_study()`, from values whose classes are already settled.
 known_outcome <- function(response, levels) {
   c(list(response = response, levels = levels), encode_outcome(response, levels))
 }
 
-#' The study of some rows, in any order and with repeats
-#' @param study (list) A study in memory, without groups.
-#' @param rows (integer or NULL) The rows, or `NULL` for all.
-#' @param design (list or NULL) The design of those rows.
-#' @noRd
+# The study of some rows, in any order and with repeats.
 subset_study <- function(study, rows, design = subset_design(study$design, rows)) {
   if (is.null(rows)) {
     return(study)
@@ -74,21 +61,13 @@ subset_study <- function(study, rows, design = subset_design(study$design, rows)
   )
 }
 
-#' The rows that lack a class, some score, or a weight above zero
-#' @param study (list) A study in memory.
-#' @noRd
+# The rows that lack a class, some score, or a weight above zero.
 unusable_rows <- function(study) core(rs_unusable_rows, study)
 
-#' Which rows are not among those
-#' @inheritParams unusable_rows
-#' @noRd
+# Which rows are not among those.
 is_usable <- function(study) replace(rep(TRUE, length(study$outcome)), unusable_rows(study), FALSE)
 
-#' As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty
-#' @param x (vector) An outcome or a score.
-#' @param rows (integer) Some of its rows, ascending.
-#' @param omitted (omit or NULL) The attribute `na.action` of the result.
-#' @noRd
+# As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty.
 without_rows <- function(x, rows, omitted = NULL) {
   kept <- function() sequence(diff(c(0, rows, length(x) + 1)) - 1, from = c(0, rows) + 1)
   if (is.object(x)) {
@@ -100,9 +79,7 @@ without_rows <- function(x, rows, omitted = NULL) {
   `attributes<-`(core(rs_without_rows, x, rows), compact(list(names = labels, na.action = omitted)))
 }
 
-#' The same study with one row for each subject, for methods that resample or rank subjects
-#' @inheritParams is_usable
-#' @noRd
+# The same study with one row for each subject, for methods that resample or rank subjects.
 expand_counts <- function(study) {
   counts <- study$design$counts
   if (is.null(counts)) {
@@ -116,9 +93,7 @@ expand_counts <- function(study) {
   subset_study(study, rows, subset_design(design, rows))
 }
 
-#' The markers of studies of the same rows, as one study
-#' @param studies (list) The studies.
-#' @noRd
+# The markers of studies of the same rows, as one study.
 join_studies <- function(studies) {
   study <- studies[[1L]]
   study$scores <- lapply(studies, function(each) each$scores[[1L]])
@@ -126,10 +101,7 @@ join_studies <- function(studies) {
   study
 }
 
-#' The number of subjects in each class, or with `masses` their sum
-#' @param study (list) A study whose rows are all usable.
-#' @param masses (numeric or NULL) What each row counts for.
-#' @noRd
+# The number of subjects in each class, or with `masses` their sum.
 class_sizes <- function(study, masses = study$design$counts) {
   classes <- row_classes(study)
   if (is.null(masses)) {
@@ -139,17 +111,10 @@ class_sizes <- function(study, masses = study$design$counts) {
   }
 }
 
-#' Scores or thresholds to or from the core's scale, on which higher means case
-#' @param x (numeric) The values.
-#' @param reversed (flag) Whether lower means case.
-#' @noRd
+# Scores or thresholds to or from the core's scale, on which higher means case.
 orient <- function(x, reversed) if (reversed) 0 - x else 0 + x
 
-#' For each marker, whether lower means case
-#' @param direction (character) "<" or ">", once or for each marker.
-#' @param count (number) The number of markers.
-#' @param names (character or NULL) Their names.
-#' @noRd
+# For each marker, whether lower means case.
 is_reversed <- function(direction, count, names) {
   if (!is.null(names(direction)) && !is.null(names)) {
     direction <- if (setequal(names(direction), names)) direction[names]

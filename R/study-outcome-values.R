@@ -1,8 +1,5 @@
 # Outcomes as users bring them, made into codes for the core.
 
-#' @inheritParams as_column
-#' @return A logical, numeric, character or factor vector.
-#' @noRd
 as_outcome <- function(x, name = "response") {
   if (length(x) > max_rows) {
     refuse_rows()
@@ -26,11 +23,8 @@ as_outcome <- function(x, name = "response") {
   x
 }
 
-#' The values that occur, in the order of `levels(as.factor())`
-#'
-#' A blank is a missing value: `read.csv()` leaves an empty cell of a text column as "".
-#' @param response (vector) From `as_outcome()`.
-#' @noRd
+# The values that occur, in the order of `levels(as.factor())`. A blank is a missing value:
+# `read.csv()` leaves an empty cell of a text column as "".
 outcome_values <- function(response) {
   if (is.numeric(response) || is.logical(response)) {
     values <- core(rs_two_values, response)
@@ -51,32 +45,23 @@ outcome_values <- function(response) {
   values[!is.na(values) & nzchar(without_spaces(values))]
 }
 
-#' The distinct strings of some text, or `NULL` if they are many. One may come in two encodings.
-#' @param text (character) Labels.
-#' @noRd
+# The distinct strings of some text, or `NULL` if they are many. One may come in two encodings.
 few_texts <- function(text) {
   rows <- core(rs_first_rows, text)
   if (!is.null(rows)) as.vector(.subset(text, rows))
 }
 
-#' As `match()`, which looks up every row. With few labels, each is looked up once.
-#' @inheritParams few_texts
-#' @param table (character) The labels to look for.
-#' @noRd
+# As `match()`, which looks up every row. With few labels, each is looked up once.
 match_text <- function(text, table) {
   known <- few_texts(text)
   if (is.null(known)) match(text, table) else core(rs_recode, text, known, match(known, table))
 }
 
-#' @param text (character) Labels, from which all kinds of space are taken out.
-#' @noRd
 without_spaces <- function(text) {
   stringi::stri_replace_all_charclass(as_utf8(text), "[\\p{White_Space}\\p{Cf}]", "")
 }
 
-#' Which rows have no outcome
-#' @inheritParams outcome_values
-#' @noRd
+# Which rows have no outcome.
 is_missing_outcome <- function(response) {
   if (is.character(response) || is.factor(response)) {
     return(!response %in% outcome_values(response))
@@ -84,11 +69,8 @@ is_missing_outcome <- function(response) {
   is.na(response)
 }
 
-#' The outcome in the form that the core reads, without a copy where possible
-#' @param response (vector) From `as_outcome()`.
-#' @param levels (vector) The value of each class. Of two, the control's comes first.
-#' @return The `outcome`, and the `codes` that stand for the classes in it.
-#' @noRd
+# The outcome in the form that the core reads, without a copy where possible. Returns the `outcome`,
+# and the `codes` that stand for the classes in it.
 encode_outcome <- function(response, levels) {
   if (is.object(response) && is.factor(response)) {
     return(list(outcome = response, codes = match(as.character(levels), base::levels(response))))
@@ -104,8 +86,6 @@ encode_outcome <- function(response, levels) {
   list(outcome = match_text(text, as.character(levels)), codes = seq_along(levels))
 }
 
-#' @param levels (vector) Numbers or logicals, perhaps as text.
-#' @noRd
 level_numbers <- function(levels) {
   if (!is.character(levels)) {
     return(as.numeric(levels))
@@ -114,9 +94,7 @@ level_numbers <- function(levels) {
   if (anyNA(known)) suppressWarnings(as.numeric(levels)) else known
 }
 
-#' Each row's class: 1 for a control, 2 for a case, `NA` for any other row
-#' @param coded (list) A study, or the result of `encode_outcome()`.
-#' @noRd
+# Each row's class: 1 for a control, 2 for a case, `NA` for any other row.
 row_classes <- function(coded) {
   match(as.vector(unclass(coded$outcome)), coded$codes, incomparables = NA)
 }

@@ -1,10 +1,7 @@
 # Whether the studies of several curves are of the same subjects.
 
-#' Which rows of each study are the same subjects
-#' @param studies (list) Two or more studies of curves.
-#' @return `NULL` if they are not paired. Otherwise each study's rows in a common order, where
-#'   `NULL` stands for all of them as they are.
-#' @noRd
+# Which rows of each study are the same subjects. Returns `NULL` if they are not paired. Otherwise
+# each study's rows in a common order, where `NULL` stands for all of them as they are.
 match_subjects <- function(studies) {
   for (study in studies) {
     require_support(study, list(label = "Pairing"))
@@ -36,13 +33,9 @@ match_subjects <- function(studies) {
   Map(function(rows, key) if (!identical(rows, seq_along(key))) rows, rows, keys)
 }
 
-#' @inheritParams match_subjects
-#' @noRd
 has_ids <- function(studies) vapply(studies, function(study) !is.null(study$design$id), NA)
 
-#' The common case, decided without a copy: the same outcome, and no row dropped
-#' @param study,first (list) Studies of curves.
-#' @noRd
+# The common case, decided without a copy: the same outcome, and no row dropped.
 has_same_rows <- function(study, first) {
   length(study$response) == length(study$origin$response) &&
     length(first$response) == length(first$origin$response) &&
@@ -50,10 +43,7 @@ has_same_rows <- function(study, first) {
     identical(unname(study$response), unname(first$response))
 }
 
-#' Labels of one type, though they may be numbers or dates in one study and text in another
-#' @inheritParams match_subjects
-#' @param part (string) "id" or "cluster".
-#' @noRd
+# Labels of one type, though they may be numbers or dates in one study and text in another.
 comparable_labels <- function(studies, part) {
   labels <- compact(lapply(studies, function(study) study$design[[part]]))
   if (!any(vapply(labels, is.character, NA))) {
@@ -78,9 +68,7 @@ comparable_labels <- function(studies, part) {
   readings[[best]]
 }
 
-#' Where each study's rows stood in its input, or `NULL` if the inputs are not the same rows
-#' @inheritParams match_subjects
-#' @noRd
+# Where each study's rows stood in its input, or `NULL` if the inputs are not the same rows.
 row_positions <- function(studies) {
   given <- lapply(studies, function(study) {
     row_classes(encode_outcome(as_outcome(study$origin$response), study$levels))
@@ -96,9 +84,6 @@ row_positions <- function(studies) {
   Map(kept_positions, studies, given)
 }
 
-#' @param study (list) The study of a curve.
-#' @param classes (integer) The class of each row that was given.
-#' @noRd
 kept_positions <- function(study, classes) {
   score <- suppressMessages(suppressWarnings(as_score(study$origin$score)))
   kept <- study$design$kept %||%
@@ -111,11 +96,8 @@ kept_positions <- function(study, classes) {
   kept
 }
 
-#' Decide whether a comparison is paired, and say so where the decision is doubtful
-#' @inheritParams match_subjects
-#' @param paired (flag or NULL) What the user asked for.
-#' @return As `match_subjects()`.
-#' @noRd
+# Decide whether a comparison is paired, and say so where the decision is doubtful. Returns as
+# `match_subjects()`.
 settle_pairing <- function(studies, paired) {
   if (!is.null(paired) && !check_flag(paired, "paired")) {
     if (!is.null(tryCatch(match_subjects(studies), rustroc_error = function(error) NULL))) {
@@ -142,10 +124,7 @@ settle_pairing <- function(studies, paired) {
   NULL
 }
 
-#' Make sure that the pairs share one design, and say if some subjects have no partner
-#' @inheritParams match_subjects
-#' @param pairing (list) From `match_subjects()`.
-#' @noRd
+# Make sure that the pairs share one design, and say if some subjects have no partner.
 check_pairs <- function(studies, pairing) {
   designs <- Map(
     function(study, rows) {
@@ -172,9 +151,7 @@ check_pairs <- function(studies, pairing) {
   pairing
 }
 
-#' Each curve's row counts, with the rows that pairing leaves out
-#' @inheritParams check_pairs
-#' @noRd
+# Each curve's row counts, with the rows that pairing leaves out.
 paired_row_counts <- function(studies, pairing) {
   counts <- do.call(rbind, unname(lapply(studies, function(study) study$row_counts())))
   shared <- max(0L, lengths(pairing))
@@ -185,8 +162,6 @@ paired_row_counts <- function(studies, pairing) {
   name_row_counts(counts, distinct_names(studies))
 }
 
-#' @param studies (list) Studies that are about to be taken as independent.
-#' @noRd
 warn_doubtful_independence <- function(studies) {
   shares <- function(part) {
     anyDuplicated(unlist(lapply(comparable_labels(studies, part), unique))) > 0L

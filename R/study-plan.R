@@ -1,12 +1,7 @@
 # How a table's rows were sampled, adjusted or read: what a study takes beside its plain design.
 
-#' @param data (any) What the user gave.
-#' @param columns (list of quosures) The arguments that name columns, with any `plan_arguments`.
-#'   In cross-validation they also hold `folding`, as `with_folds()` takes it.
-#' @return The `data` as a table and the other `columns`; the `survey`; the `settings`; the names of
-#'   the columns that are `named` for the plan; its `features`; and all those that it has
-#'   `reserved`.
-#' @noRd
+# Returns the `data` as a table and the other `columns`; the `survey`; the `settings`; the names of
+# the columns that are `named` for the plan; its `features`; and all those that it has `reserved`.
 read_plan <- function(data, columns) {
   survey <- if (is_survey(data)) data
   if (!is.null(survey)) {
@@ -54,17 +49,11 @@ read_plan <- function(data, columns) {
   )
 }
 
-#' A bare column name cannot be evaluated, and is refused with the other slips in `adjust`
-#' @inheritParams read_plan
-#' @noRd
+# A bare column name cannot be evaluated, and is refused with the other slips in `adjust`.
 given_adjust <- function(columns) {
   tryCatch(rlang::eval_tidy(columns[["adjust"]]), error = function(error) NA)
 }
 
-#' @param study (list) The study of the plan's `data`.
-#' @param plan (list) From `read_plan()`.
-#' @param data (data frame) The rows, which a lazy table has by now brought into memory.
-#' @noRd
 with_plan <- function(study, plan, data) {
   # Reading the outcome comes first, as it refuses a table without rows.
   force(study)
@@ -90,9 +79,7 @@ with_plan <- function(study, plan, data) {
   study
 }
 
-#' The lines of a print that say what the plan was
-#' @inheritParams with_plan
-#' @noRd
+# The lines of a print that say what the plan was.
 describe_plan <- function(study) {
   c(describe_sampling(study), describe_covariates(study), describe_readers(study))
 }

@@ -1,10 +1,5 @@
 # From what the user passed to a study.
 
-#' @param request (list) From `new_request()`.
-#' @param rules (list) As for `read_outcome()`.
-#' @param reversed (logical) For each marker, whether lower means case.
-#' @param frame (environment) Streamed rows last until this function's frame ends.
-#' @noRd
 study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   request <- plan_request(request)
   study <- if (is_lazy(request$data)) {
@@ -21,13 +16,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   study
 }
 
-#' The study of one of our own functions, which guess neither the classes nor the direction
-#' @inheritParams table_request
-#' @param levels,direction (any) As the user gave them.
-#' @param layout (list or NULL) As for `study_of_matrix()`.
-#' @param horizon (list or NULL) The user's `horizon_arguments`, if the outcome may be censored.
-#' @inheritParams study_of_request
-#' @noRd
+# The study of one of our own functions, which guess neither the classes nor the direction.
 study_of_table <- function(
   data,
   formula,
@@ -87,10 +76,6 @@ study_of_table <- function(
   read_rows(request$data)
 }
 
-#' @param columns (list) As from `evaluate_request()`. A marker may be a numeric matrix of several,
-#'   if `are_wide` says so.
-#' @inheritParams study_of_request
-#' @noRd
 study_of_columns <- function(columns, rules) {
   usual <- usual_study(columns, rules)
   if (!is.null(usual)) {

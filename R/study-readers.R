@@ -2,14 +2,8 @@
 # groups are the modalities, and its `readers` hold each row's `index`, their `count` and `keys`,
 # each row's `case`, and whether they are `fixed`.
 
-#' @param study (list) A study.
-#' @noRd
 has_readers <- function(study) !is.null(study[["readers"]])
 
-#' @param study (list) A study in memory.
-#' @param reader,id (vector or NULL) Each row's reader and case.
-#' @param fixed (flag) Whether conclusions are about these readers alone.
-#' @noRd
 with_readers <- function(study, reader, id, fixed) {
   if (is.null(id)) {
     abort("readers", "'reader' needs 'id', the column that says which case each reading is of.")
@@ -31,10 +25,7 @@ with_readers <- function(study, reader, id, fixed) {
   study
 }
 
-#' The study with a row for each case, and a marker for each of its readings
-#' @param study (list) A multi-reader study.
-#' @return A study in which markers vary fastest, then modalities, and then readers.
-#' @noRd
+# The study with a row for each case, and a marker for each of its readings.
 spread_readings <- function(study) {
   readers <- study$readers
   modalities <- nrow(group_keys(study))
@@ -78,11 +69,7 @@ spread_readings <- function(study) {
   wide
 }
 
-#' Name a reading that comes twice, or else one that is absent
-#' @param place (numeric) Each row's place in the table of cases by readings.
-#' @param wanted,cases (number) The numbers of that table's places and rows.
-#' @param describe (function) Takes a case and a reading, and gives their names.
-#' @noRd
+# Name a reading that comes twice, or else one that is absent.
 refuse_unfilled <- function(place, wanted, cases, describe) {
   name <- function(place) describe((place - 1) %% cases + 1, (place - 1) %/% cases + 1)
   if (anyDuplicated(place) > 0L) {
@@ -103,8 +90,6 @@ refuse_unfilled <- function(place, wanted, cases, describe) {
   ))
 }
 
-#' @param problem (string) A sentence that names it.
-#' @noRd
 refuse_missing_reading <- function(problem) {
   abort(
     "missing_reading",
@@ -113,10 +98,7 @@ refuse_missing_reading <- function(problem) {
   )
 }
 
-#' Refuse readings of one case that disagree on what belongs to the case
-#' @inheritParams spread_readings
-#' @param first (integer) For each row, the one that stands for its case.
-#' @noRd
+# Refuse readings of one case that disagree on what belongs to the case.
 require_same_cases <- function(study, first) {
   columns <- c(stats::setNames(list(as.vector(unclass(study$outcome))), study$name), study$design)
   for (name in names(columns)) {
@@ -133,9 +115,7 @@ require_same_cases <- function(study, first) {
   }
 }
 
-#' A line on the readers, for a print
-#' @inheritParams has_readers
-#' @noRd
+# A line on the readers, for a print.
 describe_readers <- function(study) {
   if (has_readers(study)) {
     paste0(

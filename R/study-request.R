@@ -6,28 +6,16 @@
 # * `reserved`, the names of other columns that the study needs (study-plan.R).
 # * `by`, the names of the grouping columns; the quosure `subset`; and `na.action`.
 
-#' @param data (any) What the user gave.
-#' @noRd
 is_lazy <- function(data) inherits(data, "tbl_lazy") || is_arrow(data)
 
-#' @inheritParams is_lazy
-#' @noRd
 column_names <- function(data) {
   as.character(if (inherits(data, "tbl_lazy")) colnames(data) else names(data))
 }
 
-#' @inheritParams is_lazy
-#' @noRd
 own_groups <- function(data) {
   if (inherits(data, "grouped_df") || is_lazy(data)) dplyr::group_vars(data) else character()
 }
 
-#' @param data (data frame, lazy table, list, matrix, environment or NULL) Columns.
-#' @param terms (formula or list) `outcome ~ marker + ...`, or the quosures `outcome` and `marker`.
-#' @param rows (list) The design, `subset`, `na.action` and the `reserved` columns, if given.
-#' @param by (character) The grouping columns.
-#' @param caller (environment or NULL) Where to look for what the formula's environment lacks.
-#' @noRd
 new_request <- function(data, terms, rows = list(), by = character(), caller = NULL) {
   if (is.matrix(data)) {
     data <- as.data.frame(data)
@@ -62,16 +50,11 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
   )
 }
 
-#' @param term (quosure, language or string) A term of a request.
-#' @noRd
 term_label <- function(term) {
   label_of(if (rlang::is_quosure(term)) rlang::quo_squash(term) else term)
 }
 
-#' The column that a design argument names, also through a variable, so that a dot leaves it out
-#' @inheritParams term_label
-#' @param columns (character) The table's.
-#' @noRd
+# The column that a design argument names, also through a variable, so that a dot leaves it out.
 term_columns <- function(term, columns) {
   label <- term_label(term)
   is_variable <- rlang::is_quosure(term) && rlang::quo_is_symbol(term) && !label %in% columns
@@ -103,20 +86,12 @@ formula_environment <- function(formula, columns, caller) {
   env
 }
 
-#' @param name (string) A name.
-#' @param env (environment) Where to look.
-#' @noRd
 is_variable <- function(name, env) {
   # An argument that is missing exists too.
   exists(name, env) && !is.function(tryCatch(get(name, env), error = \(error) identity))
 }
 
-#' The request of one of our own functions, which take a table and name its columns
-#' @param data (data frame or lazy table) The table. Its groups act as `by`.
-#' @param formula (formula) `outcome ~ marker + ...`.
-#' @param columns (list of quosures) `by`, `counts`, `weights` and `cluster`.
-#' @param reserved (character or NULL) Other columns that a dot leaves out.
-#' @noRd
+# The request of one of our own functions, which take a table and name its columns.
 table_request <- function(data, formula, columns, reserved = NULL) {
   if (!is.data.frame(data) && !is_lazy(data)) {
     abort(
@@ -129,11 +104,7 @@ table_request <- function(data, formula, columns, reserved = NULL) {
   new_request(data, formula, rows, union(own_groups(data), named$by))
 }
 
-#' The columns that an argument names: bare, as strings, or through a variable that holds strings
-#' @param quosure (quosure) The argument.
-#' @param argument (string) Its name.
-#' @param columns (character) The table's.
-#' @noRd
+# The columns that an argument names: bare, as strings, or through a variable that holds strings.
 named_columns <- function(quosure, argument, columns) {
   written <- rlang::quo_squash(quosure)
   parts <- if (rlang::is_call(written, "c")) rlang::call_args(written) else list(written)

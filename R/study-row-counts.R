@@ -9,10 +9,6 @@ left_out_reasons <- c(
   no.partner = "with no partner in the other curves"
 )
 
-#' @param given (number) The rows that came in.
-#' @param left_out (list) Numbers for some of `left_out_reasons`: one, or one for each marker.
-#' @return A data frame.
-#' @noRd
 new_row_counts <- function(given, left_out = list()) {
   counts <- lapply(stats::setNames(nm = names(left_out_reasons)), function(reason) {
     as.numeric(left_out[[reason]] %||% 0)
@@ -21,12 +17,7 @@ new_row_counts <- function(given, left_out = list()) {
   list2DF(lapply(counts, rep_len, max(lengths(counts))))
 }
 
-#' @param study (list) A study.
-#' @param joint (flag) Whether a row needs all the markers, or each marker has its own rows.
-#' @param used (numeric or NULL) The rows that an engine used. If that is all of them, no pass over
-#'   the rows is needed.
-#' @param unusable (integer) From `unusable_rows()`.
-#' @noRd
+# `used`: the rows that an engine used. If that is all of them, no pass over the rows is needed.
 count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study)) {
   if (is_adjusted(study)) {
     counts <- count_rows(replace(study, "covariates", list(NULL)), joint, used)
@@ -69,15 +60,9 @@ count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study
   )
 }
 
-#' @param counts (data frame) From `new_row_counts()`.
-#' @param markers (character) A name for each of its rows.
-#' @noRd
 name_row_counts <- function(counts, markers) list2DF(c(list(marker = markers), counts))
 
-#' A line of print for each marker that lost rows, or one line if all lost the same
-#' @param counts (data frame or NULL) From `new_row_counts()`.
-#' @param most (number) The most lines.
-#' @noRd
+# A line of print for each marker that lost rows, or one line if all lost the same.
 describe_row_counts <- function(counts, most = 5L) {
   reasons <- c(left_out_reasons, adjustment_reasons, unused.fold = "in a fold without an estimate")
   reasons <- reasons[names(reasons) %in% names(counts)]

@@ -1,8 +1,5 @@
 # Scores as users bring them, made into plain numbers in the same order.
 
-#' @inheritParams as_column
-#' @return A double or integer vector, with no attribute but names.
-#' @noRd
 as_score <- function(x, name = "predictor") {
   if (is.numeric(x) && is.null(attributes(x))) {
     return(x)
@@ -27,9 +24,6 @@ as_score <- function(x, name = "predictor") {
   values
 }
 
-#' @param x (ordered) Levels that are rising numbers keep their values, so thresholds make sense.
-#' @param name (string) The argument's name.
-#' @noRd
 ordered_score <- function(x, name) {
   grades <- grade_values(x)
   # A function that cuts the marker listens for these, to read its thresholds.
@@ -62,9 +56,6 @@ grade_scores <- function(labels, grades, name) {
   as.numeric(grades[at])
 }
 
-#' @param x (integer64) Past 2^53, doubles would tie distinct values, so ranks stand in.
-#' @param name (string) The argument's name.
-#' @noRd
 integer64_score <- function(x, name) {
   if (!any(abs(x) >= 2^53, na.rm = TRUE)) {
     return(as.numeric(x))
@@ -73,8 +64,6 @@ integer64_score <- function(x, name) {
   as.numeric(vctrs::vec_rank(x, ties = "dense", incomplete = "na"))
 }
 
-#' @param name (string) A score with more digits than a double holds.
-#' @noRd
 warn_ranked <- function(name) {
   warn(
     c("ranked", "recoded"),
@@ -83,10 +72,7 @@ warn_ranked <- function(name) {
   )
 }
 
-#' Numbers that were stored as text. Anything else is refused.
-#' @param x (character or factor) The scores.
-#' @param name (string) The argument's name.
-#' @noRd
+# Numbers that were stored as text. Anything else is refused.
 text_score <- function(x, name) {
   given <- unique(as.character(x))
   text <- stringi::stri_trim_both(stringi::stri_trans_nfkc_casefold(as_utf8(given)))
@@ -110,11 +96,6 @@ text_score <- function(x, name) {
   numbers[match(x, given)]
 }
 
-#' @param example (string) A value to show.
-#' @param odd (character) The values that are not numbers, tidied, with their spellings as names.
-#' @param has_numbers (flag) Whether other values are.
-#' @param name (string) The argument's name.
-#' @noRd
 refuse_text_score <- function(example, odd, has_numbers, name) {
   is_like <- function(pattern) grepl(pattern, odd[1L])
   is_low <- grepl("^(<|\u2264|below|under|(blq|bloq|lod|lloq|n[.]?d[.]?)$)", odd)
@@ -142,10 +123,7 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
   abort("score", "'{name}' holds text, such as {quoted(example)}, which has no rank.", remedy)
 }
 
-#' Code that turns values beyond the limits of an assay into the extremes
-#' @param values (character) The values that are not numbers.
-#' @param is_low,is_high (logical) Which are under a limit, and which over one.
-#' @noRd
+# Code that turns values beyond the limits of an assay into the extremes.
 code_for_limits <- function(values, is_low, is_high) {
   code <- "as.character(x)"
   for (extreme in c(if (any(is_low)) "-Inf", if (any(is_high)) "Inf")) {

@@ -1,9 +1,6 @@
 # One class that was typed in several ways.
 
-#' Labels without what typing varies: spaces, the form of a whole number, letter case and accents
-#' @param text (character) Labels.
-#' @param keep_letters (flag) Whether case and accents still tell labels apart.
-#' @noRd
+# Labels without what typing varies: spaces, the form of a whole number, letter case and accents.
 spelling_keys <- function(text, keep_letters = FALSE) {
   keys <- without_spaces(text)
   if (!keep_letters) {
@@ -19,10 +16,7 @@ spelling_keys <- function(text, keep_letters = FALSE) {
   replace(keys, is_whole, sprintf("%.0f", numbers[is_whole] + 0))
 }
 
-#' The spelling under which each value counts
-#' @param values (vector) The outcome's distinct values.
-#' @param levels (vector or NULL) The classes, if the user named them.
-#' @noRd
+# The spelling under which each value counts.
 standard_spellings <- function(values, levels) {
   if (is.double(values)) {
     return(without_rounding_errors(values))
@@ -48,9 +42,7 @@ standard_spellings <- function(values, levels) {
   values[shortest_first][match(keys, keys[shortest_first])]
 }
 
-#' Among nothing but yes and no, or true and false, an initial stands for the word
-#' @param keys (character) From `spelling_keys()`.
-#' @noRd
+# Among nothing but yes and no, or true and false, an initial stands for the word.
 without_initials <- function(keys) {
   for (words in list(c(y = "yes", n = "no"), c(t = "true", f = "false"))) {
     if (all(keys %in% c(words, names(words)))) {
@@ -60,9 +52,7 @@ without_initials <- function(keys) {
   keys
 }
 
-#' Numbers that print alike are one class, as they are for `factor()`
-#' @param values (double) Distinct values.
-#' @noRd
+# Numbers that print alike are one class, as they are for `factor()`.
 without_rounding_errors <- function(values) {
   is_fraction <- values != round(values)
   if (!any(is_fraction)) {
@@ -73,11 +63,7 @@ without_rounding_errors <- function(values) {
   ifelse(is_fraction, ifelse(is_whole, rounded, values[match(rounded, rounded)]), values)
 }
 
-#' The outcome with one spelling for each class, and a message that says what was merged
-#' @param response (vector) From `as_outcome()`.
-#' @param values,spellings (vector) Its distinct values, and what each becomes.
-#' @param name (string) Its name.
-#' @noRd
+# The outcome with one spelling for each class, and a message that says what was merged.
 respell <- function(response, values, spellings, name) {
   respelt <- spellings[match(response, values)]
   names(respelt) <- names(response)
@@ -95,9 +81,6 @@ respell <- function(response, values, spellings, name) {
   factor(respelt, classes)
 }
 
-#' @param merges (string) Which spellings were read as which.
-#' @param name (string) The outcome's name.
-#' @noRd
 report_merges <- function(merges, name) {
   inform(
     "variants",
@@ -108,11 +91,8 @@ report_merges <- function(merges, name) {
   )
 }
 
-#' Codes may differ in letter case alone, so such labels are never merged. But a cluster that was
-#' split by a slip of typing makes standard errors too small, and no result would show it.
-#' @param labels (character) Distinct labels.
-#' @param name (string) What they label.
-#' @noRd
+# Codes may differ in letter case alone, so such labels are never merged. But a cluster that was
+# split by a slip of typing makes standard errors too small, and no result would show it.
 warn_like_labels <- function(labels, name) {
   keys <- stringi::stri_trans_casefold(without_spaces(labels))
   repeated <- anyDuplicated(keys)

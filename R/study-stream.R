@@ -8,9 +8,6 @@ most_batch_rows <- 2^21
 # What R and the core hold for each cell, without and for each marker.
 cell_bytes <- c(fixed = 200, marker = 40)
 
-#' @inheritParams study_of_cells
-#' @param frame (environment) The files are removed when this function's frame ends.
-#' @noRd
 study_of_stream <- function(request, rules, frame) {
   check_terms_by_row(request)
   state <- rlang::env(
@@ -46,8 +43,6 @@ study_of_stream <- function(request, rules, frame) {
   study
 }
 
-#' @inheritParams study_of_cells
-#' @noRd
 check_terms_by_row <- function(request) {
   for (term in c(list(request$outcome), request$markers, request$subset)) {
     columns <- names(request$reader$first)
@@ -62,10 +57,6 @@ check_terms_by_row <- function(request) {
   }
 }
 
-#' @inheritParams study_of_cells
-#' @param state (environment) The `folder`, and what is known of the rows so far.
-#' @param batch_rows (number) The most rows in a batch.
-#' @noRd
 read_stream <- function(request, state, batch_rows) {
   request$name_rows <- FALSE
   # Each batch would repeat what the first one said.
@@ -88,9 +79,6 @@ read_stream <- function(request, state, batch_rows) {
   })
 }
 
-#' @param request (list) The request, with one batch as its `data`.
-#' @inheritParams read_stream
-#' @noRd
 add_batch <- function(request, state) {
   columns <- evaluate_request(request)
   if (length(columns$response) == 0L) {
@@ -118,9 +106,6 @@ add_batch <- function(request, state) {
   Map(append_to_file, written, file.path(state$folder, names(written)))
 }
 
-#' @param x (vector) A marker in one batch.
-#' @param name (string) Its name.
-#' @noRd
 batch_score <- function(x, name) {
   if (inherits(x, "integer64") && any(abs(x) >= 2^53, na.rm = TRUE)) {
     refuse_long_numbers(name)
@@ -128,10 +113,7 @@ batch_score <- function(x, name) {
   as.double(as_score(x, name))
 }
 
-#' The counts and weights of one batch. Faults are counted here, and refused after the last one.
-#' @param design,labels (list) The design's columns, and their names.
-#' @inheritParams read_stream
-#' @noRd
+# The counts and weights of one batch. Faults are counted here, and refused after the last one.
 batch_masses <- function(design, labels, state) {
   note_faults <- function(name, is_bad) state$faults[[name]] <- state$faults[[name]] + sum(is_bad)
   masses <- design[names(design) != "cluster"]
@@ -153,10 +135,7 @@ batch_masses <- function(design, labels, state) {
   masses
 }
 
-#' The cell of each row of a batch. New cells are added to those of the earlier batches.
-#' @param columns (list) From `evaluate_request()`.
-#' @inheritParams read_stream
-#' @noRd
+# The cell of each row of a batch. New cells are added to those of the earlier batches.
 batch_cells <- function(columns, state) {
   rows <- vctrs::new_data_frame(compact(list(
     outcome = columns$response,
@@ -182,9 +161,6 @@ batch_cells <- function(columns, state) {
   find()
 }
 
-#' @param values (integer or double) A column of one batch.
-#' @param path (string) Its file.
-#' @noRd
 append_to_file <- function(values, path) {
   expected <- max(0, file.size(path), na.rm = TRUE) +
     length(values) * (if (is.double(values)) 8 else 4)
@@ -200,10 +176,7 @@ append_to_file <- function(values, path) {
   }
 }
 
-#' What the core needs to read the files
-#' @param study (list) From `study_of_cells()`.
-#' @inheritParams read_stream
-#' @noRd
+# What the core needs to read the files.
 describe_files <- function(study, state, batch_rows) {
   group <- study$groups$index
   label <- state$cells$cluster

@@ -1,14 +1,6 @@
 # The one table of what combines with what. It gives the refusals, the help page's table, and the
 # cells that tests/testthat/test-support.R walks.
 
-#' @param kind (string) "outcome", "data", "design" or "measure". Only designs can be several.
-#' @param label (string) Its name within a sentence.
-#' @param usage (string) What the user types for it, in Markdown.
-#' @param with (character) The features that it combines with. A pair is listed on either side, and
-#'   a pair that is listed on neither is refused.
-#' @param needs (character) The features that it never comes without.
-#' @param remedy (string or NULL) What to type when it is refused.
-#' @noRd
 new_feature <- function(kind, label, usage, with = character(), needs = NULL, remedy = NULL) {
   list(kind = kind, label = label, usage = usage, with = with, needs = needs, remedy = remedy)
 }
@@ -179,9 +171,7 @@ features <- list(
   )
 )
 
-#' The names in `features` that describe a study
-#' @param study (list) A study. It lists as `features` those that nothing else in it shows.
-#' @noRd
+# The names in `features` that describe a study.
 study_features <- function(study) {
   shown <- c(
     # A survey's weights are its own.
@@ -196,23 +186,17 @@ study_features <- function(study) {
   names(features)[names(features) %in% shown]
 }
 
-#' @param one,other (string) Names in `features`.
-#' @noRd
 combines <- function(one, other) {
   lists <- function(name, entry) name %in% c(entry$with, entry$needs)
   one == other || lists(one, features[[other]]) || lists(other, features[[one]])
 }
 
-#' @inheritParams combines
-#' @noRd
 are_alternatives <- function(one, other) {
   kind <- features[[one]]$kind
   one != other && kind != "design" && kind == features[[other]]$kind
 }
 
-#' The first two features that do not combine, or `NULL`
-#' @param used (character) Names in `features`.
-#' @noRd
+# The first two features that do not combine, or `NULL`.
 refused_pair <- function(used) {
   for (later in seq_along(used)[-1L]) {
     for (one in used[seq_len(later - 1L)]) {
@@ -223,9 +207,7 @@ refused_pair <- function(used) {
   }
 }
 
-#' Refuse, by name, features that do not combine
-#' @inheritParams refused_pair
-#' @noRd
+# Refuse, by name, features that do not combine.
 require_features <- function(used) {
   pair <- features[refused_pair(used)]
   if (length(pair) > 0L) {
@@ -245,10 +227,7 @@ require_features <- function(used) {
   }
 }
 
-#' Refuse a study that a measure or a method cannot handle
-#' @param study (list) A study.
-#' @param needs (list) A measure, or the `label`, `sources` and `designs` of a method.
-#' @noRd
+# Refuse a study that a measure or a method cannot handle.
 require_support <- function(study, needs) {
   if (!study$source %in% (needs$sources %||% "rows")) {
     refuse_source(study$source, needs$label)
@@ -265,27 +244,17 @@ require_support <- function(study, needs) {
   }
 }
 
-#' @inheritParams require_support
-#' @param label (string) A method that needs every point of the curve, but not the rows.
-#' @noRd
 require_all_points <- function(study, label) {
   require_support(study, list(label = label, sources = c("rows", "tally", "none")))
 }
 
-#' @inheritParams require_support
-#' @param label (string) A method that assumes a simple random sample.
-#' @param sources (character) Where the rows may be.
-#' @noRd
 require_simple_sample <- function(study, label, sources = "rows") {
   require_support(study, list(label = label, sources = sources, designs = "counts"))
 }
 
-#' @inheritParams refused_pair
-#' @noRd
 with_needs <- function(used) union(unlist(lapply(features[used], `[[`, "needs")), used)
 
-#' The help page's table, in Markdown
-#' @noRd
+# The help page's table, in Markdown.
 support_table <- function() {
   labels <- gsub("'(\\w+)'", "`\\1`", vapply(features, `[[`, "", "label"))
   kinds <- vapply(features, `[[`, "", "kind")

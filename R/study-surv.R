@@ -1,15 +1,11 @@
 # Surv() as users write it, taken apart into a time and a status.
 
-#' @param term (quosure, language or string) A term of a request.
-#' @noRd
 is_surv_call <- function(term) {
   written <- if (rlang::is_quosure(term)) rlang::quo_squash(term) else term
   rlang::is_call(written, "Surv", ns = c("", "survival"))
 }
 
-#' A request in which `Surv()` is found, whether or not survival is attached
-#' @param request (list) From `new_request()`.
-#' @noRd
+# A request in which `Surv()` is found, whether or not survival is attached.
 with_surv <- function(request) {
   term <- request$outcome
   if (!is_surv_call(term)) {
@@ -27,9 +23,7 @@ with_surv <- function(request) {
   request
 }
 
-#' Stands in for `survival::Surv()`. Its usual form needs neither that package nor a copy.
-#' @param time,time2,event,type,origin (any) As for that function.
-#' @noRd
+# Stands in for `survival::Surv()`. Its usual form needs neither that package nor a copy.
 surv_columns <- function(time, time2, event, type, origin) {
   given <- lapply(stats::setNames(nm = names(match.call())[-1L]), get, envir = environment())
   if (length(given) == 2L && !missing(time) && missing(type) && missing(origin)) {
@@ -39,15 +33,10 @@ surv_columns <- function(time, time2, event, type, origin) {
   do.call(survival::Surv, given)
 }
 
-#' @param x (any) What the user gave as an outcome.
-#' @noRd
 is_surv <- function(x) inherits(x, c("Surv", "rustroc_surv"))
 
-#' @inheritParams is_surv
-#' @param name (string) Its name.
-#' @return The `time`, and the `status`: 0 or 1, or a factor whose first level means censored. The
-#'   status is missing wherever the time is.
-#' @noRd
+# Returns the `time`, and the `status`: 0 or 1, or a factor whose first level means censored. The
+# status is missing wherever the time is.
 split_surv <- function(x, name) {
   columns <- if (inherits(x, "Surv")) surv_parts(x, name) else unclass(x)
   time <- as_unlabelled(columns$time, name)
@@ -77,9 +66,7 @@ split_surv <- function(x, name) {
   list(time = time, status = status)
 }
 
-#' The columns of an object from the survival package
-#' @inheritParams split_surv
-#' @noRd
+# The columns of an object from the survival package.
 surv_parts <- function(x, name) {
   type <- toString(attr(x, "type"))
   if (!type %in% c("right", "mright")) {
@@ -101,10 +88,7 @@ surv_parts <- function(x, name) {
   list(time = columns[, 1L], status = status)
 }
 
-#' A status in the codings that `survival::Surv()` accepts
-#' @param status (vector) What the user gave.
-#' @inheritParams split_surv
-#' @noRd
+# A status in the codings that `survival::Surv()` accepts.
 as_status <- function(status, name) {
   if (is.logical(status)) {
     return(status)

@@ -4,13 +4,9 @@
 #   the number of clusters or subjects in each stratum; or else
 # * `survey`: the design object.
 
-#' @param data (any) What the user gave.
-#' @noRd
 is_survey <- function(data) inherits(data, c("survey.design", "svyrep.design"))
 
-#' The rows of a survey design
-#' @param design (survey.design or svyrep.design) The design.
-#' @noRd
+# The rows of a survey design.
 survey_rows <- function(design) {
   rlang::check_installed("survey", "to use a survey design.")
   # Without the namespace, the design's methods would not be found.
@@ -25,9 +21,7 @@ survey_rows <- function(design) {
   stats::model.frame(design)
 }
 
-#' The columns that a design is known to use
-#' @param design (survey.design, svyrep.design or NULL) The design.
-#' @noRd
+# The columns that a design is known to use.
 survey_columns <- function(design) {
   if (inherits(design, "survey.design2")) {
     parts <- list(design$cluster, design$strata, design$allprob, design$fpc$popsize)
@@ -35,9 +29,6 @@ survey_columns <- function(design) {
   }
 }
 
-#' @param study (list) The study of a design's rows.
-#' @inheritParams survey_rows
-#' @noRd
 with_survey <- function(study, design) {
   require_features(c("survey", names(study$design)))
   study$design <- list(weights = survey_masses(sampling_weights(design)))
@@ -50,14 +41,10 @@ with_survey <- function(study, design) {
   study
 }
 
-#' @inheritParams survey_rows
-#' @noRd
 sampling_weights <- function(design) {
   as.numeric(unlist(stats::weights(design, "sampling"), use.names = FALSE))
 }
 
-#' @param weights (numeric) The sampling weights of a survey.
-#' @noRd
 survey_masses <- function(weights) {
   if (any(weights < 0, na.rm = TRUE)) {
     abort(
@@ -70,9 +57,7 @@ survey_masses <- function(weights) {
   as_masses(weights, "weights")
 }
 
-#' Clusters numbered from one. Surveys often number them afresh in each stratum.
-#' @param strata,clusters (vector) Each row's labels.
-#' @noRd
+# Clusters numbered from one. Surveys often number them afresh in each stratum.
 nested_clusters <- function(strata, clusters) {
   numbers <- number_labels(clusters)
   # Most often no label occurs in two strata, which one pass shows.
@@ -83,9 +68,6 @@ nested_clusters <- function(strata, clusters) {
   number_rows(list(strata, numbers))
 }
 
-#' @param study (list) A study in memory.
-#' @param column (vector) Each row's stratum.
-#' @noRd
 with_strata <- function(study, column) {
   labels <- design_labels(column, "strata")
   index <- number_labels(labels)
@@ -114,10 +96,7 @@ with_strata <- function(study, column) {
   study
 }
 
-#' As `as_labels()`, but a factor stays one, which is faster and keeps its order
-#' @param column (vector) A column of labels.
-#' @param name (string) The argument that names it.
-#' @noRd
+# As `as_labels()`, but a factor stays one, which is faster and keeps its order.
 design_labels <- function(column, name) {
   column <- as_unlabelled(column, name)
   if (is.factor(column) && !anyNA(column) && all(nzchar(without_spaces(levels(column))))) {
@@ -130,19 +109,13 @@ design_labels <- function(column, name) {
   }
 }
 
-#' The sum of `x` at each value of `index`
-#' @param x (numeric or NULL) Numbers. `NULL` stands for ones.
-#' @param index (integer) For each, a value from 1 to `count`.
-#' @param count (number) The number of sums.
-#' @noRd
+# The sum of `x` at each value of `index`.
 sum_by <- function(x, index, count) {
   sums <- as.numeric(tabulate(index, count))
   if (is.null(x)) sums else replace(sums, sums > 0, rowsum(x, index))
 }
 
-#' A line on how the sample was drawn, for a print
-#' @param study (list) A study.
-#' @noRd
+# A line on how the sample was drawn, for a print.
 describe_sampling <- function(study) {
   if (inherits(study$survey, "svyrep.design")) {
     "Survey design: variances from its replicate weights."

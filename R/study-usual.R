@@ -2,9 +2,7 @@
 # `FALSE` and `TRUE`. None of the steps of `study_of_columns()` would change or refuse it, and in a
 # loop over small samples they take longer than the area does. Anything else goes through them.
 
-#' @inheritParams study_of_columns
-#' @return What `study_of_columns()` would, or `NULL` if the input is not of that kind.
-#' @noRd
+# What `study_of_columns()` would, or `NULL` if the input is not of that kind.
 usual_study <- function(columns, rules) {
   response <- columns$response
   scores <- columns$markers
@@ -40,8 +38,6 @@ usual_study <- function(columns, rules) {
   )
 }
 
-#' @param response,score (any) What the user gave.
-#' @noRd
 are_usual <- function(response, score) {
   rows <- length(response)
   (is.numeric(response) || is.logical(response)) &&

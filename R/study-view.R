@@ -1,17 +1,11 @@
 # Curves as input to our own functions. The adapter for pROC's objects supplies the methods, so
 # nothing on the floors below it knows their fields.
 
-#' A curve as a view of its study
-#' @param curve (any) What the user passed.
-#' @param name (string) The argument's name.
-#' @return A list of:
-#'   * `study`, which also has the functions `row_counts()` and `claimed_area()`, and as `origin`
-#'     the `response` and the `score` of every row that was given;
-#'   * `points()`, which gives the `threshold`, `specificity` and `sensitivity` in proportions, with
-#'     the classes' `totals`;
-#'   * `area()`, which gives the full area; `is_smoothed`; and `is_partial` for its own area;
-#'   * `scale`, by which the user expects rates to be multiplied.
-#' @noRd
+# A view of a curve holds:
+# * its `study`, whose `curve` has the classes' `totals`;
+# * `points()`: the `threshold`, `specificity` and `sensitivity` of each point, in proportions;
+# * `area()`, the full area, and whether the curve `is_smoothed` or its own area `is_partial`;
+# * the `scale` by which the user expects rates to be multiplied.
 as_view <- function(curve, name) UseMethod("as_view")
 
 #' @rawNamespace S3method(as_view, default, refuse_curve)
@@ -19,18 +13,11 @@ refuse_curve <- function(curve, name) {
   abort("argument", "'{name}' must be a curve from roc(), not of class {quoted(class(curve))}.")
 }
 
-#' @param x (any) Is it a list of results, rather than one result or a table?
-#' @noRd
 is_result_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, "rustroc_curves"))
 
-#' @param results (named list) A result for each of several markers.
-#' @noRd
 new_result_list <- function(results) structure(results, class = c("rustroc_curves", "list"))
 
-#' Views on one scale, each with a name of its own
-#' @param curves (list) What the user gave.
-#' @inheritParams as_view
-#' @noRd
+# Views on one scale, each with a name of its own.
 as_views <- function(curves, name) {
   if (!is_result_list(curves) || length(curves) == 0L) {
     abort("argument", "'{name}' must be a list of curves.")
@@ -40,10 +27,7 @@ as_views <- function(curves, name) {
   stats::setNames(views, distinct_names(curves))
 }
 
-#' A view that has thresholds, and all of them
-#' @param view (list) From `as_view()`.
-#' @param label (string) What needs them.
-#' @noRd
+# A view that has thresholds, and all of them.
 require_thresholds <- function(view, label) {
   if (view$is_smoothed) {
     abort("unsupported", "{label} needs thresholds, and a smoothed curve has none.")
@@ -52,14 +36,9 @@ require_thresholds <- function(view, label) {
   view
 }
 
-#' @param view (list) From `as_view()`.
-#' @noRd
 has_full_area <- function(view) !view$is_smoothed && !view$is_partial
 
-#' Refuse a curve whose rows no longer give its area
-#' @param studies (list) Studies of curves.
-#' @param areas (numeric) The areas that their rows give.
-#' @noRd
+# Refuse a curve whose rows no longer give its area.
 check_unedited <- function(studies, areas) {
   claimed <- vapply(studies, function(study) study$claimed_area(), 0)
   if (!isTRUE(all(abs(areas - claimed) < 1e-9))) {

@@ -1,9 +1,6 @@
 # The arguments that accuracy_table() and compare_accuracy() share, read into a plan.
 
-#' @param dots (list of quosures) The function's `...`.
-#' @param frame (environment) Its frame, which holds the other arguments.
-#' @return As from `accuracy_plan()`.
-#' @noRd
+# Returns as from `accuracy_plan()`.
 read_accuracy_call <- function(dots, frame, compares = FALSE) {
   is_given <- function(name) !eval(call("missing", as.name(name)), frame)
   refuse_fits("accuracy", frame$data, names(dots))
@@ -64,11 +61,7 @@ accuracy_arguments <- c(
   "conf.level"
 )
 
-#' @param study (list) A study.
-#' @param given (list) The user's `accuracy_arguments`.
-#' @param has_direction (flag) Whether the user gave `direction`.
-#' @return Those arguments, checked, and the `study` in the directions that apply.
-#' @noRd
+# Returns those arguments, checked, and the `study` in the directions that apply.
 accuracy_plan <- function(study, given, has_direction) {
   require_support(study, new_measure("accuracy"))
   if (is_censored(study) && !has_horizons(study)) {

@@ -1,9 +1,6 @@
 # From a plan to the finished table of accuracy_table() or compare_accuracy().
 
-#' The result of `estimate_cutoffs()`, with its `shares` and the names of all its `markers`
-#' @param plan (list) From `accuracy_plan()`.
-#' @inheritParams estimate_cutoffs
-#' @noRd
+# The result of `estimate_cutoffs()`, with its `shares` and the names of all its `markers`.
 gather_accuracy <- function(plan, joint, added = NULL) {
   found <- estimate_cutoffs(plan$study, plan$cutoffs, joint, as.character(added))
   shares <- new_shares(found, plan$study, plan$cutoffs, plan$prevalence)
@@ -22,22 +19,13 @@ gather_accuracy <- function(plan, joint, added = NULL) {
   c(found, list(shares = shares, markers = c(plan$study$markers, added), joint = joint))
 }
 
-#' Whether each row says what an earlier one did, as when a marker has one threshold for all cuts
-#' @param rows (data frame) The `group` and `time` of each.
-#' @param keys (list) The other columns that tell rows apart.
-#' @noRd
+# Whether each row says what an earlier one did, as when a marker has one threshold for all cuts.
 repeats_earlier <- function(rows, keys) {
   first <- vctrs::vec_duplicate_id(list2DF(c(rows[c("group", "time")], compact(keys))))
   first != seq_along(first)
 }
 
-#' One table of all the measures, by group, horizon, marker and cut
-#' @param study (list) The study, whose groups lead the table.
-#' @param rows (data frame) The `group`, `time`, `marker` and `cut` of each row of one measure.
-#' @param keys,extras (list) Columns that all measures share, to go before and after the results.
-#' @param results (named list) A data frame for each measure.
-#' @param is_kept (function) Takes a measure's name, and says which of its rows to keep.
-#' @noRd
+# One table of all the measures, by group, horizon, marker and cut.
 stack_measures <- function(study, rows, keys, results, extras, is_kept) {
   row <- rep(seq_len(nrow(rows)), length(results))
   sorted <- order(rows$group[row], rows$time[row], rows$marker[row], rows$cut[row])
@@ -52,12 +40,7 @@ stack_measures <- function(study, rows, keys, results, extras, is_kept) {
   bind_groups(vctrs::vec_slice(group_keys(study), rows$group[row[sorted]]), columns)
 }
 
-#' Warn of what is doubtful in a table, and note what it was computed from
-#' @param table (data frame) From `stack_measures()`.
-#' @param found (list) From `gather_accuracy()`.
-#' @inheritParams gather_accuracy
-#' @param methods (character) Lines that name the intervals and tests.
-#' @noRd
+# Warn of what is doubtful in a table, and note what it was computed from.
 finish_accuracy <- function(table, found, plan, methods, groups = names(group_keys(plan$study))) {
   study <- plan$study
   warn_undefined_accuracy(table, found)
@@ -106,9 +89,7 @@ finish_accuracy <- function(table, found, plan, methods, groups = names(group_ke
   with_about(table, facts)
 }
 
-#' One warning for all the rows that have no estimate, or no interval
-#' @inheritParams finish_accuracy
-#' @noRd
+# One warning for all the rows that have no estimate, or no interval.
 warn_undefined_accuracy <- function(table, found) {
   # A horizon at which nothing is defined has had a warning of its own.
   times <- found$cells$time
@@ -143,9 +124,7 @@ warn_undefined_accuracy <- function(table, found) {
   }
 }
 
-#' Warn of a class that is too small to bound the threshold of a required rate
-#' @inheritParams describe_accuracy_intervals
-#' @noRd
+# Warn of a class that is too small to bound the threshold of a required rate.
 warn_unbounded_threshold <- function(shares, plan) {
   if (is.null(shares$curves)) {
     return()

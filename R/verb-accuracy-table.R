@@ -182,9 +182,6 @@ accuracy_table <- function(
   structure(table, class = c("rustroc_accuracy", class(table)))
 }
 
-#' @inheritParams gather_accuracy
-#' @param shares (list) From `new_shares()`.
-#' @noRd
 describe_accuracy_intervals <- function(plan, shares) {
   is_exact <- function(measure) {
     length(used_shares(measure)) == 1L || !is.null(binomial_counts(measure, shares))

@@ -84,22 +84,15 @@ auc_score <- function(
   areas
 }
 
-#' The area of two usual vectors, or `NULL` if they need reading after all
-#'
-#' Training loops call `auc_score()` on a few hundred rows, where each step in R would show.
-#' @inheritParams auc_score
-#' @noRd
+# The area of two usual vectors, or `NULL` if they need reading after all. Training loops call
+# `auc_score()` on a few hundred rows, where each step in R would show.
 usual_area <- function(response, predictor) {
   study <- list(outcome = response, codes = c(0, 1), scores = list(predictor), reversed = FALSE)
   found <- core(rs_values, study, list(name = "auc"))
   if (found$controls + found$cases == length(response) && !is.na(found$value)) found$value
 }
 
-#' The areas with `NA` where a class is empty, or where a missing value may not be dropped
-#' @param areas (numeric) From the core.
-#' @param study (list) Their study.
-#' @inheritParams auc_score
-#' @noRd
+# The areas with `NA` where a class is empty, or where a missing value may not be dropped.
 mark_undefined <- function(areas, study, na.rm) {
   if (!na.rm) {
     areas[any(is_missing_outcome(study$response)) | has_missing(study)] <- NA
@@ -110,10 +103,8 @@ mark_undefined <- function(areas, study, na.rm) {
   nan_to_na(areas)
 }
 
-#' @param response,predictor (any) As the user gave them.
-#' @return As for `study_of_columns()`, with the markers' `count` and `labels`, and perhaps the
-#'   `sparse` matrix that holds them.
-#' @noRd
+# Returns as for `study_of_columns()`, with the markers' `count` and `labels`, and perhaps the
+# `sparse` matrix that holds them.
 marker_columns <- function(response, predictor) {
   is_table <- length(dim(predictor)) == 2L &&
     !(is.matrix(predictor) && nrow(predictor) == 1L && length(response) == ncol(predictor))
@@ -144,9 +135,7 @@ marker_columns <- function(response, predictor) {
   c(list(response = response, markers = markers, are_wide = is_plain), shape)
 }
 
-#' For each marker, whether any score is missing
-#' @param study (list) A study.
-#' @noRd
+# For each marker, whether any score is missing.
 has_missing <- function(study) {
   if (!is.null(study$sparse)) {
     columns <- findInterval(which(is.na(study$sparse$values)) - 1L, study$sparse$starts)

@@ -140,13 +140,7 @@ auc_table <- function(
   adjust_table(table_of_parts(tables, study, parts), null, asked$measures)
 }
 
-#' The table of one measure
-#' @param study (list) A study of two classes, or one whose measure averages over its classes.
-#' @param chosen (list) The measure.
-#' @param options (list) From `interval_options()`.
-#' @param band (flag) Whether to add the band over the horizons.
-#' @param null (list or NULL) From `null_options()`.
-#' @noRd
+# The table of one measure.
 table_of <- function(study, chosen, options, band, null) {
   estimates <- estimate_design(study, chosen, joint = FALSE, options$method)
   review <- review_study(study, estimates, joint = FALSE)
@@ -169,9 +163,7 @@ table_of <- function(study, chosen, options, band, null) {
     with_about(options["conf.level"])
 }
 
-#' One warning for all the rows whose sample is too small for DeLong's interval
-#' @inheritParams is_fragile_area
-#' @noRd
+# One warning for all the rows whose sample is too small for DeLong's interval.
 warn_fragile_areas <- function(evidence) {
   # An interval that is missing, or that has no width, has had a warning of its own.
   fragile <- which(is_fragile_area(evidence) & evidence$variance > 0)

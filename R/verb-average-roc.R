@@ -69,10 +69,7 @@ average_roc <- function(curves, n = 101, ...) {
   )
 }
 
-#' A curve's sensitivity at given false positive rates
-#' @param view (list) From `as_view()`.
-#' @param alarm_rates (numeric) The rates.
-#' @noRd
+# A curve's sensitivity at given false positive rates.
 heights_at <- function(view, alarm_rates) {
   require_all_points(view$study, "average_roc()")
   points <- view$points()

@@ -125,32 +125,21 @@ NULL
 
 # To auc_table() and compare_auc(), the horizons of a study are like groups. What they add is here.
 
-#' A row for each horizon of each of some groups
-#' @param keys (data frame) The groups' keys.
-#' @param times (numeric or NULL) The horizons. Without any, the keys stay as they are.
-#' @noRd
+# A row for each horizon of each of some groups.
 with_horizons <- function(keys, times) {
   if (is.null(times)) keys else bind_groups(keys, list(time = rep(times, nrow(keys))))
 }
 
-#' What a result keeps, so that its band can be computed when it is drawn
-#' @inheritParams with_horizons
-#' @inheritParams estimate_band
-#' @noRd
+# What a result keeps, so that its band can be computed when it is drawn.
 over_time_basis <- function(times, estimates, options, measure) {
   if (!is.null(times) && !is.null(attr(estimates, "horizons")$covariance)) {
     list(times = times, estimates = estimates, options = options, measure = measure)
   }
 }
 
-#' @param columns (list or data frame) Results with their intervals.
-#' @param band (list or NULL) Columns to put after those.
-#' @noRd
 with_band <- function(columns, band) append(columns, band, match("conf.high", names(columns)))
 
-#' Groups as independent samples: a family for each horizon, or just one
-#' @inheritParams independent_family
-#' @noRd
+# Groups as independent samples: a family for each horizon, or just one.
 independent_by_horizon <- function(estimates, measure) {
   count <- attr(estimates, "horizons")$count %||% 1L
   lapply(seq_len(count), function(horizon) {
@@ -160,11 +149,7 @@ independent_by_horizon <- function(estimates, measure) {
   })
 }
 
-#' Add to a comparison what spans its horizons
-#' @param result (list) The comparison so far.
-#' @param families (list) Its families.
-#' @inheritParams new_comparison
-#' @noRd
+# Add to a comparison what spans its horizons.
 compare_over_time <- function(result, compared, families, matrix) {
   basis <- over_time_basis(compared$times, compared$estimates, result$options, compared$measure)
   if (is.null(basis)) {
@@ -180,12 +165,8 @@ compare_over_time <- function(result, compared, families, matrix) {
   result
 }
 
-#' Warn of doubtful horizons, and say what the estimates rest on
-#' @param study (list) The study of a table.
-#' @param estimates (list) Its estimates.
-#' @param joint (flag) As for `estimate_study()`.
-#' @return The lines on its `classes`, and its `row.counts`.
-#' @noRd
+# Warn of doubtful horizons, and say what the estimates rest on. Returns the lines on its `classes`,
+# and its `row.counts`.
 review_study <- function(study, estimates, joint) {
   horizons <- attr(estimates, "horizons")
   shape <- c(horizons$count %||% 1L, if (joint) 1L else length(study$markers))
@@ -206,9 +187,6 @@ review_study <- function(study, estimates, joint) {
   )
 }
 
-#' @param band (flag) What the user gave.
-#' @param is_timed (flag) Whether there are horizons.
-#' @noRd
 check_band <- function(band, is_timed) {
   band <- check_flag(band, "band")
   if (band && !is_timed) {
@@ -221,10 +199,7 @@ check_band <- function(band, is_timed) {
   band
 }
 
-#' The covariances of a comparison, across its horizons too
-#' @param compared (list) What is compared.
-#' @return A matrix for each group in which markers are compared, or one for independent groups.
-#' @noRd
+# The covariances of a comparison, across its horizons too.
 covariance_over_time <- function(compared) {
   horizons <- attr(compared$estimates, "horizons")
   size <- length(compared$names)

@@ -116,10 +116,6 @@ choose_threshold <- function(
     ))
 }
 
-#' @param view (list) From `as_view()`.
-#' @param options (list) The checked options. `odds`, controls for each case, only if stated.
-#' @param owner (string) Words that name the curve in a message.
-#' @noRd
 threshold_table <- function(view, options, owner = "") {
   study <- require_thresholds(view, "choose_threshold()")$study
   if (!is.null(study$hidden_design)) {
@@ -205,12 +201,8 @@ warn_idle_threshold <- function(best, points, floors, owner) {
   )
 }
 
-#' As `best_points()`, for F1 or MCC when one class far outweighs the other
-#'
-#' Both multiply a rate of errors by the odds, and so need digits that a rate next to 1 has lost.
-#' @param points (list) The points that may be chosen.
-#' @inheritParams out_of_bag
-#' @noRd
+# As `best_points()`, for F1 or MCC when one class far outweighs the other. Both multiply a rate of
+# errors by the odds, and so need digits that a rate next to 1 has lost.
 best_by_counts <- function(points, study, rule, odds) {
   counts <- point_counts(points, study)
   rates <- Map(`/`, counts[c("tn", "fp", "tp", "fn")], rep(points$totals, each = 2L))
@@ -227,9 +219,7 @@ best_by_counts <- function(points, study, rule, odds) {
   subset_points(points, is_allowed & merit >= highest - rounding * abs(highest))
 }
 
-#' The columns `df` and `n.clusters`, where the design calls for them
-#' @param study (list) The study of a curve.
-#' @noRd
+# The columns `df` and `n.clusters`, where the design calls for them.
 threshold_design <- function(study) {
   if (is.null(study$design$weights %||% study$clusters %||% study$follow_up)) {
     return(NULL)
@@ -239,8 +229,6 @@ threshold_design <- function(study) {
   c(if (has_design(evidence)) evidence["df"], cluster_column(evidence$clusters))
 }
 
-#' @param criterion,cost (any) As the user gave them.
-#' @noRd
 threshold_rule <- function(criterion, cost) {
   criterion <- choose_one(
     criterion,
@@ -259,11 +247,8 @@ threshold_rule <- function(criterion, cost) {
   list(criterion = criterion, cost = cost)
 }
 
-#' The rule in the core's terms, where the least cost at a stated prevalence is a weighted Youden
-#' index
-#' @inheritParams threshold_table
-#' @param odds (number) Controls for each case.
-#' @noRd
+# The rule in the core's terms, where the least cost at a stated prevalence is a weighted Youden
+# index.
 core_rule <- function(options, odds) {
   criterion <- options$rule$criterion
   if (criterion == "cost" && is.null(options$odds)) {

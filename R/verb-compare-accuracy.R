@@ -104,10 +104,7 @@ compare_accuracy <- function(
   finish_accuracy(table, found, plan, methods, names(group_keys(study)))
 }
 
-#' The one of `policies` that is the reference, or `NULL`
-#' @param plan (list) From `accuracy_plan()`.
-#' @param reference (any) As the user gave it.
-#' @noRd
+# The one of `policies` that is the reference, or `NULL`.
 compared_policy <- function(plan, reference) {
   if (!rlang::is_string(reference, setdiff(names(policies), plan$study$markers))) {
     return(NULL)
@@ -118,11 +115,7 @@ compared_policy <- function(plan, reference) {
   reference
 }
 
-#' The markers or the groups that are compared
-#' @inheritParams compared_policy
-#' @param added (string or NULL) From `compared_policy()`.
-#' @param are_paired (flag) Whether they are markers.
-#' @noRd
+# The markers or the groups that are compared.
 compared_names <- function(plan, added, are_paired) {
   study <- plan$study
   names <- if (are_paired) c(study$markers, added) else group_labels(group_keys(study))
@@ -149,13 +142,8 @@ compared_names <- function(plan, added, are_paired) {
   names
 }
 
-#' The `first` and `second` cell of each difference, with its `family`, `contrast` and `label`
-#'
-#' What is compared lies in a run of cells: the markers of a group, or the groups of one marker.
-#' @param cells (data frame) From `estimate_cutoffs()`.
-#' @param matrix (matrix) From `contrast_matrix()`.
-#' @inheritParams compared_names
-#' @noRd
+# The `first` and `second` cell of each difference, with its `family`, `contrast` and `label`. What
+# is compared lies in a run of cells: the markers of a group, or the groups of one marker.
 pair_cells <- function(cells, matrix, are_paired) {
   family <- rep(seq_len(nrow(cells) / ncol(matrix)), each = nrow(matrix))
   contrast <- rep_len(seq_len(nrow(matrix)), length(family))
@@ -170,11 +158,7 @@ pair_cells <- function(cells, matrix, are_paired) {
   )
 }
 
-#' The columns that name the cut-off of each difference
-#' @inheritParams compared_policy
-#' @inheritParams pair_cells
-#' @param pairs (list) From `pair_cells()`.
-#' @noRd
+# The columns that name the cut-off of each difference.
 compared_cutoffs <- function(plan, cells, pairs) {
   if (!is.null(plan$cutoffs$axis)) {
     return(list(required = plan$cutoffs$required[cells$cut[pairs$first]]))
@@ -188,10 +172,6 @@ compared_cutoffs <- function(plan, cells, pairs) {
   }
 }
 
-#' @inheritParams compared_cutoffs
-#' @param found (list) From `gather_accuracy()`.
-#' @param adjustment (string) The method of `p.adjust()`.
-#' @noRd
 describe_accuracy_tests <- function(plan, found, pairs, adjustment) {
   is_mcnemar <- vapply(plan$measures, has_mcnemar, NA, found$shares, pairs$are_paired)
   name <- c(

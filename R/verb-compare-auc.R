@@ -155,12 +155,7 @@ compare_auc <- function(
   comparison_of_parts(each, study, parts)
 }
 
-#' The comparison of one measure
-#' @param compared (list) What is compared.
-#' @param chosen (list) The measure.
-#' @param options (list) The checked options.
-#' @param reference,contrasts,band (any) As the user gave them.
-#' @noRd
+# The comparison of one measure.
 comparison_of <- function(compared, chosen, options, reference, contrasts, band) {
   compared$measure <- chosen
   options$band <- if (check_band(band, !is.null(compared$times))) TRUE
@@ -188,11 +183,6 @@ comparison_of <- function(compared, chosen, options, reference, contrasts, band)
 # `paired`, the `names` of what the contrasts weigh, the `row.counts`, a line on the `classes`,
 # the `measure`, the `times` of any horizons, and with competing risks the `cause` of interest.
 
-#' @param study (list) The study of a table.
-#' @param paired (flag or NULL) As the user gave it.
-#' @param measure (list) From `new_measure()`.
-#' @param method (string) The interval of each estimate.
-#' @noRd
 compared_columns <- function(study, paired, measure, method) {
   is_paired <- length(study$markers) > 1L
   are_linked <- has_readers(study) || has_sampling_plan(study)
@@ -225,9 +215,6 @@ compared_columns <- function(study, paired, measure, method) {
   )
 }
 
-#' @param views (list) From `as_views()`.
-#' @inheritParams compared_columns
-#' @noRd
 compared_curves <- function(views, paired) {
   check_compared(names(views))
   if (!all(vapply(views, has_full_area, NA))) {
@@ -259,8 +246,6 @@ compared_curves <- function(views, paired) {
   )
 }
 
-#' @param names (character) The markers, curves or groups.
-#' @noRd
 check_compared <- function(names) {
   if (length(names) < 2L) {
     abort("argument", "A comparison needs at least two markers, curves or groups.")
@@ -275,10 +260,6 @@ check_compared <- function(names) {
   names
 }
 
-#' @param compared (list) What is compared.
-#' @param matrix (matrix) From `contrast_matrix()`.
-#' @param options (list) The checked options, in proportions.
-#' @noRd
 new_comparison <- function(compared, matrix, options) {
   estimates <- compared$estimates
   readers <- attr(estimates, "readers")
@@ -337,11 +318,7 @@ new_comparison <- function(compared, matrix, options) {
   structure(result, class = "rustroc_comparison")
 }
 
-#' The `contrasts` and the `global` test of each family, with one warning of each kind for them all
-#' @param families (list) Families.
-#' @param test (string) "hybrid" or "delong".
-#' @inheritParams new_comparison
-#' @noRd
+# The `contrasts` and the `global` test of each family, with one warning of each kind for them all.
 test_families <- function(families, matrix, options, test) {
   basis <- independent_rows(matrix)
   has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$evidence$clusters))))

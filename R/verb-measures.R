@@ -57,12 +57,8 @@
 #' @name rustroc-measures
 NULL
 
-#' The measures that a table function was asked for
-#' @param measure (any) What the user gave.
-#' @param is_named (flag) Whether they gave it.
-#' @param partial (list) Their `partial.auc` as `limits`, with its `focus` and `correct`.
-#' @return A list of measures, each with its `key` and whether that `is_named` in a table.
-#' @noRd
+# The measures that a table function was asked for. Returns a list of measures, each with its `key`
+# and whether that `is_named` in a table.
 table_measures <- function(measure, is_named, partial) {
   offered <- names(Filter(function(entry) isTRUE(entry$in_tables), measures))
   if (length(measure) == 0L) {
@@ -98,9 +94,7 @@ table_measures <- function(measure, is_named, partial) {
   })
 }
 
-#' The settings of a partial area, which the core gives as the mean height of the curve
-#' @inheritParams table_measures
-#' @noRd
+# The settings of a partial area, which the core gives as the mean height of the curve.
 partial_settings <- function(partial) {
   axis <- choose_one(partial$focus, c("specificity", "sensitivity"), "partial.auc.focus")
   is_corrected <- check_flag(partial$correct, "partial.auc.correct")
@@ -136,14 +130,9 @@ partial_settings <- function(partial) {
   )
 }
 
-#' @param chosen (list) From `table_measures()`.
-#' @noRd
 are_areas <- function(chosen) all(vapply(chosen, function(one) identical(one$model, "area"), NA))
 
-#' The result of each part, with each distinct warning given once
-#' @param parts (list) From `study_parts()`.
-#' @param work (function) Takes a study and a measure.
-#' @noRd
+# The result of each part, with each distinct warning given once.
 for_each_part <- function(parts, work) {
   seen <- new.env() # nolint: object_usage_linter.
   # An absent class has had a warning that names it.
@@ -161,12 +150,7 @@ for_each_part <- function(parts, work) {
   )
 }
 
-#' The parts' tables as one, with their keys just before the results
-#' @param tables (list) A data frame for each part. They have the same rows.
-#' @inheritParams for_each_part
-#' @param first (string) Their first column of results.
-#' @param within (integer) The rows with one number stay together, part after part.
-#' @noRd
+# The parts' tables as one, with their keys just before the results.
 stack_parts <- function(tables, parts, first, within = seq_len(nrow(tables[[1L]]))) {
   keys <- vctrs::vec_rbind(!!!lapply(parts, function(part) list2DF(as.list(part$keys), 1L)))
   tables <- lapply(tables, function(table) list2DF(as.list(table)))
@@ -179,11 +163,7 @@ stack_parts <- function(tables, parts, first, within = seq_len(nrow(tables[[1L]]
   if (is_alone) whole else vctrs::vec_slice(whole, order(rep(within, length(parts))))
 }
 
-#' The lines of a print that say what the parts are about
-#' @param lines (character) Those of the first part.
-#' @param study (list) The whole study.
-#' @inheritParams for_each_part
-#' @noRd
+# The lines of a print that say what the parts are about.
 describe_parts <- function(lines, study, parts) {
   if (!is.null(study$class_scores)) {
     lines <- c(
@@ -194,9 +174,7 @@ describe_parts <- function(lines, study, parts) {
   c(lines, unique(unlist(lapply(parts, function(part) part$measure$note))))
 }
 
-#' The line of a print that says which way the markers were read
-#' @inheritParams describe_parts
-#' @noRd
+# The line of a print that says which way the markers were read.
 describe_direction <- function(study) {
   reversed <- study$reversed
   way <- if (all(reversed)) {
@@ -209,9 +187,6 @@ describe_direction <- function(study) {
   paste0("Direction: cases are expected to score ", way, ".")
 }
 
-#' @param tables (list) The table of each part.
-#' @inheritParams describe_parts
-#' @noRd
 table_of_parts <- function(tables, study, parts) {
   table <- stack_parts(tables, parts, "estimate")
   about <- attr(tables[[1L]], "about")
@@ -240,9 +215,6 @@ about_parts <- function(study, parts) {
   )
 }
 
-#' @param comparisons (list) The comparison of each part.
-#' @inheritParams describe_parts
-#' @noRd
 comparison_of_parts <- function(comparisons, study, parts) {
   result <- comparisons[[1L]]
   result$classes <- describe_parts(result$classes, study, parts)
@@ -271,10 +243,7 @@ comparison_of_parts <- function(comparisons, study, parts) {
   result
 }
 
-#' One part's covariance matrices, under the labels of their groups and of the part
-#' @param comparison (rustroc_comparison) The comparison of one part.
-#' @param part (list) That part.
-#' @noRd
+# One part's covariance matrices, under the labels of their groups and of the part.
 named_covariances <- function(comparison, part) {
   groups <- columns_before(comparison$global, "statistic")
   if (!is.null(comparison$over.time)) {

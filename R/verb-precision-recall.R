@@ -50,8 +50,6 @@ precision_recall <- function(curve, ...) {
   precision_table(as_view(curve, "curve"))
 }
 
-#' @param view (list) From `as_view()`.
-#' @noRd
 precision_table <- function(view) {
   points <- require_thresholds(view, "Precision")$points()
   steps <- recall_steps(points, view$study)
@@ -68,8 +66,6 @@ precision_table <- function(view) {
   )
 }
 
-#' @inheritParams point_counts
-#' @noRd
 recall_steps <- function(points, study) {
   # The last point calls nobody a case, and has no precision.
   points <- subset_points(points, rev(seq_len(length(points$threshold) - 1L)))
@@ -82,9 +78,6 @@ recall_steps <- function(points, study) {
   )
 }
 
-#' @inheritParams precision_table
-#' @param points (list) The view's points, if the caller has them already.
-#' @noRd
 view_precision <- function(view, points = view$points()) {
   require_thresholds(view, "Average precision")
   measure <- new_measure("average.precision")
@@ -112,8 +105,7 @@ average_precision <- function(curve, ...) {
 }
 attributes(average_precision) <- yardstick_attributes
 
-#' yardstick's function, for a call that has a data frame in place of a curve
-#' @noRd
+# yardstick's function, for a call that has a data frame in place of a curve.
 masked_precision <- function() {
   if (!isNamespaceLoaded("yardstick")) {
     abort(
@@ -184,10 +176,7 @@ average_precision_ci <- function(
     with_about(list(conf.level = conf.level, measure = "average.precision", scale = scale))
 }
 
-#' The table of `average_precision_ci()`, with hybrid intervals
-#' @param family (list) One average precision, or two.
-#' @param conf.level (number) The confidence level.
-#' @noRd
+# The table of `average_precision_ci()`, with hybrid intervals.
 precision_intervals <- function(family, conf.level) {
   warn_few_weighted(family$evidence)
   found <- hybrid_test(family$evidence, 0, "two.sided", conf.level)

@@ -42,9 +42,7 @@ row_counts <- function(x) {
     )
 }
 
-#' The row counts of a result that does not store them. The adapter has the methods.
-#' @param x (list) The result.
-#' @noRd
+# The row counts of a result that does not store them. The adapter has the methods.
 implied_row_counts <- function(x) UseMethod("implied_row_counts")
 
 #' @rawNamespace S3method(implied_row_counts, default, no_row_counts)

@@ -51,11 +51,8 @@
 #' @name rustroc-wide
 NULL
 
-#' What `auc_table()` is to test, or `NULL`
-#' @param null.auc,alternative,p.adjust.method (any) As the user gave them.
-#' @param chosen (list) From `table_measures()`.
-#' @return The `value` under the null, on the scale of the inference, and the other two, checked.
-#' @noRd
+# What `auc_table()` is to test, or `NULL`. Returns the `value` under the null, on the scale of the
+# inference, and the other two, checked.
 null_options <- function(null.auc, alternative, p.adjust.method, chosen) {
   if (is.null(null.auc)) {
     return(NULL)
@@ -78,11 +75,7 @@ null_options <- function(null.auc, alternative, p.adjust.method, chosen) {
   )
 }
 
-#' Put each estimate's test after its interval. `adjust_table()` finishes `p.adjusted`.
-#' @param columns (list) From `estimate_columns()`.
-#' @param null (list or NULL) From `null_options()`.
-#' @inheritParams new_evidence
-#' @noRd
+# Put each estimate's test after its interval. `adjust_table()` finishes `p.adjusted`.
 with_tests <- function(columns, null, estimates, measure) {
   if (is.null(null)) {
     return(columns)
@@ -96,10 +89,6 @@ with_tests <- function(columns, null, estimates, measure) {
   append(columns, tests, match("conf.high", names(columns)))
 }
 
-#' @param table (rustroc_table) A whole table.
-#' @inheritParams with_tests
-#' @inheritParams null_options
-#' @noRd
 adjust_table <- function(table, null, chosen) {
   if (is.null(null)) {
     return(table)

@@ -1,10 +1,8 @@
 # The arguments that auc_table() and compare_auc() share. Each function here reads them from the
 # frame of the one that the user called.
 
-#' @param frame (environment) The frame of `auc_table()` or `compare_auc()`.
-#' @return The `measures` from `table_measures()`, the `average` over classes, and the `options` of
-#'   the intervals.
-#' @noRd
+# Returns the `measures` from `table_measures()`, the `average` over classes, and the `options` of
+# the intervals.
 read_measure_arguments <- function(frame = parent.frame()) {
   options <- interval_options(frame$method, frame$conf.level)
   partial <- list(
@@ -21,14 +19,9 @@ read_measure_arguments <- function(frame = parent.frame()) {
   list(measures = chosen, average = average, options = options)
 }
 
-#' The arguments that describe a table, and that stay unevaluated until its columns are known
-#' @noRd
+# The arguments that describe a table, and that stay unevaluated until its columns are known.
 column_arguments <- function() c("by", sampling_features, plan_arguments, fit_arguments)
 
-#' @inheritParams study_of_table
-#' @param takes_sparse (flag) Whether a sparse matrix may stay sparse.
-#' @inheritParams read_measure_arguments
-#' @noRd
 read_study_arguments <- function(data, formula, takes_sparse, frame = parent.frame()) {
   # Most calls leave nearly all of these at their defaults, and each takes time to read.
   defaults <- formals(rlang::frame_fn(frame))

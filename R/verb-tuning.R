@@ -98,9 +98,6 @@ event_levels <- c("first", "second")
 # Our name for each of yardstick's averages.
 yardstick_averages <- c(hand_till = "hand.till", macro = "macro", macro_weighted = "weighted")
 
-#' @param outcome (any) What the user gave as the observed class.
-#' @param name (string) Its name.
-#' @noRd
 metric_classes <- function(outcome, name) {
   if (nlevels(outcome) < 2L) {
     abort(
@@ -113,10 +110,6 @@ metric_classes <- function(outcome, name) {
   levels(outcome)
 }
 
-#' @inheritParams fast_roc_auc
-#' @param classes (character) The outcome's levels.
-#' @param has_weights (flag) Whether there are case weights.
-#' @noRd
 choose_estimator <- function(estimator, classes, has_weights) {
   choices <- if (length(classes) == 2L) "binary" else names(yardstick_averages)
   if (is.null(estimator) && has_weights && length(classes) > 2L) {
@@ -125,11 +118,7 @@ choose_estimator <- function(estimator, classes, has_weights) {
   choose_one(estimator, choices, "estimator")
 }
 
-#' The class that each column of probabilities is for
-#' @param columns (character) The columns' names.
-#' @param event (number) The position of the event among two classes.
-#' @inheritParams choose_estimator
-#' @noRd
+# The class that each column of probabilities is for.
 column_classes <- function(columns, classes, event) {
   expected <- if (length(classes) == 2L) classes[event] else classes
   if (length(columns) != length(expected)) {
@@ -155,12 +144,7 @@ column_classes <- function(columns, classes, event) {
   expected
 }
 
-#' The `area` of a model's predictions on their complete rows, and the classes that are `absent`
-#' @param outcome (factor) The observed classes.
-#' @param scores (data frame) A column named for each class, or with two classes for the event.
-#' @param weights (numeric or NULL) The rows' weights.
-#' @param estimator (string) `"binary"`, or a name of `yardstick_averages`.
-#' @noRd
+# The `area` of a model's predictions on their complete rows, and the classes that are `absent`.
 area_of_predictions <- function(outcome, scores, weights, estimator) {
   if (any_missing(list(outcome, scores, weights))) {
     is_complete <- stats::complete.cases(outcome, scores, weights)
