@@ -1,11 +1,11 @@
-//! A measure that an R function computes, such as one of a smoothed curve.
+//! A statistic that an R function computes, such as one of a smoothed curve.
 
 use crate::value::Value;
 use crate::{generator, guard, write};
+use rustroc_core::curve::Ends;
 use rustroc_core::error::{Error, Result};
-use rustroc_core::measure::multiclass::Pair;
 use rustroc_core::measure::replicate::Replicate;
-use rustroc_core::measure::{Measure, Part};
+use rustroc_core::measure::statistic::{Curves, Part, Statistic};
 use rustroc_core::runtime::memory;
 
 pub struct Callback<'a> {
@@ -14,7 +14,7 @@ pub struct Callback<'a> {
     parts: Vec<Part<'a>>,
 }
 
-// SAFETY: only `replicate` touches R, and for a sequential measure that runs on the calling
+// SAFETY: only `replicate` touches R, and for a sequential statistic that runs on the calling
 // thread. The guard would panic on any other.
 unsafe impl Sync for Callback<'_> {}
 
@@ -28,10 +28,10 @@ impl Callback<'_> {
     }
 }
 
-impl Measure for Callback<'_> {
+impl Statistic for Callback<'_> {
     /// R builds its own curves.
-    fn pairs(&self) -> Option<&[Pair]> {
-        Some(&[])
+    fn curves(&self) -> Curves<'_> {
+        Curves { pairs: Some(&[]), ends: Ends::Bottom }
     }
 
     fn parts(&self) -> Vec<Part<'_>> {

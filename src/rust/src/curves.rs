@@ -1,8 +1,9 @@
 //! Entry points that build a curve or read points off one.
 
 use crate::job::run;
+use crate::measures::Request;
 use crate::value::Value;
-use crate::{measures, read, write};
+use crate::{read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::curve::masses::Masses;
 use rustroc_core::curve::tally::Tally;
@@ -100,7 +101,8 @@ fn rs_whole_counts(counts: Value, totals: Value, job: Value) -> Robj {
 #[extendr]
 fn rs_measure(points: Value, measure: Value, job: Value) -> Robj {
     run(job, |_| {
-        write::number(measures::measure(measure)?.value(Masses::Stored(&read::rates(points)?))?)
+        let measure = Request::on_rates(measure).measure()?;
+        write::number(measure.value(Masses::Stored(&read::rates(points)?))?)
     })
 }
 

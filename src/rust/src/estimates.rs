@@ -1,24 +1,28 @@
 //! Entry points for estimates and their covariances.
 
 use crate::job::run;
+use crate::measures::Request;
 use crate::value::Value;
-use crate::{censored, measures, read, sparse, write};
+use crate::{censored, read, sparse, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
-use rustroc_core::inference::covariance::{Estimates, Products, Size, Sums};
-use rustroc_core::inference::groups::estimate_by_group;
+use rustroc_core::inference::covariance::{self, Estimates, Products, Size, Sums};
+use rustroc_core::inference::groups::{estimate_by_group, for_each_set};
 use rustroc_core::inference::score_interval::score_limits;
-use rustroc_core::measure::{summarise_markers, Measure};
+use rustroc_core::inference::sparse::Work;
+use rustroc_core::measure::censored::CensoredEstimator;
+use rustroc_core::measure::estimator::Estimator;
+use rustroc_core::measure::summary::summarise_markers;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
-use rustroc_core::study::sample::Column;
+use rustroc_core::study::sample::{Column, Sample};
 
 // Each marker's value, and its masses of controls and of cases.
 #[extendr]
 fn rs_values(study: Value, measure: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
+        let (measure, labels) = (Request::on_study(measure, study)?.measure()?, &mut Vec::new());
         let found = if study.field("sparse").len() > 0 {
             sparse::summarise(study, &*measure, executor)?
         } else {
@@ -37,29 +41,56 @@ fn rs_values(study: Value, measure: Value, job: Value) -> Robj {
 #[extendr]
 fn rs_estimates(study: Value, measure: Value, joint: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let measure = measures::measure(measure)?;
-        let found = if study.field("sparse").len() > 0 {
-            sparse::estimate(study, &*measure, executor)?
-        } else {
-            estimate_dense(study, &*measure, joint.flag()?, executor)?
-        };
+        let (request, joint) = (Request::on_study(measure, study)?, joint.flag()?);
         let is_censored = read::follow_up(study)?.is_some();
+        let found = if is_censored {
+            estimate_censored(study, &*request.censored_estimator()?, joint, executor)?
+        } else {
+            estimate_classes(study, &*request.estimator()?, joint, executor)?
+        };
         write_estimates(&found, is_censored)
     })
 }
 
-fn estimate_dense(
+fn estimate_classes(
     study: Value,
-    measure: &dyn Measure,
+    estimator: &dyn Estimator,
     joint: bool,
     executor: Executor,
 ) -> Result<Vec<Estimates>> {
+    if study.field("sparse").len() > 0 {
+        let work: Work =
+            &|markers, design, executor| covariance::estimate(estimator, markers, design, executor);
+        return sparse::estimate(study, work, executor);
+    }
     let labels = &mut Vec::new();
     let markers = read::markers(study, labels)?;
-    let is_joint = joint || measure.pairs().is_some();
-    let sets = memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
+    let sets = marker_sets(&markers, joint || estimator.takes_all_markers())?;
     let (design, groups) = (read::design(study)?, read::groups(study)?);
-    estimate_by_group(measure, &sets, design, groups.as_ref(), executor)
+    estimate_by_group(estimator, &sets, design, groups.as_ref(), executor)
+}
+
+fn estimate_censored(
+    study: Value,
+    estimator: &dyn CensoredEstimator,
+    joint: bool,
+    executor: Executor,
+) -> Result<Vec<Estimates>> {
+    let work: Work = &|markers, design, executor| {
+        covariance::censored::estimate(estimator, markers, design, executor)
+    };
+    if study.field("sparse").len() > 0 {
+        return sparse::estimate(study, work, executor);
+    }
+    let labels = &mut Vec::new();
+    let markers = read::markers(study, labels)?;
+    let (design, groups) = (read::design(study)?, read::groups(study)?);
+    for_each_set(&marker_sets(&markers, joint)?, design, groups.as_ref(), executor, work)
+}
+
+/// One set of all the markers if they are `joint`, and otherwise a set for each.
+pub fn marker_sets<'a>(markers: &'a [Sample<'a>], joint: bool) -> Result<Vec<&'a [Sample<'a>]>> {
+    memory::collect(markers.chunks(if joint { markers.len().max(1) } else { 1 }))
 }
 
 pub fn write_estimates(found: &[Estimates], is_censored: bool) -> Result<Value> {

@@ -69,6 +69,10 @@ fn markers_with(study: Value, outcome: Outcome<'_>) -> Result<Vec<Sample<'_>>> {
     Ok(markers)
 }
 
+pub fn has_reversed(study: Value) -> Result<bool> {
+    Ok(study.field("reversed").integers()?.iter().any(|&reversed| reversed != 0))
+}
+
 pub fn design<'a>(study: Value) -> Result<Design<'a>> {
     let masses = study.field("design");
     let design = Design {

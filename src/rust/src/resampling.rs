@@ -2,8 +2,9 @@
 
 use crate::generator::with_generator;
 use crate::job::run;
+use crate::measures::Request;
 use crate::value::Value;
-use crate::{measures, read, write};
+use crate::{read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::Result;
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
@@ -15,11 +16,11 @@ use rustroc_core::runtime::memory;
 
 fn cohort<'a>(cohort: Value, stratified: bool, executor: Executor) -> Result<Cohort<'a>> {
     let requests = cohort.field("measures").elements()?;
-    let measures = memory::try_collect(requests.iter().copied().map(measures::measure))?;
     let (study, labels) = (cohort.field("study"), &mut Vec::new());
+    let statistics = requests.iter().map(|&own| Request::on_study(own, study)?.statistic());
     Cohort::new(
         &read::markers(study, labels)?,
-        measures,
+        memory::try_collect(statistics)?,
         read::design(study)?,
         stratified,
         executor,
@@ -40,9 +41,9 @@ fn rs_bootstrap(
         let (replicates, stratified) = (replicates.count()?, stratified.flag()?);
         let cohorts = cohorts.elements()?.iter().map(|&own| cohort(own, stratified, executor));
         let bootstrap = Bootstrap(memory::try_collect(cohorts)?);
-        let (mut measures, mut outputs) = (bootstrap.measures(), Vec::new());
-        let value = write::sequence(bootstrap.measures().count(), |_| {
-            let parts = measures.next().map(|measure| measure.parts()).unwrap_or_default();
+        let (mut statistics, mut outputs) = (bootstrap.statistics(), Vec::new());
+        let value = write::sequence(bootstrap.statistics().count(), |_| {
+            let parts = statistics.next().map(|own| own.parts()).unwrap_or_default();
             write::list(&memory::try_collect(parts.iter().map(|part| {
                 let (matrix, values) = write::matrix(part.len, replicates)?;
                 memory::push(&mut outputs, Output { width: part.len, values })?;

@@ -4,9 +4,10 @@ use crate::read;
 use crate::value::Value;
 use rustroc_core::error::Result;
 use rustroc_core::inference::covariance::Estimates;
-use rustroc_core::inference::sparse::{estimate_columns, Kinds};
+use rustroc_core::inference::sparse::{estimate_columns, Kinds, Work};
 use rustroc_core::measure::sparse::summarise_sparse;
-use rustroc_core::measure::{Measure, Summary};
+use rustroc_core::measure::summary::Summary;
+use rustroc_core::measure::Measure;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::study::sample::Outcome;
 use rustroc_core::study::sparse::Sparse;
@@ -22,7 +23,7 @@ pub fn matrix<'a>(parts: Value) -> Result<Sparse<'a>> {
 }
 
 /// The estimates of a study from `study_of_kinds()`, whose rows are the kinds of its matrix's rows.
-pub fn estimate(study: Value, measure: &dyn Measure, executor: Executor) -> Result<Vec<Estimates>> {
+pub fn estimate(study: Value, work: Work, executor: Executor) -> Result<Vec<Estimates>> {
     let (sparse, groups) = (study.field("sparse"), study.field("groups"));
     let kinds = Kinds {
         of_row: sparse.field("kinds").integers()?,
@@ -37,7 +38,7 @@ pub fn estimate(study: Value, measure: &dyn Measure, executor: Executor) -> Resu
         })?,
     };
     let reversed = study.field("reversed").integers()?;
-    estimate_columns(measure, matrix(sparse)?, reversed, kinds, executor)
+    estimate_columns(work, matrix(sparse)?, reversed, kinds, executor)
 }
 
 /// The bare value of each marker of a study whose `sparse` is from `sparse_parts()`.

@@ -1,15 +1,20 @@
 //! Entry points for designs that work on each row's term in an estimate.
 
+use crate::estimates::marker_sets;
 use crate::job::run;
+use crate::measures::Request;
 use crate::value::Value;
-use crate::{measures, read, write};
+use crate::{read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::covariance::strata::Strata;
-use rustroc_core::inference::covariance::terms::terms;
+use rustroc_core::inference::covariance::terms::{censored_terms, terms};
 use rustroc_core::inference::groups::for_each_set;
+use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
+use rustroc_core::study::design::Design;
 use rustroc_core::study::groups::Groups;
+use rustroc_core::study::sample::Sample;
 
 /// A study's groups, or one group of all its rows.
 fn domains(study: Value) -> Result<Groups> {
@@ -20,28 +25,42 @@ fn domains(study: Value) -> Result<Groups> {
 #[extendr]
 fn rs_terms(study: Value, measure: Value, joint: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let (measure, labels) = (measures::measure(measure)?, &mut Vec::new());
-        let markers = read::markers(study, labels)?;
-        let is_joint = joint.flag()? || measure.pairs().is_some();
-        let sets =
-            memory::collect(markers.chunks(if is_joint { markers.len().max(1) } else { 1 }))?;
-        let (design, domains) = (read::design(study)?, domains(study)?);
-        let groups = (domains.count() > 1).then_some(&domains);
-        let found = for_each_set(&sets, design, groups, executor, |markers, design, executor| {
-            terms(&*measure, markers, design, executor)
-        })?;
-        let width = found.iter().take(sets.len()).map(Vec::len).sum();
-        let (result, cells) = write::matrix(domains.rows(), width)?;
-        for (group, sets) in found.chunks(sets.len().max(1)).enumerate() {
-            for (column, terms) in
-                cells.chunks_mut(domains.rows().max(1)).zip(sets.iter().flatten())
-            {
-                let rows = domains.rows_of(group).iter();
-                rows.zip(terms).for_each(|(&row, &term)| column[row as usize] = term);
-            }
+        let (request, joint) = (Request::on_study(measure, study)?, joint.flag()?);
+        if read::follow_up(study)?.is_some() {
+            let estimator = &*request.censored_estimator()?;
+            return write_terms(study, joint, executor, |markers, design, executor| {
+                censored_terms(estimator, markers, design, executor)
+            });
         }
-        Ok(result)
+        let estimator = &*request.estimator()?;
+        let joint = joint || estimator.takes_all_markers();
+        write_terms(study, joint, executor, |markers, design, executor| {
+            terms(estimator, markers, design, executor)
+        })
     })
+}
+
+fn write_terms(
+    study: Value,
+    joint: bool,
+    executor: Executor,
+    terms_of: impl Fn(&[Sample], Design, Executor) -> Result<Vec<Vec<f64>>> + Sync,
+) -> Result<Value> {
+    let labels = &mut Vec::new();
+    let markers = read::markers(study, labels)?;
+    let sets = marker_sets(&markers, joint)?;
+    let (design, domains) = (read::design(study)?, domains(study)?);
+    let groups = (domains.count() > 1).then_some(&domains);
+    let found = for_each_set(&sets, design, groups, executor, terms_of)?;
+    let width = found.iter().take(sets.len()).map(Vec::len).sum();
+    let (result, cells) = write::matrix(domains.rows(), width)?;
+    for (group, sets) in found.chunks(sets.len().max(1)).enumerate() {
+        for (column, terms) in cells.chunks_mut(domains.rows().max(1)).zip(sets.iter().flatten()) {
+            let rows = domains.rows_of(group).iter();
+            rows.zip(terms).for_each(|(&row, &term)| column[row as usize] = term);
+        }
+    }
+    Ok(result)
 }
 
 // The covariances of `terms` under the study's strata, as `rs_estimates` orders them. A set has

@@ -7,6 +7,7 @@ use rustroc_core::curve::thin::visible_points;
 use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
+use rustroc_core::inference::covariance::estimate;
 use rustroc_core::inference::covariance::strata::Strata;
 use rustroc_core::inference::covariance::terms::terms;
 use rustroc_core::inference::groups::estimate_by_group;
@@ -17,9 +18,12 @@ use rustroc_core::inference::venkatraman::{Ranked, Venkatraman};
 use rustroc_core::measure::area::Area;
 use rustroc_core::measure::average_precision::AveragePrecision;
 use rustroc_core::measure::class_average::{Average, ClassAverage};
+use rustroc_core::measure::estimator::Estimator;
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
 use rustroc_core::measure::rates::{BestPoint, OutOfBag, TiePolicy};
-use rustroc_core::measure::{summarise_markers, Measure};
+use rustroc_core::measure::statistic::Statistic;
+use rustroc_core::measure::summary::summarise_markers;
+use rustroc_core::measure::Measure;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
 use rustroc_core::runtime::random::{Twister, STATE_WORDS};
@@ -84,29 +88,32 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
     let criterion = Criterion::Youden { ratio: 1.0 };
     let rule = Rule { criterion, min_specificity: 0.0, min_sensitivity: 0.0 };
     let generator = || Twister::resume(std::array::from_fn(|at| at as u32), STATE_WORDS);
-    let measure = |which: usize| -> (Box<dyn Measure>, Sample) {
-        let pairs = [[0, 1], [1, 2]].map(|classes| Pair { marker: 0, classes, reversed: false });
+    let pairs = [[0, 1], [1, 2]].map(|classes| Pair { marker: 0, classes, reversed: false });
+    let multiclass = || Multiclass { of: Box::new(Area), pairs: pairs.into() };
+    let statistic = |which: usize| -> (Box<dyn Statistic>, Sample) {
         match which {
             0 => (Box::new(Area), binary),
             1 => (Box::new(AveragePrecision), binary),
-            2 => (Box::new(Multiclass { of: Box::new(Area), pairs: pairs.into() }), several),
+            2 => (Box::new(multiclass()), several),
             3 => (Box::new(BestPoint(criterion, TiePolicy::Random)), binary),
             _ => (Box::new(OutOfBag(rule)), binary),
         }
     };
     for design in [Design::default(), complex] {
-        for (measure, marker) in (0..3).map(measure) {
-            let markers = [marker; 2];
+        for measure in [&Area as &dyn Measure, &AveragePrecision] {
             assert_fails_gracefully(|| {
-                summarise_markers(&*measure, &markers, design.weights, executor)
+                summarise_markers(measure, &[binary; 2], design.weights, executor)
             });
+        }
+        let estimators: [&dyn Estimator; 3] = [&Area, &AveragePrecision, &multiclass()];
+        for (estimator, marker) in estimators.into_iter().zip([binary, binary, several]) {
             assert_fails_gracefully(|| {
-                estimate_by_group(&*measure, &[&markers], design, None, executor)
+                estimate_by_group(estimator, &[&[marker; 2]], design, None, executor)
             });
         }
         for which in 0..5 {
             assert_fails_gracefully(|| {
-                let (measure, marker) = measure(which);
+                let (measure, marker) = statistic(which);
                 let widths: Vec<usize> = measure.parts().iter().map(|part| part.len).collect();
                 let mut values = [0.0; 5];
                 let outputs = values.chunks_mut(1).zip(widths);
@@ -138,7 +145,7 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
         let outcome = Outcome::Classes(&classes[..2]);
         let kinds = Kinds { of_row: &of_row, row_counts: None, outcome, design, groups: None };
         estimate_columns(
-            &Area,
+            &|markers, design, executor| estimate(&Area, markers, design, executor),
             Sparse::new(&starts, &stored, &scores, ROWS)?,
             &[0],
             kinds,

@@ -168,9 +168,9 @@ impl Curve for Drawn<'_> {
     }
 }
 
-impl Drawn<'_> {
+impl<'a> Drawn<'a> {
     /// The distinct scores of the original rows, ascending.
-    pub(crate) fn scores(&self) -> &[f64] {
+    pub(crate) fn scores(&self) -> &'a [f64] {
         &self.rows.scores
     }
 

@@ -1,4 +1,4 @@
-//! Bootstrap replicates of any measures.
+//! Bootstrap replicates of any statistics.
 
 use crate::curve::drawn::SortedRows;
 use crate::error::{Error, Result};
@@ -7,7 +7,7 @@ use crate::measure::censored::resampled::Reweighting;
 use crate::measure::influence::Rows;
 use crate::measure::multiclass::ByClass;
 use crate::measure::replicate::{Buffers, Replicate};
-use crate::measure::Measure;
+use crate::measure::statistic::{Curves, Statistic};
 use crate::runtime::executor::{take_front, Executor};
 use crate::runtime::memory;
 use crate::runtime::random::Generator;
@@ -15,7 +15,7 @@ use crate::study::classes::Classes;
 use crate::study::design::Design;
 use crate::study::sample::{Outcome, Sample, CASE};
 
-/// Measures of the same rows, which share their draws.
+/// Statistics of the same rows, which share their draws.
 pub struct Cohort<'a> {
     scheme: Scheme,
     classes: Classes,
@@ -24,25 +24,25 @@ pub struct Cohort<'a> {
 }
 
 struct Member<'a> {
-    measure: Box<dyn Measure + 'a>,
+    statistic: Box<dyn Statistic + 'a>,
     curves: Vec<SortedRows>,
     /// The number of values that a replicate gives.
     width: usize,
 }
 
 impl<'a> Cohort<'a> {
-    /// Rows must be complete, and stand for one subject each. A measure reads the marker at its
-    /// own position, unless it names its [`Measure::pairs`].
+    /// Rows must be complete, and stand for one subject each. A statistic reads the marker at its
+    /// own position, unless it names its [`Curves::pairs`].
     pub fn new(
         markers: &[Sample],
-        measures: Vec<Box<dyn Measure + 'a>>,
+        statistics: Vec<Box<dyn Statistic + 'a>>,
         design: Design,
         stratified: bool,
         executor: Executor,
     ) -> Result<Self> {
         if let Some(Outcome::Censored(follow_up)) = markers.first().map(Sample::outcome) {
             let reweighting = Reweighting::new(follow_up, markers, design.weights, executor)?;
-            return Self::censored(reweighting, markers, measures, design, stratified, executor);
+            return Self::censored(reweighting, markers, statistics, design, stratified, executor);
         }
         let classes = Classes::new(markers, design.weights, executor)?;
         if classes.sizes.iter().sum::<usize>() < classes.rows() || design.counts.is_some() {
@@ -52,7 +52,7 @@ impl<'a> Cohort<'a> {
         let strata = memory::collect((0..classes.rows()).map(stratum))?;
         let scheme = Scheme::new(&strata, design.clusters)?;
         let rows = Rows { markers, classes: &classes, masses: design.weights };
-        let members = members(measures, rows, scheme.draw_of_row(), executor)?;
+        let members = members(statistics, rows, scheme.draw_of_row(), executor)?;
         Ok(Self { scheme, classes, reweighting: None, members })
     }
 
@@ -61,7 +61,7 @@ impl<'a> Cohort<'a> {
     fn censored(
         reweighting: Reweighting,
         markers: &[Sample],
-        measures: Vec<Box<dyn Measure + 'a>>,
+        statistics: Vec<Box<dyn Statistic + 'a>>,
         design: Design,
         stratified: bool,
         executor: Executor,
@@ -76,37 +76,39 @@ impl<'a> Cohort<'a> {
         let markers = &memory::collect(markers.iter().map(|own| own.with_classes(&labels)))?;
         let classes = Classes::new(markers, None, executor)?;
         let rows = Rows { markers, classes: &classes, masses: None };
-        let members = members(measures, rows, &memory::collect(0..labels.len() as u32)?, executor)?;
+        let members =
+            members(statistics, rows, &memory::collect(0..labels.len() as u32)?, executor)?;
         Ok(Self { scheme, classes, reweighting: Some(reweighting), members })
     }
 }
 
 fn members<'a>(
-    measures: Vec<Box<dyn Measure + 'a>>,
+    statistics: Vec<Box<dyn Statistic + 'a>>,
     rows: Rows,
     draw_of_row: &[u32],
     executor: Executor,
 ) -> Result<Vec<Member<'a>>> {
-    memory::try_collect(measures.into_iter().enumerate().map(|(at, measure)| {
-        let curves = sort_curves(&*measure, at, rows, draw_of_row, executor)?;
-        let width = measure.parts().iter().map(|part| part.len).sum();
-        Ok(Member { measure, curves, width })
+    memory::try_collect(statistics.into_iter().enumerate().map(|(at, statistic)| {
+        let curves = sort_curves(&*statistic, at, rows, draw_of_row, executor)?;
+        let width = statistic.parts().iter().map(|part| part.len).sum();
+        Ok(Member { statistic, curves, width })
     }))
 }
 
-/// Sorts the rows of each curve that a measure reads.
+/// Sorts the rows of each curve that a statistic reads.
 fn sort_curves(
-    measure: &dyn Measure,
+    statistic: &dyn Statistic,
     position: usize,
     all: Rows,
     draw_of_row: &[u32],
     executor: Executor,
 ) -> Result<Vec<SortedRows>> {
-    let Some(pairs) = measure.pairs() else {
+    let Curves { pairs, ends } = statistic.curves();
+    let Some(pairs) = pairs else {
         let marker = all.markers.get(position).ok_or(Error::Invalid("markers"))?;
         let draw = |row: usize| draw_of_row[row];
         return Ok(vec![SortedRows::new(
-            measure.ends(),
+            ends,
             marker,
             all.classes.two()?,
             all.masses,
@@ -118,14 +120,7 @@ fn sort_curves(
     memory::try_collect(pairs.iter().map(|pair| {
         let own = by_class.rows(all, pair)?;
         let draw = |row: usize| draw_of_row[own.rows[row] as usize];
-        SortedRows::new(
-            measure.ends(),
-            &own.sample()?,
-            &own.classes,
-            own.masses.as_deref(),
-            draw,
-            executor,
-        )
+        SortedRows::new(ends, &own.sample()?, &own.classes, own.masses.as_deref(), draw, executor)
     }))
 }
 
@@ -134,11 +129,11 @@ pub struct Bootstrap<'a>(pub Vec<Cohort<'a>>);
 
 impl Bootstrap<'_> {
     /// Cohort after cohort.
-    pub fn measures(&self) -> impl Iterator<Item = &dyn Measure> {
-        self.0.iter().flat_map(|cohort| &cohort.members).map(|member| &*member.measure as _)
+    pub fn statistics(&self) -> impl Iterator<Item = &dyn Statistic> {
+        self.0.iter().flat_map(|cohort| &cohort.members).map(|member| &*member.statistic as _)
     }
 
-    /// `outputs` has room for each part of each measure, in order.
+    /// `outputs` has room for each part of each statistic, in order.
     pub fn run(
         &self,
         replicates: usize,
@@ -146,7 +141,7 @@ impl Bootstrap<'_> {
         outputs: Vec<Output>,
         executor: Executor,
     ) -> Result<()> {
-        let widths = self.measures().flat_map(Measure::parts).map(|part| part.len);
+        let widths = self.statistics().flat_map(Statistic::parts).map(|part| part.len);
         if !widths.eq(outputs.iter().map(|output| output.width)) {
             return Err(Error::LengthMismatch);
         }
@@ -175,7 +170,7 @@ impl Experiment for Bootstrap<'_> {
     }
 
     fn is_sequential(&self) -> bool {
-        self.measures().any(Measure::is_sequential)
+        self.statistics().any(Statistic::is_sequential)
     }
 
     fn evaluate(
@@ -190,7 +185,7 @@ impl Experiment for Bootstrap<'_> {
             let (own, rest) = draws.split_at(scheme.draws());
             draws = rest;
             scheme.count(own, times)?;
-            for Member { measure, curves, width } in members {
+            for Member { statistic, curves, width } in members {
                 let generator = generator.as_mut().map(|own| &mut **own as &mut dyn Generator);
                 let (draw_of_row, reweighting) = (scheme.draw_of_row(), reweighting.as_ref());
                 let mut replicate = Replicate {
@@ -202,7 +197,7 @@ impl Experiment for Bootstrap<'_> {
                     buffers,
                     generator,
                 };
-                measure.replicate(&mut replicate, take_front(&mut values, *width))?;
+                statistic.replicate(&mut replicate, take_front(&mut values, *width))?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use crate::error::{same_length, Result};
 use crate::inference::covariance::small_group::{estimate_small_group, MAX_SMALL_ROWS};
 use crate::inference::covariance::{estimate, Estimates};
 use crate::measure::condensed::Condensed;
-use crate::measure::Measure;
+use crate::measure::estimator::{Estimator, Shortcut};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::design::Design;
@@ -15,22 +15,33 @@ use crate::study::sample::{Class, Column, Outcome, Sample};
 /// One result for each set of markers within each group, the sets varying fastest. The markers of
 /// a set are estimated together, on the rows where all of them are present. All share one outcome.
 pub fn estimate_by_group(
-    measure: &dyn Measure,
+    estimator: &dyn Estimator,
     sets: &[&[Sample]],
     design: Design,
     groups: Option<&Groups>,
     executor: Executor,
 ) -> Result<Vec<Estimates>> {
-    let shortcut = if measure.is_area() {
-        Shortcut::Small(estimate_small_group)
-    } else if measure.merges_controls() {
-        Shortcut::Condense
-    } else {
-        Shortcut::None
-    };
-    drive(sets, design, groups, executor, shortcut, |markers, design, executor| {
-        estimate(measure, markers, design, executor)
-    })
+    let shortcut = estimator.shortcut();
+    drive(
+        sets,
+        design,
+        groups,
+        executor,
+        |marker, classes, rows, executor| match shortcut {
+            Some(Shortcut::SmallArea) if rows.len() <= MAX_SMALL_ROWS => {
+                Ok(Some(estimate_small_group(marker, classes, design, rows, executor)))
+            }
+            Some(Shortcut::MergeControls) if design.counts.or(design.weights).is_none() => {
+                let Some(few) = Condensed::new(marker, classes, rows)? else { return Ok(None) };
+                let outcome = Outcome::Classes(&few.classes);
+                let marker = Sample::new(Column::Real(&few.scores), outcome, false)?;
+                let design = Design { counts: Some(&few.counts), ..design };
+                estimate(estimator, &[marker], design, executor).map(Some)
+            }
+            _ => Ok(None),
+        },
+        |markers, design, executor| estimate(estimator, markers, design, executor),
+    )
 }
 
 /// Does any `work` on the rows of each group, in the order of [`estimate_by_group`].
@@ -41,24 +52,17 @@ pub fn for_each_set<T: Default + Send>(
     executor: Executor,
     work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    drive(sets, design, groups, executor, Shortcut::None, work)
+    drive(sets, design, groups, executor, |_, _, _, _| Ok(None), work)
 }
 
-/// A faster way to do the same work on one marker in a group of independent rows of two classes.
-enum Shortcut<T> {
-    None,
-    /// A kernel for a small group, which does not copy its rows.
-    Small(fn(&Sample, &[Class], Design, &[u32], Executor) -> T),
-    /// The work on [`Condensed`] rows, if each of the group's counts once.
-    Condense,
-}
-
+/// `shortcut` is tried first for one marker in a group of independent rows of two classes. It gets
+/// the classes of all rows, and the rows of the group.
 fn drive<T: Default + Send>(
     sets: &[&[Sample]],
     design: Design,
     groups: Option<&Groups>,
     executor: Executor,
-    shortcut: Shortcut<T>,
+    shortcut: impl Fn(&Sample, &[Class], &[u32], Executor) -> Result<Option<T>> + Sync,
     work: impl Fn(&[Sample], Design, Executor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let first = sets.first().and_then(|set| set.first());
@@ -73,26 +77,13 @@ fn drive<T: Default + Send>(
     let all_classes = outcome.classes()?;
     let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max().unwrap_or(0);
     let has_two_classes = matches!(outcome, Outcome::Coded(..) | Outcome::Classes(_));
-    let shortcut =
-        if has_two_classes && design.clusters.is_none() { shortcut } else { Shortcut::None };
+    let is_plain = has_two_classes && design.clusters.is_none();
     executor.map_problems(groups.count() * sets.len(), largest, |problem, executor| {
         let (rows, set) = (groups.rows_of(problem / sets.len()), sets[problem % sets.len()]);
-        match (&shortcut, set) {
-            (Shortcut::Small(small), [marker]) if rows.len() <= MAX_SMALL_ROWS => {
-                return Ok(small(marker, &all_classes, design, rows, executor));
+        if is_plain && set.len() == 1 {
+            if let Some(found) = shortcut(&set[0], &all_classes, rows, executor)? {
+                return Ok(found);
             }
-            (Shortcut::Condense, [marker]) if design.counts.or(design.weights).is_none() => {
-                if let Some(few) = Condensed::new(marker, &all_classes, rows)? {
-                    let outcome = Outcome::Classes(&few.classes);
-                    let marker = Sample::new(Column::Real(&few.scores), outcome, false)?;
-                    return work(
-                        &[marker],
-                        Design { counts: Some(&few.counts), ..design },
-                        executor,
-                    );
-                }
-            }
-            _ => {}
         }
         with_rows(rows, outcome, &all_classes, design, |outcome, design| {
             let scores = memory::try_collect(

@@ -4,9 +4,8 @@
 //! kind become a single row with a count, which changes no estimate and no variance.
 
 use crate::error::{same_length, Error, Result};
-use crate::inference::covariance::{estimate, Estimates};
+use crate::inference::covariance::Estimates;
 use crate::inference::groups::with_rows;
-use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::design::Design;
@@ -28,9 +27,12 @@ pub struct Kinds<'a> {
     pub groups: Option<(&'a [i32], usize)>,
 }
 
+/// What is estimated from one marker under a design.
+pub type Work<'a> = &'a (dyn Fn(&[Sample], Design, Executor) -> Result<Estimates> + Sync);
+
 /// One result for each column within each group, the columns varying fastest.
 pub fn estimate_columns(
-    measure: &dyn Measure,
+    work: Work,
     matrix: Sparse,
     reversed: &[i32],
     kinds: Kinds,
@@ -40,7 +42,7 @@ pub fn estimate_columns(
     same_length(reversed.len(), matrix.width())?;
     let largest = matrix.longest() + kinds.outcome.rows();
     let mut found = executor.map_problems(matrix.width(), largest, |column, executor| {
-        kinds.estimate(measure, matrix.column(column)?, reversed[column] != 0, executor)
+        kinds.estimate(work, matrix.column(column)?, reversed[column] != 0, executor)
     })?;
     let (width, groups) = (matrix.width(), kinds.groups.map_or(1, |(_, count)| count));
     let cells = 0..width.saturating_mul(groups);
@@ -64,7 +66,7 @@ impl Kinds<'_> {
     /// One column's estimate in each group.
     fn estimate(
         &self,
-        measure: &dyn Measure,
+        work: Work,
         (rows, values): (&[i32], &[f64]),
         reversed: bool,
         executor: Executor,
@@ -95,7 +97,7 @@ impl Kinds<'_> {
             let shared = Design { counts: None, ..self.design };
             with_rows(&kinds, self.outcome, &classes, shared, |outcome, design| {
                 let marker = Sample::new(Column::Real(&scores), outcome, reversed)?;
-                estimate(measure, &[marker], Design { counts: Some(&counts), ..design }, executor)
+                work(&[marker], Design { counts: Some(&counts), ..design }, executor)
             })
         }))
     }

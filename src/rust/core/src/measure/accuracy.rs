@@ -5,10 +5,11 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{Axis, Curve};
 use crate::error::Result;
-use crate::measure::censored::{at_horizons, Followed};
+use crate::measure::censored::{at_horizons, CensoredEstimator, Followed};
+use crate::measure::estimator::Estimator;
 use crate::measure::influence::{Influence, Rows};
 use crate::measure::rates::RateAtThreshold;
-use crate::measure::Measure;
+use crate::measure::{Measure, Needs};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 
@@ -18,7 +19,7 @@ const YES: f64 = 1.0;
 /// The specificity, the sensitivity and the prevalence, for scores of 1 (yes) and 0 (no).
 pub struct Accuracy;
 
-impl Measure for Accuracy {
+impl Estimator for Accuracy {
     /// Nothing is ranked, and a class has its rate even if the other class is empty.
     fn estimate(&self, rows: Rows, _: Executor) -> Result<Vec<Influence>> {
         let (marker, classes) = (&rows.markers[0], rows.classes.two()?);
@@ -43,7 +44,9 @@ impl Measure for Accuracy {
             Ok(Influence::new(value, memory::collect(by_row)?))
         }))
     }
+}
 
+impl CensoredEstimator for Accuracy {
     fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>> {
         let rate = |axis| at_horizons(&RateAtThreshold { axis, threshold: YES }, rows, executor);
         let (specificities, sensitivities) = (rate(Axis::Specificity)?, rate(Axis::Sensitivity)?);
@@ -60,6 +63,10 @@ impl Measure for Accuracy {
 struct Prevalence;
 
 impl Measure for Prevalence {
+    fn needs(&self) -> Needs {
+        Needs::Ranks
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         Ok(prevalence(curve.totals()).0)
     }

@@ -6,7 +6,8 @@ use crate::curve::tally::Tally;
 use crate::curve::Curve;
 use crate::error::Result;
 use crate::measure::influence::{Influence, Rows};
-use crate::measure::{Measure, Summary};
+use crate::measure::summary::Summary;
+use crate::measure::{Measure, Needs};
 use crate::rank::placements::Placements;
 use crate::rank::weighted::{weighed_influences, WeighedPairs};
 use crate::rank::wins::count_wins;
@@ -14,12 +15,11 @@ use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::sample::Sample;
 
-/// It skips the tally, for kernels that are several times faster.
 pub struct Area;
 
 impl Measure for Area {
-    fn merges_controls(&self) -> bool {
-        true
+    fn needs(&self) -> Needs {
+        Needs::RanksAmongCases
     }
 
     fn value(&self, curve: Masses) -> Result<f64> {
@@ -39,27 +39,28 @@ impl Measure for Area {
             [1.0 - lower(1) - area, lower(0) - area]
         }))
     }
+}
 
-    fn summarise(
-        &self,
-        markers: &[Sample],
-        masses: Option<&[f64]>,
-        executor: Executor,
-    ) -> Result<Summary> {
-        if let Some(masses) = masses {
-            let pairs = WeighedPairs::new(&markers[0], masses, executor)?;
-            return Ok(Summary { value: pairs.share(), totals: pairs.totals });
-        }
-        let wins = count_wins(&markers[0], executor)?;
-        Ok(Summary { value: wins.share(), totals: wins.sizes.map(|size| size as f64) })
-    }
+// These two skip the tally, for kernels that are several times faster.
 
-    fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
-        let marker = rows.markers[0].with_classes(rows.classes.two()?);
-        if let Some(masses) = rows.masses {
-            let (area, by_row) = weighed_influences(&marker, masses, executor)?;
-            return Ok(vec![Influence::new(area, by_row)]);
-        }
-        Ok(vec![Influence::from_placements(Placements::new(&marker, executor)?)])
+pub(super) fn summarise(
+    marker: &Sample,
+    masses: Option<&[f64]>,
+    executor: Executor,
+) -> Result<Summary> {
+    if let Some(masses) = masses {
+        let pairs = WeighedPairs::new(marker, masses, executor)?;
+        return Ok(Summary { value: pairs.share(), totals: pairs.totals });
     }
+    let wins = count_wins(marker, executor)?;
+    Ok(Summary { value: wins.share(), totals: wins.sizes.map(|size| size as f64) })
+}
+
+pub(super) fn estimate(rows: Rows, executor: Executor) -> Result<Influence> {
+    let marker = rows.markers[0].with_classes(rows.classes.two()?);
+    if let Some(masses) = rows.masses {
+        let (area, by_row) = weighed_influences(&marker, masses, executor)?;
+        return Ok(Influence::new(area, by_row));
+    }
+    Ok(Influence::from_placements(Placements::new(&marker, executor)?))
 }

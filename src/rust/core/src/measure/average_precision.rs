@@ -4,15 +4,15 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{Curve, Ends};
 use crate::error::Result;
-use crate::measure::Measure;
+use crate::measure::{Measure, Needs};
 use crate::runtime::memory;
 
 /// The sum of each step in recall times the precision that it reaches. Tied scores are one step.
 pub struct AveragePrecision;
 
 impl Measure for AveragePrecision {
-    fn merges_controls(&self) -> bool {
-        true
+    fn needs(&self) -> Needs {
+        Needs::RanksAmongCases
     }
 
     fn ends(&self) -> Ends {

@@ -5,7 +5,7 @@ use crate::curve::masses::Masses;
 use crate::curve::{Axis, Curve, Rates};
 use crate::error::Result;
 use crate::measure::replicate::Replicate;
-use crate::measure::{Measure, Part};
+use crate::measure::statistic::{Part, Readout, Statistic};
 use crate::runtime::memory;
 
 /// The standard normal distribution. The caller lends its own, so replicates have its digits.
@@ -17,7 +17,7 @@ pub struct Normal {
 
 pub struct Binormal<'a> {
     /// What is read off the smoothed points. Without it, the area under the line itself.
-    pub of: Option<Box<dyn Measure + 'a>>,
+    pub of: Option<Box<dyn Readout + 'a>>,
     normal: Normal,
     /// The smoothed curve's sensitivities, which fall in equal steps, and their quantiles.
     sensitivities: Vec<f64>,
@@ -32,7 +32,7 @@ struct Line {
 
 impl<'a> Binormal<'a> {
     /// The smoothed curve has `points` points, and its two ends once more.
-    pub fn new(of: Option<Box<dyn Measure + 'a>>, points: usize, normal: Normal) -> Result<Self> {
+    pub fn new(of: Option<Box<dyn Readout + 'a>>, points: usize, normal: Normal) -> Result<Self> {
         let last = points.max(2) - 1;
         let sensitivity = |at: usize| match at.saturating_sub(1) {
             0 => 1.0,
@@ -71,9 +71,9 @@ impl<'a> Binormal<'a> {
     }
 }
 
-impl Measure for Binormal<'_> {
+impl Statistic for Binormal<'_> {
     fn parts(&self) -> Vec<Part<'_>> {
-        self.of.as_ref().map_or(vec![Part { name: "value", len: 1 }], |of| of.parts())
+        self.of.as_ref().map_or(vec![Part::ONE_VALUE], |of| of.parts())
     }
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {

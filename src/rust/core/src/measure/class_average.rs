@@ -4,7 +4,8 @@
 //! allow for those to vary, so they need not add up to zero within a class.
 
 use crate::error::{Error, Result};
-use crate::measure::influence::{estimate_one, Influence, Rows};
+use crate::measure::estimator::{estimate_one, Estimator};
+use crate::measure::influence::{Influence, Rows};
 use crate::measure::multiclass::{mean_over_pairs, Pair};
 use crate::measure::Measure;
 use crate::runtime::executor::Executor;
@@ -24,16 +25,14 @@ pub enum Average {
 }
 
 /// The markers are those of one model after another, each in the order of the classes.
-pub struct ClassAverage<'a> {
-    /// A measure that is one number.
-    pub of: Box<dyn Measure + 'a>,
+pub struct ClassAverage {
+    pub of: Box<dyn Measure>,
     pub average: Average,
 }
 
-impl Measure for ClassAverage<'_> {
-    /// Which curves there are depends on the classes that the rows hold.
-    fn pairs(&self) -> Option<&[Pair]> {
-        Some(&[])
+impl Estimator for ClassAverage {
+    fn takes_all_markers(&self) -> bool {
+        true
     }
 
     fn estimate(&self, all: Rows, executor: Executor) -> Result<Vec<Influence>> {

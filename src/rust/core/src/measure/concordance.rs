@@ -8,9 +8,8 @@
 use crate::error::Result;
 use crate::measure::censored::prefix_sums::PrefixSums;
 use crate::measure::censored::timeline::Horizon;
-use crate::measure::censored::{Followed, Role};
+use crate::measure::censored::{CensoredEstimator, Followed, Role};
 use crate::measure::influence::Influence;
-use crate::measure::Measure;
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
@@ -26,7 +25,7 @@ pub enum Concordance {
     Uno,
 }
 
-impl Measure for Concordance {
+impl CensoredEstimator for Concordance {
     fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>> {
         let size = rows.timeline.rows.len().saturating_mul(rows.markers.len());
         let vectors = executor.vectors();

@@ -1,6 +1,6 @@
 //! A large group with rare cases, as a few counted rows.
 //!
-//! A measure that [merges controls](super::Measure::merges_controls) needs only the number of
+//! A measure of [ranks among cases](super::Needs::RanksAmongCases) needs only the number of
 //! controls below, at and between the cases' scores. Counting those is the only work for each row.
 
 use crate::error::Result;

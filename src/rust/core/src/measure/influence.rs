@@ -3,8 +3,8 @@
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{Curve, Ends};
-use crate::error::{Error, Result};
-use crate::measure::Measure;
+use crate::error::Result;
+use crate::measure::{Measure, Needs};
 use crate::rank::placements::Placements;
 use crate::rank::ranking::Ranking;
 use crate::runtime::executor::Executor;
@@ -16,7 +16,7 @@ use crate::study::sample::{Sample, SKIP};
 /// The rows on which a measure is estimated.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
-    /// One marker, or all of them for a measure that has [`Measure::pairs`].
+    /// One marker, or all of them for an estimator that takes all.
     pub markers: &'a [Sample<'a>],
     pub classes: &'a Classes,
     /// Absent when every row counts once.
@@ -62,7 +62,8 @@ impl Influence {
         let needs_both = measures.iter().any(|measure| measure.ends() == Ends::Both);
         let ends = if needs_both { Ends::Both } else { Ends::Bottom };
         let marker = &rows.markers[0];
-        let coarse = match measures.iter().all(|measure| measure.merges_controls()) {
+        let coarse = match measures.iter().all(|measure| measure.needs() == Needs::RanksAmongCases)
+        {
             true => Ranking::among_cases(marker, classes)?,
             false => None,
         };
@@ -106,17 +107,4 @@ impl Influence {
             }
         }
     }
-}
-
-/// The estimate of a measure that is one number, on a marker with two classes.
-pub(super) fn estimate_one(
-    of: &dyn Measure,
-    marker: Sample,
-    masses: Option<&[f64]>,
-    executor: Executor,
-) -> Result<Influence> {
-    let markers = &[marker];
-    let classes = &Classes::new(markers, masses, executor)?;
-    let mut found = of.estimate(Rows { markers, classes, masses }, executor)?;
-    found.pop().filter(|_| found.is_empty()).ok_or(Error::Invalid("measure"))
 }

@@ -5,14 +5,14 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::Curve;
 use crate::error::Result;
-use crate::measure::Measure;
+use crate::measure::{Measure, Needs};
 use crate::runtime::memory;
 
 pub struct KolmogorovSmirnov;
 
 impl Measure for KolmogorovSmirnov {
-    fn merges_controls(&self) -> bool {
-        true
+    fn needs(&self) -> Needs {
+        Needs::RanksAmongCases
     }
 
     fn value(&self, curve: Masses) -> Result<f64> {

@@ -1,14 +1,14 @@
 //! The mean of a measure over pairs of classes (Hand and Till 2001, Machine Learning 45:171-186).
 
 use crate::curve::masses::Masses;
-use crate::curve::Ends;
 use crate::error::{Error, Result};
-use crate::measure::influence::{estimate_one, Influence, Rows};
+use crate::measure::estimator::{estimate_one, Estimator};
+use crate::measure::influence::{Influence, Rows};
 use crate::measure::replicate::Replicate;
-use crate::measure::{Measure, Summary};
+use crate::measure::statistic::{Curves, Part, Statistic};
+use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
-use crate::study::classes::Classes;
 use crate::study::groups::{gather, Groups};
 use crate::study::sample::{Class, Column, Outcome, Sample};
 
@@ -24,9 +24,8 @@ pub struct Pair {
     pub reversed: bool,
 }
 
-pub struct Multiclass<'a> {
-    /// A measure that is one number.
-    pub of: Box<dyn Measure + 'a>,
+pub struct Multiclass {
+    pub of: Box<dyn Measure>,
     pub pairs: Vec<Pair>,
 }
 
@@ -118,37 +117,23 @@ pub(super) fn mean_over_pairs(
     Ok(Influence::new(sum / count, by_row))
 }
 
-impl Measure for Multiclass<'_> {
-    fn ends(&self) -> Ends {
-        self.of.ends()
-    }
-
-    fn pairs(&self) -> Option<&[Pair]> {
-        Some(&self.pairs)
-    }
-
-    /// There are no controls or cases as such, so the totals are NaN.
-    fn summarise(
-        &self,
-        markers: &[Sample],
-        masses: Option<&[f64]>,
-        executor: Executor,
-    ) -> Result<Summary> {
-        let all = Rows { markers, classes: &Classes::new(markers, masses, executor)?, masses };
-        let by_class = ByClass::new(all, &self.pairs)?;
-        let largest = self.pairs.iter().map(|pair| by_class.size(pair)).max().unwrap_or(0);
-        let values = executor.map_problems(self.pairs.len(), largest, |index, executor| {
-            let pair = by_class.rows(all, &self.pairs[index])?;
-            Ok(self.of.summarise(&[pair.sample()?], pair.masses.as_deref(), executor)?.value)
-        })?;
-        Ok(Summary {
-            value: values.iter().sum::<f64>() / values.len() as f64,
-            totals: [f64::NAN; 2],
-        })
+impl Estimator for Multiclass {
+    fn takes_all_markers(&self) -> bool {
+        true
     }
 
     fn estimate(&self, all: Rows, executor: Executor) -> Result<Vec<Influence>> {
         Ok(vec![mean_over_pairs(&*self.of, &self.pairs, all, executor)?])
+    }
+}
+
+impl Statistic for Multiclass {
+    fn parts(&self) -> Vec<Part<'_>> {
+        vec![Part::ONE_VALUE]
+    }
+
+    fn curves(&self) -> Curves<'_> {
+        Curves { pairs: Some(&self.pairs), ends: self.of.ends() }
     }
 
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {

@@ -4,7 +4,7 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::{first_where, Axis, Curve};
 use crate::error::Result;
-use crate::measure::Measure;
+use crate::measure::{Measure, Needs};
 use crate::runtime::memory;
 
 /// The trapezoidal area between two proportions on one axis.
@@ -58,6 +58,10 @@ impl PartialArea {
 }
 
 impl Measure for PartialArea {
+    fn needs(&self) -> Needs {
+        Needs::Ranks
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         // A copy of the loop for each kind of curve is faster than choosing at every point.
         Ok(match curve {
@@ -96,8 +100,8 @@ impl Measure for PartialArea {
 pub struct MeanHeight(pub PartialArea);
 
 impl Measure for MeanHeight {
-    fn merges_controls(&self) -> bool {
-        true
+    fn needs(&self) -> Needs {
+        Needs::RanksAmongCases
     }
 
     fn value(&self, curve: Masses) -> Result<f64> {

@@ -5,9 +5,11 @@ use crate::curve::masses::Masses;
 use crate::curve::tally::{point_at, points_at, Tally};
 use crate::curve::{Axis, Curve};
 use crate::error::{Error, Result};
+use crate::measure::estimator::Estimator;
 use crate::measure::influence::{Influence, Rows};
 use crate::measure::replicate::Replicate;
-use crate::measure::{Measure, Part};
+use crate::measure::statistic::{Part, Readout, Statistic};
+use crate::measure::{Measure, Needs};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 
@@ -46,11 +48,17 @@ pub struct Targets<'a> {
 /// The rate on the other axis at each target, on the targets' scale.
 pub struct RateAtTargets<'a>(pub Targets<'a>);
 
-impl Measure for RateAtTargets<'_> {
+impl Statistic for RateAtTargets<'_> {
     fn parts(&self) -> Vec<Part<'_>> {
         vec![Part { name: "value", len: self.0.rates.len() }]
     }
 
+    fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
+        replicate.curve(0)?.map_or(Ok(()), |curve| self.read(Masses::Drawn(curve), values))
+    }
+}
+
+impl Readout for RateAtTargets<'_> {
     fn read(&self, curve: Masses, values: &mut [f64]) -> Result<()> {
         let Targets { axis, rates, scale } = self.0;
         for (value, &target) in values.iter_mut().zip(rates) {
@@ -63,7 +71,7 @@ impl Measure for RateAtTargets<'_> {
 /// The point at each target. Its threshold is NaN if it lies between two points of the curve.
 pub struct PointAtTargets<'a>(pub Targets<'a>);
 
-impl Measure for PointAtTargets<'_> {
+impl Statistic for PointAtTargets<'_> {
     fn parts(&self) -> Vec<Part<'_>> {
         point_parts(self.0.rates.len())
     }
@@ -71,7 +79,9 @@ impl Measure for PointAtTargets<'_> {
     fn replicate(&self, replicate: &mut Replicate, values: &mut [f64]) -> Result<()> {
         replicate.tally()?.map_or(Ok(()), |tally| self.read(Masses::Tally(tally), values))
     }
+}
 
+impl Readout for PointAtTargets<'_> {
     fn read(&self, curve: Masses, values: &mut [f64]) -> Result<()> {
         let Targets { axis, rates, scale } = self.0;
         let points = rates.iter().map(|&target| {
@@ -93,7 +103,7 @@ impl Measure for PointAtTargets<'_> {
 /// The point at each threshold.
 pub struct AtThresholds<'a>(pub &'a [f64]);
 
-impl Measure for AtThresholds<'_> {
+impl Estimator for AtThresholds<'_> {
     /// The specificity at every threshold, then the sensitivity.
     fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {
         let count = self.0.len();
@@ -103,7 +113,9 @@ impl Measure for AtThresholds<'_> {
         }))?;
         Influence::by_tally(&memory::collect(rates.iter())?, rows, executor)
     }
+}
 
+impl Statistic for AtThresholds<'_> {
     fn parts(&self) -> Vec<Part<'_>> {
         point_parts(self.0.len())
     }
@@ -127,13 +139,12 @@ pub struct RateAtThreshold {
 }
 
 impl Measure for RateAtThreshold {
+    fn needs(&self) -> Needs {
+        Needs::Scores
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
-        let point = match curve {
-            Masses::Tally(tally) => tally.point_at(self.threshold),
-            Masses::Drawn(drawn) => point_at(drawn.scores(), self.threshold),
-            Masses::Stored(_) => return Err(Error::Invalid("measure")),
-        };
-        Ok(curve.rate(self.axis, point, 1.0))
+        Ok(curve.rate(self.axis, point_at(curve.scores()?, self.threshold), 1.0))
     }
 
     /// Whether a row of the rate's class is called rightly, less the rate.
@@ -158,7 +169,7 @@ pub enum TiePolicy {
 /// The best point of each replicate.
 pub struct BestPoint(pub Criterion, pub TiePolicy);
 
-impl Measure for BestPoint {
+impl Statistic for BestPoint {
     fn parts(&self) -> Vec<Part<'_>> {
         point_parts(1)
     }
@@ -187,7 +198,7 @@ impl Measure for BestPoint {
 /// that it has on the rows that were not drawn.
 pub struct OutOfBag(pub Rule);
 
-impl Measure for OutOfBag {
+impl Statistic for OutOfBag {
     fn parts(&self) -> Vec<Part<'_>> {
         point_parts(1)[..3].to_vec()
     }

@@ -1,4 +1,4 @@
-//! One bootstrap replicate, as a measure sees it.
+//! One bootstrap replicate, as a statistic sees it.
 
 use crate::curve::drawn::{Drawn, RunningMass, SortedRows};
 use crate::curve::tally::Tally;
@@ -18,7 +18,7 @@ pub(crate) struct Buffers {
 }
 
 pub struct Replicate<'a> {
-    /// The marker's one curve, or one for each of the measure's pairs.
+    /// The marker's one curve, or one for each of the statistic's pairs.
     pub(crate) curves: &'a [SortedRows],
     pub(crate) classes: &'a Classes,
     /// Row `i` was drawn `times[draw_of_row[i]]` times.
@@ -27,7 +27,7 @@ pub struct Replicate<'a> {
     /// For a censored outcome. Its curves know their rows by number, and not by draw.
     pub(crate) reweighting: Option<&'a Reweighting>,
     pub(crate) buffers: &'a mut Buffers,
-    /// Only a sequential measure has it.
+    /// Only a sequential statistic has it.
     pub(crate) generator: Option<&'a mut dyn Generator>,
 }
 
@@ -42,7 +42,7 @@ impl Replicate<'_> {
         Ok((self.curves[index].weighed(masses, running)?, tally))
     }
 
-    /// One of the measure's curves, unless it lacks a class.
+    /// One of the statistic's curves, unless it lacks a class.
     pub fn curve(&mut self, index: usize) -> Result<Option<Drawn<'_>>> {
         let (curve, _) = self.curve_of(index, self.times)?;
         Ok((!curve.totals().contains(&0.0)).then_some(curve))

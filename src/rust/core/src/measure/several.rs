@@ -1,17 +1,19 @@
 //! Several measures of one marker, which is ranked once for all of them.
 
 use crate::error::Result;
+use crate::measure::estimator::{Estimator, Shortcut};
 use crate::measure::influence::{Influence, Rows};
-use crate::measure::Measure;
+use crate::measure::{Measure, Needs};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 
-/// Measures that are one number each. A marker's estimates come in their order.
-pub struct Several<'a>(pub Vec<Box<dyn Measure + 'a>>);
+/// A marker's estimates come in the order of the measures.
+pub struct Several(pub Vec<Box<dyn Measure>>);
 
-impl Measure for Several<'_> {
-    fn merges_controls(&self) -> bool {
-        self.0.iter().all(|measure| measure.merges_controls())
+impl Estimator for Several {
+    fn shortcut(&self) -> Option<Shortcut> {
+        let all_merge = self.0.iter().all(|measure| measure.needs() == Needs::RanksAmongCases);
+        all_merge.then_some(Shortcut::MergeControls)
     }
 
     fn estimate(&self, rows: Rows, executor: Executor) -> Result<Vec<Influence>> {

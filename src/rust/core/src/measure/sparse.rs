@@ -2,7 +2,8 @@
 //! rows: one with the mass of all its controls, and one with that of all its cases.
 
 use crate::error::{same_length, Result};
-use crate::measure::{Measure, Summary};
+use crate::measure::summary::{summarise, Summary};
+use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, SKIP};
@@ -11,7 +12,7 @@ use crate::study::sparse::Sparse;
 /// The zeros' mass is found by subtraction, unless it is less than this share of its class.
 const LEAST_SUBTRACTED: f64 = 1.0 / 64.0;
 
-/// As [`crate::measure::summarise_markers`], in time that follows the number of stored values.
+/// As [`crate::measure::summary::summarise_markers`], in time that follows the number of stored values.
 pub fn summarise_sparse(
     measure: &dyn Measure,
     matrix: Sparse,
@@ -32,7 +33,7 @@ pub fn summarise_sparse(
         let masses = followed_by(positions().map(|row| all.mass(row)), all.mass_outside(rows))?;
         let marker =
             Sample::new(Column::Real(&scores), Outcome::Classes(&classes), reversed[index] != 0)?;
-        measure.summarise(&[marker], Some(&masses), executor)
+        summarise(measure, &marker, Some(&masses), executor)
     })
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rustroc_core::error::Result;
 use rustroc_core::measure::area::Area;
-use rustroc_core::measure::{Measure, Summary};
+use rustroc_core::measure::summary::{summarise, Summary};
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::random::Twister;
 use rustroc_core::study::sample::{Class, Column, Outcome, Sample, CASE, CONTROL, SKIP};
@@ -142,7 +142,7 @@ pub fn positive_weights(rng: &mut Rng, rows: usize) -> Vec<f64> {
 }
 
 pub fn auc(sample: &Sample, masses: Option<&[f64]>, executor: Executor) -> Result<Summary> {
-    Area.summarise(&[*sample], masses, executor)
+    summarise(&Area, sample, masses, executor)
 }
 
 pub fn serial() -> Executor<'static> {

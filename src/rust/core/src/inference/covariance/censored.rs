@@ -5,13 +5,12 @@
 
 use crate::error::Result;
 use crate::inference::covariance::{from_sums, gather, Estimates, Size};
-use crate::measure::censored::{Followed, Role};
-use crate::measure::Measure;
+use crate::measure::censored::{CensoredEstimator, Followed, Role};
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
 use crate::study::design::{Clusters, Design};
-use crate::study::follow_up::{FollowUp, CENSORED, EVENT};
+use crate::study::follow_up::{CENSORED, EVENT};
 use crate::study::sample::{Column, Outcome, Sample};
 
 /// What censoring does at one horizon.
@@ -27,15 +26,15 @@ pub struct AtHorizon {
     pub weights: [f64; 2],
 }
 
-pub(super) fn estimate(
-    measure: &dyn Measure,
-    follow_up: FollowUp,
+/// As [`super::estimate`], for markers whose outcome is censored.
+pub fn estimate(
+    estimator: &dyn CensoredEstimator,
     markers: &[Sample],
     design: Design,
     executor: Executor,
 ) -> Result<Estimates> {
-    let design = design.check(follow_up.times.rows())?;
-    let mut rows = Followed::new(follow_up, markers, design.masses()?.as_deref(), executor)?;
+    let design = design.check(markers.first().map_or(0, Sample::rows))?;
+    let mut rows = Followed::new(markers, design.masses()?.as_deref(), executor)?;
     let counts = design.counts.map(|all| rows.timeline.sorted(all)).transpose()?;
     let weights = design.weights.map(|all| rows.timeline.sorted(all)).transpose()?;
     let clusters = design.clusters.map(|all| rows.timeline.sorted(all)).transpose()?;
@@ -46,20 +45,20 @@ pub(super) fn estimate(
     };
     rows.subjects = design.counts.map_or(rows.subjects, |counts| counts.iter().sum());
 
-    let influences = measure.estimate_censored(&rows, executor)?;
+    let influences = estimator.estimate_censored(&rows, executor)?;
     let one_class = memory::zeroed(rows.timeline.rows.len())?;
     let all =
         Sample::new(Column::Real(&rows.censoring.masses), Outcome::Classes(&one_class), false);
     let classes = Classes::new(&[all?], None, executor)?;
     let (mut sums, _) = gather::gather(&influences, &classes, design, executor)?;
     sums.by_class.truncate(1);
-    let (sizes, horizons) = describe_horizons(measure, &rows, design, executor)?;
+    let (sizes, horizons) = describe_horizons(estimator, &rows, design, executor)?;
     Ok(Estimates { horizons, ..from_sums(&influences, sums, sizes)? })
 }
 
 /// The sizes of the two classes at one horizon after another, and what censoring does there.
 fn describe_horizons(
-    measure: &dyn Measure,
+    estimator: &dyn CensoredEstimator,
     rows: &Followed,
     design: Design,
     executor: Executor,
@@ -70,7 +69,7 @@ fn describe_horizons(
         if roles.len() != size {
             memory::refill(roles, size, Role { part: 0.0, weight: 0.0 })?;
         }
-        measure.write_roles(rows, timeline.horizons[at / 2], at % 2, roles);
+        estimator.write_roles(rows, timeline.horizons[at / 2], at % 2, roles);
         size_of_class(roles, design, clusters.as_ref())
     })?;
     let horizons = timeline.horizons.iter().zip(found.chunks(2)).map(|(horizon, classes)| {

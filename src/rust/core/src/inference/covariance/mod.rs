@@ -16,8 +16,8 @@ pub mod terms;
 
 use crate::error::{same_length, Error, Result};
 use crate::inference::covariance::censored::AtHorizon;
+use crate::measure::estimator::Estimator;
 use crate::measure::influence::{Influence, Rows};
-use crate::measure::Measure;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
@@ -108,36 +108,36 @@ impl Sums {
     }
 }
 
-/// Estimates a measure of every marker, on the rows where all of them are present.
+/// The estimates of every marker, on the rows where all of them are present.
 pub fn estimate(
-    measure: &dyn Measure,
+    estimator: &dyn Estimator,
     markers: &[Sample],
     design: Design,
     executor: Executor,
 ) -> Result<Estimates> {
-    if let Some(Outcome::Censored(follow_up)) = markers.first().map(Sample::outcome) {
-        return censored::estimate(measure, follow_up, markers, design, executor);
-    }
     let masses = design.masses()?;
     let masses = masses.as_deref();
     let classes = &Classes::new(markers, masses, executor)?;
     let design = design.check(classes.rows())?;
-    let influences = influences(measure, markers, classes, masses, executor)?;
+    let influences = influences(estimator, markers, classes, masses, executor)?;
     let (sums, sizes) = gather::gather(&influences, classes, design, executor)?;
     from_sums(&influences, sums, sizes)
 }
 
 fn influences(
-    measure: &dyn Measure,
+    estimator: &dyn Estimator,
     markers: &[Sample],
     classes: &Classes,
     masses: Option<&[f64]>,
     executor: Executor,
 ) -> Result<Vec<Influence>> {
-    let together = if measure.pairs().is_some() { markers.len() } else { 1 };
+    if matches!(markers[0].outcome(), Outcome::Censored(_)) {
+        return Err(Error::Invalid("classes"));
+    }
+    let together = if estimator.takes_all_markers() { markers.len() } else { 1 };
     let found =
         executor.map_problems(markers.len() / together, classes.rows(), |at, executor| {
-            measure
+            estimator
                 .estimate(Rows { markers: &markers[at..at + together], classes, masses }, executor)
         })?;
     let mut influences = memory::with_capacity(found.iter().map(Vec::len).sum())?;

@@ -6,46 +6,58 @@
 
 use crate::error::Result;
 use crate::inference::covariance::influences;
-use crate::measure::censored::Followed;
-use crate::measure::Measure;
+use crate::measure::censored::{CensoredEstimator, Followed};
+use crate::measure::estimator::Estimator;
+use crate::measure::influence::Influence;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
 use crate::study::design::Design;
-use crate::study::sample::{Outcome, Sample};
+use crate::study::sample::Sample;
 
 /// For each estimate that [`super::estimate`] gives, the term of every row. It is zero for a row
 /// that is left out, and for all rows if the estimate is undefined.
 pub fn terms(
-    measure: &dyn Measure,
+    estimator: &dyn Estimator,
     markers: &[Sample],
     design: Design,
     executor: Executor,
 ) -> Result<Vec<Vec<f64>>> {
     let rows = markers.first().map_or(0, Sample::rows);
     let masses = design.check(rows)?.masses()?;
-    let masses = masses.as_deref();
-    // Each row that is used, the place that its influence has, and its class.
-    let (found, used, classes): (_, Vec<[u32; 3]>, _) = match markers.first().map(Sample::outcome) {
-        Some(Outcome::Censored(follow_up)) => {
-            let mut followed = Followed::new(follow_up, markers, masses, executor)?;
-            // A concordance would otherwise cancel a factor n / (n - 1) that is not applied here.
-            followed.subjects = f64::INFINITY;
-            let places = followed.timeline.rows.iter().enumerate();
-            let used = memory::collect(places.map(|(place, &row)| [row, place as u32, 0]))?;
-            (measure.estimate_censored(&followed, executor)?, used, 1)
-        }
-        _ => {
-            let classes = Classes::new(markers, masses, executor)?;
-            let mut used = memory::with_capacity(classes.sizes.iter().sum())?;
-            used.extend(
-                classes.used_rows().map(|(row, class)| [row, row, class].map(|n| n as u32)),
-            );
-            (influences(measure, markers, &classes, masses, executor)?, used, classes.count())
-        }
-    };
+    let classes = Classes::new(markers, masses.as_deref(), executor)?;
+    let mut used = memory::with_capacity(classes.sizes.iter().sum())?;
+    used.extend(classes.used_rows().map(|(row, class)| [row, row, class].map(|n| n as u32)));
+    let found = influences(estimator, markers, &classes, masses.as_deref(), executor)?;
+    weigh(&found, &used, classes.count(), rows, design)
+}
+
+/// As [`terms`], for markers whose outcome is censored.
+pub fn censored_terms(
+    estimator: &dyn CensoredEstimator,
+    markers: &[Sample],
+    design: Design,
+    executor: Executor,
+) -> Result<Vec<Vec<f64>>> {
+    let rows = markers.first().map_or(0, Sample::rows);
+    let mut followed = Followed::new(markers, design.check(rows)?.masses()?.as_deref(), executor)?;
+    // A concordance would otherwise cancel a factor n / (n - 1) that is not applied here.
+    followed.subjects = f64::INFINITY;
+    let places = followed.timeline.rows.iter().enumerate();
+    let used = memory::collect(places.map(|(place, &row)| [row, place as u32, 0]))?;
+    weigh(&estimator.estimate_censored(&followed, executor)?, &used, 1, rows, design)
+}
+
+/// `used` holds each row that is used, the place that its influence has, and its class.
+fn weigh(
+    found: &[Influence],
+    used: &[[u32; 3]],
+    classes: usize,
+    rows: usize,
+    design: Design,
+) -> Result<Vec<Vec<f64>>> {
     let mut totals: Vec<f64> = memory::zeroed(classes)?;
-    for &[row, _, class] in &used {
+    for &[row, _, class] in used {
         totals[class as usize] += design.mass(row as usize);
     }
     memory::try_collect(found.iter().map(|influence| {

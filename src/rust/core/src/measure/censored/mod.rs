@@ -12,7 +12,7 @@ pub mod timeline;
 use crate::curve::masses::Masses;
 use crate::curve::tally::Tally;
 use crate::curve::Curve;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::measure::influence::Influence;
 use crate::measure::Measure;
 use crate::rank::ranking::Ranking;
@@ -20,8 +20,32 @@ use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::runtime::vector::prefetch_ahead;
 use crate::study::follow_up::{FollowUp, CENSORED};
-use crate::study::sample::Sample;
+use crate::study::sample::{Outcome, Sample};
 use timeline::{Censoring, Horizon, Timeline};
+
+pub trait CensoredEstimator: Sync {
+    /// The estimates of each marker at one horizon after another. The influences are in the order
+    /// of the timeline, and take all rows as one class.
+    fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>>;
+
+    /// What each place counts for in one class at a horizon: by default, in that of the curve there.
+    fn write_roles(&self, rows: &Followed, horizon: Horizon, class: usize, roles: &mut [Role]) {
+        let role_of = |place: usize| {
+            let is_member = usize::from(rows.timeline.class(place, horizon)) == class;
+            let weight = rows.censoring.weight(place, horizon) * f64::from(is_member);
+            Role { part: weight, weight }
+        };
+        let (ended, followed) = roles.split_at_mut(horizon.places);
+        ended.iter_mut().enumerate().for_each(|(place, role)| *role = role_of(place));
+        followed.fill(role_of(horizon.places));
+    }
+}
+
+impl<M: Measure> CensoredEstimator for M {
+    fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>> {
+        at_horizons(self, rows, executor)
+    }
+}
 
 /// The rows on which a measure of a censored outcome is estimated.
 pub struct Followed {
@@ -33,12 +57,10 @@ pub struct Followed {
 }
 
 impl Followed {
-    pub fn new(
-        follow_up: FollowUp,
-        markers: &[Sample],
-        masses: Option<&[f64]>,
-        executor: Executor,
-    ) -> Result<Self> {
+    pub fn new(markers: &[Sample], masses: Option<&[f64]>, executor: Executor) -> Result<Self> {
+        let Some(Outcome::Censored(follow_up)) = markers.first().map(Sample::outcome) else {
+            return Err(Error::Invalid("follow-up"));
+        };
         let timeline = Timeline::new(follow_up, markers, masses, executor)?;
         let mut censoring = Censoring::default();
         let mass = |place: usize| masses.map_or(1.0, |all| all[timeline.rows[place] as usize]);
@@ -70,23 +92,6 @@ pub struct Role {
     pub weight: f64,
 }
 
-/// The role of each place in one class of the curve at a horizon.
-pub(super) fn write_roles(
-    Followed { timeline, censoring, .. }: &Followed,
-    horizon: Horizon,
-    class: usize,
-    roles: &mut [Role],
-) {
-    let role_of = |place: usize| {
-        let is_member = usize::from(timeline.class(place, horizon)) == class;
-        let weight = censoring.weight(place, horizon) * f64::from(is_member);
-        Role { part: weight, weight }
-    };
-    let (ended, followed) = roles.split_at_mut(horizon.places);
-    ended.iter_mut().enumerate().for_each(|(place, role)| *role = role_of(place));
-    followed.fill(role_of(horizon.places));
-}
-
 /// Each row's censoring weight at the first horizon. It is zero for a row that is incomplete or
 /// has no class, and for all rows if follow-up does not reach the horizon.
 pub fn censoring_weights(
@@ -111,7 +116,7 @@ pub fn censoring_weights(
 
 /// The measure of each marker at each horizon, the markers varying fastest.
 pub(super) fn at_horizons(
-    measure: &(impl Measure + ?Sized),
+    measure: &dyn Measure,
     rows: &Followed,
     executor: Executor,
 ) -> Result<Vec<Influence>> {
@@ -124,7 +129,7 @@ pub(super) fn at_horizons(
 }
 
 fn at_horizon(
-    measure: &(impl Measure + ?Sized),
+    measure: &dyn Measure,
     rows: &Followed,
     Ranking { scores, index }: &Ranking,
     horizon: Horizon,

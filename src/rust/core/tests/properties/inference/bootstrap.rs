@@ -15,7 +15,8 @@ use rustroc_core::measure::average_precision::AveragePrecision;
 use rustroc_core::measure::partial_area::PartialArea;
 use rustroc_core::measure::rates::{self, Targets, TiePolicy};
 use rustroc_core::measure::replicate::Replicate;
-use rustroc_core::measure::{Measure, Part};
+use rustroc_core::measure::statistic::{Part, Statistic};
+use rustroc_core::measure::Measure;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::random::{Generator, Twister};
 use rustroc_core::study::design::Design;
@@ -26,7 +27,7 @@ pub const SEED: u32 = 7;
 
 /// The measures, in a form that the reference can take apart.
 #[derive(Debug)]
-enum Statistic {
+enum Asked {
     Area(Option<PartialArea>),
     AveragePrecision,
     RateAt { axis: Axis, targets: Vec<f64>, scale: f64 },
@@ -36,8 +37,8 @@ enum Statistic {
     OutOfBag(Rule),
 }
 
-impl Statistic {
-    fn measure(&self) -> Box<dyn Measure + '_> {
+impl Asked {
+    fn measure(&self) -> Box<dyn Statistic + '_> {
         match *self {
             Self::Area(None) => Box::new(Area),
             Self::Area(Some(band)) => Box::new(band),
@@ -89,7 +90,7 @@ pub fn draw_rows(
 }
 
 fn expected_values(
-    statistic: &Statistic,
+    statistic: &Asked,
     data: &Data,
     weights: &[f64],
     rows: &[usize],
@@ -104,13 +105,13 @@ fn expected_values(
     let tally = Tally::new(&drawn.sample(), Some(&masses), serial()).unwrap();
     let describe = |at: f64| [&[at][..], &reference::rates_at(&drawn, &masses, at)].concat();
     match *statistic {
-        Statistic::Area(None) => vec![reference::area(&drawn, &masses)],
-        Statistic::Area(Some(band)) => vec![band.value(Masses::Tally(&tally)).unwrap()],
-        Statistic::AveragePrecision => vec![reference::average_precision(&drawn, &masses)],
-        Statistic::RateAt { axis, ref targets, scale } => {
+        Asked::Area(None) => vec![reference::area(&drawn, &masses)],
+        Asked::Area(Some(band)) => vec![band.value(Masses::Tally(&tally)).unwrap()],
+        Asked::AveragePrecision => vec![reference::average_precision(&drawn, &masses)],
+        Asked::RateAt { axis, ref targets, scale } => {
             targets.iter().map(|&target| tally.locate(axis, target, scale).other).collect()
         }
-        Statistic::PointAt { axis, ref targets, scale } => {
+        Asked::PointAt { axis, ref targets, scale } => {
             let points = targets.iter().flat_map(|&target| {
                 let location = tally.locate(axis, target, scale);
                 let rate = |on| if on == axis { target } else { location.other } / scale;
@@ -119,10 +120,10 @@ fn expected_values(
             });
             by_part(points.collect(), totals)
         }
-        Statistic::AtThresholds(ref all) => {
+        Asked::AtThresholds(ref all) => {
             by_part(all.iter().flat_map(|&at| describe(at)).collect(), totals)
         }
-        Statistic::Best(criterion, policy) => {
+        Asked::Best(criterion, policy) => {
             let best = criterion.best(&tally, 0..tally.points()).unwrap();
             let point = match (best.len(), policy) {
                 (1, _) => best[0],
@@ -131,7 +132,7 @@ fn expected_values(
             };
             [describe(tally.threshold(point)), totals.into()].concat()
         }
-        Statistic::OutOfBag(rule) => {
+        Asked::OutOfBag(rule) => {
             let best = rule.best(&tally, tally.points()).unwrap();
             let Some(&point) = best.get(best.len() / 2) else { return nothing };
             let left_out: Vec<usize> = (0..data.rows()).filter(|row| !rows.contains(row)).collect();
@@ -151,7 +152,7 @@ pub fn run(
     replicates: usize,
     executor: Executor,
 ) -> Result<(Vec<f64>, Twister)> {
-    let widths = bootstrap.measures().flat_map(Measure::parts).map(|part| part.len);
+    let widths = bootstrap.statistics().flat_map(Statistic::parts).map(|part| part.len);
     let mut parts: Vec<_> = widths.map(|width| (width, vec![0.0; width * replicates])).collect();
     let outputs =
         parts.iter_mut().map(|(width, values)| Output { width: *width, values }).collect();
@@ -162,29 +163,25 @@ pub fn run(
     Ok(((0..replicates).flat_map(replicate).copied().collect(), generator))
 }
 
-fn plain_cohort<'a>(markers: &[Data], statistic: &'a Statistic) -> Result<Cohort<'a>> {
+fn plain_cohort<'a>(markers: &[Data], statistic: &'a Asked) -> Result<Cohort<'a>> {
     let measures = markers.iter().map(|_| statistic.measure()).collect();
     Cohort::new(&samples(markers), measures, Design::default(), true, serial())
 }
 
-fn statistics() -> [Statistic; 11] {
+fn statistics() -> [Asked; 11] {
     [
-        Statistic::Area(None),
-        Statistic::Area(Some(PartialArea { axis: Axis::Specificity, low: 0.5, high: 0.9 })),
-        Statistic::Area(Some(PartialArea { axis: Axis::Sensitivity, low: 0.0, high: 0.75 })),
-        Statistic::AveragePrecision,
-        Statistic::RateAt {
+        Asked::Area(None),
+        Asked::Area(Some(PartialArea { axis: Axis::Specificity, low: 0.5, high: 0.9 })),
+        Asked::Area(Some(PartialArea { axis: Axis::Sensitivity, low: 0.0, high: 0.75 })),
+        Asked::AveragePrecision,
+        Asked::RateAt {
             axis: Axis::Specificity,
             targets: vec![0.0, 50.0, 83.0, 100.0],
             scale: 100.0,
         },
-        Statistic::PointAt {
-            axis: Axis::Sensitivity,
-            targets: vec![0.0, 0.5, 0.83, 1.0],
-            scale: 1.0,
-        },
-        Statistic::PointAt { axis: Axis::Specificity, targets: vec![75.0], scale: 100.0 },
-        Statistic::AtThresholds(vec![
+        Asked::PointAt { axis: Axis::Sensitivity, targets: vec![0.0, 0.5, 0.83, 1.0], scale: 1.0 },
+        Asked::PointAt { axis: Axis::Specificity, targets: vec![75.0], scale: 100.0 },
+        Asked::AtThresholds(vec![
             f64::NEG_INFINITY,
             1.0,
             2.0,
@@ -195,9 +192,9 @@ fn statistics() -> [Statistic; 11] {
             6e8,
             f64::INFINITY,
         ]),
-        Statistic::Best(YOUDEN, TiePolicy::Omit),
-        Statistic::Best(YOUDEN, TiePolicy::Random),
-        Statistic::OutOfBag(Rule { criterion: YOUDEN, min_specificity: 0.6, min_sensitivity: 0.5 }),
+        Asked::Best(YOUDEN, TiePolicy::Omit),
+        Asked::Best(YOUDEN, TiePolicy::Random),
+        Asked::OutOfBag(Rule { criterion: YOUDEN, min_specificity: 0.6, min_sensitivity: 0.5 }),
     ]
 }
 
@@ -256,9 +253,8 @@ fn paired_markers_share_draws_and_cohorts_take_turns_on_any_number_of_threads() 
             markers.iter().map(|data| reference::area_by_sorting(&data.select(&rows), &ones)),
         );
     }
-    let bootstrap = Bootstrap(
-        cohorts.iter().map(|x| plain_cohort(x, &Statistic::Area(None)).unwrap()).collect(),
-    );
+    let bootstrap =
+        Bootstrap(cohorts.iter().map(|x| plain_cohort(x, &Asked::Area(None)).unwrap()).collect());
     for executor in executors() {
         let (found, after) = run(&bootstrap, replicates, executor).unwrap();
         assert!(found == expected && after.state() == generator.state());
@@ -267,7 +263,7 @@ fn paired_markers_share_draws_and_cohorts_take_turns_on_any_number_of_threads() 
 
 struct TimesByRow(usize);
 
-impl Measure for TimesByRow {
+impl Statistic for TimesByRow {
     fn parts(&self) -> Vec<Part<'_>> {
         vec![Part { name: "times", len: self.0 }]
     }
@@ -299,7 +295,7 @@ fn ties_interruptions_and_incomplete_rows_are_errors() {
     // Both ends of a constant marker's curve are best.
     let constant = [Data::new(&[1.0; 4], &[0, 0, 1, 1])];
     let error = |policy, executor| {
-        let best = Statistic::Best(YOUDEN, policy);
+        let best = Asked::Best(YOUDEN, policy);
         let bootstrap = Bootstrap(vec![plain_cohort(&constant, &best).unwrap()]);
         run(&bootstrap, 3, executor).err()
     };
@@ -308,8 +304,5 @@ fn ties_interruptions_and_incomplete_rows_are_errors() {
         assert_eq!(error(policy, serial().watched(&|_| false)), Some(Error::Interrupted));
     }
     let incomplete = [Data::new(&[1.0, f64::NAN], &[0, 1])];
-    assert_eq!(
-        plain_cohort(&incomplete, &Statistic::Area(None)).err(),
-        Some(Error::Invalid("rows"))
-    );
+    assert_eq!(plain_cohort(&incomplete, &Asked::Area(None)).err(), Some(Error::Invalid("rows")));
 }

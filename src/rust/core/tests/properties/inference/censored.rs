@@ -3,11 +3,12 @@
 use crate::data::{executors, positive_weights, serial, twister};
 use fastrand::Rng;
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
-use rustroc_core::inference::covariance::{estimate, Estimates};
+use rustroc_core::inference::covariance::censored::estimate;
+use rustroc_core::inference::covariance::Estimates;
 use rustroc_core::inference::resample::Output;
 use rustroc_core::measure::area::Area;
+use rustroc_core::measure::censored::CensoredEstimator;
 use rustroc_core::measure::concordance::Concordance;
-use rustroc_core::measure::Measure;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::random::Generator;
 use rustroc_core::study::design::Design;
@@ -42,7 +43,12 @@ impl Subjects {
         Sample::new(Column::Real(&self.scores), Outcome::Censored(follow_up), false).unwrap()
     }
 
-    fn estimate(&self, measure: &dyn Measure, controls: bool, executor: Executor) -> Estimates {
+    fn estimate(
+        &self,
+        measure: &dyn CensoredEstimator,
+        controls: bool,
+        executor: Executor,
+    ) -> Estimates {
         let design = Design { weights: Some(&self.weights), ..Design::default() };
         estimate(measure, &[self.sample(&HORIZONS, controls)], design, executor).unwrap()
     }
@@ -158,7 +164,7 @@ fn concordances_and_their_covariance_match_the_definition() {
 #[test]
 fn threads_and_instructions_change_no_digit() {
     let data = Subjects::new(&mut Rng::with_seed(3), 70_000, 1 << 16, 2);
-    for measure in [&Area as &dyn Measure, &Concordance::Uno] {
+    for measure in [&Area as &dyn CensoredEstimator, &Concordance::Uno] {
         let found = executors().map(|executor| data.estimate(measure, true, executor));
         assert!(found.iter().all(|own| own.covariance == found[0].covariance));
     }
@@ -167,7 +173,7 @@ fn threads_and_instructions_change_no_digit() {
 #[test]
 fn a_horizon_without_an_estimate_spoils_no_other() {
     let data = Subjects::new(&mut Rng::with_seed(4), 50, 1 << 30, 2);
-    for measure in [&Area as &dyn Measure, &Concordance::Harrell] {
+    for measure in [&Area as &dyn CensoredEstimator, &Concordance::Harrell] {
         let sample = data.sample(&[-1.0, 0.5, 2.0], true);
         let found = estimate(measure, &[sample], Design::default(), serial()).unwrap();
         assert_eq!(

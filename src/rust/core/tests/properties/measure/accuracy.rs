@@ -2,8 +2,8 @@ use crate::data::{positive_weights, serial, small_curves};
 use crate::reference::{self, assert_close};
 use fastrand::Rng;
 use rustroc_core::measure::accuracy::Accuracy;
+use rustroc_core::measure::estimator::Estimator;
 use rustroc_core::measure::influence::Rows;
-use rustroc_core::measure::Measure;
 use rustroc_core::study::classes::Classes;
 
 #[test]

@@ -2,8 +2,8 @@ use crate::data::{serial, small_curves};
 use crate::measure::assert_influence_is_the_derivative;
 use crate::reference::{self, assert_close};
 use rustroc_core::measure::area::Area;
+use rustroc_core::measure::estimator::Estimator;
 use rustroc_core::measure::influence::Rows;
-use rustroc_core::measure::Measure;
 use rustroc_core::study::classes::Classes;
 
 #[test]

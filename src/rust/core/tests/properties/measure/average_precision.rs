@@ -3,8 +3,9 @@ use crate::measure::assert_influence_is_the_derivative;
 use crate::reference;
 use crate::reference::assert_close;
 use rustroc_core::measure::average_precision::AveragePrecision;
+use rustroc_core::measure::estimator::Estimator;
 use rustroc_core::measure::influence::Rows;
-use rustroc_core::measure::Measure;
+use rustroc_core::measure::summary::summarise;
 use rustroc_core::study::classes::Classes;
 
 #[test]
@@ -22,7 +23,7 @@ fn with_rare_cases_the_estimate_is_the_value_on_every_shape_of_scores() {
         let classes = &Classes::new(markers, None, serial()).unwrap();
         let rows = Rows { markers, classes, masses: None };
         let found = AveragePrecision.estimate(rows, serial()).unwrap()[0].value;
-        let alone = AveragePrecision.summarise(markers, None, serial()).unwrap().value;
+        let alone = summarise(&AveragePrecision, &markers[0], None, serial()).unwrap().value;
         assert_close(&[found], &[alone], &shape.name);
     }
 }

@@ -3,8 +3,8 @@ use crate::reference::{area, assert_close};
 use fastrand::Rng;
 use rustroc_core::measure::area::Area;
 use rustroc_core::measure::class_average::{Average, ClassAverage};
+use rustroc_core::measure::estimator::Estimator;
 use rustroc_core::measure::influence::Rows;
-use rustroc_core::measure::Measure;
 use rustroc_core::study::classes::Classes;
 use rustroc_core::study::sample::{Column, Outcome, Sample};
 

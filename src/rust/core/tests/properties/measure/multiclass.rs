@@ -8,7 +8,6 @@ use rustroc_core::inference::covariance::estimate;
 use rustroc_core::inference::groups::estimate_by_group;
 use rustroc_core::measure::area::Area;
 use rustroc_core::measure::multiclass::{Multiclass, Pair};
-use rustroc_core::measure::Measure;
 use rustroc_core::runtime::random::Generator;
 use rustroc_core::study::design::Design;
 use rustroc_core::study::groups::Groups;
@@ -40,7 +39,7 @@ impl Table {
     }
 
     /// Each class against each other one, by its own score.
-    fn hand_till(&self) -> Multiclass<'static> {
+    fn hand_till(&self) -> Multiclass {
         let classes = 0..self.scores.len();
         let all = classes.clone().flat_map(|own| classes.clone().map(move |other| [own, other]));
         let pair = |classes: [usize; 2]| Pair { marker: classes[0], classes, reversed: true };
@@ -86,9 +85,8 @@ fn the_mean_and_its_variance_follow_from_all_pairs_of_rows() {
             let (measure, design) = (table.hand_till(), Design { counts: None, weights, clusters });
             for executor in executors() {
                 let found = estimate(&measure, &table.markers(), design, executor).unwrap();
-                let alone = measure.summarise(&table.markers(), weights, executor).unwrap().value;
-                let found = [found.values[0], alone, found.covariance[0]];
-                assert_close(&found, &[mean, mean, squares * 5.0 / 4.0], "multiclass");
+                let found = [found.values[0], found.covariance[0]];
+                assert_close(&found, &[mean, squares * 5.0 / 4.0], "multiclass");
             }
         }
     }
