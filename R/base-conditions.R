@@ -81,3 +81,21 @@ nearest_name <- function(name, known) {
   close <- which(is_close)
   if (length(close) > 0L) known[close[which.min(distances[close])]]
 }
+
+# Evaluate code that may give the same warning or message for every imputation, and give it once.
+once_each <- function(code) {
+  seen <- new.env()
+  muffle_repeat <- function(restart) {
+    function(condition) {
+      if (conditionMessage(condition) %in% seen$texts) {
+        tryInvokeRestart(restart)
+      }
+      assign("texts", c(seen$texts, conditionMessage(condition)), envir = seen)
+    }
+  }
+  withCallingHandlers(
+    code,
+    warning = muffle_repeat("muffleWarning"),
+    message = muffle_repeat("muffleMessage")
+  )
+}

@@ -8,9 +8,6 @@ row_arguments <- c(design_arguments, "subset")
 # These define the cases of a censored outcome, and cannot be abbreviated either.
 horizon_arguments <- c("times", "cause", "competing")
 
-# These say how a table was sampled, adjusted or read.
-plan_arguments <- c("strata", "adjust", "reader", "id", "fixed.readers")
-
 argument_names <- function(fun) setdiff(names(formals(fun)), "...")
 
 # The full name of each argument, or `NA` where it is none of those wanted.

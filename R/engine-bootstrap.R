@@ -53,10 +53,10 @@ bootstrap <- function(studies, measures, options) {
 warn_unresamplable <- function(studies) {
   fewest_draws <- function(study) {
     study <- at_horizon(study)
-    if (is.null(study$clusters)) {
+    if (is.null(study$rows$clusters)) {
       return(min(class_sizes(study)))
     }
-    min(lengths(lapply(split(study$clusters, row_classes(study)), unique)))
+    min(lengths(lapply(split(study$rows$clusters, row_classes(study)), unique)))
   }
   if (any(vapply(studies, fewest_draws, 0) < 2)) {
     warn(
@@ -86,4 +86,22 @@ warn_failed_replicates <- function(is_failed) {
     "{sum(is_failed)} of {length(is_failed)} replicates had no value, for instance because they drew
      only one class. The result rests on the others."
   )
+}
+
+# Estimates between 0 and 1 whose covariance is that of their replicates, which are the columns of
+# `values`. `studies` has the study whose rows were drawn for each.
+replicated_estimates <- function(estimate, values, studies, measure) {
+  sized <- lapply(studies, function(study) {
+    one <- estimate_study(with_scores(study, study$rows$scores[1L]))
+    replace(one, c("keys", "counts"), list(list(), list()))
+  })
+  estimates <- bind_estimates(sized)
+  estimates$estimate <- nan_to_na(unname(estimate))
+  estimates$shared <- list(measure = measure)
+  # A bootstrap divides by the number of draws, where an unbiased variance divides by one less.
+  draws <- if (has_design(estimates)) min(estimates$independent) else Inf
+  values <- values / sqrt(1 - 1 / draws)
+  from_row <- function(row) apply(values, 1L, function(other) stats::var(other - row))
+  layout <- even_blocks(length(estimate), length(estimate))
+  with_covariances(estimates, layout, c(stats::cov(t(values))), c(apply(values, 1L, from_row)))
 }

@@ -1,46 +1,41 @@
 # Averages over many classes.
 
-# The estimates of each model, in the form that `estimate_study()` promises.
-estimate_average <- function(study, measure, joint) {
-  models <- seq_along(study$class_scores)
-  each <- lapply(if (joint) list(models) else models, function(set) {
-    found <- estimate_rows(with_class_scores(study, set), average_request(measure), TRUE)
-    lapply(found, matrix, ncol = length(found$clusters))
-  })
-  # Stacking the sets' columns and cutting them up again puts the sets within the groups.
-  stacked <- do.call(Map, c(list(rbind), each))
-  estimates <- lapply(stacked, matrix, ncol = length(each) * ncol(stacked$clusters))
-  with_two_sizes(estimates, measure$average)
+average_kernel <- function() {
+  # The core takes the scores of one class after another as markers.
+  call_core <- function(entry, study, measure) {
+    study$rows$scores <- do.call(c, study$rows$class_scores)
+    study$reversed <- rep(study$reversed, each = length(study$outcome$levels))
+    core(entry, study, list(name = "class.average", of = measure, average = measure$average), TRUE)
+  }
+  kernel <- kernel_by_set(
+    estimates = function(study, measure) call_core(rs_estimates, study, measure),
+    terms = function(study, measure) call_core(rs_terms, study, measure)
+  )
+  replace(
+    kernel,
+    "estimates",
+    list(function(study, measure, joint) {
+      with_two_sizes(kernel$estimates(study, measure, joint), measure$average)
+    })
+  )
 }
 
-# The study whose markers are the scores of some models, one class after another.
-with_class_scores <- function(study, set) {
-  study$scores <- do.call(c, study$class_scores[set])
-  study$reversed <- rep(study$reversed[set], each = length(study$levels))
-  study
-}
-
-average_request <- function(measure) {
-  list(name = "class.average", of = measure, average = measure$average)
-}
-
-# Replace the sizes of many classes by those of two that say about as much of their average. Returns
-# also the numbers of `classes` that are present, and of `all_subjects`.
-with_two_sizes <- function(estimates, average) {
-  is_present <- estimates$subjects > 0
-  estimates$classes <- t(colSums(is_present))
-  estimates$all_subjects <- t(colSums(estimates$subjects))
+# Replaces the sizes of many classes by those of two that say about as much of their average.
+with_two_sizes <- function(found, average) {
+  subjects <- matrix(found$subjects, ncol = length(found$clusters))
+  all <- colSums(subjects)
+  found$counts <- list(used = all, subjects = all, classes = colSums(subjects > 0))
   is_pooled <- average %in% c("weighted", "micro")
-  for (field in c("subjects", "independent", "effective")) {
-    sizes <- replace(estimates[[field]], !is_present, NA)
+  for (field in class_size_fields) {
+    sizes <- replace(matrix(found[[field]], nrow(subjects)), subjects == 0, NA)
     two <- apply(sizes, 2L, if (is_pooled) pooled_sizes else smallest_sizes)
     # The classes may share their clusters, so those do not add up.
-    if (field != "subjects" && !all(is.na(estimates$clusters))) {
+    if (field != "subjects" && !all(is.na(found$clusters))) {
       two <- pmin(two, rep(apply(sizes, 2L, max, 0, na.rm = TRUE), each = 2L))
     }
-    estimates[[field]] <- two
+    found[[field]] <- two
   }
-  estimates
+  found
 }
 
 # In a mean that counts all classes alike, the two smallest bound the variance.

@@ -1,54 +1,69 @@
-# From a study to estimates with their covariance, wherever its rows are.
+# From a study without layers to its estimates, wherever its rows are.
 
-# Returns matrices with a column for each set in each group, the sets varying fastest: * `estimate`,
-# and for every two markers the `covariance` and the variance of their `difference`; * with a row
-# for each class, the `subjects`, how many are `independent` (the clusters that hold the class, or
-# else its subjects), and their `effective` number; * `clusters`, their number, which is `NaN` if
-# there are none. With a censored outcome, a set has a column for each horizon: see
-# `split_horizons()`. A concordance also has the numbers of `all_subjects` and of `events`.
-estimate_study <- function(study, measure = new_measure("auc"), joint = TRUE) {
-  require_support(study, measure)
-  if (has_many_horizons(study)) {
-    return(estimate_in_batches(study, function(part) estimate_study(part, measure, joint)))
-  }
-  if (!is.null(study$imputations %||% study$folds)) {
-    pool <- if (is.null(study$imputations)) estimate_folds else estimate_imputations
-    return(pool(study, function(part) estimate_study(part, measure, joint)))
-  }
-  if (!is.null(measure$estimates)) {
-    return(measure$estimates)
-  }
-  if (joint && length(study$reversed)^2 * (study$groups$count %||% 1) > max_covariances) {
+# If the markers are `joint`, they are estimated on the rows that have them all, with their
+# covariances. If the groups are `linked`, their covariances are found too.
+new_scope <- function(joint = TRUE, linked = FALSE, method = "hybrid") {
+  list(joint = joint, linked = linked, method = method)
+}
+
+estimate_study <- function(
+  study,
+  measure = new_measure("auc"),
+  scope = new_scope(),
+  kernel = NULL
+) {
+  if (length(study$layers) > 0L) {
     abort(
-      "limit",
-      "The covariances of {length(study$reversed)} markers in {study$groups$count} groups would take
-       more than the limit of 2 GB.",
-      "Compare fewer markers or groups at once, or use auc_table()."
+      "internal",
+      "Nothing pooled {study$layers[[1L]]$feature$label}, which is a bug in rustroc."
     )
   }
-  if (!is.null(measure$average)) {
-    return(estimate_average(study, measure, joint))
+  require_support(study, measure)
+  if (!is.null(study$rows$follow_up)) {
+    check_horizons(study, measure)
+    if (has_many_horizons(study)) {
+      return(estimate_in_batches(study, function(part) estimate_study(part, measure, scope)))
+    }
   }
+  check_covariances(study, scope)
   if (!is.null(study$sparse)) {
     study <- study_of_kinds(study)
   }
-  if (is_censored(study)) {
-    return(estimate_censored(study, measure, joint))
+  if (is.null(kernel)) {
+    kernel <- if (is.null(measure$average)) core_kernel else average_kernel()
   }
-  estimates <- switch(
+  found <- switch(
     study$source,
-    rows = estimate_rows(study, measure, joint),
-    table = estimate_table(study, joint),
-    study$estimates
+    rows = kernel$estimates(study, measure, scope$joint),
+    table = estimate_table(study, scope$joint),
+    study$curve$estimates
   )
-  lapply(estimates, matrix, ncol = length(estimates$clusters))
+  estimates <- estimates_of_core(found, study, measure, scope$joint)
+  if (is.null(study$sampling) && !scope$linked) {
+    return(estimates)
+  }
+  with_sampled_covariances(estimates, study, measure, scope, kernel)
 }
 
-# The areas of paired curves, as one set.
+check_covariances <- function(study, scope) {
+  markers <- length(study$reversed)
+  groups <- group_count(study)
+  times <- max(length(study$outcome$horizon$times), 1)
+  if (times^2 * markers^(1 + scope$joint) * groups^(1 + scope$linked) > max_covariances) {
+    abort(
+      "limit",
+      "The covariances of {markers} marker{?s} in {groups} group{?s}{if (times > 1) ' across the horizons' else ''}
+       would take more than the limit of 2 GB.",
+      "Use fewer markers, groups or 'times' at once. auc_table() needs fewer covariances."
+    )
+  }
+}
+
+# The areas of paired curves. `pairing` is from `match_subjects()`.
 estimate_together <- function(studies, pairing = NULL) {
   estimates <- estimate_study(paired_study(studies, pairing))
   if (all(lengths(pairing) == 0L)) {
-    check_unedited(studies, estimates$estimate[, 1L])
+    check_unedited(studies, estimates$estimate)
   } else {
     lapply(studies, check_rows)
   }
@@ -59,13 +74,18 @@ paired_study <- function(studies, pairing = NULL) {
   if (length(studies) == 1L) {
     return(studies[[1L]])
   }
-  join_studies(if (is.null(pairing)) studies else Map(subset_study, studies, pairing))
+  join_studies(if (is.null(pairing)) studies else Map(slice_study, studies, pairing))
 }
 
-# The areas of independent curves, as a set each.
+# The areas of independent curves.
 estimate_apart <- function(studies) {
-  each <- lapply(unname(studies), function(study) estimate_together(list(study)))
-  do.call(Map, c(list(cbind), each))
+  each <- lapply(studies, function(study) {
+    # Only some of the curves may be of a censored outcome.
+    replace(estimate_together(list(study)), c("keys", "counts"), list(list(), list()))
+  })
+  estimates <- bind_estimates(each)
+  estimates$keys <- list(group = rep(1L, length(studies)), marker = seq_along(studies))
+  estimates
 }
 
 # The bare value of a measure for each marker, with the masses of `controls` and `cases` behind it.
@@ -73,6 +93,7 @@ measure_rows <- function(study, measure = list(name = "auc")) {
   core(rs_values, at_horizon(study), measure)
 }
 
+# The study of a curve whose rows are about to be used.
 check_rows <- function(study) {
   if (study$source == "rows") {
     check_unedited(list(study), measure_rows(study)$value)

@@ -32,7 +32,7 @@ locate_thresholds <- function(points, study, thresholds) {
   # it a given threshold falls.
   before <- findInterval(given, own)
   study <- at_horizon(study)
-  study$design <- NULL
+  study$rows$design <- NULL
   counts <- core(rs_counts, study, c(own[before], given))
   below <- matrix(counts$tn + counts$fn, ncol = 2L)
   points <- subset_points(points, before + (below[, 2L] > below[, 1L]))
@@ -45,7 +45,10 @@ check_thresholds <- function(points, study) {
   own <- orient(points$threshold, study$reversed)
   # If they are sorted, the lowest and highest finite thresholds speak for the rest.
   inner <- if (length(own) > 2L) own[c(2L, length(own) - 1L)]
-  scores <- range(orient(c(min(study$scores[[1L]]), max(study$scores[[1L]])), study$reversed))
+  scores <- range(orient(
+    c(min(study$rows$scores[[1L]]), max(study$rows$scores[[1L]])),
+    study$reversed
+  ))
   if (!isFALSE(is.unsorted(own) || any(inner < scores[1L] | inner > scores[2L]))) {
     abort_damaged("'thresholds' or 'predictor'")
   }
@@ -89,7 +92,7 @@ point_counts <- function(points, study, cells = count_cells) {
   study <- at_horizon(study)
   totals <- points$totals
   counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L], cells)
-  if (is.null(study$design$weights) || all(is.na(points$threshold))) {
+  if (is.null(study$rows$design$weights) || all(is.na(points$threshold))) {
     return(counts)
   }
   own <- which(!is.na(points$threshold))

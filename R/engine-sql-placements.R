@@ -3,7 +3,7 @@
 
 # Steps that end in `rustroc_placed`, with the columns `below_1`, `below_2` and so on.
 placement_steps <- function(study, scores) {
-  is_distributed <- isTRUE(study$sql$dialect$is_distributed)
+  is_distributed <- isTRUE(study$table$sql$dialect$is_distributed)
   (if (is_distributed) place_by_joins else place_by_windows)(study, scores)
 }
 
@@ -14,7 +14,7 @@ place_by_windows <- function(study, scores) {
   from <- "rustroc_used"
   for (marker in seq_along(scores)) {
     place <- if (layout$is_plain) placement_by_ranks else placement_by_sums
-    placed <- place(scores[marker], layout, sql_numbers(0.5, study$sql$dialect))
+    placed <- place(scores[marker], layout, sql_numbers(0.5, study$table$sql$dialect))
     kept <- c(layout$columns, sprintf("below_%d", seq_len(marker - 1L)), scores[-seq_len(marker)])
     name <- if (marker < length(scores)) paste0("rustroc_placed_", marker) else "rustroc_placed"
     steps[name] <- sql_select(c(kept, stats::setNames(placed, paste0("below_", marker))), from)

@@ -3,17 +3,17 @@
 # How a study's rows are written in SQL. Expressions for a row's `count` and `mass`; the `columns`
 # that every step passes on; and `group`, what to partition by, if anything.
 row_layout <- function(study) {
-  design <- study$design
+  design <- study$table$design
   count <- if (!is.null(design$counts)) "row_count"
   weight <- if (!is.null(design$weights)) "row_weight"
-  one <- sql_numbers(1, study$sql$dialect)
+  one <- sql_numbers(1, study$table$sql$dialect)
   list(
     count = count %||% one,
     weight = weight %||% one,
     mass = paste(c(count, weight) %||% one, collapse = " * "),
     is_plain = is.null(c(count, weight)),
     columns = c("group_id", "is_case", count, weight, if (!is.null(design$cluster)) "cluster_id"),
-    group = if (length(study$sql$keys) > 0L) "group_id"
+    group = if (length(study$table$sql$keys) > 0L) "group_id"
   )
 }
 
@@ -26,7 +26,7 @@ named_by_class <- function(name, expressions) stats::setNames(expressions, paste
 # `scales_by_class`: whether each class's weights get their own scale. That keeps their products
 # from vanishing and changes no area, but it would change a curve's predictive values.
 used_steps <- function(study, scores, scales_by_class = TRUE) {
-  sql <- study$sql
+  sql <- study$table$sql
   keys <- sql$keys
   steps <- c(rustroc_classed = sql_select(c("*", is_case = sql$is_case), sql_nested(sql$terms)))
   columns <- stats::setNames(nm = c(row_layout(study)$columns, scores))
@@ -36,7 +36,7 @@ used_steps <- function(study, scores, scales_by_class = TRUE) {
   } else {
     columns[["group_id"]] <- "1"
   }
-  if (!is.null(study$design$weights)) {
+  if (!is.null(study$table$design$weights)) {
     weights <- if (scales_by_class) split_by_class("row_weight") else rep("row_weight", 2L)
     of_group <- c(of_group, named_by_class("heaviest", sprintf("NULLIF(MAX(%s), 0)", weights)))
     columns[[
@@ -51,7 +51,7 @@ used_steps <- function(study, scores, scales_by_class = TRUE) {
   }
   tests <- c(
     "is_case IS NOT NULL",
-    eligibility_tests(study$design),
+    eligibility_tests(study$table$design),
     sql_is_number(scores, sql$dialect)
   )
   c(steps, rustroc_used = sql_select(columns, from, tests))

@@ -35,7 +35,7 @@ estimates_statement <- function(study, scores, reversed) {
       "rustroc_placed p JOIN rustroc_totals t ON p.group_id = t.group_id"
     )
   )
-  sums <- if (is.null(study$design$cluster)) sum_by_subject else sum_by_cluster
+  sums <- if (is.null(study$table$design$cluster)) sum_by_subject else sum_by_cluster
   sums(steps, layout, markers)
 }
 

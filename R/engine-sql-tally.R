@@ -9,16 +9,16 @@ sampled_per_range <- 64
 # Cut points that share the rows about evenly among ranges. They come from a sample, which affects
 # the balance of the work but not its result.
 sample_cut_points <- function(study, scores) {
-  dialect <- study$sql$dialect
-  size <- study$census$eligible
+  dialect <- study$table$sql$dialect
+  size <- study$table$census$eligible
   ranges <- min(most_ranges, ceiling(sqrt(size) / 4))
   if (ranges <= 1 || !isTRUE(dialect$is_distributed)) {
     return(lapply(scores, function(score) numeric()))
   }
   is_drawn <- paste(dialect$random, "<", sql_numbers(ranges * sampled_per_range / size, dialect))
   columns <- stats::setNames(sql_double(scores, dialect), scores)
-  tests <- c(is_drawn, paste(study$sql$is_case, "IS NOT NULL"))
-  sampled <- fetch_numbers(sql_select(columns, sql_nested(study$sql$terms), tests), dialect)
+  tests <- c(is_drawn, paste(study$table$sql$is_case, "IS NOT NULL"))
+  sampled <- fetch_numbers(sql_select(columns, sql_nested(study$table$sql$terms), tests), dialect)
   lapply(sampled, function(values) {
     values <- values[which(abs(values) < 1e308)]
     cuts <- stats::quantile(values, seq_len(ranges - 1) / ranges, type = 1, names = FALSE)
@@ -64,7 +64,7 @@ tally_steps <- function(study, score, cuts) {
     return(stats::setNames(c(tally, running), names[-2L]))
   }
   ranged <- sql_select(
-    c("*", range_id = range_of_score(cuts, study$sql$dialect)),
+    c("*", range_id = range_of_score(cuts, study$table$sql$dialect)),
     sql_nested(tally)
   )
   range <- c("group_id", "range_id")
@@ -79,8 +79,8 @@ tally_steps <- function(study, score, cuts) {
 # Bring a marker's tally into R. Returns the `size` of the full tally and, unless it is too large,
 # the columns of `tally_table()`.
 tally_in_database <- function(study, marker, most, thin) {
-  dialect <- study$sql$dialect
-  score <- study$score_columns[marker]
+  dialect <- study$table$sql$dialect
+  score <- study$table$score_columns[marker]
   used <- used_steps(study, score, scales_by_class = FALSE)
   count <- sql_select(sprintf("COUNT(DISTINCT %s)", score), "rustroc_used")
   size <- fetch_numbers(sql_with(used, count), dialect)[[1L]]

@@ -3,16 +3,16 @@
 
 # Returns the fields of `estimate_study()`, with one group after another.
 estimate_in_database <- function(study, markers) {
-  scores <- study$score_columns[markers]
+  scores <- study$table$score_columns[markers]
   reversed <- study$reversed[markers]
   sums <- with_status(
     paste("Computing in the database:", toString(study$markers[markers], 60L)),
-    fetch_numbers(estimates_statement(study, scores, reversed), study$sql$dialect)
+    fetch_numbers(estimates_statement(study, scores, reversed), study$table$sql$dialect)
   )
-  if (!all(sums$group_id %in% study$sql$ids)) {
+  if (!all(sums$group_id %in% study$table$sql$ids)) {
     refuse_changing_table()
   }
-  sums <- sums[match(study$sql$ids, sums$group_id), , drop = FALSE]
+  sums <- sums[match(study$table$sql$ids, sums$group_id), , drop = FALSE]
   # A matrix with a row for each name and a column for each group. An absent sum is zero.
   gather <- function(names, absent = 0) {
     values <- do.call(rbind, lapply(names, function(name) sums[[name]] %||% numeric(nrow(sums))))
@@ -20,7 +20,7 @@ estimate_in_database <- function(study, markers) {
   }
   of_classes <- function(name) gather(paste0(name, "_", 0:1))
   # If every read saw the same rows, the survey counted them, and their influences sum to zero.
-  counted <- study$sql$group_counts[,
+  counted <- study$table$sql$group_counts[,
     if (length(scores) > 1L) "complete" else paste0("has_", scores)
   ]
   drifts <- gather(paste0("drift_", seq_along(scores)))

@@ -2,22 +2,27 @@
 
 # Returns as `estimate_study()`.
 estimate_table <- function(study, joint) {
-  markers <- seq_along(study$score_columns)
-  by_set <- lapply(if (joint) list(markers) else markers, estimate_set, study = study)
-  do.call(Map, c(list(rbind), by_set))
+  markers <- seq_along(study$table$score_columns)
+  interleave_sets(lapply(if (joint) list(markers) else markers, estimate_set, study = study), study)
 }
 
 # Returns the matrices of `estimate_study()`, with a column for each group.
 estimate_set <- function(study, markers) {
-  found <- if (is.null(study$files)) {
+  found <- if (is.null(study$table$files)) {
     estimate_in_database(study, markers)
   } else {
     with_progress(label = "Ranking rows", function(progress) {
-      core(rs_stream_estimates, study$files, markers, study$reversed[markers], progress = progress)
+      core(
+        rs_stream_estimates,
+        study$table$files,
+        markers,
+        study$reversed[markers],
+        progress = progress
+      )
     })
   }
   found <- lapply(found, matrix, ncol = study$groups$count %||% 1)
-  if (is.null(study$design$weights %||% study$design$cluster)) {
+  if (is.null(study$table$design$weights %||% study$table$design$cluster)) {
     found$effective <- replace(found$subjects, found$subjects == 0, NaN)
   }
   remove_rounding_noise(found)
@@ -29,11 +34,11 @@ estimate_set <- function(study, markers) {
 tally_table <- function(study, marker, max.scores, thin) {
   thin <- if (isTRUE(thin <= max.scores)) thin
   most <- thin %||% max.scores
-  found <- if (is.null(study$files)) {
+  found <- if (is.null(study$table$files)) {
     with_status("Tallying in the database", tally_in_database(study, marker, most, thin))
   } else {
     with_progress(label = "Tallying rows", function(progress) {
-      core(rs_stream_tally, study$files, marker, most, thin, progress = progress)
+      core(rs_stream_tally, study$table$files, marker, most, thin, progress = progress)
     })
   }
   if (is.null(thin)) {

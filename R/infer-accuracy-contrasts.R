@@ -24,7 +24,7 @@ accuracy_contrasts <- function(names, shares, pairs, options) {
     found <- if (has_mcnemar(name, shares, pairs$are_paired)) {
       tango_test(estimate, discordance(measure, shares, pairs), options$null, -z)
     } else {
-      correlation <- if (pairs$are_paired) accuracy_correlation(measure, shares, pairs) else 0
+      correlation <- if (pairs$are_related) accuracy_correlation(measure, shares, pairs) else 0
       rungs <- lapply(seq_along(ladder), function(rung) {
         each <- accuracy_limits(measure, shares, limits[[rung]], tails[rung], contrast_credit)
         difference_limits(estimates, each, pairs, correlation)
@@ -56,7 +56,12 @@ discordance <- function(measure, shares, pairs) {
   for (class in intersect(used_shares(measure), 1:2)) {
     subjects <- shares$subjects[pairs$first, class]
     gap <- shares$value[pairs$first, class] - shares$value[pairs$second, class]
-    variance <- share_covariance(shares, pairs$first, pairs$second, class, class, "difference")
+    variance <- covariance_of(
+      shares$estimates,
+      shares$at[pairs$first, class],
+      shares$at[pairs$second, class],
+      "differences"
+    )
     found <- round(subjects * (gap^2 + ifelse(subjects > 1, (subjects - 1) * variance, 0)))
     count <- count + replace(found, subjects == 0, 0)
     size <- size + subjects

@@ -178,17 +178,20 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
   )
 }
 
-# The covariance of a measure in some cells with the same in others, by the delta method.
-accuracy_covariance <- function(measure, shares, first, second) {
+# How a measure moves with each share, in every cell.
+accuracy_slopes <- function(measure, shares) {
   slope <- function(name) evaluate_shares(stats::D(measure$value, name), shares)
   slopes <- do.call(cbind, lapply(share_names, slope)) -
     do.call(cbind, lapply(complement_names, slope))
-  nan_to_na(combine_effects(
-    slopes[first, , drop = FALSE],
-    slopes[second, , drop = FALSE],
-    function(one, other) share_covariance(shares, first, second, one, other),
-    used_shares(measure)
-  ))
+  slopes[, -used_shares(measure)] <- 0
+  slopes
+}
+
+# By the delta method, the covariance of what has the slopes `left` in the cells `first` with what
+# has the slopes `right` in the cells `second`.
+accuracy_covariance <- function(shares, left, right, first, second, used = 1:3) {
+  relation <- function(one, other) share_covariance(shares, first, second, one, other)
+  nan_to_na(combine_effects(left, right, relation, used))
 }
 
 # The degrees of freedom behind a measure in each cell.
@@ -208,7 +211,11 @@ accuracy_columns <- function(names, shares, conf.level) {
       estimate = accuracy_estimates(measure, shares),
       # The error that an estimated threshold adds is skewed, and no one number describes it.
       std.error = if (is.null(shares$curves)) {
-        sqrt(pmax(accuracy_covariance(measure, shares, cells, cells), 0))
+        slopes <- accuracy_slopes(measure, shares)
+        sqrt(pmax(
+          accuracy_covariance(shares, slopes, slopes, cells, cells, used_shares(measure)),
+          0
+        ))
       },
       conf.low = found$low,
       conf.high = found$high,

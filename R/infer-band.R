@@ -21,6 +21,8 @@ pointwise_level <- function(covariance, conf.level, sides = 2) {
     points <- abs(points[seq_len(nrow(points) / 2), ])
   }
   largest <- pmax(points[cbind(seq_len(nrow(points)), max.col(points, "first"))], 0)
+  # Neighbouring values have nearly the same tail, so their means stand for them.
+  largest <- colMeans(matrix(sort(largest), ncol = 512L))
   excess <- function(tail) {
     critical <- stats::qnorm(min(tail / sides, 0.499), lower.tail = FALSE)
     mean(stats::pchisq((critical / largest)^2, size, lower.tail = FALSE)) - (1 - conf.level)
@@ -37,35 +39,35 @@ pointwise_level <- function(covariance, conf.level, sides = 2) {
 }
 
 # Rows that spread evenly over the unit sphere. Multiples of the roots of primes take the place of
-# random numbers, so a band is always the same.
-even_directions <- function(size) {
-  is_prime <- function(number) all(number %% seq_len(floor(sqrt(number)))[-1L] > 0)
-  primes <- Filter(is_prime, seq(2, 8 * size))[seq_len(size)]
-  normal <- stats::qnorm(outer(seq_len(8192L), sqrt(primes)) %% 1)
-  normal / sqrt(rowSums(normal^2))
-}
+# random numbers, so a band is always the same. The last rows are kept, as all series need the same.
+even_directions <- local({
+  last <- matrix(0, 0L, 0L)
+  function(size) {
+    if (ncol(last) != size) {
+      is_prime <- function(number) all(number %% seq_len(floor(sqrt(number)))[-1L] > 0)
+      primes <- Filter(is_prime, seq(2, 8 * size))[seq_len(size)]
+      normal <- stats::qnorm(outer(seq_len(8192L), sqrt(primes)) %% 1)
+      last <<- normal / sqrt(rowSums(normal^2))
+    }
+    last
+  }
+})
 
 # The columns `band.low` and `band.high`, a row for each estimate.
-estimate_band <- function(estimates, options, measure) {
-  evidence <- new_evidence(estimates, measure)
-  horizons <- attr(estimates, "horizons")
-  size <- nrow(estimates$estimate)
-  band <- list(band.low = evidence$estimate, band.high = evidence$estimate)
-  for (set in seq_len(ncol(horizons$covariance))) {
-    covariance <- matrix(horizons$covariance[, set], size * horizons$count)
-    for (marker in seq_len(size)) {
-      own <- seq(marker, nrow(covariance), by = size)
-      level <- pointwise_level(covariance[own, own, drop = FALSE], options$conf.level)
-      rows <- (set - 1L) * nrow(covariance) + own
-      limits <- estimate_limits(slice_evidence(evidence, rows), options$method, level)
-      band$band.low[rows] <- limits$low
-      band$band.high[rows] <- limits$high
-    }
+estimate_band <- function(estimates, options) {
+  band <- list(band.low = estimates$estimate, band.high = estimates$estimate)
+  for (positions in positions_along(estimates, "time")) {
+    series <- slice_estimates(estimates, positions)
+    level <- pointwise_level(covariance_matrix(series), options$conf.level)
+    limits <- estimate_limits(series, options$method, level)
+    band$band.low[positions] <- limits$low
+    band$band.high[positions] <- limits$high
   }
-  on_own_scale(band, measure$line)
+  on_own_scale(band, estimates$shared$measure$line)
 }
 
-# The same columns, a row for each contrast in each family.
+# The same columns, a row for each contrast in the family of each horizon. `covariance` is that of all
+# their estimates, one family after another.
 contrast_band <- function(families, covariance, matrix, options, test) {
   sides <- if (options$alternative == "two.sided") 2 else 1
   limits <- lapply(seq_len(nrow(matrix)), function(contrast) {

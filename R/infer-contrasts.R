@@ -1,74 +1,74 @@
-# Contrasts of estimates, and their tests. A family is what may be compared: the `evidence` on each
-# estimate, their `covariance`, and unless they are independent the variance of each `difference`.
-# If those variances are pooled, it has their `df`.
+# Contrasts of estimates, and their tests. A family is what may be compared: some `estimates`, their
+# `covariance`, and unless they are independent the variance of each `difference`. If those
+# variances are pooled, it has their `df`.
 
 contrast_tests <- c("auto", "hybrid", "delong")
 
-paired_families <- function(estimates, measure = new_measure("auc")) {
-  evidence <- new_evidence(estimates, measure)
-  size <- nrow(estimates$estimate)
-  lapply(seq_len(ncol(estimates$estimate)), function(group) {
-    list(
-      evidence = slice_evidence(evidence, (group - 1L) * size + seq_len(size)),
-      covariance = matrix(estimates$covariance[, group], size),
-      difference = matrix(estimates$difference[, group], size)
-    )
-  })
-}
-
-independent_family <- function(estimates, measure = new_measure("auc")) {
-  variances <- estimates$covariance[1L, ]
-  evidence <- new_evidence(estimates, measure)
-  covariance <- diag(variances, length(variances))
-  if (!is.null(evidence$imputed)) {
-    # Independent samples still share their imputations.
-    covariance <- imputation_covariance(evidence)
-    diag(covariance) <- variances
+# `test` is "hybrid" or "delong".
+new_family <- function(estimates, test = "hybrid") {
+  if (!is.null(estimates$shared$readers)) {
+    return(reader_family(estimates, test))
   }
-  list(evidence = evidence, covariance = covariance)
-}
-
-replicate_family <- function(estimate, values, studies, measure) {
-  sizes_of <- function(study) {
-    estimate_study(replace(study, c("scores", "reversed"), list(study$scores[1L], FALSE)))
+  if (any(estimates$block != estimates$block[1L])) {
+    return(list(estimates = estimates, covariance = whole_covariance(estimates)))
   }
-  sizes <- do.call(Map, c(list(cbind), lapply(unname(studies), sizes_of)))
-  # A bootstrap divides by the number of draws, where an unbiased variance divides by one less.
-  draws <- if (has_design(sizes)) min(sizes$independent) else Inf
-  values <- values / sqrt(1 - 1 / draws)
-  sizes$estimate[] <- estimate
-  sizes$covariance[] <- apply(values, 1L, stats::var)
-  from_row <- function(row) apply(values, 1L, function(other) stats::var(other - row))
   list(
-    evidence = new_evidence(sizes, measure),
-    covariance = stats::cov(t(values)),
-    difference = matrix(apply(values, 1L, from_row), length(estimate))
+    estimates = estimates,
+    covariance = covariance_matrix(estimates),
+    difference = covariance_matrix(estimates, "differences")
   )
 }
 
-# One contrast's `estimate` and `variance`, with the degrees of freedom of each test.
-apply_contrast <- function(weights, family, inner) {
-  # An undefined estimate spoils only the contrasts that involve it.
-  used <- which(weights != 0)
-  weights <- weights[used]
-  evidence <- slice_evidence(family$evidence, used)
-  evidence$df <- evidence$complete_df %||% evidence$df
-  df <- if (is.null(family$difference)) {
-    c(
-      hybrid = welch_df(weights^2 * inverse_sizes(evidence), evidence$df),
-      delong = welch_df(weights^2 * evidence$variance, independent_count(evidence) - 1)
-    )
-  } else {
-    c(hybrid = family[["df"]] %||% min(evidence$df), delong = family[["df"]] %||% Inf)
+# The positions of the estimates that differ only in the keys `along`, for each value of the others.
+positions_along <- function(estimates, along) {
+  others <- estimates$keys[!names(estimates$keys) %in% along]
+  if (all(vapply(others, function(key) all(key == key[1L]), NA))) {
+    return(list(seq_along(estimates$estimate)))
   }
-  variance <- max(0, weights %*% inner[used, used] %*% weights)
-  nan_to_na(c(estimate = sum(weights * evidence$estimate), variance = variance, df))
+  unname(split(seq_along(estimates$estimate), number_rows(others)))
+}
+
+# As `weights %*% x`, in which a value that is undefined spoils only the rows that involve it.
+weigh <- function(weights, x) {
+  if (!anyNA(x)) {
+    return(as.vector(weights %*% x))
+  }
+  replace(weigh(weights, replace(x, is.na(x), 0)), (weights != 0) %*% is.na(x) > 0, NA)
+}
+
+# The `estimate`, `variance` and `df` of each row of `matrix`, whose weights add up to 0.
+apply_contrasts <- function(family, matrix, test) {
+  estimates <- family$estimates
+  inner <- contrast_covariance(family)
+  variance <- rowSums((matrix %*% replace(inner, is.na(inner), 0)) * matrix)
+  variance <- pmax.int(as.vector(variance), 0) + weigh(matrix, 0 * diag(inner))
+  own_df <- if (is.null(estimates$complete_df)) estimates$df else estimates$complete_df
+  df <- if (!is.null(family[["df"]])) {
+    family$df
+  } else if (is.null(family$difference) && test == "delong") {
+    welch_df(matrix^2, estimates$variance, independent_count(estimates) - 1)
+  } else if (is.null(family$difference)) {
+    welch_df(matrix^2, inverse_sizes(estimates), own_df)
+  } else if (test == "delong") {
+    Inf
+  } else if (isTRUE(all(own_df == own_df[1L]))) {
+    own_df[1L]
+  } else {
+    apply(matrix != 0, 1L, function(is_used) min(own_df[is_used]))
+  }
+  df <- rep_len(nan_to_na(df), nrow(matrix))
+  list(estimate = weigh(matrix, estimates$estimate), variance = variance, df = df)
+}
+
+# Welch and Satterthwaite's degrees of freedom of sums of independent terms, a row of `weights` each.
+welch_df <- function(weights, variances, df) {
+  weigh(weights, variances)^2 / weigh(weights^2, variances^2 / df)
 }
 
 # For each sample, the subjects, or with clusters the most that hold one class.
-independent_count <- function(evidence) {
-  counts <- evidence$independent
-  is_clustered <- colSums(counts) < colSums(evidence$subjects)
+independent_count <- function(estimates) {
+  counts <- estimates$independent
+  is_clustered <- colSums(counts) < colSums(estimates$subjects)
   ifelse(is_clustered, pmax.int(counts[1L, ], counts[2L, ]), colSums(counts))
 }
 
@@ -80,16 +80,16 @@ contrast_covariance <- function(family) {
 
 # The estimates' correlations, which count as 0 where an estimate shows no variance.
 family_correlations <- function(family) {
-  correlations <- family$covariance / tcrossprod(sqrt(family$evidence$variance))
+  correlations <- family$covariance / tcrossprod(sqrt(family$estimates$variance))
   correlations[!is.finite(correlations)] <- 0
-  if (family$evidence$model == "distance") {
+  if (family$estimates$shared$measure$model == "distance") {
     # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
-    correlations <- pmin(correlations, 1 - 1 / min(family$evidence$effective))
+    correlations <- pmin(correlations, 1 - 1 / min(family$estimates$effective))
   }
-  evidence <- family$evidence
-  if (isTRUE(evidence$is_lifted)) {
+  estimates <- family$estimates
+  if (isTRUE(estimates$shared$measure$is_lifted)) {
     # So can the few subjects within the range of a partial area.
-    in_range <- max(min(evidence$effective * evidence$shares), 1, na.rm = TRUE)
+    in_range <- max(min(estimates$effective * estimates$shared$measure$shares), 1, na.rm = TRUE)
     correlations <- pmin(correlations, 1 - 1 / in_range)
   }
   diag(correlations) <- 1
@@ -98,24 +98,34 @@ family_correlations <- function(family) {
 
 # Returns the columns of `wald_test()`, with a row for each contrast.
 test_contrasts <- function(family, matrix, options, test) {
-  each <- apply(unname(matrix), 1L, apply_contrast, family, contrast_covariance(family))
-  part <- function(name) unname(each[name, ])
-  contrasts <- list(estimate = part("estimate"), variance = part("variance"), df = part(test))
-  line <- c(0, family$evidence$slope %||% 1)
-  options$null <- options$null / line[2L]
+  contrasts <- apply_contrasts(family, matrix, test)
+  measure <- family$estimates$shared$measure
+  line <- if (!is.null(measure$line)) c(0, measure$line[2L])
+  if (!is.null(line)) {
+    options$null <- options$null / line[2L]
+  }
   if (test == "delong") {
-    refuse_pooled(family$evidence, "test = \"delong\"")
-    found <- do.call(wald_test, c(contrasts, options[c("null", "alternative", "conf.level")]))
-    return(on_own_scale(found, line))
+    if (!is.null(family$estimates$shared$pooled)) {
+      refuse_pooled(family$estimates, "test = \"delong\"")
+    }
+    found <- wald_test(
+      contrasts$estimate,
+      contrasts$variance,
+      options$null,
+      options$alternative,
+      options$conf.level,
+      contrasts$df
+    )
+    return(if (is.null(line)) found else on_own_scale(found, line))
   }
   contrasts$weights <- as.numeric(matrix)
-  imputed <- imputed_contrasts(family$evidence, matrix, contrasts)
+  imputed <- imputed_contrasts(family$estimates, matrix, contrasts)
   contrasts$df <- imputed$df %||% contrasts$df
   if (!is.null(family$difference %||% imputed)) {
     contrasts$correlations <- family_correlations(family)
   }
   found <- hybrid_test(
-    family$evidence,
+    family$estimates,
     options$null,
     options$alternative,
     options$conf.level,
@@ -132,14 +142,14 @@ test_jointly <- function(family, basis, test) {
     one <- test_contrasts(family, basis, options, test)
     return(list(statistic = one$statistic^2, df = 1, p.value = one$p.value, df.residual = one$df))
   }
-  if (!is.null(family$evidence$imputed)) {
+  if (!is.null(family$estimates$imputed)) {
     return(pool_global_test(test_jointly(as_if_complete(family), basis, test), family, basis))
   }
   if (test == "hybrid" && is.null(family$difference)) {
-    return(box_test(family$evidence, basis))
+    return(box_test(family$estimates, basis))
   }
   wald <- chi_square_test(
-    as.vector(basis %*% family$evidence$estimate),
+    as.vector(basis %*% family$estimates$estimate),
     basis %*% contrast_covariance(family) %*% t(basis)
   )
   if (!is.null(family[["df"]])) {
@@ -148,20 +158,20 @@ test_jointly <- function(family, basis, test) {
   if (test == "delong") {
     return(wald)
   }
-  hotelling_test(wald, family$evidence, basis, family_correlations(family))
+  hotelling_test(wald, family$estimates, basis, family_correlations(family))
 }
 
 # The number of clusters behind each contrast.
 count_clusters <- function(family, matrix) {
   count <- if (is.null(family$difference)) sum else max
-  unname(apply(matrix != 0, 1L, function(used) count(family$evidence$clusters[used])))
+  unname(apply(matrix != 0, 1L, function(used) count(family$estimates$clusters[used])))
 }
 
 # The fewest rows of a contrast matrix that span it.
 independent_rows <- function(matrix) {
   # The first rows of all pairs span every contrast, which spares a slow search of the rest.
-  first <- utils::head(matrix, ncol(matrix) - 1L)
-  if (qr(first)$rank == ncol(matrix) - 1L) {
+  first <- matrix[seq_len(min(dim(matrix) - 0:1)), , drop = FALSE]
+  if (nrow(matrix) == 1L || qr(first)$rank == ncol(matrix) - 1L) {
     return(first)
   }
   spanning <- qr(t(matrix))

@@ -11,9 +11,9 @@ is_too_small <- function(df, rank = 1) {
 
 # Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
 # the normal approximation needs about five subjects on the rarer side.
-is_fragile_area <- function(evidence) {
-  fewest <- pmin.int(evidence$effective[1L, ], evidence$effective[2L, ])
-  is_too_small(evidence$df) | fewest * (0.5 - abs(evidence$estimate - 0.5)) < 5
+is_fragile_area <- function(estimates) {
+  fewest <- pmin.int(estimates$effective[1L, ], estimates$effective[2L, ])
+  is_too_small(estimates$df) | fewest * (0.5 - abs(estimates$estimate - 0.5)) < 5
 }
 
 # Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out.
@@ -28,7 +28,7 @@ is_overstated <- function(p.value, hybrid) {
 is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
   hybrid <- function() test_contrasts(family, matrix, options, "hybrid")$p.value
   doubts <- c(
-    is_too_small(family$evidence$df, max(1, tests$global$df, na.rm = TRUE)),
+    is_too_small(family$estimates$df, max(1, tests$global$df, na.rm = TRUE)),
     is_overstated(tests$contrasts$p.value, hybrid()),
     is_overstated(tests$global$p.value, test_jointly(family, basis, "hybrid")$p.value)
   )
@@ -40,7 +40,7 @@ warn_fragile_families <- function(families, tests, matrix, options, basis) {
   first <- Position(is_fragile, seq_along(families))
   if (!is.na(first)) {
     warn_small_sample(
-      families[[first]]$evidence,
+      families[[first]]$estimates,
       "DeLong's tests can give p-values that are too small here",
       "Set test = \"hybrid\", which keeps its level."
     )
@@ -49,7 +49,7 @@ warn_fragile_families <- function(families, tests, matrix, options, basis) {
 
 # Warn of paired families that have too few degrees of freedom for a global test.
 warn_untestable <- function(families, tests, rank) {
-  df <- vapply(families, function(family) min(family$evidence$df), 0)
+  df <- vapply(families, function(family) min(family$estimates$df), 0)
   lacks_test <- vapply(tests, function(found) is.na(found$global$p.value), NA)
   if (any(lacks_test & df + 1 <= rank, na.rm = TRUE) && !is.null(families[[1L]]$difference)) {
     warn(
@@ -61,24 +61,24 @@ warn_untestable <- function(families, tests, rank) {
   }
 }
 
-warn_small_sample <- function(evidence, problem, remedy) {
-  units <- if (has_design(evidence)) "effective subjects or clusters" else "subjects"
-  fewest <- round(min(evidence$effective, na.rm = TRUE), 1L)
+warn_small_sample <- function(estimates, problem, remedy) {
+  units <- if (has_design(estimates)) "effective subjects or clusters" else "subjects"
+  fewest <- round(min(estimates$effective, na.rm = TRUE), 1L)
   warn("small_sample", paste("With", fewest, units, "in the smaller class, {problem}."), "{remedy}")
 }
 
 # Warn where a sample can lack its heavy rows altogether, which no variance can show.
-warn_few_weighted <- function(evidence) {
-  if (!has_design(evidence)) {
+warn_few_weighted <- function(estimates) {
+  if (!has_design(estimates)) {
     return()
   }
-  is_weighted <- colSums(evidence$effective < evidence$subjects * (1 - 1e-9)) > 0 &
-    colSums(evidence$independent < evidence$subjects) == 0
-  few <- which(is_weighted & colSums(evidence$subjects < 30) > 0 & !is.na(evidence$variance))
-  if (length(few) > 0L && !isTRUE(evidence$only_censoring_weights)) {
+  is_weighted <- colSums(estimates$effective < estimates$subjects * (1 - 1e-9)) > 0 &
+    colSums(estimates$independent < estimates$subjects) == 0
+  few <- which(is_weighted & colSums(estimates$subjects < 30) > 0 & !is.na(estimates$variance))
+  if (length(few) > 0L && !isTRUE(estimates$shared$only_censoring_weights)) {
     warn(
       "small_sample",
-      "A class of a weighted sample has only {min(evidence$subjects[, few])} subjects. So few can
+      "A class of a weighted sample has only {min(estimates$subjects[, few])} subjects. So few can
        miss the kind of subject that was sampled least, and then intervals cover too rarely and
        p-values are too small.",
       "No method avoids this. Pool small groups, or check that each class has its heavy rows."
@@ -88,12 +88,29 @@ warn_few_weighted <- function(evidence) {
 
 # Warn where percentiles of replicates rest on too few clusters.
 warn_few_resampled_clusters <- function(study) {
-  clusters <- length(unique(study$design$cluster))
+  clusters <- length(unique(study$rows$design$cluster))
   if (clusters > 0L && is_too_small(clusters - 1)) {
     warn(
       "small_sample",
       "With {clusters} cluster{?s}, bootstrap intervals cover the true rates too rarely.",
       "accuracy_table(cluster = ) gives intervals that allow for so few."
+    )
+  }
+}
+
+# One warning for all the rows whose sample is too small for DeLong's interval.
+warn_fragile_areas <- function(estimates) {
+  # An interval that is missing, or that has no width, has had a warning of its own.
+  fragile <- which(is_fragile_area(estimates) & estimates$variance > 0)
+  if (length(fragile) > 0L) {
+    count <- length(estimates$estimate)
+    warn_small_sample(
+      slice_estimates(estimates, fragile),
+      paste0(
+        "DeLong's interval covers the true area too rarely",
+        if (count > 1L) paste(" for", length(fragile), "of the", count, "estimates")
+      ),
+      "Set method = \"hybrid\", which keeps its level."
     )
   }
 }

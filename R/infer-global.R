@@ -38,8 +38,8 @@ pooled_f_test <- function(wald, df) {
 }
 
 # The hybrid test of paired estimates: Hotelling's, checked against the model's variances.
-hotelling_test <- function(wald, evidence, basis, correlations) {
-  df <- min(evidence$df)
+hotelling_test <- function(wald, estimates, basis, correlations) {
+  df <- min(estimates$df)
   residual <- df - wald$df + 1
   if (!isTRUE(residual > 0)) {
     return(undefined_global)
@@ -47,12 +47,15 @@ hotelling_test <- function(wald, evidence, basis, correlations) {
   if (wald$df == 0) {
     return(replace(wald, "df.residual", df))
   }
-  contrasts <- as.vector(basis %*% evidence$estimate)
-  modelled <- lapply(restricted_fit(evidence, basis)[c("cautious", "matched")], function(variance) {
-    covariance <- basis %*% (correlations * tcrossprod(sqrt(variance))) %*% t(basis)
-    test <- chi_square_test(contrasts, covariance)
-    if (is.na(test$statistic)) Inf else test$statistic
-  })
+  contrasts <- as.vector(basis %*% estimates$estimate)
+  modelled <- lapply(
+    restricted_fit(estimates, basis)[c("cautious", "matched")],
+    function(variance) {
+      covariance <- basis %*% (correlations * tcrossprod(sqrt(variance))) %*% t(basis)
+      test <- chi_square_test(contrasts, covariance)
+      if (is.na(test$statistic)) Inf else test$statistic
+    }
+  )
   cautious <- log_f_tail(modelled$cautious / wald$df, wald$df, Inf)
   tails <- log_hotelling_tail(c(wald$statistic, modelled$matched), wald$df, df)
   f_test_with(max(tails[1L], min(cautious, tails[2L])), wald$df, residual)
@@ -67,13 +70,13 @@ log_hotelling_tail <- function(statistic, rank, df) {
 # the small groups that were lucky. The weights follow the sizes instead, and the weighted sum of
 # squares is set against its expectation, with Box's degrees of freedom (Brunner, Dette and Munk
 # 1997).
-box_test <- function(evidence, basis) {
-  if (anyNA(evidence$variance + evidence$df)) {
+box_test <- function(estimates, basis) {
+  if (anyNA(estimates$variance + estimates$df)) {
     return(undefined_global)
   }
-  fit <- restricted_fit(evidence, basis)
-  sizes <- inverse_sizes(evidence)
-  squares <- sum((evidence$estimate - fit$truths)^2 / sizes)
+  fit <- restricted_fit(estimates, basis)
+  sizes <- inverse_sizes(estimates)
+  squares <- sum((estimates$estimate - fit$truths)^2 / sizes)
   diagonal <- diag(fit$form)
   against <- function(variance, df) {
     expected <- sum(diagonal * variance)
@@ -88,20 +91,20 @@ box_test <- function(evidence, basis) {
   }
   # Heavy weights pull an estimate towards themselves, which makes its variance too small. The
   # degrees of freedom allow for that in one estimate, but not in a sum over many.
-  unevenness <- apply(1 / evidence$effective - 1 / evidence$independent, 2L, max)
-  observed <- against(evidence$variance * (1 + 3 * unevenness), evidence$df)
+  unevenness <- apply(1 / estimates$effective - 1 / estimates$independent, 2L, max)
+  observed <- against(estimates$variance * (1 + 3 * unevenness), estimates$df)
   tail_of <- function(test) log_f_tail(test$ratio, test$df, test$residual)
-  modelled <- min(tail_of(against(fit$cautious, Inf)), tail_of(against(fit$matched, evidence$df)))
+  modelled <- min(tail_of(against(fit$cautious, Inf)), tail_of(against(fit$matched, estimates$df)))
   f_test_with(max(tail_of(observed), modelled), observed$df, observed$residual)
 }
 
 # The nearest values whose contrasts are all 0. Returns those `truths`, the model's variances there,
 # and the matrix of the quadratic `form` that gives their distance from the estimates.
-restricted_fit <- function(evidence, basis) {
-  root <- sqrt(inverse_sizes(evidence))
+restricted_fit <- function(estimates, basis) {
+  root <- sqrt(inverse_sizes(estimates))
   form <- tcrossprod(qr.Q(qr(t(basis) * root)) / root)
-  truths <- evidence$estimate - root^2 * as.vector(form %*% evidence$estimate)
-  variances <- core(rs_null_variances, evidence, pmin(pmax(truths, 0), 1))
+  truths <- estimates$estimate - root^2 * as.vector(form %*% estimates$estimate)
+  variances <- core(rs_null_variances, with_model(estimates), pmin(pmax(truths, 0), 1))
   c(list(truths = truths, form = form), variances)
 }
 

@@ -68,35 +68,35 @@
 NULL
 
 # Returns the `low` and `high` limit of each estimate.
-hybrid_limits <- function(evidence, conf.level) {
+hybrid_limits <- function(estimates, conf.level) {
   tail <- (1 - conf.level) / 2
-  limits <- hybrid_core(evidence, NULL, evidence$df, tail, NULL)
-  if (evidence$model == "distance") {
+  limits <- hybrid_core(estimates, NULL, estimates$df, tail, NULL)
+  if (estimates$shared$measure$model == "distance") {
     # The widest of many gaps is biased upwards. Kolmogorov's quantile covers all gaps at once.
     tail <- stats::pnorm(-sqrt(-2 * log(tail)))
-    limits$low <- hybrid_core(evidence, NULL, evidence$df, tail, NULL)$low
+    limits$low <- hybrid_core(estimates, NULL, estimates$df, tail, NULL)$low
   }
-  if (isTRUE(evidence$is_lifted)) {
-    limits$low <- hybrid_core(without_lift(evidence), NULL, evidence$df, tail, NULL)$low
+  if (isTRUE(estimates$shared$measure$is_lifted)) {
+    limits$low <- hybrid_core(without_lift(estimates), NULL, estimates$df, tail, NULL)$low
   }
-  lapply(limits[c("low", "high")], replace, is.na(evidence$variance + evidence$df), NA)
+  lapply(limits[c("low", "high")], replace, is.na(estimates$variance + estimates$df), NA)
 }
 
 # Lower each estimate by half of one of the subjects that it rests on. A sample lacks the extremes
 # of its population, which lifts the ends of its curve.
-without_lift <- function(evidence, least = 0) {
-  sizes <- evidence$effective * evidence$shares
-  lowered <- pmax(evidence$estimate - 0.5 / pmin(sizes[1L, ], sizes[2L, ]), least)
-  replace(evidence, "estimate", list(pmin(evidence$estimate, lowered)))
+without_lift <- function(estimates, least = 0) {
+  sizes <- estimates$effective * estimates$shared$measure$shares
+  lowered <- pmax(estimates$estimate - 0.5 / pmin(sizes[1L, ], sizes[2L, ]), least)
+  replace(estimates, "estimate", list(pmin(estimates$estimate, lowered)))
 }
 
 # Returns the columns of `wald_test()`. The statistic is the t that has the p-value.
-hybrid_test <- function(evidence, null, alternative, conf.level, contrasts = NULL) {
-  estimate <- contrasts$estimate %||% evidence$estimate
-  variance <- contrasts$variance %||% evidence$variance
-  df <- contrasts$df %||% evidence$df
+hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NULL) {
+  estimate <- contrasts$estimate %||% estimates$estimate
+  variance <- contrasts$variance %||% estimates$variance
+  df <- contrasts$df %||% estimates$df
   tail <- (1 - conf.level) / if (alternative == "two.sided") 2 else 1
-  found <- hybrid_core(evidence, contrasts, df, tail, null)
+  found <- hybrid_core(estimates, contrasts, df, tail, null)
   if (tail > 0.5) {
     found[c("low", "high")] <- found[c("high", "low")]
   }
@@ -118,9 +118,15 @@ hybrid_test <- function(evidence, null, alternative, conf.level, contrasts = NUL
   )
 }
 
-hybrid_core <- function(evidence, contrasts, df, tail, null) {
+hybrid_core <- function(estimates, contrasts, df, tail, null) {
   # Quantiles of t are slow, and many markers share their degrees of freedom.
   distinct <- unique(df)
   critical <- list(t = stats::qt(tail, distinct)[match(df, distinct)], z = stats::qnorm(tail))
-  core(rs_hybrid, evidence, contrasts, critical, null)
+  core(rs_hybrid, with_model(estimates), contrasts, critical, null)
 }
+
+# Numbers in proportion to the variances, but free of the sample's luck.
+inverse_sizes <- function(estimates) colSums(1 / estimates$effective)
+
+# What the core's tests read of estimates.
+with_model <- function(estimates) c(estimates, estimates$shared$measure[c("model", "shares")])

@@ -1,59 +1,42 @@
-# Degrees of freedom and tests after multiple imputation. Evidence on imputed data also holds the
-# `imputed` estimates, with a row for each imputation, and the `complete_df` that it would have if
-# nothing were missing.
+# Contrasts and tests after multiple imputation, from what layer-imputations.R keeps.
 
-with_imputations <- function(evidence, estimates) {
-  if (is.null(estimates$imputed)) {
-    return(evidence)
-  }
-  markers <- nrow(estimates$estimate)
-  shape <- c(markers, nrow(estimates$imputed) / markers, ncol(estimates$imputed))
-  evidence$imputed <- matrix(aperm(array(estimates$imputed, shape), c(2L, 1L, 3L)), shape[2L])
-  evidence$complete_df <- evidence$df
-  evidence$has_own_df <- TRUE
-  evidence$df <- missing_information(evidence$imputed, evidence$variance, evidence$df)$df
-  evidence
-}
-
-# Barnard and Rubin's degrees of freedom `df`, and the imputations' share of the variance, `fmi`.
-missing_information <- function(imputed, variance, complete_df) {
-  count <- nrow(imputed)
-  shifted <- imputed - rep(imputed[1L, ], each = count)
-  between <- colSums((shifted - rep(colMeans(shifted), each = count))^2) / (count - 1)
-  share <- ifelse(between > 0, pmin((1 + 1 / count) * between / variance, 1), 0)
-  df <- combined_df((count - 1) / share^2, share, complete_df)
-  # Their formula takes 2 off the degrees of freedom even of a quantity that no imputation touches.
-  list(df = ifelse(share > 0, df, complete_df), fmi = share)
-}
-
-combined_df <- function(large_df, share, complete_df) {
-  observed_df <- (1 - share) * complete_df * (1 - 2 / (complete_df + 3))
-  # Below 1, which needs nearly all information to be missing, t has no usable quantiles.
-  pmax(1 / (1 / large_df + 1 / observed_df), pmin(complete_df, 1))
-}
-
-# The column `fmi`, if the data were imputed.
-imputation_column <- function(evidence) {
-  if (!is.null(evidence$imputed)) {
-    missing_information(evidence$imputed, evidence$variance, evidence$complete_df)["fmi"]
-  }
+imputation_column <- function(estimates) {
+  missing_information(estimates$imputed, estimates$variance, estimates$complete_df)["fmi"]
 }
 
 # What the imputations add to the covariance of some estimates.
-imputation_covariance <- function(evidence) {
-  (1 + 1 / nrow(evidence$imputed)) * stats::cov(evidence$imputed)
+imputation_covariance <- function(estimates) {
+  (1 + 1 / nrow(estimates$imputed)) * stats::cov(estimates$imputed)
+}
+
+# As `covariance_of()`. Independent samples still share their imputations.
+whole_covariance_of <- function(estimates, first, second) {
+  found <- covariance_of(estimates, first, second)
+  apart <- which(estimates$block[first] != estimates$block[second])
+  if (!is.null(estimates$imputed) && length(apart) > 0L) {
+    count <- nrow(estimates$imputed)
+    deviations <- estimates$imputed - rep(estimates$estimate, each = count)
+    products <- deviations[, first[apart], drop = FALSE] * deviations[, second[apart], drop = FALSE]
+    found[apart] <- (1 + 1 / count) * colSums(products) / (count - 1)
+  }
+  found
+}
+
+whole_covariance <- function(estimates) {
+  all <- seq_along(estimates$estimate)
+  outer(all, all, function(first, second) whole_covariance_of(estimates, first, second))
 }
 
 # A family as it would be if the imputed values had been observed.
 as_if_complete <- function(family) {
-  added <- imputation_covariance(family$evidence)
+  added <- imputation_covariance(family$estimates)
   family$covariance <- family$covariance - added
   if (!is.null(family$difference)) {
     family$difference <- family$difference - (outer(diag(added), diag(added), `+`) - 2 * added)
   }
-  family$evidence$variance <- pmax(diag(family$covariance), 0)
-  family$evidence$df <- family$evidence$complete_df
-  family$evidence$imputed <- NULL
+  family$estimates$variance <- pmax(diag(family$covariance), 0)
+  family$estimates$df <- family$estimates$complete_df
+  family$estimates$imputed <- NULL
   family
 }
 
@@ -65,12 +48,12 @@ pool_global_test <- function(test, family, basis) {
   within <- eigen(basis %*% as_if_complete(family)$covariance %*% t(basis), symmetric = TRUE)
   varies <- within$values > 1e-10 * within$values[1L]
   axes <- t(basis) %*% within$vectors[, varies, drop = FALSE]
-  between <- colSums(axes * (imputation_covariance(family$evidence) %*% axes))
+  between <- colSums(axes * (imputation_covariance(family$estimates) %*% axes))
   increase <- mean(between / within$values[varies])
   if (!isTRUE(increase > 0)) {
     return(test)
   }
-  pieces <- sum(varies) * (nrow(family$evidence$imputed) - 1)
+  pieces <- sum(varies) * (nrow(family$estimates$imputed) - 1)
   large_df <- if (pieces > 4) {
     4 + (pieces - 4) * (1 + (1 - 2 / pieces) / increase)^2
   } else {
@@ -83,16 +66,16 @@ pool_global_test <- function(test, family, basis) {
 }
 
 # As `missing_information()` for some contrasts, or `NULL` if the data were not imputed.
-imputed_contrasts <- function(evidence, matrix, contrasts) {
-  if (!is.null(evidence$imputed)) {
+imputed_contrasts <- function(estimates, matrix, contrasts) {
+  if (!is.null(estimates$imputed)) {
     # An undefined estimate has already spoilt the variance of the contrasts that involve it.
-    imputed <- replace(evidence$imputed, is.na(evidence$imputed), 0)
+    imputed <- replace(estimates$imputed, is.na(estimates$imputed), 0)
     missing_information(imputed %*% t(unname(matrix)), contrasts$variance, contrasts$df)
   }
 }
 
-refuse_pooled <- function(evidence, setting) {
-  if (!is.null(evidence$pooled)) {
-    abort("unsupported", "{setting} cannot allow for {evidence$pooled}.", "Leave it out.")
+refuse_pooled <- function(estimates, setting) {
+  if (!is.null(estimates$shared$pooled)) {
+    abort("unsupported", "{setting} cannot allow for {estimates$shared$pooled}.", "Leave it out.")
   }
 }

@@ -7,56 +7,78 @@ area_intervals <- c(
   logit = "logit",
   score = "Newcombe's score"
 )
+interval_names <- c(area_intervals, link = "t, on a scale without bounds")
 
 # Returns the `low` and the `high` limits.
-estimate_limits <- function(evidence, method, conf.level) {
-  area <- evidence$estimate
-  z <- stats::qnorm((1 + conf.level) / 2)
-  reach <- sqrt(evidence$variance) *
-    if (evidence$has_own_df) stats::qt((1 + conf.level) / 2, evidence$df) else z
-  logit <- function() {
-    shift <- ifelse(area > 0 & area < 1, reach / (area * (1 - area)), reach)
-    centre <- stats::qlogis(area)
-    list(low = stats::plogis(centre - shift), high = stats::plogis(centre + shift))
+estimate_limits <- function(estimates, method, conf.level) {
+  if (method == "hybrid") {
+    limits <- if (length(estimates$estimate) < 1000L) {
+      hybrid_limits(estimates, conf.level)
+    } else {
+      for_each_distinct(estimates, function(distinct) hybrid_limits(distinct, conf.level))
+    }
+    return(lapply(limits, nan_to_na))
   }
-  score <- function() {
-    refuse_pooled(evidence, "method = \"score\"")
-    sizes <- informative_sizes(evidence)
-    core(rs_score_limits, area, sizes[1L, ], sizes[2L, ], z)
+  estimate <- estimates$estimate
+  if (method == "score") {
+    refuse_pooled(estimates, "method = \"score\"")
+    sizes <- informative_sizes(estimates)
+    z <- stats::qnorm((1 + conf.level) / 2)
+    return(lapply(core(rs_score_limits, estimate, sizes[1L, ], sizes[2L, ], z), nan_to_na))
   }
-  limits <- switch(
-    method,
-    delong = list(low = pmax(area - reach, 0), high = pmin(area + reach, 1)),
-    logit = logit(),
-    score = score(),
-    hybrid = for_each_distinct(evidence, function(distinct) hybrid_limits(distinct, conf.level))
-  )
+  reach <- sqrt(estimates$variance) *
+    stats::qt((1 + conf.level) / 2, interval_df(estimates, method))
+  range <- estimates$shared$measure$range
+  limits <- if (method == "delong") {
+    list(low = pmax(estimate - reach, range[1L]), high = pmin(estimate + reach, range[2L]))
+  } else {
+    limits_within(range, estimate, reach)
+  }
   lapply(limits, nan_to_na)
 }
 
-# Small groups can have only so many results, so each is solved once.
-for_each_distinct <- function(evidence, solve) {
-  if (length(evidence$estimate) < 1000L) {
-    return(solve(evidence))
+# The published intervals take the variance of one sample as known.
+interval_df <- function(estimates, method) {
+  has_df <- method %in% c("hybrid", "link") || isTRUE(estimates$shared$has_own_df)
+  if (has_df) estimates$df else rep(Inf, length(estimates$df))
+}
+
+# Limits that are symmetric on the scale that opens up a range: the logit if it has two ends, and the
+# logarithm if it has only a lower one.
+limits_within <- function(range, estimate, reach) {
+  if (!is.finite(range[1L])) {
+    return(list(low = estimate - reach, high = estimate + reach))
   }
-  sizes <- evidence[c("subjects", "independent", "effective")]
+  above <- estimate - range[1L]
+  width <- range[2L] - range[1L]
+  is_inside <- above > 0 & above < width
+  factor <- exp(ifelse(is_inside, reach / (above * (1 - above / width)), reach))
+  move <- function(factor) range[1L] + above * factor / (1 + above / width * (factor - 1))
+  list(low = move(1 / factor), high = move(factor))
+}
+
+# Small groups can have only so many results, so each is solved once.
+for_each_distinct <- function(estimates, solve) {
+  sizes <- estimates[c("subjects", "independent", "effective")]
   by_class <- lapply(sizes, function(size) list(size[1L, ], size[2L, ]))
-  columns <- c(evidence[c("estimate", "variance", "df")], unlist(by_class, recursive = FALSE))
+  columns <- c(estimates[c("estimate", "variance", "df")], unlist(by_class, recursive = FALSE))
+  # Nothing else of them is read, and slicing it would take time.
+  estimates[c("keys", "counts")] <- NULL
   kinds <- number_combinations(list2DF(stats::setNames(columns, seq_along(columns))))
-  lapply(solve(slice_evidence(evidence, kinds$first)), `[`, kinds$numbers)
+  lapply(solve(slice_estimates(estimates, kinds$first)), `[`, kinds$numbers)
 }
 
 # The numbers of controls and cases for the score interval, which assumes independent subjects.
 # Clusters carry between one subject's information and all their members'. Within that range, the
 # sizes are those at which independent subjects would give about the observed variance.
-informative_sizes <- function(evidence) {
-  area <- evidence$estimate
-  subjects <- evidence$subjects
-  clustered <- which(colSums(evidence$independent) < colSums(subjects) & evidence$variance > 0)
-  sizes <- evidence$effective
+informative_sizes <- function(estimates) {
+  area <- estimates$estimate
+  subjects <- estimates$subjects
+  clustered <- which(colSums(estimates$independent) < colSums(subjects) & estimates$variance > 0)
+  sizes <- estimates$effective
   shape <- (1 - area) / (2 - area) + area / (1 + area)
   variance_if_independent <- area * (1 - area) * shape * colMeans(1 / subjects)
-  matched <- subjects * rep(pmin(variance_if_independent / evidence$variance, 1), each = 2L)
+  matched <- subjects * rep(pmin(variance_if_independent / estimates$variance, 1), each = 2L)
   sizes[, clustered] <- pmax(sizes, matched)[, clustered]
   sizes
 }

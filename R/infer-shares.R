@@ -7,19 +7,19 @@
 new_shares <- function(found, study, cutoffs, prevalence) {
   estimates <- found$estimates
   cells <- found$cells
-  per_set <- nrow(estimates$estimate) / 3L
-  sets <- rep(seq_len(ncol(estimates$estimate)), each = per_set)
-  by_class <- function(part) t(estimates[[part]])[sets, , drop = FALSE]
+  # The position of each cell's three shares among the estimates.
+  at <- do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part))
+  dimnames(at) <- NULL
+  by_class <- function(part) t(estimates[[part]][, at[, 1L], drop = FALSE])
   is_policy <- cells$marker > length(study$markers)
   shares <- list(
-    value = nan_to_na(matrix(estimates$estimate, ncol = 3L, byrow = TRUE)),
+    value = array(estimates$estimate[at], dim(at)),
     is_known = cbind(is_policy, is_policy, !is.null(prevalence), deparse.level = 0L),
-    covariance = estimates$covariance,
-    difference = estimates$difference,
-    per_set = per_set,
+    estimates = estimates,
+    at = at,
     subjects = by_class("subjects"),
-    clusters = nan_to_na(estimates$clusters[sets]),
-    is_simple = all(study_features(study) %in% c("by", "counts")),
+    clusters = estimates$clusters[at[, 1L]],
+    is_simple = all(names(study_features(study)) %in% c("counts", "model")),
     axis = match(cutoffs$axis, c("specificity", "sensitivity")),
     required = cutoffs$required[cells$cut],
     curves = found$curves
@@ -37,9 +37,12 @@ new_shares <- function(found, study, cutoffs, prevalence) {
   if (!shares$is_simple) {
     own_df <- function(class) {
       sizes <- lapply(estimates[c("independent", "effective")], \(all) all[class, , drop = FALSE])
-      pmin(degrees_of_freedom(sizes), as.vector(estimates[["df"]] %||% Inf))[sets]
+      degrees_of_freedom(sizes)[at[, 1L]]
     }
     shares$df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
+    if (isTRUE(estimates$shared$has_own_df)) {
+      shares$df <- pmin(shares$df, estimates$df[at])
+    }
     shares$size <- effective_sizes(shares, with_total(by_class("effective")))
     if (!all(is.na(shares$clusters))) {
       # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
@@ -64,11 +67,8 @@ effective_sizes <- function(shares, kish) {
 }
 
 # The covariance of a share in some cells with a share in other cells of the same sets.
-share_covariance <- function(shares, first, second, one, other, part = "covariance") {
-  size <- shares$per_set
-  row <- 3L * ((first - 1L) %% size) + one
-  column <- 3L * ((second - 1L) %% size) + other
-  found <- shares[[part]][cbind(row + 3L * size * (column - 1L), (first - 1L) %/% size + 1L)]
+share_covariance <- function(shares, first, second, one, other) {
+  found <- whole_covariance_of(shares$estimates, shares$at[first, one], shares$at[second, other])
   replace(found, shares$is_known[first, one] | shares$is_known[second, other], 0)
 }
 

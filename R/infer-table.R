@@ -7,39 +7,43 @@ interval_options <- function(method, conf.level) {
   )
 }
 
-estimate_columns <- function(estimates, options, measure = new_measure("auc")) {
-  evidence <- new_evidence(estimates, measure)
-  limits <- estimate_limits(evidence, options$method, options$conf.level)
-  # A horizon without an estimate has had a warning of its own.
-  warn_undefined_rows(evidence, limits, is_explained = !is.null(attr(estimates, "horizons")))
-  warn_few_weighted(evidence)
-  columns <- list(
-    estimate = evidence$estimate,
-    std.error = sqrt(evidence$variance),
-    conf.low = limits$low,
-    conf.high = limits$high,
-    n.cases = evidence$subjects[2L, ],
-    n.controls = evidence$subjects[1L, ],
-    df = if (options$method == "hybrid" || evidence$has_own_df) {
-      evidence$df
-    } else {
-      rep(Inf, length(evidence$df))
-    }
-  )
-  # An average over classes and a concordance have no two classes to count.
-  others <- compact(list(n.classes = estimates[["classes"]], n.events = estimates[["events"]]))
-  if (length(others) > 0L) {
-    counts <- c(list(n.subjects = estimates$all_subjects), others)
-    sizes <- match(c("n.cases", "n.controls"), names(columns))
-    names(columns)[sizes] <- names(counts)
-    columns[sizes] <- lapply(counts, rep, each = nrow(estimates$estimate))
+# `options` is from `interval_options()`. Estimates that are `NA` may have had a warning of their
+# own, and are then `explained`.
+estimate_columns <- function(estimates, options, explained = FALSE) {
+  limits <- estimate_limits(estimates, options$method, options$conf.level)
+  if (anyNA(estimates$variance) || any(limits$low == limits$high, na.rm = TRUE)) {
+    warn_undefined_rows(estimates, limits, explained || !is.null(estimates$keys$time))
   }
+  warn_few_weighted(estimates)
+  # An average over classes and a concordance have no two classes to count.
+  counts <- estimates$counts
+  sizes <- if (is.null(counts$subjects)) {
+    list(n.cases = estimates$subjects[2L, ], n.controls = estimates$subjects[1L, ])
+  } else {
+    compact(list(
+      n.subjects = counts$subjects,
+      n.classes = counts$classes,
+      n.events = counts$events
+    ))
+  }
+  columns <- list(
+    estimate = estimates$estimate,
+    std.error = sqrt(estimates$variance),
+    conf.low = limits$low,
+    conf.high = limits$high
+  )
+  line <- estimates$shared$measure$line
   c(
-    on_own_scale(columns, measure$line),
-    cluster_column(evidence$clusters),
-    imputation_column(evidence)
+    if (is.null(line)) columns else on_own_scale(columns, line),
+    sizes,
+    list(df = interval_df(estimates, options$method)),
+    cluster_column(estimates$clusters),
+    if (!is.null(estimates$imputed)) imputation_column(estimates)
   )
 }
+
+# The column or field `n.clusters`, if there are clusters.
+cluster_column <- function(clusters) if (!all(is.na(clusters))) list(n.clusters = clusters)
 
 # The line under a table that names its intervals.
 describe_intervals <- function(conf.level, name) {
@@ -47,11 +51,11 @@ describe_intervals <- function(conf.level, name) {
 }
 
 # One warning for all the rows that have no value, or a misleading one.
-warn_undefined_rows <- function(evidence, limits, is_explained = FALSE) {
-  is_undefined <- is.na(evidence$estimate)
+warn_undefined_rows <- function(estimates, limits, is_explained = FALSE) {
+  is_undefined <- is.na(estimates$estimate)
   counts <- c(
     sum(is_undefined & !is_explained),
-    sum(is.na(evidence$variance) & !is_undefined),
+    sum(is.na(estimates$variance) & !is_undefined),
     sum(limits$low == limits$high, na.rm = TRUE)
   )
   faults <- c(

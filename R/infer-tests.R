@@ -41,6 +41,3 @@ t_probability <- function(statistic, df, alternative) {
     greater = stats::pt(statistic, df, lower.tail = FALSE)
   )
 }
-
-# Welch and Satterthwaite's degrees of freedom.
-welch_df <- function(variances, df) sum(variances)^2 / sum(variances^2 / df)

@@ -24,7 +24,7 @@ refitted_measure <- function(curve, study, measure) {
   # A weighted point has totals that `curve_like()` rescales.
   is_read_in_core <- measure$name %in%
     c("auc", "partial.auc", "rate") ||
-    (measure$name == "point" && is.null(study$design$weights))
+    (measure$name == "point" && is.null(study$rows$design$weights))
   if (identical(settings$method, "binormal") && is_read_in_core) {
     points <- check_count(settings[["n"]], "n", 2, 1e7)
     of <- if (measure$name != "auc") measure
@@ -34,7 +34,7 @@ refitted_measure <- function(curve, study, measure) {
   parts <- measure_parts(measure)
   failed <- function(error) rep(NaN, sum(parts))
   refit <- function(times) {
-    drawn <- subset_study(subjects, rep.int(seq_along(times), times))
+    drawn <- slice_study(subjects, rep.int(seq_along(times), times))
     tryCatch(
       {
         smoothed <- smooth_like(curve_like(empirical(curve), drawn), curve, bare = TRUE)

@@ -4,7 +4,7 @@
 
 # Make sure that a censored study gives one curve, and settle its cases.
 study_for_curve <- function(study) {
-  time <- study$horizon$times
+  time <- study$outcome$horizon$times
   if (length(time) > 1L) {
     abort(
       "argument",
@@ -21,8 +21,9 @@ study_for_curve <- function(study) {
       horizon_remedy
     )
   }
-  review_horizons(estimates, time)
-  study$response <- study$outcome <- study$response * (study$follow_up$time <= time)
+  review_horizons(estimates)
+  study$rows$response <- study$rows$coded <- study$rows$response *
+    (study$rows$follow_up$time <= time)
   study
 }
 

@@ -95,51 +95,51 @@ ci_auc_of_curve <- function(
   study <- study_of(curve)
   if (method == "bootstrap") {
     values <- bootstrap_areas(list(curve), options)
-    found <- bootstrap_limits(values, new_evidence(estimate_study(study)), options)
+    found <- bootstrap_limits(values, estimate_study(study), options)
   } else {
     warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    evidence <- new_evidence(estimate_together(list(study)))
-    method <- if (is_default && has_design(evidence)) "hybrid" else method
-    found <- formula_limits(evidence, method, options, scale_of(curve))
+    estimates <- estimate_together(list(study))
+    method <- if (is_default && has_design(estimates)) "hybrid" else method
+    found <- formula_limits(estimates, method, options, scale_of(curve))
   }
   new_interval(found$limits, "auc", options, c(list(method = method, auc = curve$auc), found$about))
 }
 
 # The lower limit, the median and the upper limit of an area. Returns the `limits`, and attributes
 # that say more `about` them.
-bootstrap_limits <- function(values, evidence, options) {
+bootstrap_limits <- function(values, estimates, options) {
   if (isTRUE(stats::var(values[1L, ]) == 0)) {
-    warn_degenerate(0, evidence$estimate, "ci.auc()")
+    warn_degenerate(0, estimates$estimate, "ci.auc()")
   } else {
-    warn_fragile_interval(evidence, "a bootstrap interval")
+    warn_fragile_interval(estimates, "a bootstrap interval")
   }
   list(
     limits = percentiles(values, options$conf.level)[1L, ],
-    about = cluster_column(evidence$clusters)
+    about = cluster_column(estimates$clusters)
   )
 }
 
 # The lower limit, the area and the upper limit.
-formula_limits <- function(evidence, method, options, scale) {
-  limits <- estimate_limits(evidence, method, options$conf.level)
-  if (anyNA(limits) || (method %in% c("delong", "logit") && evidence$variance == 0)) {
-    warn_degenerate(evidence$variance, evidence$estimate, "ci.auc()")
+formula_limits <- function(estimates, method, options, scale) {
+  limits <- estimate_limits(estimates, method, options$conf.level)
+  if (anyNA(limits) || (method %in% c("delong", "logit") && estimates$variance == 0)) {
+    warn_degenerate(estimates$variance, estimates$estimate, "ci.auc()")
   } else if (method == "delong") {
-    warn_fragile_interval(evidence, "DeLong's interval")
+    warn_fragile_interval(estimates, "DeLong's interval")
   } else if (method == "hybrid") {
-    warn_few_weighted(evidence)
+    warn_few_weighted(estimates)
   }
   list(
-    limits = c(limits$low, evidence$estimate, limits$high) * scale,
-    about = c(if (method == "hybrid") evidence["df"], cluster_column(evidence$clusters))
+    limits = c(limits$low, estimates$estimate, limits$high) * scale,
+    about = c(if (method == "hybrid") estimates["df"], cluster_column(estimates$clusters))
   )
 }
 
-warn_fragile_interval <- function(evidence, name) {
-  if (isTRUE(is_fragile_area(evidence))) {
+warn_fragile_interval <- function(estimates, name) {
+  if (isTRUE(is_fragile_area(estimates))) {
     warn_small_sample(
-      evidence,
-      paste(name, "covers the true area too rarely at an area of", signif(evidence$estimate, 2L)),
+      estimates,
+      paste(name, "covers the true area too rarely at an area of", signif(estimates$estimate, 2L)),
       "method = \"hybrid\" keeps its level for a full area, and auc_table() for a partial one."
     )
   }

@@ -17,8 +17,8 @@ collect_curve <- function(study, marker, options) {
     refuse_empty_class(totals, study)
   }
   exact <- lapply(estimate_set(study, marker), as.vector)
-  tallied <- study_of_tally(tally, study$levels, !is.null(study$design$weights))
-  tallied$is_turned <- study$is_turned
+  tallied <- study_of_tally(tally, study$outcome$levels, !is.null(study$table$design$weights))
+  tallied$outcome$is_turned <- study$outcome$is_turned
   curve <- new_curve(tallied, options$direction, options$percent)
   is_thinned <- !is.null(tally$highest)
   # The tally and the estimates may come from two reads. Thinning moves the area by a point's step.
@@ -41,7 +41,7 @@ collect_curve <- function(study, marker, options) {
     effective = exact$effective,
     clusters = exact$clusters,
     thinned = is_thinned,
-    design = !is.null(study$design$weights %||% study$design$cluster)
+    design = !is.null(study$table$design$weights %||% study$table$design$cluster)
   )
   built <- list(curve = curve, area = area)
   if (options$direction == "auto") note_guess(built, options$quiet) else built

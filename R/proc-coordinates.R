@@ -109,7 +109,7 @@ as_rates <- function(x, input, curve) {
     )
   }
   scale <- scale_of(curve)
-  total <- study_of(curve)$totals[if (on_controls) 1L else 2L]
+  total <- study_of(curve)$curve$totals[if (on_controls) 1L else 2L]
   is_count <- input %in% count_cells
   most <- if (is_count) total else scale
   if (any(x < 0 | x > most)) {

@@ -52,7 +52,7 @@ study_of <- function(curve) {
   fields <- unclass(base)
   is_reversed <- identical(.subset2(base %||% curve, "direction"), ">")
   if (is.null(fields[["predictor"]]) && is.null(fields[["cases"]])) {
-    return(list(source = "none", reversed = is_reversed, totals = c(1, 1)))
+    return(list(source = "none", reversed = is_reversed, curve = list(totals = c(1, 1))))
   }
   check_row_fields(fields)
   study <- new_study(
@@ -62,22 +62,22 @@ study_of <- function(curve) {
     fields$design
   )
   weighed <- at_horizon(study)
-  masses <- design_masses(weighed$design)
+  masses <- design_masses(weighed$rows$design)
   sizes <- lengths(fields[c("controls", "cases")], use.names = FALSE)
-  study$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(weighed, masses))
-  study$name <- column_name(base, "response")
+  study$curve$totals <- as.numeric(if (is.null(masses)) sizes else class_sizes(weighed, masses))
+  study$outcome$name <- column_name(base, "response")
   study$weighting <- if (!is.null(fields$design$weights)) {
     written <- if (is.call(fields[["call"]])) fields[["call"]][["weights"]]
     name <- if (is.language(written) || rlang::is_string(written)) label_of(written)
     list(name = name, unit = attr(fields$design, "weight.unit"))
   }
-  study$fit <- fields[["fit"]]
-  study$origin <- list(
+  study$curve$fit <- fields[["fit"]]
+  study$curve$origin <- list(
     response = fields[["original.response"]],
     score = fields[["original.predictor"]]
   )
-  study$claimed_area <- function() stored_area(base)
-  study$row_counts <- function() fields[["row.counts"]] %||% recount_rows(study)
+  study$curve$claimed_area <- function() stored_area(base)
+  study$curve$row_counts <- function() fields[["row.counts"]] %||% recount_rows(study)
   if (is.null(fields[["collected"]])) study else as_collected(study, fields$collected)
 }
 
@@ -117,7 +117,7 @@ stored_outcome <- function(fields) {
   is_intact <- is.atomic(levels) &&
     length(levels) == 2L &&
     length(values) == 2L &&
-    setequal(row_classes(encode_outcome(values, levels)), 1:2)
+    setequal(classes_of(encode_outcome(values, levels)), 1:2)
   if (is_intact) {
     return(known_outcome(response, levels))
   }
@@ -135,8 +135,8 @@ stored_outcome <- function(fields) {
 
 as_collected <- function(study, collected) {
   study$source <- if (collected$thinned) "thinned" else "tally"
-  study$hidden_design <- if (collected$design) c("weights", "cluster")
-  study$estimates <- list(
+  study$curve$hidden_design <- if (collected$design) c("weights", "cluster")
+  study$curve$estimates <- list(
     estimate = collected$area,
     covariance = collected$variance,
     difference = 0,
@@ -150,12 +150,16 @@ as_collected <- function(study, collected) {
 
 # The row counts of a curve that has none stored: it lost no rows, or it was not made by us.
 recount_rows <- function(study) {
-  used <- if (study$source == "rows") length(study$response) else sum(study$estimates$subjects)
-  if (study$source != "rows" || length(study$origin$response) <= used) {
+  used <- if (study$source == "rows") {
+    length(study$rows$response)
+  } else {
+    sum(study$curve$estimates$subjects)
+  }
+  if (study$source != "rows" || length(study$curve$origin$response) <= used) {
     return(new_row_counts(used))
   }
-  outcome <- known_outcome(as_outcome(study$origin$response), study$levels)
-  score <- suppressMessages(suppressWarnings(as_score(study$origin$score)))
+  outcome <- known_outcome(as_outcome(study$curve$origin$response), study$outcome$levels)
+  score <- suppressMessages(suppressWarnings(as_score(study$curve$origin$score)))
   counts <- count_rows(new_study(outcome, list(score)), joint = TRUE)
   counts$no.weight <- counts$used - used
   counts$used <- as.numeric(used)
@@ -167,10 +171,10 @@ subject_counts <- function(study) {
   if (is_censored(study)) {
     return(unname(horizon_counts(study)[c("controls", "cases")]))
   }
-  if (is.null(study$design$weights) && study$source == "rows") {
-    return(study$totals)
+  if (is.null(study$rows$design$weights) && study$source == "rows") {
+    return(study$curve$totals)
   }
-  study$estimates$subjects %||% as.numeric(class_sizes(study))
+  study$curve$estimates$subjects %||% as.numeric(class_sizes(study))
 }
 
 column_name <- function(curve, role) {
@@ -199,9 +203,9 @@ curve_points <- function(curve, study = study_of(curve)) {
   check_rates(points, scale)
   may_be_counted <- !is_smoothed(curve) &&
     study$source != "none" &&
-    is.null(study$design$weights %||% study$follow_up)
-  counted <- may_be_counted && looks_counted(points, study$totals, scale)
-  c(points, list(scale = scale, totals = study$totals, counted = counted))
+    is.null(study$rows$design$weights %||% study$rows$follow_up)
+  counted <- may_be_counted && looks_counted(points, study$curve$totals, scale)
+  c(points, list(scale = scale, totals = study$curve$totals, counted = counted))
 }
 
 check_rates <- function(points, scale) {
@@ -246,7 +250,7 @@ full_area <- function(curve, study = study_of(curve)) {
     return(stats::pnorm(line[1L] / sqrt(1 + line[2L]^2)))
   }
   if (study$source == "thinned") {
-    study$estimates$estimate
+    study$curve$estimates$estimate
   } else {
     measure_points(curve_points(curve, study))
   }
@@ -262,7 +266,7 @@ stored_area <- function(curve) {
 # The same curve with its cases as controls. Its two rates change places, and its area stays.
 with_classes_swapped <- function(curve) {
   study <- study_of(curve)
-  outcome <- known_outcome(study$response, rev(study$levels))
+  outcome <- known_outcome(study$rows$response, rev(study$outcome$levels))
   curve$direction <- if (study$reversed) "<" else ">"
-  curve_like(curve, new_study(outcome, study$scores, design = study$design))
+  curve_like(curve, new_study(outcome, study$rows$scores, design = study$rows$design))
 }

@@ -14,14 +14,15 @@ row_fields <- c(
 
 # Returns the `curve`, without an area, and its full `area` as a proportion.
 new_curve <- function(study, direction, percent) {
-  score <- study$scores[[1L]]
+  score <- study$rows$scores[[1L]]
   study$reversed <- FALSE
-  is_plain <- is.null(study$design) && is.null(study$follow_up) && is.null(names(score))
+  is_plain <- is.null(study$rows$design) && is.null(study$rows$follow_up) && is.null(names(score))
   mirrored <- if (direction != "auto") direction == ">"
   weighed <- if (is_plain) study else at_horizon(study)
-  if (is.null(mirrored) && isTRUE(study$is_turned)) {
+  if (is.null(mirrored) && isTRUE(study$outcome$is_turned)) {
     # The guess is made in pROC's order of the classes, which decides it when their medians tie.
-    unturned <- replace(weighed, "codes", list(rev(weighed$codes)))
+    unturned <- weighed
+    unturned$outcome$codes <- rev(weighed$outcome$codes)
     mirrored <- !core(rs_curve, unturned, NULL, 1, NULL)$mirrored
   }
   built <- core(rs_curve, weighed, mirrored, if (percent) 100 else 1, if (is_plain) score)
@@ -40,21 +41,21 @@ new_curve <- function(study, direction, percent) {
     auc = NULL,
     call = NULL,
     original.predictor = score,
-    original.response = study$response,
+    original.response = study$rows$response,
     predictor = score,
-    response = study$response,
-    levels = study$levels
+    response = study$rows$response,
+    levels = study$outcome$levels
   )
   if (!is_plain || sum(built$totals) < length(score)) {
     curve <- keep_usable_rows(curve, study)
   }
-  is_designed <- !is_plain && (is_censored(study) || any(names(study$design) != "id"))
+  is_designed <- !is_plain && (is_censored(study) || any(names(study$rows$design) != "id"))
   class(curve) <- c(if (is_designed) "rustroc_design", "rustroc_roc", "roc")
   list(curve = curve, area = built$area)
 }
 
 keep_usable_rows <- function(curve, study) {
-  design <- study$design
+  design <- study$rows$design
   unusable <- unusable_rows(study)
   if (length(unusable) > 0L) {
     # As in pROC, the rows are recorded if a missing value is the only reason for leaving any out.
@@ -65,7 +66,7 @@ keep_usable_rows <- function(curve, study) {
     }
     curve$row.counts <- count_rows(study, joint = TRUE, unusable = unusable)
     if (!is.null(design)) {
-      kept <- without_rows(seq_along(study$outcome), unusable)
+      kept <- without_rows(seq_along(study$rows$coded), unusable)
       design <- c(subset_design(design, kept), list(kept = kept))
     }
   }
@@ -79,23 +80,23 @@ keep_usable_rows <- function(curve, study) {
     subjects <- sum(design$counts %||% length(curve$predictor))
     factor <- subjects / sum(design_masses(design))
     design$weights <- design$weights * factor
-    attr(design, "weight.unit") <- (attr(study$design, "weight.unit") %||% 1) / factor
+    attr(design, "weight.unit") <- (attr(study$rows$design, "weight.unit") %||% 1) / factor
   }
   curve$design <- design
   if (is_censored(study)) {
-    curve$follow.up <- lapply(study$follow_up, without_rows, unusable)
-    curve$horizon <- study$horizon
+    curve$follow.up <- lapply(study$rows$follow_up, without_rows, unusable)
+    curve$horizon <- study$outcome$horizon
   }
   curve
 }
 
 refuse_empty_class <- function(totals, study) {
   empty <- which(totals == 0)[1L]
-  cause <- if (empty %in% row_classes(encode_outcome(study$response, study$levels))) {
-    "Every row whose outcome is {quoted(study$levels[empty])} lacks a score or has no weight."
+  cause <- if (empty %in% classes_of(encode_outcome(study$rows$response, study$outcome$levels))) {
+    "Every row whose outcome is {quoted(study$outcome$levels[empty])} lacks a score or has no weight."
   } else {
-    "The outcome holds {quoted(outcome_values(study$response))}, and no
-     {quoted(study$levels[empty])}."
+    "The outcome holds {quoted(outcome_values(study$rows$response))}, and no
+     {quoted(study$outcome$levels[empty])}."
   }
   abort("one_class", paste("A curve needs at least one {c('control', 'case')[empty]}.", cause))
 }
@@ -113,7 +114,7 @@ rates_at_thresholds <- function(thresholds, controls, cases, direction) {
 
 # A curve like another, of other rows.
 curve_like <- function(curve, study) {
-  study$design$kept <- NULL
+  study$rows$design$kept <- NULL
   part <- new_curve(study, curve$direction, curve$percent)$curve
   part$auc <- NULL
   part$call <- curve$call

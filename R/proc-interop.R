@@ -53,7 +53,7 @@ as_pROC <- function(x) {
   if (inherits(x, "rustroc_roc")) {
     study <- study_of(x)
     require_simple_sample(study, "pROC")
-    if (!is.null(study$design$counts)) {
+    if (!is.null(study$rows$design$counts)) {
       subjects <- curve_like(x, expand_counts(study))
       subjects$auc <- if (!is.null(x$auc)) new_auc(subjects, spec_of(x$auc))
       x <- subjects

@@ -28,7 +28,7 @@ study_of_multiclass <- function(result) {
     result$predictor,
     result$levels
   )))
-  study$hidden_design <- names(flatten_curves(result$rocs)[[1L]]$design)
+  study$curve$hidden_design <- names(flatten_curves(result$rocs)[[1L]]$design)
   study
 }
 
@@ -74,15 +74,15 @@ ci_auc_of_multiclass <- function(
   require_support(study, measure)
   choices <- c("hybrid", "delong", "bootstrap", "logit")
   method <- choose_method(if (length(method) == 1L) method, choices, list(list(auc = area)))
-  full <- replace(measure, "of", list(new_measure("auc")))
-  evidence <- new_evidence(estimate_study(study, full))
+  full <- replace(measure, c("of", "model"), list(new_measure("auc"), "area"))
+  estimates <- estimate_study(study, full)
   if (method == "bootstrap") {
-    subjects <- subset_study(study, which(is_usable(study)))
+    subjects <- slice_study(study, which(is_usable(study)))
     values <- replicate_values(bootstrap(list(subjects), list(list(measure)), options))
-    found <- bootstrap_limits(correct_area(values, spec, scale, TRUE) * scale, evidence, options)
+    found <- bootstrap_limits(correct_area(values, spec, scale, TRUE) * scale, estimates, options)
   } else {
     warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    found <- formula_limits(evidence, method, options, scale)
+    found <- formula_limits(estimates, method, options, scale)
   }
   warn_guessed_pairs(flatten_curves(result$rocs))
   new_interval(found$limits, "auc", options, c(list(method = method, auc = area), found$about))
@@ -92,7 +92,7 @@ ci_auc_of_multiclass <- function(
 warn_guessed_pairs <- function(curves) {
   is_doubtful <- function(curve) {
     was_guessed(curve) &&
-      isTRUE(hybrid_limits(new_evidence(estimate_study(study_of(curve))), 0.95)$low < 0.5)
+      isTRUE(hybrid_limits(estimate_study(study_of(curve)), 0.95)$low < 0.5)
   }
   doubtful <- sum(vapply(curves, is_doubtful, NA))
   if (doubtful > 0L) {

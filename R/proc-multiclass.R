@@ -100,7 +100,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
   given <- arguments$options
   options <- check_options(replace(roc_defaults, names(given), given))
   study <- multiclass_study(response, predictor, options$levels, design)
-  is_matrix <- length(study$scores) > 1L
+  is_matrix <- length(study$rows$scores) > 1L
   if (is_matrix && options$direction == "auto") {
     if (identical(given$direction, "auto")) {
       abort(
@@ -114,7 +114,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
   }
   if (
     !options$na.rm &&
-      (any_missing(study$scores) || any(is_missing_outcome(study$response)))
+      (any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response)))
   ) {
     return(NA)
   }
@@ -122,7 +122,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
     response = response,
     predictor = predictor,
     percent = options$percent,
-    levels = study$levels,
+    levels = study$outcome$levels,
     rocs = pairwise_curves(study, options)
   )
   class(result) <- c("rustroc_multiclass.roc", paste0(if (is_matrix) "mv.", "multiclass.roc"))
@@ -143,35 +143,36 @@ pairwise_curves <- function(study, options) {
   usable <- which(is_usable(study))
   # Each curve is built from its own rows alone. A pass over all the rows for every pair would make
   # the time grow with the square of the classes.
-  members <- split(usable, factor(row_classes(study)[usable], seq_along(study$levels)))
-  scores <- lapply(study$scores, function(score) replace(score, -usable, NA))
+  members <- split(usable, factor(row_classes(study)[usable], seq_along(study$outcome$levels)))
+  scores <- lapply(study$rows$scores, function(score) replace(score, -usable, NA))
   build <- function(marker, pair) {
     rows <- sort.int(unlist(members[pair], use.names = FALSE))
-    outcome <- known_outcome(study$response[rows], as.vector(study$levels)[pair])
+    outcome <- known_outcome(study$rows$response[rows], as.vector(study$outcome$levels)[pair])
     part <- new_study(
       outcome,
       list(scores[[marker]][rows]),
-      design = subset_design(study$design, rows)
+      design = subset_design(study$rows$design, rows)
     )
     if (any(lengths(members[pair]) == 0L)) {
-      refuse_empty_class(lengths(members[pair]), replace(part, "response", list(study$response)))
+      part$rows$response <- study$rows$response
+      refuse_empty_class(lengths(members[pair]), part)
     }
     built <- new_curve(part, options$direction, options$percent)
     curve <- (if (options$direction == "auto") note_guess(built, options$quiet) else built)$curve
     curve[c("call", "original.response", "original.predictor")] <-
-      list(built_on_the_way, study$response, scores[[marker]])
+      list(built_on_the_way, study$rows$response, scores[[marker]])
     curve$auc <- NULL
-    if (!is.null(study$design)) {
+    if (!is.null(study$rows$design)) {
       curve$design$kept <- rows
     }
     curve
   }
   pairs <- class_pairs(study)
   curves <- Map(build, pairs$marker, Map(c, pairs$control, pairs$case))
-  if (length(study$scores) == 1L) {
+  if (length(study$rows$scores) == 1L) {
     return(curves)
   }
   is_first <- pairs$control < pairs$case
-  labels <- paste(study$levels[pairs$control], study$levels[pairs$case], sep = "/")
+  labels <- paste(study$outcome$levels[pairs$control], study$outcome$levels[pairs$case], sep = "/")
   stats::setNames(Map(list, curves[is_first], curves[!is_first]), labels[is_first])
 }

@@ -60,7 +60,7 @@ restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reus
   if (is.null(rows) && reuse.auc && (reuse.smooth || !is_smoothed(curve))) {
     return(curve)
   }
-  part <- curve_like(empirical(curve), subset_study(check_rows(study_of(curve)), rows))
+  part <- curve_like(empirical(curve), slice_study(check_rows(study_of(curve)), rows))
   if (is_smoothed(curve) && reuse.smooth) {
     part <- smooth_like(part, curve)
   }

@@ -70,7 +70,7 @@ describe_study <- function(curve) {
     describe_data(curve, study),
     if (is_censored(study)) describe_follow_up(study),
     describe_design(study),
-    describe_fits(list(study[["fit"]])),
+    describe_fits(list(study$curve$fit)),
     describe_row_counts(curve[["row.counts"]])
   )
 }
@@ -80,7 +80,7 @@ describe_data <- function(curve, study) {
   is_given_apart <- !is.null(curve$call[["controls"]]) && is.null(curve$call[["predictor"]])
   if (!is_given_apart) {
     if (!is_censored(study)) {
-      classes <- paste0(classes, " (", study$name, " ", curve$levels, ")")
+      classes <- paste0(classes, " (", study$outcome$name, " ", curve$levels, ")")
     }
     classes[1L] <- paste(column_name(curve, "predictor"), "in", classes[1L])
   }
@@ -88,7 +88,7 @@ describe_data <- function(curve, study) {
 }
 
 describe_design <- function(study) {
-  design <- study$design
+  design <- study$rows$design
   parts <- if (study$source == "rows") {
     c(
       if (!is.null(design$weights)) "sampling weights",
@@ -97,7 +97,7 @@ describe_design <- function(study) {
   } else {
     c(
       "tallied in a database",
-      if (!is.null(study$hidden_design)) "with weights or clusters",
+      if (!is.null(study$curve$hidden_design)) "with weights or clusters",
       if (study$source == "thinned") "thinned"
     )
   }

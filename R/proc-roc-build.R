@@ -48,12 +48,15 @@ curve_of_columns <- function(columns, options) {
     horizon = options[horizon_arguments]
   )
   study <- study_of_columns(columns, rules)
-  if (!is.null(study$follow_up)) {
+  if (!is.null(study$rows$follow_up)) {
     study <- study_for_curve(study)
   } else if (!options$quiet) {
     note_levels(study, options)
   }
-  if (!options$na.rm && (any_missing(study$scores) || any(is_missing_outcome(study$response)))) {
+  if (
+    !options$na.rm &&
+      (any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response)))
+  ) {
     return(NULL)
   }
   built <- new_curve(study, options$direction, options$percent)
@@ -66,9 +69,9 @@ curve_of_columns <- function(columns, options) {
 
 note_levels <- function(study, options) {
   if (is.null(options$levels)) {
-    levels <- study$levels
+    levels <- study$outcome$levels
     text <- paste0("Setting levels: control = ", levels[1L], ", case = ", levels[2L])
-    announce("levels", paste0(text, if (isTRUE(study$is_turned)) " (by their names)"))
+    announce("levels", paste0(text, if (isTRUE(study$outcome$is_turned)) " (by their names)"))
   }
 }
 

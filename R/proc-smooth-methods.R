@@ -36,7 +36,7 @@ smooth_binormal <- function(curve, n, bare) {
 smooth_scores <- function(curve, settings) {
   study <- study_of(curve)
   require_simple_sample(study, paste0("Smoothing by \"", settings$method, "\""))
-  if (is.ordered(study$origin$score) || !all(is.finite(study$scores[[1L]]))) {
+  if (is.ordered(study$curve$origin$score) || !all(is.finite(study$rows$scores[[1L]]))) {
     abort(
       "unsupported",
       "Smoothing by \"{settings$method}\" needs distances between scores, which grades and infinite
@@ -46,7 +46,7 @@ smooth_scores <- function(curve, settings) {
   }
   subjects <- expand_counts(study)
   scores <- split(
-    as.vector(subjects$scores[[1L]]),
+    as.vector(subjects$rows$scores[[1L]]),
     factor(row_classes(subjects), 1:2, c("controls", "cases"))
   )
   own <- c("method", "n", "bw", outer(c("density.", "start."), names(scores), paste0))

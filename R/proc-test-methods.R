@@ -42,24 +42,21 @@ test_difference <- function(family, test, name, width, remedy, options) {
   options$null <- options$null / width
   found <- test_contrasts(family, matrix, options, test)
   if (!isTRUE(found$std.error > 0)) {
-    warn_degenerate(found$std.error, family$evidence$estimate, "roc.test()")
+    warn_degenerate(found$std.error, family$estimates$estimate, "roc.test()")
   } else if (test == "hybrid") {
-    warn_few_weighted(family$evidence)
+    warn_few_weighted(family$estimates)
   } else if (is_fragile_test(list(contrasts = found), family, matrix, options)) {
-    warn_small_sample(family$evidence, "this test can give too small a p-value here", remedy)
+    warn_small_sample(family$estimates, "this test can give too small a p-value here", remedy)
   }
-  clusters <- family$evidence$clusters
+  clusters <- family$estimates$clusters
   clusters <- if (options$paired) clusters[1L] else sum(clusters)
   test_fields(found, if (test == "hybrid") "t" else name, c(0, width), clusters, options)
 }
 
 delong_test <- function(curves, method, options) {
-  family <- if (options$paired) {
-    paired_families(estimate_together(options$studies))[[1L]]
-  } else {
-    independent_family(estimate_apart(options$studies))
-  }
-  test <- if (options$is_default && has_design(family$evidence)) "hybrid" else method
+  estimate <- if (options$paired) estimate_together else estimate_apart
+  family <- new_family(estimate(options$studies))
+  test <- if (options$is_default && has_design(family$estimates)) "hybrid" else method
   remedy <- "Set method = \"hybrid\", which keeps its level."
   name <- if (options$paired) "Z" else "D"
   c(
@@ -83,7 +80,8 @@ area_range <- function(curve) {
 # Estimates and their replicates as a family, in proportions of their range.
 resampled_family <- function(curves, observed, values, range, measure) {
   to_share <- function(value) (value - range[1L]) / diff(range)
-  replicate_family(to_share(observed), to_share(values), lapply(curves, study_of), measure)
+  studies <- lapply(curves, study_of)
+  new_family(replicated_estimates(to_share(observed), to_share(values), studies, measure))
 }
 
 bootstrap_test <- function(curves, method, options) {
@@ -110,7 +108,7 @@ bootstrap_test <- function(curves, method, options) {
     range <- 0:1
   }
   family <- resampled_family(curves, observed / scales, values / scales, range, measures[[1L]])
-  test <- if (has_design(family$evidence)) "hybrid" else "delong"
+  test <- if (has_design(family$estimates)) "hybrid" else "delong"
   title <- if (test == "hybrid") paste("Hybrid", method) else capitalise(method)
   remedy <- "method = \"hybrid\" keeps its level for full areas; compare_auc() for partial ones."
   options$replicates <- unlist(options[bootstrap_arguments])
@@ -168,7 +166,7 @@ venkatraman_test <- function(curves, options) {
 ranked_study <- function(study, ties) {
   require_simple_sample(study, "Venkatraman's test")
   study <- expand_counts(check_rows(study))
-  scores <- orient(study$scores[[1L]], study$reversed)
+  scores <- orient(study$rows$scores[[1L]], study$reversed)
   if (ties %in% c("first", "last") && anyDuplicated(scores) > 0L) {
     warn(
       "row_order",
@@ -186,13 +184,13 @@ test_one_curve <- function(curve, method, null.auc, options) {
     warn_if_proportion(null, "null.auc", scale)
   }
   range <- area_range(curve)
-  evidence <- if (method == "bootstrap") {
+  estimates <- if (method == "bootstrap") {
     options$replicates <- unlist(options[bootstrap_arguments])
     values <- bootstrap_areas(list(curve), options)
     measure <- area_measure(spec_of(curve$auc), scale)
-    resampled_family(list(curve), as.numeric(curve$auc), values, range, measure)$evidence
+    resampled_family(list(curve), as.numeric(curve$auc), values, range, measure)$estimates
   } else {
-    new_evidence(estimate_together(list(study_of(curve))))
+    estimate_together(list(study_of(curve)))
   }
   is_doubled <- options$alternative != "two.sided" && was_guessed(empirical(curve))
   if (is_doubled) {
@@ -203,7 +201,7 @@ test_one_curve <- function(curve, method, null.auc, options) {
     )
   }
   level <- if (is_doubled) (1 + options$conf.level) / 2 else options$conf.level
-  found <- test_estimate(evidence, (null - range[1L]) / diff(range), method, options, level)
+  found <- test_estimate(estimates, (null - range[1L]) / diff(range), method, options, level)
   found$p.value <- min(1, found$p.value * (1 + is_doubled))
   found[c("conf.low", "conf.high")] <- list(max(found$conf.low, 0), min(found$conf.high, 1))
   title <- c(hybrid = "Hybrid", delong = "DeLong's", bootstrap = "Hybrid bootstrap")[[method]]
@@ -213,23 +211,23 @@ test_one_curve <- function(curve, method, null.auc, options) {
       null.value = c(AUC = null),
       method = paste(title, "test for one ROC curve")
     ),
-    test_fields(found, if (method == "delong") "Z" else "t", range, evidence$clusters, options)
+    test_fields(found, if (method == "delong") "Z" else "t", range, estimates$clusters, options)
   )
 }
 
-test_estimate <- function(evidence, null, method, options, level) {
-  variance <- evidence$variance
+test_estimate <- function(estimates, null, method, options, level) {
+  variance <- estimates$variance
   if (is.na(variance) || (method == "delong" && variance == 0)) {
-    warn_degenerate(variance, evidence$estimate, "roc.test()")
+    warn_degenerate(variance, estimates$estimate, "roc.test()")
   } else if (method == "delong") {
-    warn_fragile_interval(evidence, "DeLong's interval")
+    warn_fragile_interval(estimates, "DeLong's interval")
   } else {
-    warn_few_weighted(evidence)
+    warn_few_weighted(estimates)
   }
   if (method == "delong") {
-    return(wald_test(evidence$estimate, variance, null, options$alternative, level))
+    return(wald_test(estimates$estimate, variance, null, options$alternative, level))
   }
-  hybrid_test(evidence, null, options$alternative, level)
+  hybrid_test(estimates, null, options$alternative, level)
 }
 
 chance_area <- function(spec, scale) {

@@ -192,7 +192,7 @@ warn_idle_options <- function(method, frame = parent.frame()) {
 new_test <- function(test, data_names, options, studies, pairing) {
   fields <- compact(c(list(alternative = options$alternative, data.names = data_names), test))
   has_lost <- function(study) {
-    study$source != "rows" || length(study$response) < length(study$origin$response)
+    study$source != "rows" || length(study$rows$response) < length(study$curve$origin$response)
   }
   if (any(lengths(pairing) > 0L) || any(vapply(studies, has_lost, NA))) {
     counts <- paired_row_counts(studies, pairing)

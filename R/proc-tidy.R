@@ -155,15 +155,15 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
     return(rescale(list2DF(columns), scale_of(curve)))
   }
   values <- bootstrap_areas(list(curve), list(boot.n = 2000, boot.stratified = TRUE))
-  evidence <- new_evidence(estimate_study(study))
-  found <- bootstrap_limits(values, evidence, options)
+  estimates <- estimate_study(study)
+  found <- bootstrap_limits(values, estimates, options)
   columns <- list(
     estimate = as.numeric(curve$auc),
     std.error = stats::sd(values),
     conf.low = found$limits[[1L]],
     conf.high = found$limits[[3L]],
-    n.cases = evidence$subjects[2L],
-    n.controls = evidence$subjects[1L],
+    n.cases = estimates$subjects[2L],
+    n.controls = estimates$subjects[1L],
     df = Inf
   )
   list2DF(c(columns, found$about))
@@ -176,7 +176,7 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
 #' @importFrom stats df.residual
 #' @rawNamespace S3method(df.residual, rustroc_roc, df_of_curve)
 #' @rawNamespace S3method(df.residual, rustroc_smooth.roc, df_of_curve)
-df_of_curve <- function(object, ...) new_evidence(estimate_study(study_of(object)))$df
+df_of_curve <- function(object, ...) estimate_study(study_of(object))$df
 
 #' @rdname tidy.roc
 #' @method summary rustroc_roc

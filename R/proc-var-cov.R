@@ -120,7 +120,7 @@ area_covariance <- function(curves, method, options) {
     return(structure(stats::cov(t(values)), replicates = values))
   }
   covariance <- if (method == "delong") {
-    estimate_together(lapply(curves, study_of))$covariance
+    covariance_matrix(estimate_together(lapply(curves, study_of)))
   } else {
     binormal_covariance(curves)
   }
@@ -154,7 +154,7 @@ binormal_covariance <- function(curves) {
   sizes <- subject_counts(study)
   correlations <- if (length(curves) == 2L) {
     subjects <- expand_counts(study)
-    scores <- do.call(cbind, Map(orient, subjects$scores, subjects$reversed))
+    scores <- do.call(cbind, Map(orient, subjects$rows$scores, subjects$reversed))
     vapply(
       1:2,
       function(class) stats::cor(scores[row_classes(subjects) == class, , drop = FALSE])[1L, 2L],

@@ -25,7 +25,7 @@ view_of_curve <- function(curve, name) {
 #' @rawNamespace S3method(implied_row_counts, smooth.roc, row_counts_of_curve)
 row_counts_of_curve <- function(x) {
   study <- study_of(x)
-  if (study$source == "none") refuse_source("none", "row_counts()") else study$row_counts()
+  if (study$source == "none") refuse_source("none", "row_counts()") else study$curve$row_counts()
 }
 
 #' @param x (auc or ci) A result that holds its curve, or an area that does.

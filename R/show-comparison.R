@@ -50,7 +50,7 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   ))
   writeLines(as.character(describe_reversal(areas, about)))
   if (!is.null(x$readers)) {
-    writeLines(c("", "Each reader's AUC:"))
+    writeLines(c("", paste0("Each reader's ", sub("Estimate", "estimate", quantity), ":")))
     print(reader_matrix(x$readers, number), quote = FALSE, right = TRUE)
   }
   is_f <- is_hybrid || any(is.finite(x$global[["df.residual"]]))
@@ -198,16 +198,6 @@ confint.rustroc_comparison <- function(
 
 #' @export
 vcov.rustroc_comparison <- function(object, ...) {
-  if (!is.null(names(object$covariance))) {
-    return(object$covariance)
-  }
-  groups <- columns_before(object$global, "statistic")
-  if (!is.null(object$over.time)) {
-    groups <- vctrs::vec_unique(groups[names(groups) != "time"])
-  }
-  if (ncol(groups) == 0L) {
-    object$covariance[[1L]]
-  } else {
-    stats::setNames(object$covariance, group_labels(groups))
-  }
+  matrices <- if (is.null(object[["about"]])) saved_covariances(object) else object$covariance
+  if (is.null(names(matrices))) matrices[[1L]] else matrices
 }

@@ -75,10 +75,7 @@ in_sentence <- function(names) sub("^([A-Z])(?=[a-z]+( |$))(?!ini)", "\\L\\1", n
 
 # The value of each measure for a useless marker, or `NA` if it has none or that is not known.
 chance_values <- function(measure, facts) {
-  offered <- Filter(function(entry) isTRUE(entry$in_tables), measures)
-  usual <- vapply(offered, function(entry) entry$chance %||% 0.5, 0) * (facts$scale %||% 1)
-  # That of a partial area depends on its range.
-  usual[c("partial.auc", "net.benefit")] <- c(NA, 0)
+  usual <- c(vapply(measures, `[[`, 0, "chance") * (facts$scale %||% 1), net.benefit = 0)
   usual[names(facts$chance)] <- facts$chance
   unname(usual[measure])
 }

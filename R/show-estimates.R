@@ -72,7 +72,11 @@ figure_of_table <- function(
   facts <- about_table(object)
   rows <- long_table(object, facts)
   if (check_flag(band, "band")) {
-    facts$band <- function() band_of_table(rows, facts$over.time)
+    at <- described_rows(object)
+    facts$band <- own_band(rows) %||%
+      if (!is.null(at) && !is.null(facts$band)) lapply(facts$band, `[`, at)
+  } else {
+    facts$band <- NULL
   }
   estimate_figure(rows, facts, mget(figure_options))
 }
@@ -103,8 +107,7 @@ figure_of_comparison <- function(
     rows <- cbind(average = object[["average"]], rows)
   }
   if (check_flag(band, "band")) {
-    has_basis <- length(object$over.time$times) > 1L && is.null(rows[["band.low"]])
-    facts$band <- function() if (has_basis) comparison_band(object, which) else own_band(rows)
+    facts$band <- own_band(rows) %||% facts$bands[[which]]
   }
   estimate_figure(rows, facts, mget(figure_options))
 }
@@ -159,13 +162,6 @@ long_table <- function(table, about) {
 }
 
 estimate_names <- c("estimate", "conf.low", "conf.high")
-
-# The band over a table's horizons, or `NULL` if the table does not hold what that takes.
-band_of_table <- function(table, basis) {
-  shown <- on_own_scale(list(estimate = c(basis$estimates$estimate)), basis$measure$line)
-  is_whole <- length(basis$times) > 1L && identical(table$estimate, nan_to_na(shown$estimate))
-  own_band(table) %||% if (is_whole) table_band(basis)
-}
 
 own_band <- function(table) {
   if (!is.null(table[["band.low"]])) unclass(table)[c("band.low", "band.high")]
@@ -224,7 +220,7 @@ estimate_figure <- function(rows, facts, options) {
   if (is.null(along)) {
     return(ranked_figure(view, roles))
   }
-  band <- if (along == "time" && !is.null(facts$band)) facts$band()
+  band <- if (along == "time") facts[["band"]]
   if (!is.null(band)) {
     view$rows[c(".low", ".high")] <- lapply(
       band[c("band.low", "band.high")],
@@ -273,7 +269,15 @@ choose_axis <- function(view, along) {
 # The rows of the markers that lie furthest from chance, in that order.
 strongest_rows <- function(view, top) {
   rows <- view$rows
-  distance <- ifelse(is.na(rows$.chance), rows$estimate, abs(rows$estimate - rows$.chance))
+  is_lower <- identical(
+    measures[[c(rows[["measure"]], view[["measure"]], "auc")[1L]]]$better,
+    "lower"
+  )
+  distance <- ifelse(
+    is.na(rows$.chance),
+    orient(rows$estimate, is_lower),
+    abs(rows$estimate - rows$.chance)
+  )
   # Different measures cannot be ranked together, so the first decides.
   distance[rows$.measure != rows$.measure[1L]] <- NA
   key <- c(intersect(view$subject, varying_keys(view)), varying_keys(view), view$subject)[1L]

@@ -1,24 +1,5 @@
 # Estimates as lines with bands: over horizons, dates or thresholds.
 
-table_band <- function(basis) estimate_band(basis$estimates, basis$options, basis$measure)
-
-# The band of one of a comparison's tables.
-comparison_band <- function(comparison, which) {
-  basis <- comparison$over.time
-  if (which == "estimates") {
-    return(table_band(basis))
-  }
-  count <- length(basis$times)
-  groups <- split(basis$families, (seq_along(basis$families) - 1L) %/% count)
-  settings <- list(basis$matrix, basis$options, comparison$test)
-  bands <- Map(
-    function(families, covariance) do.call(contrast_band, c(list(families, covariance), settings)),
-    groups,
-    comparison$covariance
-  )
-  do.call(Map, c(list(c), unname(bands)))
-}
-
 line_figure <- function(view, along) {
   # A horizon without any estimate would stretch the axis. Between others, it leaves a gap.
   known <- range(view$rows[[along]][!is.na(view$rows$estimate)], na.rm = TRUE)

@@ -201,16 +201,8 @@ paper_text <- function(column, name, digits) {
 }
 
 measure_headings <- function(names) {
-  labels <- c(
-    vapply(accuracy_measures, `[[`, "", "label"),
-    auc = "AUC",
-    gini = "Gini",
-    ks = "KS",
-    average.precision = "Average precision",
-    partial.auc = "Partial AUC",
-    harrell = "Harrell's C",
-    uno = "Uno's C"
-  )
+  offered <- Filter(function(measure) !is.null(measure$verb), measures)
+  labels <- c(vapply(accuracy_measures, `[[`, "", "label"), vapply(offered, `[[`, "", "heading"))
   unname(ifelse(names %in% names(labels), labels[names], names))
 }
 

@@ -2,13 +2,13 @@
 
 # The facts that say what to type then. A model's score follows its case, whichever that is.
 direction_facts <- function(study) {
-  can_swap <- !is_censored(study) && is.null(study$class_scores) && is.null(study[["fits"]])
+  can_swap <- !is_censored(study) && is.null(study$rows$class_scores) && is.null(study$fits)
   list(
-    reversed = stats::setNames(rep_len(study$reversed, length(study$markers)), study$markers),
-    levels = if (can_swap) as.vector(study$levels),
+    reversed = stats::setNames(study$reversed, study$markers),
+    levels = if (can_swap) as.vector(study$outcome$levels),
     # The name of a marker outweighs 'direction', unless 'levels' is given too.
     of.models = !is.null(study[["fits"]]),
-    needs.levels = can_swap && !is.null(study$control_markers)
+    needs.levels = can_swap && !is.null(study$outcome$control_markers)
   )
 }
 

@@ -17,6 +17,8 @@ about_saved_table <- function(table) {
   }
   # Only their number shows whether the rows are still those that were saved.
   about$rows <- if (identical(about$size, nrow(rows))) rows else vctrs::vec_ptype(rows)
+  about$band <- saved_bands(about$over.time)$estimates
+  about$over.time <- NULL
   about
 }
 
@@ -26,6 +28,7 @@ about_saved_comparison <- function(x) {
   groups <- setdiff(names(columns_before(x$estimates, "marker")), ours)
   list(
     groups = groups,
+    bands = saved_bands(x$over.time, x$covariance, x$test),
     compares.groups = length(unique(x$estimates$marker)) == 1L,
     chance = if (length(measure) == 1L && !is.null(x$chance)) stats::setNames(x$chance, measure)
   )
@@ -35,4 +38,62 @@ about_saved_comparison <- function(x) {
 saved_keys <- function(classes) {
   says <- function(pattern) any(grepl(pattern, classes))
   c(if (says("^Cases: event (of|\")")) "time", if (says("^Classes of ")) c("class", "average"))
+}
+
+# A comparison's matrices had names only if it had several parts.
+saved_covariances <- function(x) {
+  groups <- columns_before(x$global, "statistic")
+  if (!is.null(x$over.time)) {
+    groups <- vctrs::vec_unique(groups[names(groups) != "time"])
+  }
+  is_ready <- !is.null(names(x$covariance)) || ncol(groups) == 0L
+  if (is_ready) x$covariance else stats::setNames(x$covariance, group_labels(groups))
+}
+
+# Version 0.2.0 saved the engine's numbers in `over.time`, for a figure to find its bands from. A
+# table's were in matrices with a column for each horizon of each set, and a comparison's in families.
+saved_bands <- function(basis, covariances = NULL, test = NULL) {
+  if (length(basis$times) < 2L) {
+    return(NULL)
+  }
+  measure <- utils::modifyList(new_measure(basis$measure$key), basis$measure)
+  old <- basis$estimates
+  size <- nrow(old$estimate)
+  column <- c(col(old$estimate))
+  keys <- list(
+    set = (column - 1L) %/% length(basis$times),
+    marker = c(row(old$estimate)),
+    time = rep_len(rep(basis$times, each = size), length(column))
+  )
+  sizes <- lapply(old[class_size_fields], function(sizes) sizes[, column, drop = FALSE])
+  estimates <- new_estimates(
+    keys,
+    c(old$estimate),
+    c(sizes, list(clusters = old$clusters[column])),
+    measure
+  )
+  covariance <- c(attr(old, "horizons")$covariance)
+  estimates <- with_covariances(estimates, block_pairs(keys$set), covariance)
+  estimates$df <- nan_to_na(c(old[["df"]]) %||% estimates$df)
+  estimates$shared$has_own_df <- !is.null(old[["df"]] %||% old$imputed)
+  if (!is.null(old$imputed)) {
+    imputed <- aperm(
+      array(old$imputed, c(size, nrow(old$imputed) / size, ncol(old$imputed))),
+      c(2L, 1L, 3L)
+    )
+    estimates$df <- missing_information(
+      matrix(imputed, ncol = length(column)),
+      estimates$variance,
+      estimates$df
+    )$df
+  }
+  families <- lapply(basis$families, function(family) {
+    c(family, list(estimates = c(family$evidence, list(shared = list(measure = measure)))))
+  })
+  runs <- unname(split(families, (seq_along(families) - 1L) %/% length(basis$times)))
+  contrasts <- if (length(runs) > 0L) {
+    bands <- Map(contrast_band, runs, covariances, list(basis$matrix), list(basis$options), test)
+    do.call(Map, c(list(c), bands))
+  }
+  list(estimates = estimate_band(estimates, basis$options), contrasts = contrasts)
 }

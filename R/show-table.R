@@ -6,21 +6,16 @@
 # * `conf.level`, whether the intervals are `one.sided`, and the `scale` of a rate, 1 or 100;
 # * the `measure`, if no column names it; each measure's value by `chance`; a difference's `null`;
 # * which markers are `reversed`, and the two `levels` if the user may swap them;
-# * the `cause` of interest, the `required` rate, the `yes.no` markers, the basis `over.time`.
+# * the `cause` of interest, the `required` rate, the `yes.no` markers;
+# * for its rows, the `band` over the horizons, their `covariance`, and whether that is 0 between
+#   `independent.groups`.
 #
 # Other packages copy attributes to whatever they make of a table. So `about` also holds the `rows`
 # that it describes, and binding adds the `others`: the `about` of each further table.
 
-new_table <- function(table, intervals, classes = NULL, row_counts = NULL, over_time = NULL) {
-  facts <- list(intervals = intervals, classes = classes, row.counts = row_counts)
-  facts$over.time <- over_time
-  with_about(structure(table, class = c("rustroc_table", "data.frame")), facts)
-}
-
-with_about <- function(table, facts) {
-  facts <- c(compact(facts), list(rows = plain_table(table)))
-  attr(table, "about")[names(facts)] <- facts
-  table
+new_table <- function(table, about, subclass = NULL) {
+  about <- c(about[lengths(about) > 0L | names(about) == "groups"], list(rows = table))
+  structure(table, about = about, class = c(subclass, "rustroc_table", "data.frame"))
 }
 
 # Each note stays one string, so that it is kept or dropped as a whole.
@@ -144,6 +139,45 @@ print.rustroc_table <- function(x, ...) {
     describe_reversal(hide_groups(x, about$groups), about)
   ))
   invisible(x)
+}
+
+# The positions of a table's rows among those that its facts describe, or `NULL` if it has others.
+described_rows <- function(table) {
+  sources <- table_sources(table)
+  rows <- sources[[1L]]$rows
+  if (length(sources) == 1L && all(names(rows) %in% names(table))) {
+    now <- plain_table(table)[names(rows)]
+    found <- tryCatch(vctrs::vec_match(now, rows), vctrs_error = function(error) NA)
+    if (identical(now, rows)) {
+      seq_len(nrow(rows))
+    } else if (!anyNA(found)) {
+      found
+    }
+  }
+}
+
+#' @rdname tidy.roc
+#' @export
+vcov.rustroc_table <- function(object, ...) {
+  route_dots(rlang::enquos(...), report = abort)
+  about <- table_sources(object)[[1L]]
+  at <- described_rows(object)
+  if (is.null(at) || is.null(object[["std.error"]])) {
+    abort(
+      "argument",
+      "vcov() needs a table with standard errors, whose rows are as one call gave them.",
+      "For tables that were bound, call it on each."
+    )
+  }
+  covariance <- about$covariance[at, at, drop = FALSE] %||% matrix(NA_real_, length(at), length(at))
+  if (isTRUE(about$independent.groups) && length(about$groups) > 0L) {
+    group <- vctrs::vec_group_id(about$rows[at, seq_along(about$groups), drop = FALSE])
+    is_defined <- !is.na(object$std.error)
+    covariance[outer(group, group, `!=`) & outer(is_defined, is_defined, `&`)] <- 0
+  }
+  diag(covariance) <- object$std.error^2
+  labels <- group_labels(columns_before(about$rows[at, , drop = FALSE], "estimate"))
+  structure(covariance, dimnames = list(labels, labels))
 }
 
 # A part of the table is a plain data frame.

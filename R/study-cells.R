@@ -2,8 +2,8 @@
 #
 # A pass over the rows counts them in cells: one for each combination of the `by` columns and the
 # outcome. R reads the classes and the groups from those few values, by the same rules as in memory.
-# In place of columns the study has `score_columns`, a `census`, and either `files` (study-stream.R)
-# or `sql` (study-database.R).
+# The study's rows are those cells. Its `table` has the names of the `design` and `score_columns`, a
+# `census`, and either `files` (study-stream.R) or `sql` (study-database.R).
 
 # A column with more distinct values than this cannot be a class label.
 most_outcomes <- 1000L
@@ -16,20 +16,15 @@ study_of_cells <- function(cells, request, rules) {
   name <- term_label(request$outcome)
   check_few_outcomes(cells$outcome, name)
   outcome <- read_outcome(cells$outcome, rules, name)
-  classes <- row_classes(outcome)
+  classes <- classes_of(outcome)
   given <- cells$counts[, "given"]
   is_missing <- is_missing_outcome(outcome$response)
   census <- as.list(colSums(cells$counts[!is.na(classes), , drop = FALSE]))
-  list(
-    source = "table",
-    response = outcome$response,
-    levels = outcome$levels,
-    case_reason = outcome$case_reason,
-    is_turned = outcome$is_turned,
-    control_markers = outcome$control_markers,
+  study <- with_groups(new_study(outcome, list()), index_groups(cells$keys))
+  study$source <- "table"
+  study$table <- list(
     score_columns = score_columns(request),
     design = request$design,
-    groups = index_groups(cells$keys),
     cell_class = classes,
     given = sum(given),
     left_out = list(
@@ -38,6 +33,7 @@ study_of_cells <- function(cells, request, rules) {
     ),
     census = c(list(classed = census$given), census[names(census) != "given"])
   )
+  study
 }
 
 score_columns <- function(request) paste0("score_", seq_along(request$markers))

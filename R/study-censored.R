@@ -9,10 +9,15 @@
 #
 # Its `response` says whether the event was seen, so it is missing where the outcome is.
 
-has_horizons <- function(study) is_censored(study) && is.finite(study$horizon$times[1L])
+censored_feature <- new_feature(
+  "outcome",
+  "a censored outcome",
+  "`Surv(time, status)`",
+  "rows",
+  c("two classes", "many classes")
+)
 
-# The horizons that the user gave, or `NULL`.
-horizons_of <- function(study) if (has_horizons(study)) study$horizon$times
+has_horizons <- function(study) is_censored(study) && is.finite(study$outcome$horizon$times[1L])
 
 # The outcome of `new_study()`.
 read_censored <- function(status, time, rules, name) {
@@ -123,7 +128,7 @@ refuse_idle_horizon <- function(given, name) {
 # censored before each horizon, in a column for each marker. By default they are counted in the
 # study's rows.
 describe_follow_up <- function(study, censored = NULL) {
-  horizon <- study$horizon
+  horizon <- study$outcome$horizon
   times <- horizon$times
   censored <- censored %||% matrix(horizon_counts(study)[["censored"]])
   counts <- apply(censored, 1L, function(n) {
@@ -142,7 +147,7 @@ describe_follow_up <- function(study, censored = NULL) {
   }
   sentences <- c(
     paste0("Cases: event", if (!is.null(horizon$cause)) paste0(" ", quoted(horizon$cause))),
-    paste0("of ", study$name, by, "."),
+    paste0("of ", study$outcome$name, by, "."),
     "Controls: those who are event-free for longer.",
     others,
     paste0(
@@ -162,12 +167,13 @@ format_times <- function(times) formatC(times, digits = 7L, width = 1L, format =
 
 # The numbers of `controls`, `cases` and subjects `censored` before the horizon.
 horizon_counts <- function(study) {
-  status <- study$follow_up$status
-  time <- study$follow_up$time
-  has_ended <- time < study$horizon$times | (time == study$horizon$times & status != 0L)
-  count <- function(is_member) sum(is_member * (study$design$counts %||% 1))
+  status <- study$rows$follow_up$status
+  time <- study$rows$follow_up$time
+  has_ended <- time < study$outcome$horizon$times |
+    (time == study$outcome$horizon$times & status != 0L)
+  count <- function(is_member) sum(is_member * (study$rows$design$counts %||% 1))
   c(
-    controls = count(!has_ended | (status == 2L & study$horizon$competing == "control")),
+    controls = count(!has_ended | (status == 2L & study$outcome$horizon$competing == "control")),
     cases = count(has_ended & status == 1L),
     censored = count(has_ended & status == 0L)
   )
@@ -175,7 +181,9 @@ horizon_counts <- function(study) {
 
 # Curves at different horizons, or of different outcomes, may share subjects who would not pair.
 require_same_horizon <- function(studies) {
-  definitions <- lapply(studies, function(study) study$horizon[c("times", "competing", "cause")])
+  definitions <- lapply(studies, function(study) {
+    study$outcome$horizon[c("times", "competing", "cause")]
+  })
   if (length(unique(definitions)) > 1L) {
     abort(
       "unsupported",
@@ -191,7 +199,7 @@ require_same_horizon <- function(studies) {
 
 require_same_follow_up <- function(studies, pairing) {
   columns <- function(study, rows) {
-    lapply(study$follow_up, function(x) as.numeric(x[rows %||% TRUE]))
+    lapply(study$rows$follow_up, function(x) as.numeric(x[rows %||% TRUE]))
   }
   if (length(unique(Map(columns, studies, pairing))) > 1L) {
     abort(

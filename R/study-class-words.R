@@ -69,7 +69,11 @@ describe_classes <- function(study) {
   if (is_censored(study)) {
     return(describe_follow_up(study))
   }
-  values <- if (is.character(study$levels)) paste0("\"", study$levels, "\"") else study$levels
-  reason <- if (!is.null(study$case_reason)) paste0(", ", study$case_reason)
-  paste0("Cases: ", study$name, " is ", values[2L], reason, ". Controls: ", values[1L], ".")
+  values <- if (is.character(study$outcome$levels)) {
+    paste0("\"", study$outcome$levels, "\"")
+  } else {
+    study$outcome$levels
+  }
+  reason <- if (!is.null(study$outcome$case_reason)) paste0(", ", study$outcome$case_reason)
+  paste0("Cases: ", study$outcome$name, " is ", values[2L], reason, ". Controls: ", values[1L], ".")
 }

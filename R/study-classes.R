@@ -2,6 +2,14 @@
 # model, a list of its scores in the order of `levels`. A row that lacks one of a model's scores
 # lacks them all, so the first stands for the model in `scores`.
 
+classes_feature <- new_feature(
+  "outcome",
+  "many classes",
+  "`y ~ cbind(A, B, C)`",
+  c("rows", "many classes"),
+  c("two classes", "one score")
+)
+
 # Each average's name in print.
 class_averages <- c(
   none = "each against the rest",
@@ -16,7 +24,7 @@ has_class_columns <- function(marker) length(dim(marker)) == 2L && ncol(marker) 
 # As `read_outcome()`, with each model's scores in the order of the classes as `class_scores`.
 read_classes <- function(columns, rules) {
   if (!is.null(columns$follow_up)) {
-    require_features(c("classes", "censored"))
+    require_features(list(classes_feature, censored_feature))
   }
   models <- columns$markers
   for (name in names(Filter(Negate(has_class_columns), models))) {
@@ -81,21 +89,19 @@ scores_by_class <- function(model, labels, name, levels) {
 # The study of two classes in which one class is the case, and all the others are controls.
 against_rest <- function(study, class) {
   # The response stays, so that the rows of other classes are still told from missing ones.
-  study[c("levels", "outcome", "codes")] <- list(c(FALSE, TRUE), row_classes(study) == class, 0:1)
-  study$scores[] <- lapply(study$class_scores, `[[`, class)
-  study$class_scores <- NULL
-  if (!is.null(study$imputations)) {
-    study$imputations <- lapply(study$imputations, against_rest, class)
-  }
+  study$rows$coded <- row_classes(study) == class
+  study$outcome[c("levels", "codes")] <- list(c(FALSE, TRUE), 0:1)
+  study$rows$scores[] <- lapply(study$rows$class_scores, `[[`, class)
+  study$rows$class_scores <- NULL
   study
 }
 
 describe_many_classes <- function(study, average) {
   paste0(
     "Classes of ",
-    study$name,
+    study$outcome$name,
     ": ",
-    quoted(study$levels),
+    quoted(study$outcome$levels),
     "; ",
     class_averages[[average]],
     "."
@@ -104,13 +110,13 @@ describe_many_classes <- function(study, average) {
 
 # Name the classes that have no usable row in some group.
 warn_absent_classes <- function(study, average) {
-  count <- length(study$levels)
+  count <- length(study$outcome$levels)
   groups <- study$groups$count %||% 1L
-  cells <- row_classes(study) + count * ((study$groups$index %||% 1L) - 1L)
-  has_mass <- (design_masses(study$design) %||% 1) > 0
+  cells <- row_classes(study) + count * ((study$rows$group %||% 1L) - 1L)
+  has_mass <- (design_masses(study$rows$design) %||% 1) > 0
   is_absent <- Reduce(
     `|`,
-    lapply(study$scores, function(score) {
+    lapply(study$rows$scores, function(score) {
       matrix(tabulate(cells[has_mass & !is.na(score)], count * groups) == 0L, count)
     })
   )
@@ -123,7 +129,7 @@ warn_absent_classes <- function(study, average) {
     utils::head(which(rowSums(is_absent) > 0L), 5L),
     function(class) {
       where <- if (!is.null(study$groups)) paste(" in", quoted(labels[is_absent[class, ]], 3L))
-      paste0(quoted(study$levels[class]), where)
+      paste0(quoted(study$outcome$levels[class]), where)
     },
     ""
   )

@@ -84,3 +84,15 @@ refuse_surv <- function(name) {
     "Put it on the left of the formula in auc_table(), compare_auc() or roc(), with 'times'."
   )
 }
+
+# As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty.
+without_rows <- function(x, rows, omitted = NULL) {
+  kept <- function() sequence(diff(c(0, rows, length(x) + 1)) - 1, from = c(0, rows) + 1)
+  if (is.object(x)) {
+    return(`attr<-`(x[kept()], "na.action", omitted))
+  }
+  # R does not spell out names that are row numbers until they are read, and `[` keeps it so.
+  labels <- if (!is.null(names(x))) names(x)[kept()]
+  # Written as an assignment, this would copy the rows once more.
+  `attributes<-`(core(rs_without_rows, x, rows), compact(list(names = labels, na.action = omitted)))
+}

@@ -8,10 +8,9 @@
 most_words <- 20L
 
 # Markers that say yes or no in words, as 1 and 0.
-read_yes_no <- function(data, formula, levels, direction) {
-  if (!is.data.frame(data) && !is_lazy(data)) {
-    return(data)
-  }
+read_yes_no <- function(data, formula, spec) {
+  levels <- spec$levels
+  direction <- spec$direction
   parts <- formula_parts(formula, "no column")
   outcome <- label_of(parts$outcome)
   markers <- setdiff(intersect(names(parts$markers), column_names(data)), all.vars(parts$outcome))
@@ -98,7 +97,7 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
     thresholds <- marker_thresholds(study, threshold)
     is_at_one <- matrix(rowSums(thresholds != 1 | is.na(thresholds)) == 0, length(study$markers))
     is_at_yes <- which(rowSums(!is_at_one) == 0 & !study$reversed)
-    yes_no <- Filter(function(at) is_yes_no(study$scores[[at]]), is_at_yes)
+    yes_no <- Filter(function(at) is_yes_no(study$rows$scores[[at]]), is_at_yes)
     grades <- if (has_grades(threshold)) study$grades
     return(list(thresholds = thresholds, yes_no = study$markers[yes_no], grades = grades))
   }
@@ -117,7 +116,7 @@ read_cutoffs <- function(study, threshold, specificity, sensitivity) {
 
 marker_thresholds <- function(study, threshold) {
   markers <- study$markers
-  is_binary <- vapply(study$scores, is_yes_no, NA)
+  is_binary <- vapply(study$rows$scores, is_yes_no, NA)
   own_thresholds <- function(at, given) {
     is_shared <- is.null(names(given))
     own <- if (is_shared) given else given[names(given) == markers[at]]
@@ -321,7 +320,7 @@ benefit_risks <- function(study, cutoffs, risk) {
   are_risks <- length(risks) > 0L &&
     isTRUE(all(t(by_marker) == risks & risks >= 0 & risks <= 1)) &&
     !any(study$reversed) &&
-    all(vapply(study$scores, is_risk, NA))
+    all(vapply(study$rows$scores, is_risk, NA))
   if (!are_risks) {
     abort(
       "argument",
@@ -331,4 +330,13 @@ benefit_risks <- function(study, cutoffs, risk) {
     )
   }
   matrix(risks, groups, ncol(thresholds), byrow = length(risks) == ncol(thresholds))
+}
+
+# Read a curve at its first point that reaches a rate, or else at its end.
+read_curve <- function(curve, rate, part) {
+  if (length(curve$rate) == 0L || is.na(curve$rate[1L])) {
+    return(rep(NA_real_, length(rate)))
+  }
+  # The slack lets 19 of 20 reach 0.95, however each was rounded.
+  curve[[part]][pmin(findInterval(rate - 1e-13, curve$rate) + 1L, length(curve$rate))]
 }

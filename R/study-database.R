@@ -22,11 +22,11 @@ study_of_database <- function(request, rules) {
     counts = do.call(cbind, lapply(found[counted], as.double))
   )
   study <- study_of_cells(cells, request, rules)
-  groups <- study$groups$index %||% rep(1L, nrow(found))
+  groups <- study$rows$group %||% rep(1L, nrow(found))
   sql$ids <- as.double(found$group_id)[match(seq_len(max(groups)), groups)]
-  sql$is_case <- class_expression(found, study$cell_class, sql$dialect)
-  sql$group_counts <- rowsum(cells$counts * !is.na(study$cell_class), groups)
-  study$sql <- sql
+  sql$is_case <- class_expression(found, study$table$cell_class, sql$dialect)
+  sql$group_counts <- rowsum(cells$counts * !is.na(study$table$cell_class), groups)
+  study$table$sql <- sql
   study
 }
 

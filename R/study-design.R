@@ -91,8 +91,8 @@ check_weight_range <- function(lightest, heaviest, most = 1e300) {
   }
 }
 
-subset_design <- function(design, index) {
-  if (!is.null(design)) lapply(design[intersect(design_arguments, names(design))], `[`, index)
+subset_design <- function(design, rows) {
+  if (!is.null(design)) slice_rows(design[intersect(design_arguments, names(design))], rows)
 }
 
 # Each row's count times its weight, or `NULL` if there are neither.

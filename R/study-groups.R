@@ -36,6 +36,17 @@ sort_groups <- function(table) {
 }
 
 # A row for each of a study's groups, or one row without columns.
+# `groups` is from `index_groups()`, or `NULL` for none.
+with_groups <- function(study, groups) {
+  study$rows$group <- groups$index
+  study$groups <- groups[c("count", "keys")]
+  study
+}
+
+group_count <- function(study) if (is.null(study$groups)) 1L else study$groups$count
+
+row_groups <- function(study) study$rows$group %||% rep(1L, length(study$rows$coded))
+
 group_keys <- function(study) study$groups$keys %||% list2DF(nrow = 1L)
 
 group_labels <- function(groups) do.call(paste, c(unname(lapply(groups, as.character)), sep = "/"))
@@ -51,29 +62,24 @@ bind_groups <- function(groups, results) {
   list2DF(c(keys, lapply(results, unname)))
 }
 
-refuse_shared_clusters <- function(study) {
-  if (is.null(study$design$cluster)) {
-    return()
+# Whether some cluster has rows in several groups.
+share_clusters <- function(study) {
+  if (study$source == "table") {
+    return(!is.null(study$table$design$cluster) && are_clusters_shared(study))
   }
-  is_shared <- if (study$source == "table") {
-    are_clusters_shared(study)
-  } else {
-    pairs <- vctrs::data_frame(cluster = study$clusters, group = study$groups$index)
-    vctrs::vec_duplicate_any(vctrs::vec_unique(pairs)$cluster)
+  clusters <- study$rows$clusters
+  if (is.null(clusters)) {
+    return(FALSE)
   }
-  if (is_shared) {
-    abort(
-      "unsupported",
-      "Some clusters span several groups, so the groups are not independent samples."
-    )
-  }
+  clusters <- number_labels(clusters)
+  !identical(study$rows$group[example_rows(clusters)][clusters], study$rows$group)
 }
 
 # Whether any cluster has rows in several groups.
 are_clusters_shared <- function(study) {
-  sql <- study$sql
+  sql <- study$table$sql
   if (is.null(sql)) {
-    return(study$files$are_clusters_shared)
+    return(study$table$files$are_clusters_shared)
   }
   pair <- c("cluster_id", sql$keys)
   steps <- c(

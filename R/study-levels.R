@@ -9,6 +9,12 @@ max_classes <- 1000L
 # case. With `keeps_order`, nothing may change pROC's choice of it. Returns the `response`, as
 # `choose_case()`, and as `encode_outcome()`.
 read_outcome <- function(response, rules, name = "response", score = NULL) {
+  plain <- if (is.null(rules$levels) && is.null(attributes(response))) {
+    plain_outcome(response, rules)
+  }
+  if (!is.null(plain)) {
+    return(plain)
+  }
   labels <- attr(response, "labels", exact = TRUE)
   response <- as_outcome(response, name)
   was_factor <- is.factor(response)
@@ -43,6 +49,24 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
     strict_levels(classes$levels, values, name)
   }
   c(list(response = response), classes, encode_outcome(response, classes$levels))
+}
+
+# Most outcomes are bare and hold 0 and 1, or `FALSE` and `TRUE`. Those leave nothing to decide,
+# unless a marker is named for a class.
+plain_outcome <- function(response, rules) {
+  is_number <- (is.numeric(response) || is.logical(response)) && length(response) <= max_rows
+  values <- if (is_number && length(response) > 0L) {
+    if (is.null(rules$trust) || !rules$trust) core(rs_two_values, response) else 0:1
+  }
+  has_named <- !is.null(rules$markers) && any(startsWith(rules$markers, ".pred_"), na.rm = TRUE)
+  if (length(values) != 2L || min(values) != 0 || max(values) != 1 || has_named) {
+    return(NULL)
+  }
+  levels <- if (is.logical(response)) c(FALSE, TRUE) else c(0, 1)
+  if (rules$choice != "strict") {
+    levels <- if (is.logical(response)) c("FALSE", "TRUE") else c("0", "1")
+  }
+  list(response = response, levels = levels, coded = response, codes = c(0, 1))
 }
 
 # Returns the `levels` as control and case, the `case_reason` for a print, and whether that
@@ -184,7 +208,7 @@ refuse_text <- function(values, name) {
 }
 
 strict_levels <- function(levels, values, name) {
-  others <- if (length(values) > 0L) values[is.na(row_classes(encode_outcome(values, levels)))]
+  others <- if (length(values) > 0L) values[is.na(classes_of(encode_outcome(values, levels)))]
   if (length(others) > 0L) {
     abort(
       "outcome",

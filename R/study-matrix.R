@@ -18,40 +18,40 @@ sparse_parts <- function(x) {
   list(starts = x@p, rows = x@i, values = x@x, height = nrow(x))
 }
 
-study_of_matrix <- function(data, formula, columns, layout, direction, read) {
-  markers <- matrix_markers(data, layout$markers.in)
-  covariates <- covariate_columns(given_adjust(columns))
-  is_setting <- names(columns) %in% c("adjust", "fixed.readers")
-  outside <- outside_columns(columns[!is_setting], markers, c(all.vars(formula), covariates))
+# `spec` and `read` are as for `as_study()`, and that function.
+study_of_matrix <- function(data, formula, spec, read) {
+  markers <- matrix_markers(data, spec$markers.in)
+  covariates <- all.vars(spec$adjust)
+  outside <- outside_columns(spec$columns, markers, c(all.vars(formula), covariates))
   taken <- c(unlist(outside$names), covariates)
   parts <- formula_parts(formula, setdiff(markers$names, taken))
   terms <- parts$markers
   taken <- c(taken, unlist(lapply(parts$clusters, all.vars)))
   is_plain <- all(names(terms) %in% markers$names)
-  stays_sparse <- is_sparse(data) && is_plain && isTRUE(layout$takes_sparse)
+  stays_sparse <- is_sparse(data) && is_plain && isTRUE(spec$takes_sparse)
   used <- c(all.vars(formula[[2L]]), taken, if (!stays_sparse) unlist(lapply(terms, all.vars)))
   frame <- c(expand_markers(markers, which(markers$names %in% used)), outside$values)
   if (stays_sparse) {
-    reversed <- is_reversed(direction, length(terms), names(terms))
+    reversed <- is_reversed(spec$direction, length(terms), names(terms))
     frame$.marker <- numeric(markers$subjects)
     formula[[3L]] <- Reduce(
       \(side, x) call("+", side, call("cluster", x)),
       parts$clusters,
       quote(.marker)
     )
-    direction <- "<"
+    spec$direction <- "<"
   }
   outcome <- outcome_beside(formula, frame)
   check_subjects(if (!is.null(outcome)) NROW(outcome), markers, label_of(formula[[2L]]))
   require_same_order(names(outcome), dimnames(markers$matrix)[[1L + markers$in_rows]])
-  columns <- c(lapply(outside$names, rlang::new_quosure, emptyenv()), columns[is_setting])
-  study <- read(list2DF(frame, markers$subjects), formula, columns, direction)
+  spec$columns <- lapply(outside$names, rlang::new_quosure, emptyenv())
+  spec$markers.in <- NULL
+  study <- read(list2DF(frame, markers$subjects), formula, spec)
   if (stays_sparse) {
     chosen <- match(names(terms), markers$names)
     is_whole <- identical(chosen, seq_along(markers$names))
     study$sparse <- if (is_whole) markers$matrix else markers$matrix[, chosen, drop = FALSE]
     study[c("markers", "reversed")] <- list(names(terms), reversed)
-    study$features <- c(study$features, "sparse")
   }
   study
 }
@@ -172,18 +172,15 @@ check_subjects <- function(size, markers, name) {
 study_of_kinds <- function(study) {
   traits <- list(
     class = row_classes(study),
-    weight = study$design$weights,
-    cluster = study$clusters,
-    group = study$groups$index
+    weight = study$rows$design$weights,
+    cluster = study$rows$clusters,
+    group = study$rows$group
   )
-  kinds <- vctrs::vec_group_id(list2DF(c(compact(traits), study$follow_up)))
+  kinds <- vctrs::vec_group_id(list2DF(c(compact(traits), study$rows$follow_up)))
   first <- which(!duplicated(kinds))
-  counts <- study$design$counts
-  result <- subset_study(study, first)
-  result$design$counts <- as.vector(rowsum(counts %||% rep(1, length(kinds)), kinds))
-  if (!is.null(study$groups)) {
-    result$groups <- replace(study$groups, "index", list(study$groups$index[first]))
-  }
+  counts <- study$rows$design$counts
+  result <- slice_study(study, first)
+  result$rows$design$counts <- as.vector(rowsum(counts %||% rep(1, length(kinds)), kinds))
   result$sparse <- c(sparse_parts(study$sparse), list(kinds = kinds, counts = counts))
   result
 }

@@ -1,82 +1,139 @@
-# What can be measured. study-support.R says on which studies.
+# What can be measured. The core has a file for each measure in its measure/ folder.
 
-# Each measure has a file of the same name in the Rust core's measure/ folder. Its entry has:
-# * `label`, for messages;
-# * `sources`, where the rows may be (see study-object.R), if not only in memory;
-# * `designs`, the parts of a design that it honours, if not all;
-# * `in_tables`, if auc_table() offers it, and `short`, its name in a print or on an axis;
-# * `computed_as`, the measure that the core computes, if another;
-# * `line`, the intercept and the slope that take the core's value to the one that is shown;
-# * `chance`, a useless marker's value, if not 0.5;
-# * `shares`, how much of the controls and of the cases it rests on, if not on all;
-# * `spans_follow_up`, if it takes a censored outcome without a horizon;
-# * `model`, for its variance in small samples (see null_variance.rs), if not that of a proportion.
+# Declares a measure.
+# * `label` is its name within a sentence, `short` in a print or on an axis, and `heading` in a
+#   table for a paper. `usage` is what the user types for it, in Markdown.
+# * `verb` is the function that offers it as a `measure`: "auc_table" or "calibration_table".
+# * `range` holds its least and greatest value, and `better` says whether that is the "higher" or
+#   the "lower". A useless marker has the value `chance`, if that is always the same.
+# * `reads` says whether it reads only the "ranks" of the scores, or reads them as "risks".
+# * `interval` is "hybrid" for a measure that varies as a proportion of each class does. Its `model`
+#   of that variance is in null_variance.rs, and `shares` says how much of the controls and of the
+#   cases it rests on. With "link" it is a t interval on the scale that opens up the `range`.
+#   "shares" is the method of accuracy at a cut-off.
+# * The core computes it as `name`, and `line` has the intercept and the slope that take the core's
+#   value to the one that is shown.
+# * `sources` are those beside "rows" on which it can be computed (study-object.R), and `designs`
+#   the only ones that it honours. `needs` and `requires` are as for `new_feature()`.
+# * A measure that `spans_follow_up` takes a censored outcome without a horizon.
+declare_measure <- function(
+  label,
+  short = label,
+  heading = short,
+  usage = NULL,
+  verb = NULL,
+  range = c(0, 1),
+  better = "higher",
+  chance = NA_real_,
+  reads = "ranks",
+  interval = "hybrid",
+  model = "proportion",
+  shares = c(1, 1),
+  name = NULL,
+  line = NULL,
+  sources = NULL,
+  designs = NULL,
+  needs = NULL,
+  requires = NULL,
+  spans_follow_up = FALSE
+) {
+  measure <- as.list(environment())
+  measure$feature <- new_feature(
+    "measure",
+    label,
+    usage,
+    needs = c(needs, if (!"table" %in% sources) "rows"),
+    denies = if (!identical(name, "auc")) "area",
+    requires = requires
+  )
+  measure$label <- paste0(toupper(substr(label, 1L, 1L)), substring(label, 2L))
+  compact(measure[setdiff(names(measure), c("needs", "requires", "usage"))])
+}
+
+declare_area <- function(label, short, chance, usage = NULL, line = NULL) {
+  declare_measure(
+    label,
+    short,
+    usage = usage,
+    verb = "auc_table",
+    chance = chance,
+    model = "area",
+    name = "auc",
+    line = line,
+    sources = c("table", "tally", "thinned")
+  )
+}
+
+declare_concordance <- function(label, short) {
+  declare_measure(
+    label,
+    short,
+    verb = "auc_table",
+    chance = 0.5,
+    model = "area",
+    needs = "one event",
+    requires = censored_feature,
+    spans_follow_up = TRUE
+  )
+}
+
 measures <- list(
-  auc = list(
-    label = "The area",
-    short = "AUC",
-    sources = c("rows", "table", "tally", "thinned"),
-    in_tables = TRUE,
-    model = "area"
-  ),
-  gini = list(
-    label = "Gini's coefficient",
-    short = "Gini",
-    in_tables = TRUE,
-    feature = "auc",
-    computed_as = "auc",
-    line = c(-1, 2),
-    chance = 0
-  ),
-  ks = list(
-    label = "The Kolmogorov-Smirnov distance",
-    short = "KS",
-    in_tables = TRUE,
+  auc = declare_area("the area", "AUC", usage = "the default", chance = 0.5),
+  gini = declare_area("Gini's coefficient", "Gini", chance = 0, line = c(-1, 2)),
+  ks = declare_measure(
+    "the Kolmogorov-Smirnov distance",
+    "KS",
+    verb = "auc_table",
     chance = 0,
     model = "distance"
   ),
-  harrell = list(
-    label = "Harrell's concordance",
-    short = "Harrell's C",
-    in_tables = TRUE,
-    spans_follow_up = TRUE,
-    model = "area"
+  harrell = declare_concordance("Harrell's concordance", "Harrell's C"),
+  uno = declare_concordance("Uno's concordance", "Uno's C"),
+  partial.auc = declare_measure(
+    "a partial area",
+    "pAUC",
+    "Partial AUC",
+    "`partial.auc`",
+    "auc_table"
   ),
-  uno = list(
-    label = "Uno's concordance",
-    short = "Uno's C",
-    in_tables = TRUE,
-    spans_follow_up = TRUE,
-    model = "area"
+  average.precision = declare_measure(
+    "average precision",
+    "AP",
+    "Average precision",
+    verb = "auc_table"
   ),
-  partial.auc = list(
-    label = "A partial area",
-    short = "pAUC",
-    in_tables = TRUE,
-    feature = "partial.auc",
-    computed_as = "mean.height"
+  accuracy = declare_measure(
+    "accuracy at a cut-off",
+    usage = "[accuracy_table()], [compare_accuracy()]",
+    interval = "shares",
+    needs = "one score"
   ),
-  average.precision = list(
-    label = "Average precision",
-    short = "AP",
-    in_tables = TRUE,
-    chance = NA_real_
-  ),
-  several = list(label = "Several measures", designs = c("counts", "weights", "cluster", "sparse")),
-  multiclass = list(label = "The multiclass interval", designs = character()),
-  accuracy = list(label = "Accuracy at a cut-off"),
-  rate = list(label = "A rate"),
-  point = list(label = "A point of the curve"),
-  thresholds = list(label = "The rates at a threshold"),
-  best = list(label = "The best point"),
-  out.of.bag = list(label = "The out-of-bag estimate"),
-  binormal = list(label = "A smoothed curve"),
-  callback = list(label = "A smoothed curve")
+  # These serve pROC's functions.
+  multiclass = declare_measure("the multiclass interval", designs = character()),
+  rate = declare_measure("a rate"),
+  point = declare_measure("a point of the curve"),
+  thresholds = declare_measure("the rates at a threshold"),
+  best = declare_measure("the best point"),
+  out.of.bag = declare_measure("the out-of-bag estimate"),
+  binormal = declare_measure("a smoothed curve"),
+  callback = declare_measure("a smoothed curve")
 )
 
-new_measure <- function(name, settings = list()) c(list(name = name), settings, measures[[name]])
+# One of `measures`, with its `key` there. `settings` are what the core needs to know of it, such as
+# the band of a partial area, or what replaces its declaration.
+new_measure <- function(key, settings = NULL) {
+  measure <- measures[[key]]
+  measure$key <- key
+  if (is.null(measure$name)) {
+    measure$name <- key
+  }
+  measure[names(settings)] <- settings
+  measure
+}
 
-# Results on the scale that is shown, from the scale between 0 and 1 on which inference works.
+offered_measures <- function(verb) names(Filter(\(measure) identical(measure$verb, verb), measures))
+
+# Results on the scale that is shown. For differences, the intercept of the `line` is 0.
 on_own_scale <- function(columns, line) {
   shown <- c("estimate", "std.error", "conf.low", "conf.high", "band.low", "band.high")
   for (name in if (!is.null(line)) intersect(shown, names(columns))) {
@@ -85,28 +142,28 @@ on_own_scale <- function(columns, line) {
   columns
 }
 
-refuse_source <- function(source, label) {
-  switch(
-    source,
-    table = abort(
-      "unsupported",
-      "{label} needs the rows in R, and this is a lazy table that is not collected.",
-      "Raise options(rustroc.memory = ) until it fits, or set options(rustroc.plan = \"collect\")."
-    ),
-    tally = abort(
-      "needs_rows",
-      "{label} needs the rows, but the curve was tallied from a table that was not collected.",
-      "Use compare_auc() or auc_table() on the table, or collect() the rows first."
-    ),
-    thinned = abort(
-      "needs_rows",
-      "{label} needs more than the few points that a thinned curve keeps.",
-      "Build the curve without 'thin', or use compare_auc() or auc_table() on the table."
-    ),
+require_risks <- function(study, measure) {
+  if (is_censored(study) && !is.null(study$fits)) {
     abort(
-      "unsupported",
-      "{label} needs the subjects, but this curve was made from densities or rates alone.",
-      "Build the curve from an outcome and a score."
+      "score",
+      "{measure$label} needs risks, and a survival model's score is none.",
+      "Give each subject's predicted risk by the horizon as a column."
     )
-  )
+  }
+  scores <- if (is.null(study$sparse)) {
+    study$rows$class_scores %||% study$rows$scores
+  } else {
+    list(study$sparse@x)
+  }
+  is_risk <- function(score) all(unlist(score) >= 0 & unlist(score) <= 1, na.rm = TRUE)
+  faulty <- study$reversed | !vapply(scores, is_risk, NA)
+  if (any(faulty)) {
+    abort(
+      "score",
+      "{measure$label} needs the risk of being a case, from 0 to 1, and
+       {quoted(study$markers[faulty])} {cli::qty(sum(faulty))}{?is/are} not that.",
+      "For a glm, use predict(type = \"response\"). For the other class's probability, write I(1 - p)."
+    )
+  }
+  study
 }

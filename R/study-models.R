@@ -72,7 +72,7 @@ settle_classes <- function(outcome, levels, name) {
 
 # Is the case the class that a model's score speaks against?
 is_case_first <- function(outcome, settled) {
-  codes <- outcome_numbers(outcome)[match(1:2, row_classes(settled))]
+  codes <- outcome_numbers(outcome)[match(1:2, classes_of(settled))]
   isTRUE(codes[2L] < codes[1L])
 }
 
@@ -92,7 +92,7 @@ rows_to_score <- function(newdata) {
     first <- rlang::quo(!!as.name(columns[1L]))
     request <- new_request(newdata, list(outcome = first, marker = first), list(reserved = columns))
     rows <- plan_request(request)$data
-    require_features(c(if (is_lazy(rows)) "lazy", "model"))
+    require_features(features[c(if (is_lazy(rows)) "lazy", "model")])
     groups <- own_groups(newdata)
     return(if (length(groups) > 0L) dplyr::grouped_df(rows, groups) else rows)
   }
@@ -168,7 +168,7 @@ checked_scores <- function(model, name, newdata, levels) {
        for {quoted(name)} it does not."
     )
   }
-  require_features(c("model", if (NCOL(scores$score) > 1L) "classes"))
+  require_features(features[c("model", if (NCOL(scores$score) > 1L) "classes")])
   scores$row <- as.character(scores$row)
   if (is.character(scores$outcome)) {
     settled <- withCallingHandlers(
@@ -184,7 +184,7 @@ checked_scores <- function(model, name, newdata, levels) {
         }
       }
     )
-    scores$outcome <- factor(row_classes(settled), 1:2, settled$levels)
+    scores$outcome <- factor(classes_of(settled), 1:2, settled$levels)
   }
   scores
 }
@@ -354,7 +354,7 @@ warn_nested <- function(fits) {
   }
 }
 
-study_of_models <- function(data, formula, columns, newdata, read, levels) {
+study_of_models <- function(data, formula, spec, read) {
   if (!is.null(formula)) {
     abort(
       "argument",
@@ -362,7 +362,8 @@ study_of_models <- function(data, formula, columns, newdata, read, levels) {
       "Give other rows to score as newdata = ."
     )
   }
-  own <- names(Filter(Negate(is_null_argument), columns[names(columns) != "fixed.readers"]))
+  newdata <- spec$newdata
+  own <- c(names(spec$columns), if (!is.null(spec$adjust)) "adjust")
   if (is.null(newdata) && length(own) > 0L) {
     abort(
       "column",
@@ -370,20 +371,24 @@ study_of_models <- function(data, formula, columns, newdata, read, levels) {
       "Give 'newdata', which may be the training data."
     )
   }
-  scored <- score_models(data, newdata, own, levels)
-  columns[names(scored$columns)] <- scored$columns
-  study <- read(scored$data, scored$formula, columns)
+  scored <- score_models(data, newdata, own, spec$levels)
+  spec$columns[names(scored$columns)] <- scored$columns
+  spec$newdata <- NULL
+  spec$features <- features["model"]
+  study <- read(scored$data, scored$formula, spec)
   if (any(study$reversed)) {
     refuse_reversed_model()
   }
-  study$name <- scored$name
-  study$markers <- names(study$scores) <- names(scored$fits)
+  study$outcome$name <- scored$name
+  study$markers <- names(study$rows$scores) <- names(scored$fits)
   study$fits <- scored$fits
-  study$features <- c(study$features, "model")
   study$notes <- c(study$notes, describe_fits(scored$fits, names(scored$columns)))
   study
 }
 
-is_null_argument <- function(quosure) {
-  is.null(tryCatch(rlang::eval_tidy(quosure), error = identity))
+is_unknown_fit <- function(data) {
+  has_predict <- function(class) !is.null(utils::getS3method("predict", class, TRUE))
+  # Some packages have a method for any list.
+  classes <- if (is.object(data)) setdiff(.class2(data), "list")
+  "mira" %in% classes || any(vapply(classes, has_predict, NA))
 }

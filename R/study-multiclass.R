@@ -40,10 +40,10 @@ class_columns <- function(labels, outcome) {
 
 # The curves that a multiclass area averages: each one's `marker`, `control` and `case`.
 class_pairs <- function(study) {
-  count <- length(study$levels)
+  count <- length(study$outcome$levels)
   first <- rep(seq_len(count), count - seq_len(count))
   second <- sequence(count - seq_len(count), seq_len(count) + 1L)
-  if (length(study$scores) == 1L) {
+  if (length(study$rows$scores) == 1L) {
     return(list(marker = rep(1L, length(first)), control = first, case = second))
   }
   # Each pair counts twice, once by each class's own column.

@@ -1,111 +1,162 @@
-# A study is the user's input made canonical. It is a list, which the core reads as it is:
+# A study is the user's input made canonical. The core reads it as it is.
 #
-# * `source` says where the rows are: "rows" in memory, a "table" that is not collected, the
-#   "tally" of one, a "thinned" tally, or "none" for a curve that has only its points.
-# * `response` is the outcome, `name` its name and `levels` its classes. `outcome` and `codes` are
-#   the same for the core.
-# * `scores` is a list of markers (a matrix holds several), and `markers` their names. `reversed`
-#   says for each whether lower means case.
-# * `design` holds `id`, `counts`, `weights` and `cluster`, if given. `clusters` numbers the last.
-# * `groups` is from `index_groups()`.
-#
-# study-cells.R says what a "table" has in place of columns, and study-censored.R what a censored
-# outcome adds.
+# * `rows` holds all that has a value for each row, so a slice cannot lose any of it:
+#   - the `response`, and the same as `coded` for the core;
+#   - `scores`, a list of markers (a matrix holds several), or `class_scores` (study-classes.R);
+#   - `follow_up` (study-censored.R);
+#   - `design`, with `id`, `counts`, `weights` and `cluster` if given. `clusters` numbers the last;
+#   - the number of each row's `group`, `stratum` and `subject`, and the columns that layers add.
+# * `outcome` has its `name`, its classes as `levels`, their `codes` in `coded`, the `case_reason`
+#   for a print, and if it is censored the `horizon`.
+# * `markers` names the scores, and `reversed` says for each whether lower means case.
+# * `groups` has their `count` and their `keys`, a data frame.
+# * `layers` lists the layers, the outermost first (layer-stack.R).
+# * `sampling` is absent for a simple sample (study-survey.R).
+# * `source` says where the rows are: "rows" in memory, a "table" that is not collected, the "tally"
+#   of one, a "thinned" tally, or "none" for a curve that has only its points. What the source adds
+#   is in `table` (study-cells.R), `curve` (proc-curve-parts.R), `sparse` or `fits`.
+# * `notes` are lines for a print.
 
-new_study <- function(outcome, scores, reversed = FALSE, design = NULL) {
+# `read` is from `read_outcome()`, and `design` from `as_design()`.
+new_study <- function(read, scores, reversed = FALSE, design = NULL) {
   cluster <- design$cluster
   list(
-    source = "rows",
-    response = outcome$response,
-    levels = outcome$levels,
-    case_reason = outcome$case_reason,
-    is_turned = outcome$is_turned,
-    control_markers = outcome$control_markers,
-    outcome = outcome$outcome,
-    codes = outcome$codes,
-    follow_up = outcome$follow_up,
-    horizon = outcome$horizon,
-    class_scores = outcome$class_scores,
-    scores = scores,
+    rows = list(
+      response = read$response,
+      coded = read$coded,
+      scores = scores,
+      class_scores = read$class_scores,
+      follow_up = read$follow_up,
+      design = design,
+      clusters = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
+    ),
+    outcome = list(
+      levels = read$levels,
+      codes = read$codes,
+      case_reason = read$case_reason,
+      is_turned = read$is_turned,
+      control_markers = read$control_markers,
+      horizon = read$horizon
+    ),
     reversed = reversed,
-    design = design,
-    clusters = if (is.null(cluster) || is.integer(cluster)) cluster else match(cluster, cluster)
+    source = "rows"
   )
 }
 
-is_censored <- function(study) !is.null(study$follow_up)
-
-# The outcome of `new_study()`, from values whose classes are already settled.
-known_outcome <- function(response, levels) {
-  c(list(response = response, levels = levels), encode_outcome(response, levels))
+# The study of some rows, in any order and with repeats. `NULL` stands for all of them.
+slice_study <- function(study, rows) {
+  if (!is.null(rows)) {
+    study$rows <- slice_rows(study$rows, rows)
+  }
+  study
 }
 
-# The study of some rows, in any order and with repeats.
-subset_study <- function(study, rows, design = subset_design(study$design, rows)) {
-  if (is.null(rows)) {
-    return(study)
+slice_rows <- function(x, rows) {
+  if (is.list(x)) {
+    x[] <- lapply(x, slice_rows, rows)
+    return(x)
   }
-  outcome <- list(levels = study$levels, codes = study$codes, case_reason = study$case_reason)
-  outcome$response <- study$response[rows]
-  outcome$outcome <- study$outcome[rows]
-  outcome$follow_up <- if (is_censored(study)) lapply(study$follow_up, `[`, rows)
-  outcome$horizon <- study$horizon
-  outcome$class_scores <- if (!is.null(study$class_scores)) {
-    lapply(study$class_scores, lapply, `[`, rows)
-  }
-  new_study(
-    outcome,
-    lapply(study$scores, `[`, rows),
-    study$reversed,
-    if (length(design) > 0L) design
-  )
+  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
 }
 
-# The rows that lack a class, some score, or a weight above zero.
-unusable_rows <- function(study) core(rs_unusable_rows, study)
-
-# Which rows are not among those.
-is_usable <- function(study) replace(rep(TRUE, length(study$outcome)), unusable_rows(study), FALSE)
-
-# As `x[-rows]`, which takes several times as long, and which keeps nothing if `rows` is empty.
-without_rows <- function(x, rows, omitted = NULL) {
-  kept <- function() sequence(diff(c(0, rows, length(x) + 1)) - 1, from = c(0, rows) + 1)
-  if (is.object(x)) {
-    return(`attr<-`(x[kept()], "na.action", omitted))
+# A study with a row for each subject, from one with several. `rows` has a row for each subject and
+# a column for each of their rows, and every column gives markers of its own. All else must belong
+# to the subject, or `refuse()` is called with its name and the first row that differs.
+widen_study <- function(study, rows, refuse) {
+  own <- study$rows
+  fixed <- c(list(outcome = row_classes(study)), own$follow_up, own$design, own$covariates)
+  for (name in names(fixed)) {
+    first <- vctrs::vec_slice(fixed[[name]], rows[row(rows), 1L])
+    is_same <- vctrs::vec_equal(vctrs::vec_slice(fixed[[name]], c(rows)), first, na_equal = TRUE)
+    if (!all(is_same)) {
+      refuse(name, rows[!is_same][1L])
+    }
   }
-  # R does not spell out names that are row numbers until they are read, and `[` keeps it so.
-  labels <- if (!is.null(names(x))) names(x)[kept()]
-  # Written as an assignment, this would copy the rows once more.
-  `attributes<-`(core(rs_without_rows, x, rows), compact(list(names = labels, na.action = omitted)))
+  spread <- function(markers) {
+    do.call(c, lapply(seq_len(ncol(rows)), function(at) slice_rows(unname(markers), rows[, at])))
+  }
+  study$rows[c("scores", "class_scores", "group")] <- NULL
+  study <- slice_study(study, rows[, 1L])
+  study$rows$scores <- spread(own$scores)
+  study$rows$class_scores <- if (!is.null(own$class_scores)) spread(own$class_scores)
+  study$markers <- rep(study$markers, ncol(rows))
+  study$reversed <- rep(study$reversed, ncol(rows))
+  study$groups <- NULL
+  study
+}
+
+# Changes a study, and in the same way those that its layers hold, such as other imputations.
+each_study <- function(study, change) {
+  for (name in names(study$layers)) {
+    if (!is.null(study$layers[[name]]$studies)) {
+      study$layers[[name]]$studies <- lapply(study$layers[[name]]$studies, change)
+    }
+  }
+  change(study)
+}
+
+# The study of all its markers if they are `joint`, and else one for each.
+marker_sets <- function(study, joint) {
+  if (joint) {
+    return(list(study))
+  }
+  lapply(seq_along(study$reversed), function(at) {
+    study$rows$scores <- study$rows$scores[at]
+    study$rows$class_scores <- study$rows$class_scores[at]
+    study$markers <- study$markers[at]
+    study$reversed <- study$reversed[at]
+    study
+  })
+}
+
+# The same rows with other scores, in which higher means case.
+with_scores <- function(study, scores) {
+  study$rows$scores <- scores
+  study$reversed <- logical(length(scores))
+  study
+}
+
+# The markers of studies of the same rows, as one study.
+join_studies <- function(studies) {
+  study <- studies[[1L]]
+  study$rows$scores <- lapply(studies, function(each) each$rows$scores[[1L]])
+  study$reversed <- vapply(studies, `[[`, NA, "reversed", USE.NAMES = FALSE)
+  study
 }
 
 # The same study with one row for each subject, for methods that resample or rank subjects.
 expand_counts <- function(study) {
-  counts <- study$design$counts
+  counts <- study$rows$design$counts
   if (is.null(counts)) {
     return(study)
   }
   if (sum(counts) > 1e8) {
     abort("limit", "This method needs a row for each subject: 'counts' may add up to at most 1e8.")
   }
-  rows <- rep.int(seq_along(counts), counts)
-  design <- study$design[intersect(c("weights", "cluster"), names(study$design))]
-  subset_study(study, rows, subset_design(design, rows))
+  design <- study$rows$design[intersect(c("weights", "cluster"), names(study$rows$design))]
+  study$rows$design <- if (length(design) > 0L) design
+  slice_study(study, rep.int(seq_along(counts), counts))
 }
 
-# The markers of studies of the same rows, as one study.
-join_studies <- function(studies) {
-  study <- studies[[1L]]
-  study$scores <- lapply(studies, function(each) each$scores[[1L]])
-  study$reversed <- vapply(studies, `[[`, NA, "reversed", USE.NAMES = FALSE)
-  study
+is_censored <- function(study) !is.null(study$rows$follow_up)
+
+# Each row's class: 1 for a control, 2 for a case, `NA` for any other row.
+row_classes <- function(study) {
+  classes_of(list(coded = study$rows$coded, codes = study$outcome$codes))
+}
+
+# The rows that lack a class, some score, or a weight above zero.
+unusable_rows <- function(study) core(rs_unusable_rows, study)
+
+is_usable <- function(study) {
+  replace(rep(TRUE, length(study$rows$coded)), unusable_rows(study), FALSE)
 }
 
 # The number of subjects in each class, or with `masses` their sum.
-class_sizes <- function(study, masses = study$design$counts) {
+class_sizes <- function(study, masses = study$rows$design$counts) {
   classes <- row_classes(study)
   if (is.null(masses)) {
-    tabulate(classes, length(study$codes))
+    tabulate(classes, length(study$outcome$codes))
   } else {
     as.vector(rowsum(masses, classes))
   }

@@ -73,17 +73,17 @@ is_missing_outcome <- function(response) {
 # and the `codes` that stand for the classes in it.
 encode_outcome <- function(response, levels) {
   if (is.object(response) && is.factor(response)) {
-    return(list(outcome = response, codes = match(as.character(levels), base::levels(response))))
+    return(list(coded = response, codes = match(as.character(levels), base::levels(response))))
   }
   if (is.numeric(response) || is.logical(response)) {
     codes <- level_numbers(levels)
     # The text of a fraction may have lost digits, so fractions are compared as text.
     if (!anyNA(codes) && all(codes == round(codes))) {
-      return(list(outcome = response, codes = codes))
+      return(list(coded = response, codes = codes))
     }
   }
   text <- if (is.character(response)) response else as.character(response)
-  list(outcome = match_text(text, as.character(levels)), codes = seq_along(levels))
+  list(coded = match_text(text, as.character(levels)), codes = seq_along(levels))
 }
 
 level_numbers <- function(levels) {
@@ -94,7 +94,10 @@ level_numbers <- function(levels) {
   if (anyNA(known)) suppressWarnings(as.numeric(levels)) else known
 }
 
-# Each row's class: 1 for a control, 2 for a case, `NA` for any other row.
-row_classes <- function(coded) {
-  match(as.vector(unclass(coded$outcome)), coded$codes, incomparables = NA)
+# As `read_outcome()`, of values whose classes are already settled.
+known_outcome <- function(response, levels) {
+  c(list(response = response, levels = levels), encode_outcome(response, levels))
 }
+
+# As `row_classes()`, of the result of `encode_outcome()`.
+classes_of <- function(read) match(as.vector(unclass(read$coded)), read$codes, incomparables = NA)

@@ -22,7 +22,7 @@ match_subjects <- function(studies) {
   if (by_id && any(differs)) {
     abort(
       "pairing",
-      "Subject {quoted(studies[[1L]]$design$id[rows[[1L]][differs][1L]])} is a case in one curve and
+      "Subject {quoted(studies[[1L]]$rows$design$id[rows[[1L]][differs][1L]])} is a case in one curve and
        a control in another.",
       "Check 'id' and 'levels'."
     )
@@ -33,19 +33,19 @@ match_subjects <- function(studies) {
   Map(function(rows, key) if (!identical(rows, seq_along(key))) rows, rows, keys)
 }
 
-has_ids <- function(studies) vapply(studies, function(study) !is.null(study$design$id), NA)
+has_ids <- function(studies) vapply(studies, function(study) !is.null(study$rows$design$id), NA)
 
 # The common case, decided without a copy: the same outcome, and no row dropped.
 has_same_rows <- function(study, first) {
-  length(study$response) == length(study$origin$response) &&
-    length(first$response) == length(first$origin$response) &&
-    identical(study$levels, first$levels) &&
-    identical(unname(study$response), unname(first$response))
+  length(study$rows$response) == length(study$curve$origin$response) &&
+    length(first$rows$response) == length(first$curve$origin$response) &&
+    identical(study$outcome$levels, first$outcome$levels) &&
+    identical(unname(study$rows$response), unname(first$rows$response))
 }
 
 # Labels of one type, though they may be numbers or dates in one study and text in another.
 comparable_labels <- function(studies, part) {
-  labels <- compact(lapply(studies, function(study) study$design[[part]]))
+  labels <- compact(lapply(studies, function(study) study$rows$design[[part]]))
   if (!any(vapply(labels, is.character, NA))) {
     return(lapply(labels, as.numeric))
   }
@@ -71,11 +71,11 @@ comparable_labels <- function(studies, part) {
 # Where each study's rows stood in its input, or `NULL` if the inputs are not the same rows.
 row_positions <- function(studies) {
   given <- lapply(studies, function(study) {
-    row_classes(encode_outcome(as_outcome(study$origin$response), study$levels))
+    classes_of(encode_outcome(as_outcome(study$curve$origin$response), study$outcome$levels))
   })
   if (any(lengths(given) != length(given[[1L]]))) {
     # One input may have had its incomplete rows removed beforehand.
-    kept <- lapply(studies, function(study) seq_along(study$response))
+    kept <- lapply(studies, function(study) seq_along(study$rows$response))
     return(if (all(lengths(kept) == length(kept[[1L]]))) kept)
   }
   if (any(vapply(given, function(classes) any(classes != given[[1L]], na.rm = TRUE), NA))) {
@@ -85,12 +85,12 @@ row_positions <- function(studies) {
 }
 
 kept_positions <- function(study, classes) {
-  score <- suppressMessages(suppressWarnings(as_score(study$origin$score)))
-  kept <- study$design$kept %||%
+  score <- suppressMessages(suppressWarnings(as_score(study$curve$origin$score)))
+  kept <- study$rows$design$kept %||%
     if (length(score) == length(classes)) {
       unname(which(!is.na(classes) & !is.na(score)))
     }
-  if (length(kept) != length(study$response)) {
+  if (length(kept) != length(study$rows$response)) {
     abort_damaged("original rows")
   }
   kept
@@ -128,7 +128,7 @@ settle_pairing <- function(studies, paired) {
 check_pairs <- function(studies, pairing) {
   designs <- Map(
     function(study, rows) {
-      design <- if (is.null(rows)) study$design else subset_design(study$design, rows)
+      design <- if (is.null(rows)) study$rows$design else subset_design(study$rows$design, rows)
       list(
         design$counts,
         design$weights / sum(design$weights),
@@ -142,8 +142,8 @@ check_pairs <- function(studies, pairing) {
     abort("pairing", "Paired curves must have the same 'counts', 'weights' and 'cluster'.")
   }
   require_same_follow_up(studies, pairing)
-  warn_nested(lapply(studies, `[[`, "fit"))
-  sizes <- vapply(studies, function(study) length(study$response), 0)
+  warn_nested(lapply(studies, \(study) study$curve$fit))
+  sizes <- vapply(studies, function(study) length(study$rows$response), 0)
   shared <- if (is.null(pairing[[1L]])) sizes[1L] else length(pairing[[1L]])
   if (all(has_ids(studies)) && any(sizes > shared)) {
     inform("shared_subjects", "Using the {shared} subjects that the curves share, of {sizes}.")
@@ -153,7 +153,7 @@ check_pairs <- function(studies, pairing) {
 
 # Each curve's row counts, with the rows that pairing leaves out.
 paired_row_counts <- function(studies, pairing) {
-  counts <- do.call(rbind, unname(lapply(studies, function(study) study$row_counts())))
+  counts <- do.call(rbind, unname(lapply(studies, function(study) study$curve$row_counts())))
   shared <- max(0L, lengths(pairing))
   if (shared > 0L) {
     counts$no.partner <- counts$no.partner + counts$used - shared
@@ -167,7 +167,7 @@ warn_doubtful_independence <- function(studies) {
     anyDuplicated(unlist(lapply(comparable_labels(studies, part), unique))) > 0L
   }
   has_same_sizes <- anyDuplicated(lapply(studies, function(x) as.numeric(class_sizes(x)))) > 0L
-  is_same_outcome <- anyDuplicated(lapply(studies, function(x) unname(x$response))) > 0L
+  is_same_outcome <- anyDuplicated(lapply(studies, function(x) unname(x$rows$response))) > 0L
   if (is_same_outcome && !any(has_ids(studies))) {
     warn(
       "maybe_paired",

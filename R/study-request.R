@@ -91,19 +91,6 @@ is_variable <- function(name, env) {
   exists(name, env) && !is.function(tryCatch(get(name, env), error = \(error) identity))
 }
 
-# The request of one of our own functions, which take a table and name its columns.
-table_request <- function(data, formula, columns, reserved = NULL) {
-  if (!is.data.frame(data) && !is_lazy(data)) {
-    abort(
-      "argument",
-      "'data' must be a data frame, a matrix or a lazy table, not of class {quoted(class(data))}."
-    )
-  }
-  named <- Map(named_columns, columns, names(columns), list(column_names(data)))
-  rows <- c(named[names(named) != "by"], list(reserved = reserved))
-  new_request(data, formula, rows, union(own_groups(data), named$by))
-}
-
 # The columns that an argument names: bare, as strings, or through a variable that holds strings.
 named_columns <- function(quosure, argument, columns) {
   written <- rlang::quo_squash(quosure)
@@ -124,4 +111,8 @@ named_columns <- function(quosure, argument, columns) {
     )
   }
   unlist(lapply(unname(names), check_column, columns = columns))
+}
+
+is_imputed <- function(data) {
+  inherits(data, c("mids", "mild", "imputationList", "svyimputationList"))
 }

@@ -9,42 +9,55 @@ left_out_reasons <- c(
   no.partner = "with no partner in the other curves"
 )
 
+# Only a result with such a layer counts these.
+layer_reasons <- c(
+  missing.covariate = "with a missing covariate",
+  one.class.stratum = "in a stratum that lacks a class",
+  unused.fold = "in a fold without an estimate"
+)
+
+# `left_out` has numbers for some of `left_out_reasons`: one, or one for each marker.
 new_row_counts <- function(given, left_out = list()) {
-  counts <- lapply(stats::setNames(nm = names(left_out_reasons)), function(reason) {
-    as.numeric(left_out[[reason]] %||% 0)
-  })
-  counts <- c(list(given = as.numeric(given), used = given - Reduce(`+`, counts)), counts)
-  list2DF(lapply(counts, rep_len, max(lengths(counts))))
+  counts <- matrix(0, max(1L, lengths(left_out)), length(left_out_reasons))
+  for (reason in names(left_out)) {
+    counts[, names(left_out_reasons) == reason] <- left_out[[reason]]
+  }
+  columns <- c(
+    list(given + numeric(nrow(counts)), given - rowSums(counts)),
+    lapply(seq_len(ncol(counts)), \(at) counts[, at])
+  )
+  names(columns) <- c("given", "used", names(left_out_reasons))
+  list2DF(columns)
 }
 
 # `used`: the rows that an engine used. If that is all of them, no pass over the rows is needed.
 count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study)) {
-  if (is_adjusted(study)) {
-    counts <- count_rows(replace(study, "covariates", list(NULL)), joint, used)
-    return(count_unadjusted_rows(counts, study, joint, used))
-  }
   if (study$source == "table") {
-    census <- study$census
-    complete <- if (joint) census$complete else unlist(census[paste0("has_", study$score_columns)])
-    left_out <- c(study$left_out, no.weight = census$classed - census$eligible)
+    census <- study$table$census
+    complete <- if (joint) {
+      census$complete
+    } else {
+      unlist(census[paste0("has_", study$table$score_columns)])
+    }
+    left_out <- c(study$table$left_out, no.weight = census$classed - census$eligible)
     left_out$missing.score <- census$eligible - complete
-    return(new_row_counts(study$given, left_out))
+    return(new_row_counts(study$table$given, left_out))
   }
-  given <- length(study$response)
-  if (!is.null(used) && is.null(study$design$counts) && all(used == given)) {
+  given <- length(study$rows$response)
+  if (!is.null(used) && is.null(study$rows$design$counts) && all(used == given)) {
     return(new_row_counts(given, list(missing.score = numeric(length(used)))))
   }
   stored_missing <- if (!is.null(study$sparse)) sparse_missing(study) else 0
   # Only the rows that some marker cannot use need a closer look.
-  study <- subset_study(study, unusable)
-  is_missing <- is_missing_outcome(study$response)
+  study <- slice_study(study, unusable)
+  is_missing <- is_missing_outcome(study$rows$response)
   has_class <- !is.na(row_classes(study))
-  is_eligible <- has_class & (design_masses(study$design) %||% 1) > 0
+  is_eligible <- has_class & (design_masses(study$rows$design) %||% 1) > 0
   missing_scores <- if (joint) {
     sum(is_eligible)
   } else {
     vapply(
-      study$scores,
+      study$rows$scores,
       function(score) if (any_missing(score)) sum(is_eligible & is.na(score)) else 0,
       0
     )
@@ -64,7 +77,7 @@ name_row_counts <- function(counts, markers) list2DF(c(list(marker = markers), c
 
 # A line of print for each marker that lost rows, or one line if all lost the same.
 describe_row_counts <- function(counts, most = 5L) {
-  reasons <- c(left_out_reasons, adjustment_reasons, unused.fold = "in a fold without an estimate")
+  reasons <- c(left_out_reasons, layer_reasons)
   reasons <- reasons[names(reasons) %in% names(counts)]
   lost <- which(counts$used < counts$given)
   is_shared <- length(lost) > 0L && nrow(unique(counts[names(counts) != "marker"])) == 1L

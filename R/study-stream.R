@@ -39,7 +39,7 @@ study_of_stream <- function(request, rules, frame) {
     cells$keys[] <- Map(settle, cells$keys, names(cells$keys))
   }
   study <- study_of_cells(c(cells, list(counts = state$counts)), request, rules)
-  study$files <- describe_files(study, state, batch_rows)
+  study$table$files <- describe_files(study, state, batch_rows)
   study
 }
 
@@ -178,24 +178,24 @@ append_to_file <- function(values, path) {
 
 # What the core needs to read the files.
 describe_files <- function(study, state, batch_rows) {
-  group <- study$groups$index
+  group <- study$rows$group
   label <- state$cells$cluster
   cluster <- if (!is.null(label)) {
     vctrs::vec_group_id(vctrs::data_frame(label = label, group = group %||% 1L))
   }
-  root <- sqrt(study$given)
+  root <- sqrt(study$table$given)
   list(
     folder = enc2utf8(state$folder),
-    rows = study$given,
+    rows = study$table$given,
     # The core's index grows with the square of the number of pieces.
     piece = ceiling(max(2 * root, min(32 * root, batch_rows))),
-    class = study$cell_class,
+    class = study$table$cell_class,
     group = group,
     groups = study$groups$count %||% 1,
     cluster = cluster,
     clusters = attr(cluster, "n"),
     are_clusters_shared = !is.null(label) && attr(cluster, "n") > vctrs::vec_unique_count(label),
-    has_counts = !is.null(study$design$counts),
-    has_weights = !is.null(study$design$weights)
+    has_counts = !is.null(study$table$design$counts),
+    has_weights = !is.null(study$table$design$weights)
   )
 }

@@ -1,25 +1,25 @@
-# Rows that say which subject they belong to. The study of such rows has the field `subjects`: the
-# `name` of the column, an `index` that numbers each row's subject, and whether some subject
-# `spans_groups`. A table that is not collected has no `index`.
+# Rows that say which subject they belong to. Their study has the field `subjects`, with the `name`
+# of the column and whether some subject `spans_groups`. In memory, its rows number their `subject`.
 
-# The column that tidymodels, caret or mice saves with each row.
+# The column that tidymodels, caret or mice saves with each row, or `NULL`.
 saved_subject_column <- function(columns) {
-  utils::head(intersect(c(".row", "rowIndex", if (".imp" %in% columns) ".id"), columns), 1L)
+  known <- c(".row", "rowIndex", if (".imp" %in% columns) ".id")
+  if (any(known %in% columns)) known[known %in% columns][1L]
 }
 
-with_subjects <- function(study, data, name, has_folds) {
+with_subjects <- function(study, data, name, may_repeat) {
   if (is_lazy(data)) {
     is_repeated <- has_repeats(data, c(names(study$groups$keys), name))
     spans_groups <- !is.null(study$groups) && has_repeats(data, name)
     study$subjects <- list(name = name, spans_groups = spans_groups)
   } else {
     index <- number_labels(as_labels(as_unlabelled(data[[name]], name), name))
-    cells <- max(number_rows(compact(list(index, study$groups$index))))
-    study$subjects <- list(name = name, index = index, spans_groups = cells > max(index))
+    cells <- max(number_rows(compact(list(index, study$rows$group))))
+    study$subjects <- list(name = name, spans_groups = cells > max(index))
+    study$rows$subject <- index
     is_repeated <- cells < length(index)
   }
-  # Folds count their own repeats, and clusters allow for those within them.
-  if (is_repeated && !has_folds && !are_within_clusters(study)) {
+  if (is_repeated && !may_repeat && !are_within_clusters(study)) {
     refuse_repeats(name, is_lazy(data))
   }
   study
@@ -32,9 +32,11 @@ has_repeats <- function(data, columns) {
 }
 
 are_within_clusters <- function(study) {
-  index <- study$subjects$index
-  !is.null(study$design$cluster) &&
-    (is.null(index) || max(number_rows(list(index, study$clusters))) == max(index))
+  rows <- study$rows
+  if (study$source == "table") {
+    return(!is.null(study$table$design$cluster))
+  }
+  !is.null(rows$clusters) && max(number_rows(rows[c("subject", "clusters")])) == max(rows$subject)
 }
 
 refuse_repeats <- function(name, is_lazy) {
@@ -58,7 +60,7 @@ refuse_repeats <- function(name, is_lazy) {
 # roc() must give pROC's curve of all the rows, so it can only say this.
 warn_repeats <- function(request) {
   name <- if (is.data.frame(request$data)) saved_subject_column(names(request$data))
-  is_plain <- length(name) == 1L && is.null(request$design$cluster %||% request$subset)
+  is_plain <- !is.null(name) && is.null(request$design$cluster %||% request$subset)
   if (is_plain && anyDuplicated(request$data[[name]]) > 0L) {
     warn(
       "repeats",
@@ -72,66 +74,53 @@ warn_repeats <- function(request) {
 # Saved predictions have a row for each model and subject. Groups that are to be compared, and that
 # hold the same subjects, become the markers of one study. Any other study stays as it is.
 pair_groups <- function(study) {
-  subjects <- study$subjects
-  if (!isTRUE(subjects$spans_groups) || length(study$markers) > 1L) {
+  name <- study$subjects$name
+  if (!isTRUE(study$subjects$spans_groups) || length(study$markers) > 1L) {
     return(study)
   }
-  if (is.null(subjects$index) || !all(study$features %in% "folds")) {
+  if (study$source == "table" || !is.null(study$sampling)) {
     abort(
       "pairing",
-      "The groups share values of '{subjects$name}', so they are models of the same subjects. They
-       cannot be paired in this form.",
+      "The groups share values of '{name}', so they are models of the same subjects. They cannot be
+       paired in this form.",
       "Give each model a column, as tidyr::pivot_wider() does, and name those in the formula."
     )
   }
-  places <- number_rows(compact(list(study$folds$index, subjects$index)))
-  first <- example_rows(places)
-  require_same_subjects(study, places, first)
-  rows <- lapply(unname(split(seq_along(places), study$groups$index)), \(x) x[order(places[x])])
-  paired <- subset_study(study, first)
-  paired$scores <- lapply(rows, function(own) study$scores[[1L]][own])
-  paired$class_scores <- if (!is.null(study$class_scores)) {
-    lapply(rows, function(own) lapply(study$class_scores[[1L]], `[`, own))
+  refuse <- function(part, row) {
+    abort(
+      "pairing",
+      "The groups share values of '{name}', but such rows differ in '{part}'. So they are not the
+       same subjects.",
+      "If each group numbers its own subjects, leave out '{name}' or say paired = FALSE."
+    )
   }
   # Bare values of a tuning parameter would make the contrast "2 - 10" read as arithmetic.
   label <- function(key, name) if (is.numeric(key)) paste0(name, "=", key) else key
-  paired$markers <- group_labels(Map(label, study$groups$keys, names(study$groups$keys)))
-  attr(paired$design, "weight.unit") <- attr(study$design, "weight.unit")
-  paired$reversed <- rep(study$reversed, study$groups$count)
-  paired[c("name", "features", "notes")] <- list(study$name, study$features, study$notes)
-  paired$notes <- c(paired$notes, paste0("The groups are paired by ", subjects$name, "."))
-  if (!is.null(study$folds)) {
-    by_row <- c("index", "tested")
-    paired$folds <- replace(study$folds, by_row, lapply(study$folds[by_row], `[`, first))
-  }
+  markers <- group_labels(Map(label, study$groups$keys, names(study$groups$keys)))
+  paired <- each_study(study, function(one) {
+    replace(widen_study(one, rows_by_subject(one), refuse), "markers", list(markers))
+  })
+  paired$subjects$spans_groups <- FALSE
+  paired$notes <- c(paired$notes, paste0("The groups are paired by ", name, "."))
   paired
 }
 
-require_same_subjects <- function(study, places, first) {
-  name <- study$subjects$name # nolint: object_usage_linter.
-  cells <- max(number_rows(list(places, study$groups$index)))
-  if (cells < length(places) || cells < length(first) * study$groups$count) {
+# A row for each subject, in each fold if there are any, and a column for each group.
+rows_by_subject <- function(study) {
+  places <- number_rows(compact(list(study$rows$fold, study$rows$subject)))
+  rows <- matrix(0L, max(places), study$groups$count)
+  rows[cbind(places, study$rows$group)] <- seq_along(places)
+  if (length(rows) != length(places) || min(rows) == 0L) {
     abort(
       "pairing",
-      "The groups share values of '{name}', but not all have one row for each
-       {if (is.null(study$folds)) 'subject' else 'subject in the same folds'}. So they are neither
-       paired nor independent.",
+      "The groups share values of '{study$subjects$name}', but not all have one row for each
+       {if (is.null(study$rows$fold)) 'subject' else 'subject in the same folds'}. So they are
+       neither paired nor independent.",
       c(
         "Score every model on the same rows, and name in 'by' only what tells the models apart.",
-        "If the groups are different subjects after all, leave out '{name}'."
+        "If the groups are different subjects after all, leave out '{study$subjects$name}'."
       )
     )
   }
-  columns <- c(list(outcome = row_classes(study)), study$follow_up, study$design)
-  for (part in names(columns)) {
-    own <- columns[[part]]
-    if (!all(vctrs::vec_equal(own, own[first][places], na_equal = TRUE))) {
-      abort(
-        "pairing",
-        "The groups share values of '{name}', but such rows differ in '{part}'. So they are not the
-         same subjects.",
-        "If each group numbers its own subjects, leave out '{name}' or say paired = FALSE."
-      )
-    }
-  }
+  rows
 }

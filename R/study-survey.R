@@ -1,8 +1,6 @@
-# Samples that were drawn in strata, or that the survey package describes. Their study has:
-#
-# * `strata`: each row's stratum as `index`, and its cluster, if any, as `clusters`; and as `sizes`
-#   the number of clusters or subjects in each stratum; or else
-# * `survey`: the design object.
+# Samples that were drawn in strata, or that the survey package describes. Their study's `sampling`
+# has its `feature` and a `note` for a print, and either the `survey` design or the `sizes` of the
+# strata in clusters or subjects.
 
 is_survey <- function(data) inherits(data, c("survey.design", "svyrep.design"))
 
@@ -30,14 +28,15 @@ survey_columns <- function(design) {
 }
 
 with_survey <- function(study, design) {
-  require_features(c("survey", names(study$design)))
-  study$design <- list(weights = survey_masses(sampling_weights(design)))
+  require_features(features[c("survey", names(study$rows$design))])
+  study$rows$design <- list(weights = survey_masses(sampling_weights(design)))
   first_stage <- design[["cluster"]][[1L]]
   if (anyDuplicated(first_stage) > 0L) {
-    study$clusters <- nested_clusters(design[["strata"]][[1L]], first_stage)
+    study$rows$clusters <- nested_clusters(design[["strata"]][[1L]], first_stage)
   }
-  study$survey <- design
-  study$features <- c(study$features, "survey")
+  how <- if (inherits(design, "svyrep.design")) "from its replicate weights" else "by linearisation"
+  note <- paste0("Survey design: variances ", how, ".")
+  study$sampling <- list(feature = features$survey, note = note, survey = design)
   study
 }
 
@@ -72,17 +71,17 @@ with_strata <- function(study, column) {
   labels <- design_labels(column, "strata")
   index <- number_labels(labels)
   count <- max(index)
-  if (is.null(study$clusters)) {
-    sizes <- sum_by(study$design$counts, index, count)
+  if (is.null(study$rows$clusters)) {
+    sizes <- sum_by(study$rows$design$counts, index, count)
   } else {
-    study$clusters <- nested_clusters(index, study$clusters)
-    sizes <- sum_by(NULL, index[example_rows(study$clusters)], count)
+    study$rows$clusters <- nested_clusters(index, study$rows$clusters)
+    sizes <- sum_by(NULL, index[example_rows(study$rows$clusters)], count)
   }
   lonely <- if (any(sizes == 1)) labels[match(which(sizes == 1), index)]
   if (length(lonely) > 0L) {
     abort(
       "lonely_stratum",
-      "There is only one {if (is.null(study$clusters)) 'subject' else 'cluster'} in
+      "There is only one {if (is.null(study$rows$clusters)) 'subject' else 'cluster'} in
        {if (length(lonely) > 1L) 'each of the strata' else 'stratum'} {quoted(lonely)}, so the
        variance there cannot be estimated.",
       c(
@@ -91,8 +90,9 @@ with_strata <- function(study, column) {
       )
     )
   }
-  study$strata <- list(index = index, sizes = sizes, clusters = study$clusters)
-  study$features <- c(study$features, "strata")
+  study$rows$stratum <- index
+  note <- fill_template("Sampled within {count} strat{?um/a}.")
+  study$sampling <- list(feature = features$strata, note = note, sizes = sizes)
   study
 }
 
@@ -106,22 +106,5 @@ design_labels <- function(column, name) {
     column
   } else {
     as_labels(column, name)
-  }
-}
-
-# The sum of `x` at each value of `index`.
-sum_by <- function(x, index, count) {
-  sums <- as.numeric(tabulate(index, count))
-  if (is.null(x)) sums else replace(sums, sums > 0, rowsum(x, index))
-}
-
-# A line on how the sample was drawn, for a print.
-describe_sampling <- function(study) {
-  if (inherits(study$survey, "svyrep.design")) {
-    "Survey design: variances from its replicate weights."
-  } else if (!is.null(study$survey)) {
-    "Survey design: variances by linearisation."
-  } else if (!is.null(study$strata)) {
-    as.character(cli::pluralize("Sampled within {length(study$strata$sizes)} strat{?um/a}."))
   }
 }

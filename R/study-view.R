@@ -40,7 +40,7 @@ has_full_area <- function(view) !view$is_smoothed && !view$is_partial
 
 # Refuse a curve whose rows no longer give its area.
 check_unedited <- function(studies, areas) {
-  claimed <- vapply(studies, function(study) study$claimed_area(), 0)
+  claimed <- vapply(studies, function(study) study$curve$claimed_area(), 0)
   if (!isTRUE(all(abs(areas - claimed) < 1e-9))) {
     abort_damaged("rows, levels or area")
   }

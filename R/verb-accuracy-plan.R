@@ -1,21 +1,30 @@
 # The arguments that accuracy_table() and compare_accuracy() share, read into a plan.
 
 # Returns as from `accuracy_plan()`.
-read_accuracy_call <- function(dots, frame, compares = FALSE) {
-  is_given <- function(name) !eval(call("missing", as.name(name)), frame)
-  refuse_fits("accuracy", frame$data, names(dots))
+required_rate_feature <- new_feature(
+  "measure",
+  "a required specificity or sensitivity",
+  "`specificity` or `sensitivity` in [accuracy_table()]",
+  needs = c("rows", "one score", "one estimate"),
+  denies = "area",
+  remedy = "Its threshold would differ between the parts of the study. Give a 'threshold'."
+)
+
+# `given` names the arguments in the `frame` that were given.
+read_accuracy_call <- function(dots, frame, given, compares = FALSE) {
+  if ("adjust" %in% names(dots)) {
+    require_features(list(measures$accuracy$feature, adjust_feature))
+  }
   route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
-  if (!is_given("formula")) {
-    abort("argument", "'formula' is missing.", "Name the outcome and the markers, as in y ~ a + b.")
-  }
-  design <- rlang::syms(c("by", "counts", "weights", "cluster", "strata"))
-  columns <- eval(rlang::expr(rlang::enquos(!!!stats::setNames(design, design))), frame)
-  grades <- list()
+  spec <- c(study_spec(frame, given), list(recode = read_yes_no))
   read <- function(levels) {
-    data <- read_yes_no(frame$data, frame$formula, levels, frame$direction)
-    horizon <- mget(horizon_arguments, frame)
-    study_of_table(data, frame$formula, columns, levels, frame$direction, horizon, frame = frame)
+    as_study(
+      frame$data,
+      if ("formula" %in% given) frame$formula,
+      replace(spec, "levels", list(levels))
+    )
   }
+  grades <- list()
   study <- withCallingHandlers(
     with_chosen_case(read, frame$levels, frame$threshold),
     rustroc_ranked = function(found) {
@@ -41,13 +50,16 @@ read_accuracy_call <- function(dots, frame, compares = FALSE) {
     )
   }
   study$grades <- grades
-  study$weighting <- if (!is.null(study$survey)) {
-    list(unit = weight_unit(sampling_weights(study$survey), study$design$weights))
-  } else if (!is.null(study$design$weights)) {
-    name <- term_columns(columns$weights, column_names(frame$data))
-    list(name = name, unit = attr(study$design, "weight.unit"))
+  study$weighting <- if (!is.null(study$sampling$survey)) {
+    list(unit = weight_unit(sampling_weights(study$sampling$survey), study$rows$design$weights))
+  } else if (!is.null(study$rows$design$weights)) {
+    name <- term_columns(
+      spec$columns$weights %||% "of the fit",
+      column_names(frame$newdata %||% frame$data)
+    )
+    list(name = name, unit = attr(study$rows$design, "weight.unit"))
   }
-  accuracy_plan(study, mget(accuracy_arguments, frame), is_given("direction"))
+  accuracy_plan(study, mget(accuracy_arguments, frame), "direction" %in% given)
 }
 
 # The arguments of both functions that say what is measured, and where.
@@ -67,7 +79,11 @@ accuracy_plan <- function(study, given, has_direction) {
   if (is_censored(study) && !has_horizons(study)) {
     abort("argument", "A censored outcome has cases only by some time.", "Give that as 'times'.")
   }
-  study$reversed <- cutoff_directions(study, given$threshold, has_direction)
+  if (!is.null(given$specificity %||% given$sensitivity)) {
+    require_features(c(study_features(study), list(required_rate_feature)))
+  }
+  reversed <- cutoff_directions(study, given$threshold, has_direction)
+  study <- each_study(study, function(one) replace(one, "reversed", list(reversed)))
   plan <- list(
     study = study,
     measures = check_accuracy_measures(given$measure),
@@ -94,7 +110,7 @@ accuracy_plan <- function(study, given, has_direction) {
 with_chosen_case <- function(read, levels, threshold) {
   study <- read(levels)
   chosen <- if (inherits(threshold, "rustroc_table")) about_table(threshold)$chosen.levels
-  if (!identical(chosen, rev(as.character(study$levels)))) {
+  if (!identical(chosen, rev(as.character(study$outcome$levels)))) {
     return(study)
   }
   if (!is.null(levels)) {

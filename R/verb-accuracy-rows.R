@@ -1,8 +1,8 @@
 # From a plan to the finished table of accuracy_table() or compare_accuracy().
 
 # The result of `estimate_cutoffs()`, with its `shares` and the names of all its `markers`.
-gather_accuracy <- function(plan, joint, added = NULL) {
-  found <- estimate_cutoffs(plan$study, plan$cutoffs, joint, as.character(added))
+gather_accuracy <- function(plan, scope, added = NULL) {
+  found <- estimate_cutoffs(plan$study, plan$cutoffs, scope, as.character(added), estimate_layers)
   shares <- new_shares(found, plan$study, plan$cutoffs, plan$prevalence)
   risks <- shares$risks <- plan$risks[cbind(found$cells$group, found$cells$cut)]
   shares$odds <- replace(risks / (1 - risks), risks == 1, NA)
@@ -16,7 +16,7 @@ gather_accuracy <- function(plan, joint, added = NULL) {
     at <- match(found$cells$threshold[own], grades)
     found$cells$threshold[own][!is.na(at)] <- names(grades)[at[!is.na(at)]]
   }
-  c(found, list(shares = shares, markers = c(plan$study$markers, added), joint = joint))
+  c(found, list(shares = shares, markers = c(plan$study$markers, added)))
 }
 
 # Whether each row says what an earlier one did, as when a marker has one threshold for all cuts.
@@ -26,6 +26,7 @@ repeats_earlier <- function(rows, keys) {
 }
 
 # One table of all the measures, by group, horizon, marker and cut.
+# Gives the `table`, and for each of its rows the position of its `measure` and its `row`.
 stack_measures <- function(study, rows, keys, results, extras, is_kept) {
   row <- rep(seq_len(nrow(rows)), length(results))
   sorted <- order(rows$group[row], rows$time[row], rows$marker[row], rows$cut[row])
@@ -37,19 +38,26 @@ stack_measures <- function(study, rows, keys, results, extras, is_kept) {
     vctrs::vec_slice(vctrs::vec_rbind(!!!unname(results)), sorted),
     spread(extras)
   )
-  bind_groups(vctrs::vec_slice(group_keys(study), rows$group[row[sorted]]), columns)
+  table <- finish_columns(c(list(.group = rows$group[row[sorted]]), columns), study$groups)
+  list(table = table, row = row[sorted], measure = (sorted - 1L) %/% nrow(rows) + 1L)
 }
 
 # Warn of what is doubtful in a table, and note what it was computed from.
-finish_accuracy <- function(table, found, plan, methods, groups = names(group_keys(plan$study))) {
+finish_accuracy <- function(table, found, plan, about, joint, subclass = NULL) {
   study <- plan$study
+  keys <- found$estimates$keys
+  review <- review_study(
+    study,
+    slice_estimates(found$estimates, keys$part == 1L & keys$cut == 1L),
+    joint
+  )
   warn_undefined_accuracy(table, found)
   warn_unbounded_threshold(found$shares, plan)
   if (!is.null(plan$cutoffs$axis)) {
     warn_all_alike(found$cells$threshold, plan$cutoffs$axis)
   }
-  if (!is.null(study$design$weights)) {
-    warn_few_weighted(new_evidence(found$estimates))
+  if (!is.null(study$rows$design$weights)) {
+    warn_few_weighted(found$estimates)
   }
   notes <- c(
     "A score equal to the threshold is positive.",
@@ -62,31 +70,18 @@ finish_accuracy <- function(table, found, plan, methods, groups = names(group_ke
     },
     if (1 %in% plan$risks) "Net benefit is undefined at a risk of 1."
   )
-  counts <- count_rows(study, found$joint)
-  table <- new_table(
-    table,
-    whole_notes(c(methods, paste(notes, collapse = " "))),
-    c(
-      if (is_censored(study)) {
-        describe_follow_up(study, found$censored)
-      } else {
-        describe_classes(study)
-      },
-      describe_plan(study),
-      describe_weighting(list(study), table)
-    ),
-    if (found$joint) counts else name_row_counts(counts, study$markers)
-  )
   facts <- list(
-    groups = groups,
+    intervals = whole_notes(c(about$intervals, paste(notes, collapse = " "))),
+    classes = c(review$classes, describe_weighting(list(study), table)),
+    row.counts = review$row.counts,
     conf.level = plan$conf.level,
     one.sided = !is.null(plan$tail),
-    cause = study$horizon$cause,
+    cause = study$outcome$horizon$cause,
     null = plan$null,
     required = plan$cutoffs$axis,
     yes.no = plan$cutoffs$yes_no
   )
-  with_about(table, facts)
+  new_table(table, c(facts, about[names(about) != "intervals"]), subclass)
 }
 
 # One warning for all the rows that have no estimate, or no interval.

@@ -150,12 +150,24 @@ accuracy_table <- function(
   competing = c("control", "exclude"),
   levels = NULL,
   direction = "<",
-  conf.level = 0.95
+  conf.level = 0.95,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 ) {
-  plan <- read_accuracy_call(rlang::enquos(...), environment())
+  plan <- read_accuracy_call(rlang::enquos(...), environment(), rlang::names2(match.call()))
+  once_each(table_of_accuracy(plan))
+}
+
+table_of_accuracy <- function(plan) {
   study <- plan$study
   has_benefit <- "net.benefit" %in% plan$measures
-  found <- gather_accuracy(plan, joint = has_benefit, if (has_benefit) names(policies))
+  scope <- table_scope(study, 3L * length(study$markers) * group_count(study))
+  scope$joint <- scope$joint || has_benefit
+  found <- gather_accuracy(plan, scope, if (has_benefit) names(policies))
   cells <- found$cells
   is_policy <- cells$marker > length(study$markers)
   keys <- list(
@@ -164,13 +176,13 @@ accuracy_table <- function(
     threshold = cells$threshold,
     positive.if = positive_side(plan$study$reversed)[cells$marker]
   )
-  if (has_benefit && is.null(risk)) {
+  if (has_benefit && is.null(plan[["risk"]])) {
     keys$threshold <- found$shares$risks
   }
   results <- accuracy_columns(plan$measures, found$shares, plan$conf.level)
   is_padding <- is.na(cells$threshold) & !is_policy & is.null(plan$cutoffs$axis)
   is_shown <- !is_padding & !repeats_earlier(cells, keys)
-  table <- stack_measures(
+  stacked <- stack_measures(
     study,
     cells,
     keys,
@@ -178,8 +190,35 @@ accuracy_table <- function(
     c(found$shares$counts, cluster_column(found$shares$clusters)),
     function(name) is_shown & (!is_policy | name == "net.benefit")
   )
-  table <- finish_accuracy(table, found, plan, describe_accuracy_intervals(plan, found$shares))
-  structure(table, class = c("rustroc_accuracy", class(table)))
+  about <- c(
+    list(
+      intervals = describe_accuracy_intervals(plan, found$shares),
+      groups = names(group_keys(study))
+    ),
+    about_covariance(
+      study,
+      nrow(stacked$table),
+      accuracy_rows_covariance(stacked, plan, found$shares)
+    )
+  )
+  finish_accuracy(stacked$table, found, plan, about, has_benefit, "rustroc_accuracy")
+}
+
+# The covariances of a table's rows, by the delta method. They are known within one cut and horizon.
+accuracy_rows_covariance <- function(stacked, plan, shares) {
+  slopes <- do.call(rbind, lapply(accuracy_measures[plan$measures], accuracy_slopes, shares))
+  slopes <- slopes[stacked$row + nrow(shares$value) * (stacked$measure - 1L), , drop = FALSE]
+  size <- length(stacked$row)
+  pairs <- block_pairs(shares$estimates$block[shares$at[stacked$row, 1L]])
+  covariance <- matrix(NA_real_, size, size)
+  covariance[cbind(pairs$first, pairs$second)] <- accuracy_covariance(
+    shares,
+    slopes[pairs$first, , drop = FALSE],
+    slopes[pairs$second, , drop = FALSE],
+    stacked$row[pairs$first],
+    stacked$row[pairs$second]
+  )
+  covariance
 }
 
 describe_accuracy_intervals <- function(plan, shares) {

@@ -39,21 +39,23 @@ adjusted_roc <- function(
   if (!is.null(specificity) && !(is_rate && length(specificity) > 0L)) {
     abort("argument", "'specificity' must be numbers from 0 to 1.")
   }
-  if (is_imputed(data)) {
+  study <- as_study(data, formula, study_spec(environment(), rlang::names2(match.call())))
+  if (!is.null(study$layers$imputed)) {
     abort(
       "unsupported",
       "There is no method for the adjusted curve together with imputed data.",
       "Draw the curve of each completed data set, or pool the areas with auc_table(adjust = )."
     )
   }
-  columns <- rlang::enquos(by = by, counts = counts, weights = weights, adjust = adjust)
-  study <- study_of_table(data, formula, columns, levels, direction)
-  if (!is_adjusted(study)) {
+  if (is.null(study$layers$adjust)) {
     abort("adjust", "'adjust' must name covariates: ~ age + sex.", "For a plain curve, use roc().")
   }
   require_support(study, new_measure("auc"))
   sets <- marker_sets(study, joint = FALSE)
-  warn_incomplete_strata(lapply(sets, function(set) adjustment_cells(set)$strata))
+  counts <- count_rows(study, joint = FALSE)
+  left_out <- once_each(lapply(sets, function(set) vapply(count_unadjusted_rows(set), sum, 0)))
+  counts <- cbind(counts, do.call(rbind, left_out))
+  counts$used <- counts$used - vapply(left_out, sum, 0)
   curves <- do.call(rbind, lapply(sets, adjusted_curves))
   lacking <- sum(vapply(curves, function(curve) anyNA(curve$sensitivity), NA))
   if (lacking > 0L) {
@@ -65,12 +67,10 @@ adjusted_roc <- function(
   keys <- group_keys(study)
   keys <- bind_groups(keys, list(marker = rep(study$markers, nrow(keys))))
   keys <- vctrs::vec_rep_each(keys, vapply(curves, function(curve) length(curve$specificity), 0L))
-  table <- new_table(
-    bind_groups(keys, do.call(Map, c(list(c), curves))),
-    NULL,
-    c(describe_classes(study), study$notes, describe_covariates(study)),
-    name_row_counts(count_rows(study, joint = FALSE), study$markers)
+  about <- list(
+    classes = c(describe_classes(study), study$notes, study$layers$adjust$note),
+    row.counts = name_row_counts(counts, study$markers),
+    groups = names(group_keys(study))
   )
-  table <- with_about(table, list(groups = names(group_keys(study))))
-  structure(table, class = c("rustroc_adjusted_roc", class(table)))
+  new_table(bind_groups(keys, do.call(Map, c(list(c), curves))), about, "rustroc_adjusted_roc")
 }

@@ -62,15 +62,20 @@ auc_score <- function(
   rules <- list(levels = levels, choice = "strict", trust = trust, markers = columns$labels)
   rules$reversed <- is_reversed(direction, columns$count, columns$labels)
   study <- study_of_columns(columns, rules)
-  study$reversed <- rules$reversed | study$control_markers %||% FALSE
+  study$reversed <- rules$reversed | study$outcome$control_markers %||% FALSE
   study$sparse <- columns$sparse
   found <- measure_rows(study)
-  is_complete <- is.null(weights) & found$controls + found$cases == length(study$response)
+  is_complete <- is.null(weights) & found$controls + found$cases == length(study$rows$response)
   # If one marker used every row, every outcome is valid. That saves a pass over them.
-  if (trust && !any(is_complete) && !is.factor(study$response) && !is.character(study$response)) {
+  if (
+    trust &&
+      !any(is_complete) &&
+      !is.factor(study$rows$response) &&
+      !is.character(study$rows$response)
+  ) {
     checked <- study_of_columns(columns, replace(rules, "trust", FALSE))
-    if (!identical(checked[c("outcome", "codes")], study[c("outcome", "codes")])) {
-      study[c("outcome", "codes")] <- checked[c("outcome", "codes")]
+    if (!identical(row_classes(checked), row_classes(study))) {
+      study[c("rows", "outcome")] <- checked[c("rows", "outcome")]
       found <- measure_rows(study)
     }
   }
@@ -87,7 +92,8 @@ auc_score <- function(
 # The area of two usual vectors, or `NULL` if they need reading after all. Training loops call
 # `auc_score()` on a few hundred rows, where each step in R would show.
 usual_area <- function(response, predictor) {
-  study <- list(outcome = response, codes = c(0, 1), scores = list(predictor), reversed = FALSE)
+  rows <- list(coded = response, scores = list(predictor))
+  study <- list(rows = rows, outcome = list(codes = c(0, 1)), reversed = FALSE)
   found <- core(rs_values, study, list(name = "auc"))
   if (found$controls + found$cases == length(response) && !is.na(found$value)) found$value
 }
@@ -95,7 +101,7 @@ usual_area <- function(response, predictor) {
 # The areas with `NA` where a class is empty, or where a missing value may not be dropped.
 mark_undefined <- function(areas, study, na.rm) {
   if (!na.rm) {
-    areas[any(is_missing_outcome(study$response)) | has_missing(study)] <- NA
+    areas[any(is_missing_outcome(study$rows$response)) | has_missing(study)] <- NA
   }
   if (any(is.nan(areas))) {
     warn("one_class", "{sum(is.nan(areas))} area{?s} {?is/are} NA: the usable rows lack a class.")
@@ -142,7 +148,7 @@ has_missing <- function(study) {
     return(seq_along(study$reversed) %in% columns)
   }
   by_column <- function(x) if (is.matrix(x)) colSums(is.na(x)) > 0 else any_missing(x)
-  unlist(lapply(study$scores, by_column))
+  unlist(lapply(study$rows$scores, by_column))
 }
 
 # An area for each column of a table of outcomes.
@@ -169,4 +175,15 @@ label_areas <- function(response, predictor, levels, direction, weights, na.rm) 
     0
   ))
   stats::setNames(areas, labels)
+}
+
+are_usual <- function(response, score) {
+  rows <- length(response)
+  (is.numeric(response) || is.logical(response)) &&
+    is.null(attributes(response)) &&
+    is.numeric(score) &&
+    is.null(attributes(score)) &&
+    rows == length(score) &&
+    rows > 0L &&
+    rows <= max_rows
 }

@@ -127,55 +127,15 @@ auc_table <- function(
   refit = TRUE,
   newdata = NULL
 ) {
-  route_dots(rlang::enquos(...), report = abort)
-  asked <- read_measure_arguments()
+  if (...length() > 0L) {
+    route_dots(rlang::enquos(...), report = abort)
+  }
+  given <- rlang::names2(match.call())
+  asked <- read_measures(environment(), given)
   null <- null_options(null.auc, alternative, p.adjust.method, asked$measures)
   if (is.null(null)) {
-    warn_idle(c("alternative", "p.adjust.method"), "'null.auc'")
+    warn_idle(intersect(c("alternative", "p.adjust.method"), given), "'null.auc'")
   }
-  study <- read_study_arguments(data, formula, takes_sparse = TRUE)
-  band <- check_band(band, has_horizons(study))
-  parts <- study_parts(study, asked$measures, asked$average, joint = FALSE)
-  tables <- for_each_part(parts, \(study, one) table_of(study, one, asked$options, band, null))
-  adjust_table(table_of_parts(tables, study, parts), null, asked$measures)
-}
-
-# The table of one measure.
-table_of <- function(study, chosen, options, band, null) {
-  estimates <- estimate_design(study, chosen, joint = FALSE, options$method)
-  review <- review_study(study, estimates, joint = FALSE)
-  results <- estimate_columns(estimates, options, chosen)
-  if (options$method == "delong") {
-    warn_fragile_areas(new_evidence(estimates, chosen))
-  }
-  results <- with_tests(results, null, estimates, chosen)
-  over_time <- over_time_basis(horizons_of(study), estimates, options, chosen)
-  results <- with_band(results, if (band) table_band(over_time))
-  keys <- with_horizons(list2DF(list(marker = study$markers)), horizons_of(study))
-  keys <- lapply(keys, rep_len, length(results$estimate))
-  new_table(
-    bind_groups(group_keys(study), c(keys, results)),
-    describe_intervals(options$conf.level, area_intervals[[options$method]]),
-    review$classes,
-    name_row_counts(review$row.counts, study$markers),
-    over_time
-  ) |>
-    with_about(options["conf.level"])
-}
-
-# One warning for all the rows whose sample is too small for DeLong's interval.
-warn_fragile_areas <- function(evidence) {
-  # An interval that is missing, or that has no width, has had a warning of its own.
-  fragile <- which(is_fragile_area(evidence) & evidence$variance > 0)
-  if (length(fragile) > 0L) {
-    count <- length(evidence$estimate)
-    warn_small_sample(
-      slice_evidence(evidence, fragile),
-      paste0(
-        "DeLong's interval covers the true area too rarely",
-        if (count > 1L) paste(" for", length(fragile), "of the", count, "estimates")
-      ),
-      "Set method = \"hybrid\", which keeps its level."
-    )
-  }
+  spec <- study_spec(environment(), given, takes_sparse = TRUE)
+  table_of_study(as_study(data, if (!missing(formula)) formula, spec), asked, band, null)
 }

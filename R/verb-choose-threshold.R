@@ -103,22 +103,23 @@ choose_threshold <- function(
     threshold_table(views[[1L]], options)
   }
   studies <- lapply(unname(views), `[[`, "study")
-  levels <- unique(lapply(studies, \(study) as.character(study$levels)))
-  new_table(
-    rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))),
-    describe_intervals(options$conf.level, "Clopper-Pearson, adjusted for the choice of threshold"),
-    c(unique(vapply(studies, describe_classes, "")), describe_weighting(studies, table))
-  ) |>
-    with_about(list(
-      conf.level = options$conf.level,
-      scale = scale,
-      chosen.levels = if (length(levels) == 1L) levels[[1L]]
-    ))
+  levels <- unique(lapply(studies, \(study) as.character(study$outcome$levels)))
+  about <- list(
+    intervals = describe_intervals(
+      options$conf.level,
+      "Clopper-Pearson, adjusted for the choice of threshold"
+    ),
+    classes = c(unique(vapply(studies, describe_classes, "")), describe_weighting(studies, table)),
+    conf.level = options$conf.level,
+    scale = scale,
+    chosen.levels = if (length(levels) == 1L) levels[[1L]]
+  )
+  new_table(rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))), about)
 }
 
 threshold_table <- function(view, options, owner = "") {
   study <- require_thresholds(view, "choose_threshold()")$study
-  if (!is.null(study$hidden_design)) {
+  if (!is.null(study$curve$hidden_design)) {
     refuse_source(study$source, "With weights or clusters, choose_threshold()")
   }
   if (view$is_partial) {
@@ -133,9 +134,9 @@ threshold_table <- function(view, options, owner = "") {
   odds <- options$odds %||% (points$totals[1L] / points$totals[2L])
   rule <- core_rule(options, odds)
   # No threshold can call an infinite score a control.
-  is_unbounded <- max(orient(range(study$scores[[1L]]), study$reversed)) == Inf
+  is_unbounded <- max(orient(range(study$rows$scores[[1L]]), study$reversed)) == Inf
   usable <- length(points$threshold) - is_unbounded
-  is_lopsided <- !is.null(study$design$weights) && max(odds, 1 / odds) > 1e4
+  is_lopsided <- !is.null(study$rows$design$weights) && max(odds, 1 / odds) > 1e4
   best <- if (is_lopsided && rule$criterion %in% c("f1", "mcc")) {
     best_by_counts(subset_points(points, seq_len(usable)), study, rule, odds)
   } else {
@@ -163,12 +164,16 @@ threshold_table <- function(view, options, owner = "") {
       length(points$threshold) - 2
     )
   }
-  rates <- rates_with_limits(study, best$threshold, counts, options$odds, limits_of)
+  weighed <- at_horizon(study)
+  sizes <- if (!is.null(weighed$rows$design$weights %||% weighed$rows$clusters)) {
+    core(rs_effective_sizes, weighed, orient(best$threshold, study$reversed))
+  }
+  rates <- rates_with_limits(counts, sizes, options$odds, limits_of)
   if (!is.null(study$weighting) && !is_censored(study)) {
-    score <- orient(study$scores[[1L]], study$reversed)
+    score <- orient(study$rows$scores[[1L]], study$reversed)
     call_at <- function(threshold) score >= threshold & threshold < Inf
     calls <- lapply(orient(best$threshold, study$reversed), call_at)
-    counts <- weighted_counts(replace(study, "scores", list(calls)))
+    counts <- weighted_counts(with_scores(study, calls))
   }
   is_limit <- grepl("[.](low|high)$", names(rates))
   tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
@@ -221,12 +226,12 @@ best_by_counts <- function(points, study, rule, odds) {
 
 # The columns `df` and `n.clusters`, where the design calls for them.
 threshold_design <- function(study) {
-  if (is.null(study$design$weights %||% study$clusters %||% study$follow_up)) {
+  if (is.null(study$rows$design$weights %||% study$rows$clusters %||% study$rows$follow_up)) {
     return(NULL)
   }
-  evidence <- new_evidence(estimate_study(study))
-  warn_few_weighted(evidence)
-  c(if (has_design(evidence)) evidence["df"], cluster_column(evidence$clusters))
+  estimates <- estimate_study(study)
+  warn_few_weighted(estimates)
+  c(if (has_design(estimates)) estimates["df"], cluster_column(estimates$clusters))
 }
 
 threshold_rule <- function(criterion, cost) {
@@ -266,5 +271,35 @@ core_rule <- function(options, odds) {
     criterion = if (criterion == "cost") "youden" else criterion,
     ratio = ratio,
     floors = options$floors
+  )
+}
+
+# How a rule's threshold does on the subjects that a replicate did not draw. Returns the mean
+# `rates`, and the `limits` of the threshold.
+out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
+  # These rules take each replicate's own prevalence, which must then vary.
+  options <- list(
+    boot.n = boot.n,
+    boot.stratified = !is.nan(rule$ratio) && rule$criterion != "cost"
+  )
+  parts <- bootstrap(
+    list(check_rows(study)),
+    list(list(new_measure("out.of.bag", rule))),
+    options
+  )[[1L]]
+  values <- do.call(rbind, lapply(parts, as.vector))
+  values <- drop_failed(values, is.na(values["specificity", ] + values["sensitivity", ]))
+  sp <- mean(values["specificity", ])
+  se <- mean(values["sensitivity", ])
+  rates <- c(
+    sensitivity.oob = se,
+    specificity.oob = sp,
+    ppv.oob = se / (se + odds * (1 - sp)),
+    npv.oob = odds * sp / (odds * sp + 1 - se)
+  )
+  limits <- percentiles(orient(values["threshold", , drop = FALSE], study$reversed), conf.level)
+  list(
+    rates = as.list(nan_to_na(rates)),
+    limits = list(threshold.low = limits[1L], threshold.high = limits[3L])
   )
 }

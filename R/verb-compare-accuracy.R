@@ -70,21 +70,38 @@ compare_accuracy <- function(
   reference = NULL,
   p.adjust.method = "holm",
   alternative = c("two.sided", "less", "greater"),
-  margin = 0
+  margin = 0,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 ) {
-  plan <- read_accuracy_call(rlang::enquos(...), environment(), compares = TRUE)
-  study <- plan$study
+  plan <- read_accuracy_call(
+    rlang::enquos(...),
+    environment(),
+    rlang::names2(match.call()),
+    compares = TRUE
+  )
   adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
   plan$alternative <- choose_one(alternative, test_alternatives, "alternative")
   plan$null <- null_difference(check_number(margin, "margin", -1, 1), plan$alternative)
   if (plan$alternative != "two.sided") {
     plan$tail <- 1 - check_number(conf.level, "conf.level", 0.5, 1, open = TRUE)
   }
+  once_each(compare_at_cutoffs(plan, reference, adjustment))
+}
+
+compare_at_cutoffs <- function(plan, reference, adjustment) {
+  study <- plan$study
   added <- compared_policy(plan, reference)
   are_paired <- length(c(study$markers, added)) > 1L
   names <- compared_names(plan, added, are_paired)
-  found <- gather_accuracy(plan, joint = TRUE, added)
+  found <- gather_accuracy(plan, if (are_paired) new_scope() else group_scope(study), added)
   pairs <- pair_cells(found$cells, contrast_matrix(names, reference, NULL), are_paired)
+  are_linked <- are_paired || groups_depend(study)
+  pairs$are_related <- are_linked || !is.null(study$layers$imputed)
   results <- lapply(accuracy_contrasts(plan$measures, found$shares, pairs, plan), function(result) {
     adjusted <- stats::ave(result$p.value, pairs$family, FUN = \(p) stats::p.adjust(p, adjustment))
     list2DF(append(result, list(p.adjusted = adjusted), match("p.value", names(result))))
@@ -97,11 +114,12 @@ compare_accuracy <- function(
   }
   keys <- c(list(contrast = pairs$label), compared_cutoffs(plan, found$cells, pairs))
   clusters <- found$shares$clusters
-  clusters <- clusters[pairs$first] + if (are_paired) 0 else clusters[pairs$second]
+  clusters <- (if (are_linked) pmax else `+`)(clusters[pairs$first], clusters[pairs$second])
   is_shown <- !repeats_earlier(rows, keys)
-  table <- stack_measures(study, rows, keys, results, cluster_column(clusters), \(name) is_shown)
-  methods <- describe_accuracy_tests(plan, found, pairs, adjustment)
-  finish_accuracy(table, found, plan, methods, names(group_keys(study)))
+  stacked <- stack_measures(study, rows, keys, results, cluster_column(clusters), \(name) is_shown)
+  methods <- describe_accuracy_tests(plan, found, pairs, adjustment, are_linked)
+  about <- list(intervals = methods, groups = names(group_keys(study)))
+  finish_accuracy(stacked$table, found, plan, about, joint = TRUE)
 }
 
 # The one of `policies` that is the reference, or `NULL`.
@@ -128,16 +146,6 @@ compared_names <- function(plan, added, are_paired) {
       "The markers have different numbers of thresholds, so these cannot be compared in order.",
       "Give each marker one threshold, or all of them as many."
     )
-  }
-  if (!are_paired && has_sampling_plan(study)) {
-    abort(
-      "unsupported",
-      "There is no method for comparing accuracy between the domains of a survey or of 'strata'.",
-      "accuracy_table() gives each one's, and compare_auc() compares their areas."
-    )
-  }
-  if (!are_paired) {
-    refuse_shared_clusters(study)
   }
   names
 }
@@ -172,7 +180,7 @@ compared_cutoffs <- function(plan, cells, pairs) {
   }
 }
 
-describe_accuracy_tests <- function(plan, found, pairs, adjustment) {
+describe_accuracy_tests <- function(plan, found, pairs, adjustment, are_linked) {
   is_mcnemar <- vapply(plan$measures, has_mcnemar, NA, found$shares, pairs$are_paired)
   name <- c(
     if (any(is_mcnemar)) {
@@ -187,7 +195,13 @@ describe_accuracy_tests <- function(plan, found, pairs, adjustment) {
     describe_intervals(plan$conf.level, paste(name, collapse = "; ")),
     sprintf(
       "%s. Alternative: the difference is %s %s. Adjustment: %s.",
-      if (pairs$are_paired) "Paired" else "Unpaired",
+      if (pairs$are_paired) {
+        "Paired"
+      } else if (are_linked) {
+        "Domains of one sample"
+      } else {
+        "Unpaired"
+      },
       relations[[plan$alternative]],
       format(plan$null),
       adjustment

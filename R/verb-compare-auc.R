@@ -107,116 +107,109 @@ compare_auc <- function(
   refit = TRUE,
   newdata = NULL
 ) {
-  route_dots(rlang::enquos(...), report = abort)
-  asked <- read_measure_arguments()
-  chosen <- asked$measures
-  options <- c(
-    asked$options,
-    list(
-      alternative = choose_one(alternative, test_alternatives, "alternative"),
-      margin = margin,
-      test = choose_one(test, contrast_tests, "test"),
-      p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
-    )
-  )
-  if (options$test == "delong" && !are_areas(chosen)) {
+  if (...length() > 0L) {
+    route_dots(rlang::enquos(...), report = abort)
+  }
+  given <- rlang::names2(match.call())
+  asked <- read_measures(environment(), given)
+  options <- asked$options
+  options$alternative <- choose_one(alternative, test_alternatives, "alternative")
+  options["margin"] <- list(margin)
+  options$test <- choose_one(test, contrast_tests, "test")
+  options$p.adjust.method <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+  if (options$test == "delong" && !are_areas(asked$measures)) {
     abort("unsupported", "DeLong's tests are for full areas.", "Leave 'test' out.")
   }
-  finish <- function(compared, one) {
-    comparison_of(compared, one, options, reference, contrasts, band)
+  contrasts_of <- function(names) contrast_matrix(check_compared(names), reference, contrasts)
+  if (!is.data.frame(data) && is_result_list(data) && !holds_models(data)) {
+    refuse_table_arguments(given, asked$measures)
+    check_band(band, FALSE)
+    return(compare_curves(as_views(data, "data"), paired, options, contrasts_of))
   }
-  if (is_result_list(data) && !holds_models(data)) {
-    for_tables <- c("formula", "levels", "direction", "average", "markers.in", horizon_arguments)
-    for (name in intersect(names(match.call()), c(for_tables, column_arguments()))) {
-      abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
-    }
-    if (length(chosen) > 1L || chosen[[1L]]$key != "auc") {
-      abort("unsupported", "On a list of curves, only the areas are compared.", "Give the table.")
-    }
-    views <- as_views(data, "data")
-    result <- finish(compared_curves(views, paired), chosen[[1L]])
-    result$about <- about_curves(views)
-    return(result)
-  }
-  study <- read_study_arguments(data, formula, takes_sparse = FALSE)
-  if (!isFALSE(paired)) {
+  study <- as_study(data, if (!missing(formula)) formula, study_spec(environment(), given))
+  options$band <- if ("band" %in% given && check_band(band, has_horizons(study))) TRUE
+  compare_study(study, asked, paired, options, contrasts_of)
+}
+
+# `contrasts_of()` gives the matrix of contrasts of some names.
+compare_study <- function(study, asked, paired, options, contrasts_of) {
+  if (!is.null(study$subjects) && !isFALSE(paired)) {
     study <- pair_groups(study)
   }
-  warn_nested(study$fits)
-  check_compared(if (length(study$markers) > 1L) study$markers else group_labels(group_keys(study)))
-  parts <- study_parts(study, chosen, asked$average, joint = TRUE)
-  is_one_area <- length(parts) == 1L && asked$average == "none" && are_areas(chosen)
-  if (options$test == "auto" && !is_one_area) {
-    options$test <- "hybrid"
+  if (!is.null(study$fits)) {
+    warn_nested(study$fits)
   }
-  each <- for_each_part(parts, function(study, one) {
-    finish(compared_columns(study, paired, one, options$method), one)
-  })
-  comparison_of_parts(each, study, parts)
-}
-
-# The comparison of one measure.
-comparison_of <- function(compared, chosen, options, reference, contrasts, band) {
-  compared$measure <- chosen
-  options$band <- if (check_band(band, !is.null(compared$times))) TRUE
-  scale <- compared$scale %||% 1
-  options$null <- null_difference(
-    check_number(options$margin, "margin", -scale, scale),
-    options$alternative
-  )
-  matrix <- contrast_matrix(compared$names, reference, contrasts)
-  result <- new_comparison(
-    compared,
-    matrix,
-    utils::modifyList(options, list(null = options$null / scale))
-  )
-  result$estimates <- rescale(result$estimates, scale)
-  result$contrasts <- rescale(result$contrasts, scale)
-  result$covariance <- lapply(result$covariance, `*`, (scale * (chosen$line[2L] %||% 1))^2)
-  result$chance <- chosen$chance
-  result$cause <- compared$cause
-  result$options <- c(options, unit = scale)
-  result
-}
-
-# What is compared is a list: the `estimates` with their `markers` and `groups`, whether they are
-# `paired`, the `names` of what the contrasts weigh, the `row.counts`, a line on the `classes`,
-# the `measure`, the `times` of any horizons, and with competing risks the `cause` of interest.
-
-compared_columns <- function(study, paired, measure, method) {
-  is_paired <- length(study$markers) > 1L
-  are_linked <- has_readers(study) || has_sampling_plan(study)
-  if (!is.null(paired) && check_flag(paired, "paired") != (is_paired || are_linked)) {
+  along <- if (length(study$markers) > 1L) "marker" else "group"
+  names <- if (along == "marker") study$markers else group_labels(group_keys(study))
+  matrix <- contrasts_of(names)
+  if (
+    !is.null(paired) && check_flag(paired, "paired") != (along == "marker" || groups_depend(study))
+  ) {
     abort(
       "pairing",
-      "Markers in one table are paired. Its groups are not, unless they share readers or a survey.",
+      "Markers in one table are paired. Its groups are not, unless they share subjects, clusters,
+       readers or a survey.",
       "For anything else, give a list of curves."
     )
   }
-  names <- check_compared(if (is_paired) study$markers else group_labels(group_keys(study)))
-  if (!is_paired && !are_linked) {
-    refuse_shared_clusters(study)
+  scope <- if (along == "marker") {
+    new_scope(method = options$method)
+  } else {
+    group_scope(study, options$method)
   }
-  estimates <- estimate_design(study, measure, joint = TRUE, method)
-  review <- review_study(study, estimates, joint = TRUE)
-  list(
-    estimates = estimates,
+  has_classes <- !is.null(study$rows$class_scores)
+  if (
+    options$test == "auto" &&
+      (has_classes || length(asked$measures) > 1L || !are_areas(asked$measures))
+  ) {
+    options$test <- "hybrid"
+  }
+  horizon <- study$outcome$horizon
+  series <- max(dim(matrix)) * if (along == "marker") group_count(study) else 1L
+  compared <- list(
     markers = study$markers,
-    groups = group_keys(study),
-    paired = is_paired,
-    across = if (!is_paired && has_sampling_plan(study)) {
-      covariance_across_groups(study, measure, estimates)
-    },
+    groups = study$groups,
+    along = along,
     names = names,
-    row.counts = review$row.counts,
-    classes = review$classes,
-    times = horizons_of(study),
-    cause = if (length(study$horizon$others) > 0L) study$horizon$cause
+    matrix = matrix,
+    scale = 1,
+    are_domains = scope$linked,
+    has_classes = has_classes,
+    spans_times = length(horizon$times) > 1L && !has_many_horizons(study),
+    has_band = !is.null(horizon) && needs_band(study, !is.null(options$band), series),
+    cause = if (length(horizon$others) > 0L) horizon$cause,
+    about = about_study(study, asked$measures)
   )
+  once_each({
+    parts <- estimate_parts(study, asked$measures, asked$average, scope)
+    review <- review_study(study, parts[[1L]]$estimates, joint = TRUE, asked$average)
+    review$classes <- c(review$classes, unlist(lapply(asked$measures, `[[`, "note")))
+    new_comparison(parts, compared, options, review)
+  })
 }
 
-compared_curves <- function(views, paired) {
-  check_compared(names(views))
+refuse_table_arguments <- function(given, chosen) {
+  for_tables <- c("formula", "levels", "direction", "average", "markers.in", "adjust", "newdata")
+  for_tables <- c(for_tables, "refit", "fixed.readers", horizon_arguments, column_arguments)
+  for (name in intersect(given, for_tables)) {
+    abort("unused_argument", "'{name}' is for a table. Curves get theirs from roc().")
+  }
+  if (length(chosen) > 1L || chosen[[1L]]$key != "auc") {
+    abort("unsupported", "On a list of curves, only the areas are compared.", "Give the table.")
+  }
+}
+
+compare_curves <- function(views, paired, options, contrasts_of) {
+  compared <- list(
+    markers = names(views),
+    along = "marker",
+    names = names(views),
+    matrix = contrasts_of(names(views)),
+    scale = views[[1L]]$scale,
+    has_classes = FALSE,
+    spans_times = FALSE,
+    about = about_curves(views)
+  )
   if (!all(vapply(views, has_full_area, NA))) {
     abort(
       "unsupported",
@@ -224,129 +217,20 @@ compared_curves <- function(views, paired) {
       "For others, use ci.auc() and roc.test()."
     )
   }
-  orders <- lapply(views, function(view) view$study$levels)
+  orders <- lapply(views, function(view) view$study$outcome$levels)
   studies <- lapply(views, function(view) view$in_order(orders)$study)
   pairing <- settle_pairing(studies, paired)
-  list(
-    estimates = if (is.null(pairing)) {
-      estimate_apart(studies)
-    } else {
-      estimate_together(studies, pairing)
-    },
-    markers = names(views),
-    groups = list2DF(nrow = 1L),
-    paired = !is.null(pairing),
-    names = names(views),
-    row.counts = paired_row_counts(studies, pairing),
-    classes = c(
-      unique(vapply(studies, describe_classes, "")),
-      describe_fits(lapply(studies, `[[`, "fit"))
-    ),
-    scale = views[[1L]]$scale
-  )
-}
-
-check_compared <- function(names) {
-  if (length(names) < 2L) {
-    abort("argument", "A comparison needs at least two markers, curves or groups.")
-  }
-  if (length(names) > 300L) {
-    abort(
-      "limit",
-      "At most 300 areas can be compared at once, but there are {length(names)}.",
-      "To screen more, use auc_table()."
-    )
-  }
-  names
-}
-
-new_comparison <- function(compared, matrix, options) {
-  estimates <- compared$estimates
-  readers <- attr(estimates, "readers")
-  test <- options$test
-  if (test == "auto") {
-    is_plain <- compared$paired && !has_design(estimates)
-    is_published <- if (is.null(readers)) is_plain else has_enough_readings(readers)
-    test <- if (is_published) "delong" else "hybrid"
-  }
-  families <- if (!is.null(readers)) {
-    reader_families(estimates, length(compared$names), test, compared$measure)
-  } else if (compared$paired) {
-    paired_families(estimates, compared$measure)
-  } else if (!is.null(compared$across)) {
-    domain_families(estimates, compared$across, compared$measure)
+  estimates <- if (is.null(pairing)) {
+    estimate_apart(studies)
   } else {
-    independent_by_horizon(estimates, compared$measure)
+    estimate_together(studies, pairing)
   }
-  # Groups that are compared with each other form a single family.
-  family_keys <- if (compared$paired) compared$groups else list2DF(nrow = 1L)
-  family_keys <- with_horizons(family_keys, compared$times)
-  tests <- test_families(families, matrix, options, test)
-  stack <- function(part) {
-    bind_groups(family_keys, do.call(Map, c(list(c), lapply(tests, `[[`, part))))
-  }
-  markers <- list(marker = rep_len(compared$markers, length(estimates$estimate)))
-  result <- list(
-    estimates = bind_groups(
-      with_horizons(compared$groups, compared$times),
-      c(markers, estimate_columns(estimates, options, compared$measure))
-    ),
-    global = stack("global"),
-    contrasts = stack("contrasts"),
-    paired = !is.null(families[[1L]]$difference),
-    covariance = lapply(families, function(family) {
-      structure(nan_to_na(family$covariance), dimnames = list(compared$names, compared$names))
-    }),
-    options = options,
-    row.counts = compared$row.counts,
-    classes = compared$classes,
-    test = test,
-    measure = compared$measure$key
+  # A curve's horizon is no key of the table.
+  estimates$keys$time <- NULL
+  fits <- lapply(studies, function(study) study$curve$fit)
+  review <- list(
+    row.counts = paired_row_counts(studies, pairing),
+    classes = c(unique(vapply(studies, describe_classes, "")), describe_fits(fits))
   )
-  if (!is.null(compared$times)) {
-    result <- compare_over_time(result, compared, families, matrix)
-  }
-  if (!is.null(readers)) {
-    cells <- bind_groups(compared$groups, markers)
-    result$readers <- reader_table(estimates, cells, options, compared$measure)
-    if (test == "delong" && !readers$fixed && !has_enough_readings(readers)) {
-      cautious <- reader_families(estimates, length(compared$names), "hybrid", compared$measure)
-      warn_overstated_readings(tests, cautious, matrix, options, readers)
-    }
-  }
-  result$domains <- if (!is.null(compared$across)) TRUE
-  structure(result, class = "rustroc_comparison")
-}
-
-# The `contrasts` and the `global` test of each family, with one warning of each kind for them all.
-test_families <- function(families, matrix, options, test) {
-  basis <- independent_rows(matrix)
-  has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$evidence$clusters))))
-  tests <- lapply(families, function(family) {
-    each <- test_contrasts(family, matrix, options, test)
-    adjusted <- list(p.adjusted = stats::p.adjust(each$p.value, options$p.adjust.method))
-    each <- append(each, adjusted, after = match("p.value", names(each)))
-    found <- list(
-      contrasts = c(list(contrast = rownames(matrix)), each),
-      global = test_jointly(family, basis, test)
-    )
-    if (has_clusters) {
-      found$contrasts$n.clusters <- count_clusters(family, matrix)
-      found$global$n.clusters <- count_clusters(family, t(colSums(abs(matrix))))
-    }
-    found
-  })
-  if (any(vapply(tests, function(found) 0 %in% found$contrasts$std.error, NA))) {
-    warn(
-      "degenerate",
-      "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
-       separation), so their intervals and p-values can be misleading."
-    )
-  } else if (test == "delong" && is.null(families[[1L]][["df"]])) {
-    warn_fragile_families(families, tests, matrix, options, basis)
-  }
-  if (test == "hybrid") {
-    warn_untestable(families, tests, nrow(basis))
-  }
-  tests
+  new_comparison(list(list(estimates = estimates)), compared, options, review)
 }

@@ -57,23 +57,15 @@
 #' @name rustroc-measures
 NULL
 
-# The measures that a table function was asked for. Returns a list of measures, each with its `key`
-# and whether that `is_named` in a table.
-table_measures <- function(measure, is_named, partial) {
-  offered <- names(Filter(function(entry) isTRUE(entry$in_tables), measures))
-  if (length(measure) == 0L) {
-    abort("argument", "'measure' must be one or more of {quoted(offered, 30L)}.")
+# What the arguments in the `frame` of auc_table() or compare_auc() ask for: the `measures`, the
+# `average` over classes, and the `options` of the intervals. `given` names those that were given.
+read_measures <- function(frame, given) {
+  options <- interval_options(frame$method, frame$conf.level)
+  is_partial <- any(startsWith(given, "partial.auc"))
+  band <- if (is_partial) {
+    partial_settings(frame$partial.auc, frame$partial.auc.focus, frame$partial.auc.correct)
   }
-  at_cutoff <- intersect(measure, names(accuracy_measures))
-  if (length(at_cutoff) > 0L) {
-    abort(
-      "argument",
-      "measure = {quoted(at_cutoff, 1L)} needs a cut-off, and this function judges whole curves.",
-      "Use accuracy_table() or compare_accuracy(), with a 'threshold'."
-    )
-  }
-  keys <- unique(vapply(measure, choose_one, "", offered, "measure", USE.NAMES = FALSE))
-  band <- partial_settings(partial)
+  keys <- if ("measure" %in% given) check_measures(frame$measure, "auc_table") else "auc"
   if (!is.null(band) && !"partial.auc" %in% keys) {
     keys[keys == "auc"] <- "partial.auc"
   }
@@ -84,21 +76,42 @@ table_measures <- function(measure, is_named, partial) {
       "Give both, as in measure = c(\"gini\", \"partial.auc\"), partial.auc = c(1, 0.9)."
     )
   }
-  lapply(keys, function(key) {
-    # A few of the highest scores can decide average precision, which its influences understate.
-    settings <- list(partial.auc = band, average.precision = list(shares = c(0.5, 0.5)))
-    chosen <- new_measure(key, settings[[key]])
-    chosen$name <- chosen$computed_as %||% key
-    chosen <- utils::modifyList(as.list(measures[[chosen$name]]), chosen)
-    c(chosen, list(key = key, is_named = is_named || !is.null(band)))
+  # A few of the highest scores can decide average precision, which its influences understate.
+  settings <- list(partial.auc = band, average.precision = list(shares = c(0.5, 0.5)))
+  is_named <- "measure" %in% given || !is.null(band)
+  chosen <- lapply(keys, function(key) {
+    new_measure(key, c(settings[[key]], list(is_named = is_named)))
   })
+  if (!are_areas(chosen)) {
+    warn_idle("method", "measures that are all full areas", frame)
+    options$method <- "hybrid"
+  }
+  average <- choose_one(frame$average, names(class_averages), "average")
+  list(measures = chosen, average = average, options = options)
+}
+
+# The keys of some of the measures that a `verb` offers.
+check_measures <- function(measure, verb) {
+  offered <- offered_measures(verb)
+  if (length(measure) == 0L) {
+    abort("argument", "'measure' must be one or more of {quoted(offered, 30L)}.")
+  }
+  at_cutoff <- intersect(measure, names(accuracy_measures))
+  if (length(at_cutoff) > 0L) {
+    abort(
+      "argument",
+      "measure = {quoted(at_cutoff, 1L)} needs a cut-off, and this function takes none.",
+      "Use accuracy_table() or compare_accuracy(), with a 'threshold'."
+    )
+  }
+  unique(vapply(measure, choose_one, "", offered, "measure", USE.NAMES = FALSE))
 }
 
 # The settings of a partial area, which the core gives as the mean height of the curve.
-partial_settings <- function(partial) {
-  axis <- choose_one(partial$focus, c("specificity", "sensitivity"), "partial.auc.focus")
-  is_corrected <- check_flag(partial$correct, "partial.auc.correct")
-  limits <- partial$limits %||% FALSE
+partial_settings <- function(limits, focus, correct) {
+  axis <- choose_one(focus, c("specificity", "sensitivity"), "partial.auc.focus")
+  is_corrected <- check_flag(correct, "partial.auc.correct")
+  limits <- limits %||% FALSE
   if (isFALSE(limits)) {
     is_idle <- c(partial.auc.focus = axis != "specificity", partial.auc.correct = is_corrected)
     for (name in names(which(is_idle))) {
@@ -114,6 +127,7 @@ partial_settings <- function(partial) {
   diagonal <- 1 - mean(limits)
   slope <- if (is_corrected) 0.5 / (1 - diagonal) else limits[1L] - limits[2L]
   list(
+    name = "mean.height",
     axis = axis,
     limits = limits,
     line = c(if (is_corrected) 1 - slope else 0, slope),
@@ -131,123 +145,3 @@ partial_settings <- function(partial) {
 }
 
 are_areas <- function(chosen) all(vapply(chosen, function(one) identical(one$model, "area"), NA))
-
-# The result of each part, with each distinct warning given once.
-for_each_part <- function(parts, work) {
-  seen <- new.env() # nolint: object_usage_linter.
-  # An absent class has had a warning that names it.
-  has_classes <- any(c("class", "average") %in% names(parts[[1L]]$keys))
-  withCallingHandlers(
-    lapply(parts, function(part) work(part$study, part$measure)),
-    rustroc_warning = function(warning) {
-      if (
-        warning$message %in% seen$texts || (has_classes && inherits(warning, "rustroc_one_class"))
-      ) {
-        invokeRestart("muffleWarning")
-      }
-      seen$texts <- c(seen$texts, warning$message)
-    }
-  )
-}
-
-# The parts' tables as one, with their keys just before the results.
-stack_parts <- function(tables, parts, first, within = seq_len(nrow(tables[[1L]]))) {
-  keys <- vctrs::vec_rbind(!!!lapply(parts, function(part) list2DF(as.list(part$keys), 1L)))
-  tables <- lapply(tables, function(table) list2DF(as.list(table)))
-  # One table of many groups is not worth copying twice.
-  is_alone <- length(tables) == 1L
-  stacked <- if (is_alone) tables[[1L]] else vctrs::vec_rbind(!!!tables)
-  before <- columns_before(stacked, first)
-  after <- c(vctrs::vec_rep_each(keys, length(within)), stacked[seq_along(stacked) > ncol(before)])
-  whole <- bind_groups(before, after)
-  if (is_alone) whole else vctrs::vec_slice(whole, order(rep(within, length(parts))))
-}
-
-# The lines of a print that say what the parts are about.
-describe_parts <- function(lines, study, parts) {
-  if (!is.null(study$class_scores)) {
-    lines <- c(
-      describe_many_classes(study, parts[[1L]]$keys$average %||% "none"),
-      describe_plan(study)
-    )
-  }
-  c(lines, unique(unlist(lapply(parts, function(part) part$measure$note))))
-}
-
-# The line of a print that says which way the markers were read.
-describe_direction <- function(study) {
-  reversed <- study$reversed
-  way <- if (all(reversed)) {
-    "lower"
-  } else if (any(reversed)) {
-    paste("lower on", quoted(study$markers[reversed]), "and higher on the rest")
-  } else {
-    "higher"
-  }
-  paste0("Direction: cases are expected to score ", way, ".")
-}
-
-table_of_parts <- function(tables, study, parts) {
-  table <- stack_parts(tables, parts, "estimate")
-  about <- attr(tables[[1L]], "about")
-  table <- new_table(
-    table,
-    about$intervals,
-    c(describe_parts(about$classes, study, parts), describe_direction(study)),
-    about$row.counts,
-    if (length(parts) == 1L) about$over.time
-  )
-  facts <- list(
-    conf.level = about$conf.level,
-    measure = if (is.null(parts[[1L]]$keys[["measure"]])) parts[[1L]]$measure$key,
-    cause = study$horizon$cause
-  )
-  with_about(table, c(facts, about_parts(study, parts)))
-}
-
-about_parts <- function(study, parts) {
-  chances <- lapply(parts, function(part) {
-    stats::setNames(part$measure$chance %||% 0.5, part$measure$key)
-  })
-  c(
-    list(groups = names(group_keys(study)), chance = unlist(unique(chances))),
-    direction_facts(study)
-  )
-}
-
-comparison_of_parts <- function(comparisons, study, parts) {
-  result <- comparisons[[1L]]
-  result$classes <- describe_parts(result$classes, study, parts)
-  result$average <- parts[[1L]]$keys[["average"]]
-  result$about <- c(about_parts(study, parts), compares.groups = length(study$markers) == 1L)
-  if (length(parts) == 1L) {
-    return(result)
-  }
-  families <- nrow(result$global)
-  firsts <- c(estimates = if (result$paired) "marker" else "estimate", contrasts = "contrast")
-  for (name in c("estimates", "contrasts", "global")) {
-    rows <- nrow(result[[name]])
-    count <- if (result$paired) families else 1L
-    first <- if (name == "global") "statistic" else firsts[[name]]
-    within <- rep(seq_len(count), each = rows / count)
-    result[[name]] <- stack_parts(lapply(comparisons, `[[`, name), parts, first, within)
-  }
-  if (!is.null(result$readers)) {
-    tables <- lapply(comparisons, `[[`, "readers")
-    result$readers <- stack_parts(tables, parts, "reader", rep(1L, nrow(result$readers)))
-  }
-  result$covariance <- do.call(c, Map(named_covariances, comparisons, parts))
-  result$measure <- unique(vapply(comparisons, `[[`, "", "measure"))
-  result$chance <- if (length(result$measure) > 1L) NA_real_ else result$chance
-  result$over.time <- NULL
-  result
-}
-
-# One part's covariance matrices, under the labels of their groups and of the part.
-named_covariances <- function(comparison, part) {
-  groups <- columns_before(comparison$global, "statistic")
-  if (!is.null(comparison$over.time)) {
-    groups <- vctrs::vec_unique(groups[names(groups) != "time"])
-  }
-  stats::setNames(comparison$covariance, group_labels(c(groups, part$keys)))
-}

@@ -81,7 +81,7 @@ recall_steps <- function(points, study) {
 view_precision <- function(view, points = view$points()) {
   require_thresholds(view, "Average precision")
   measure <- new_measure("average.precision")
-  if (is.null(view$study$design$weights %||% view$study$follow_up)) {
+  if (is.null(view$study$rows$design$weights %||% view$study$rows$follow_up)) {
     return(measure_points(points, measure))
   }
   # Stored rates have lost the digits of light rows beside heavy ones.
@@ -155,12 +155,12 @@ average_precision_ci <- function(
     list(rep(list(measure), length(studies))),
     options
   ))
-  family <- replicate_family(
+  family <- new_family(replicated_estimates(
     measure_rows(study, measure)$value,
     values,
     rep(list(study), length(studies)),
     measure
-  )
+  ))
   table <- precision_intervals(family, conf.level)
   values <- rbind(values, if (!is.null(reference)) values[1L, ] - values[2L, ])
   table$std.error <- apply(values, 1L, stats::sd)
@@ -172,14 +172,20 @@ average_precision_ci <- function(
   }
   source <- paste("from", format_count(boot.n), "bootstrap replicates")
   name <- paste0(area_intervals[["hybrid"]], ", ", source)
-  new_table(rescale(table, scale), describe_intervals(conf.level, name)) |>
-    with_about(list(conf.level = conf.level, measure = "average.precision", scale = scale))
+  about <- list(
+    intervals = describe_intervals(conf.level, name),
+    conf.level = conf.level,
+    measure = "average.precision",
+    scale = scale,
+    covariance = stats::cov(t(values)) * scale^2
+  )
+  new_table(rescale(table, scale), about)
 }
 
 # The table of `average_precision_ci()`, with hybrid intervals.
 precision_intervals <- function(family, conf.level) {
-  warn_few_weighted(family$evidence)
-  found <- hybrid_test(family$evidence, 0, "two.sided", conf.level)
+  warn_few_weighted(family$estimates)
+  found <- hybrid_test(family$estimates, 0, "two.sided", conf.level)
   if (length(found$estimate) == 2L) {
     options <- list(null = 0, alternative = "two.sided", conf.level = conf.level)
     found <- Map(c, found, test_contrasts(family, t(c(1, -1)), options, "hybrid"))
@@ -187,6 +193,6 @@ precision_intervals <- function(family, conf.level) {
   data.frame(c(
     list(term = c("curve", "reference", "difference")[seq_along(found$estimate)]),
     found[c("estimate", "std.error", "conf.low", "conf.high", "df")],
-    cluster_column(family$evidence$clusters[1L])
+    cluster_column(family$estimates$clusters[1L])
   ))
 }

@@ -76,44 +76,42 @@ null_options <- function(null.auc, alternative, p.adjust.method, chosen) {
 }
 
 # Put each estimate's test after its interval. `adjust_table()` finishes `p.adjusted`.
-with_tests <- function(columns, null, estimates, measure) {
+with_tests <- function(columns, null, estimates) {
   if (is.null(null)) {
     return(columns)
   }
-  evidence <- new_evidence(estimates, measure)
-  if (isTRUE(evidence$is_lifted)) {
-    evidence <- without_lift(evidence, null$value)
+  if (isTRUE(estimates$shared$measure$is_lifted)) {
+    estimates <- without_lift(estimates, null$value)
   }
-  test <- hybrid_test(evidence, null$value, null$alternative, 0.95)
+  test <- hybrid_test(estimates, null$value, null$alternative, 0.95)
   tests <- list(statistic = test$statistic, p.value = test$p.value, p.adjusted = test$p.value)
   append(columns, tests, match("conf.high", names(columns)))
 }
 
-adjust_table <- function(table, null, chosen) {
-  if (is.null(null)) {
-    return(table)
+with_adjusted_p <- function(columns, null, chosen) {
+  if (!is.null(null)) {
+    # The measures vary fastest.
+    measure <- rep_len(seq_along(chosen), length(columns$p.value))
+    adjust <- function(p) stats::p.adjust(p, null$p.adjust.method)
+    columns$p.adjusted <- stats::ave(columns$p.value, measure, FUN = adjust)
   }
-  adjust <- function(p) stats::p.adjust(p, null$p.adjust.method)
-  # The measures vary fastest.
-  table$p.adjusted <- stats::ave(
-    table$p.value,
-    rep_len(seq_along(chosen), nrow(table)),
-    FUN = adjust
-  )
+  columns
+}
+
+describe_null <- function(null, chosen) {
+  if (is.null(null)) {
+    return(NULL)
+  }
   keys <- vapply(chosen, `[[`, "", "key")
   area <- if (keys[1L] == "partial.auc") sum(chosen[[1L]]$line * c(1, null$value))
   gini <- if ("gini" %in% keys) {
     paste(", which is a Gini of", format(round(2 * null$value - 1, 12L)))
   }
-  lines <- c(
-    attr(table, "about")$intervals,
-    sprintf(
-      "Tests: %s, against an area of %s (%s). Adjustment: %s.",
-      area_intervals[["hybrid"]],
-      paste0(format(area %||% null$value), gini),
-      sub(".", "-", null$alternative, fixed = TRUE),
-      null$p.adjust.method
-    )
+  sprintf(
+    "Tests: %s, against an area of %s (%s). Adjustment: %s.",
+    area_intervals[["hybrid"]],
+    paste0(format(area %||% null$value), gini),
+    sub(".", "-", null$alternative, fixed = TRUE),
+    null$p.adjust.method
   )
-  with_about(table, list(intervals = lines))
 }

@@ -167,7 +167,7 @@ area_of_predictions <- function(outcome, scores, weights, estimator) {
       list(levels = classes, takes_classes = TRUE)
     )
     measure <- new_measure("auc", list(average = yardstick_averages[[estimator]]))
-    nan_to_na(as.vector(estimate_study(study, measure)$estimate))
+    estimate_study(study, measure)$estimate
   }
   list(area = area, absent = absent)
 }

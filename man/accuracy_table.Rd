@@ -24,7 +24,13 @@ accuracy_table(
   competing = c("control", "exclude"),
   levels = NULL,
   direction = "<",
-  conf.level = 0.95
+  conf.level = 0.95,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 )
 }
 \arguments{
@@ -81,6 +87,25 @@ case. By default \link[=rustroc-outcomes]{the labels decide}.}
 one at or below it is. Give one value for all markers, or one for each.}
 
 \item{conf.level}{(number) The confidence level.}
+
+\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
+\code{by} is then the modality.}
+
+\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a reading
+of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A column
+\code{.row} or \code{rowIndex} is used without being named.}
+
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
+readers in general.}
+
+\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
+held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
+
+\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
+each of the \code{folds}.}
+
+\item{newdata}{(data frame, lazy table or NULL) If \code{data} holds fitted models, the rows for them
+to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit in memory.}
 }
 \value{
 A data frame with a row for each group, \code{marker}, \code{threshold} and \code{measure}. Its other

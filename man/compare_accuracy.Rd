@@ -28,7 +28,13 @@ compare_accuracy(
   reference = NULL,
   p.adjust.method = "holm",
   alternative = c("two.sided", "less", "greater"),
-  margin = 0
+  margin = 0,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
 )
 }
 \arguments{
@@ -94,6 +100,25 @@ only measure, the reference may also be \code{"treat all"} or \code{"treat none"
 of one measure in one group, at one cut-off.}
 
 \item{alternative, margin}{(string, number) As in \code{\link[=roc.test]{roc.test()}}, in the unit of each measure.}
+
+\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
+\code{by} is then the modality.}
+
+\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a reading
+of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A column
+\code{.row} or \code{rowIndex} is used without being named.}
+
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
+readers in general.}
+
+\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
+held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
+
+\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
+each of the \code{folds}.}
+
+\item{newdata}{(data frame, lazy table or NULL) If \code{data} holds fitted models, the rows for them
+to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit in memory.}
 }
 \value{
 A data frame with a row for each group, \code{contrast} and \code{measure}. It has the columns

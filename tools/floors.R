@@ -6,10 +6,11 @@
 # The height of each kind of file. Files of documentation alone stand on top, where nothing can
 # refer to them.
 floors <- c(
-  "^(data|rustroc-package)[.]R$" = 8,
-  "^proc-" = 7,
-  "^(verb|show)-" = 6,
-  "^infer-" = 5,
+  "^(data|rustroc-package)[.]R$" = 9,
+  "^proc-" = 8,
+  "^(verb|show)-" = 7,
+  "^infer-" = 6,
+  "^layer-" = 5,
   "^engine-" = 4,
   "^study-" = 3,
   "^base-" = 2,
@@ -160,6 +161,7 @@ mentions <- function(code, words) {
 #' @param entries (character) From `entry_points()`.
 find_faults <- function(files, code, links, entries) {
   upward <- links[which(floor_of(links$to_file) > floor_of(links$from_file)), ]
+  engine <- links[startsWith(links$from_file, "infer-") & startsWith(links$to_file, "engine-"), ]
   code <- code[!is.na(code$name), ]
   homes <- split(code$file, code$name)
   twice <- vapply(homes[lengths(homes) > 1L], toString, "")
@@ -176,6 +178,7 @@ find_faults <- function(files, code, links, entries) {
       upward$to,
       upward$to_file
     ),
+    sprintf("%s refers to %s, but inference calls no engine.", engine$from_file, engine$to),
     vapply(find_circles(links), describe_circle, "", links),
     sprintf("%s is defined more than once, in %s.", names(twice), twice),
     blame(!is_entry & !code$name %in% links$to, "is never used"),

@@ -148,7 +148,12 @@ estimate_request <- function(table, request) {
   design <- request[intersect(c("counts", "weights", "cluster"), names(request))]
   asked <- new_request(table, formula, design, request$by)
   study <- study_of_request(asked, list(choice = "strict"), request$reversed)
-  found <- estimate_study(study, joint = request$joint)
+  found <- if (study$source == "table") {
+    estimate_table(study, request$joint)
+  } else {
+    core_kernel$estimates(study, new_measure("auc"), request$joint)
+  }
+  found <- lapply(found, matrix, ncol = length(found$clusters))
   c(found, list(area = found$estimate, units = found$independent, groups = study$groups$keys))
 }
 

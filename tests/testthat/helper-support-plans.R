@@ -36,13 +36,13 @@ case_reader <- function(case) {
     rows,
     expand.grid(reader = 1:3, group = c("north", "south")[seq_len(1 + is_grouped)])
   )
-  for (marker in intersect(case$markers, names(rows))) {
+  for (marker in grep("^[ab](_|$)", names(rows))) {
     rows[[marker]] <- rows[[marker]] + round(stats::rnorm(nrow(rows)), 1)
   }
   value <- case$value
   case$rows <- rows
   case$arguments[c("reader", "id")] <- c("reader", "case")
-  case$value <- \(rows, x, w) mean(unlist(value_in_parts(value, rows, x, w, rows$reader)))
+  case$value <- \(rows, x, w) Reduce(`+`, value_in_parts(value, rows, x, w, rows$reader)) / 3
   case
 }
 

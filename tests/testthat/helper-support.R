@@ -5,7 +5,7 @@
 #   and `arguments` the rest of the call to `verb`. `compare` is the verb that compares, or NULL.
 # * `measure(y, x, w)` is the slow, obvious value of the measure for two classes.
 # * `value(rows, x, w)` gives the expected estimates of the marker named `x`, with masses `w`. An
-#   outcome replaces it, and a design wraps it.
+#   outcome replaces it, and a design wraps it. `finish()` takes its values to those that are shown.
 # * `masses` names the columns whose product is `w`, and `tolerance` is that of the comparison.
 #
 # The measure is added first, then the outcome, the designs in the table's order, and the data.
@@ -79,6 +79,7 @@ plain_case <- function() {
     arguments = list(),
     masses = character(),
     measure = count_pairs,
+    finish = identity,
     tolerance = 1e-9
   )
 }
@@ -112,7 +113,8 @@ run_case <- function(case, verb = case$verb, markers = case$markers[1]) {
 }
 
 expected_value <- function(case, marker = case$markers[1]) {
-  case$value(case$rows, marker, Reduce(`*`, case$rows[case$masses], rep(1, nrow(case$rows))))
+  masses <- Reduce(`*`, case$rows[case$masses], rep(1, nrow(case$rows)))
+  case$finish(case$value(case$rows, marker, masses))
 }
 
 # The value in each part of the rows, as a list.

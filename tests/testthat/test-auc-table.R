@@ -123,7 +123,6 @@ test_that("comparisons agree with roc.test(), paired or independent, with a marg
   by_group <- compare_auc(study, y ~ a, by = "half")
   expect_equal(by_group$contrasts, compare_auc(halves)$contrasts)
   expect_output(print(by_group), "unpaired")
-  expect_error(compare_auc(study, y ~ a, by = "half", cluster = "site"), "span several groups")
   within <- compare_auc(study, y ~ a + b, by = "half")
   expect_equal(vcov(within)$second, vcov(compare_auc(study[91:200, ], y ~ a + b)))
 })

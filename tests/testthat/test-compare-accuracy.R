@@ -81,7 +81,6 @@ test_that("one marker with groups compares independent samples", {
   expect_equal(result$p.adjusted, p.adjust(result$p.value))
   against <- compare_accuracy(rows, y ~ test, by = site, counts = k, reference = "C")
   expect_equal(unique(against$contrast), c("A - C", "B - C"))
-  expect_error(compare_accuracy(rows, y ~ test, by = site, cluster = y), "span several groups")
   expect_error(compare_accuracy(rows, y ~ test), "from 2 to 300")
 })
 

@@ -53,7 +53,7 @@ test_that("ranges share out skewed scores, and change no result", {
   table <- upload(connection, skewed)
   study <- study_of_request(new_request(table, y ~ score), list(choice = "strict"), FALSE)
   cuts <- sample_cut_points(study, "score_1")[[1]]
-  range <- dbplyr::sql(range_of_score(cuts, study$sql$dialect))
+  range <- dbplyr::sql(range_of_score(cuts, study$table$sql$dialect))
   found <- dplyr::collect(dplyr::mutate(table, range = !!range))
   expect_equal(found$range, findInterval(found$score, cuts) + 1)
   expect_lt(max(tabulate(found$range)), 1500)

@@ -140,7 +140,7 @@ test_that("streamed rows that are lost are an error that names the disk", {
   table <- upload(local_engine("sqlite"), many_rows(300))
   local_plan("stream")
   study <- study_of_request(new_request(table, y ~ a), list(choice = "strict"), FALSE)
-  unlink(file.path(study$files$folder, "score_1"))
+  unlink(file.path(study$table$files$folder, "score_1"))
   expect_error(estimate_study(study), "TMPDIR", class = "rustroc_disk")
 })
 

@@ -22,12 +22,12 @@ test_that("rows are left out as negative subscripts do", {
   }
 })
 
-test_that("the usual input gives the study that reading it would", {
+test_that("a bare outcome gives the classes that any other would", {
   for (response in list(c(1, 0, NA), c(0L, 1L, 1L), c(TRUE, FALSE, FALSE))) {
     for (choice in c("first", "strict", "all")) {
-      columns <- list(response = response, markers = list(predictor = c(2, NA, 1)))
-      read <- study_of_columns(c(columns, list(design = list())), list(choice = choice))
-      expect_identical(usual_study(columns, list(choice = choice)), compact(read))
+      bare <- read_outcome(response, list(choice = choice))
+      named <- read_outcome(stats::setNames(response, 1:3), list(choice = choice))
+      expect_identical(bare[c("levels", "codes")], named[c("levels", "codes")])
     }
   }
 })

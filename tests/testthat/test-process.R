@@ -1,7 +1,7 @@
 test_that("a panic in the core becomes an R error", {
   # Scores are split by class only for unweighted rows. These weights pass for none, by their sum.
-  study <- list(outcome = c(0, 0, 1, 1), codes = 0:1, scores = list(1:4), reversed = FALSE)
-  study$design <- list(weights = c(0.5, 0.5, 1.5, 1.5))
+  design <- list(weights = c(0.5, 0.5, 1.5, 1.5))
+  study <- new_study(known_outcome(c(0, 0, 1, 1), 0:1), list(1:4), design = design)
   expect_error(core(rs_curve, study, FALSE, 1, 1:4), class = "rustroc_internal")
   expect_close(up(ten$y, ten$a)$auc, 0.84)
 })

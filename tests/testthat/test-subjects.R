@@ -50,7 +50,8 @@ test_that("rows that differ in what belongs to the subject are not paired", {
   later <- transform(both, t = t * (1 + (name == "a")), w = w + (name == "a"))
   expect_error(compare_auc(later, Surv(t, s) ~ value, by = name, times = 0.5), "differ in 'time'")
   expect_error(compare_auc(later, y ~ value, by = name, folds = fold, weights = w), "'weights'")
-  expect_error(compare_auc(both, y ~ value, by = name, adjust = ~age), class = "rustroc_pairing")
+  adjusted <- compare_auc(both, y ~ value, by = name, adjust = ~age)
+  expect_equal(adjusted$contrasts, compare_auc(d, y ~ a + b, adjust = ~age)$contrasts)
 })
 
 test_that("repeats are not counted as subjects", {

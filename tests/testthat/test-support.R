@@ -1,11 +1,43 @@
 # Every cell of the table of features gives the right value, or is refused by name.
 
-expect_refused <- function(case, used) {
+# Written by hand, to pin what the package derives. A pair is listed on one side only.
+other_measures <- c("accuracy", "ks", "harrell", "uno", "average.precision", "partial.auc")
+refused_with <- list(
+  lazy = c(
+    other_measures,
+    "censored",
+    "competing",
+    "classes",
+    "strata",
+    "adjust",
+    "reader",
+    "folds"
+  ),
+  sparse = c("strata", "adjust", "reader", "folds"),
+  survey = c("counts", "weights", "cluster", "strata", "reader", "folds"),
+  strata = c("reader", "folds"),
+  adjust = c(other_measures, "censored", "competing", "classes"),
+  reader = c("folds", "imputed", "model"),
+  model = c("competing", "classes", "folds"),
+  classes = "accuracy"
+)
+
+# What a refusal calls each feature, if not by its name.
+refusal_words <- c(
+  ks = "Kolmogorov",
+  average.precision = "average precision",
+  partial.auc = "partial area",
+  lazy = "lazy table",
+  model = "fitted model"
+)
+
+expect_refused <- function(case, pairs) {
   error <- expect_error(run_case(case), class = "rustroc_unsupported")
-  is_named <- function(feature) grepl(tolower(feature$label), tolower(error$message), fixed = TRUE)
-  # A measure that is not computed in a database says so in those words.
-  named <- sum(vapply(features[used], is_named, NA)) + grepl("in a database", error$message)
-  expect_gte(named, 2)
+  is_named <- function(name) {
+    word <- if (name %in% names(refusal_words)) refusal_words[[name]] else name
+    grepl(word, error$message, ignore.case = TRUE)
+  }
+  expect_true(any(vapply(pairs, \(pair) all(vapply(pair, is_named, NA)), NA)))
 }
 
 expect_supported <- function(case) {
@@ -27,7 +59,7 @@ expect_honoured <- function(result, used) {
   shown <- c("estimate", "std.error", "conf.low", "conf.high")
   for (name in used) {
     rest <- setdiff(used, name)
-    if (features[[name]]$kind == "design" && !name %in% with_needs(rest)) {
+    if (feature_kinds[[name]] == "design" && !name %in% with_needed(rest)) {
       without <- run_case(support_case(rest))
       expect_false(identical(result[names(result) %in% shown], without[names(without) %in% shown]))
     }
@@ -35,35 +67,33 @@ expect_honoured <- function(result, used) {
 }
 
 expect_cell <- function(names) {
-  used <- with_needs(names)
-  case <- support_case(used)
-  is_measured <- "measure" %in% vapply(features[used], `[[`, "", "kind")
-  all_used <- c(used, if (!is_measured) "auc")
-  if (is.null(refused_pair(all_used))) {
-    result <- expect_supported(case)
-    expect_honoured(result, used)
+  used <- with_needed(names)
+  pairs <- lapply(intersect(names(refused_with), used), function(name) {
+    lapply(intersect(refused_with[[name]], used), c, name)
+  })
+  pairs <- do.call(c, pairs)
+  if (length(pairs) == 0L) {
+    expect_honoured(expect_supported(support_case(used)), used)
   } else {
-    expect_refused(case, all_used)
+    expect_refused(support_case(used), pairs)
   }
 }
 
-for (later in seq_along(features)) {
-  for (earlier in seq_len(later)) {
-    cell <- unique(names(features)[c(earlier, later)])
-    used <- with_needs(cell)
-    if (!any(outer(used, used, Vectorize(are_alternatives)))) {
-      test_that(paste("the cell holds:", paste(cell, collapse = " with ")), expect_cell(cell))
-    }
-  }
+cells <- c(feature_sets(1), feature_sets(2))
+for (name in names(cells)) {
+  test_that(paste("the cell holds:", name), expect_cell(cells[[name]]))
 }
 
-test_that("the table names only its own features", {
-  listed <- unlist(lapply(features, `[`, c("with", "needs")))
-  expect_equal(setdiff(listed, names(features)), character())
+test_that("the cells hold every feature that a study can have", {
+  expect_in(names(features), names(feature_kinds))
 })
 
-test_that("a measure that the tables offer is in the table", {
-  offered <- names(Filter(\(entry) isTRUE(entry$in_tables), measures))
-  listed <- vapply(offered, \(name) measures[[name]]$feature %||% name, "")
-  expect_equal(setdiff(listed, names(features)), character())
+test_that("a layer that nothing pools is an error, and no wrong number", {
+  spec <- list(direction = "<", adjust = ~b)
+  study <- as_study(support_rows(), y ~ a, spec)
+  expect_error(estimate_study(study), class = "rustroc_internal")
+  expect_error(
+    estimate_layers(study, new_measure("ks"), new_scope()),
+    class = "rustroc_unsupported"
+  )
 })

@@ -140,7 +140,6 @@ test_that("rates at a cut-off have survey's estimates and errors", {
   compared <- compare_accuracy(design, y ~ glu + I(4 * bmi), 120, measure = "sensitivity")
   gap <- survey::svymean(~ I((glu >= 120) - (4 * bmi >= 120)), subset(design, y == 1))
   expect_close(compared$estimate, as.numeric(gap))
-  expect_error(compare_accuracy(design, y ~ glu, 120, by = large), class = "rustroc_unsupported")
 })
 
 test_that("a two-phase design works", {

@@ -47,7 +47,7 @@ test_that("dense and sparse matrices, either way round, give the table of their 
       designed
     )
   }
-  expect_equal(auc_table(sparse > 0, y ~ g1 + g6), auc_table(x > 0, y ~ g1 + g6))
+  expect_equal(tidy(auc_table(sparse > 0, y ~ g1 + g6)), tidy(auc_table(x > 0, y ~ g1 + g6)))
   expect_equal(auc_table(sparse, g1 > 0 ~ . - g2), auc_table(data.frame(x), g1 > 0 ~ . - g2))
   expect_equal(auc_table(sparse, y ~ I(g1 + g6)), auc_table(data.frame(x), y ~ I(g1 + g6)))
   expect_equal(compare_auc(sparse, y ~ g1 + g4), compare_auc(data.frame(x), y ~ g1 + g4))

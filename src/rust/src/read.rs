@@ -11,18 +11,23 @@ use rustroc_core::study::follow_up::FollowUp;
 use rustroc_core::study::groups::Groups;
 use rustroc_core::study::sample::{Outcome, Sample};
 
+/// All that a study has for each row.
+pub fn rows(study: Value) -> Value {
+    study.field("rows")
+}
+
 /// A study whose two `codes` mean control and case.
 pub fn two_classes<'a>(study: Value) -> Result<Outcome<'a>> {
     if follow_up(study)?.is_some() {
         return Err(Error::Invalid("follow-up"));
     }
-    Ok(Outcome::Coded(study.field("outcome").column()?, study.field("codes").numbers()?))
+    Ok(Outcome::Coded(rows(study).field("coded").column()?, study.field("outcome").field("codes").numbers()?))
 }
 
 /// The outcome of a study that has `follow_up`.
 pub fn follow_up<'a>(study: Value) -> Result<Option<FollowUp<'a>>> {
-    let horizon = study.field("horizon");
-    study.field("follow_up").optional(|columns| {
+    let horizon = study.field("outcome").field("horizon");
+    rows(study).field("follow_up").optional(|columns| {
         Ok(FollowUp {
             times: columns.field("time").column()?,
             statuses: columns.field("status").column()?,
@@ -37,11 +42,11 @@ pub fn markers(study: Value, labels: &mut Vec<u32>) -> Result<Vec<Sample<'_>>> {
     if let Some(follow_up) = follow_up(study)? {
         return markers_with(study, Outcome::Censored(follow_up));
     }
-    let codes = study.field("codes");
+    let codes = study.field("outcome").field("codes");
     if codes.len() <= 2 {
         return markers_with(study, two_classes(study)?);
     }
-    *labels = label_by_code(study.field("outcome").column()?, codes.column()?)?;
+    *labels = label_by_code(rows(study).field("coded").column()?, codes.column()?)?;
     markers_with(study, Outcome::Several { labels, count: codes.len() })
 }
 
@@ -54,7 +59,7 @@ pub fn marker<'a>(study: Value) -> Result<Sample<'a>> {
 fn markers_with(study: Value, outcome: Outcome<'_>) -> Result<Vec<Sample<'_>>> {
     let (height, reversed) = (outcome.rows(), study.field("reversed").integers()?);
     let mut markers = Vec::new();
-    for scores in study.field("scores").elements()? {
+    for scores in rows(study).field("scores").elements()? {
         let scores = scores.column()?;
         let width = scores.rows().checked_div(height).unwrap_or(1);
         if width == 0 || width * height != scores.rows() {
@@ -74,18 +79,18 @@ pub fn has_reversed(study: Value) -> Result<bool> {
 }
 
 pub fn design<'a>(study: Value) -> Result<Design<'a>> {
-    let masses = study.field("design");
+    let masses = rows(study).field("design");
     let design = Design {
         counts: masses.field("counts").optional(Value::reals)?,
         weights: masses.field("weights").optional(Value::reals)?,
-        clusters: study.field("clusters").optional(Value::integers)?,
+        clusters: rows(study).field("clusters").optional(Value::integers)?,
     };
-    design.check(study.field("outcome").len())
+    design.check(rows(study).field("coded").len())
 }
 
 pub fn groups(study: Value) -> Result<Option<Groups>> {
     let read = |groups: Value| {
-        Groups::new(groups.field("index").integers()?, groups.field("count").count()?)
+        Groups::new(rows(study).field("group").integers()?, groups.field("count").count()?)
     };
     study.field("groups").optional(read)
 }

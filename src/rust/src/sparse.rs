@@ -34,7 +34,7 @@ pub fn estimate(study: Value, work: Work, executor: Executor) -> Result<Vec<Esti
         },
         design: read::design(study)?,
         groups: groups.optional(|groups| {
-            Ok((groups.field("index").integers()?, groups.field("count").count()?))
+            Ok((read::rows(study).field("group").integers()?, groups.field("count").count()?))
         })?,
     };
     let reversed = study.field("reversed").integers()?;

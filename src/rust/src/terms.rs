@@ -18,7 +18,7 @@ use rustroc_core::study::sample::Sample;
 
 /// A study's groups, or one group of all its rows.
 fn domains(study: Value) -> Result<Groups> {
-    read::groups(study)?.map_or_else(|| Groups::whole(study.field("outcome").len()), Ok)
+    read::groups(study)?.map_or_else(|| Groups::whole(read::rows(study).field("coded").len()), Ok)
 }
 
 // A matrix with a column for each estimate of each set. A row has its terms in its own group.
@@ -69,10 +69,9 @@ fn write_terms(
 fn rs_stratified(study: Value, terms: Value, size: Value, job: Value) -> Robj {
     run(job, |executor| {
         let (design, domains, size) = (read::design(study)?, domains(study)?, size.count()?);
-        let (given, terms) = (study.field("strata"), terms.reals()?);
-        let (of_row, sizes) = (given.field("index").integers()?, given.field("sizes").reals()?);
-        let clusters = given.field("clusters").optional(Value::integers)?;
-        let mut strata = Strata::new(of_row, sizes, clusters, design.counts)?;
+        let (of_row, terms) = (read::rows(study).field("stratum").integers()?, terms.reals()?);
+        let sizes = study.field("sampling").field("sizes").reals()?;
+        let mut strata = Strata::new(of_row, sizes, design.clusters, design.counts)?;
         let columns = memory::collect(terms.chunks(of_row.len().max(1)))?;
         if size == 0 || columns.len() % size != 0 {
             return Err(Error::LengthMismatch);

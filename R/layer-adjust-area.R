@@ -6,34 +6,22 @@
 
 given_measure <- list(name = "given")
 
-# As the core's `rs_estimates()`.
-estimate_adjusted <- function(study, joint) {
-  fits <- lapply(marker_sets(study, joint), fit_adjustment)
-  each <- lapply(fits, function(fit) {
-    found <- core(rs_estimates, influence_study(fit), given_measure, TRUE)
-    if (is.null(study$design$weights)) {
-      # The strata's shares are no sampling weights. Uneven ones just leave fewer independent units.
-      found$independent <- pmin(found$independent, found$effective * (1 + 1e-9), na.rm = TRUE)
-    }
-    replace(found, "estimate", list(as.vector(fit$areas)))
-  })
-  stack <- function(...) interleave_sets(list(...), study)
-  warn_incomplete_strata(lapply(fits, function(fit) fit$cells$strata))
-  do.call(Map, c(list(stack), each))
-}
-
-adjusted_values <- function(study, joint) {
-  interleave_sets(lapply(marker_sets(study, joint), function(set) fit_adjustment(set)$areas), study)
-}
-
-# As the core's `rs_terms()`.
-adjusted_terms <- function(study, joint) {
-  of_set <- function(set) core(rs_terms, influence_study(fit_adjustment(set)), given_measure, TRUE)
-  do.call(cbind, lapply(marker_sets(study, joint), of_set))
-}
-
-interleave_sets <- function(sets, study) {
-  as.vector(do.call(rbind, lapply(sets, matrix, ncol = nrow(group_keys(study)))))
+adjusted_kernel <- function() {
+  kernel_by_set(
+    estimates = function(study, measure) {
+      fit <- fit_adjustment(study)
+      found <- core(rs_estimates, influence_study(fit), given_measure, TRUE)
+      if (is.null(study$rows$design$weights)) {
+        # The strata's shares are no sampling weights. Uneven ones leave fewer independent units.
+        found$independent <- pmin(found$independent, found$effective * (1 + 1e-9), na.rm = TRUE)
+      }
+      replace(found, "estimate", list(as.vector(fit$areas)))
+    },
+    terms = function(study, measure) {
+      core(rs_terms, influence_study(fit_adjustment(study)), given_measure, TRUE)
+    },
+    values = function(study, measure) fit_adjustment(study)$areas
+  )
 }
 
 # Returns the `study` and its `cells`; the `regression`, if any; a study of the scores that are
@@ -41,20 +29,20 @@ interleave_sets <- function(sets, study) {
 # adjusted `areas`, with a row for each marker and a column for each group.
 fit_adjustment <- function(study) {
   cells <- adjustment_cells(study)
-  within <- study
-  within$groups <- if (length(cells$group) > 1L) {
-    list(index = cells$cell, count = length(cells$group))
-  }
-  within$scores <- Map(
+  within <- with_groups(
+    study,
+    if (length(cells$group) > 1L) list(index = cells$cell, count = length(cells$group))
+  )
+  within$rows$scores <- Map(
     function(score, reversed) replace(orient(score, reversed), cells$unused, NA),
-    study$scores,
+    study$rows$scores,
     study$reversed
   )
   within$reversed[] <- FALSE
   regression <- NULL
-  if (ncol(study$covariates$numbers) > 0L) {
-    regression <- regress_on_controls(study, within$scores, cells)
-    within$scores <- regression$residuals
+  if (ncol(study$rows$covariates$numbers) > 0L) {
+    regression <- regress_on_controls(study, within$rows$scores, cells)
+    within$rows$scores <- regression$residuals
   }
   cases <- sum_by(cells$totals[2L, ], cells$group, nrow(group_keys(study)))
   fit <- list(
@@ -83,15 +71,19 @@ influence_study <- function(fit) {
   at <- cells$place
   share_of_cell <- cells$mass / cells$totals[at]
   share <- share_of_cell * fit$share[cells$cell]
-  counts <- study$design$counts
+  counts <- study$rows$design$counts
   study$reversed[] <- FALSE
-  study$design$weights <- replace(if (is.null(counts)) share else share / counts, cells$unused, 0)
+  study$rows$design$weights <- replace(
+    if (is.null(counts)) share else share / counts,
+    cells$unused,
+    0
+  )
 
   # The core multiplies a class's variance by n / (n - 1). Each stratum's part needs the factor of
   # its own size instead, and the part between strata needs none.
   correction <- function(n) ifelse(n > 1, sqrt(n / (n - 1)), 1)
   own <- matrix(fit$estimates$independent, 2L)
-  overall <- if (is.null(study$clusters)) {
+  overall <- if (is.null(study$rows$clusters)) {
     t(rowsum(t(own), cells$group))
   } else {
     matrix(core(rs_estimates, study, given_measure, TRUE)$independent, 2L)
@@ -104,7 +96,7 @@ influence_study <- function(fit) {
 
   terms <- core(rs_terms, fit$within, new_measure("auc"), TRUE)
   distances <- matrix(fit$estimates$estimate, ncol(terms)) - fit$areas[, cells$group, drop = FALSE]
-  study$scores <- lapply(seq_len(ncol(terms)), function(marker) {
+  study$rows$scores <- lapply(seq_len(ncol(terms)), function(marker) {
     influence <- terms[, marker] * within + (between * rep(distances[marker, ], each = 2L))[at]
     if (is.null(fit$regression)) influence else influence + slope_terms(fit, marker) / share
   })
@@ -120,11 +112,53 @@ slope_terms <- function(fit, marker) {
   steps <- 2 * regression$errors[[marker]]
   moves <- regression$basis * steps[group, , drop = FALSE]
   moved <- fit$within
-  moved$scores <- list(moved$scores[[marker]] - moves, moved$scores[[marker]] + moves)
+  moved$rows$scores <- list(
+    moved$rows$scores[[marker]] - moves,
+    moved$rows$scores[[marker]] + moves
+  )
   moved$reversed <- logical(2L * ncol(moves))
   areas <- t(mean_over_cells(fit, core(rs_estimates, moved, new_measure("auc"), FALSE)$estimate))
   up <- seq_len(ncol(moves))
   derivatives <- (areas[, up, drop = FALSE] - areas[, -up, drop = FALSE]) / (2 * steps)
   derivatives[steps == 0] <- 0
   regression$pulls[[marker]] * rowSums(regression$basis * derivatives[group, , drop = FALSE])
+}
+
+# The strata within groups, as cells. Returns for each row its `cell`, its `class`, its `place`
+# among the totals, and its `mass`, which is 0 for the rows that are `unused`. For each cell its
+# `group`, and the `totals` of mass in a row for each class. The numbers of `strata` in `all` and of
+# the `incomplete` ones, and of the rows that are `left_out` for each reason.
+adjustment_cells <- function(study) {
+  covariates <- study$rows$covariates
+  cell <- number_rows(compact(list(study$rows$group, covariates$stratum)))
+  group <- row_groups(study)[example_rows(cell)]
+  unusable <- unusable_rows(study)
+  unused <- union(unusable, which(covariates$is_missing))
+  class <- row_classes(study)
+  class[unused] <- 1L
+  place <- 2L * cell + class - 2L
+  given <- design_masses(study$rows$design)
+  mass <- given %||% rep(1, length(cell))
+  mass[unused] <- 0
+  totals <- if (is.null(given)) {
+    sum_by(NULL, place, 2L * length(group)) - tabulate(place[unused], 2L * length(group))
+  } else {
+    sum_by(mass, place, 2L * length(group))
+  }
+  dim(totals) <- c(2L, length(group))
+  classes <- colSums(totals > 0)
+  lost <- if (any(classes == 1)) which(mass > 0 & classes[cell] == 1)
+  mass[lost] <- 0
+  totals[, classes < 2] <- 0
+  list(
+    cell = cell,
+    class = class,
+    place = place,
+    mass = mass,
+    unused = c(unused, lost),
+    group = group,
+    totals = totals,
+    strata = c(all = sum(classes > 0), incomplete = sum(classes == 1)),
+    left_out = list(missing.covariate = setdiff(unused, unusable), one.class.stratum = lost)
+  )
 }

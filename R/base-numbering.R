@@ -45,3 +45,9 @@ example_rows <- function(numbers) {
   rows[numbers] <- seq_along(numbers)
   rows
 }
+
+# The sum of `x` at each value of `index`.
+sum_by <- function(x, index, count) {
+  sums <- as.numeric(tabulate(index, count))
+  if (is.null(x)) sums else replace(sums, sums > 0, rowsum(x, index))
+}

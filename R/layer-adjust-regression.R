@@ -5,10 +5,14 @@
 # the slopes' standard `errors`, with a row for each group.
 regress_on_controls <- function(study, scores, cells) {
   used <- which(cells$mass > 0)
-  covariates <- seq_len(ncol(study$covariates$numbers))
-  columns <- cbind(study$covariates$numbers, do.call(cbind, unname(scores)))[used, , drop = FALSE]
+  covariates <- seq_len(ncol(study$rows$covariates$numbers))
+  columns <- cbind(study$rows$covariates$numbers, do.call(cbind, unname(scores)))[
+    used,
+    ,
+    drop = FALSE
+  ]
   mass <- cells$mass[used] * (cells$class[used] == 1L)
-  subjects <- (study$design$counts %||% rep(1, length(cells$mass)))[used]
+  subjects <- (study$rows$design$counts %||% rep(1, length(cells$mass)))[used]
   cell <- cumsum(cells$totals[1L, ] > 0)[cells$cell[used]]
   controls <- which(mass > 0)
   is_infinite <- colSums(is.infinite(columns[controls, -covariates, drop = FALSE])) > 0

@@ -1,0 +1,72 @@
+# The work on a study's rows, and the core's numbers as estimates.
+
+# A kernel does the work on the rows. Each of its functions takes a study, a measure and `joint`.
+# * `estimates()` gives the core's list of numbers, for one set of markers after another within each
+#   group. `values()` gives only its estimates.
+# * `terms()` gives a column for each estimate of one group. A row has its terms in its own group.
+core_kernel <- list(
+  estimates = function(study, measure, joint) core(rs_estimates, study, measure, joint),
+  values = function(study, measure, joint) core(rs_estimates, study, measure, joint)$estimate,
+  terms = function(study, measure, joint) core(rs_terms, study, measure, joint)
+)
+
+# The kernel of functions that take all the markers of their study as one set.
+kernel_by_set <- function(
+  estimates,
+  terms,
+  values = \(study, measure) estimates(study, measure)$estimate
+) {
+  list(
+    estimates = function(study, measure, joint) {
+      interleave_sets(lapply(marker_sets(study, joint), estimates, measure), study)
+    },
+    values = function(study, measure, joint) {
+      each <- lapply(marker_sets(study, joint), function(set) list(values(set, measure)))
+      interleave_sets(each, study)[[1L]]
+    },
+    terms = function(study, measure, joint) {
+      do.call(cbind, lapply(marker_sets(study, joint), terms, measure))
+    }
+  )
+}
+
+# Each set's numbers run through the groups. Together, the sets vary faster than the groups.
+interleave_sets <- function(sets, study) {
+  interleave <- function(...) {
+    as.vector(do.call(rbind, lapply(list(...), matrix, ncol = group_count(study))))
+  }
+  do.call(Map, c(list(interleave), sets))
+}
+
+# The core's order has a measure's parts fastest and the groups slowest. Between them, horizons run
+# through a set of markers.
+estimates_of_core <- function(found, study, measure, joint) {
+  count <- length(found$estimate)
+  times <- study$outcome$horizon$times
+  horizons <- max(length(times), 1L)
+  groups <- group_count(study)
+  parts <- max(measure$part_count, 1L)
+  markers <- count %/% (parts * horizons * groups)
+  cycle <- function(values, each) rep_len(rep(values, each = each), count)
+  keys <- list(
+    group = cycle(seq_len(groups), count %/% groups),
+    marker = cycle(seq_len(markers), if (joint) parts else parts * horizons)
+  )
+  keys$time <- if (!is.null(times)) cycle(times, if (joint) parts * markers else parts)
+  keys$part <- if (parts > 1L) cycle(seq_len(parts), 1L)
+
+  # Sizes and counts are those of one set at one horizon.
+  sets <- length(found$clusters)
+  column <- cycle(seq_len(sets * horizons), count %/% (sets * horizons))
+  by_class <- function(sizes) matrix(sizes, ncol = sets * horizons)[, column, drop = FALSE]
+  layout <- even_blocks(count, count %/% sets)
+  sizes <- lapply(found[class_size_fields], by_class)
+  sizes$clusters <- found$clusters[layout$block]
+  counts <- lapply(c(found$horizons, found$counts), `[`, column)
+  if (is.null(counts$used)) {
+    counts$used <- colSums(sizes$subjects)
+  }
+  estimates <- new_estimates(keys, found$estimate, sizes, measure, counts)
+  estimates <- with_covariances(estimates, layout, found$covariance, found$difference)
+  if (is.null(times)) estimates else finish_censored(estimates, study)
+}

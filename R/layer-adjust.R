@@ -1,0 +1,132 @@
+# Adjustment for covariates. The rows hold them as `covariates`: `stratum` numbers the combination of
+# the factors, `numbers` is the matrix of the regression without its intercepts, which may have no
+# columns, and `is_missing` says whether any is missing. layer-adjust-area.R has the method.
+
+adjust_feature <- new_feature(
+  "design",
+  "'adjust'",
+  "`adjust`",
+  c("rows", "columns", "two classes", "area")
+)
+
+adjust_layer <- function(named, spec, columns) {
+  new_layer(
+    adjust_feature,
+    reserved = all.vars(spec$adjust),
+    add_rows = function(study, data) with_covariates(study, spec$adjust, data),
+    pool = pool_strata
+  )
+}
+
+# The strata's areas are pooled through the rows' influences, so that any sampling applies to them.
+# No layer can lie within this one.
+pool_strata <- function(study, measure, scope, inner, layer) {
+  estimates <- estimate_study(study, measure, scope, adjusted_kernel())
+  left_out <- lapply(marker_sets(study, scope$joint), count_unadjusted_rows)
+  set <- cbind(estimates$keys$group, if (scope$joint) 1L else estimates$keys$marker)
+  estimates$counts$left_out <- lapply(do.call(Map, c(list(cbind), left_out)), `[`, set)
+  with_note(estimates, layer$note)
+}
+
+with_covariates <- function(study, adjust, data) {
+  frame <- covariate_frame(adjust, data)
+  is_factor <- vapply(frame, function(x) is.factor(x) || is.character(x) || is.logical(x), NA)
+  is_missing <- !stats::complete.cases(frame)
+  stratum <- if (any(is_factor)) number_rows(as.list(frame)[is_factor]) else rep(1L, nrow(frame))
+  terms <- attr(frame, "terms")
+  has_number <- colSums(attr(terms, "factors")[!is_factor, , drop = FALSE]) > 0
+  numbers <- matrix(0, nrow(frame), 0L)
+  if (any(has_number)) {
+    # A factor gets columns only if its levels have slopes of their own. Matched sets would
+    # otherwise take one for every few rows.
+    has_slopes <- rowSums(attr(terms, "factors")[, has_number, drop = FALSE]) > 0 &
+      vapply(frame, function(x) vctrs::vec_unique_count(x[!is.na(x)]), 0) > 1
+    frame[is_factor & !has_slopes] <- 1
+    numbers <- stats::model.matrix(terms, frame)
+    rownames(numbers) <- NULL
+    numbers <- numbers[, attr(numbers, "assign") %in% which(has_number), drop = FALSE]
+    for (name in names(Filter(function(x) any(is.infinite(x)), frame[!is_factor]))) {
+      abort("adjust", "'{name}' has infinite values, so the regression cannot be fitted.")
+    }
+  }
+  study$rows$covariates <- list(stratum = stratum, numbers = numbers, is_missing = is_missing)
+  study$layers$adjust$note <- describe_covariates(names(frame)[is_factor], names(which(has_number)))
+  study
+}
+
+# A bare column name cannot be evaluated, and is refused with the other slips.
+check_adjust <- function(quosure) {
+  adjust <- tryCatch(rlang::eval_tidy(quosure), error = function(error) NA)
+  is_one_sided <- inherits(adjust, "formula") && length(adjust) == 2L
+  if (
+    !is.null(adjust) &&
+      (!is_one_sided || length(all.vars(adjust)) == 0L || "." %in% all.vars(adjust))
+  ) {
+    abort("adjust", "'adjust' must be a one-sided formula that names covariates: ~ age + sex.")
+  }
+  adjust
+}
+
+covariate_frame <- function(adjust, data) {
+  env <- environment(adjust) %||% baseenv()
+  values <- lapply(stats::setNames(nm = all.vars(adjust)), function(name) {
+    is_column <- name %in% names(data) || !is_variable(name, env)
+    plain_covariate(if (is_column) column_of(data, name) else get(name, env), name)
+  })
+  frame <- withCallingHandlers(
+    stats::model.frame(adjust, values, na.action = stats::na.pass),
+    error = function(error) {
+      abort("adjust", "'adjust' cannot be evaluated: {conditionMessage(error)}")
+    }
+  )
+  check_length(nrow(frame), nrow(data), "adjust", "data")
+  uses <- attr(attr(frame, "terms"), "factors")
+  if (length(uses) == 0L || any(rowSums(uses) == 0)) {
+    abort("adjust", "'adjust' can only add covariates, so it takes no offset() and no minus sign.")
+  }
+  for (name in names(frame)) {
+    x <- plain_covariate(frame[[name]], name)
+    if (inherits(x, "integer64")) {
+      # Doubles would tie such long numbers, and only their differences matter.
+      x <- suppressWarnings(as.numeric(x - min(x, na.rm = TRUE)))
+    } else if (is.complex(x) || is.raw(x)) {
+      abort("adjust", "'{name}' is of class {quoted(class(x))}, which cannot be a covariate.")
+    }
+    frame[[name]] <- if (is.object(x) && is.double(x) && !is.matrix(x)) as.numeric(x) else x
+  }
+  frame
+}
+
+# Functions in the formula, such as poly(), would read the bits of an integer64 as a double's.
+plain_covariate <- function(x, name) {
+  if (is.null(dim(x))) {
+    x <- as_unlabelled(x, name)
+  }
+  if (inherits(x, "integer64") && !any(abs(x) >= 2^53, na.rm = TRUE)) as.numeric(x) else x
+}
+
+# For each group, the rows that only the adjustment leaves out.
+count_unadjusted_rows <- function(study) {
+  cells <- adjustment_cells(study)
+  warn_incomplete_strata(cells$strata)
+  lapply(cells$left_out, function(rows) tabulate(row_groups(study)[rows], group_count(study)))
+}
+
+warn_incomplete_strata <- function(strata) {
+  if (strata[["incomplete"]] > 0 && strata[["all"]] > 1) {
+    warn(
+      "incomplete_strata",
+      "Of the {strata[['all']]} strata of 'adjust', {strata[['incomplete']]} {?has/have} only cases
+       or only controls. Those rows are left out, so the result describes the other strata.",
+      "Merge sparse levels, or give an ordered covariate as a number. row_counts() counts the rows."
+    )
+  }
+}
+
+describe_covariates <- function(factors, regressors) {
+  ways <- c(
+    if (length(factors) > 0L) paste("within strata of", toString(factors)),
+    if (length(regressors) > 0L) paste("by the controls' regression on", toString(regressors))
+  )
+  paste0("Adjusted ", paste(ways, collapse = ", and "), ".")
+}

@@ -1,0 +1,192 @@
+# The mean over folds, and its variance.
+
+pool_folds <- function(study, inner, refit) {
+  groups <- row_groups(study)
+  cells <- if (is.null(study$groups)) {
+    study$rows$fold
+  } else {
+    number_rows(list(groups, study$rows$fold))
+  }
+  examples <- example_rows(cells)
+  keys <- vctrs::vec_slice(group_keys(study), groups[examples])
+  keys <- list2DF(c(keys, list(paste("fold", study$rows$fold[examples]))))
+  by_fold <- with_groups(study, list(index = cells, count = length(examples), keys = keys))
+  each <- inner(by_fold)
+
+  keys <- replace(each$keys, "group", list(groups[examples][each$keys$group]))
+  # `target` says which mean each fold's estimate enters. Markers that are estimated together are
+  # used together, or not at all.
+  target <- number_rows(keys)
+  set <- number_rows(compact(list(each$block, each$keys$group, each$keys$time)))
+  is_used <- !set %in% set[is.na(each$estimate)]
+  total <- function(x, is_counted = is_used) {
+    sum_by(replace(x + 0, !is_counted, 0), target, max(target))
+  }
+  used <- total(is_used)
+  review_folds(is_used[!duplicated(set)], used[target[!duplicated(set)]])
+
+  keys <- lapply(keys, `[`, example_rows(target))
+  reuse <- fold_reuse(study$rows$tested, groups, tabulate(groups[examples]), refit)
+  reuse <- lapply(reuse, `[`, keys$group)
+  pooled <- new_estimates(
+    keys,
+    total(each$estimate) / used,
+    pool_fold_sizes(each, total, reuse$times),
+    each$shared$measure,
+    pool_fold_counts(each$counts, total, used, reuse$times)
+  )
+  pooled$counts$left_out$unused.fold <- unused_fold_rows(by_fold, each, is_used, total)
+  folds <- list(
+    target = target,
+    number = study$rows$fold[examples][each$keys$group],
+    is_used = is_used,
+    is_known = is_used & !set %in% set[is.na(each$variance)],
+    total = total
+  )
+  pooled$shared <- each$shared
+  pooled <- with_fold_variances(pooled, each, folds, reuse)
+  pooled$shared[c("pooled", "has_own_df")] <- list("folds", TRUE)
+  with_note(pooled, describe_folds(study, used[used > 0], refit))
+}
+
+# For each group: how many `times` a subject is scored on average, and the `inflation` of the
+# variance by that and by refitting. `counts` has each group's number of folds.
+fold_reuse <- function(tested, groups, counts, refit) {
+  times <- overlap <- rep(1, length(counts))
+  if (max(tested) > 1L) {
+    sums <- unname(rowsum(cbind(1, 1 / tested, tested), groups))
+    times <- sums[, 1L] / sums[, 2L]
+    # A subject who is scored c times enters the sum c times, and its variance c^2 times.
+    overlap <- sums[, 3L] / sums[, 1L]
+  }
+  # Nadeau and Bengio's 1/K + 1/(K - 1) in place of 1/K, where a fold holds 1/K of the subjects.
+  held_out <- pmin(times / counts, 1 / 2)
+  list(times = times, inflation = overlap * if (refit) 1 + 1 / (1 - held_out) else 1)
+}
+
+# The sizes of an average repeat.
+pool_fold_sizes <- function(each, total, times) {
+  by_class <- function(sizes) rbind(total(sizes[1L, ]), total(sizes[2L, ]))
+  all <- by_class(each$subjects)
+  subjects <- round(all / rep(times, each = 2L))
+  # Rounding must not look like a design, in which subjects count for less than one.
+  in_proportion <- function(sizes) subjects * replace(by_class(sizes) / all, all == 0, 0)
+  list(
+    subjects = subjects,
+    independent = in_proportion(each$independent),
+    effective = in_proportion(each$effective),
+    clusters = round(total(each$clusters, !is.na(each$estimate) | anyNA(each$clusters)) / times)
+  )
+}
+
+pool_fold_counts <- function(counts, total, used, times) {
+  pool <- function(count, name) {
+    switch(
+      name,
+      used = total(count, TRUE),
+      left_out = lapply(count, total, TRUE),
+      censored = round(total(count, TRUE) / times),
+      past = as.numeric(total(1 - count, TRUE) == 0),
+      subjects = ,
+      events = round(total(count) / times),
+      total(count) / used
+    )
+  }
+  Map(pool, counts, names(counts))
+}
+
+# The rows of the folds that give a marker no estimate at any horizon, or `NULL` if there are none.
+unused_fold_rows <- function(by_fold, each, is_used, total) {
+  cell <- number_rows(each$keys[c("group", "marker")])
+  is_dropped <- !cell %in% cell[is_used]
+  if (!any(is_dropped)) {
+    return(NULL)
+  }
+  is_joint <- anyDuplicated(each$block[!duplicated(cell)]) > 0L
+  count <- function(set) tabulate(by_fold$rows$group[is_usable(set)], by_fold$groups$count)
+  usable <- do.call(cbind, lapply(marker_sets(by_fold, is_joint), count))
+  rows <- usable[cbind(each$keys$group, if (is_joint) 1L else each$keys$marker)]
+  total(rows - Reduce(`+`, each$counts$left_out, 0), is_dropped)
+}
+
+# A fold with one case or one cluster shows no variance, and borrows that of the others. If most
+# folds are like that, the variance between the folds' estimates is used.
+with_fold_variances <- function(pooled, each, folds, reuse) {
+  target <- folds$target
+  total <- folds$total
+  used <- total(folds$is_used)
+  is_between <- 2 * total(folds$is_known) < used
+  inverse_sizes <- colSums(1 / each$effective)
+  factor <- total(inverse_sizes) / total(inverse_sizes, folds$is_known)
+  factor[is_between] <- ifelse(used > 1, used / (used - 1), NaN)[is_between]
+  factor <- factor * reuse$inflation / used^2
+
+  # Only estimates of the same fold are paired.
+  pairs <- block_pairs(number_rows(list(each$block, folds$number)))
+  first <- pairs$first
+  second <- pairs$second
+  blocks <- integer(max(target))
+  blocks[target[order(-each$block)]] <- sort(each$block, decreasing = TRUE)
+  layout <- block_pairs(blocks)
+  cell <- layout$start[target[second]] + layout$place[target[first]]
+  by_spread <- is_between[target[first]] | is_between[target[second]]
+  is_counted <- ifelse(
+    by_spread,
+    folds$is_used[first] & folds$is_used[second],
+    folds$is_known[first] & folds$is_known[second]
+  )
+  deviations <- each$estimate - pooled$estimate[target]
+  add_up <- function(part, between) {
+    terms <- ifelse(by_spread, between, covariance_of(each, first, second, part))
+    sum_by(terms[is_counted], cell[is_counted], length(layout$first)) *
+      sqrt(factor[layout$first] * factor[layout$second])
+  }
+  covariances <- add_up("covariances", deviations[first] * deviations[second])
+  differences <- add_up("differences", (deviations[first] - deviations[second])^2)
+  pooled <- with_covariances(pooled, layout, covariances)
+  # Differences add up only for estimates that rest on the same folds, with the same factor.
+  is_alike <- which(factor[layout$first] == factor[layout$second])
+  pooled$shared$differences[is_alike] <- differences[is_alike]
+
+  by_class <- pmin(each$independent - 1, each$effective - 0.5)
+  df <- pmin(total(by_class[1L, ], folds$is_known), total(by_class[2L, ], folds$is_known))
+  df[is_between] <- used[is_between] - 1
+  pooled$df <- replace(df, df <= 0, NA) / reuse$times
+  pooled
+}
+
+review_folds <- function(is_used, used) {
+  if (!any(is_used)) {
+    abort(
+      "one_class",
+      "No fold has an estimate, which needs both cases and controls. Scores from different fits
+       cannot stand in: pooled, those of leave-one-out are biased downwards.",
+      "Use fewer folds, and stratify them by the outcome."
+    )
+  }
+  lacking <- sum(!is_used & used > 0)
+  if (lacking > 0L) {
+    warn(
+      "empty_fold",
+      "{lacking} of the {length(is_used)} estimates in single folds {?lacks/lack} cases or
+       controls, so the mean is over the other folds.",
+      "Use fewer folds, or stratify them by the outcome."
+    )
+  }
+}
+
+# `used` holds the number of folds behind each estimate.
+describe_folds <- function(study, used, refit) {
+  as_range <- function(x) paste(unique(range(x)), collapse = " to ")
+  times <- unique(range(study$rows$tested))
+  is_word <- length(times) == 1L && times <= 2L
+  is_assumed <- is.null(study$subjects) && max(times) == 1L
+  paste0(
+    "Mean of ",
+    as_range(used),
+    if (is_assumed) " folds, assuming that they" else " folds, which",
+    " score each subject ",
+    if (is_word) c("once", "twice")[times] else paste(as_range(times), "times"),
+    if (refit) ". Errors allow for refitting." else ". Errors take the models as fixed."
+  )
+}

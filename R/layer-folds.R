@@ -1,0 +1,161 @@
+# Cross-validation. Each fold is estimated as a group would be, so scores from different fits never
+# meet. The rows number their `fold` over all repeats, and say how often their subject is `tested`
+# within its group. ?"rustroc-folds" has the formulas.
+
+folds_feature <- new_feature(
+  "design",
+  "'folds'",
+  "`folds`; see [rustroc-folds]",
+  needs = c("rows", "columns", "raw variance", "given scores"),
+  denies = c("whole sample", "one estimate")
+)
+
+folds_layer <- function(named, spec, columns) {
+  names <- named$folds
+  new_layer(
+    folds_feature,
+    reserved = union(names, intersect(if (all(names %in% saved_ids)) saved_ids, columns)),
+    keep_rows = function(data) without_apparent(data, names),
+    add_rows = function(study, data) with_folds(study, data, names),
+    pool = function(study, measure, scope, inner, layer) pool_folds(study, inner, spec$refit),
+    counts_repeats = TRUE
+  )
+}
+
+# tidymodels calls the fold `id`, but with repeats that is the repeat and the fold is `id2`.
+saved_ids <- c("id", "id2")
+
+with_folds <- function(study, data, names) {
+  columns <- fold_columns(data, names)
+  study$rows$fold <- number_rows(columns)
+  if (max(study$rows$fold) < 2L) {
+    abort(
+      "design",
+      "'folds' names only one fold, so there is nothing to average.",
+      "For a single test set, leave out 'folds'."
+    )
+  }
+  groups <- row_groups(study)
+  if (is.null(study$subjects)) {
+    study$rows$tested <- count_repeats(with_repeats_first(columns, names, study), groups)
+  } else {
+    in_group <- number_rows(list(groups, study$rows$subject))
+    if (max(number_rows(list(in_group, study$rows$fold))) < length(groups)) {
+      refuse_stacked_models(study$subjects$name)
+    }
+    study$rows$tested <- tabulate(in_group)[in_group]
+  }
+  refuse_split_clusters(study$rows, groups)
+  study
+}
+
+# The labels of the folds, with those of the repeats before them if there are any.
+fold_columns <- function(data, names) {
+  if (length(names) > 2L) {
+    abort("column", "'folds' must name the fold's column, or the repeat's and the fold's.")
+  }
+  read <- function(name) {
+    column <- as_unlabelled(data[[name]], "folds")
+    labels <- vctrs::vec_slice(column, example_rows(number_labels(column)))
+    # The labels are checked once each. A fault is then looked for again, to name its row.
+    tryCatch(as_labels(labels, "folds"), rustroc_error = function(e) as_labels(column, "folds"))
+    column
+  }
+  is_saved <- all(saved_ids %in% names(data)) && all(names %in% saved_ids)
+  if (is_saved && all(startsWith(as.character(unique(data$id)), "Repeat"), na.rm = TRUE)) {
+    names <- saved_ids
+  }
+  lapply(names, read)
+}
+
+# For each row, the number of repeats in its group.
+count_repeats <- function(columns, groups) {
+  repeats <- columns[[1L]]
+  if (length(columns) == 1L) {
+    labels <- if (is.numeric(repeats)) repeats[1L] else unique(repeats)
+    if (all(grepl("^(Resample|Bootstrap)[0-9]+$", labels))) {
+      abort(
+        "design",
+        "Resamples such as {quoted(labels[1L])} share subjects, and the data do not say which.",
+        "Keep the column .row or rowIndex that was saved with the predictions, or name the subjects'
+         column as 'id'."
+      )
+    }
+    # caret writes both in one label.
+    if (!all(grepl("^Fold[0-9]+[.]Rep[0-9]+$", labels))) {
+      return(rep(1L, length(groups)))
+    }
+    repeats <- sub(".*[.]", "", labels)[match(repeats, labels)]
+  }
+  tabulate(groups[example_rows(number_rows(list(groups, repeats)))])[groups]
+}
+
+# Every repeat scores the same subjects, so all have as many rows of each class. Folds seldom do.
+with_repeats_first <- function(columns, names, study) {
+  if (length(names) < 2L) {
+    return(columns)
+  }
+  kinds <- number_rows(compact(list(row_classes(study), study$rows$group)))
+  is_even <- function(column) {
+    labels <- number_labels(column)
+    counts <- matrix(
+      tabulate(kinds + max(kinds) * (labels - 1L), max(kinds) * max(labels)),
+      max(kinds)
+    )
+    all(counts == counts[, 1L])
+  }
+  evens <- vapply(columns, is_even, NA)
+  is_fold <- grepl("fold", tolower(as_utf8(names)), fixed = TRUE)
+  is_swapped <- if (evens[1L] != evens[2L]) evens[2L] else is_fold[1L] && !is_fold[2L]
+  if (is_swapped) rev(columns) else columns
+}
+
+# tidymodels and caret can save the scores of a model for the rows that trained it.
+without_apparent <- function(data, names) {
+  column <- data[[names[1L]]]
+  is_apparent <- if (is.character(column) || is.factor(column)) column %in% c("Apparent", "AllData")
+  if (!any(is_apparent)) {
+    return(list(data = data))
+  }
+  note <- "The apparent resample is no fold, and is left out."
+  list(data = vctrs::vec_slice(data, !is_apparent), note = note)
+}
+
+refuse_stacked_models <- function(name) {
+  abort(
+    "design",
+    "A value of '{name}' occurs more than once in a fold, so the rows hold the predictions of several
+     models, whose scores must not be pooled.",
+    c(
+      "Name the columns that tell the models apart in 'by', such as .config or the tuning
+       parameters, or keep the rows of one model.",
+      "If they are repeats, name the repeat too: folds = c(repeat_id, fold)."
+    )
+  )
+}
+
+refuse_split_clusters <- function(rows, groups) {
+  clusters <- rows$clusters
+  if (is.null(clusters)) {
+    return()
+  }
+  clusters <- number_rows(if (max(groups) == 1L) list(clusters) else list(groups, clusters))
+  # Without repeats, this one pass settles it.
+  home <- rows$fold[example_rows(clusters)]
+  if (identical(home[clusters], rows$fold)) {
+    return()
+  }
+  homes <- tabulate(clusters[example_rows(number_rows(list(clusters, rows$fold)))])
+  is_split <- homes[clusters] > rows$tested
+  if (any(is_split)) {
+    abort(
+      "design",
+      "The cluster of row {which(is_split)[1L]} is split between folds. Its rows were then scored by
+       a model that had seen the cluster, and the folds are not independent.",
+      c(
+        "Assign whole clusters to folds, as rsample::group_vfold_cv() and caret::groupKFold() do.",
+        "If the cross-validation was repeated, name the repeat too: folds = c(repeat_id, fold)."
+      )
+    )
+  }
+}

@@ -1,0 +1,67 @@
+# Several measures, or several classes, are so many parts of one result. A part has its `estimates`,
+# and the `keys` that tell it from the others.
+
+estimate_parts <- function(study, chosen, average, scope) {
+  if (is.null(study$rows$class_scores)) {
+    if (average != "none") {
+      abort(
+        "unused_argument",
+        "'average' needs a score for each class, but {quoted(study$markers, 1L)} is only one.",
+        "Write the formula as outcome ~ cbind(A, B, C), with a column named for each class."
+      )
+    }
+    return(estimate_measures(study, chosen, scope))
+  }
+  lapply(chosen, require_support, study = study)
+  warn_absent_classes(study, average)
+  if (average != "none") {
+    chosen <- lapply(chosen, replace, "average", average)
+    return(estimate_measures(study, chosen, scope, list(average = average)))
+  }
+  by_class <- lapply(seq_along(study$outcome$levels), function(class) {
+    of_class <- each_study(study, function(one) against_rest(one, class))
+    estimate_measures(of_class, chosen, scope, list(class = study$outcome$levels[class]))
+  })
+  do.call(c, by_class)
+}
+
+estimate_measures <- function(study, chosen, scope, keys = NULL) {
+  for (measure in chosen) {
+    if (measure$reads == "risks") each_study(study, function(one) require_risks(one, measure))
+  }
+  each <- if (length(chosen) == 1L) {
+    list(estimate_layers(study, chosen[[1L]], scope))
+  } else {
+    estimate_several(study, chosen, scope)
+  }
+  lapply(each, function(estimates) {
+    measure <- estimates$shared$measure
+    list(estimates = estimates, keys = c(keys, if (measure$is_named) list(measure = measure$key)))
+  })
+}
+
+# What the core computes for two measures is computed once. In a simple sample, it also ranks the
+# scores once for them all. Such estimates keep the `origin` of their covariances.
+estimate_several <- function(study, chosen, scope) {
+  lapply(chosen, require_support, study = study)
+  names <- vapply(chosen, `[[`, "", "name")
+  distinct <- chosen[!duplicated(names)]
+  is_simple <- all(names(study_features(study)) %in% c(sampling_features, "sparse"))
+  if (is_simple && length(distinct) > 1L) {
+    several <- list(name = "several", of = distinct, part_count = length(distinct))
+    all <- estimate_study(study, several, scope)
+    each <- lapply(seq_along(distinct), function(at) slice_estimates(all, all$keys$part == at))
+  } else {
+    each <- lapply(distinct, estimate_layers, study = study, scope = scope)
+  }
+  Map(
+    function(measure, at) {
+      estimates <- each[[at]]
+      estimates$keys$part <- NULL
+      estimates$shared[c("measure", "origin")] <- list(measure, if (is_simple) 1L else at)
+      estimates
+    },
+    chosen,
+    match(names, unique(names))
+  )
+}

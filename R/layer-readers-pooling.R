@@ -1,0 +1,79 @@
+# Means over readers (Obuchowski and Rockette 1995, Commun. Stat. Simul. Comput. 24:285-308; Hillis
+# 2007, Stat. Med. 26:596-619).
+#
+# A cell is what all readers estimate: one marker in one modality. The variance of its mean, or of a
+# contrast of means, has two parts: the `spread` of the readers' values, and the covariance that
+# they `share` by reading the same cases. The means keep the number of their `cell`, and share the
+# `readers` of `reader_parts()`, from which infer-readers.R finds their contrasts.
+
+# `readings` holds the cells of one reader after another. Square over the cells are the `spread`,
+# what they `share`, and the covariance `over_cases` alone.
+reader_parts <- function(readings, count) {
+  values <- matrix(readings$estimate, ncol = count)
+  covariance <- covariance_matrix(readings)
+  cell <- as.vector(row(values))
+  sum_blocks <- function(square) unname(rowsum(t(rowsum(square, cell)), cell))
+  all_pairs <- sum_blocks(covariance)
+  same_reader <- sum_blocks(covariance * outer(c(col(values)), c(col(values)), `==`))
+  list(
+    means = rowMeans(values),
+    spread = tcrossprod(values - rowMeans(values)) / (count * (count - 1)),
+    share = (all_pairs - same_reader) / (count * (count - 1)),
+    over_cases = all_pairs / count^2,
+    df = readings$df[seq_len(nrow(values))],
+    count = count,
+    readings = readings
+  )
+}
+
+mean_over_readers <- function(readings, parts, is_published) {
+  cells <- seq_along(parts$means)
+  means <- slice_estimates(readings, cells)
+  means$keys$reader <- NULL
+  means$counts$used <- means$counts$used * parts$count
+  means$counts$left_out <- if (!is.null(means$counts$left_out)) {
+    lapply(means$counts$left_out, `*`, parts$count)
+  }
+  own <- reader_variance(parts, diag, 1, is_published)
+  means[c("estimate", "df", "cell")] <- list(parts$means, nan_to_na(own$df), cells)
+  means$shared[c("readers", "has_own_df")] <- list(parts, TRUE)
+  covariance <- reader_correlations(parts) * tcrossprod(sqrt(own$variance))
+  diag(covariance) <- own$variance
+  with_covariances(means, block_pairs(rep(1L, length(cells))), c(covariance))
+}
+
+# The cases' part of the covariance, and whatever random readers add to that.
+reader_correlations <- function(parts) {
+  covariance <- replace(parts$over_cases, is.na(parts$over_cases), 0)
+  if (!parts$fixed) {
+    added <- parts$spread + parts$share - covariance
+    added <- eigen(replace(added, is.na(added), 0), symmetric = TRUE)
+    covariance <- covariance + added$vectors %*% (pmax(added$values, 0) * t(added$vectors))
+  }
+  correlations <- covariance / tcrossprod(sqrt(pmax(diag(covariance), 0)))
+  replace(correlations, !is.finite(correlations), 0)
+}
+
+# The `variance` of some means or contrasts, with its `df`. Hillis's degrees of freedom take the
+# shared covariance as known, and grow without bound if a few readers happen to agree. Unless
+# `is_published`, the variance is therefore no less than it would be with fixed readers, and each
+# part brings its own degrees of freedom in proportion to its size. For the same reason, the size of
+# the readers' part is taken at its upper 90% confidence limit.
+reader_variance <- function(parts, reduce, rank, is_published) {
+  over_cases <- pmax(reduce(parts$over_cases), 0)
+  if (parts$fixed) {
+    df <- if (is_published) Inf else parts$df
+    return(list(variance = over_cases, df = rep_len(df, length(over_cases))))
+  }
+  share <- pmax(reduce(parts$share), 0)
+  spread <- pmax(reduce(parts$spread), if (is_published) 0 else over_cases - share)
+  reader_df <- rank * (parts$count - 1)
+  size <- if (is_published) spread else spread * reader_df / stats::qchisq(0.1, reader_df)
+  of_readers <- ifelse(share > 0, size / (size + share), 1)
+  df <- if (is_published) {
+    reader_df / of_readers^2
+  } else {
+    1 / (of_readers / reader_df + (1 - of_readers) / parts$df)
+  }
+  list(variance = spread + share, df = df)
+}
