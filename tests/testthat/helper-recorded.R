@@ -118,7 +118,7 @@ recorded_calls <- c(
   "auc_table(readings, y ~ a + b, by = mode, reader = reader, id = .case, method = 'delong')",
   "adjusted_roc(d, y ~ a + holed, ~ c + group, by = third, specificity = 1:4 / 5)",
   "choose_threshold(curves, prevalence = 0.1)",
-  # nolint next: line_length_linter.
-  "choose_threshold(roc(y ~ a, d, weights = w, cluster = site, quiet = TRUE), 'f1', prevalence = 0.2)"
+
+  "choose_threshold(up(y ~ a, d, weights = w, cluster = site), 'f1', prevalence = 0.2)"
 )
 # nolint end
