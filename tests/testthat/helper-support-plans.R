@@ -41,6 +41,9 @@ case_reader <- function(case) {
   }
   value <- case$value
   case$rows <- rows
+  if (!is.null(case$arguments$adjust)) {
+    environment(case$arguments$adjust) <- list2env(rows)
+  }
   case$arguments[c("reader", "id")] <- c("reader", "case")
   case$value <- \(rows, x, w) Reduce(`+`, value_in_parts(value, rows, x, w, rows$reader)) / 3
   case
