@@ -17,17 +17,6 @@ check_horizons <- function(study, measure) {
 # Their `counts` also have those who are `censored`, whether the horizon is `past` follow-up, and
 # each class's mean censoring weight.
 finish_censored <- function(estimates, study) {
-  # The core takes the rows as one class, so it cannot tell when a class is too small to vary.
-  estimates <- without_variances(
-    estimates,
-    is.na(estimates$estimate) | colSums(estimates$independent < 2) > 0
-  )
-  # For the same reason its variance lacks each class's factor n / (n - 1), which matters with few
-  # events. The classes count for that much less. Clusters have had a factor of their own.
-  if (anyNA(estimates$clusters)) {
-    estimates$effective <- estimates$effective * (1 - 1 / pmax(estimates$subjects, 2))
-    estimates$df <- degrees_of_freedom(estimates)
-  }
   estimates$counts$used <- estimates$counts$subjects
   # A concordance has no classes to count: a subject can be on both sides of its pairs.
   if (!estimates$shared$measure$spans_follow_up) {

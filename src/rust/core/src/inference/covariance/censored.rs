@@ -53,7 +53,25 @@ pub fn estimate(
     let (mut sums, _) = gather::gather(&influences, &classes, design, executor)?;
     sums.by_class.truncate(1);
     let (sizes, horizons) = describe_horizons(estimator, &rows, design, executor)?;
-    Ok(Estimates { horizons, ..from_sums(&influences, sums, sizes)? })
+    let mut found = Estimates { horizons, ..from_sums(&influences, sums, sizes)? };
+    void_variances(&mut found);
+    Ok(found)
+}
+
+/// As one class, the rows show a variance even where the estimate is undefined, or where one of the
+/// horizon's own classes is too small to vary.
+fn void_variances(found: &mut Estimates) {
+    let count = found.values.len();
+    for (at, value) in found.values.iter().enumerate() {
+        let horizon = at / (count / found.horizons.len());
+        let is_lacking = found.sizes[2 * horizon..][..2].iter().any(|size| size.independent < 2.0);
+        if value.is_nan() || is_lacking {
+            for square in [&mut found.covariance, &mut found.difference_variance] {
+                square[at * count..][..count].fill(f64::NAN);
+                square[at..].iter_mut().step_by(count).for_each(|cell| *cell = f64::NAN);
+            }
+        }
+    }
 }
 
 /// The sizes of the two classes at one horizon after another, and what censoring does there.
@@ -114,5 +132,10 @@ fn size_of_class(
     }
     // Rounding must not make equal weights seem worth more subjects than there are.
     size.effective = gather::kish(squares.max(size.independent.recip()) * f64::from(total > 0.0));
+    // The variance lacks the class's factor n / (n - 1), which matters with few events, so the
+    // class counts for that much less. Clusters have had a factor of their own.
+    if clusters.is_none() {
+        size.effective *= 1.0 - size.subjects.max(2.0).recip();
+    }
     Ok((size, weight))
 }

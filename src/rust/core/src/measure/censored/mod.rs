@@ -28,7 +28,7 @@ pub trait CensoredEstimator: Sync {
     /// of the timeline, and take all rows as one class.
     fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>>;
 
-    /// What each place counts for in one class at a horizon: by default, in that of the curve there.
+    /// What each place counts for in one class at a horizon, by default that of the curve.
     fn write_roles(&self, rows: &Followed, horizon: Horizon, class: usize, roles: &mut [Role]) {
         let role_of = |place: usize| {
             let is_member = usize::from(rows.timeline.class(place, horizon)) == class;

@@ -129,11 +129,18 @@ impl Subjects {
 }
 
 fn assert_matches(found: &Estimates, expected: &[Terms], factor: f64) {
+    let has_class_of_one =
+        |at: usize| found.sizes[2 * at..][..2].iter().any(|own| own.subjects == 1.0);
     for (i, (value, terms)) in expected.iter().enumerate() {
         assert!((found.values[i] - value).abs() < 1e-12, "{} is not {value}", found.values[i]);
         for (j, (_, others)) in expected.iter().enumerate() {
             let product: f64 = terms.iter().zip(others).map(|(a, b)| a * b).sum();
-            assert!((found.covariance[i * expected.len() + j] - factor * product).abs() < 1e-12);
+            let covariance = found.covariance[i * expected.len() + j];
+            if has_class_of_one(i) || has_class_of_one(j) {
+                assert!(covariance.is_nan());
+            } else {
+                assert!((covariance - factor * product).abs() < 1e-12);
+            }
         }
     }
 }
@@ -200,4 +207,17 @@ fn each_replicate_has_its_own_censoring_curve() {
         draws.iter().for_each(|&row| data.weights[row as usize] += weights[row as usize]);
         assert!((value - data.area(0.5, true).0).abs() < 1e-12);
     }
+}
+
+#[test]
+fn a_class_of_one_has_no_variance_and_a_class_counts_for_one_less() {
+    let times = vec![0.1, 0.3, 0.4, 0.8, 0.9, 1.0];
+    let scores = vec![5.0, 2.0, 4.0, 1.0, 3.0, 0.0];
+    let data = Subjects { times, statuses: vec![1; 6], scores, weights: vec![1.0; 6] };
+    let found = data.estimate(&Area, true, serial());
+    for square in [&found.covariance, &found.difference_variance] {
+        let is_void: Vec<bool> = square.iter().map(|cell| cell.is_nan()).collect();
+        assert_eq!(is_void, [true, true, true, true, false, false, true, false, false]);
+    }
+    assert!((found.sizes[3].effective - 2.0).abs() < 1e-12);
 }
