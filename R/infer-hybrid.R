@@ -100,14 +100,10 @@ hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NU
   if (tail > 0.5) {
     found[c("low", "high")] <- found[c("high", "low")]
   }
-  gap <- estimate - null
-  z <- lapply(found$variances, function(variance) ifelse(gap == 0, 0, abs(gap) / sqrt(variance)))
-  cautious <- -stats::qt(stats::pnorm(-z$cautious, log.p = TRUE), df, log.p = TRUE)
-  statistic <- sign(gap) * pmin(z$observed, pmax(cautious, z$matched))
-  statistic[is.infinite(statistic)] <- NA
+  statistic <- replace(found$statistic, !is.finite(found$statistic), NA)
   test <- list(
-    conf.low = if (alternative == "less") rep(-Inf, length(gap)) else found$low,
-    conf.high = if (alternative == "greater") rep(Inf, length(gap)) else found$high,
+    conf.low = if (alternative == "less") rep(-Inf, length(estimate)) else found$low,
+    conf.high = if (alternative == "greater") rep(Inf, length(estimate)) else found$high,
     statistic = statistic,
     p.value = t_probability(statistic, df, alternative),
     df = df
@@ -121,7 +117,8 @@ hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NU
 hybrid_core <- function(estimates, contrasts, df, tail, null) {
   # Quantiles of t are slow, and many markers share their degrees of freedom.
   distinct <- unique(df)
-  critical <- list(t = stats::qt(tail, distinct)[match(df, distinct)], z = stats::qnorm(tail))
+  t <- stats::qt(tail, distinct)[match(df, distinct)]
+  critical <- list(t = t, df = as.numeric(df), z = stats::qnorm(tail))
   core(rs_hybrid, with_model(estimates), contrasts, critical, null)
 }
 

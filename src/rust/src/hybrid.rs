@@ -2,12 +2,13 @@
 
 use crate::job::run;
 use crate::value::Value;
-use crate::write;
+use crate::{api, guard, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
-use rustroc_core::inference::hybrid::{Contrast, Critical, Pairing, Term};
+use rustroc_core::inference::hybrid::{statistic, Contrast, Critical, Pairing, Term};
 use rustroc_core::inference::null_variance::{Estimate, Model, Variances};
 use rustroc_core::runtime::memory;
+use std::cell::Cell;
 
 // The variances of each estimate, if its true value were the one in `truths`.
 #[extendr]
@@ -20,7 +21,7 @@ fn rs_null_variances(evidence: Value, truths: Value, job: Value) -> Robj {
 }
 
 // The limits of each contrast, or of each estimate if `contrasts` is NULL. With a `null`, also the
-// variances there. `critical` holds `z`, and a `t` for each result.
+// statistic of its test. `critical` holds `z`, and for each result a `t` and its `df`.
 #[extendr]
 fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, job: Value) -> Robj {
     run(job, |executor| {
@@ -56,12 +57,35 @@ fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, jo
             let at_null = null.map(|null| contrast.variances_at(null));
             Ok((contrast.limits(Critical { t, z }, null), at_null.unwrap_or_default()))
         })?;
+        let statistics = null.map(|null| {
+            let estimates = contrasts.field("estimate").optional(|all| exactly(all, count))?;
+            let estimates =
+                estimates.map_or_else(|| exactly(evidence.field("estimate"), count), Ok)?;
+            let df = exactly(critical.field("df"), count)?;
+            write_statistics(count, &|at| {
+                statistic(estimates[at] - null, found[at].1, |z| normal_as_t(z, df[at]))
+            })
+        });
         write::list(&[
             ("low", write::each(&found, |&([low, _], _)| low)?),
             ("high", write::each(&found, |&([_, high], _)| high)?),
-            ("variances", write_variances(&memory::collect(found.iter().map(|one| one.1))?)?),
+            ("statistic", statistics.transpose()?.unwrap_or_else(Value::null)),
         ])
     })
+}
+
+/// R's quantiles of t may warn, so `of_result` runs under the guard. It must own nothing.
+fn write_statistics(count: usize, of_result: &impl Fn(usize) -> f64) -> Result<Value> {
+    let (statistics, cells) = write::vector::<f64>(count)?;
+    let cells = Cell::from_mut(cells).as_slice_of_cells();
+    guard::run(|| cells.iter().enumerate().for_each(|(at, cell)| cell.set(of_result(at))))?;
+    Ok(statistics)
+}
+
+/// Logarithms keep the digits of a far tail.
+fn normal_as_t(z: f64, df: f64) -> f64 {
+    // SAFETY: only `write_statistics` calls this.
+    unsafe { -api::Rf_qt(api::Rf_pnorm5(-z, 0.0, 1.0, 1, 1), df, 1, 1) }
 }
 
 fn exactly<'a>(numbers: Value, len: usize) -> Result<&'a [f64]> {

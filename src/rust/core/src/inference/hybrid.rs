@@ -37,6 +37,12 @@ pub struct Critical {
     pub z: f64,
 }
 
+/// The rule of the test, given how strongly each of the [`Variances`] speaks against a value, on
+/// any one scale. The model rejects if either of its variances does.
+fn evidence(observed: f64, cautious: f64, matched: f64) -> f64 {
+    observed.min(cautious.max(matched))
+}
+
 impl Term {
     /// The estimate after a pull of the contrast up or down. Small samples give way most.
     fn pulled(&self, pull: f64) -> f64 {
@@ -57,7 +63,9 @@ impl Contrast<'_> {
         let accepts = |pull| {
             let (gap, found) = ((self.value(pull) - estimate).powi(2), self.variances(pull));
             let (t, z) = (critical.t.powi(2), critical.z.powi(2));
-            gap <= t * found.observed || (gap <= z * found.cautious && gap <= t * found.matched)
+            let rejects = |most: f64| if gap <= most { 0.0 } else { 1.0 };
+            let (observed, matched) = (rejects(t * found.observed), rejects(t * found.matched));
+            evidence(observed, rejects(z * found.cautious), matched) == 0.0
         };
         let to_null = null.map_or(0.0, |null| self.pull_to(null));
         [-1.0, 1.0].map(|side| {
@@ -111,6 +119,21 @@ impl Contrast<'_> {
             matched: total.matched.max(0.0),
         }
     }
+}
+
+/// The value of t that has the test's p-value, for an estimate that is `gap` from the null. The
+/// cautious variance is judged by the normal distribution, and `as_t` gives the t that is as far
+/// out in its tail as a positive z.
+pub fn statistic(gap: f64, at_null: Variances, as_t: impl FnOnce(f64) -> f64) -> f64 {
+    if gap == 0.0 {
+        return 0.0;
+    }
+    let ratio = |variance: f64| gap.abs() / variance.sqrt();
+    let all = [ratio(at_null.observed), as_t(ratio(at_null.cautious)), ratio(at_null.matched)];
+    if all.iter().any(|own| own.is_nan()) {
+        return f64::NAN;
+    }
+    gap.signum() * evidence(all[0], all[1], all[2])
 }
 
 /// Bisects for the last point from `inside` towards `outside` at which `holds` is true.

@@ -1,5 +1,5 @@
 use crate::reference::assert_close;
-use rustroc_core::inference::hybrid::{Contrast, Critical, Pairing, Term};
+use rustroc_core::inference::hybrid::{statistic, Contrast, Critical, Pairing, Term};
 use rustroc_core::inference::null_variance::{Estimate, Model};
 
 const NORMAL: Critical = Critical { t: 1.96, z: 1.96 };
@@ -52,5 +52,18 @@ fn a_distance_has_the_largest_variance_of_any_point_that_reaches_it() {
         };
         let largest = (0..=100_000).map(at).fold(0.0, f64::max);
         assert!((Model::Distance.variance(distance, sizes) - largest).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn the_statistic_is_critical_at_the_limits() {
+    let critical = Critical { t: 2.2, z: 1.96 };
+    for (variance, in_clusters) in [(0.001, None), (0.03, None), (0.004, Some([60.0, 40.0]))] {
+        let estimate = Estimate::new(0.7, variance, Model::Area, [12.0; 2], in_clusters);
+        let contrast = Contrast { terms: &[Term { weight: 1.0, estimate }], pairing: None };
+        let found = contrast
+            .limits(critical, None)
+            .map(|limit| statistic(0.7 - limit, contrast.variances_at(limit), |z| z * 2.2 / 1.96));
+        assert_close(&found, &[2.2, -2.2], "statistic");
     }
 }
