@@ -81,6 +81,7 @@ recall_steps <- function(points, study) {
 view_precision <- function(view, points = view$points()) {
   require_thresholds(view, "Average precision")
   measure <- new_measure("average.precision")
+  # The core reads either form of the curve alike, and the stored points need no second ranking.
   if (is.null(view$study$rows$design$weights %||% view$study$rows$follow_up)) {
     return(measure_points(points, measure))
   }
