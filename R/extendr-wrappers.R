@@ -3,6 +3,12 @@
 #' @useDynLib rustroc, .registration = TRUE
 NULL
 
+rs_adjusted_estimates <- function(study, adjustment, job) .Call(wrap__rs_adjusted_estimates, study, adjustment, job)
+
+rs_adjusted_terms <- function(study, adjustment, job) .Call(wrap__rs_adjusted_terms, study, adjustment, job)
+
+rs_adjusted_values <- function(study, adjustment, job) .Call(wrap__rs_adjusted_values, study, adjustment, job)
+
 rs_censoring_weights <- function(study, job) .Call(wrap__rs_censoring_weights, study, job)
 
 rs_two_values <- function(values, job) .Call(wrap__rs_two_values, values, job)

@@ -9,7 +9,7 @@ adjusted_curves <- function(study) {
   used <- which(cells$mass > 0)
   # Each distinct score of each cell, from the highest down.
   step <- vctrs::vec_rank(
-    vctrs::data_frame(cell = cells$cell[used], score = -fit$within$rows$scores[[1L]][used]),
+    vctrs::data_frame(cell = cells$cell[used], score = -fit$study$rows$scores[[1L]][used]),
     ties = "dense"
   )
   cell <- replace(integer(max(0L, step)), step, cells$cell[used])

@@ -5,6 +5,7 @@
 use extendr_api::prelude::*;
 use rustroc_core::runtime::headroom;
 
+mod adjusted;
 mod api;
 mod callback;
 mod censored;
@@ -37,6 +38,7 @@ extern "C" fn rustroc_prepare() {
 
 extendr_module! {
     mod rustroc;
+    use adjusted;
     use censored;
     use curves;
     use estimates;

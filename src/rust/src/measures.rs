@@ -57,7 +57,6 @@ impl Request {
         Ok(match self.name() {
             "accuracy" => Box::new(Accuracy),
             "class.average" => Box::new(self.class_average()?),
-            "given" => Box::new(measure::given::Given),
             "multiclass" => Box::new(self.multiclass()?),
             "several" => Box::new(self.several()?),
             "thresholds" => Box::new(thresholds(self.settings)?),

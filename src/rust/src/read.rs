@@ -21,7 +21,10 @@ pub fn two_classes<'a>(study: Value) -> Result<Outcome<'a>> {
     if follow_up(study)?.is_some() {
         return Err(Error::Invalid("follow-up"));
     }
-    Ok(Outcome::Coded(rows(study).field("coded").column()?, study.field("outcome").field("codes").numbers()?))
+    Ok(Outcome::Coded(
+        rows(study).field("coded").column()?,
+        study.field("outcome").field("codes").numbers()?,
+    ))
 }
 
 /// The outcome of a study that has `follow_up`.

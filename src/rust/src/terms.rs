@@ -17,7 +17,7 @@ use rustroc_core::study::groups::Groups;
 use rustroc_core::study::sample::Sample;
 
 /// A study's groups, or one group of all its rows.
-fn domains(study: Value) -> Result<Groups> {
+pub fn domains(study: Value) -> Result<Groups> {
     read::groups(study)?.map_or_else(|| Groups::whole(read::rows(study).field("coded").len()), Ok)
 }
 
@@ -52,9 +52,14 @@ fn write_terms(
     let (design, domains) = (read::design(study)?, domains(study)?);
     let groups = (domains.count() > 1).then_some(&domains);
     let found = for_each_set(&sets, design, groups, executor, terms_of)?;
-    let width = found.iter().take(sets.len()).map(Vec::len).sum();
+    write_by_domain(&found, sets.len(), &domains)
+}
+
+/// `found` holds the terms of each of `sets` sets in one domain after another.
+pub fn write_by_domain(found: &[Vec<Vec<f64>>], sets: usize, domains: &Groups) -> Result<Value> {
+    let width = found.iter().take(sets).map(Vec::len).sum();
     let (result, cells) = write::matrix(domains.rows(), width)?;
-    for (group, sets) in found.chunks(sets.len().max(1)).enumerate() {
+    for (group, sets) in found.chunks(sets.max(1)).enumerate() {
         for (column, terms) in cells.chunks_mut(domains.rows().max(1)).zip(sets.iter().flatten()) {
             let rows = domains.rows_of(group).iter();
             rows.zip(terms).for_each(|(&row, &term)| column[row as usize] = term);

@@ -43,7 +43,7 @@ impl Default for Influence {
 }
 
 impl Influence {
-    pub(super) fn new(value: f64, by_row: Vec<f64>) -> Self {
+    pub(crate) fn new(value: f64, by_row: Vec<f64>) -> Self {
         Self { value, by_row: ByRow::Numbers(by_row) }
     }
 

@@ -19,7 +19,6 @@ pub mod class_average;
 pub mod concordance;
 pub(crate) mod condensed;
 pub mod estimator;
-pub mod given;
 pub mod influence;
 pub mod ks;
 pub mod multiclass;

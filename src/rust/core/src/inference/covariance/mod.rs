@@ -6,6 +6,7 @@
 //! For the area on plain rows this is DeLong's estimate. With clusters it is Obuchowski's (1997,
 //! Biometrics 53:567-578), of which DeLong's is the case of one subject a cluster.
 
+pub mod adjusted;
 pub mod censored;
 mod cross_products;
 pub mod effective_size;

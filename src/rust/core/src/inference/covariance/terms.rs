@@ -26,10 +26,18 @@ pub fn terms(
     let rows = markers.first().map_or(0, Sample::rows);
     let masses = design.check(rows)?.masses()?;
     let classes = Classes::new(markers, masses.as_deref(), executor)?;
+    let found = influences(estimator, markers, &classes, masses.as_deref(), executor)?;
+    terms_of_classes(&found, &classes, design)
+}
+
+pub(super) fn terms_of_classes(
+    found: &[Influence],
+    classes: &Classes,
+    design: Design,
+) -> Result<Vec<Vec<f64>>> {
     let mut used = memory::with_capacity(classes.sizes.iter().sum())?;
     used.extend(classes.used_rows().map(|(row, class)| [row, row, class].map(|n| n as u32)));
-    let found = influences(estimator, markers, &classes, masses.as_deref(), executor)?;
-    weigh(&found, &used, classes.count(), rows, design)
+    weigh(found, &used, classes.count(), classes.rows(), design)
 }
 
 /// As [`terms`], for markers whose outcome is censored.

@@ -1,3 +1,4 @@
+mod adjusted;
 pub mod bootstrap;
 mod censored;
 mod covariance;
