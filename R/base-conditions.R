@@ -64,9 +64,13 @@ as_utf8 <- function(x) iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", "byte"
 
 format_count <- function(x) format(x, scientific = FALSE, trim = TRUE)
 
-label_of <- function(expression) {
-  is_name <- is.name(expression) || (is.character(expression) && length(expression) == 1L)
-  if (is_name) as.character(expression) else deparse1(expression, nlines = 3L)
+# A name, a string, or code as text. The code may be a quosure.
+label_of <- function(code) {
+  if (inherits(code, "quosure")) {
+    code <- rlang::quo_squash(code)
+  }
+  is_name <- is.name(code) || (is.character(code) && length(code) == 1L)
+  if (is_name) as.character(code) else deparse1(code, nlines = 3L)
 }
 
 # The valid name that a wrong one may be a slip for, or `NULL` if none is close.

@@ -94,10 +94,12 @@ covariance_of <- function(estimates, first, second, part = "covariances", apart 
 }
 
 # The same for all of them, as a square matrix.
-covariance_matrix <- function(estimates, part = "covariances", apart = 0) {
+covariance_matrix <- function(estimates, part = "covariances") {
   size <- length(estimates$estimate)
-  all <- seq_len(size)
-  matrix(covariance_of(estimates, rep.int(all, size), rep(all, each = size), part, apart), size)
+  found <- estimates$shared[[part]][rep(estimates$start, each = size) + estimates$place]
+  found[estimates$block != rep(estimates$block, each = size)] <- 0
+  dim(found) <- c(size, size)
+  found
 }
 
 # The estimates with only those covariances that lie within the smaller blocks given.

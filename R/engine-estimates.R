@@ -25,7 +25,17 @@ estimate_study <- function(
       return(estimate_in_batches(study, function(part) estimate_study(part, measure, scope)))
     }
   }
-  check_covariances(study, scope)
+  markers <- length(study$reversed)
+  groups <- group_count(study)
+  times <- max(length(study$outcome$horizon$times), 1)
+  if (times^2 * markers^(1 + scope$joint) * groups^(1 + scope$linked) > max_covariances) {
+    abort(
+      "limit",
+      "The covariances of {markers} marker{?s} in {groups} group{?s} at {times} horizon{?s} would take
+       more than the limit of 2 GB.",
+      "Use fewer markers, groups or 'times' at once. auc_table() needs fewer covariances."
+    )
+  }
   if (!is.null(study$sparse)) {
     study <- study_of_kinds(study)
   }
@@ -43,20 +53,6 @@ estimate_study <- function(
     return(estimates)
   }
   with_sampled_covariances(estimates, study, measure, scope, kernel)
-}
-
-check_covariances <- function(study, scope) {
-  markers <- length(study$reversed)
-  groups <- group_count(study)
-  times <- max(length(study$outcome$horizon$times), 1)
-  if (times^2 * markers^(1 + scope$joint) * groups^(1 + scope$linked) > max_covariances) {
-    abort(
-      "limit",
-      "The covariances of {markers} marker{?s} in {groups} group{?s}{if (times > 1) ' across the horizons' else ''}
-       would take more than the limit of 2 GB.",
-      "Use fewer markers, groups or 'times' at once. auc_table() needs fewer covariances."
-    )
-  }
 }
 
 # The areas of paired curves. `pairing` is from `match_subjects()`.

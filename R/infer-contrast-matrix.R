@@ -1,6 +1,17 @@
 # Which contrasts are tested.
 
 contrast_matrix <- function(names, reference, contrasts) {
+  count <- length(names)
+  if (count < 2L) {
+    abort("argument", "A comparison needs at least two markers, curves or groups.")
+  }
+  if (count > 300L) {
+    abort(
+      "limit",
+      "At most 300 areas can be compared at once, but there are {count}.",
+      "To screen more, use auc_table()."
+    )
+  }
   if (!is.null(contrasts)) {
     if (!is.null(reference)) {
       abort("argument", "Give 'reference' or 'contrasts', not both.")
@@ -8,7 +19,10 @@ contrast_matrix <- function(names, reference, contrasts) {
     return(check_contrasts(contrasts, names))
   }
   pairs <- if (is.null(reference)) {
-    utils::combn(length(names), 2L)
+    rbind(
+      rep.int(seq_len(count), count - seq_len(count)),
+      sequence(count - seq_len(count), seq_len(count) + 1L)
+    )
   } else {
     position <- match(reference, if (is.numeric(reference)) seq_along(names) else names)
     if (length(position) != 1L || is.na(position)) {

@@ -1,22 +1,24 @@
 # Contrasts of estimates, and their tests. A family is what may be compared: some `estimates`, their
 # `covariance`, and unless they are independent the variance of each `difference`. If those
-# variances are pooled, it has their `df`.
+# variances are pooled, it has their `df`. For weights that add up to 0, `inner` gives the same
+# variances as the covariance does, and keeps its digits when two markers nearly coincide.
 
 contrast_tests <- c("auto", "hybrid", "delong")
 
 # `test` is "hybrid" or "delong".
 new_family <- function(estimates, test = "hybrid") {
-  if (!is.null(estimates$shared$readers)) {
-    return(reader_family(estimates, test))
+  family <- if (!is.null(estimates$shared$readers)) {
+    reader_family(estimates, test)
+  } else if (any(estimates$block != estimates$block[1L])) {
+    list(covariance = whole_covariance(estimates))
+  } else {
+    list(
+      covariance = covariance_matrix(estimates),
+      difference = covariance_matrix(estimates, "differences")
+    )
   }
-  if (any(estimates$block != estimates$block[1L])) {
-    return(list(estimates = estimates, covariance = whole_covariance(estimates)))
-  }
-  list(
-    estimates = estimates,
-    covariance = covariance_matrix(estimates),
-    difference = covariance_matrix(estimates, "differences")
-  )
+  inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
+  c(family, list(estimates = estimates, inner = inner))
 }
 
 # The positions of the estimates that differ only in the keys `along`, for each value of the others.
@@ -36,28 +38,22 @@ weigh <- function(weights, x) {
   replace(weigh(weights, replace(x, is.na(x), 0)), (weights != 0) %*% is.na(x) > 0, NA)
 }
 
-# The `estimate`, `variance` and `df` of each row of `matrix`, whose weights add up to 0.
-apply_contrasts <- function(family, matrix, test) {
+# The degrees of freedom of each row of `matrix`, if nothing were missing.
+contrast_df <- function(family, matrix, test) {
   estimates <- family$estimates
-  inner <- contrast_covariance(family)
-  variance <- rowSums((matrix %*% replace(inner, is.na(inner), 0)) * matrix)
-  variance <- pmax.int(as.vector(variance), 0) + weigh(matrix, 0 * diag(inner))
-  own_df <- if (is.null(estimates$complete_df)) estimates$df else estimates$complete_df
+  own <- estimates$complete_df %||% estimates$df
   df <- if (!is.null(family[["df"]])) {
     family$df
   } else if (is.null(family$difference) && test == "delong") {
     welch_df(matrix^2, estimates$variance, independent_count(estimates) - 1)
   } else if (is.null(family$difference)) {
-    welch_df(matrix^2, inverse_sizes(estimates), own_df)
-  } else if (test == "delong") {
-    Inf
-  } else if (isTRUE(all(own_df == own_df[1L]))) {
-    own_df[1L]
+    welch_df(matrix^2, inverse_sizes(estimates), own)
+  } else if (isTRUE(all(own == own[1L]))) {
+    own[1L]
   } else {
-    apply(matrix != 0, 1L, function(is_used) min(own_df[is_used]))
+    apply(matrix != 0, 1L, function(is_used) min(own[is_used]))
   }
-  df <- rep_len(nan_to_na(df), nrow(matrix))
-  list(estimate = weigh(matrix, estimates$estimate), variance = variance, df = df)
+  rep_len(nan_to_na(df), nrow(matrix))
 }
 
 # Welch and Satterthwaite's degrees of freedom of sums of independent terms, a row of `weights` each.
@@ -72,67 +68,53 @@ independent_count <- function(estimates) {
   ifelse(is_clustered, pmax.int(counts[1L, ], counts[2L, ]), colSums(counts))
 }
 
-# For weights that add up to 0, -difference / 2 gives the same variances as the covariance does, and
-# keeps its digits when two markers nearly coincide.
-contrast_covariance <- function(family) {
-  if (is.null(family$difference)) family$covariance else -family$difference / 2
-}
-
 # The estimates' correlations, which count as 0 where an estimate shows no variance.
 family_correlations <- function(family) {
-  correlations <- family$covariance / tcrossprod(sqrt(family$estimates$variance))
-  correlations[!is.finite(correlations)] <- 0
-  if (family$estimates$shared$measure$model == "distance") {
-    # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
-    correlations <- pmin(correlations, 1 - 1 / min(family$estimates$effective))
-  }
   estimates <- family$estimates
-  if (isTRUE(estimates$shared$measure$is_lifted)) {
+  measure <- estimates$shared$measure
+  correlations <- family$covariance / tcrossprod(sqrt(estimates$variance))
+  correlations[!is.finite(correlations)] <- 0
+  if (measure$model == "distance") {
+    # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
+    correlations <- pmin(correlations, 1 - 1 / min(estimates$effective))
+  }
+  if (isTRUE(measure$is_lifted)) {
     # So can the few subjects within the range of a partial area.
-    in_range <- max(min(estimates$effective * estimates$shared$measure$shares), 1, na.rm = TRUE)
+    in_range <- max(min(estimates$effective * measure$shares), 1, na.rm = TRUE)
     correlations <- pmin(correlations, 1 - 1 / in_range)
   }
   diag(correlations) <- 1
   correlations
 }
 
-# Returns the columns of `wald_test()`, with a row for each contrast.
+# The columns of `wald_test()`, with a row for each row of `matrix`, whose weights add up to 0.
 test_contrasts <- function(family, matrix, options, test) {
-  contrasts <- apply_contrasts(family, matrix, test)
-  measure <- family$estimates$shared$measure
-  line <- if (!is.null(measure$line)) c(0, measure$line[2L])
-  if (!is.null(line)) {
-    options$null <- options$null / line[2L]
-  }
+  estimates <- family$estimates
+  inner <- family$inner
+  estimate <- weigh(matrix, estimates$estimate)
+  variance <- c(((matrix %*% replace(inner, is.na(inner), 0)) * matrix) %*% rep(1, ncol(matrix)))
+  variance <- pmax.int(variance, 0) + weigh(matrix, 0 * estimates$variance)
+  slope <- estimates$shared$measure$line[2L]
+  null <- if (is.null(slope)) options$null else options$null / slope
   if (test == "delong") {
-    if (!is.null(family$estimates$shared$pooled)) {
-      refuse_pooled(family$estimates, "test = \"delong\"")
+    if (!is.null(estimates$shared$pooled)) {
+      refuse_pooled(estimates, "test = \"delong\"")
     }
-    found <- wald_test(
-      contrasts$estimate,
-      contrasts$variance,
-      options$null,
-      options$alternative,
-      options$conf.level,
-      contrasts$df
-    )
-    return(if (is.null(line)) found else on_own_scale(found, line))
+    is_normal <- !is.null(family$difference) && is.null(family[["df"]])
+    df <- if (is_normal) Inf else contrast_df(family, matrix, test)
+    found <- wald_test(estimate, variance, null, options$alternative, options$conf.level, df)
+  } else {
+    contrasts <- list(estimate = estimate, variance = variance, weights = as.numeric(matrix))
+    contrasts$df <- contrast_df(family, matrix, test)
+    imputed <- if (!is.null(estimates$imputed)) imputed_contrasts(estimates, matrix, contrasts)
+    contrasts$df <- imputed$df %||% contrasts$df
+    if (!is.null(family$difference %||% imputed)) {
+      contrasts$correlations <- family_correlations(family)
+    }
+    found <- hybrid_test(estimates, null, options$alternative, options$conf.level, contrasts)
+    found$fmi <- imputed$fmi
   }
-  contrasts$weights <- as.numeric(matrix)
-  imputed <- imputed_contrasts(family$estimates, matrix, contrasts)
-  contrasts$df <- imputed$df %||% contrasts$df
-  if (!is.null(family$difference %||% imputed)) {
-    contrasts$correlations <- family_correlations(family)
-  }
-  found <- hybrid_test(
-    family$estimates,
-    options$null,
-    options$alternative,
-    options$conf.level,
-    contrasts
-  ) |>
-    on_own_scale(line)
-  c(found, imputed["fmi"])
+  if (is.null(slope)) found else on_own_scale(found, c(0, slope))
 }
 
 # The test that all contrasts are 0.
@@ -150,7 +132,7 @@ test_jointly <- function(family, basis, test) {
   }
   wald <- chi_square_test(
     as.vector(basis %*% family$estimates$estimate),
-    basis %*% contrast_covariance(family) %*% t(basis)
+    basis %*% family$inner %*% t(basis)
   )
   if (!is.null(family[["df"]])) {
     return(pooled_f_test(wald, family$df))
@@ -171,7 +153,7 @@ count_clusters <- function(family, matrix) {
 independent_rows <- function(matrix) {
   # The first rows of all pairs span every contrast, which spares a slow search of the rest.
   first <- matrix[seq_len(min(dim(matrix) - 0:1)), , drop = FALSE]
-  if (nrow(matrix) == 1L || qr(first)$rank == ncol(matrix) - 1L) {
+  if (qr(first)$rank == ncol(matrix) - 1L) {
     return(first)
   }
   spanning <- qr(t(matrix))

@@ -3,10 +3,12 @@
 # The bar is an error of at most 7% at the 5% level, and 0.2% at the 0.1% level. bench/coverage.R
 # measures how often a method errs with none of these warnings.
 
-# Whether a test that takes its variance as known errs too often on a sample of this size.
+# Whether a test that takes its variance as known errs too often on a sample of this size, by
+# Hotelling's distribution.
 is_too_small <- function(df, rank = 1) {
-  critical <- stats::qchisq(0.95, rank)
-  df <= rank | log_hotelling_tail(critical, rank, pmax(df, rank)) > log(0.07)
+  residual <- pmax.int(df - rank + 1, 1)
+  critical <- stats::qchisq(0.95, rank) * residual / (rank * df)
+  df <= rank | stats::pf(critical, rank, residual, lower.tail = FALSE) > 0.07
 }
 
 # Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
@@ -18,40 +20,53 @@ is_fragile_area <- function(estimates) {
 
 # Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out.
 is_overstated <- function(p.value, hybrid) {
-  if (!any(p.value <= 0.05, na.rm = TRUE)) {
-    return(logical(length(p.value)))
-  }
   (p.value <= 0.05 & hybrid > 0.07) | (p.value <= 0.001 & hybrid > 0.002)
 }
 
-# Whether DeLong's tests of a family, or the bootstrap's, are in doubt.
+# Whether the published `tests` of a family, or the bootstrap's, are in doubt.
 is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
-  hybrid <- function() test_contrasts(family, matrix, options, "hybrid")$p.value
+  estimates <- family$estimates
+  if (!is.null(family[["df"]])) {
+    # Hillis's test has degrees of freedom of its own.
+    if (has_enough_readings(estimates$shared$readers)) {
+      return(FALSE)
+    }
+    family <- new_family(estimates, "hybrid")
+  } else if (any(is_too_small(estimates$df, max(1, tests$global$df, na.rm = TRUE)), na.rm = TRUE)) {
+    return(TRUE)
+  }
+  own <- tests$contrasts$p.value
+  global <- if (!identical(tests$global$p.value, own)) tests$global$p.value
   doubts <- c(
-    is_too_small(family$estimates$df, max(1, tests$global$df, na.rm = TRUE)),
-    is_overstated(tests$contrasts$p.value, hybrid()),
-    is_overstated(tests$global$p.value, test_jointly(family, basis, "hybrid")$p.value)
+    if (any(own <= 0.05, na.rm = TRUE)) {
+      is_overstated(own, test_contrasts(family, matrix, options, "hybrid")$p.value)
+    },
+    if (isTRUE(global <= 0.05)) is_overstated(global, test_jointly(family, basis, "hybrid")$p.value)
   )
   any(doubts, na.rm = TRUE)
 }
 
-warn_fragile_families <- function(families, tests, matrix, options, basis) {
-  is_fragile <- function(at) is_fragile_test(tests[[at]], families[[at]], matrix, options, basis)
-  first <- Position(is_fragile, seq_along(families))
-  if (!is.na(first)) {
-    warn_small_sample(
-      families[[first]]$estimates,
+warn_fragile_family <- function(family) {
+  remedy <- "Set test = \"hybrid\", which keeps its level."
+  if (is.null(family[["df"]])) {
+    return(warn_small_sample(
+      family$estimates,
       "DeLong's tests can give p-values that are too small here",
-      "Set test = \"hybrid\", which keeps its level."
-    )
+      remedy
+    ))
   }
+  warn(
+    "small_sample",
+    "With {family$estimates$shared$readers$count} random readers, Hillis's degrees of freedom can give
+     p-values that are too small, and the hybrid test does not bear out a finding here.",
+    remedy
+  )
 }
 
 # Warn of paired families that have too few degrees of freedom for a global test.
-warn_untestable <- function(families, tests, rank) {
+warn_untestable <- function(families, rank) {
   df <- vapply(families, function(family) min(family$estimates$df), 0)
-  lacks_test <- vapply(tests, function(found) is.na(found$global$p.value), NA)
-  if (any(lacks_test & df + 1 <= rank, na.rm = TRUE) && !is.null(families[[1L]]$difference)) {
+  if (any(df + 1 <= rank, na.rm = TRUE) && !is.null(families[[1L]]$difference)) {
     warn(
       "small_sample",
       "A global test of {rank} contrasts needs more than {rank} clusters or effective subjects in

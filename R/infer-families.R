@@ -1,65 +1,54 @@
 # The contrasts and the global test of each family, with the doubts that they raise.
 
-# The `contrasts` and the `global` test of each family, with one warning of each kind for them all.
+# The columns of the `contrasts` and of the `global` tests, for one family after another.
 test_families <- function(families, matrix, options, test) {
-  basis <- independent_rows(matrix)
+  basis <- if (nrow(matrix) == 1L) matrix else independent_rows(matrix)
   has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$estimates$clusters))))
+  # The two-sided test that one contrast is 0 is the global test too, if both use one distribution.
+  is_global <- nrow(matrix) == 1L && options$null == 0 && options$alternative == "two.sided"
   tests <- lapply(families, function(family) {
     each <- test_contrasts(family, matrix, options, test)
-    adjusted <- list(p.adjusted = stats::p.adjust(each$p.value, options$p.adjust.method))
-    each <- append(each, adjusted, after = match("p.value", names(each)))
-    found <- list(
-      contrasts = c(list(contrast = rownames(matrix)), each),
-      global = test_jointly(family, basis, test)
-    )
+    is_known <- is_global && isTRUE(each$std.error > 0 && (test == "hybrid" || each$df == Inf))
+    global <- if (is_known) {
+      list(statistic = each$statistic^2, df = 1, p.value = each$p.value, df.residual = each$df)
+    } else {
+      test_jointly(family, basis, test)
+    }
+    adjusted <- if (is_global) {
+      each$p.value
+    } else {
+      stats::p.adjust(each$p.value, options$p.adjust.method)
+    }
+    each <- append(each, list(p.adjusted = adjusted), after = match("p.value", names(each)))
+    found <- list(contrasts = c(list(contrast = rownames(matrix)), each), global = global)
     if (has_clusters) {
       found$contrasts$n.clusters <- count_clusters(family, matrix)
       found$global$n.clusters <- count_clusters(family, t(colSums(abs(matrix))))
     }
     found
   })
-  if (any(vapply(tests, function(found) 0 %in% found$contrasts$std.error, NA))) {
+  stack <- function(name) do.call(Map, c(list(c), lapply(tests, `[[`, name)))
+  found <- if (length(tests) == 1L) {
+    tests[[1L]]
+  } else {
+    list(contrasts = stack("contrasts"), global = stack("global"))
+  }
+  if (0 %in% found$contrasts$std.error) {
     warn(
       "degenerate",
       "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
        separation), so their intervals and p-values can be misleading."
     )
-  } else if (test == "delong" && is.null(families[[1L]][["df"]])) {
-    warn_fragile_families(families, tests, matrix, options, basis)
+  } else if (test == "delong") {
+    for (at in seq_along(families)) {
+      if (is_fragile_test(tests[[at]], families[[at]], matrix, options, basis)) {
+        warn_fragile_family(families[[at]])
+        break
+      }
+    }
   }
-  if (test == "delong" && !is.null(families[[1L]][["df"]])) {
-    warn_overstated_readings(tests, families, matrix, options)
+  if (test == "hybrid" && anyNA(found$global$p.value)) {
+    warn_untestable(families[is.na(found$global$p.value)], nrow(basis))
   }
-  if (test == "hybrid") {
-    warn_untestable(families, tests, nrow(basis))
-  }
-  tests
-}
-
-# Warn where the published test finds more than the hybrid test can bear out.
-warn_overstated_readings <- function(tests, families, matrix, options) {
-  parts <- families[[1L]]$estimates$shared$readers
-  if (has_enough_readings(parts)) {
-    return()
-  }
-  basis <- independent_rows(matrix)
-  is_doubtful <- function(found, family) {
-    family <- new_family(family$estimates, "hybrid")
-    doubts <- c(
-      is_overstated(
-        found$contrasts$p.value,
-        test_contrasts(family, matrix, options, "hybrid")$p.value
-      ),
-      is_overstated(found$global$p.value, test_jointly(family, basis, "hybrid")$p.value)
-    )
-    any(doubts, na.rm = TRUE)
-  }
-  if (any(mapply(is_doubtful, tests, families))) {
-    warn(
-      "small_sample",
-      "With {parts$count} random readers, Hillis's degrees of freedom can give p-values that are too
-       small, and the hybrid test does not bear out a finding here.",
-      "Set test = \"hybrid\", which keeps its level."
-    )
-  }
+  found
 }

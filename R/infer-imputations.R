@@ -34,6 +34,7 @@ as_if_complete <- function(family) {
   if (!is.null(family$difference)) {
     family$difference <- family$difference - (outer(diag(added), diag(added), `+`) - 2 * added)
   }
+  family$inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
   family$estimates$variance <- pmax(diag(family$covariance), 0)
   family$estimates$df <- family$estimates$complete_df
   family$estimates$imputed <- NULL
@@ -65,13 +66,11 @@ pool_global_test <- function(test, family, basis) {
   test
 }
 
-# As `missing_information()` for some contrasts, or `NULL` if the data were not imputed.
+# As `missing_information()`, for some contrasts.
 imputed_contrasts <- function(estimates, matrix, contrasts) {
-  if (!is.null(estimates$imputed)) {
-    # An undefined estimate has already spoilt the variance of the contrasts that involve it.
-    imputed <- replace(estimates$imputed, is.na(estimates$imputed), 0)
-    missing_information(imputed %*% t(unname(matrix)), contrasts$variance, contrasts$df)
-  }
+  # An undefined estimate has already spoilt the variance of the contrasts that involve it.
+  imputed <- replace(estimates$imputed, is.na(estimates$imputed), 0)
+  missing_information(imputed %*% t(unname(matrix)), contrasts$variance, contrasts$df)
 }
 
 refuse_pooled <- function(estimates, setting) {

@@ -9,38 +9,29 @@ area_intervals <- c(
 )
 interval_names <- c(area_intervals, link = "t, on a scale without bounds")
 
-# Returns the `low` and the `high` limits.
+# The `low` and the `high` limits, and their `df`. "delong" and "score" need areas.
 estimate_limits <- function(estimates, method, conf.level) {
-  if (method == "hybrid") {
-    limits <- if (length(estimates$estimate) < 1000L) {
-      hybrid_limits(estimates, conf.level)
-    } else {
-      for_each_distinct(estimates, function(distinct) hybrid_limits(distinct, conf.level))
-    }
-    return(lapply(limits, nan_to_na))
-  }
   estimate <- estimates$estimate
-  if (method == "score") {
+  range <- estimates$shared$measure$range
+  # The published intervals take the variance of one sample as known.
+  has_df <- method %in% c("hybrid", "link") || isTRUE(estimates$shared$has_own_df)
+  df <- if (has_df) estimates$df else rep(Inf, length(estimate))
+  quantile <- function(df) stats::qt((1 + conf.level) / 2, df)
+  limits <- if (method == "hybrid" && length(estimate) < 1000L) {
+    hybrid_limits(estimates, conf.level)
+  } else if (method == "hybrid") {
+    for_each_distinct(estimates, function(distinct) hybrid_limits(distinct, conf.level))
+  } else if (method == "score") {
     refuse_pooled(estimates, "method = \"score\"")
     sizes <- informative_sizes(estimates)
-    z <- stats::qnorm((1 + conf.level) / 2)
-    return(lapply(core(rs_score_limits, estimate, sizes[1L, ], sizes[2L, ], z), nan_to_na))
-  }
-  reach <- sqrt(estimates$variance) *
-    stats::qt((1 + conf.level) / 2, interval_df(estimates, method))
-  range <- estimates$shared$measure$range
-  limits <- if (method == "delong") {
-    list(low = pmax(estimate - reach, range[1L]), high = pmin(estimate + reach, range[2L]))
+    core(rs_score_limits, estimate, sizes[1L, ], sizes[2L, ], quantile(Inf))
+  } else if (method == "delong") {
+    reach <- sqrt(estimates$variance) * quantile(df)
+    list(low = pmax.int(estimate - reach, range[1L]), high = pmin.int(estimate + reach, range[2L]))
   } else {
-    limits_within(range, estimate, reach)
+    limits_within(range, estimate, sqrt(estimates$variance) * quantile(df))
   }
-  lapply(limits, nan_to_na)
-}
-
-# The published intervals take the variance of one sample as known.
-interval_df <- function(estimates, method) {
-  has_df <- method %in% c("hybrid", "link") || isTRUE(estimates$shared$has_own_df)
-  if (has_df) estimates$df else rep(Inf, length(estimates$df))
+  list(low = nan_to_na(limits$low), high = nan_to_na(limits$high), df = df)
 }
 
 # Limits that are symmetric on the scale that opens up a range: the logit if it has two ends, and the

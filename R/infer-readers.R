@@ -23,7 +23,6 @@ reader_family <- function(estimates, test) {
       pooled$variance * (1 - diag(length(cells)))
   }
   list(
-    estimates = estimates,
     covariance = covariance,
     difference = difference_variances(covariance),
     df = if (!parts$fixed) pooled$df

@@ -1,20 +1,15 @@
 # Estimates with their intervals, as the columns of a table.
 
-interval_options <- function(method, conf.level) {
-  list(
-    method = choose_one(method, names(area_intervals), "method"),
-    conf.level = check_level(conf.level, open = TRUE)
-  )
-}
-
-# `options` is from `interval_options()`. Estimates that are `NA` may have had a warning of their
+# `options` has the `method` and the `conf.level`. Estimates that are `NA` may have had a warning of their
 # own, and are then `explained`.
 estimate_columns <- function(estimates, options, explained = FALSE) {
   limits <- estimate_limits(estimates, options$method, options$conf.level)
   if (anyNA(estimates$variance) || any(limits$low == limits$high, na.rm = TRUE)) {
     warn_undefined_rows(estimates, limits, explained || !is.null(estimates$keys$time))
   }
-  warn_few_weighted(estimates)
+  if (has_design(estimates)) {
+    warn_few_weighted(estimates)
+  }
   # An average over classes and a concordance have no two classes to count.
   counts <- estimates$counts
   sizes <- if (is.null(counts$subjects)) {
@@ -36,8 +31,8 @@ estimate_columns <- function(estimates, options, explained = FALSE) {
   c(
     if (is.null(line)) columns else on_own_scale(columns, line),
     sizes,
-    list(df = interval_df(estimates, options$method)),
-    cluster_column(estimates$clusters),
+    limits["df"],
+    if (!all(is.na(estimates$clusters))) list(n.clusters = estimates$clusters),
     if (!is.null(estimates$imputed)) imputation_column(estimates)
   )
 }

@@ -18,17 +18,19 @@ null_difference <- function(margin, alternative) {
 # side) and any other gives `NA`.
 wald_test <- function(estimate, variance, null, alternative, conf.level, df = Inf) {
   std_error <- nan_to_na(sqrt(variance))
-  statistic <- ifelse(std_error > 0, (estimate - null) / std_error, ifelse(estimate == null, 0, NA))
+  statistic <- (estimate - null) / std_error
+  is_exact <- which(std_error == 0)
+  statistic[is_exact] <- c(NA, 0)[1L + (estimate == null)[is_exact]]
   df[is.na(df)] <- Inf
-  reach <- std_error *
-    stats::qt(if (alternative == "two.sided") (1 + conf.level) / 2 else conf.level, df)
+  level <- if (alternative == "two.sided") (1 + conf.level) / 2 else conf.level
+  reach <- std_error * stats::qt(level, df)
   list(
     estimate = estimate,
     std.error = std_error,
     conf.low = estimate - if (alternative == "less") Inf else reach,
     conf.high = estimate + if (alternative == "greater") Inf else reach,
-    statistic = as.numeric(statistic),
-    p.value = t_probability(as.numeric(statistic), df, alternative),
+    statistic = statistic,
+    p.value = t_probability(statistic, df, alternative),
     df = rep_len(df, length(estimate))
   )
 }

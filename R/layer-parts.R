@@ -2,6 +2,20 @@
 # and the `keys` that tell it from the others.
 
 estimate_parts <- function(study, chosen, average, scope) {
+  of_measures <- function(study, chosen, keys = NULL) {
+    for (measure in chosen) {
+      if (measure$reads == "risks") each_study(study, function(one) require_risks(one, measure))
+    }
+    each <- if (length(chosen) == 1L) {
+      list(estimate_layers(study, chosen[[1L]], scope))
+    } else {
+      estimate_several(study, chosen, scope)
+    }
+    lapply(each, function(estimates) {
+      measure <- estimates$shared$measure
+      list(estimates = estimates, keys = c(keys, if (measure$is_named) list(measure = measure$key)))
+    })
+  }
   if (is.null(study$rows$class_scores)) {
     if (average != "none") {
       abort(
@@ -10,34 +24,18 @@ estimate_parts <- function(study, chosen, average, scope) {
         "Write the formula as outcome ~ cbind(A, B, C), with a column named for each class."
       )
     }
-    return(estimate_measures(study, chosen, scope))
+    return(of_measures(study, chosen))
   }
   lapply(chosen, require_support, study = study)
   warn_absent_classes(study, average)
   if (average != "none") {
-    chosen <- lapply(chosen, replace, "average", average)
-    return(estimate_measures(study, chosen, scope, list(average = average)))
+    return(of_measures(study, lapply(chosen, replace, "average", average), list(average = average)))
   }
   by_class <- lapply(seq_along(study$outcome$levels), function(class) {
     of_class <- each_study(study, function(one) against_rest(one, class))
-    estimate_measures(of_class, chosen, scope, list(class = study$outcome$levels[class]))
+    of_measures(of_class, chosen, list(class = study$outcome$levels[class]))
   })
   do.call(c, by_class)
-}
-
-estimate_measures <- function(study, chosen, scope, keys = NULL) {
-  for (measure in chosen) {
-    if (measure$reads == "risks") each_study(study, function(one) require_risks(one, measure))
-  }
-  each <- if (length(chosen) == 1L) {
-    list(estimate_layers(study, chosen[[1L]], scope))
-  } else {
-    estimate_several(study, chosen, scope)
-  }
-  lapply(each, function(estimates) {
-    measure <- estimates$shared$measure
-    list(estimates = estimates, keys = c(keys, if (measure$is_named) list(measure = measure$key)))
-  })
 }
 
 # What the core computes for two measures is computed once. In a simple sample, it also ranks the

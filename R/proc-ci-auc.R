@@ -122,7 +122,10 @@ bootstrap_limits <- function(values, estimates, options) {
 # The lower limit, the area and the upper limit.
 formula_limits <- function(estimates, method, options, scale) {
   limits <- estimate_limits(estimates, method, options$conf.level)
-  if (anyNA(limits) || (method %in% c("delong", "logit") && estimates$variance == 0)) {
+  if (
+    anyNA(c(limits$low, limits$high)) ||
+      (method %in% c("delong", "logit") && estimates$variance == 0)
+  ) {
     warn_degenerate(estimates$variance, estimates$estimate, "ci.auc()")
   } else if (method == "delong") {
     warn_fragile_interval(estimates, "DeLong's interval")

@@ -56,7 +56,7 @@ roc_from_model <- function(asked, ...) {
 # Rows under any other name would go unused, and leave the curve of the training data.
 names_rows <- function(dots) {
   is_table <- function(dot) {
-    rlang::quo_is_symbol(dot) && is.data.frame(get0(term_label(dot), rlang::quo_get_env(dot)))
+    rlang::quo_is_symbol(dot) && is.data.frame(get0(label_of(dot), rlang::quo_get_env(dot)))
   }
   grepl("^(new[._]?)?data$", names(dots), ignore.case = TRUE) |
     vapply(dots, is_table, NA) & names(dots) != "subset"

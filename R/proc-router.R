@@ -91,7 +91,7 @@ marker_origin <- function(request, marker, call) {
   if (length(request$markers) > 1L && !is.null(call$formula)) {
     call$formula <- call("~", request$outcome, as.name(name))
   }
-  list(call = call, predictor.name = name, response.name = term_label(request$outcome))
+  list(call = call, predictor.name = name, response.name = label_of(request$outcome))
 }
 
 # The terms of a function that takes a table first: two columns, or a formula in place of them.

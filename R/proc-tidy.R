@@ -147,7 +147,7 @@ stack_tables <- function(tables) vctrs::vec_rbind(!!!tables, .names_to = "marker
 glance_curve <- function(x, ..., conf.level = 0.95) {
   route_dots(rlang::enquos(...), report = abort)
   refuse_multiclass_area(x)
-  options <- interval_options(NULL, conf.level)
+  options <- list(method = "hybrid", conf.level = check_level(conf.level, open = TRUE))
   curve <- with_area(x)
   study <- study_of(curve)
   if (has_delong_area(curve)) {

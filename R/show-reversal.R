@@ -1,17 +1,5 @@
 # Markers that rank the other way than was expected.
 
-# The facts that say what to type then. A model's score follows its case, whichever that is.
-direction_facts <- function(study) {
-  can_swap <- !is_censored(study) && is.null(study$rows$class_scores) && is.null(study$fits)
-  list(
-    reversed = stats::setNames(study$reversed, study$markers),
-    levels = if (can_swap) as.vector(study$outcome$levels),
-    # The name of a marker outweighs 'direction', unless 'levels' is given too.
-    of.models = !is.null(study[["fits"]]),
-    needs.levels = can_swap && !is.null(study$outcome$control_markers)
-  )
-}
-
 about_curves <- function(views) {
   list(
     chance = c(auc = 0.5 * views[[1L]]$scale),

@@ -88,7 +88,11 @@ saved_bands <- function(basis, covariances = NULL, test = NULL) {
     )$df
   }
   families <- lapply(basis$families, function(family) {
-    c(family, list(estimates = c(family$evidence, list(shared = list(measure = measure)))))
+    inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
+    c(
+      family,
+      list(inner = inner, estimates = c(family$evidence, list(shared = list(measure = measure))))
+    )
   })
   runs <- unname(split(families, (seq_along(families) - 1L) %/% length(basis$times)))
   contrasts <- if (length(runs) > 0L) {

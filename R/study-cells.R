@@ -13,7 +13,7 @@ most_outcomes <- 1000L
 # that are eligible and have each score, as `has_score_1` and so on. Returns the study. Its
 # `cell_class` and `groups$index` are those of each cell.
 study_of_cells <- function(cells, request, rules) {
-  name <- term_label(request$outcome)
+  name <- label_of(request$outcome)
   check_few_outcomes(cells$outcome, name)
   outcome <- read_outcome(cells$outcome, rules, name)
   classes <- classes_of(outcome)

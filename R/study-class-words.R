@@ -66,7 +66,7 @@ looks_missing <- function(values) {
 
 # Which class is the case and what decided that, for a print.
 describe_classes <- function(study) {
-  if (is_censored(study)) {
+  if (!is.null(study$outcome$horizon)) {
     return(describe_follow_up(study))
   }
   values <- if (is.character(study$outcome$levels)) {

@@ -41,7 +41,7 @@ prepare_terms <- function(request, keys) {
   )
   labels <- c(
     numbers,
-    outcome = term_label(request$outcome),
+    outcome = label_of(request$outcome),
     stats::setNames(as.character(request$by), keys),
     cluster_id = request$design$cluster
   )

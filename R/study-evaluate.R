@@ -1,30 +1,39 @@
 # A request evaluated in memory.
 
-# `takes_surv`: whether the outcome may be censored. Its status is then the `response`, and
-# `follow_up` holds its `time`. Returns the `response`, its `name`, and lists of the `markers`, the
-# `design` and the columns of `by`, all in the rows that were asked for.
+# The `response`, its `name`, and lists of the `markers`, the `design` and the columns of `by`, all
+# in the rows that were asked for. If the request `takes_surv` and its outcome is censored, the
+# status is the `response`, and `follow_up` holds the `time`.
 evaluate_request <- function(request, takes_surv = FALSE) {
   data <- request$data
-  name <- term_label(request$outcome)
-  for_outcome <- with_surv(request)
+  name <- label_of(request$outcome)
+  for_outcome <- if (is.name(request$outcome)) request else with_surv(request)
   response <- evaluate_terms(list(for_outcome$outcome), for_outcome)[[1L]]
-  surv <- if (is_surv(response)) (if (takes_surv) split_surv(response, name) else refuse_surv(name))
-  response <- as_column(surv$status %||% response, name)
+  columns <- list()
+  if (!is.null(attributes(response))) {
+    surv <- if (is_surv(response)) {
+      (if (takes_surv) split_surv(response, name) else refuse_surv(name))
+    }
+    response <- as_column(surv$status %||% response, name)
+    columns$follow_up <- surv["time"]
+  }
   if (isTRUE(request$name_rows)) {
     response <- with_row_names(response, data)
   }
-  columns <- list(
-    markers = evaluate_terms(request$markers, request),
-    design = compact(evaluate_terms(request$design, request, may_be_vectors = TRUE)),
-    by = lapply(stats::setNames(nm = request$by), column_of, data = data)
-  )
-  columns$follow_up <- surv["time"]
-  for (part in columns) {
-    Map(check_length, lapply(part, NROW), length(response), names(part), name)
+  columns$markers <- evaluate_terms(request$markers, request)
+  if (length(request$design) > 0L || length(request$by) > 0L) {
+    columns$design <- compact(evaluate_terms(request$design, request, may_be_vectors = TRUE))
+    columns$by <- lapply(stats::setNames(nm = request$by), column_of, data = data)
   }
-  rows <- chosen_rows(request, c(list(response), columns$markers))
-  if (!is.null(rows)) {
-    take <- function(x) if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+  for (part in columns) {
+    for (at in which(lengths(part) != length(response))) {
+      check_length(NROW(part[[at]]), length(response), names(part)[at], name)
+    }
+  }
+  if (!is.null(request$subset) || !is.null(request$na.action)) {
+    rows <- chosen_rows(request, c(list(response), columns$markers))
+    take <- function(x) {
+      if (is.null(dim(x))) x[rows %||% TRUE] else x[rows %||% TRUE, , drop = FALSE]
+    }
     response <- take(response)
     columns <- lapply(columns, lapply, take)
   }
@@ -46,21 +55,22 @@ with_row_names <- function(response, data) {
 evaluate_terms <- function(terms, request, may_be_vectors = FALSE) {
   data <- request$data
   # One match for all the plain names: looking each one up would be slow in a wide table.
-  columns <- if (is.list(data)) column_names(data) else character()
-  columns[columns %in% columns[duplicated(columns)]] <- NA
+  columns <- if (is.list(data)) as.character(names(data))
+  if (anyDuplicated(columns) > 0L) {
+    columns[columns %in% columns[duplicated(columns)]] <- NA
+  }
   bare <- vapply(terms, function(term) if (is.name(term)) as.character(term) else "", "")
   positions <- match(bare, columns, incomparables = "")
-  Map(
-    function(term, position) {
-      if (is.na(position)) {
-        evaluate_term(term, request, may_be_vectors)
+  for (at in seq_along(terms)) {
+    terms[at] <- list(
+      if (is.na(positions[at])) {
+        evaluate_term(terms[[at]], request, may_be_vectors)
       } else {
-        .subset2(data, position)
+        .subset2(data, positions[at])
       }
-    },
-    terms,
-    positions
-  )
+    )
+  }
+  terms
 }
 
 evaluate_term <- function(term, request, may_be_vectors) {
@@ -94,7 +104,7 @@ evaluate_expression <- function(term, data, env) {
       eval(term, data, env)
     },
     error = function(error) {
-      abort("column", "{term_label(term)} cannot be evaluated: {conditionMessage(error)}")
+      abort("column", "{label_of(term)} cannot be evaluated: {conditionMessage(error)}")
     }
   )
 }

@@ -9,30 +9,43 @@ formula_parts <- function(formula, columns = character()) {
     abort("formula", "'formula' must have the form outcome ~ marker.")
   }
   outcome <- formula[[2L]]
-  others <- setdiff(columns, c(all.vars(outcome), "", NA))
-  markers <- formula_terms(formula[[3L]], lapply(stats::setNames(nm = others), as.name))
-  is_cluster <- vapply(markers, rlang::is_call, NA, "cluster", n = 1L, ns = c("", "survival"))
-  clusters <- lapply(unname(markers[is_cluster]), `[[`, 2L)
-  markers <- markers[!is_cluster & !names(markers) %in% vapply(clusters, label_of, "")]
+  dot <- function() {
+    lapply(stats::setNames(nm = setdiff(columns, c(all.vars(outcome), "", NA))), as.name)
+  }
+  markers <- formula_terms(formula[[3L]], dot())
+  is_cluster <- function(term) {
+    is.call(term) && rlang::is_call(term, "cluster", 1L, c("", "survival"))
+  }
+  are_clusters <- vapply(markers, is_cluster, NA)
+  clusters <- lapply(unname(markers[are_clusters]), `[[`, 2L)
+  markers <- markers[!are_clusters & !names(markers) %in% vapply(clusters, label_of, "")]
   if (length(markers) == 0L) {
     refuse_formula(formula[[3L]])
   }
   list(outcome = outcome, markers = markers, clusters = clusters)
 }
 
+# `dot` has the terms that a dot stands for, and is evaluated only if there is one.
 formula_terms <- function(side, dot) {
   # A sum nests to the left, as deep as it is long, so it is unwound in a loop.
   steps <- list()
-  while (rlang::is_call(side, c("+", "-"), n = 2L)) {
-    steps[[length(steps) + 1L]] <- list(is_added = rlang::is_call(side, "+"), term = side[[3L]])
+  while (length(side) == 3L && is.name(side[[1L]]) && as.character(side[[1L]]) %in% c("+", "-")) {
+    steps[[length(steps) + 1L]] <- list(is_added = side[[1L]] == "+", term = side[[3L]])
     side <- side[[2L]]
   }
-  parts <- list(single_term(side, dot))
-  for (step in rev(steps)) {
-    if (step$is_added) {
-      parts[[length(parts) + 1L]] <- single_term(step$term, dot)
+  parts <- list()
+  for (step in rev(c(steps, list(list(is_added = TRUE, term = side))))) {
+    term <- step$term
+    is_plain <- is.name(term) && term != "."
+    terms <- if (is_plain) {
+      stats::setNames(list(term), as.character(term))
     } else {
-      parts <- list(remove_terms(do.call(c, parts), single_term(step$term, dot), dot))
+      single_term(term, dot)
+    }
+    if (step$is_added) {
+      parts[[length(parts) + 1L]] <- terms
+    } else {
+      parts <- list(remove_terms(do.call(c, parts), terms, dot))
     }
   }
   terms <- do.call(c, parts)
@@ -47,7 +60,7 @@ single_term <- function(term, dot) {
     return(formula_terms(term[[2L]], dot))
   }
   # A formula that was written for a model may say whether it has an intercept.
-  if (label_of(term) %in% c("0", "1", "-1") && !is.name(term)) {
+  if (label_of(term) %in% c("0", "1", "-1")) {
     return(list())
   }
   if (rlang::is_call(term, c("|", "||")) && !is_condition(term)) {

@@ -60,7 +60,7 @@ used_columns <- function(request) {
   inputs <- lapply(terms, term_inputs, columns, request$env)
   used <- stats::setNames(unlist(inputs, use.names = FALSE), rep(names(terms), lengths(inputs)))
   if (length(used) == 0L) {
-    check_column(columns, term_label(request$outcome))
+    check_column(columns, label_of(request$outcome))
   }
   used[!duplicated(used)]
 }
@@ -116,8 +116,8 @@ with_engine_terms <- function(request) {
     if (!rlang::quo_is_call(quosure) || !needs_engine(quosure)) {
       return(term)
     }
-    added[[term_label(term)]] <<- rlang::quo_set_expr(quosure, without_as_is(quosure))
-    column <- as.name(term_label(term))
+    added[[label_of(term)]] <<- rlang::quo_set_expr(quosure, without_as_is(quosure))
+    column <- as.name(label_of(term))
     if (rlang::is_quosure(term)) rlang::quo_set_expr(term, column) else column
   }
   if (!is_surv_call(request$outcome)) {
@@ -193,7 +193,7 @@ lazy_request <- function(request) {
         "Add one with mutate()."
       )
     }
-    request$design[[name]] <- term_label(term)
+    request$design[[name]] <- label_of(term)
   }
   request
 }

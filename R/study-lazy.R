@@ -76,7 +76,7 @@ study_of_lazy_table <- function(request, rules, frame) {
     refuse_source("table", "A censored outcome, with or without competing risks,")
   }
   if (length(unlist(rules$horizon)) > 0L) {
-    refuse_idle_horizon(rules$horizon, term_label(request$outcome))
+    refuse_idle_horizon(rules$horizon, label_of(request$outcome))
   }
   request <- lazy_request(request)
   if (request$plan == "stream") {

@@ -2,6 +2,9 @@
 
 max_classes <- 1000L
 
+# Of numbers and of logicals, as our functions and as pROC's name them.
+bare_levels <- list(c(0, 1), c(FALSE, TRUE), c("0", "1"), c("FALSE", "TRUE"))
+
 # An outcome with its classes settled. Every function and every engine reads its outcome here.
 # `rules`: the user's `levels`, and the `choice` that applies: "first" takes the first two values as
 # pROC does, "strict" never leaves out a value, and "all" takes them all. With `trust`, numbers are
@@ -9,11 +12,16 @@ max_classes <- 1000L
 # case. With `keeps_order`, nothing may change pROC's choice of it. Returns the `response`, as
 # `choose_case()`, and as `encode_outcome()`.
 read_outcome <- function(response, rules, name = "response", score = NULL) {
-  plain <- if (is.null(rules$levels) && is.null(attributes(response))) {
-    plain_outcome(response, rules)
-  }
-  if (!is.null(plain)) {
-    return(plain)
+  # Most outcomes are bare and hold 0 and 1, or `FALSE` and `TRUE`, which leaves nothing to decide.
+  is_bare <- (is.numeric(response) || is.logical(response)) && is.null(attributes(response))
+  is_open <- !is.null(rules$levels) ||
+    (!is.null(rules$markers) && any(startsWith(rules$markers, ".pred_"), na.rm = TRUE))
+  if (is_bare && !is_open && length(response) > 0L && length(response) <= max_rows) {
+    values <- if (is.null(rules$trust) || !rules$trust) core(rs_two_values, response) else 0:1
+    if (length(values) == 2L && min(values) == 0 && max(values) == 1) {
+      levels <- bare_levels[[1L + is.logical(response) + 2L * (rules$choice != "strict")]]
+      return(list(response = response, levels = levels, coded = response, codes = c(0, 1)))
+    }
   }
   labels <- attr(response, "labels", exact = TRUE)
   response <- as_outcome(response, name)
@@ -49,24 +57,6 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
     strict_levels(classes$levels, values, name)
   }
   c(list(response = response), classes, encode_outcome(response, classes$levels))
-}
-
-# Most outcomes are bare and hold 0 and 1, or `FALSE` and `TRUE`. Those leave nothing to decide,
-# unless a marker is named for a class.
-plain_outcome <- function(response, rules) {
-  is_number <- (is.numeric(response) || is.logical(response)) && length(response) <= max_rows
-  values <- if (is_number && length(response) > 0L) {
-    if (is.null(rules$trust) || !rules$trust) core(rs_two_values, response) else 0:1
-  }
-  has_named <- !is.null(rules$markers) && any(startsWith(rules$markers, ".pred_"), na.rm = TRUE)
-  if (length(values) != 2L || min(values) != 0 || max(values) != 1 || has_named) {
-    return(NULL)
-  }
-  levels <- if (is.logical(response)) c(FALSE, TRUE) else c(0, 1)
-  if (rules$choice != "strict") {
-    levels <- if (is.logical(response)) c("FALSE", "TRUE") else c("0", "1")
-  }
-  list(response = response, levels = levels, coded = response, codes = c(0, 1))
 }
 
 # Returns the `levels` as control and case, the `case_reason` for a print, and whether that

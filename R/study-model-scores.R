@@ -326,7 +326,7 @@ new_outcome <- function(model, newdata) {
   formula <- stats::terms(model)
   term <- without_tables(formula[[2L]], newdata, environment(formula))
   if (!any(all.vars(term) %in% names(newdata))) {
-    abort("column", "'newdata' must hold the outcome, {term_label(term)}, but has no such column.")
+    abort("column", "'newdata' must hold the outcome, {label_of(term)}, but has no such column.")
   }
   refuse_other_rows(term, newdata, environment(formula))
   # A term such as as.numeric(class) - 1 means the order of levels that it was fitted with.
@@ -374,7 +374,7 @@ refuse_other_rows <- function(term, newdata, env, is_whole = TRUE) {
   if (NROW(value) > 1L && (is_whole || NROW(value) == nrow(newdata))) {
     abort(
       "column",
-      "The model's {term_label(term)} would not come from 'newdata', but from other rows.",
+      "The model's {label_of(term)} would not come from 'newdata', but from other rows.",
       "Fit the model with plain column names and 'data', and give 'newdata' those columns."
     )
   }

@@ -1,8 +1,10 @@
 # From a request, or from columns, to a study.
 
 study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
-  request <- plan_request(request)
-  study <- if (is_lazy(request$data)) {
+  if (!is.data.frame(request$data)) {
+    request <- plan_request(request)
+  }
+  study <- if (!is.data.frame(request$data) && is_lazy(request$data)) {
     if (any(vapply(request$markers, rlang::is_call, NA, "cbind"))) {
       require_features(features[c("lazy", "classes")])
     }
@@ -10,7 +12,7 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
   } else {
     study_of_columns(evaluate_request(request, !is.null(rules$horizon)), rules)
   }
-  study$outcome$name <- term_label(request$outcome)
+  study$outcome$name <- label_of(request$outcome)
   study$markers <- names(request$markers)
   study$reversed <- reversed | study$outcome$control_markers %||% FALSE
   study

@@ -3,7 +3,7 @@
 # * `data`; the `outcome` and a named list of `markers`; and `env`, for names that are no columns.
 #   A term is part of a formula, or a quosure if it was an argument of its own.
 # * `design`, a quosure or a column's name for each of `design_arguments` that was given.
-# * `reserved`, the names of other columns that the study needs (study-plan.R).
+# * `reserved`, the names of other columns that the study needs (verb-study.R).
 # * `by`, the names of the grouping columns; the quosure `subset`; and `na.action`.
 
 is_lazy <- function(data) inherits(data, "tbl_lazy") || is_arrow(data)
@@ -16,6 +16,8 @@ own_groups <- function(data) {
   if (inherits(data, "grouped_df") || is_lazy(data)) dplyr::group_vars(data) else character()
 }
 
+# `terms` is a formula, or the quosures `outcome` and `marker`. `rows` has the design, `subset`,
+# `na.action` and the `reserved` columns. `caller` is where to look for variables that a formula lacks.
 new_request <- function(data, terms, rows = list(), by = character(), caller = NULL) {
   if (is.matrix(data)) {
     data <- as.data.frame(data)
@@ -23,40 +25,39 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
   if (!is.null(data) && !is.list(data) && !is.environment(data)) {
     abort("argument", "'data' must be a data frame, not of class {quoted(class(data))}.")
   }
-  rows <- Filter(function(row) !rlang::is_quosure(row) || !rlang::quo_is_null(row), compact(rows))
-  design <- rows[intersect(design_arguments, names(rows))]
-  if (missing(terms)) {
-    terms <- NULL
-  }
-  if (is.list(terms) && rlang::is_quosure(terms$outcome)) {
-    markers <- stats::setNames(list(terms$marker), term_label(terms$marker))
+  is_absent <- function(row) is.null(row) || (inherits(row, "quosure") && rlang::quo_is_null(row))
+  rows <- rows[!vapply(rows, is_absent, NA)]
+  design <- rows[design_arguments[design_arguments %in% names(rows)]]
+  if (!missing(terms) && is.list(terms) && rlang::is_quosure(terms$outcome)) {
+    markers <- stats::setNames(list(terms$marker), label_of(terms$marker))
     parts <- list(outcome = terms$outcome, markers = markers, env = emptyenv())
   } else {
-    design_columns <- unlist(lapply(design, term_columns, column_names(data)))
-    parts <- formula_parts(terms, setdiff(column_names(data), c(design_columns, by, rows$reserved)))
-    parts$env <- formula_environment(terms, column_names(data), caller)
+    columns <- column_names(data)
+    taken <- c(unlist(lapply(design, term_columns, columns)), by, rows$reserved)
+    parts <- formula_parts(if (!missing(terms)) terms, columns[!columns %in% taken])
+    parts$env <- if (is.null(caller)) {
+      environment(terms) %||% baseenv()
+    } else {
+      formula_environment(terms, columns, caller)
+    }
     for (cluster in parts$clusters) {
-      if (!is.null(design$cluster) && term_label(design$cluster) != label_of(cluster)) {
+      if (!is.null(design$cluster) && label_of(design$cluster) != label_of(cluster)) {
         abort("formula", "The clusters are given twice.", "Keep one cluster(), or 'cluster'.")
       }
-      is_column <- label_of(cluster) %in% column_names(data)
+      is_column <- label_of(cluster) %in% columns
       design$cluster <- if (is_column) label_of(cluster) else rlang::new_quosure(cluster, parts$env)
     }
   }
   c(
     parts,
-    list(reserved = rows$reserved),
-    list(data = data, design = design, by = by, subset = rows$subset, na.action = rows$na.action)
+    list(data = data, design = design, by = by),
+    rows[names(rows) %in% c("reserved", "subset", "na.action")]
   )
-}
-
-term_label <- function(term) {
-  label_of(if (rlang::is_quosure(term)) rlang::quo_squash(term) else term)
 }
 
 # The column that a design argument names, also through a variable, so that a dot leaves it out.
 term_columns <- function(term, columns) {
-  label <- term_label(term)
+  label <- label_of(term)
   is_variable <- rlang::is_quosure(term) && rlang::quo_is_symbol(term) && !label %in% columns
   held <- if (is_variable) get0(label, rlang::quo_get_env(term))
   if (rlang::is_string(held)) held else label
@@ -65,10 +66,7 @@ term_columns <- function(term, columns) {
 # A formula may be written in one place and used within `with()` in another. As in pROC, variables
 # that it lacks are looked for in the calls that led to `caller`.
 formula_environment <- function(formula, columns, caller) {
-  env <- environment(formula) %||% caller %||% baseenv()
-  if (is.null(caller)) {
-    return(env)
-  }
+  env <- environment(formula) %||% caller
   lacking <- Filter(\(name) !is_variable(name, env), setdiff(all.vars(formula), columns))
   if (length(lacking) == 0L) {
     return(env)

@@ -18,20 +18,20 @@ layer_reasons <- c(
 
 # `left_out` has numbers for some of `left_out_reasons`: one, or one for each marker.
 new_row_counts <- function(given, left_out = list()) {
-  counts <- matrix(0, max(1L, lengths(left_out)), length(left_out_reasons))
-  for (reason in names(left_out)) {
-    counts[, names(left_out_reasons) == reason] <- left_out[[reason]]
-  }
-  columns <- c(
-    list(given + numeric(nrow(counts)), given - rowSums(counts)),
-    lapply(seq_len(ncol(counts)), \(at) counts[, at])
+  zeros <- numeric(max(1L, lengths(left_out)))
+  counts <- c(
+    list(given = given + zeros, used = given + zeros),
+    lapply(left_out_reasons, \(reason) zeros)
   )
-  names(columns) <- c("given", "used", names(left_out_reasons))
-  list2DF(columns)
+  for (reason in names(left_out)) {
+    counts[[reason]] <- unname(left_out[[reason]]) + zeros
+    counts$used <- counts$used - counts[[reason]]
+  }
+  vctrs::new_data_frame(counts)
 }
 
-# `used`: the rows that an engine used. If that is all of them, no pass over the rows is needed.
-count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study)) {
+# For all markers if they are `joint`, and else for each.
+count_rows <- function(study, joint, unusable = unusable_rows(study)) {
   if (study$source == "table") {
     census <- study$table$census
     complete <- if (joint) {
@@ -44,9 +44,6 @@ count_rows <- function(study, joint, used = NULL, unusable = unusable_rows(study
     return(new_row_counts(study$table$given, left_out))
   }
   given <- length(study$rows$response)
-  if (!is.null(used) && is.null(study$rows$design$counts) && all(used == given)) {
-    return(new_row_counts(given, list(missing.score = numeric(length(used)))))
-  }
   stored_missing <- if (!is.null(study$sparse)) sparse_missing(study) else 0
   # Only the rows that some marker cannot use need a closer look.
   study <- slice_study(study, unusable)

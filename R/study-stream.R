@@ -35,7 +35,7 @@ study_of_stream <- function(request, rules, frame) {
   cells <- list(outcome = state$cells$outcome %||% logical(), keys = state$cells$keys)
   settle <- request$reader$settle
   if (!is.null(settle) && !is.null(state$cells)) {
-    cells$outcome <- settle(cells$outcome, term_label(request$outcome))
+    cells$outcome <- settle(cells$outcome, label_of(request$outcome))
     cells$keys[] <- Map(settle, cells$keys, names(cells$keys))
   }
   study <- study_of_cells(c(cells, list(counts = state$counts)), request, rules)
@@ -47,7 +47,7 @@ check_terms_by_row <- function(request) {
   for (term in c(list(request$outcome), request$markers, request$subset)) {
     columns <- names(request$reader$first)
     if (!is_by_row(rlang::quo_squash(term), columns, rlang::quo_get_env(term))) {
-      refuse_stream("{term_label(term)} may need all the rows at once, unless mutate() adds it")
+      refuse_stream("{label_of(term)} may need all the rows at once, unless mutate() adds it")
     }
   }
   if (

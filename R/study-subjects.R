@@ -1,6 +1,9 @@
 # Rows that say which subject they belong to. Their study has the field `subjects`, with the `name`
 # of the column and whether some subject `spans_groups`. In memory, its rows number their `subject`.
 
+# Columns whose names say how the rows belong together.
+saved_columns <- c(".row", "rowIndex", ".imp")
+
 # The column that tidymodels, caret or mice saves with each row, or `NULL`.
 saved_subject_column <- function(columns) {
   known <- c(".row", "rowIndex", if (".imp" %in% columns) ".id")

@@ -130,9 +130,9 @@ auc_table <- function(
   if (...length() > 0L) {
     route_dots(rlang::enquos(...), report = abort)
   }
-  given <- rlang::names2(match.call())
+  given <- as.character(names(match.call()))
   asked <- read_measures(environment(), given)
-  null <- null_options(null.auc, alternative, p.adjust.method, asked$measures)
+  null <- null_options(null.auc, alternative, p.adjust.method, asked)
   if (is.null(null)) {
     warn_idle(intersect(c("alternative", "p.adjust.method"), given), "'null.auc'")
   }

@@ -110,17 +110,17 @@ compare_auc <- function(
   if (...length() > 0L) {
     route_dots(rlang::enquos(...), report = abort)
   }
-  given <- rlang::names2(match.call())
+  given <- as.character(names(match.call()))
   asked <- read_measures(environment(), given)
   options <- asked$options
   options$alternative <- choose_one(alternative, test_alternatives, "alternative")
   options["margin"] <- list(margin)
   options$test <- choose_one(test, contrast_tests, "test")
   options$p.adjust.method <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
-  if (options$test == "delong" && !are_areas(asked$measures)) {
+  if (options$test == "delong" && !asked$are_areas) {
     abort("unsupported", "DeLong's tests are for full areas.", "Leave 'test' out.")
   }
-  contrasts_of <- function(names) contrast_matrix(check_compared(names), reference, contrasts)
+  contrasts_of <- function(names) contrast_matrix(names, reference, contrasts)
   if (!is.data.frame(data) && is_result_list(data) && !holds_models(data)) {
     refuse_table_arguments(given, asked$measures)
     check_band(band, FALSE)
@@ -152,20 +152,20 @@ compare_study <- function(study, asked, paired, options, contrasts_of) {
       "For anything else, give a list of curves."
     )
   }
-  scope <- if (along == "marker") {
-    new_scope(method = options$method)
-  } else {
+  scope <- if (along == "group") {
     group_scope(study, options$method)
+  } else {
+    list(joint = TRUE, linked = FALSE, method = options$method)
   }
   has_classes <- !is.null(study$rows$class_scores)
   if (
     options$test == "auto" &&
-      (has_classes || length(asked$measures) > 1L || !are_areas(asked$measures))
+      (has_classes || length(asked$measures) > 1L || !asked$are_areas)
   ) {
     options$test <- "hybrid"
   }
   horizon <- study$outcome$horizon
-  series <- max(dim(matrix)) * if (along == "marker") group_count(study) else 1L
+  series <- max(dim(matrix)) * if (along == "marker") max(study$groups$count, 1L) else 1L
   compared <- list(
     markers = study$markers,
     groups = study$groups,

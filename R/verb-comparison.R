@@ -7,54 +7,35 @@
 # `options` has those of the intervals and of the tests. `review` is as from `review_study()`.
 new_comparison <- function(parts, compared, options, review) {
   scale <- compared$scale
-  options$null <- null_difference(
-    check_number(options$margin, "margin", -scale, scale),
-    options$alternative
-  )
-  each <- lapply(parts, function(part) {
-    compare_estimates(part$estimates, compared, replace(options, "null", options$null / scale))
-  })
-  first <- each[[1L]]
-  # One part needs no column to tell it from others.
-  keyed <- if (length(parts) > 1L) parts else list(list())
-  stack <- function(name, before, count = length(first$global$statistic)) {
-    size <- length(first[[name]][[before]])
-    within <- rep(
-      seq_len(if (first$paired) count else 1L),
-      each = size / if (first$paired) count else 1L
-    )
-    stack_parts(lapply(each, `[[`, name), keyed, before, within)
+  options$null <- 0
+  if (!identical(options$margin, 0)) {
+    margin <- check_number(options$margin, "margin", -scale, scale)
+    options$null <- null_difference(margin, options$alternative)
   }
-  tables <- list(
-    estimates = stack("estimates", if (first$paired) "marker" else "estimate"),
-    global = stack("global", "statistic"),
-    contrasts = stack("contrasts", "contrast"),
-    readers = if (!is.null(first$readers)) stack("readers", "reader", 1L)
-  )
-  bands <- NULL
-  for (name in c("estimates", "contrasts")) {
-    if (is.null(options$band) && !is.null(tables[[name]]$band.low)) {
-      bands[[name]] <- tables[[name]][band_columns]
-      tables[[name]][band_columns] <- NULL
+  in_proportions <- replace(options, "null", options$null / scale)
+  # One part needs no keys to tell it from others.
+  result <- if (length(parts) == 1L) {
+    compare_estimates(parts[[1L]]$estimates, NULL, compared, in_proportions)
+  } else {
+    each <- lapply(parts, \(part) {
+      compare_estimates(part$estimates, part$keys, compared, in_proportions)
+    })
+    stack_comparisons(each, parts)
+  }
+  about <- c(compared$about, list(compares.groups = compared$along == "group"))
+  for (name in c("estimates", "contrasts", "global", if (!is.null(result$readers)) "readers")) {
+    columns <- result[[name]]
+    if (is.null(options$band) && !is.null(columns$band.low)) {
+      about$bands[[name]] <- columns[band_columns]
+      columns[band_columns] <- NULL
     }
-    if (scale != 1) tables[[name]] <- rescale(tables[[name]], scale)
+    if (scale != 1 && name != "global") {
+      columns <- rescale(columns, scale)
+    }
+    result[[name]] <- finish_columns(columns, compared$groups)
   }
-  measures <- unique(vapply(parts, function(part) part$estimates$shared$measure$key, ""))
-  result <- list(
-    estimates = finish_columns(tables$estimates, compared$groups),
-    global = finish_columns(tables$global, compared$groups),
-    contrasts = finish_columns(tables$contrasts, compared$groups),
-    paired = first$paired,
-    covariance = named_covariances(each, keyed, compared),
-    options = c(options, unit = scale),
-    row.counts = review$row.counts,
-    classes = review$classes,
-    test = first$test,
-    measure = measures,
-    chance = if (length(measures) == 1L) parts[[1L]]$estimates$shared$measure$chance else NA_real_,
-    about = c(compared$about, list(compares.groups = compared$along == "group", bands = bands))
-  )
-  result$readers <- if (!is.null(tables$readers)) finish_columns(tables$readers, compared$groups)
+  result[c("options", "row.counts", "classes", "about")] <-
+    list(c(options, unit = scale), review$row.counts, review$classes, about)
   result$average <- parts[[1L]]$keys$average
   result$cause <- compared$cause
   result$domains <- if (isTRUE(compared$are_domains)) TRUE
@@ -62,11 +43,14 @@ new_comparison <- function(parts, compared, options, review) {
   result
 }
 
-# The columns of one part's tables, and its `covariance` matrices with the `covariance_keys`.
-compare_estimates <- function(estimates, compared, options) {
-  estimates <- sort_estimates(estimates, c("group", "time", "marker"))
+# The comparison of one part, with its tables as lists of columns.
+compare_estimates <- function(estimates, part_keys, compared, options) {
+  positions <- list(seq_along(estimates$estimate))
+  if (!is.null(compared$groups) || !is.null(estimates$keys$time)) {
+    estimates <- sort_estimates(estimates, c("group", "time", "marker"))
+    positions <- positions_along(estimates, compared$along)
+  }
   readers <- estimates$shared$readers
-  positions <- positions_along(estimates, compared$along)
   test <- options$test
   if (test == "auto") {
     is_paired <- all(estimates$block[positions[[1L]]] == estimates$block[1L])
@@ -78,109 +62,80 @@ compare_estimates <- function(estimates, compared, options) {
     new_family(if (length(positions) == 1L) estimates else slice_estimates(estimates, own), test)
   })
   tests <- test_families(families, compared$matrix, options, test)
-  keys <- lapply(estimates$keys, `[`, vapply(positions, `[`, 0L, 1L))
-  keys <- key_columns(keys, compared$markers, c(if (compared$along == "marker") ".group", "time"))
-  stack <- function(name) {
-    columns <- if (length(tests) == 1L) {
-      tests[[1L]][[name]]
-    } else {
-      do.call(Map, c(list(c), lapply(tests, `[[`, name)))
-    }
-    c(lapply(keys, rep, each = length(columns$p.value) / length(tests)), columns)
-  }
   order <- c(".group", "time", "marker")
+  keys <- key_columns(estimates$keys, compared$markers, order)
+  shared <- names(keys) != "marker" & (names(keys) != ".group" | compared$along == "marker")
+  family_keys <- lapply(keys[shared], `[`, unlist(lapply(positions, `[`, 1L)))
+  measure <- estimates$shared$measure
   found <- list(
-    estimates = c(
-      key_columns(estimates$keys, compared$markers, order),
-      estimate_columns(estimates, options, compared$has_classes)
-    ),
-    global = stack("global"),
-    contrasts = stack("contrasts"),
+    estimates = c(keys, estimate_columns(estimates, options, compared$has_classes)),
+    global = c(family_keys, tests$global),
+    contrasts = c(lapply(family_keys, rep, each = nrow(compared$matrix)), tests$contrasts),
     paired = !is.null(families[[1L]]$difference),
     covariance = lapply(families, `[[`, "covariance"),
-    covariance_keys = keys,
-    slope = if (is.null(estimates$shared$measure$line)) 1 else estimates$shared$measure$line[2L],
-    test = test
+    test = test,
+    measure = measure$key,
+    chance = measure$chance
   )
-  if (compared$spans_times || !is.null(options$band)) {
-    found <- compare_over_time(found, estimates, families, compared, options)
+  labels <- compared$names
+  times <- unique(keys$time)
+  if (compared$spans_times) {
+    by_time <- sort_estimates(estimates, c("time", "group", "marker"))
+    runs <- positions_along(by_time, c(compared$along, "time"))
+    found$covariance <- lapply(runs, function(own) whole_covariance(slice_estimates(by_time, own)))
+    labels <- paste0(rep(format_times(times), each = length(labels)), "/", labels)
+  }
+  if (isTRUE(compared$has_band)) {
+    found$estimates <- with_band(found$estimates, estimate_band(estimates, options))
+    runs <- unname(split(families, (seq_along(families) - 1L) %/% length(times)))
+    bands <- Map(contrast_band, runs, found$covariance, list(compared$matrix), list(options), test)
+    found$contrasts <- with_band(found$contrasts, do.call(Map, c(list(c), bands)))
+  }
+  unit <- compared$scale * if (is.null(measure$line)) 1 else measure$line[2L]
+  found$covariance <- lapply(found$covariance, function(covariance) {
+    dimnames(covariance) <- list(labels, labels)
+    nan_to_na(covariance) * unit^2
+  })
+  if (length(positions) > 1L || !is.null(compared$groups) || !is.null(part_keys)) {
+    names(found$covariance) <- name_covariances(family_keys, part_keys, compared)
   }
   if (!is.null(readers)) {
     own <- sort_estimates(readers$readings, c("group", "time", "marker", "reader"))
     # Whatever is amiss with the cases has been said of the means.
     columns <- suppressWarnings(estimate_columns(own, options))
-    found$readers <- c(
-      key_columns(own$keys, compared$markers, order),
-      list(reader = readers$names[own$keys$reader]),
-      columns
-    )
+    reader <- list(reader = readers$names[own$keys$reader])
+    found$readers <- c(key_columns(own$keys, compared$markers, order), reader, columns)
   }
   found
 }
 
-# The families of one group's horizons share a covariance matrix, and their contrasts a band.
-compare_over_time <- function(found, estimates, families, compared, options) {
-  times <- unique(estimates$keys$time)
-  runs <- split(families, (seq_along(families) - 1L) %/% length(times))
-  if (length(times) > 1L) {
-    by_time <- sort_estimates(estimates, c("time", "group", "marker"))
-    found$covariance <- lapply(positions_along(by_time, c(compared$along, "time")), function(own) {
-      whole_covariance(slice_estimates(by_time, own))
-    })
-    found$covariance_keys <- lapply(
-      found$covariance_keys[names(found$covariance_keys) != "time"],
-      unique
-    )
-    found$labels <- paste0(
-      rep(format_times(times), each = length(compared$names)),
-      "/",
-      compared$names
-    )
+# Each family has a matrix, except that those of one group's horizons may share one.
+name_covariances <- function(keys, part_keys, compared) {
+  if (compared$spans_times || length(unique(keys$time)) == 1L) {
+    keys <- lapply(keys[names(keys) != "time"], unique)
   }
-  if (compared$has_band) {
-    found$estimates <- with_band(found$estimates, estimate_band(estimates, options))
-    bands <- Map(
-      contrast_band,
-      unname(runs),
-      found$covariance,
-      list(compared$matrix),
-      list(options),
-      found$test
-    )
-    found$contrasts <- with_band(found$contrasts, do.call(Map, c(list(c), bands)))
-  }
-  found
+  groups <- if (!is.null(keys$.group)) compared$groups$keys[keys$.group, , drop = FALSE]
+  labels <- group_labels(c(groups, keys[names(keys) == "time"], part_keys))
+  if (length(labels) > 0L) labels
 }
 
-# The matrices of all parts, as they are shown. They have names if there could be several.
-named_covariances <- function(each, parts, compared) {
-  name_part <- function(found, part) {
-    labels <- if (is.null(found$labels)) compared$names else found$labels
-    matrices <- lapply(found$covariance, function(covariance) {
-      dimnames(covariance) <- list(labels, labels)
-      nan_to_na(covariance) * (compared$scale * found$slope)^2
-    })
-    keys <- found$covariance_keys
-    keys <- c(
-      if (!is.null(keys$.group)) compared$groups$keys[keys$.group, , drop = FALSE],
-      keys[names(keys) == "time" & !compared$spans_times & length(unique(keys$time)) > 1L],
-      part$keys
-    )
-    if (length(keys) > 0L) stats::setNames(matrices, group_labels(keys)) else matrices
+# Paired estimates keep each family's parts together.
+stack_comparisons <- function(each, parts) {
+  result <- each[[1L]]
+  count <- if (result$paired) length(result$global$statistic) else 1L
+  before <- c(
+    estimates = if (result$paired) "marker" else "estimate",
+    global = "statistic",
+    contrasts = "contrast",
+    readers = "reader"
+  )
+  for (name in intersect(names(before), names(result))) {
+    size <- length(result[[name]][[before[name]]])
+    within <- if (name == "readers") integer(size) else rep(seq_len(count), each = size / count)
+    result[[name]] <- stack_parts(lapply(each, `[[`, name), parts, before[name], within)
   }
-  do.call(c, Map(name_part, each, parts))
-}
-
-check_compared <- function(names) {
-  if (length(names) < 2L) {
-    abort("argument", "A comparison needs at least two markers, curves or groups.")
-  }
-  if (length(names) > 300L) {
-    abort(
-      "limit",
-      "At most 300 areas can be compared at once, but there are {length(names)}.",
-      "To screen more, use auc_table()."
-    )
-  }
-  names
+  result$covariance <- do.call(c, lapply(each, `[[`, "covariance"))
+  result$measure <- unique(vapply(each, `[[`, "", "measure"))
+  result$chance <- if (length(result$measure) == 1L) result$chance else NA_real_
+  result
 }

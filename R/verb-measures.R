@@ -60,7 +60,10 @@ NULL
 # What the arguments in the `frame` of auc_table() or compare_auc() ask for: the `measures`, the
 # `average` over classes, and the `options` of the intervals. `given` names those that were given.
 read_measures <- function(frame, given) {
-  options <- interval_options(frame$method, frame$conf.level)
+  options <- list(
+    method = choose_one(frame$method, names(area_intervals), "method"),
+    conf.level = check_number(frame$conf.level, "conf.level", 0, 1, open = TRUE)
+  )
   is_partial <- any(startsWith(given, "partial.auc"))
   band <- if (is_partial) {
     partial_settings(frame$partial.auc, frame$partial.auc.focus, frame$partial.auc.correct)
@@ -82,12 +85,13 @@ read_measures <- function(frame, given) {
   chosen <- lapply(keys, function(key) {
     new_measure(key, c(settings[[key]], list(is_named = is_named)))
   })
-  if (!are_areas(chosen)) {
+  are_areas <- all(unlist(lapply(chosen, `[[`, "model")) == "area")
+  if (!are_areas) {
     warn_idle("method", "measures that are all full areas", frame)
     options$method <- "hybrid"
   }
   average <- choose_one(frame$average, names(class_averages), "average")
-  list(measures = chosen, average = average, options = options)
+  list(measures = chosen, average = average, options = options, are_areas = are_areas)
 }
 
 # The keys of some of the measures that a `verb` offers.
@@ -143,5 +147,3 @@ partial_settings <- function(limits, focus, correct) {
     )
   )
 }
-
-are_areas <- function(chosen) all(vapply(chosen, function(one) identical(one$model, "area"), NA))

@@ -13,7 +13,7 @@ finish_columns <- function(columns, groups) {
   index <- columns$.group
   columns$.group <- NULL
   if (is.null(groups) || is.null(index)) {
-    return(list2DF(columns))
+    return(vctrs::new_data_frame(columns))
   }
   bind_groups(vctrs::vec_slice(groups$keys, index), columns)
 }
@@ -83,7 +83,15 @@ review_study <- function(study, estimates, joint, average = "none") {
   } else {
     describe_many_classes(study, average)
   }
-  counts <- count_rows(study, joint, over_groups(estimates$counts$used)[1L, ])
+  used <- over_groups(estimates$counts$used)[1L, ]
+  given <- length(study$rows$coded)
+  # If the engine used every row, no pass over them is needed.
+  is_whole <- study$source == "rows" && is.null(study$rows$design$counts) && all(used == given)
+  counts <- if (is_whole) {
+    new_row_counts(given, list(missing.score = 0 * used))
+  } else {
+    count_rows(study, joint)
+  }
   for (reason in names(estimates$counts$left_out)) {
     counts[[reason]] <- as.numeric(over_groups(estimates$counts$left_out[[reason]])[1L, ])
     counts$used <- counts$used - counts[[reason]]
@@ -98,5 +106,15 @@ review_study <- function(study, estimates, joint, average = "none") {
 about_study <- function(study, chosen) {
   chance <- vapply(chosen, `[[`, 0, "chance")
   names(chance) <- vapply(chosen, `[[`, "", "key")
-  c(list(groups = as.character(names(study$groups$keys)), chance = chance), direction_facts(study))
+  # A model's score follows its case, whichever that is.
+  can_swap <- is.null(c(study$outcome$horizon, study$rows$class_scores, study$fits))
+  list(
+    groups = as.character(names(study$groups$keys)),
+    chance = chance,
+    reversed = stats::setNames(study$reversed, study$markers),
+    levels = if (can_swap) as.vector(study$outcome$levels),
+    of.models = !is.null(study$fits),
+    # The name of a marker outweighs 'direction', unless 'levels' is given too.
+    needs.levels = can_swap && !is.null(study$outcome$control_markers)
+  )
 }

@@ -53,12 +53,13 @@ NULL
 
 # What `auc_table()` is to test, or `NULL`. Returns the `value` under the null, on the scale of the
 # inference, and the other two, checked.
-null_options <- function(null.auc, alternative, p.adjust.method, chosen) {
+null_options <- function(null.auc, alternative, p.adjust.method, asked) {
+  chosen <- asked$measures
   if (is.null(null.auc)) {
     return(NULL)
   }
   is_partial <- length(chosen) == 1L && chosen[[1L]]$key == "partial.auc"
-  if (!is_partial && !are_areas(chosen)) {
+  if (!is_partial && !asked$are_areas) {
     abort(
       "unsupported",
       "'null.auc' tests full areas, or one partial area, but 'measure' has

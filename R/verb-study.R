@@ -84,9 +84,19 @@ study_of_table <- function(data, formula, spec) {
   if (!is.null(spec$recode)) {
     data <- spec$recode(data, formula, spec)
   }
-  plan <- table_plan(column_names(data), spec, survey)
+  columns <- column_names(data)
+  is_plain <- length(spec$columns) == 0L &&
+    is.null(spec$adjust) &&
+    is.null(survey) &&
+    !any(saved_columns %in% columns)
+  plan <- if (!is_plain) table_plan(columns, spec, survey)
   rows <- c(plan$named[names(plan$named) %in% sampling_features], list(reserved = plan$reserved))
-  request <- new_request(data, formula, rows, union(own_groups(data), plan$named$by))
+  by <- if (identical(class(data), "data.frame")) {
+    plan$named$by
+  } else {
+    c(own_groups(data), plan$named$by)
+  }
+  request <- new_request(data, formula, rows, unique(as.character(by)))
   markers <- names(request$markers)
   rules <- list(
     levels = spec$levels,
@@ -96,9 +106,10 @@ study_of_table <- function(data, formula, spec) {
     horizon = spec$horizon,
     takes_classes = TRUE
   )
-  if (!is.data.frame(data)) {
-    request <- plan_request(request)
+  if (is_plain) {
+    return(study_of_request(request, rules, rules$reversed, spec$frame))
   }
+  request <- plan_request(request)
   if (length(plan$features) > 0L) {
     require_features(c(if (is_lazy(request$data)) features["lazy"], spec$features, plan$features))
   }
