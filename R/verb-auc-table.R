@@ -14,6 +14,13 @@
 #' * a [survey design][rustroc-surveys], or [multiply imputed data][rustroc-imputation];
 #' * a [fitted model][model_scores] or a named list of them, which needs no `formula`.
 #'
+#' @section Covariances:
+#' `vcov()` of a table gives the covariance matrix of its rows. An entry is `NA` if it was not
+#' computed: between markers if some score is missing, between classes, between different measures
+#' unless the sample is simple and uncensored, and in a large table. A table is large if it has more
+#' than 100 rows, or if its rows times those of the data exceed 5 million. [compare_auc()] always has
+#' the covariances of what it compares.
+#'
 #' @inherit auc_score details
 #' @param data (data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
 #'   are added to `by`. [rustroc-support] lists the other kinds of data, and what each can be used
@@ -61,9 +68,9 @@
 #'   `~ age + sex`.
 #' @param reader (column or NULL) The reader of each row in a [multi-reader study][rustroc-readers].
 #'   `by` is then the modality.
-#' @param id (column or NULL) The subject of each row, or with `reader` the case that it is a reading
-#'   of. It [pairs models that are stacked in rows, and reveals repeats][rustroc-folds]. A column
-#'   `.row` or `rowIndex` is used without being named.
+#' @param id (column or NULL) The subject of each row, or with `reader` the case that it is a
+#'   reading of. It [pairs models that are stacked in rows, and reveals repeats][rustroc-folds]. A
+#'   column `.row` or `rowIndex` is used without being named.
 #' @param fixed.readers (flag) Whether the conclusions are about these readers alone, and not about
 #'   readers in general.
 #' @param folds (one or two columns, or NULL) In [cross-validation][rustroc-folds], the fold of each

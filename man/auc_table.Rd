@@ -117,9 +117,9 @@ method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
 \item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
 \code{by} is then the modality.}
 
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a reading
-of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A column
-\code{.row} or \code{rowIndex} is used without being named.}
+\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
+reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
+column \code{.row} or \code{rowIndex} is used without being named.}
 
 \item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
 readers in general.}
@@ -171,6 +171,15 @@ In place of a data frame, \code{data} may be:
 \item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
 \item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
 }
+}
+
+\section{Covariances}{
+
+\code{vcov()} of a table gives the covariance matrix of its rows. An entry is \code{NA} if it was not
+computed: between markers if some score is missing, between classes, between different measures
+unless the sample is simple and uncensored, and in a large table. A table is large if it has more
+than 100 rows, or if its rows times those of the data exceed 5 million. \code{\link[=compare_auc]{compare_auc()}} always has
+the covariances of what it compares.
 }
 
 \examples{

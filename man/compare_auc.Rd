@@ -136,9 +136,9 @@ as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against 
 \item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
 \code{by} is then the modality.}
 
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a reading
-of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A column
-\code{.row} or \code{rowIndex} is used without being named.}
+\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
+reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
+column \code{.row} or \code{rowIndex} is used without being named.}
 
 \item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
 readers in general.}
