@@ -4,11 +4,10 @@
 # What a decision curve sets the markers against, and whether each calls a subject positive.
 policies <- c(`treat all` = 1L, `treat none` = 0L)
 
-# `cutoffs` is from `read_cutoffs()`, and `added` names the `policies` to add to the markers.
-# `estimate(study, measure, scope)` estimates a study with any layers. This gives the `estimates`, three
-# for each cell, and a data frame of the `cells`, in which markers vary fastest, then groups, cuts and
-# horizons. With a required rate, `curves` holds for each cell the curve on which its threshold was
-# found. With weights, `complements` has a row for each cell.
+# `cutoffs` is from `read_cutoffs()`, `added` names the `policies` to add to the markers, and
+# `estimate(study, measure, scope)` estimates a study with any layers. The estimates gain the key
+# `cut`, their `threshold` and the `table` of their cell. With a required rate they share the `curves`
+# on which the thresholds were found, and each has the number of its `curve`.
 estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
   signs <- ifelse(study$reversed, -1, 1)
   study <- each_study(study, function(one) {
@@ -18,56 +17,46 @@ estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
     }
     with_scores(one, scores)
   })
-  measure <- new_measure("accuracy", list(part_count = 3L))
-  estimate_shares <- function(study, scope) {
-    sort_estimates(estimate(study, measure, scope), c("group", "marker", "part"))
-  }
-  at_time <- function(time) {
-    if (is_censored(study)) {
-      study <- each_study(study, function(one) {
-        one$outcome$horizon$times <- time
-        one
-      })
-    }
-    curves <- if (!is.null(cutoffs$axis)) rising_curves(study, cutoffs$axis)
-    lapply(seq_len(ncol(cutoffs$thresholds) %||% length(cutoffs$required)), function(cut) {
-      thresholds <- if (is.null(curves)) {
-        cutoffs$thresholds[, cut] * signs
+  each <- curves <- list()
+  for (one in horizon_studies(study)) {
+    own <- if (!is.null(cutoffs$axis)) rising_curves(one, cutoffs$axis)
+    for (cut in seq_len(cutoffs$count)) {
+      thresholds <- if (is.null(own)) {
+        cutoffs$thresholds[,, cut] * signs
       } else {
-        vapply(curves, read_curve, 0, cutoffs$required[cut], "threshold")
+        vapply(own, read_curve, 0, cutoffs$required[cut], "threshold")
       }
-      thresholds <- matrix(thresholds, length(signs), group_count(study))
-      called <- each_study(study, function(one) with_calls(one, thresholds, added))
-      found <- list(estimates = estimate_shares(called, scope))
-      found$estimates$keys$cut <- rep(cut, length(found$estimates$estimate))
-      shown <- rbind(0 + thresholds * signs, matrix(NA, length(added), ncol(thresholds)))
-      is_uncut <- is.na(shown) & row(shown) <= length(signs)
-      cells <- list(marker = c(row(shown)), group = c(col(shown)), threshold = c(shown))
-      found$cells <- list2DF(c(
-        cells,
-        lapply(cell_counts(called, found$estimates), replace, is_uncut, NA)
-      ))
-      found$cells[c("cut", "time")] <- list(cut, time)
-      if (!is.null(called$rows$design$weights) && !is_censored(called)) {
-        found$complements <- share_complements(called, \(one) {
-          estimate_shares(one, new_scope(scope$joint))
-        })
-      }
-      if (!is.null(curves)) {
-        found$curves <- vector("list", nrow(found$cells))
-        found$curves[found$cells$marker <= length(signs)] <- curves
-      }
-      found
-    })
+      thresholds <- matrix(thresholds, length(signs))
+      called <- each_study(one, function(part) with_calls(part, thresholds, added))
+      found <- estimate(called, new_measure("accuracy", list(part_count = 3L)), scope)
+      found <- sort_estimates(found, c("group", "marker", "part"))
+      found$keys$cut <- rep(cut, length(found$estimate))
+      found$table <- lapply(cell_counts(called, found), rep, each = 3L)
+      # A policy has no threshold and no curve.
+      place <- cbind(match(found$keys$marker, seq_along(signs)), found$keys$group)
+      found$threshold <- 0 + (thresholds * signs)[place]
+      found$curve <- length(curves) + array(seq_along(thresholds), dim(thresholds))[place]
+      each[[length(each) + 1L]] <- found
+    }
+    curves <- c(curves, own)
   }
-  found <- do.call(c, lapply(study$outcome$horizon$times %||% NA, at_time))
-  part <- function(name) lapply(found, `[[`, name)
-  list(
-    estimates = bind_estimates(part("estimates")),
-    cells = vctrs::vec_rbind(!!!part("cells")),
-    curves = do.call(c, part("curves")),
-    complements = do.call(rbind, part("complements"))
-  )
+  estimates <- sort_estimates(bind_estimates(each), c("group", "time", "marker", "cut", "part"))
+  estimates$shared$curves <- if (!is.null(cutoffs$axis)) curves
+  estimates
+}
+
+# The study at each of its horizons alone.
+horizon_studies <- function(study) {
+  at_time <- function(one, time) {
+    one$outcome$horizon$times <- time
+    one
+  }
+  times <- study$outcome$horizon$times
+  if (is.null(times)) {
+    list(study)
+  } else {
+    lapply(times, \(time) each_study(study, \(one) at_time(one, time)))
+  }
 }
 
 # The study whose markers say 1 for positive and 0 for negative. `thresholds` has a row for each
@@ -81,17 +70,6 @@ with_calls <- function(study, thresholds, added) {
   })
   study$markers <- c(study$markers, added)
   with_scores(study, c(calls, lapply(unname(policies[added]), rep, length(calls[[1L]]))))
-}
-
-# One less each share, summed from the rows: a share next to 1 has lost the digits of light ones.
-share_complements <- function(study, estimate) {
-  # With the classes swapped, the specificity is the share of cases that are missed, and so on.
-  swapped <- each_study(study, function(one) {
-    one$outcome$codes <- rev(one$outcome$codes)
-    one$sampling <- NULL
-    one
-  })
-  matrix(estimate(swapped)$estimate, ncol = 3L, byrow = TRUE)[, c(2L, 1L, 3L), drop = FALSE]
 }
 
 # A censored subject is in no cell, and a mean over parts has no one table.
@@ -112,24 +90,21 @@ cell_counts <- function(study, estimates) {
 weighted_cells <- c("tp.weighted", "fp.weighted", "tn.weighted", "fn.weighted")
 
 # For scores that are calls of 0 and 1: the subjects in each cell, and the sums of their weights.
+# Markers vary fastest, then groups.
 weighted_counts <- function(study) {
   weights <- study$rows$design$weights * (study$weighting$unit %||% 1)
   masses <- cbind(weights > 0, weights) * (study$rows$design$counts %||% 1)
   is_case <- row_classes(study) == 2L
-  groups <- study$groups$count %||% 1L
-  sums <- vapply(study$rows$scores, FUN.VALUE = matrix(0, 4L * groups, 2L), function(call) {
-    cell <- 4L * (study$rows$group %||% 1L) - ifelse(call == 1, 2L + is_case, 1L - is_case)
-    is_known <- !is.na(cell)
-    found <- rowsum(masses[is_known, , drop = FALSE], cell[is_known])
-    replace(
-      matrix(0, 4L * groups, 2L),
-      cbind(as.integer(rownames(found))[row(found)], c(col(found))),
-      found
-    )
-  })
-  # Markers vary fastest, then groups.
-  sums <- aperm(array(sums, c(4L, groups, 2L, length(study$rows$scores))), c(4L, 2L, 1L, 3L))
-  as.list(stats::setNames(as.data.frame(matrix(sums, ncol = 8L)), c(count_cells, weighted_cells)))
+  sums_of <- function(call, masses) {
+    # The place among tp, fp, tn and fn, within the row's group.
+    cell <- 4L * (row_groups(study) - 1L) + ifelse(call == 1, 2L - is_case, 3L + is_case)
+    sum_by(masses[!is.na(cell)], cell[!is.na(cell)], 4L * group_count(study))
+  }
+  columns <- function(masses, names) {
+    sums <- do.call(rbind, lapply(study$rows$scores, sums_of, masses))
+    split(c(sums), factor(rep_len(names, ncol(sums)), names)[col(sums)])
+  }
+  c(columns(masses[, 1L], count_cells), columns(masses[, 2L], weighted_cells))
 }
 
 # The curve of each marker in each group: its `threshold`, its rising `rate` on one axis, and its

@@ -12,12 +12,12 @@ quantile_ladder <- c(
 )
 
 # For each measure, its columns in a table of differences.
-accuracy_contrasts <- function(names, shares, pairs, options) {
-  z <- stats::qnorm((1 - options$conf.level) / (1 + (options$alternative == "two.sided")))
+accuracy_contrasts <- function(shares, pairs, options) {
+  z <- stats::qnorm(options$tail)
   ladder <- sort(unique(c(-z, quantile_ladder)))
   tails <- stats::pnorm(-ladder)
   delayedAssign("limits", lapply(tails, share_limits, shares = shares, credit = contrast_credit))
-  lapply(stats::setNames(nm = names), function(name) {
+  lapply(stats::setNames(nm = options$measures), function(name) {
     measure <- accuracy_measures[[name]]
     estimates <- accuracy_estimates(measure, shares)
     estimate <- nan_to_na(estimates[pairs$first] - estimates[pairs$second])
@@ -32,13 +32,16 @@ accuracy_contrasts <- function(names, shares, pairs, options) {
       invert_limits(rungs, ladder, options$null, match(-z, ladder))
     }
     df <- accuracy_df(measure, shares)
+    p <- replace(t_probability(found$statistic, Inf, options$alternative), is.na(estimate), NA)
     columns <- list(
+      estimate = estimate,
       conf.low = if (options$alternative == "less") rep(-Inf, length(estimate)) else found$low,
       conf.high = if (options$alternative == "greater") rep(Inf, length(estimate)) else found$high,
-      p.value = t_probability(found$statistic, Inf, options$alternative),
+      p.value = p,
+      p.adjusted = stats::ave(p, pairs$family, FUN = \(p) stats::p.adjust(p, options$adjustment)),
       df = pmin(df[pairs$first], df[pairs$second])
     )
-    list2DF(c(list(estimate = estimate), lapply(columns, replace, is.na(estimate), NA)))
+    lapply(columns, replace, is.na(estimate), NA)
   })
 }
 

@@ -45,6 +45,12 @@ accuracy_measures <- list(
   net.benefit = list(label = "Net benefit", value = quote(p * se - odds * q * fpr))
 )
 
+accuracy_links <- list(
+  log = list(to = log, from = exp),
+  logit = list(to = stats::qlogis, from = stats::plogis),
+  none = list(to = identity, from = identity)
+)
+
 share_names <- c("sp", "se", "p")
 complement_names <- c("fpr", "fnr", "q")
 
@@ -63,7 +69,7 @@ evaluate_shares <- function(formula, shares, values = shares$value) {
   complements <- ifelse(values == shares$value, shares$complement, 1 - values)
   both <- cbind(values, complements)
   variables <- lapply(stats::setNames(1:6, c(share_names, complement_names)), \(at) both[, at])
-  variables$odds <- shares$odds
+  variables$odds <- replace(shares$risks / (1 - shares$risks), shares$risks == 1, NA)
   rep_len(eval(formula, variables, baseenv()), nrow(values))
 }
 
@@ -94,12 +100,7 @@ accuracy_estimates <- function(measure, shares) {
 # the `centre`, and for the `low` and the `high` limits a matrix of how far the measure moves from
 # there, with a column for each share.
 share_effects <- function(measure, shares, limits) {
-  link <- switch(
-    measure$link %||% "none",
-    log = list(to = log, from = exp),
-    logit = list(to = stats::qlogis, from = stats::plogis),
-    none = list(to = identity, from = identity)
-  )
+  link <- accuracy_links[[measure$link %||% "none"]]
   centre <- link$to(evaluate_shares(measure$value, shares))
   effects <- lapply(limits[c("low", "high")], function(limit) {
     moves <- array(0, dim(limit))
@@ -200,26 +201,20 @@ accuracy_df <- function(measure, shares) {
   do.call(pmin, lapply(used, function(share) shares$df[, share]))
 }
 
-# For each measure, its columns in a table of all the cells.
-accuracy_columns <- function(names, shares, conf.level) {
-  tail <- (1 - conf.level) / 2
-  limits <- share_limits(shares, tail, credit = 0)
+# A measure's columns in a table of all the cells. `limits` are those of the shares.
+accuracy_columns <- function(measure, shares, limits, tail) {
+  found <- accuracy_limits(measure, shares, limits, tail, credit = 0)
   cells <- seq_len(nrow(shares$value))
-  lapply(accuracy_measures[names], function(measure) {
-    found <- accuracy_limits(measure, shares, limits, tail, credit = 0)
-    list2DF(compact(list(
-      estimate = accuracy_estimates(measure, shares),
-      # The error that an estimated threshold adds is skewed, and no one number describes it.
-      std.error = if (is.null(shares$curves)) {
-        slopes <- accuracy_slopes(measure, shares)
-        sqrt(pmax(
-          accuracy_covariance(shares, slopes, slopes, cells, cells, used_shares(measure)),
-          0
-        ))
-      },
-      conf.low = found$low,
-      conf.high = found$high,
-      df = accuracy_df(measure, shares)
-    )))
-  })
+  # The error that an estimated threshold adds is skewed, and no one number describes it.
+  variance <- if (is.null(shares$curves)) {
+    slopes <- accuracy_slopes(measure, shares)
+    accuracy_covariance(shares, slopes, slopes, cells, cells, used_shares(measure))
+  }
+  compact(list(
+    estimate = accuracy_estimates(measure, shares),
+    std.error = if (!is.null(variance)) sqrt(pmax(variance, 0)),
+    conf.low = found$low,
+    conf.high = found$high,
+    df = accuracy_df(measure, shares)
+  ))
 }

@@ -1,49 +1,49 @@
 # The evidence on two-by-two tables: for each cell its specificity, sensitivity and prevalence, each
 # as a proportion of some effective number of subjects.
 
-# Returns matrices with a row for each cell and a column for each share: the `value` and its
-# `complement`, whether it `is_known`, its effective `size` and that size's `df`. A sample
-# `is_simple` if it is one of independent subjects who count alike.
-new_shares <- function(found, study, cutoffs, prevalence) {
-  estimates <- found$estimates
-  cells <- found$cells
+# From the result of `estimate_cutoffs()`. Each cell has its `keys`, its `threshold`, the `counts` of
+# its table and the `risks` of net benefit. Matrices have a row for each cell and a column for each
+# share: the `value` and its `complement`, whether it `is_known`, its effective `size` and that size's
+# `df`. A sample `is_simple` if it is one of independent subjects who count alike.
+new_shares <- function(estimates, study, asked) {
   # The position of each cell's three shares among the estimates.
-  at <- do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part))
-  dimnames(at) <- NULL
-  by_class <- function(part) t(estimates[[part]][, at[, 1L], drop = FALSE])
-  is_policy <- cells$marker > length(study$markers)
+  at <- unname(do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part)))
+  cells <- slice_estimates(estimates, at[, 1L])
+  is_policy <- cells$keys$marker > length(study$markers)
+  is_uncut <- is.na(cells$threshold) & !is_policy
   shares <- list(
-    value = array(estimates$estimate[at], dim(at)),
-    is_known = cbind(is_policy, is_policy, !is.null(prevalence), deparse.level = 0L),
     estimates = estimates,
     at = at,
-    subjects = by_class("subjects"),
-    clusters = estimates$clusters[at[, 1L]],
+    keys = cells$keys,
+    threshold = cells$threshold,
+    counts = lapply(cells$table, replace, is_uncut, NA),
+    value = array(estimates$estimate[at], dim(at)),
+    is_known = cbind(is_policy, is_policy, !is.null(asked$prevalence), deparse.level = 0L),
+    subjects = t(cells$subjects),
+    clusters = cells$clusters,
     is_simple = all(names(study_features(study)) %in% c("counts", "model")),
-    axis = match(cutoffs$axis, c("specificity", "sensitivity")),
-    required = cutoffs$required[cells$cut],
-    curves = found$curves
+    axis = match(asked$cutoffs$axis, c("specificity", "sensitivity")),
+    required = asked$cutoffs$required[cells$keys$cut],
+    curves = estimates$shared$curves[cells$curve],
+    risks = if ("net.benefit" %in% asked$measures) {
+      asked$risk %||% asked$cutoffs$thresholds[cbind(1L, cells$keys$group, cells$keys$cut)]
+    }
   )
-  shares$value[is.na(cells$threshold) & !is_policy, 1:2] <- NA
-  shares$value[, 3L] <- prevalence %||% shares$value[, 3L]
-  shares$complement <- 1 - shares$value
-  if (!is.null(found$complements)) {
-    is_rounded <- which(shares$complement < 1e-3 & !shares$is_known)
-    shares$complement[is_rounded] <- found$complements[is_rounded]
-  }
+  shares$value[is_uncut, 1:2] <- NA
+  shares$value[, 3L] <- asked$prevalence %||% shares$value[, 3L]
+  shares$complement <- share_complements(shares)
   with_total <- function(sizes) cbind(sizes, rowSums(sizes))
   shares$size <- with_total(shares$subjects)
   shares$df <- array(Inf, dim(shares$size))
   if (!shares$is_simple) {
     own_df <- function(class) {
-      sizes <- lapply(estimates[c("independent", "effective")], \(all) all[class, , drop = FALSE])
-      degrees_of_freedom(sizes)[at[, 1L]]
+      degrees_of_freedom(lapply(cells[class_size_fields], \(all) all[class, , drop = FALSE]))
     }
     shares$df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
     if (isTRUE(estimates$shared$has_own_df)) {
       shares$df <- pmin(shares$df, estimates$df[at])
     }
-    shares$size <- effective_sizes(shares, with_total(by_class("effective")))
+    shares$size <- effective_sizes(shares, with_total(t(cells$effective)))
     if (!all(is.na(shares$clusters))) {
       # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
       kept <- pmax(4 * shares$value * (1 - shares$value), 0.5, na.rm = TRUE)
@@ -51,6 +51,19 @@ new_shares <- function(found, study, cutoffs, prevalence) {
     }
   }
   shares
+}
+
+# One less each share. A share next to 1 has lost the digits of light rows, which their sums keep.
+share_complements <- function(shares) {
+  rest <- 1 - shares$value
+  sums <- stats::setNames(shares$counts[weighted_cells], count_cells)
+  if (is.null(sums$tp)) {
+    return(rest)
+  }
+  controls <- sums$fp + sums$tn
+  cases <- sums$tp + sums$fn
+  summed <- cbind(sums$fp / controls, sums$fn / cases, controls / (controls + cases))
+  ifelse(rest < 1e-3 & !shares$is_known & is.finite(summed), summed, rest)
 }
 
 # Korn and Graubard's sizes: those at which a binomial share would have the observed variance. A

@@ -1,132 +1,49 @@
-# Where markers are cut. The cut-offs of a study are a list of either:
-# * `thresholds`, a matrix with a row for each marker and a column for each cut. `NA` pads the row
-#   of a marker that has fewer than the others. If groups have their own, the rows repeat for each.
-#   `yes_no` names the markers that need none.
-# * or `axis`, "specificity" or "sensitivity", and the `required` rates on it.
+# Where markers are cut. The cut-offs of a study have the `count` of their cuts, and either:
+# * `thresholds`, an array by marker, group and cut, in which `NA` pads a marker that has fewer than
+#   the others. If they were given as grades, `grades` is the study's.
+# * or the `axis`, "specificity" or "sensitivity", and the `required` rates on it.
 
-# A marker with more distinct words than this is no yes or no, however it is spelt.
-most_words <- 20L
+required_rate_feature <- new_feature(
+  "measure",
+  "a required specificity or sensitivity",
+  "`specificity` or `sensitivity` in [accuracy_table()]",
+  needs = c("rows", "one score", "one estimate"),
+  denies = "area",
+  remedy = "Its threshold would differ between the parts of the study. Give a 'threshold'."
+)
 
-# Markers that say yes or no in words, as 1 and 0.
-read_yes_no <- function(data, formula, spec) {
-  levels <- spec$levels
-  direction <- spec$direction
-  parts <- formula_parts(formula, "no column")
-  outcome <- label_of(parts$outcome)
-  markers <- setdiff(intersect(names(parts$markers), column_names(data)), all.vars(parts$outcome))
-  for (name in markers) {
-    words <- setdiff(as.character(text_column(data, name)), c(NA, ""))
-    if (length(words) == 0L || length(words) > most_words) {
-      next
-    }
-    # The study reads the outcome again, and then says what there is to say of it.
-    labels <- text_column(data, outcome)
-    classes <- if (!is.null(labels)) {
-      rules <- list(levels = levels, choice = "strict", markers = names(parts$markers))
-      rules$reversed <- (if (is.null(names(direction))) direction else direction[rules$markers]) ==
-        ">"
-      suppressMessages(suppressWarnings(read_outcome(labels, rules, outcome)))$levels
-    }
-    is_yes <- says_yes(words, classes, name)
-    if (anyNA(is_yes)) {
-      next
-    }
-    if (is.data.frame(data)) {
-      data[[name]] <- as.integer(is_yes)[match(data[[name]], words)]
-    } else {
-      one_case <- function(word, yes) rlang::expr(!!as.name(name) == !!word ~ !!as.integer(yes))
-      cases <- Map(one_case, words, is_yes)
-      recoded <- stats::setNames(list(rlang::call2("case_when", !!!unname(cases))), name)
-      data <- dplyr::mutate(data, !!!recoded)
-    }
+# `given` has the arguments `threshold`, `specificity` and `sensitivity`.
+read_cutoffs <- function(study, given) {
+  named <- names(compact(given))
+  if (length(named) > 1L) {
+    abort("argument", "Give only one of {paste0(\"'\", named, \"'\")}: each sets the cut-off.")
   }
-  data
-}
-
-# A column if it holds text, or else `NULL`. A lazy table gives just its first distinct values.
-text_column <- function(data, name) {
-  is_text <- function(column) is.character(column) || (is.factor(column) && !is.ordered(column))
-  if (!name %in% column_names(data)) {
-    return(NULL)
+  required <- given$specificity %||% given$sensitivity
+  if (is.null(required)) {
+    thresholds <- marker_thresholds(study, given$threshold)
+    grades <- if (has_grades(given$threshold)) study$grades
+    return(list(count = dim(thresholds)[3L], thresholds = thresholds, grades = grades))
   }
-  if (is.data.frame(data)) {
-    return(if (is_text(data[[name]])) data[[name]])
-  }
-  column <- dplyr::select(dplyr::ungroup(data), dplyr::all_of(name))
-  if (is_arrow(data)) {
-    # No head() in Arrow: it drops a reader's next rows, and hangs if there are only two IO threads.
-    words <- if (is_text(empty_arrow_column(column))) dplyr::collect(dplyr::distinct(column))
-    return(utils::head(words[[name]], most_words + 3L))
-  }
-  first <- function(table, rows) dplyr::collect(utils::head(table, rows))[[name]]
-  # DuckDB may be reading a stream, which would lose rows. Other drivers may need a row for a type.
-  probed <- if (dialect_of(dbplyr::remote_con(data))$name == "duckdb") 0L else 1L
-  if (is_text(first(column, probed))) first(dplyr::distinct(column), most_words + 3L)
-}
-
-# Whether each word means yes, or `NA` if it means neither yes nor no.
-says_yes <- function(words, classes, name) {
-  meanings <- c(FALSE, TRUE)[match(words, classes)]
-  if (anyNA(meanings)) {
-    meanings <- class_meanings(words)
-  }
-  if (anyNA(meanings) && all(c(FALSE, TRUE) %in% meanings)) {
-    abort(
-      "score",
-      "'{name}' says yes or no, but also {quoted(words[is.na(meanings)])}.",
-      "Recode those results as positive or negative. Or set them to NA, which leaves them out and
-       so flatters the test."
-    )
-  }
-  meanings
-}
-
-read_cutoffs <- function(study, threshold, specificity, sensitivity) {
-  given <- compact(list(
-    threshold = threshold,
-    specificity = specificity,
-    sensitivity = sensitivity
-  ))
-  if (length(given) > 1L) {
+  require_features(c(study_features(study), list(required_rate_feature)))
+  are_rates <- is.numeric(required) && isTRUE(all(required > 0 & required < 1))
+  if (!are_rates || length(required) == 0L) {
     abort(
       "argument",
-      "Give only one of {paste0(\"'\", names(given), \"'\")}: each sets the cut-off."
-    )
-  }
-  if (length(given) == 0L || !is.null(threshold)) {
-    thresholds <- marker_thresholds(study, threshold)
-    is_at_one <- matrix(rowSums(thresholds != 1 | is.na(thresholds)) == 0, length(study$markers))
-    is_at_yes <- which(rowSums(!is_at_one) == 0 & !study$reversed)
-    yes_no <- Filter(function(at) is_yes_no(study$rows$scores[[at]]), is_at_yes)
-    grades <- if (has_grades(threshold)) study$grades
-    return(list(thresholds = thresholds, yes_no = study$markers[yes_no], grades = grades))
-  }
-  required <- given[[1L]]
-  if (
-    !is.numeric(required) || length(required) == 0L || !isTRUE(all(required > 0 & required < 1))
-  ) {
-    abort(
-      "argument",
-      "'{names(given)}' must be proportions above 0 and below 1, such as 0.95.",
+      "'{named}' must be proportions above 0 and below 1, such as 0.95.",
       if (1 %in% unlist(required)) "No sample can show that a threshold reaches a rate of 1."
     )
   }
-  list(axis = names(given), required = unique(as.numeric(required)))
+  required <- unique(as.numeric(required))
+  list(count = length(required), axis = named, required = required)
 }
 
 marker_thresholds <- function(study, threshold) {
   markers <- study$markers
   is_binary <- vapply(study$rows$scores, is_yes_no, NA)
-  own_thresholds <- function(at, given) {
+  of_marker <- function(at, given) {
     is_shared <- is.null(names(given))
     own <- if (is_shared) given else given[names(given) == markers[at]]
-    own <- lapply(
-      own,
-      threshold_scores,
-      study$grades[[markers[at]]],
-      markers[at],
-      is_chosen(threshold)
-    )
+    own <- lapply(own, threshold_scores, study$grades[[at]], markers[at], is_chosen(threshold))
     own <- unique(unlist(own, use.names = FALSE))
     yes <- if (study$reversed[at]) 0 else 1
     if (is_binary[at] && is_shared && !all(is_binary)) {
@@ -143,15 +60,14 @@ marker_thresholds <- function(study, threshold) {
     }
     if (length(own) == 0L) yes else own
   }
-  sets <- if (is.data.frame(threshold)) group_thresholds(threshold, study) else list(threshold)
-  each <- do.call(
-    c,
-    lapply(sets, function(set) {
-      lapply(seq_along(markers), own_thresholds, thresholds_by_marker(set, markers))
-    })
-  )
+  of_group <- function(own) {
+    lapply(seq_along(markers), of_marker, thresholds_by_marker(own, markers))
+  }
+  each <- do.call(c, lapply(group_thresholds(threshold, study), of_group))
   cuts <- seq_len(max(lengths(each)))
-  do.call(rbind, lapply(each, function(own) own[if (length(own) == 1L) cuts^0 else cuts]))
+  each <- lapply(each, function(own) if (length(own) == 1L) rep(own, length(cuts)) else own[cuts])
+  each <- rep_len(each, length(markers) * group_count(study))
+  array(do.call(rbind, each), c(length(markers), group_count(study), length(cuts)))
 }
 
 # A list of thresholds that is named by marker, or that has no names if the markers share them.
@@ -219,8 +135,6 @@ has_grades <- function(threshold) {
 # Whether thresholds are a result of ours, and so on the scale of the scores and with a direction.
 is_chosen <- function(threshold) is.data.frame(threshold) && "positive.if" %in% names(threshold)
 
-is_yes_no <- function(score) all(score == 0 | score == 1, na.rm = TRUE)
-
 # The rows of a result of `choose_threshold()` that are about the markers, each with its `marker`.
 rows_for_markers <- function(chosen, markers) {
   if (!"threshold" %in% names(chosen)) {
@@ -250,9 +164,12 @@ rows_for_markers <- function(chosen, markers) {
   chosen[chosen$marker %in% markers, , drop = FALSE]
 }
 
-# A table's thresholds for each group if it has a `by` column, and else once for them all.
-group_thresholds <- function(table, study) {
-  rows <- rows_for_markers(table, study$markers)
+# The thresholds of each group if they are a table with a `by` column, and else once for them all.
+group_thresholds <- function(threshold, study) {
+  if (!is.data.frame(threshold)) {
+    return(list(threshold))
+  }
+  rows <- rows_for_markers(threshold, study$markers)
   thresholds <- stats::setNames(rows[["threshold"]], rows[["marker"]])
   keys <- group_keys(study)
   keys <- keys[intersect(names(keys), names(rows))]
@@ -273,19 +190,15 @@ group_thresholds <- function(table, study) {
   lapply(located$loc[at], function(own) thresholds[own])
 }
 
-# For each marker whether lower means case, where a chosen threshold brings its own direction.
-cutoff_directions <- function(study, threshold, is_stated) {
+# A chosen threshold brings its own direction, and one that `is_stated` must agree with it.
+with_chosen_directions <- function(study, threshold, is_stated) {
   if (!is_chosen(threshold)) {
-    return(study$reversed)
+    return(study)
   }
   rows <- rows_for_markers(threshold, study$markers)
-  chosen <- (rows[["positive.if"]] == "<=")[match(study$markers, rows[["marker"]])]
-  if (
-    any(
-      (rows[["positive.if"]] == "<=") != chosen[match(rows[["marker"]], study$markers)],
-      na.rm = TRUE
-    )
-  ) {
+  is_lower <- rows$positive.if == "<="
+  chosen <- is_lower[match(study$markers, rows$marker)]
+  if (any(is_lower != chosen[match(rows$marker, study$markers)], na.rm = TRUE)) {
     abort(
       "argument",
       "The thresholds of one marker were chosen in both directions.",
@@ -301,26 +214,21 @@ cutoff_directions <- function(study, threshold, is_stated) {
       "Leave 'direction' out, and the threshold brings its own."
     )
   }
-  replace(study$reversed, differ, chosen[differ])
+  reversed <- replace(study$reversed, differ, chosen[differ])
+  each_study(study, function(one) replace(one, "reversed", list(reversed)))
 }
 
 positive_side <- function(reversed) ifelse(reversed, "<=", ">=")
 
-# For each group and cut, the risk at which treating and not treating are equally good.
-benefit_risks <- function(study, cutoffs, risk) {
-  thresholds <- cutoffs$thresholds
-  groups <- nrow(group_keys(study))
-  if (!is.null(risk)) {
-    cuts <- ncol(thresholds) %||% length(cutoffs$required)
-    return(matrix(check_number(risk, "risk", 0, 1, open = TRUE), groups, cuts))
-  }
-  by_marker <- matrix(as.numeric(thresholds), length(study$markers))
-  risks <- by_marker[1L, ]
+# Net benefit takes each threshold as the risk at which treating and not treating are equally good.
+require_risk_thresholds <- function(study, thresholds) {
   is_risk <- function(score) all(score >= 0 & score <= 1, na.rm = TRUE)
-  are_risks <- length(risks) > 0L &&
-    isTRUE(all(t(by_marker) == risks & risks >= 0 & risks <= 1)) &&
+  are_risks <- !is.null(thresholds) &&
+    isTRUE(all(thresholds == rep(thresholds[1L, , ], each = length(study$markers)))) &&
+    all(vapply(c(list(thresholds), study$rows$scores), is_risk, NA)) &&
     !any(study$reversed) &&
-    all(vapply(study$rows$scores, is_risk, NA))
+    # A survival model's score is no risk, even if it happens to lie from 0 to 1.
+    !(is_censored(study) && !is.null(study$fits))
   if (!are_risks) {
     abort(
       "argument",
@@ -329,7 +237,6 @@ benefit_risks <- function(study, cutoffs, risk) {
       "Give predicted risks and their thresholds, or state the risk, as in risk = 0.2."
     )
   }
-  matrix(risks, groups, ncol(thresholds), byrow = length(risks) == ncol(thresholds))
 }
 
 # Read a curve at its first point that reaches a rate, or else at its end.

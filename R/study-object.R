@@ -8,7 +8,8 @@
 #   - the number of each row's `group`, `stratum` and `subject`, and the columns that layers add.
 # * `outcome` has its `name`, its classes as `levels`, their `codes` in `coded`, the `case_reason`
 #   for a print, and if it is censored the `horizon`.
-# * `markers` names the scores, and `reversed` says for each whether lower means case.
+# * `markers` names the scores, and `reversed` says for each whether lower means case. If any was an
+#   ordered factor, `grades` has for each its `grade_values()` or `NULL`.
 # * `groups` has their `count` and their `keys`, a data frame.
 # * `layers` lists the layers, the outermost first (layer-stack.R).
 # * `sampling` is absent for a simple sample (study-survey.R).
@@ -81,6 +82,7 @@ widen_study <- function(study, rows, refuse) {
   study$rows$class_scores <- if (!is.null(own$class_scores)) spread(own$class_scores)
   study$markers <- rep(study$markers, ncol(rows))
   study$reversed <- rep(study$reversed, ncol(rows))
+  study$grades <- rep(study$grades, ncol(rows))
   study$groups <- NULL
   study
 }
@@ -105,6 +107,7 @@ marker_sets <- function(study, joint) {
     study$rows$class_scores <- study$rows$class_scores[at]
     study$markers <- study$markers[at]
     study$reversed <- study$reversed[at]
+    study$grades <- study$grades[at]
     study
   })
 }

@@ -43,15 +43,23 @@ study_of_columns <- function(columns, rules) {
     read <- read_censored(response, columns$follow_up$time, rules, name)
   }
   rows <- length(read$response)
+  grades <- NULL
   for (index in seq_along(scores)) {
     score <- scores[[index]]
     is_ready <- is.numeric(score) && is.null(attributes(score))
     if (!is_ready && !isTRUE(columns$are_wide)) {
+      if (isTRUE(rules$takes_yes_no)) {
+        score <- as_yes_no(score, read, names(scores)[index])
+      }
+      if (is.ordered(score)) {
+        grades[names(scores)[index]] <- list(grade_values(score))
+      }
       score <- scores[[index]] <- as_score(score, names(scores)[index])
     }
     if (length(score) != rows) check_length(NROW(score), rows, names(scores)[index], name)
   }
   design <- if (length(columns$design) > 0L) as_design(columns$design, rows)
   study <- new_study(read, scores, logical(length(scores)), design)
+  study$grades <- if (!is.null(grades)) unname(grades[names(scores)])
   if (length(columns$by) > 0L) with_groups(study, index_groups(columns$by)) else study
 }

@@ -26,8 +26,6 @@ as_score <- function(x, name = "predictor") {
 
 ordered_score <- function(x, name) {
   grades <- grade_values(x)
-  # A function that cuts the marker listens for these, to read its thresholds.
-  rlang::signal("", "rustroc_grades", marker = name, grades = grades)
   if (is.integer(grades)) {
     warn(
       c("numbered", "recoded"),

@@ -158,79 +158,66 @@ accuracy_table <- function(
   refit = TRUE,
   newdata = NULL
 ) {
-  plan <- read_accuracy_call(rlang::enquos(...), environment(), rlang::names2(match.call()))
-  once_each(table_of_accuracy(plan))
+  given <- rlang::names2(match.call())
+  study <- accuracy_study(rlang::enquos(...), environment(), given)
+  study <- with_chosen_directions(study, threshold, "direction" %in% given)
+  asked <- read_accuracy(study, environment())
+  once_each(table_of_accuracy(study, asked))
 }
 
-table_of_accuracy <- function(plan) {
-  study <- plan$study
-  has_benefit <- "net.benefit" %in% plan$measures
+table_of_accuracy <- function(study, asked) {
+  has_benefit <- "net.benefit" %in% asked$measures
+  added <- if (has_benefit) names(policies)
   scope <- table_scope(study, 3L * length(study$markers) * group_count(study))
   scope$joint <- scope$joint || has_benefit
-  found <- gather_accuracy(plan, scope, if (has_benefit) names(policies))
-  cells <- found$cells
-  is_policy <- cells$marker > length(study$markers)
-  keys <- list(
-    marker = found$markers[cells$marker],
-    required = plan$cutoffs$required[cells$cut],
-    threshold = cells$threshold,
-    positive.if = positive_side(plan$study$reversed)[cells$marker]
-  )
-  if (has_benefit && is.null(plan[["risk"]])) {
-    keys$threshold <- found$shares$risks
+  shares <- estimate_shares(study, asked, scope, added)
+  keys <- key_columns(shares$keys, c(study$markers, added), c(".group", "time", "marker"))
+  keys$required <- shares$required
+  is_at_risks <- has_benefit && is.null(asked$risk)
+  keys$threshold <- if (is_at_risks) {
+    shares$risks
+  } else {
+    shown_thresholds(shares, asked$cutoffs$grades)
   }
-  results <- accuracy_columns(plan$measures, found$shares, plan$conf.level)
-  is_padding <- is.na(cells$threshold) & !is_policy & is.null(plan$cutoffs$axis)
-  is_shown <- !is_padding & !repeats_earlier(cells, keys)
-  stacked <- stack_measures(
-    study,
-    cells,
-    keys,
-    results,
-    c(found$shares$counts, cluster_column(found$shares$clusters)),
-    function(name) is_shown & (!is_policy | name == "net.benefit")
-  )
-  about <- c(
-    list(
-      intervals = describe_accuracy_intervals(plan, found$shares),
-      groups = names(group_keys(study))
-    ),
-    about_covariance(
-      study,
-      nrow(stacked$table),
-      accuracy_rows_covariance(stacked, plan, found$shares)
-    )
-  )
-  finish_accuracy(stacked$table, found, plan, about, has_benefit, "rustroc_accuracy")
+  keys$positive.if <- positive_side(study$reversed)[shares$keys$marker]
+  chosen <- accuracy_measures[asked$measures]
+  limits <- share_limits(shares, asked$tail, credit = 0)
+  results <- lapply(chosen, accuracy_columns, shares, limits, asked$tail)
+  cells <- list(.cell = seq_along(shares$threshold))
+  rows <- accuracy_rows(keys, results, c(shares$counts, cluster_column(shares$clusters), cells))
+  is_policy <- shares$keys$marker[rows$.cell] > length(study$markers)
+  is_padding <- is.na(rows$threshold) & is.null(asked$cutoffs$axis)
+  rows <- vctrs::vec_slice(rows, ifelse(is_policy, rows$measure == "net.benefit", !is_padding))
+  about <- about_covariance(study, nrow(rows), covariance_of_rows(rows$.cell, rows$measure, shares))
+  about$intervals <- describe_accuracy_intervals(chosen, shares, asked$conf.level)
+  about$one.sided <- FALSE
+  rows$.cell <- NULL
+  finish_accuracy(rows, shares, study, asked, about, has_benefit, "rustroc_accuracy")
 }
 
 # The covariances of a table's rows, by the delta method. They are known within one cut and horizon.
-accuracy_rows_covariance <- function(stacked, plan, shares) {
-  slopes <- do.call(rbind, lapply(accuracy_measures[plan$measures], accuracy_slopes, shares))
-  slopes <- slopes[stacked$row + nrow(shares$value) * (stacked$measure - 1L), , drop = FALSE]
-  size <- length(stacked$row)
-  pairs <- block_pairs(shares$estimates$block[shares$at[stacked$row, 1L]])
-  covariance <- matrix(NA_real_, size, size)
-  covariance[cbind(pairs$first, pairs$second)] <- accuracy_covariance(
-    shares,
-    slopes[pairs$first, , drop = FALSE],
-    slopes[pairs$second, , drop = FALSE],
-    stacked$row[pairs$first],
-    stacked$row[pairs$second]
-  )
-  covariance
+covariance_of_rows <- function(cell, measure, shares) {
+  slopes <- matrix(0, length(cell), 3L)
+  for (name in unique(measure)) {
+    own <- measure == name
+    slopes[own, ] <- accuracy_slopes(accuracy_measures[[name]], shares)[cell[own], ]
+  }
+  pairs <- block_pairs(shares$estimates$block[shares$at[cell, 1L]])
+  left <- slopes[pairs$first, , drop = FALSE]
+  right <- slopes[pairs$second, , drop = FALSE]
+  found <- accuracy_covariance(shares, left, right, cell[pairs$first], cell[pairs$second])
+  replace(matrix(NA_real_, length(cell), length(cell)), cbind(pairs$first, pairs$second), found)
 }
 
-describe_accuracy_intervals <- function(plan, shares) {
+describe_accuracy_intervals <- function(chosen, shares, conf.level) {
   is_exact <- function(measure) {
     length(used_shares(measure)) == 1L || !is.null(binomial_counts(measure, shares))
   }
-  measures <- accuracy_measures[plan$measures]
-  combined <- names(Filter(Negate(is_exact), measures))
+  combined <- names(Filter(Negate(is_exact), chosen))
   name <- c(
     if (shares$is_simple) "Clopper-Pearson" else "Korn-Graubard",
     if (length(combined) > 0L) paste("combined by Zou and Donner's method for", toString(combined)),
     if (!is.null(shares$curves)) "widened for the threshold's error"
   )
-  describe_intervals(plan$conf.level, paste(name, collapse = "; "))
+  describe_intervals(conf.level, paste(name, collapse = "; "))
 }

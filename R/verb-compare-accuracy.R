@@ -78,133 +78,117 @@ compare_accuracy <- function(
   refit = TRUE,
   newdata = NULL
 ) {
-  plan <- read_accuracy_call(
-    rlang::enquos(...),
-    environment(),
-    rlang::names2(match.call()),
-    compares = TRUE
-  )
-  adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
-  plan$alternative <- choose_one(alternative, test_alternatives, "alternative")
-  plan$null <- null_difference(check_number(margin, "margin", -1, 1), plan$alternative)
-  if (plan$alternative != "two.sided") {
-    plan$tail <- 1 - check_number(conf.level, "conf.level", 0.5, 1, open = TRUE)
+  given <- rlang::names2(match.call())
+  study <- pair_groups(accuracy_study(rlang::enquos(...), environment(), given))
+  study <- with_chosen_directions(study, threshold, "direction" %in% given)
+  asked <- read_accuracy(study, environment())
+  asked$adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+  asked$alternative <- choose_one(alternative, test_alternatives, "alternative")
+  asked$null <- null_difference(check_number(margin, "margin", -1, 1), asked$alternative)
+  if (asked$alternative != "two.sided") {
+    asked$tail <- 1 - check_number(conf.level, "conf.level", 0.5, 1, open = TRUE)
   }
-  once_each(compare_at_cutoffs(plan, reference, adjustment))
-}
-
-compare_at_cutoffs <- function(plan, reference, adjustment) {
-  study <- plan$study
-  added <- compared_policy(plan, reference)
-  are_paired <- length(c(study$markers, added)) > 1L
-  names <- compared_names(plan, added, are_paired)
-  found <- gather_accuracy(plan, if (are_paired) new_scope() else group_scope(study), added)
-  pairs <- pair_cells(found$cells, contrast_matrix(names, reference, NULL), are_paired)
-  are_linked <- are_paired || groups_depend(study)
-  pairs$are_related <- are_linked || !is.null(study$layers$imputed)
-  results <- lapply(accuracy_contrasts(plan$measures, found$shares, pairs, plan), function(result) {
-    adjusted <- stats::ave(result$p.value, pairs$family, FUN = \(p) stats::p.adjust(p, adjustment))
-    list2DF(append(result, list(p.adjusted = adjusted), match("p.value", names(result))))
-  })
-  rows <- found$cells[pairs$first, c("group", "time", "cut")]
-  rows$marker <- pairs$contrast
-  if (!are_paired) {
-    rows$group <- 1L
-    study$groups <- NULL
-  }
-  keys <- c(list(contrast = pairs$label), compared_cutoffs(plan, found$cells, pairs))
-  clusters <- found$shares$clusters
-  clusters <- (if (are_linked) pmax else `+`)(clusters[pairs$first], clusters[pairs$second])
-  is_shown <- !repeats_earlier(rows, keys)
-  stacked <- stack_measures(study, rows, keys, results, cluster_column(clusters), \(name) is_shown)
-  methods <- describe_accuracy_tests(plan, found, pairs, adjustment, are_linked)
-  about <- list(intervals = methods, groups = names(group_keys(study)))
-  finish_accuracy(stacked$table, found, plan, about, joint = TRUE)
-}
-
-# The one of `policies` that is the reference, or `NULL`.
-compared_policy <- function(plan, reference) {
-  if (!rlang::is_string(reference, setdiff(names(policies), plan$study$markers))) {
-    return(NULL)
-  }
-  if (!identical(plan$measures, "net.benefit")) {
-    abort("argument", "reference = {quoted(reference)} goes with measure = \"net.benefit\" alone.")
-  }
-  reference
-}
-
-# The markers or the groups that are compared.
-compared_names <- function(plan, added, are_paired) {
-  study <- plan$study
-  names <- if (are_paired) c(study$markers, added) else group_labels(group_keys(study))
-  if (length(names) < 2L || length(names) > 300L) {
-    abort("argument", "A comparison needs from 2 to 300 markers, or one marker in as many groups.")
-  }
-  if (anyNA(plan$cutoffs$thresholds)) {
+  if (anyNA(asked$cutoffs$thresholds)) {
     abort(
       "argument",
       "The markers have different numbers of thresholds, so these cannot be compared in order.",
       "Give each marker one threshold, or all of them as many."
     )
   }
-  names
+  once_each(compare_at_cutoffs(study, asked, reference))
 }
 
-# The `first` and `second` cell of each difference, with its `family`, `contrast` and `label`. What
-# is compared lies in a run of cells: the markers of a group, or the groups of one marker.
-pair_cells <- function(cells, matrix, are_paired) {
-  family <- rep(seq_len(nrow(cells) / ncol(matrix)), each = nrow(matrix))
-  contrast <- rep_len(seq_len(nrow(matrix)), length(family))
-  cell <- function(sign) (family - 1L) * ncol(matrix) + max.col(sign * matrix, "first")[contrast]
+compare_at_cutoffs <- function(study, asked, reference) {
+  added <- if (rlang::is_string(reference, setdiff(names(policies), study$markers))) reference
+  if (!is.null(added) && !identical(asked$measures, "net.benefit")) {
+    abort("argument", "reference = {quoted(reference)} goes with measure = \"net.benefit\" alone.")
+  }
+  are_paired <- length(c(study$markers, added)) > 1L
+  names <- if (are_paired) c(study$markers, added) else group_labels(group_keys(study))
+  if (length(names) < 2L || length(names) > 300L) {
+    abort("argument", "A comparison needs from 2 to 300 markers, or one marker in as many groups.")
+  }
+  matrix <- contrast_matrix(names, reference, NULL)
+  shares <- estimate_shares(
+    study,
+    asked,
+    if (are_paired) new_scope() else group_scope(study),
+    added
+  )
+  pairs <- compared_pairs(shares, matrix, if (are_paired) "marker" else "group")
+  are_linked <- are_paired || groups_depend(study)
+  pairs$are_paired <- are_paired
+  pairs$are_related <- are_linked || !is.null(study$layers$imputed)
+  clusters <- (if (are_linked) pmax else `+`)(
+    shares$clusters[pairs$first],
+    shares$clusters[pairs$second]
+  )
+  keys <- c(pairs$keys, compared_cutoffs(shares, pairs, asked$cutoffs$grades))
+  rows <- accuracy_rows(keys, accuracy_contrasts(shares, pairs, asked), cluster_column(clusters))
+  samples <- if (are_paired || !is.null(study$layers$reader)) {
+    "Paired"
+  } else if (are_linked) {
+    "Domains of one sample"
+  } else {
+    "Unpaired"
+  }
+  about <- list(
+    intervals = describe_accuracy_tests(asked, shares, are_paired, samples),
+    one.sided = asked$alternative != "two.sided",
+    null = asked$null
+  )
+  finish_accuracy(rows, shares, study, asked, about, joint = TRUE)
+}
+
+# The `first` and the `second` cell of each difference, its `family`, and its `keys` as columns.
+compared_pairs <- function(shares, matrix, along) {
+  cells <- slice_estimates(shares$estimates, shares$at[, 1L])
+  families <- do.call(cbind, positions_along(cells, along))
+  first <- families[max.col(matrix, "first"), , drop = FALSE]
+  second <- families[max.col(-matrix, "first"), , drop = FALSE]
+  keys <- key_columns(
+    lapply(cells$keys, `[`, c(first)),
+    NULL,
+    c(if (along == "marker") ".group", "time")
+  )
+  sorted <- do.call(order, c(unname(keys), list(c(row(first)))))
+  keys$contrast <- rownames(matrix)[row(first)]
   list(
-    first = cell(1),
-    second = cell(-1),
-    are_paired = are_paired,
-    family = family,
-    contrast = contrast,
-    label = rownames(matrix)[contrast]
+    first = first[sorted],
+    second = second[sorted],
+    family = col(first)[sorted],
+    keys = lapply(keys, `[`, sorted)
   )
 }
 
 # The columns that name the cut-off of each difference.
-compared_cutoffs <- function(plan, cells, pairs) {
-  if (!is.null(plan$cutoffs$axis)) {
-    return(list(required = plan$cutoffs$required[cells$cut[pairs$first]]))
-  }
-  first <- cells$threshold[pairs$first]
-  second <- cells$threshold[pairs$second]
-  if (all(first == second, na.rm = TRUE)) {
+compared_cutoffs <- function(shares, pairs, grades) {
+  thresholds <- shown_thresholds(shares, grades)
+  first <- thresholds[pairs$first]
+  second <- thresholds[pairs$second]
+  if (!is.null(shares$required)) {
+    list(required = shares$required[pairs$first])
+  } else if (all(first == second, na.rm = TRUE)) {
     list(threshold = first)
   } else {
     list(threshold.first = first, threshold.second = second)
   }
 }
 
-describe_accuracy_tests <- function(plan, found, pairs, adjustment, are_linked) {
-  is_mcnemar <- vapply(plan$measures, has_mcnemar, NA, found$shares, pairs$are_paired)
+describe_accuracy_tests <- function(asked, shares, are_paired, samples) {
+  is_mcnemar <- vapply(asked$measures, has_mcnemar, NA, shares, are_paired)
   name <- c(
     if (any(is_mcnemar)) {
-      paste("Tango's, with McNemar's test, for", toString(plan$measures[is_mcnemar]))
+      paste("Tango's, with McNemar's test, for", toString(asked$measures[is_mcnemar]))
     },
     if (!all(is_mcnemar)) {
       paste0("Zou and Donner's", if (any(is_mcnemar)) " for the rest", ", with the test it implies")
     }
   )
   relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
+  tests <- "%s. Alternative: the difference is %s %s. Adjustment: %s."
   c(
-    describe_intervals(plan$conf.level, paste(name, collapse = "; ")),
-    sprintf(
-      "%s. Alternative: the difference is %s %s. Adjustment: %s.",
-      if (pairs$are_paired) {
-        "Paired"
-      } else if (are_linked) {
-        "Domains of one sample"
-      } else {
-        "Unpaired"
-      },
-      relations[[plan$alternative]],
-      format(plan$null),
-      adjustment
-    )
+    describe_intervals(asked$conf.level, paste(name, collapse = "; ")),
+    sprintf(tests, samples, relations[[asked$alternative]], format(asked$null), asked$adjustment)
   )
 }

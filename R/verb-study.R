@@ -81,9 +81,6 @@ study_of_table <- function(data, formula, spec) {
   if (!is.null(survey)) {
     data <- survey_rows(survey)
   }
-  if (!is.null(spec$recode)) {
-    data <- spec$recode(data, formula, spec)
-  }
   columns <- column_names(data)
   is_plain <- length(spec$columns) == 0L &&
     is.null(spec$adjust) &&
@@ -104,7 +101,8 @@ study_of_table <- function(data, formula, spec) {
     markers = markers,
     reversed = is_reversed(spec$direction, length(markers), markers),
     horizon = spec$horizon,
-    takes_classes = TRUE
+    takes_classes = TRUE,
+    takes_yes_no = spec$takes_yes_no
   )
   if (is_plain) {
     return(study_of_request(request, rules, rules$reversed, spec$frame))

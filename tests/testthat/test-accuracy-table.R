@@ -347,3 +347,24 @@ test_plans(
   },
   plans = "collect"
 )
+
+test_that("a survival model's score is no risk, even if it lies from 0 to 1", {
+  skip_if_not_installed("survival")
+  rows <- data.frame(time = c(1:20, 1:20 + 3.5), dead = 1, exposed = rep(1:0, each = 20))
+  fit <- survival::coxph(survival::Surv(time, dead) ~ exposed, rows)
+  expect_true(all(stats::predict(fit) >= 0 & stats::predict(fit) <= 1))
+  expect_error(
+    accuracy_table(fit, threshold = 0.2, times = 10, measure = "net.benefit"),
+    "risks from 0 to 1",
+    class = "rustroc_argument"
+  )
+})
+
+test_that("a marker in words keeps its words for the other terms", {
+  rows <- data.frame(
+    ill = rep(1:0, each = 4),
+    read = c("positive", "positive", "positive", rep("negative", 4), "positive")
+  )
+  found <- accuracy_table(rows, ill ~ read + I(read == "positive"), measure = "sensitivity")
+  expect_equal(found$tp, c(3, 3))
+})

@@ -123,3 +123,11 @@ test_that("tests keep their level with few clusters, and at an estimated thresho
   rows[c("a", "b")] <- rows[c("a", "b")] + rnorm(10 * runs)[c(rows$site, rows$site + 5 * runs)]
   expect_lte(rejected(threshold = 1, cluster = site, measure = c("specificity", "npv")), 0.07)
 })
+
+test_that("modalities that share their readers and cases are said to be paired", {
+  rows <- expand.grid(case = 1:20, reader = 1:3, modality = c("film", "screen"))
+  rows$ill <- rows$case <= 10
+  rows$rating <- rows$ill + seq_len(120) %% 7 / 4
+  found <- compare_accuracy(rows, ill ~ rating, 1.2, by = modality, reader = reader, id = case)
+  expect_output(print(found), "Paired. Alternative")
+})

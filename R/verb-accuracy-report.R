@@ -1,0 +1,134 @@
+# What the tables of accuracy_table() and compare_accuracy() have in common.
+
+estimate_shares <- function(study, asked, scope, added) {
+  new_shares(estimate_cutoffs(study, asked$cutoffs, scope, added, estimate_layers), study, asked)
+}
+
+# Each cell's threshold, by the name of its grade if it was given so.
+shown_thresholds <- function(shares, grades) {
+  shown <- shares$threshold
+  for (marker in which(lengths(grades) > 0L)) {
+    at <- match(shares$threshold, grades[[marker]])
+    own <- shares$keys$marker == marker & !is.na(at)
+    shown[own] <- names(grades[[marker]])[at[own]]
+  }
+  shown
+}
+
+# The `results` of all measures, between the `keys` and the `extras` that they share. A marker that
+# has one threshold for all cuts gets its rows once.
+accuracy_rows <- function(keys, results, extras) {
+  keys <- compact(keys)
+  tables <- lapply(unname(results), function(result) c(keys, result, extras))
+  parts <- lapply(names(results), function(name) list(keys = list(measure = name)))
+  rows <- list2DF(stack_parts(tables, parts, "estimate", seq_along(keys[[1L]])))
+  vctrs::vec_slice(rows, vctrs::vec_unique_loc(rows[c(names(keys), "measure")]))
+}
+
+# Warns of what is doubtful in the `rows`, and gives their table. `about` has the verb's own facts.
+finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass = NULL) {
+  axis <- asked$cutoffs$axis
+  first_cut <- slice_estimates(shares$estimates, shares$at[shares$keys$cut == 1L, 1L])
+  review <- review_study(study, first_cut, joint)
+  warn_undefined_accuracy(rows, shares)
+  if (!is.null(axis)) {
+    warn_unbounded_threshold(shares, axis, asked$tail)
+    warn_all_alike(shares$threshold, axis)
+  }
+  if (!is.null(study$rows$design$weights)) {
+    warn_few_weighted(shares$estimates)
+  }
+  notes <- c(
+    "A score equal to the threshold is positive.",
+    sprintf("Thresholds were estimated, to reach the required %s.", axis),
+    if (!is.null(asked$prevalence)) paste0("Stated prevalence: ", format(asked$prevalence), "."),
+    if (!is.null(asked$risk)) paste0("Net benefit is at a risk of ", format(asked$risk), "."),
+    if (1 %in% shares$risks) "Net benefit is undefined at a risk of 1."
+  )
+  about$intervals <- whole_notes(c(about$intervals, paste(notes, collapse = " ")))
+  facts <- list(
+    groups = names(group_keys(study))[".group" %in% names(rows)],
+    classes = c(review$classes, describe_weighting(list(study), rows)),
+    row.counts = review$row.counts,
+    conf.level = asked$conf.level,
+    cause = study$outcome$horizon$cause,
+    required = axis,
+    yes.no = if (is.null(axis)) yes_no_markers(study, asked$cutoffs$thresholds)
+  )
+  new_table(finish_columns(as.list(rows), study$groups), c(about, facts), subclass)
+}
+
+# One warning for all the rows that have no estimate, or no interval.
+warn_undefined_accuracy <- function(table, shares) {
+  # A horizon at which nothing is defined has had a warning of its own.
+  times <- shares$keys$time %||% NA
+  is_defined <- !is.na(shares$value[, 1L] + shares$value[, 2L])
+  void <- setdiff(times, c(NA, times[is_defined]))
+  is_explained <- if (length(void) > 0L) table$time %in% void else FALSE
+  if (1 %in% shares$risks) {
+    risks <- table[["threshold"]] %||% pmax(table$threshold.first, table$threshold.second)
+    is_explained <- is_explained | (table$measure == "net.benefit" & risks == 1)
+  }
+  is_undefined <- is.na(table$estimate)
+  is_unbounded <- is.na(table$conf.low) | is.na(table$conf.high)
+  counts <- c(sum(is_undefined & !is_explained), sum(is_unbounded & !is_undefined))
+  lacks_class <- any(shares$subjects[!times %in% void, ] == 0)
+  lack <- if (lacks_class) "a group lacks cases or controls, or " else ""
+  faults <- c(
+    "{counts[1L]} {?is/are} NA, because {lack}a ratio is undefined, as when nobody is positive",
+    "{counts[2L]} {?has/have} a class with one subject or cluster, so the interval is NA"
+  )
+  if (any(counts > 0L)) {
+    faults <- paste(faults[counts > 0L], collapse = "; ")
+    kind <- if (lacks_class) "one_class" else "degenerate"
+    warn(kind, paste0("Of the {nrow(table)} estimate{?s}, ", faults, "."))
+  }
+}
+
+# Warn of a class that is too small to bound the threshold of a required rate.
+warn_unbounded_threshold <- function(shares, axis, tail) {
+  sizes <- round(cautious_size(shares$size, shares$df, tail)[, shares$axis])
+  needed <- ceiling(log(tail) / log(shares$required))
+  short <- which(sizes > 0 & sizes < needed & !shares$is_known[, 1L])[1L]
+  if (!is.na(short)) {
+    class <- paste0(if (!shares$is_simple) "effective ", c("controls", "cases")[shares$axis])
+    warn(
+      "small_sample",
+      "It takes {format_count(needed[short])} {class} to bound the threshold of a {axis} of
+       {shares$required[short]}, and there are {format_count(sizes[short])}. So the
+       {other_axis(axis)} there could be as low as 0.",
+      "Require a lower '{axis}', pool groups, or fix a 'threshold'."
+    )
+  }
+}
+
+# A required rate that no finite threshold reaches.
+warn_all_alike <- function(thresholds, axis, owner = "") {
+  if (any(is.infinite(thresholds))) {
+    warn(
+      "degenerate",
+      "The required {axis} is reached only by calling everyone
+       {if (axis == 'sensitivity') 'positive' else 'negative'}, so the threshold{owner} is infinite
+       and the {other_axis(axis)} is 0.",
+      "Require a lower {axis}, or use a marker with finer steps."
+    )
+  }
+}
+
+# The line of a print that names the weights, and says which counts are of subjects.
+describe_weighting <- function(studies, table) {
+  weightings <- compact(lapply(studies, `[[`, "weighting"))
+  if (length(weightings) == 0L) {
+    return(NULL)
+  }
+  names <- unique(unlist(lapply(weightings, `[[`, "name")))
+  line <- paste0(
+    "Rates use the sampling weights",
+    if (length(names) > 0L) paste0(" ", quoted(names)),
+    ".",
+    if (all(weighted_cells %in% names(table))) {
+      " tp, fp, tn and fn count subjects, and tp.weighted to fn.weighted add up their weights."
+    }
+  )
+  whole_notes(line)
+}

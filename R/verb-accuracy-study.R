@@ -1,0 +1,86 @@
+# From the arguments that accuracy_table() and compare_accuracy() share to their study, and to what
+# is `asked` of it.
+
+# `given` names the arguments in the `frame` that were given.
+accuracy_study <- function(dots, frame, given) {
+  if ("adjust" %in% names(dots)) {
+    require_features(list(measures$accuracy$feature, adjust_feature))
+  }
+  route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
+  spec <- c(study_spec(frame, given), takes_yes_no = TRUE)
+  formula <- if ("formula" %in% given) frame$formula
+  read <- function(levels) as_study(frame$data, formula, replace(spec, "levels", list(levels)))
+  study <- withCallingHandlers(
+    with_chosen_case(read, frame$levels, frame$threshold),
+    rustroc_ranked = function(found) {
+      if (!is.null(frame$threshold) && !is_chosen(frame$threshold)) {
+        abort(
+          "score",
+          "A marker has more digits than a double, so it cannot be compared with 'threshold'.",
+          "Compare them in the formula, as in y ~ I(marker >= threshold)."
+        )
+      }
+    },
+    # Thresholds that name grades never show how those were numbered.
+    rustroc_numbered = function(found) {
+      if (has_grades(frame$threshold)) invokeRestart("muffleWarning")
+    }
+  )
+  require_support(study, new_measure("accuracy"))
+  if (is_censored(study) && !has_horizons(study)) {
+    abort("argument", "A censored outcome has cases only by some time.", "Give that as 'times'.")
+  }
+  design <- study$rows$design
+  study$weighting <- if (!is.null(study$sampling$survey)) {
+    list(unit = weight_unit(sampling_weights(study$sampling$survey), design$weights))
+  } else if (!is.null(design$weights)) {
+    columns <- column_names(frame$newdata %||% frame$data)
+    name <- term_columns(spec$columns$weights %||% "of the fit", columns)
+    list(name = name, unit = attr(design, "weight.unit"))
+  }
+  study
+}
+
+# A threshold that was chosen for one class as the case means nothing for the other.
+with_chosen_case <- function(read, levels, threshold) {
+  study <- read(levels)
+  chosen <- if (inherits(threshold, "rustroc_table")) about_table(threshold)$chosen.levels
+  if (!identical(chosen, rev(as.character(study$outcome$levels)))) {
+    return(study)
+  }
+  if (!is.null(levels)) {
+    abort(
+      "levels",
+      "'threshold' was chosen with {quoted(chosen[2L])} as the case, but 'levels' says otherwise.",
+      "Give roc() the same 'levels'."
+    )
+  }
+  read(chosen)
+}
+
+# Returns the `measures`, the `cutoffs`, the `conf.level` and its `tail`, and any `risk` and
+# `prevalence`.
+read_accuracy <- function(study, frame) {
+  asked <- list(
+    measures = check_accuracy_measures(frame$measure),
+    cutoffs = read_cutoffs(study, mget(c("threshold", "specificity", "sensitivity"), frame)),
+    conf.level = check_level(frame$conf.level, open = TRUE),
+    tail = (1 - frame$conf.level) / 2
+  )
+  has_benefit <- "net.benefit" %in% asked$measures
+  if (is.null(frame$risk)) {
+    if (has_benefit) require_risk_thresholds(study, asked$cutoffs$thresholds)
+  } else if (has_benefit) {
+    asked$risk <- check_number(frame$risk, "risk", 0, 1, open = TRUE)
+  } else {
+    report_unused("risk", NULL, list(`measure = "net.benefit"` = "risk"), warn)
+  }
+  if (!is.null(frame$prevalence)) {
+    asked$prevalence <- check_number(frame$prevalence, "prevalence", 0, 1, open = TRUE)
+    if (!3L %in% unlist(lapply(accuracy_measures[asked$measures], used_shares))) {
+      needs <- list(`a measure that depends on it, such as "ppv"` = "prevalence")
+      report_unused("prevalence", NULL, needs, warn)
+    }
+  }
+  asked
+}
