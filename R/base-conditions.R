@@ -103,3 +103,5 @@ once_each <- function(code) {
     message = muffle_repeat("muffleMessage")
   )
 }
+
+try_or_null <- function(code) tryCatch(code, error = function(error) NULL)
