@@ -50,6 +50,13 @@ multiclass_from_vectors <- function(
       "Write multiclass.roc(outcome ~ score, data)."
     )
   }
+  if (missing(predictor) || is_model(response)) {
+    abort(
+      "argument",
+      "multiclass.roc() needs an outcome and its scores, and takes no fitted model.",
+      "Write multiclass.roc(outcome, scores). A model's scores come from predict()."
+    )
+  }
   arguments <- multiclass_arguments(rlang::enquos(...))
   arguments$options[c("levels", "percent", "direction")] <-
     list(if (!missing(levels)) levels, percent, if (!missing(direction)) direction)

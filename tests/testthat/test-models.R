@@ -128,6 +128,8 @@ test_that("mistakes are named", {
   expect_error(auc_table(fit, newdata = transform(test, class = y + 1)), "the model knows")
   expect_error(auc_table(study, y ~ a, newdata = test), "needs a fitted model")
   expect_error(compare_auc(list(fit, roc(fit))), "nothing else")
+  expect_error(multiclass.roc(fit), "takes no fitted model", class = "rustroc_argument")
+  expect_error(multiclass.roc(fit, test), "takes no fitted model", class = "rustroc_argument")
 })
 
 test_that("models of tables whose rows were numbered afresh get a warning", {
