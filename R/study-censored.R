@@ -1,4 +1,4 @@
-# A time to an event as the outcome. The study of one has two more fields:
+# A time to an event as the outcome. Its study has two more fields:
 #
 # * `follow_up` holds each row's `time` and `status`: 0 for censored, 1 for the event of interest
 #   and 2 for a competing one.
@@ -17,8 +17,6 @@ censored_feature <- new_feature(
   c("two classes", "many classes")
 )
 
-has_horizons <- function(study) is_censored(study) && is.finite(study$outcome$horizon$times[1L])
-
 # The outcome of `new_study()`.
 read_censored <- function(status, time, rules, name) {
   if (!is.null(rules$levels)) {
@@ -32,14 +30,9 @@ read_censored <- function(status, time, rules, name) {
     abort("empty", "'{name}' has no rows.")
   }
   given <- rules$horizon
-  horizon <- c(
-    list(
-      times = check_times(given$times),
-      reaching.suffices = TRUE,
-      competing = choose_one(given$competing, c("control", "exclude"), "competing")
-    ),
-    read_causes(status, given$cause, name)
-  )
+  horizon <- list(times = check_times(given$times), reaching.suffices = TRUE)
+  horizon$competing <- choose_one(given$competing, c("control", "exclude"), "competing")
+  horizon <- c(horizon, read_causes(status, given$cause, name))
   horizon$band <- given$band
   if (horizon$competing == "exclude" && length(horizon$others) == 0L) {
     report_unused("competing", NULL, list(`several kinds of event` = "competing"), warn)
@@ -120,92 +113,6 @@ refuse_idle_horizon <- function(given, name) {
       "unused_argument",
       "'{argument}' is for a censored outcome, and '{name}' is not one.",
       "Write the outcome as Surv(time, status)."
-    )
-  }
-}
-
-# Who is a case, who is a control and who is neither, for a print. `censored`: the subjects who are
-# censored before each horizon, in a column for each marker. By default they are counted in the
-# study's rows.
-describe_follow_up <- function(study, censored = NULL) {
-  horizon <- study$outcome$horizon
-  times <- horizon$times
-  censored <- censored %||% matrix(horizon_counts(study)[["censored"]])
-  counts <- apply(censored, 1L, function(n) {
-    paste(unique(format_count(range(n))), collapse = " to ")
-  })
-  by <- if (length(times) > 1L) "the horizon" else paste("time", format_times(times))
-  by <- if (has_horizons(study)) paste(" by", by)
-  others <- if (length(horizon$others) > 0L) {
-    fate <- if (horizon$competing == "control") "controls too" else "excluded"
-    paste0("Those with a competing event (", quoted(horizon$others), ") are ", fate, ".")
-  }
-  if (length(times) > 1L) {
-    shown <- unique(round(seq(1, length(times), length.out = 6L)))
-    counts <- paste(counts, "by time", format_times(times))[shown]
-    counts <- fill_template("{counts}")
-  }
-  sentences <- c(
-    paste0("Cases: event", if (!is.null(horizon$cause)) paste0(" ", quoted(horizon$cause))),
-    paste0("of ", study$outcome$name, by, "."),
-    "Controls: those who are event-free for longer.",
-    others,
-    paste0(
-      "Censored subjects",
-      if (!is.null(horizon$censored)) paste0(" (status ", quoted(horizon$censored), ")"),
-      " count as used. Their number",
-      if (length(times) == 1L) by,
-      " is ",
-      counts,
-      "."
-    )
-  )
-  paste(strwrap(paste(sentences, collapse = " "), getOption("width")), collapse = "\n")
-}
-
-format_times <- function(times) formatC(times, digits = 7L, width = 1L, format = "fg")
-
-# The numbers of `controls`, `cases` and subjects `censored` before the horizon.
-horizon_counts <- function(study) {
-  status <- study$rows$follow_up$status
-  time <- study$rows$follow_up$time
-  has_ended <- time < study$outcome$horizon$times |
-    (time == study$outcome$horizon$times & status != 0L)
-  count <- function(is_member) sum(is_member * (study$rows$design$counts %||% 1))
-  c(
-    controls = count(!has_ended | (status == 2L & study$outcome$horizon$competing == "control")),
-    cases = count(has_ended & status == 1L),
-    censored = count(has_ended & status == 0L)
-  )
-}
-
-# Curves at different horizons, or of different outcomes, may share subjects who would not pair.
-require_same_horizon <- function(studies) {
-  definitions <- lapply(studies, function(study) {
-    study$outcome$horizon[c("times", "competing", "cause")]
-  })
-  if (length(unique(definitions)) > 1L) {
-    abort(
-      "unsupported",
-      "Curves cannot be paired if they differ in 'times', 'cause' or 'competing', or if only some
-       have a censored outcome.",
-      c(
-        "For the covariance across horizons, use vcov() of compare_auc() with several 'times'.",
-        "If the curves are of independent samples, say paired = FALSE."
-      )
-    )
-  }
-}
-
-require_same_follow_up <- function(studies, pairing) {
-  columns <- function(study, rows) {
-    lapply(study$rows$follow_up, function(x) as.numeric(x[rows %||% TRUE]))
-  }
-  if (length(unique(Map(columns, studies, pairing))) > 1L) {
-    abort(
-      "pairing",
-      "Paired curves must have the same follow-up: each subject's time and status.",
-      "If the curves are of independent samples, say paired = FALSE."
     )
   }
 }

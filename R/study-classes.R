@@ -38,10 +38,8 @@ read_classes <- function(columns, rules) {
   labels <- lapply(models, function(model) class_labels(colnames(model), outcome$levels))
   levels <- if (is.null(rules$levels)) {
     # The outcome's order comes first, and then the classes that only the columns know of.
-    union(
-      intersect(base::levels(outcome$response), unlist(labels)),
-      c(outcome$levels, unlist(labels))
-    )
+    named <- unlist(labels)
+    union(intersect(base::levels(outcome$response), named), c(outcome$levels, named))
   } else {
     as.character(check_levels(rules$levels, NULL, "all"))
   }
@@ -50,8 +48,7 @@ read_classes <- function(columns, rules) {
   }
   scores <- Map(scores_by_class, models, labels, names(models), list(levels))
   # A factor is matched to its classes by name, whatever they look like.
-  response <- outcome$response
-  response <- if (is.factor(response)) response else factor(response)
+  response <- if (is.factor(outcome$response)) outcome$response else factor(outcome$response)
   levels(response) <- union(base::levels(response), levels)
   c(known_outcome(response, levels), list(class_scores = unname(scores)))
 }
@@ -61,9 +58,8 @@ class_labels <- function(labels, classes) {
   labels <- as.character(labels)
   ends <- as.vector(gregexpr("[_.]", labels[1L])[[1L]])
   is_shared <- function(end) isTRUE(all(startsWith(labels, substr(labels[1L], 1L, end))))
-  candidates <- lapply(c(0L, Filter(is_shared, ends)), function(end) {
-    standard_spellings(substring(labels, end + 1L), classes)
-  })
+  rests <- lapply(c(0L, Filter(is_shared, ends)) + 1L, substring, text = labels)
+  candidates <- lapply(rests, standard_spellings, classes)
   candidates[[which.max(vapply(candidates, function(each) sum(classes %in% each), 0))]]
 }
 
@@ -80,10 +76,8 @@ scores_by_class <- function(model, labels, name, levels) {
   scores <- lapply(match(levels, labels), function(at) {
     unname(as_score(if (is.data.frame(model)) model[[at]] else model[, at], name))
   })
-  if (!any_missing(scores)) {
-    return(scores)
-  }
-  lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)
+  is_lacking <- if (any_missing(scores)) Reduce(`|`, lapply(scores, is.na))
+  if (is.null(is_lacking)) scores else lapply(scores, replace, is_lacking, NA)
 }
 
 # The study of two classes in which one class is the case, and all the others are controls.
@@ -97,15 +91,8 @@ against_rest <- function(study, class) {
 }
 
 describe_many_classes <- function(study, average) {
-  paste0(
-    "Classes of ",
-    study$outcome$name,
-    ": ",
-    quoted(study$outcome$levels),
-    "; ",
-    class_averages[[average]],
-    "."
-  )
+  classes <- quoted(study$outcome$levels)
+  paste0("Classes of ", study$outcome$name, ": ", classes, "; ", class_averages[[average]], ".")
 }
 
 # Name the classes that have no usable row in some group.
@@ -114,36 +101,26 @@ warn_absent_classes <- function(study, average) {
   groups <- study$groups$count %||% 1L
   cells <- row_classes(study) + count * ((study$rows$group %||% 1L) - 1L)
   has_mass <- (design_masses(study$rows$design) %||% 1) > 0
-  is_absent <- Reduce(
-    `|`,
-    lapply(study$rows$scores, function(score) {
-      matrix(tabulate(cells[has_mass & !is.na(score)], count * groups) == 0L, count)
-    })
-  )
-  if (!any(is_absent)) {
+  lacks <- function(score) tabulate(cells[has_mass & !is.na(score)], count * groups) == 0L
+  is_absent <- matrix(Reduce(`|`, lapply(study$rows$scores, lacks)), count)
+  absent <- which(rowSums(is_absent) > 0L)
+  if (length(absent) == 0L) {
     return()
   }
   labels <- group_labels(group_keys(study))
-  # nolint start: object_usage_linter. The message uses these.
-  places <- vapply(
-    utils::head(which(rowSums(is_absent) > 0L), 5L),
-    function(class) {
-      where <- if (!is.null(study$groups)) paste(" in", quoted(labels[is_absent[class, ]], 3L))
-      paste0(quoted(study$outcome$levels[class]), where)
-    },
-    ""
-  )
-  effect <- switch(
-    average,
-    none = "Their estimates are NA.",
-    macro = "The macro average is then NA. The other averages use the classes that are present.",
-    "The average uses the classes that are present: see the column n.classes."
-  )
-  # nolint end
+  place <- function(class) {
+    where <- if (!is.null(study$groups)) paste(" in", quoted(labels[is_absent[class, ]], 3L))
+    paste0(quoted(study$outcome$levels[class]), where)
+  }
+  places <- lapply(utils::head(absent, 5L), place) # nolint: object_usage_linter.
   warn(
     "absent_class",
-    "{sum(rowSums(is_absent) > 0L)} class{?es} {?has/have} no usable rows:
-     {paste(places, collapse = '; ')}.",
-    "{effect}"
+    "{length(absent)} class{?es} {?has/have} no usable rows: {paste(places, collapse = '; ')}.",
+    switch(
+      average,
+      none = "Their estimates are NA.",
+      macro = "The macro average is then NA. The other averages use the classes that are present.",
+      "The average uses the classes that are present: see the column n.classes."
+    )
   )
 }

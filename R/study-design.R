@@ -1,10 +1,6 @@
 # Identifiers, counts, weights and clusters.
 
-# Returns the same, checked, or `NULL` if there are none.
 as_design <- function(given, rows) {
-  if (length(given) == 0L) {
-    return(NULL)
-  }
   for (name in names(given)) {
     column <- as_unlabelled(given[[name]], name)
     check_length(length(column), rows, name)
@@ -53,9 +49,7 @@ as_masses <- function(x, name) {
   x <- as.numeric(x)
   refuse <- function(is_bad, rule) {
     row <- which(is_bad)[1L]
-    if (!is.na(row)) {
-      abort("design", "'{name}' must be {rule}: row {row} is {x[row]}.")
-    }
+    if (!is.na(row)) abort("design", "'{name}' must be {rule}: row {row} is {x[row]}.")
   }
   range <- core(rs_mass_range, x)
   if (is.null(range)) {

@@ -1,22 +1,9 @@
-# A matrix of markers as `data`. A dense one is read as the data frame of its markers. The study of
-# a sparse one keeps it as `sparse`, and has a single score of zeros in its place.
+# A matrix of markers as `data`. Unless it stays sparse, it is read as a data frame.
 
 # A function that needs its markers together expands at most this many of a sparse matrix.
 max_expanded <- 300L
 
-is_sparse <- function(x) isS4(x) && inherits(x, "sparseMatrix")
-
 is_marker_matrix <- function(x) is.matrix(x) || (isS4(x) && inherits(x, "Matrix"))
-
-as_compressed <- function(x) {
-  methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
-}
-
-# A sparse matrix as the core reads it.
-sparse_parts <- function(x) {
-  x <- as_compressed(x)
-  list(starts = x@p, rows = x@i, values = x@x, height = nrow(x))
-}
 
 # `spec` and `read` are as for `as_study()`, and that function.
 study_of_matrix <- function(data, formula, spec, read) {
@@ -34,14 +21,11 @@ study_of_matrix <- function(data, formula, spec, read) {
   if (stays_sparse) {
     reversed <- is_reversed(spec$direction, length(terms), names(terms))
     frame$.marker <- numeric(markers$subjects)
-    formula[[3L]] <- Reduce(
-      \(side, x) call("+", side, call("cluster", x)),
-      parts$clusters,
-      quote(.marker)
-    )
+    add_cluster <- function(side, cluster) call("+", side, call("cluster", cluster))
+    formula[[3L]] <- Reduce(add_cluster, parts$clusters, quote(.marker))
     spec$direction <- "<"
   }
-  outcome <- outcome_beside(formula, frame)
+  outcome <- try_or_null(suppressWarnings(eval(formula[[2L]], frame, environment(formula))))
   check_subjects(if (!is.null(outcome)) NROW(outcome), markers, label_of(formula[[2L]]))
   require_same_order(names(outcome), dimnames(markers$matrix)[[1L + markers$in_rows]])
   spec$columns <- lapply(outside$names, rlang::new_quosure, emptyenv())
@@ -56,31 +40,24 @@ study_of_matrix <- function(data, formula, spec, read) {
   study
 }
 
-# Returns the `matrix`, whether its markers are `in_rows`, their `names`, and the number of
-# `subjects`. `given` is the layout that the user stated.
+# Returns the `matrix`, whether its markers are `in_rows`, their `names`, the number of `subjects`,
+# and the `other` side, on which the user has those: "rows" or "columns".
 matrix_markers <- function(data, markers.in) {
-  given <- choose_one(markers.in, c("columns", "rows"), "markers.in")
-  in_rows <- given == "rows"
+  in_rows <- choose_one(markers.in, c("columns", "rows"), "markers.in") == "rows"
   if (any(dim(data) == 0L)) {
     abort("empty", "'data' has {nrow(data)} row{?s} and {ncol(data)} column{?s}.")
-  }
-  if (is_sparse(data)) {
-    data <- as_compressed(if (in_rows) Matrix::t(data) else data)
-    in_rows <- FALSE
-  } else if (isS4(data)) {
-    data <- as.matrix(data)
   }
   along <- if (in_rows) 1L else 2L
   labels <- dimnames(data)[[along]] %||% character(dim(data)[along])
   is_blank <- is.na(labels) | !nzchar(labels)
   labels[is_blank] <- paste0("V", which(is_blank))
-  list(
-    matrix = data,
-    in_rows = in_rows,
-    given = given,
-    names = make.unique(labels),
-    subjects = dim(data)[3L - along]
-  )
+  size <- list(subjects = dim(data)[-along], other = c("columns", "rows")[along])
+  if (is_sparse(data)) {
+    data <- as_compressed(if (in_rows) Matrix::t(data) else data)
+  } else if (isS4(data)) {
+    data <- as.matrix(data)
+  }
+  c(list(matrix = data, in_rows = in_rows && !is_sparse(data), names = make.unique(labels)), size)
 }
 
 # Some markers as plain vectors.
@@ -143,61 +120,23 @@ argument_vectors <- function(quosure, argument, markers) {
   stats::setNames(as.list(vectors), make.unique(as.character(names(vectors))))
 }
 
-# The length of the outcome's first variable, or `NULL` if that does not tell.
-outcome_beside <- function(formula, frame) {
-  outcome <- formula[[2L]]
-  tryCatch(
-    suppressWarnings(eval(outcome, frame, environment(formula))),
-    error = function(error) NULL
-  )
-}
-
 check_subjects <- function(size, markers, name) {
-  if (is.null(size) || size == markers$subjects) {
-    return()
+  if (!is.null(size) && size != markers$subjects) {
+    abort(
+      "length",
+      "'{name}' has {format_count(size)} values, but the matrix has {format_count(markers$subjects)}
+       {markers$other}, one for each subject.",
+      if (size == length(markers$names)) {
+        "If its markers are in {markers$other}, set markers.in = \"{markers$other}\"."
+      }
+    )
   }
-  other <- setdiff(c("columns", "rows"), markers$given) # nolint: object_usage_linter.
-  abort(
-    "length",
-    "'{name}' has {format_count(size)} values, but the matrix has {format_count(markers$subjects)}
-     {other}, one for each subject.",
-    if (size == length(markers$names)) {
-      "If its markers are in {other}, set markers.in = \"{other}\"."
-    }
-  )
-}
-
-# A row for each kind of row of a sparse study, counting all its subjects. Rows are of one kind if
-# they differ only in their scores. The core gives each marker's zeros of one kind a single row.
-study_of_kinds <- function(study) {
-  traits <- list(
-    class = row_classes(study),
-    weight = study$rows$design$weights,
-    cluster = study$rows$clusters,
-    group = study$rows$group
-  )
-  kinds <- vctrs::vec_group_id(list2DF(c(compact(traits), study$rows$follow_up)))
-  first <- which(!duplicated(kinds))
-  counts <- study$rows$design$counts
-  result <- slice_study(study, first)
-  result$rows$design$counts <- as.vector(rowsum(counts %||% rep(1, length(kinds)), kinds))
-  result$sparse <- c(sparse_parts(study$sparse), list(kinds = kinds, counts = counts))
-  result
-}
-
-# For each marker, the usable rows in which it stores a missing value.
-sparse_missing <- function(study) {
-  matrix <- study$sparse
-  missing <- if (anyNA(matrix@x)) which(is.na(matrix@x)) else integer()
-  missing <- missing[is_usable(study)[matrix@i[missing] + 1L]]
-  tabulate(findInterval(missing - 1L, matrix@p), ncol(matrix))
 }
 
 # An outcome and a matrix may name the same subjects, each in an order of its own.
 require_same_order <- function(own, subjects) {
-  if (
-    length(own) > 0L && !identical(own, subjects) && !anyDuplicated(own) && setequal(own, subjects)
-  ) {
+  is_other <- length(own) > 0L && !identical(own, subjects)
+  if (is_other && !anyDuplicated(own) && setequal(own, subjects)) {
     abort(
       "shape",
       "The outcome and the matrix name the same subjects, but in different orders.",

@@ -7,8 +7,9 @@ as_score <- function(x, name = "predictor") {
   x <- as_unlabelled(x, name)
   values <- if (is.ordered(x)) {
     ordered_score(x, name)
-  } else if (inherits(x, "integer64")) {
-    integer64_score(x, name)
+  } else if (is_long_integer(x)) {
+    warn_ranked(name)
+    as.numeric(vctrs::vec_rank(x, ties = "dense", incomplete = "na"))
   } else if (is.integer(x) && !is.object(x)) {
     as.vector(x)
   } else if (is.numeric(x) || is.logical(x) || inherits(x, c("Date", "POSIXct", "difftime"))) {
@@ -54,13 +55,7 @@ grade_scores <- function(labels, grades, name) {
   as.numeric(grades[at])
 }
 
-integer64_score <- function(x, name) {
-  if (!any(abs(x) >= 2^53, na.rm = TRUE)) {
-    return(as.numeric(x))
-  }
-  warn_ranked(name)
-  as.numeric(vctrs::vec_rank(x, ties = "dense", incomplete = "na"))
-}
+is_long_integer <- function(x) inherits(x, "integer64") && any(abs(x) >= 2^53, na.rm = TRUE)
 
 warn_ranked <- function(name) {
   warn(
@@ -98,6 +93,7 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
   is_like <- function(pattern) grepl(pattern, odd[1L])
   is_low <- grepl("^(<|\u2264|below|under|(blq|bloq|lod|lloq|n[.]?d[.]?)$)", odd)
   is_high <- grepl("^(>|\u2265|above|over|(alq|uloq)$)", odd)
+  is_grade <- is_like("^([a-z]+ ?[0-9]+|[0-9][+]|[[(].+,.+[])])$")
   remedy <- if (length(odd) == 0L) {
     "A factor's labels may be scores or predicted classes. If they are scores stored as text, use
      as.numeric(as.character(x))."
@@ -109,9 +105,7 @@ refuse_text_score <- function(example, odd, has_numbers, name) {
      unit."
   } else if (is_like("^[-+]?[0-9. ]*[, '][0-9,. ']+(e[-+]?[0-9]+)?$")) {
     "The file may use decimal commas (read it with dec = \",\") or thousands separators."
-  } else if (
-    !is_like("^([a-z]+ ?[0-9]+|[0-9][+]|[[(].+,.+[])])$") && (has_numbers || is_like("[0-9]"))
-  ) {
+  } else if (!is_grade && (has_numbers || is_like("[0-9]"))) {
     "That is not a plain number: mend it, or list it in 'na.strings' if it means missing."
   } else {
     "If these are grades, give their order from lowest to highest, as in

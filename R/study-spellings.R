@@ -3,11 +3,10 @@
 # Labels without what typing varies: spaces, the form of a whole number, letter case and accents.
 spelling_keys <- function(text, keep_letters = FALSE) {
   keys <- without_spaces(text)
-  if (!keep_letters) {
-    keys <- stringi::stri_trans_nfkc_casefold(keys)
-  }
-  keys <- stringi::stri_trans_nfd(keys)
-  if (!keep_letters) {
+  if (keep_letters) {
+    keys <- stringi::stri_trans_nfd(keys)
+  } else {
+    keys <- stringi::stri_trans_nfd(stringi::stri_trans_nfkc_casefold(keys))
     keys <- stringi::stri_replace_all_charclass(keys, "[\\u0300-\\u036f]", "")
   }
   is_number <- grepl("^[-+]?[0-9]{1,15}([.][0-9]*)?([eE][-+]?[0-9]+)?$", keys)
@@ -72,16 +71,7 @@ respell <- function(response, values, spellings, name) {
   }
   variants <- split(values[values != spellings], spellings[values != spellings])
   merges <- paste(vapply(variants, quoted, ""), "as", vapply(names(variants), quoted, ""))
-  report_merges(paste(utils::head(merges, 5L), collapse = "; "), name)
-  classes <- unique(spellings)
-  # Sorting may have put "POOR" before "good". An order that the user chose is kept.
-  if (!is.unsorted(as_utf8(values))) {
-    classes <- classes[order(spelling_keys(classes))]
-  }
-  factor(respelt, classes)
-}
-
-report_merges <- function(merges, name) {
+  merges <- paste(utils::head(merges, 5L), collapse = "; ")
   inform(
     "variants",
     "'{name}' has spellings that differ only in case, spacing, accents, abbreviation or the form of
@@ -89,6 +79,12 @@ report_merges <- function(merges, name) {
     "If they are different classes, recode them, or leave out the rows of those that you do not
      want. multiclass.roc() keeps apart all that 'levels' lists."
   )
+  classes <- unique(spellings)
+  # Sorting may have put "POOR" before "good". An order that the user chose is kept.
+  if (!is.unsorted(as_utf8(values))) {
+    classes <- classes[order(spelling_keys(classes))]
+  }
+  factor(respelt, classes)
 }
 
 # Codes may differ in letter case alone, so such labels are never merged. But a cluster that was

@@ -15,17 +15,14 @@ study_of_stream <- function(request, rules, frame) {
     faults = lapply(request$design, function(column) 0),
     subjects = 0,
     lightest = Inf,
-    heaviest = 0,
-    said = character()
+    heaviest = 0
   )
   remove <- as.call(list(unlink, state$folder, recursive = TRUE))
   do.call(on.exit, list(remove, add = TRUE), envir = frame)
   dir.create(state$folder, showWarnings = FALSE)
   batch_rows <- max(16, min(most_batch_rows, rows_in_budget(request$reader$first) %/% 4))
-  tryCatch(read_stream(request, state, batch_rows), rustroc_not_streamed = function(error) {
-    eval(remove)
-    stop(error)
-  })
+  free_disk <- function(error) eval(remove)
+  withCallingHandlers(read_stream(request, state, batch_rows), rustroc_not_streamed = free_disk)
   refuse_design_faults(state$faults, request$design)
   if (is.character(state$cells$cluster) || is.factor(state$cells$cluster)) {
     warn_like_labels(as.character(unique(state$cells$cluster)), "cluster")
@@ -44,38 +41,26 @@ study_of_stream <- function(request, rules, frame) {
 }
 
 check_terms_by_row <- function(request) {
+  first <- request$reader$first
   for (term in c(list(request$outcome), request$markers, request$subset)) {
-    columns <- names(request$reader$first)
-    if (!is_by_row(rlang::quo_squash(term), columns, rlang::quo_get_env(term))) {
+    if (!is_by_row(rlang::quo_squash(term), names(first), rlang::quo_get_env(term))) {
       refuse_stream("{label_of(term)} may need all the rows at once, unless mutate() adds it")
     }
   }
-  if (
-    !is.null(request$subset) && !is.logical(rlang::eval_tidy(request$subset, request$reader$first))
-  ) {
+  if (!is.null(request$subset) && !is.logical(rlang::eval_tidy(request$subset, first))) {
     refuse_stream("'subset' is not TRUE or FALSE for each row")
   }
 }
 
 read_stream <- function(request, state, batch_rows) {
   request$name_rows <- FALSE
-  # Each batch would repeat what the first one said.
-  say_once <- function(condition) {
-    if (conditionMessage(condition) %in% state$said) {
-      rlang::cnd_muffle(condition)
-    }
-    state$said <- c(state$said, conditionMessage(condition))
-  }
   with_progress(label = "Reading rows", function(progress) {
-    request$reader$each_batch(batch_rows, function(batch, share) {
-      request$data <- batch
-      withCallingHandlers(add_batch(request, state), message = say_once, warning = say_once)
-      if (is.na(share)) {
-        # Of a table of unknown size, the bar can only show that rows keep coming.
-        share <- 1 - 1 / (1 + sum(state$counts[, "given"]) / 1e8)
-      }
+    once_each(request$reader$each_batch(batch_rows, function(batch, share) {
+      add_batch(replace(request, "data", list(batch)), state)
+      # Of a table of unknown size, the bar can only show that rows keep coming.
+      share <- if (is.na(share)) 1 - 1 / (1 + sum(state$counts[, "given"]) / 1e8) else share
       if (!is.null(progress)) progress(share)
-    })
+    }))
   })
 }
 
@@ -107,10 +92,7 @@ add_batch <- function(request, state) {
 }
 
 batch_score <- function(x, name) {
-  if (inherits(x, "integer64") && any(abs(x) >= 2^53, na.rm = TRUE)) {
-    refuse_long_numbers(name)
-  }
-  as.double(as_score(x, name))
+  if (is_long_integer(x)) refuse_long_numbers(name) else as.double(as_score(x, name))
 }
 
 # The counts and weights of one batch. Faults are counted here, and refused after the last one.
@@ -127,10 +109,8 @@ batch_masses <- function(design, labels, state) {
   state$subjects <- state$subjects + sum(masses$counts)
   state$heaviest <- max(state$heaviest, masses$weights)
   state$lightest <- min(state$lightest, masses$weights[masses$weights > 0])
-  if (is.character(design$cluster) || is.factor(design$cluster)) {
+  if (!is.null(design$cluster)) {
     note_faults("cluster", is_missing_outcome(design$cluster))
-  } else if (!is.null(design$cluster)) {
-    note_faults("cluster", is.na(design$cluster))
   }
   masses
 }

@@ -1,8 +1,7 @@
 # Surv() as users write it, taken apart into a time and a status.
 
 is_surv_call <- function(term) {
-  written <- if (rlang::is_quosure(term)) rlang::quo_squash(term) else term
-  rlang::is_call(written, "Surv", ns = c("", "survival"))
+  rlang::is_call(rlang::quo_squash(term), "Surv", ns = c("", "survival"))
 }
 
 # A request in which `Surv()` is found, whether or not survival is attached.
@@ -11,14 +10,13 @@ with_surv <- function(request) {
   if (!is_surv_call(term)) {
     return(request)
   }
-  is_argument <- rlang::is_quosure(term)
-  env <- if (is_argument) rlang::quo_get_env(term) else request$env
+  env <- if (rlang::is_quosure(term)) rlang::quo_get_env(term) else request$env
   visible <- get0("Surv", env, mode = "function")
   if (!is.null(visible) && !identical(environmentName(environment(visible)), "survival")) {
     return(request)
   }
   request$env <- list2env(list(Surv = surv_columns), parent = env)
-  request$outcome <- if (is_argument) rlang::quo_squash(term) else term
+  request$outcome <- rlang::quo_squash(term)
   request$outcome[[1L]] <- quote(Surv)
   request
 }
@@ -52,8 +50,8 @@ split_surv <- function(x, name) {
   }
   status <- as_status(with_status_labels(columns$status, name), name)
   check_length(length(status), length(time), "status", "time")
-  is_valid <- min(time, 0, na.rm = TRUE) == 0 && max(time, 0, na.rm = TRUE) < Inf
-  for (row in if (!is_valid) which(time < 0 | time == Inf)[1L]) {
+  if (min(time, 0, na.rm = TRUE) < 0 || max(time, 0, na.rm = TRUE) == Inf) {
+    row <- which(time < 0 | time == Inf)[1L] # nolint: object_usage_linter.
     abort(
       "outcome",
       "The time in {name} must be finite and not negative: row {row} is {time[row]}.",
@@ -96,15 +94,13 @@ as_status <- function(status, name) {
   if (is.factor(status) || is.character(status)) {
     return(with_censored_first(status, name))
   }
-  if (is.numeric(status) && is.object(status)) {
-    status <- as.numeric(status)
-  }
-  values <- if (is.numeric(status)) outcome_values(status)
-  if (is.numeric(status) && all(values %in% 0:1)) {
-    return(status)
-  }
-  if (is.numeric(status) && all(values %in% 1:2)) {
-    return(status - 1L)
+  values <- NULL
+  if (is.numeric(status)) {
+    status <- if (is.object(status)) as.numeric(status) else status
+    values <- outcome_values(status)
+    if (all(values %in% 0:1) || all(values %in% 1:2)) {
+      return(if (2 %in% values) status - 1L else status)
+    }
   }
   abort(
     "outcome",
@@ -125,10 +121,6 @@ says_censored <- function(labels) {
   if (any(is_censored) || length(labels) != 2L) is_censored else 2:1 %in% worded_case(labels)
 }
 
-names_event <- function(labels) {
-  class_meanings(labels) %in% TRUE | grepl("dea[dt]|died|deceas|relaps|fail", spelling_keys(labels))
-}
-
 # A labelled status is read by its labels, if they say which value means censored.
 with_status_labels <- function(status, name) {
   labels <- if (inherits(status, "haven_labelled")) attr(status, "labels", exact = TRUE)
@@ -145,7 +137,8 @@ with_censored_first <- function(status, name) {
   labels <- labels[!is.na(labels) & nzchar(without_spaces(labels))]
   is_censored <- says_censored(labels)
   if (!any(is_censored)) {
-    if (!is.factor(status) || isTRUE(names_event(labels)[1L])) {
+    is_event <- grepl("dea[dt]|died|deceas|relaps|fail", spelling_keys(labels[1L]))
+    if (!is.factor(status) || is_event || isTRUE(class_meanings(labels)[1L])) {
       abort(
         "outcome",
         "The status in {name} does not say which of {quoted(labels)} means censored.",
