@@ -13,6 +13,8 @@ standard_sql <- list(
   same = "%s IS NOT DISTINCT FROM %s",
   # Text that is compared byte by byte, whatever the column's collation.
   exact = "%s",
+  # Text from its bytes, for engines whose settings decide what a backslash means.
+  from_hex = NULL,
   # What makes a nested query compute each value once, however often it is used.
   fence = NULL
 )
@@ -42,6 +44,7 @@ dialects <- list(
     infinity = "CAST('Infinity' AS DOUBLE PRECISION)",
     same = "ARRAY[%s] = ARRAY[%s]",
     exact = "CAST(%s AS TEXT) COLLATE \"C\"",
+    from_hex = "convert_from(decode('%s', 'hex'), 'UTF8')",
     type_of = "CAST(pg_typeof(%s) AS TEXT)"
   ),
   spark_connection = list(
@@ -51,6 +54,7 @@ dialects <- list(
     text = "STRING",
     infinity = "CAST('Infinity' AS DOUBLE)",
     type_of = "typeof(%s)",
+    from_hex = "CAST(X'%s' AS STRING)",
     is_distributed = TRUE,
     random = "rand()"
   )
@@ -72,16 +76,11 @@ sql_names <- function(names, dialect) {
 }
 
 sql_strings <- function(text, dialect) {
-  if (!dialect$name %in% c("spark", "postgres")) {
+  if (is.null(dialect$from_hex)) {
     return(as.character(DBI::dbQuoteString(dialect$connection, text)))
   }
-  # What a backslash means depends on these engines' settings, so the text goes as bytes.
   bytes <- vapply(enc2utf8(text), function(one) paste(charToRaw(one), collapse = ""), "")
-  is_spark <- dialect$name == "spark"
-  sprintf(
-    if (is_spark) "CAST(X'%s' AS STRING)" else "convert_from(decode('%s', 'hex'), 'UTF8')",
-    bytes
-  )
+  sprintf(dialect$from_hex, bytes)
 }
 
 # Numbers that every engine reads as doubles. Without an exponent they would be decimals.
@@ -116,20 +115,14 @@ sql_select <- function(columns, from, where = NULL, by = NULL) {
 
 sql_over <- function(partition, order, frame = "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") {
   partition <- if (length(partition) > 0L) paste("PARTITION BY", paste(partition, collapse = ", "))
-  paste(
-    c("OVER (", partition, "ORDER BY", paste(order, "ASC", collapse = ", "), frame, ")"),
-    collapse = " "
-  )
+  order <- paste(order, "ASC", collapse = ", ")
+  paste(c("OVER (", partition, "ORDER BY", order, frame, ")"), collapse = " ")
 }
 
 sql_nested <- function(statement) paste0("(\n", statement, "\n) rustroc_rows")
 
 sql_with <- function(steps, last) {
   paste0("WITH ", paste0(names(steps), " AS (\n", steps, "\n)", collapse = ",\n"), "\n", last)
-}
-
-sql_limit <- function(statement, rows) {
-  if (is.finite(rows)) paste(statement, "LIMIT", sprintf("%.0f", rows)) else statement
 }
 
 fetch_result <- function(statement, dialect) {

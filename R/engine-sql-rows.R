@@ -1,47 +1,35 @@
 # The first steps of every statement: the usable rows, each with its group, class and mass.
 
-# How a study's rows are written in SQL. Expressions for a row's `count` and `mass`; the `columns`
-# that every step passes on; and `group`, what to partition by, if anything.
-row_layout <- function(study) {
-  design <- study$table$design
-  count <- if (!is.null(design$counts)) "row_count"
-  weight <- if (!is.null(design$weights)) "row_weight"
-  one <- sql_numbers(1, study$table$sql$dialect)
-  list(
-    count = count %||% one,
-    weight = weight %||% one,
-    mass = paste(c(count, weight) %||% one, collapse = " * "),
-    is_plain = is.null(c(count, weight)),
-    columns = c("group_id", "is_case", count, weight, if (!is.null(design$cluster)) "cluster_id"),
-    group = if (length(study$table$sql$keys) > 0L) "group_id"
-  )
-}
-
 # An amount in the rows of the controls, and in those of the cases.
 split_by_class <- function(amount) sprintf("CASE WHEN is_case = %d THEN %s ELSE 0 END", 0:1, amount)
 
+# One expression in the rows of the cases, and another in those of the controls.
+if_case <- function(yes, no) sprintf("CASE WHEN is_case = 1 THEN %s ELSE %s END", yes, no)
+
 named_by_class <- function(name, expressions) stats::setNames(expressions, paste0(name, "_", 0:1))
+
+named_by_marker <- function(name, expressions) {
+  stats::setNames(expressions, paste0(name, "_", seq_along(expressions)))
+}
 
 # Steps that end in `rustroc_used`: the rows with a class, a mass and all of some scores.
 # `scales_by_class`: whether each class's weights get their own scale. That keeps their products
 # from vanishing and changes no area, but it would change a curve's predictive values.
-used_steps <- function(study, scores, scales_by_class = TRUE) {
-  sql <- study$table$sql
+used_steps <- function(sql, scores, scales_by_class = TRUE) {
   keys <- sql$keys
   steps <- c(rustroc_classed = sql_select(c("*", is_case = sql$is_case), sql_nested(sql$terms)))
-  columns <- stats::setNames(nm = c(row_layout(study)$columns, scores))
+  columns <- stats::setNames(nm = c(sql$columns, scores))
   of_group <- character()
   if (length(keys) > 0L) {
     of_group["group_id"] <- paste("DENSE_RANK()", sql_over(NULL, keys, NULL))
   } else {
     columns[["group_id"]] <- "1"
   }
-  if (!is.null(study$table$design$weights)) {
+  if ("row_weight" %in% columns) {
     weights <- if (scales_by_class) split_by_class("row_weight") else rep("row_weight", 2L)
     of_group <- c(of_group, named_by_class("heaviest", sprintf("NULLIF(MAX(%s), 0)", weights)))
-    columns[[
-      "row_weight"
-    ]] <- "row_weight / CASE WHEN is_case = 0 THEN heaviest_0 ELSE heaviest_1 END"
+    heaviest <- "CASE WHEN is_case = 0 THEN heaviest_0 ELSE heaviest_1 END"
+    columns[["row_weight"]] <- paste("row_weight /", heaviest)
   }
   from <- "rustroc_classed r"
   if (length(of_group) > 0L) {
@@ -49,10 +37,6 @@ used_steps <- function(study, scores, scales_by_class = TRUE) {
     same <- sprintf(sql$dialect$same, sprintf("r.%s", keys), sprintf("g.%s", keys))
     from <- paste(from, "JOIN rustroc_groups g ON", sql_all(same))
   }
-  tests <- c(
-    "is_case IS NOT NULL",
-    eligibility_tests(study$table$design),
-    sql_is_number(scores, sql$dialect)
-  )
+  tests <- c("is_case IS NOT NULL", sql$eligible, sql_is_number(scores, sql$dialect))
   c(steps, rustroc_used = sql_select(columns, from, tests))
 }

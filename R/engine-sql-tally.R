@@ -8,17 +8,16 @@ sampled_per_range <- 64
 
 # Cut points that share the rows about evenly among ranges. They come from a sample, which affects
 # the balance of the work but not its result.
-sample_cut_points <- function(study, scores) {
-  dialect <- study$table$sql$dialect
-  size <- study$table$census$eligible
-  ranges <- min(most_ranges, ceiling(sqrt(size) / 4))
+sample_cut_points <- function(sql, scores) {
+  dialect <- sql$dialect
+  ranges <- min(most_ranges, ceiling(sqrt(sql$size) / 4))
   if (ranges <= 1 || !isTRUE(dialect$is_distributed)) {
     return(lapply(scores, function(score) numeric()))
   }
-  is_drawn <- paste(dialect$random, "<", sql_numbers(ranges * sampled_per_range / size, dialect))
+  chance <- sql_numbers(ranges * sampled_per_range / sql$size, dialect)
   columns <- stats::setNames(sql_double(scores, dialect), scores)
-  tests <- c(is_drawn, paste(study$table$sql$is_case, "IS NOT NULL"))
-  sampled <- fetch_numbers(sql_select(columns, sql_nested(study$table$sql$terms), tests), dialect)
+  tests <- c(paste(dialect$random, "<", chance), paste(sql$is_case, "IS NOT NULL"))
+  sampled <- fetch_numbers(sql_select(columns, sql_nested(sql$terms), tests), dialect)
   lapply(sampled, function(values) {
     values <- values[which(abs(values) < 1e308)]
     cuts <- stats::quantile(values, seq_len(ranges - 1) / ranges, type = 1, names = FALSE)
@@ -34,8 +33,7 @@ range_of_score <- function(cuts, dialect) {
       return(as.character(results))
     }
     tests <- paste("WHEN", sql_double("score", dialect), "<", sql_numbers(limits, dialect), "THEN")
-    branches <- paste(c(tests, "ELSE"), results, collapse = " ")
-    paste("CASE", branches, "END")
+    paste("CASE", paste(c(tests, "ELSE"), results, collapse = " "), "END")
   }
   ranges <- seq_len(length(cuts) + 1L)
   blocks <- unname(split(ranges, (ranges - 1L) %/% sqrt(most_ranges)))
@@ -46,27 +44,20 @@ range_of_score <- function(cuts, dialect) {
 # Steps that follow `used_steps()` and end in `rustroc_running_<score>`. That has a row for each
 # `group_id` and distinct `score`, with each class's `mass`, `subjects` and mass `through` that
 # score.
-tally_steps <- function(study, score, cuts) {
-  layout <- row_layout(study)
+tally_steps <- function(sql, score, cuts) {
   names <- paste("rustroc", c("tally", "ranges", "running"), score, sep = "_")
   amounts <- c(
-    named_by_class("mass", sprintf("SUM(%s)", split_by_class(layout$mass))),
-    named_by_class("subjects", sprintf("SUM(%s)", split_by_class(layout$count)))
+    named_by_class("mass", sprintf("SUM(%s)", split_by_class(sql$mass))),
+    named_by_class("subjects", sprintf("SUM(%s)", split_by_class(sql$count)))
   )
-  tally <- sql_select(
-    c("group_id", score = score, amounts),
-    "rustroc_used",
-    by = c("group_id", score)
-  )
+  keys <- c("group_id", score = score)
+  tally <- sql_select(c(keys, amounts), "rustroc_used", by = keys)
   if (length(cuts) == 0L) {
-    through <- sprintf("SUM(mass_%d) %s", 0:1, sql_over(layout$group, "score"))
+    through <- sprintf("SUM(mass_%d) %s", 0:1, sql_over(sql$partition, "score"))
     running <- sql_select(c("*", named_by_class("through", through)), names[1L])
     return(stats::setNames(c(tally, running), names[-2L]))
   }
-  ranged <- sql_select(
-    c("*", range_id = range_of_score(cuts, study$table$sql$dialect)),
-    sql_nested(tally)
-  )
+  ranged <- sql_select(c("*", range_id = range_of_score(cuts, sql$dialect)), sql_nested(tally))
   range <- c("group_id", "range_id")
   before <- sql_over("group_id", "range_id", "ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING")
   below <- named_by_class("before", sprintf("COALESCE(SUM(SUM(mass_%d)) %s, 0)", 0:1, before))
@@ -78,10 +69,9 @@ tally_steps <- function(study, score, cuts) {
 
 # Bring a marker's tally into R. Returns the `size` of the full tally and, unless it is too large,
 # the columns of `tally_table()`.
-tally_in_database <- function(study, marker, most, thin) {
-  dialect <- study$table$sql$dialect
-  score <- study$table$score_columns[marker]
-  used <- used_steps(study, score, scales_by_class = FALSE)
+tally_in_database <- function(sql, score, most, thin) {
+  dialect <- sql$dialect
+  used <- used_steps(sql, score, scales_by_class = FALSE)
   count <- sql_select(sprintf("COUNT(DISTINCT %s)", score), "rustroc_used")
   size <- fetch_numbers(sql_with(used, count), dialect)[[1L]]
   if (size > most && is.null(thin)) {
@@ -90,7 +80,7 @@ tally_in_database <- function(study, marker, most, thin) {
   totals <- named_by_class("total", sprintf("SUM(mass_%d)", 0:1))
   steps <- c(
     used,
-    tally_steps(study, score, sample_cut_points(study, score)[[1L]]),
+    tally_steps(sql, score, sample_cut_points(sql, score)[[1L]]),
     rustroc_totals = sql_select(totals, paste0("rustroc_tally_", score)),
     rustroc_runs = sql_select(
       c("*", run = if (size > most) run_of_score(thin, dialect) else "score"),

@@ -11,14 +11,9 @@ estimate_set <- function(study, markers) {
   found <- if (is.null(study$table$files)) {
     estimate_in_database(study, markers)
   } else {
+    reversed <- study$reversed[markers]
     with_progress(label = "Ranking rows", function(progress) {
-      core(
-        rs_stream_estimates,
-        study$table$files,
-        markers,
-        study$reversed[markers],
-        progress = progress
-      )
+      core(rs_stream_estimates, study$table$files, markers, reversed, progress = progress)
     })
   }
   found <- lapply(found, matrix, ncol = study$groups$count %||% 1)
@@ -35,7 +30,8 @@ tally_table <- function(study, marker, max.scores, thin) {
   thin <- if (isTRUE(thin <= max.scores)) thin
   most <- thin %||% max.scores
   found <- if (is.null(study$table$files)) {
-    with_status("Tallying in the database", tally_in_database(study, marker, most, thin))
+    score <- study$table$score_columns[marker]
+    with_status("Tallying in the database", tally_in_database(study$table$sql, score, most, thin))
   } else {
     with_progress(label = "Tallying rows", function(progress) {
       core(rs_stream_tally, study$table$files, marker, most, thin, progress = progress)
@@ -74,11 +70,8 @@ study_of_tally <- function(tally, levels, is_weighted) {
   mass <- c(tally$mass_0, tally$mass_1)
   used <- mass > 0
   subjects <- c(tally$subjects_0, tally$subjects_1)[used]
-  design <- if (!is_weighted) {
-    list(counts = mass[used])
-  } else {
-    list(counts = subjects, weights = mass[used] / subjects)
-  }
+  design <- list(counts = if (is_weighted) subjects else mass[used])
+  design$weights <- if (is_weighted) mass[used] / subjects
   outcome <- known_outcome(rep(levels, each = nrow(tally))[used], levels)
   new_study(outcome, list(rep(tally$score, 2L)[used]), design = as_design(design, sum(used)))
 }

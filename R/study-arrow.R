@@ -11,13 +11,9 @@ arrow_reader <- function(data, columns, ranked) {
   # Each file has levels of its own for a factor. These are the different lists, for each column.
   listed <- list()
   note_levels <- function(table) {
-    for (name in columns) {
-      if (inherits(table[[name]]$type, "DictionaryType")) {
-        own <- lapply(table[[name]]$chunks, function(chunk) {
-          as.character(as.vector(chunk$dictionary()))
-        })
-        listed[[name]] <<- unique(c(listed[[name]], own))
-      }
+    levels_of <- function(chunk) as.character(as.vector(chunk$dictionary()))
+    for (name in Filter(function(name) inherits(table[[name]]$type, "DictionaryType"), columns)) {
+      listed[[name]] <<- unique(c(listed[[name]], lapply(table[[name]]$chunks, levels_of)))
     }
   }
   # A factor whose files do not settle the order of its levels says no more than text does.
@@ -145,11 +141,6 @@ open_arrow <- function(data, columns) {
   } else {
     arrow::Scanner$create(data, projection = columns)$ToRecordBatchReader()
   }
-}
-
-# An R vector of a column's type, found without reading a row.
-empty_arrow_column <- function(column) {
-  as.data.frame(arrow::Table$create(schema = arrow::infer_schema(column)))[[1L]]
 }
 
 arrow_rows <- function(table) {

@@ -48,21 +48,18 @@ check_few_outcomes <- function(outcomes, name) {
   }
 }
 
+design_rules <- c(
+  counts = "be whole numbers, not negative or missing",
+  weights = "be finite and not negative or missing",
+  cluster = "not be missing"
+)
+
 refuse_design_faults <- function(faults, design) {
-  wording <- c(
-    counts = "be whole numbers, not negative or missing",
-    weights = "be finite and not negative or missing",
-    cluster = "not be missing"
-  )
-  for (argument in names(Filter(function(count) count > 0, faults))) {
+  for (name in names(Filter(function(count) count > 0, faults))) {
     abort(
       "design",
-      paste0(
-        "'{argument}' must ",
-        wording[[argument]],
-        ". Rows of column '{design[[argument]]}' that break this rule:
-         {format_count(faults[[argument]])}."
-      )
+      "'{name}' must {design_rules[[name]]}. Rows of column '{design[[name]]}' that break this rule:
+       {format_count(faults[[name]])}."
     )
   }
 }

@@ -1,7 +1,7 @@
 # Rows of a database's table, brought into R with the values that they have there.
 
-# A query, and what is known of it. Returns an environment. The engine is asked for the columns'
-# `types` only if they are needed.
+# Returns an environment. Its `columns` may be casts of those that are `stored`. The engine is asked
+# for their `types` only if they are needed.
 new_query <- function(data, columns) {
   require_sql(data)
   stored <- columns
@@ -14,11 +14,9 @@ new_query <- function(data, columns) {
 }
 
 query_of_text <- function(statement, columns, dialect, stored = columns) {
-  query <- rlang::env(
-    dialect = dialect,
-    from = sql_nested(statement),
-    columns = stats::setNames(sql_names(stored, dialect), columns)
-  )
+  stored <- stats::setNames(sql_names(stored, dialect), columns)
+  query <- rlang::env(dialect = dialect, from = sql_nested(statement), stored = stored)
+  query$columns <- stored
   delayedAssign("types", engine_types(query), assign.env = query)
   query
 }
@@ -39,16 +37,14 @@ engine_types <- function(query) {
   # A row of NULLs has the types, and the table is not read for it.
   none <- sql_nested(sql_select(unname(query$columns), query$from, "1 = 0"))
   row <- list(from = paste("(SELECT 1 AS rustroc_one) rustroc_row LEFT JOIN", none, "ON 1 = 1"))
-  found <- fetch_result(
-    query_text(row, sprintf(query$dialect$type_of, query$columns)),
-    query$dialect
-  )
-  tolower(unlist(found, use.names = FALSE))
+  statement <- query_text(row, sprintf(query$dialect$type_of, query$columns))
+  tolower(unlist(fetch_result(statement, query$dialect), use.names = FALSE))
 }
 
 fetch_rows <- function(query, most = Inf) {
+  limit <- if (is.finite(most)) sprintf(" LIMIT %.0f", most)
   fetch <- function(columns) {
-    rows <- fetch_result(sql_limit(query_text(query, columns), most), query$dialect)
+    rows <- fetch_result(paste0(query_text(query, columns), limit), query$dialect)
     with_logicals(stats::setNames(rows, names(query$columns)), query)
   }
   rows <- fetch(query$columns)
@@ -83,27 +79,24 @@ as_long_numbers <- function(text) {
 
 # PostgreSQL's ODBC driver gives logicals as text.
 with_logicals <- function(rows, query) {
-  if (query$dialect$name == "postgres") {
-    for (column in which(vapply(rows, function(x) is.character(x) && x[1L] %in% c(0:1, NA), NA))) {
-      if (nrow(rows) > 0L && query$types[column] == "boolean") {
-        rows[[column]] <- rows[[column]] == "1"
-      }
-    }
+  is_digit <- function(x) is.character(x) && length(x) > 0L && x[1L] %in% c(0:1, NA)
+  for (column in which(query$dialect$name == "postgres" & vapply(rows, is_digit, NA))) {
+    if (query$types[column] == "boolean") rows[[column]] <- rows[[column]] == "1"
   }
   rows
 }
 
-# R gets wide decimals and nanoseconds as doubles, which must not tie values that differ. `stored`
-# has the columns before any cast. Long whole numbers are read as text instead.
-check_digits <- function(query, labels, stored, is_checked = TRUE) {
+# R gets wide decimals and nanoseconds as doubles, which must not tie values that differ. Long
+# whole numbers are read as text instead.
+check_digits <- function(query, labels, is_checked = TRUE) {
   if (!any(is_checked)) {
     return()
   }
-  types <- if (query$dialect$name == "sqlite") character(length(stored)) else query$types
+  types <- if (query$dialect$name == "sqlite") character(length(labels)) else query$types
   is_time <- types %in% c("timestamp_ns", "time_ns")
   is_wide <- grepl("^numeric$|^decimal[(](1[6-9]|[23][0-9]), ?[1-9]", types)
-  for (column in which(is_checked & (is_time | is_wide | stored != query$columns))) {
-    x <- stored[[column]]
+  for (column in which(is_checked & (is_time | is_wide | query$stored != query$columns))) {
+    x <- query$stored[[column]]
     coarse <- if (is_time[column]) sub("_ns", "", types[column]) else query$dialect$double
     counts <- c(
       sprintf("COUNT(DISTINCT %s) - COUNT(DISTINCT CAST(%1$s AS %s))", x, coarse),
@@ -124,17 +117,14 @@ settle_sqlite_types <- function(query, labels, kinds, are_numbers = FALSE) {
   columns <- unname(query$columns)
   # SQLite orders all numbers before all text, so the two ends show whether a column has both.
   ends <- c(
-    sprintf("typeof(MIN(%s))", columns),
-    sprintf("typeof(MAX(%s))", columns),
-    sprintf("quote(MAX(%s))", columns),
-    sprintf(
-      "quote(MAX(typeof(%s) = 'integer' AND %1$s NOT BETWEEN -2147483647 AND 2147483647))",
-      columns
-    )
+    lowest = "typeof(MIN(%s))",
+    highest = "typeof(MAX(%s))",
+    value = "quote(MAX(%s))",
+    is_long = "quote(MAX(typeof(%s) = 'integer' AND %1$s NOT BETWEEN -2147483647 AND 2147483647))"
   )
-  found <- fetch_result(query_text(query, ends), query$dialect)
-  found <- matrix(unlist(found), ncol = 4L)
-  colnames(found) <- c("lowest", "highest", "value", "is_long")
+  statement <- query_text(query, sprintf(rep(ends, each = length(columns)), columns))
+  found <- matrix(unlist(fetch_result(statement, query$dialect)), ncol = 4L)
+  colnames(found) <- names(ends)
   has_text <- found[, "highest"] %in% c("text", "blob")
   for (column in which(has_text & (are_numbers | found[, "lowest"] != found[, "highest"]))) {
     abort(

@@ -6,9 +6,8 @@ first_rows <- 20000
 # The reader of study-lazy.R.
 database_reader <- function(data, columns) {
   query <- new_query(data, columns)
-  stored <- query$columns
   settle_sqlite_types(query, columns, names(columns))
-  check_digits(query, columns, stored)
+  check_digits(query, columns)
   first <- fetch_rows(query, first_rows + 1)
   if (nrow(first) == 0L) {
     refuse_no_rows()
@@ -64,7 +63,7 @@ batches_from_result <- function(query, rows, visit) {
 # Some of PostgreSQL's drivers fetch a whole result at once, so the server keeps the place.
 batches_from_cursor <- function(query, rows, visit) {
   connection <- query$dialect$connection
-  cursor <- basename(tempfile("rustroc_"))
+  cursor <- unused_name()
   # This fails if the cursor was never made, and must not hide the reason for that.
   on.exit(try(DBI::dbExecute(connection, paste("CLOSE", cursor)), silent = TRUE))
   declare <- paste("DECLARE", cursor, "NO SCROLL CURSOR WITH HOLD FOR", query_text(query))
@@ -98,12 +97,9 @@ batches_through_files <- function(query, rows, visit) {
       if (grepl(failure, conditionMessage(error))) abort_disk()
     }
   )
+  read <- "SELECT * FROM read_parquet(%s, hive_partitioning = false)"
   for (file in list.files(folder, full.names = TRUE)) {
-    read <- sprintf(
-      "SELECT * FROM read_parquet(%s, hive_partitioning = false)",
-      sql_strings(file, query$dialect)
-    )
-    visit(DBI::dbGetQuery(connection, read))
+    visit(DBI::dbGetQuery(connection, sprintf(read, sql_strings(file, query$dialect))))
     unlink(file)
   }
 }

@@ -34,23 +34,18 @@ with_r_meaning <- function(term, data) {
   }
   for_engine <- rlang::quo_set_expr(term, divide_as_doubles(written))
   result <- unused_name()
-  tried <- dplyr::transmute(
-    data,
-    !!!rlang::syms(inputs),
-    !!!stats::setNames(list(for_engine), result)
-  )
+  terms <- c(rlang::syms(inputs), stats::setNames(list(for_engine), result))
+  tried <- dplyr::transmute(data, !!!terms)
   tried <- withCallingHandlers(
     {
       query <- new_query(tried, c(inputs, result))
       settle_sqlite_types(query, c(inputs, label_of(written)), rep("column", length(inputs) + 1L))
       fetch_rows(query, most_checked_rows)
     },
-    error = function(error) {
-      if (!inherits(error, "rustroc_error")) refuse_engine_term(written, error)
-    }
+    error = function(error) if (!inherits(error, "rustroc_error")) refuse_term(written, error)
   )
   # A function that only the engine knows has no other meaning to compare with.
-  in_r <- tryCatch(suppressWarnings(rlang::eval_tidy(term, tried)), error = function(error) NULL)
+  in_r <- try_or_null(suppressWarnings(rlang::eval_tidy(term, tried)))
   if (length(in_r) == nrow(tried) && !is_same_column(in_r, tried[[result]])) {
     abort(
       "database",
@@ -59,10 +54,8 @@ with_r_meaning <- function(term, data) {
        options(rustroc.memory = ) until the table fits."
     )
   }
-  functions <- setdiff(all.names(written), all.vars(written))
-  if (
-    !is.null(in_r) && nrow(tried) == most_checked_rows && !all(functions %in% portable_functions)
-  ) {
+  is_portable <- all(functions_in(written) %in% portable_functions)
+  if (!is.null(in_r) && nrow(tried) == most_checked_rows && !is_portable) {
     warn(
       "database",
       "The database and R agree on {label_of(written)} in the first {format_count(nrow(tried))}
@@ -73,7 +66,7 @@ with_r_meaning <- function(term, data) {
   for_engine
 }
 
-refuse_engine_term <- function(written, error) {
+refuse_term <- function(written, error) {
   abort(
     "database",
     "The table is not collected, and the database cannot compute {label_of(written)}:

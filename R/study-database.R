@@ -1,15 +1,16 @@
 # The plan "sql": the study of a table whose rows stay in the engine. One statement surveys it.
 #
-# The study's `sql` has the `dialect`; `terms`, a query with our own names for the columns; the
-# names of its `keys`; an expression `is_case`, which is 1, 0 or NULL; and for each of the study's
-# groups, the engine's number in `ids` and the survey's `group_counts`.
+# The engine's statements are made from the study's `sql` alone. It has what `prepare_terms()` and
+# `row_layout()` return; an expression `is_case`, which is 1, 0 or NULL; the number of eligible rows
+# as `size`; and for each group, the engine's number in `ids` and the survey's `group_counts`.
 
 # The survey brings a row for each outcome in each group.
 most_cells <- 2e7
 
 study_of_database <- function(request, rules) {
   keys <- sprintf("key_%d", seq_along(request$by))
-  sql <- c(prepare_terms(request, keys), list(keys = keys))
+  sql <- prepare_terms(request, keys)
+  sql <- c(sql, row_layout(request$design, sql))
   found <- with_status("Counting the rows in the database", survey_cells(sql, request))
   if (nrow(found) == 0L) {
     refuse_changing_table()
@@ -26,12 +27,13 @@ study_of_database <- function(request, rules) {
   sql$ids <- as.double(found$group_id)[match(seq_len(max(groups)), groups)]
   sql$is_case <- class_expression(found, study$table$cell_class, sql$dialect)
   sql$group_counts <- rowsum(cells$counts * !is.na(study$table$cell_class), groups)
+  sql$size <- study$table$census$eligible
   study$table$sql <- sql
   study
 }
 
 # The terms as a query in which scores are numbers, masses are doubles and text is exact. Returns
-# the `dialect`, the query as `terms`, and its `first` rows.
+# the `dialect`, the query as `terms`, the names of its `keys`, and its `first` rows.
 prepare_terms <- function(request, keys) {
   scores <- score_columns(request)
   numbers <- c(
@@ -45,25 +47,20 @@ prepare_terms <- function(request, keys) {
     stats::setNames(as.character(request$by), keys),
     cluster_id = request$design$cluster
   )
-  kinds <- c(
-    score = "score",
-    outcome = "outcome",
-    key = "column",
-    row = "design",
-    cluster = "design"
-  )
-  kinds <- stats::setNames(kinds[sub("_.*", "", names(labels))], names(labels))
+  kinds <- replace(labels, TRUE, "design")
+  kinds[scores] <- "score"
+  kinds[keys] <- "column"
+  kinds["outcome"] <- "outcome"
   query <- new_query(select_terms(request, scores, keys), names(labels))
   dialect <- query$dialect
-  stored <- query$columns
   settle_sqlite_types(query, labels, kinds, names(labels) %in% names(numbers))
-  check_digits(query, labels, stored, names(labels) %in% keys)
+  check_digits(query, labels, names(labels) %in% keys)
   first <- fetch_rows(query, 2 * most_outcomes)
   if (nrow(first) == 0L) {
     refuse_no_rows()
   }
   check_few_outcomes(first$outcome, labels[["outcome"]])
-  columns <- replace(query$columns, scores, stored[scores])
+  columns <- replace(query$columns, scores, query$stored[scores])
   for (name in names(numbers)) {
     is_number <- is.numeric(first[[name]]) || is.logical(first[[name]]) || dialect$name == "sqlite"
     if (!is_number && !grepl("int$|^decimal|^numeric", query$types[names(labels) == name])) {
@@ -81,18 +78,29 @@ prepare_terms <- function(request, keys) {
   columns[text] <- sprintf(dialect$exact, columns[text])
   # A column of random numbers must not be drawn anew for each window that sorts by it.
   terms <- paste(c(sql_select(columns, query$from), dialect$fence), collapse = "\n")
-  list(dialect = dialect, terms = terms, first = first)
+  list(dialect = dialect, terms = terms, keys = keys, first = first)
 }
 
-# The tests that a row has a count and a weight above zero, where those are given.
-eligibility_tests <- function(design) {
-  c(if (!is.null(design$counts)) "row_count > 0", if (!is.null(design$weights)) "row_weight > 0")
+# How the rows are written in SQL: a row's `count`, `weight` and `mass`; the tests that it is
+# `eligible`; the `columns` that every step passes on; and the `partition` into groups, if any.
+row_layout <- function(design, sql) {
+  count <- if (!is.null(design$counts)) "row_count"
+  weight <- if (!is.null(design$weights)) "row_weight"
+  one <- sql_numbers(1, sql$dialect)
+  list(
+    count = count %||% one,
+    weight = weight %||% one,
+    mass = paste(c(count, weight) %||% one, collapse = " * "),
+    eligible = sprintf("%s > 0", c(count, weight)),
+    columns = c("group_id", "is_case", count, weight, if (!is.null(design$cluster)) "cluster_id"),
+    partition = if (length(sql$keys) > 0L) "group_id"
+  )
 }
 
 survey_cells <- function(sql, request) {
   dialect <- sql$dialect
   scores <- score_columns(request)
-  eligible <- sql_all(eligibility_tests(request$design))
+  eligible <- sql_all(sql$eligible)
   has_score <- sql_is_number(scores, dialect)
   counts <- c(
     given = "COUNT(*)",
@@ -158,22 +166,15 @@ check_survey <- function(found, design) {
 class_expression <- function(found, classes, dialect) {
   outcome <- found$outcome
   is_number <- is.numeric(outcome) && !is.object(outcome)
-  tests <- vapply(
-    1:2,
-    function(class) {
-      cells <- which(classes == class)
-      if (length(cells) == 0L) {
-        return("1 = 0")
-      }
-      values <- if (is_number) {
-        sql_numbers(unique(outcome[cells]), dialect)
-      } else {
-        sql_strings(unique(found$label[cells]), dialect)
-      }
-      type <- if (is_number) dialect$double else dialect$text
-      sprintf("CAST(outcome AS %s) IN (%s)", type, paste(values, collapse = ", "))
-    },
-    ""
-  )
-  sprintf("CASE WHEN %s THEN 0 WHEN %s THEN 1 END", tests[1L], tests[2L])
+  type <- if (is_number) dialect$double else dialect$text
+  is_of <- function(class) {
+    cells <- which(classes == class)
+    if (length(cells) == 0L) {
+      return("1 = 0")
+    }
+    write <- if (is_number) sql_numbers else sql_strings
+    values <- write(unique((if (is_number) outcome else found$label)[cells]), dialect)
+    sprintf("CAST(outcome AS %s) IN (%s)", type, paste(values, collapse = ", "))
+  }
+  sprintf("CASE WHEN %s THEN 0 WHEN %s THEN 1 END", is_of(1L), is_of(2L))
 }

@@ -23,9 +23,7 @@ refuse_stream <- function(obstacle, env = parent.frame()) {
   remedy <- "Raise options(rustroc.memory = ) until the table fits. A table in a database, though
     not one in Arrow, can also be left there with options(rustroc.plan = \"sql\")."
   text <- compose_message("The table cannot be streamed: {obstacle}.", remedy, environment())
-  condition <- new_condition("not_streamed", "error", text)
-  condition$obstacle <- obstacle
-  stop(condition)
+  stop(replace(new_condition("not_streamed", "error", text), "obstacle", obstacle))
 }
 
 refuse_long_numbers <- function(name) refuse_stream("'{name}' has more digits than a double")

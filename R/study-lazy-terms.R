@@ -2,41 +2,16 @@
 
 # Each value of these depends on one row alone, so a batch gives what the whole table would.
 row_functions <- c(
-  c(
-    "(",
-    "I",
-    "+",
-    "-",
-    "*",
-    "/",
-    "^",
-    "%%",
-    "%/%",
-    "==",
-    "!=",
-    "<",
-    "<=",
-    ">",
-    ">=",
-    "&",
-    "|",
-    "!"
-  ),
-  c("abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "pmin", "pmax", "xor"),
+  c("(", "I", "+", "-", "*", "/", "^", "%%", "%/%"),
+  c("==", "!=", "<", "<=", ">", ">=", "&", "|", "!", "xor"),
+  c("abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "pmin", "pmax"),
   c("round", "signif", "floor", "ceiling", "trunc", "plogis", "qlogis", "pnorm", "qnorm"),
-  c(
-    "ifelse",
-    "if_else",
-    "coalesce",
-    "is.na",
-    "is.nan",
-    "is.finite",
-    "tolower",
-    "toupper",
-    "trimws"
-  ),
+  c("ifelse", "if_else", "coalesce", "is.na", "is.nan", "is.finite"),
+  c("tolower", "toupper", "trimws"),
   c("as.numeric", "as.double", "as.integer", "as.logical", "as.character")
 )
+
+functions_in <- function(expression) setdiff(all.names(expression), all.vars(expression))
 
 request_terms <- function(request) {
   reserved <- intersect(request$reserved, column_names(request$data))
@@ -47,10 +22,6 @@ request_terms <- function(request) {
     column = c(as.list(union(request$by, reserved)), request$subset)
   )
   stats::setNames(do.call(c, unname(parts)), rep(names(parts), lengths(parts)))
-}
-
-as_quosure_in <- function(term, env) {
-  if (rlang::is_quosure(term)) term else rlang::new_quosure(term, env)
 }
 
 # The columns that a request reads.
@@ -70,8 +41,8 @@ ranked_columns <- function(request) {
   on_labels <- c("I", "(", "==", "!=", "%in%", "&", "|", "!", "c", "is.na")
   on_labels <- c(on_labels, "as.character", "tolower", "toupper", "trimws")
   is_ranked <- function(term, kind) {
-    written <- without_as_is(as_quosure_in(term, request$env))
-    functions <- setdiff(all.names(written), all.vars(written))
+    written <- without_as_is(term)
+    functions <- functions_in(written)
     if (kind == "outcome" && rlang::is_call(written, "factor", n = 2L) && is_in_order(written)) {
       functions <- setdiff(functions, "factor")
     }
@@ -86,13 +57,13 @@ term_inputs <- function(term, columns, env) {
   if (is.character(term) || (is.name(term) && as.character(term) %in% columns)) {
     return(check_column(columns, as.character(term)))
   }
-  term <- as_quosure_in(term, env)
+  term <- rlang::as_quosure(term, env)
   written <- rlang::quo_squash(term)
   inputs <- intersect(c(all.vars(written), strings_in(written)), columns)
   if (length(inputs) > 0L) {
     return(inputs)
   }
-  held <- tryCatch(rlang::eval_tidy(term), error = function(error) NULL)
+  held <- try_or_null(rlang::eval_tidy(term))
   if (rlang::is_string(held)) {
     check_column(columns, held)
   } else if (is.name(written) && !is_variable(label_of(written), rlang::quo_get_env(term))) {
@@ -100,11 +71,11 @@ term_inputs <- function(term, columns, env) {
   }
 }
 
-strings_in <- function(expression) {
-  if (is.call(expression)) {
-    unlist(lapply(as.list(expression), strings_in))
-  } else if (is.character(expression)) {
-    expression
+strings_in <- function(code) {
+  if (is.call(code)) {
+    unlist(lapply(as.list(code), strings_in))
+  } else if (is.character(code)) {
+    code
   }
 }
 
@@ -112,7 +83,7 @@ strings_in <- function(expression) {
 with_engine_terms <- function(request) {
   added <- list()
   hand_over <- function(term) {
-    quosure <- as_quosure_in(term, request$env)
+    quosure <- rlang::as_quosure(term, request$env)
     if (!rlang::quo_is_call(quosure) || !needs_engine(quosure)) {
       return(term)
     }
@@ -138,7 +109,7 @@ with_engine_terms <- function(request) {
 
 needs_engine <- function(term) {
   written <- rlang::quo_squash(term)
-  functions <- setdiff(all.names(written), all.vars(written))
+  functions <- functions_in(written)
   is_known <- vapply(functions, exists, NA, envir = rlang::quo_get_env(term))
   # The name after `::` is not found by itself.
   (!all(is_known) && !any(c("::", ":::") %in% functions)) ||
@@ -155,7 +126,7 @@ without_as_is <- function(term) {
 is_by_row <- function(expression, columns, env) {
   is_constant <- function(part) !any(all.vars(part) %in% columns)
   if (is_constant(expression)) {
-    return(length(tryCatch(eval(expression, env), error = function(error) NULL)) == 1L)
+    return(length(try_or_null(eval(expression, env))) == 1L)
   }
   # factor() takes its levels from all the rows, unless they are given.
   if (rlang::is_call(expression, c("%in%", "factor"), n = 2L) && is_in_order(expression)) {
@@ -177,7 +148,7 @@ is_in_order <- function(call) {
 # each part of the design.
 lazy_request <- function(request) {
   given <- c(names(request$design), if (!is.null(request$na.action)) "na.action")
-  for (name in setdiff(given, c("counts", "weights", "cluster"))) {
+  for (name in setdiff(given, sampling_features)) {
     refuse_source("table", paste0("'", name, "'"))
   }
   columns <- column_names(request$data)
@@ -200,11 +171,11 @@ lazy_request <- function(request) {
 
 lazy_term <- function(term, columns, env) {
   is_argument <- rlang::is_quosure(term)
-  term <- as_quosure_in(term, env)
+  term <- rlang::as_quosure(term, env)
   written <- without_as_is(term)
   # A variable from outside the table cannot be matched with its rows.
   if (!any(all.vars(written) %in% columns)) {
-    held <- if (is_argument) tryCatch(rlang::eval_tidy(term), error = function(error) NULL)
+    held <- if (is_argument) try_or_null(rlang::eval_tidy(term))
     name <- if (rlang::is_string(held)) held else c(all.vars(written), label_of(written))[1L]
     written <- as.name(check_column(columns, name))
   }

@@ -11,19 +11,17 @@
 #   share of the table that has been read, if that is known;
 # * for Arrow, `settle(x, name)`, which puts a factor's levels in order once all have been read.
 
-table_plans <- c("auto", "collect", "stream", "sql")
-
-# Collect a lazy table if it fits, or else settle how it will be read. Returns the request. That of
-# a lazy table gains its `plan`. After "collect" its `data` is a data frame, and for "stream" it has
-# a `reader`.
+# The request of a lazy table gains its `plan`. After "collect" its `data` is a data frame. The
+# other plans have a `reason`, and "stream" has a `reader`.
 plan_request <- function(request, may_collect = TRUE) {
   if (!is_lazy(request$data) || !is.null(request$plan)) {
     return(request)
   }
-  asked <- choose_one(getOption("rustroc.plan"), table_plans, "rustroc.plan")
+  plans <- c("auto", "collect", "stream", "sql")
+  asked <- choose_one(getOption("rustroc.plan"), plans, "rustroc.plan")
   if (asked == "sql") {
     require_sql(request$data)
-    return(with_table_plan(request, "sql", "the option rustroc.plan says so"))
+    return(c(request, plan = "sql", reason = "the option rustroc.plan says so"))
   }
   planned <- with_engine_terms(request)
   reader <- if (is_arrow(request$data)) {
@@ -44,30 +42,20 @@ plan_request <- function(request, may_collect = TRUE) {
     paste("its", format_count(nrow(rows)), "rows fit in the budget of the option rustroc.memory")
   }
   if (!is.null(rows)) {
-    planned$data <- rows
-    return(explain_plan(with_table_plan(planned, "collect", reason)))
+    explain_plan("collect", reason)
+    return(replace(planned, c("data", "plan"), list(rows, "collect")))
   }
-  planned$reader <- reader
-  planned$may_use_sql <- asked != "stream" && !is_arrow(request$data)
-  with_table_plan(planned, "stream", reason)
-}
-
-with_table_plan <- function(request, plan, reason) {
-  request[c("plan", "reason")] <- list(plan, reason)
-  request
+  may_use_sql <- asked != "stream" && !is_arrow(request$data)
+  c(planned, list(plan = "stream", reason = reason, reader = reader, may_use_sql = may_use_sql))
 }
 
 # Say which plan ran, if the user asked to be told.
-explain_plan <- function(request) {
+explain_plan <- function(plan, reason) {
   if (check_flag(getOption("rustroc.explain", FALSE), "rustroc.explain")) {
     done <- c(collect = "collected", stream = "streamed", sql = "left in the database")
-    text <- "Plan \"%s\": the table is %s, because %s.\n"
-    text <- sprintf(text, request$plan, done[[request$plan]], request$reason)
-    condition <- new_condition("plan", "message", text)
-    condition$plan <- request$plan
-    message(condition)
+    text <- sprintf("Plan \"%s\": the table is %s, because %s.\n", plan, done[[plan]], reason)
+    message(replace(new_condition("plan", "message", text), "plan", plan))
   }
-  request
 }
 
 # The study of a table that is not collected.
@@ -80,16 +68,14 @@ study_of_lazy_table <- function(request, rules, frame) {
   }
   request <- lazy_request(request)
   if (request$plan == "stream") {
-    study <- if (request$may_use_sql) {
-      tryCatch(study_of_stream(request, rules, frame), rustroc_not_streamed = identity)
-    } else {
-      study_of_stream(request, rules, frame)
-    }
+    give_up <- if (request$may_use_sql) identity else stop
+    study <- tryCatch(study_of_stream(request, rules, frame), rustroc_not_streamed = give_up)
     if (!inherits(study, "condition")) {
-      explain_plan(request)
+      explain_plan("stream", request$reason)
       return(study)
     }
-    request <- with_table_plan(request, "sql", paste0(request$reason, ", and ", study$obstacle))
+    request$reason <- paste0(request$reason, ", and ", study$obstacle)
   }
-  study_of_database(explain_plan(request), rules)
+  explain_plan("sql", request$reason)
+  study_of_database(request, rules)
 }

@@ -151,7 +151,8 @@ awkward_inputs <- list(
   `groups that share a cluster` = awkward(
     k = rep(1:5, each = 2),
     run = function(data) compare_auc(data, y ~ a, by = "g", cluster = "k"),
-    refused = "rustroc_unsupported"
+    right = c(5, 5) / 6,
+    may_refuse = list(stream = "share clusters", sql = "share clusters")
   ),
   `large counts` = awkward(n = rep(1e14, 10), run = area_of(counts = "n")),
   `counts past 2^53` = awkward(

@@ -52,7 +52,7 @@ test_that("ranges share out skewed scores, and change no result", {
   skewed <- data.frame(y = 0:1, score = c(Inf, exp(seq(-600, 600, length.out = 9999))))
   table <- upload(connection, skewed)
   study <- study_of_request(new_request(table, y ~ score), list(choice = "strict"), FALSE)
-  cuts <- sample_cut_points(study, "score_1")[[1]]
+  cuts <- sample_cut_points(study$table$sql, "score_1")[[1]]
   range <- dbplyr::sql(range_of_score(cuts, study$table$sql$dialect))
   found <- dplyr::collect(dplyr::mutate(table, range = !!range))
   expect_equal(found$range, findInterval(found$score, cuts) + 1)
