@@ -6,8 +6,8 @@ policies <- c(`treat all` = 1L, `treat none` = 0L)
 
 # `cutoffs` is from `read_cutoffs()`, `added` names the `policies` to add to the markers, and
 # `estimate(study, measure, scope)` estimates a study with any layers. The estimates gain the key
-# `cut`, their `threshold` and the `table` of their cell. With a required rate they share the `curves`
-# on which the thresholds were found, and each has the number of its `curve`.
+# `cut`, their `threshold` and the `table` of their cell. With a required rate they share the
+# `curves` on which the thresholds were found, and each has the number of its `curve`.
 estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
   signs <- ifelse(study$reversed, -1, 1)
   study <- each_study(study, function(one) {
@@ -22,7 +22,7 @@ estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
     own <- if (!is.null(cutoffs$axis)) rising_curves(one, cutoffs$axis)
     for (cut in seq_len(cutoffs$count)) {
       thresholds <- if (is.null(own)) {
-        cutoffs$thresholds[,, cut] * signs
+        cutoffs$thresholds[TRUE, TRUE, cut] * signs
       } else {
         vapply(own, read_curve, 0, cutoffs$required[cut], "threshold")
       }

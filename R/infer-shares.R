@@ -1,10 +1,10 @@
 # The evidence on two-by-two tables: for each cell its specificity, sensitivity and prevalence, each
 # as a proportion of some effective number of subjects.
 
-# From the result of `estimate_cutoffs()`. Each cell has its `keys`, its `threshold`, the `counts` of
-# its table and the `risks` of net benefit. Matrices have a row for each cell and a column for each
-# share: the `value` and its `complement`, whether it `is_known`, its effective `size` and that size's
-# `df`. A sample `is_simple` if it is one of independent subjects who count alike.
+# From the result of `estimate_cutoffs()`. Each cell has its `keys`, its `threshold`, the `counts`
+# of its table and the `risks` of net benefit. Matrices have a row for each cell and a column for
+# each share: the `value` and its `complement`, whether it `is_known`, its effective `size` and that
+# size's `df`. A sample `is_simple` if it is one of independent subjects who count alike.
 new_shares <- function(estimates, study, asked) {
   # The position of each cell's three shares among the estimates.
   at <- unname(do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part)))
@@ -56,13 +56,17 @@ new_shares <- function(estimates, study, asked) {
 # One less each share. A share next to 1 has lost the digits of light rows, which their sums keep.
 share_complements <- function(shares) {
   rest <- 1 - shares$value
-  sums <- stats::setNames(shares$counts[weighted_cells], count_cells)
-  if (is.null(sums$tp)) {
+  sums <- shares$counts
+  if (is.null(sums$tp.weighted)) {
     return(rest)
   }
-  controls <- sums$fp + sums$tn
-  cases <- sums$tp + sums$fn
-  summed <- cbind(sums$fp / controls, sums$fn / cases, controls / (controls + cases))
+  controls <- sums$fp.weighted + sums$tn.weighted
+  cases <- sums$tp.weighted + sums$fn.weighted
+  summed <- cbind(
+    sums$fp.weighted / controls,
+    sums$fn.weighted / cases,
+    controls / (controls + cases)
+  )
   ifelse(rest < 1e-3 & !shares$is_known & is.finite(summed), summed, rest)
 }
 

@@ -8,6 +8,9 @@ study_of_request <- function(request, rules, reversed, frame = parent.frame()) {
     if (any(vapply(request$markers, rlang::is_call, NA, "cbind"))) {
       require_features(features[c("lazy", "classes")])
     }
+    if (isTRUE(rules$cuts_markers)) {
+      refuse_source("table", measures$accuracy$label)
+    }
     study_of_lazy_table(request, rules, frame)
   } else {
     study_of_columns(evaluate_request(request, !is.null(rules$horizon)), rules)
@@ -48,7 +51,7 @@ study_of_columns <- function(columns, rules) {
     score <- scores[[index]]
     is_ready <- is.numeric(score) && is.null(attributes(score))
     if (!is_ready && !isTRUE(columns$are_wide)) {
-      if (isTRUE(rules$takes_yes_no)) {
+      if (isTRUE(rules$cuts_markers)) {
         score <- as_yes_no(score, read, names(scores)[index])
       }
       if (is.ordered(score)) {

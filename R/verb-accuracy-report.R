@@ -73,9 +73,9 @@ warn_undefined_accuracy <- function(table, shares) {
   is_unbounded <- is.na(table$conf.low) | is.na(table$conf.high)
   counts <- c(sum(is_undefined & !is_explained), sum(is_unbounded & !is_undefined))
   lacks_class <- any(shares$subjects[!times %in% void, ] == 0)
-  lack <- if (lacks_class) "a group lacks cases or controls, or " else ""
+  cause <- paste0(if (lacks_class) "a group lacks cases or controls, or ", "a ratio is undefined")
   faults <- c(
-    "{counts[1L]} {?is/are} NA, because {lack}a ratio is undefined, as when nobody is positive",
+    sprintf("{counts[1L]} {?is/are} NA, because %s, as when nobody is positive", cause),
     "{counts[2L]} {?has/have} a class with one subject or cluster, so the interval is NA"
   )
   if (any(counts > 0L)) {
@@ -91,15 +91,18 @@ warn_unbounded_threshold <- function(shares, axis, tail) {
   needed <- ceiling(log(tail) / log(shares$required))
   short <- which(sizes > 0 & sizes < needed & !shares$is_known[, 1L])[1L]
   if (!is.na(short)) {
-    class <- paste0(if (!shares$is_simple) "effective ", c("controls", "cases")[shares$axis])
     warn(
       "small_sample",
-      "It takes {format_count(needed[short])} {class} to bound the threshold of a {axis} of
-       {shares$required[short]}, and there are {format_count(sizes[short])}. So the
+      "It takes {format_count(needed[short])} {class_behind(shares)} to bound the threshold of a
+       {axis} of {shares$required[short]}, and there are {format_count(sizes[short])}. So the
        {other_axis(axis)} there could be as low as 0.",
       "Require a lower '{axis}', pool groups, or fix a 'threshold'."
     )
   }
+}
+
+class_behind <- function(shares) {
+  paste0(if (!shares$is_simple) "effective ", c("controls", "cases")[shares$axis])
 }
 
 # A required rate that no finite threshold reaches.
@@ -118,17 +121,15 @@ warn_all_alike <- function(thresholds, axis, owner = "") {
 # The line of a print that names the weights, and says which counts are of subjects.
 describe_weighting <- function(studies, table) {
   weightings <- compact(lapply(studies, `[[`, "weighting"))
-  if (length(weightings) == 0L) {
-    return(NULL)
-  }
   names <- unique(unlist(lapply(weightings, `[[`, "name")))
-  line <- paste0(
-    "Rates use the sampling weights",
-    if (length(names) > 0L) paste0(" ", quoted(names)),
-    ".",
-    if (all(weighted_cells %in% names(table))) {
-      " tp, fp, tn and fn count subjects, and tp.weighted to fn.weighted add up their weights."
-    }
-  )
-  whole_notes(line)
+  if (length(weightings) > 0L) {
+    whole_notes(paste0(
+      "Rates use the sampling weights",
+      if (length(names) > 0L) paste0(" ", quoted(names)),
+      ".",
+      if (all(weighted_cells %in% names(table))) {
+        " tp, fp, tn and fn count subjects, and tp.weighted to fn.weighted add up their weights."
+      }
+    ))
+  }
 }

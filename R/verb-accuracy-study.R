@@ -7,7 +7,7 @@ accuracy_study <- function(dots, frame, given) {
     require_features(list(measures$accuracy$feature, adjust_feature))
   }
   route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
-  spec <- c(study_spec(frame, given), takes_yes_no = TRUE)
+  spec <- c(study_spec(frame, given), cuts_markers = TRUE)
   formula <- if ("formula" %in% given) frame$formula
   read <- function(levels) as_study(frame$data, formula, replace(spec, "levels", list(levels)))
   study <- withCallingHandlers(

@@ -40,17 +40,24 @@
 #' Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 #' markers are judged on the rows where none is missing.
 #'
+#' @section Models, imputations, folds and readers:
+#' A [fitted model][model_scores] is cut on the scale of its scores. A survival model's score is no
+#' risk, so give its predicted risks as a column for a decision curve.
+#'
+#' With [imputed data][rustroc-imputation], [`folds`][rustroc-folds] or [`reader`][rustroc-readers],
+#' specificity, sensitivity and prevalence are pooled, and every measure follows from those three.
+#' The result then has no counts. A required rate is refused, as its threshold would vary by part.
+#'
 #' @section Intervals:
 #' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()], which keeps its
 #' coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 get that interval if the
 #' subjects are independent and unweighted, the threshold is fixed, and no `prevalence` is stated.
 #' Otherwise, and for all other measures, the intervals of specificity, sensitivity and prevalence
-#' are combined by Zou and Donner's method. With weights, clusters or censoring, the interval of
-#' each rate uses Korn and Graubard's effective sample size and degrees of freedom.
+#' are combined by Zou and Donner's method. With weights, clusters, censoring or pooling, the
+#' interval of each rate uses Korn and Graubard's effective sample size and degrees of freedom.
 #'
-#' The intervals treat a `threshold` as fixed beforehand. If it was chosen for doing well on the
-#' same data, the results are too optimistic. Judge it on new data, or report the intervals of
-#' [choose_threshold()], which allow for the choice.
+#' The intervals treat a `threshold` as fixed beforehand. If it was chosen on the same data, judge
+#' it on new data, or report the intervals of [choose_threshold()], which allow for the choice.
 #'
 #' @section A required specificity or sensitivity:
 #' With `specificity = 0.99`, each marker in each group gets the most sensitive of the thresholds
@@ -101,7 +108,7 @@
 #'   * `positive.if`, which is `">="` or `"<="`.
 #'   * `estimate`, `conf.low` and `conf.high`, and the interval's degrees of freedom `df`.
 #'   * `tp`, `fp`, `tn` and `fn`, the numbers of true and false positives and negatives. They count
-#'     subjects, whatever their weights. A table of a censored outcome has no counts.
+#'     subjects, whatever their weights. A censored or a pooled table has no counts.
 #'   * With weights, `tp.weighted`, `fp.weighted`, `tn.weighted` and `fn.weighted`: the sums of
 #'     those subjects' weights, from which the measures follow.
 #'   * `std.error`, from the delta method, if the threshold is fixed.

@@ -49,16 +49,9 @@ auc_score <- function(
   if (length(dim(response)) == 2L && all(dim(response) > 1L) && !is_surv(response)) {
     return(label_areas(response, predictor, levels, direction, weights, na.rm))
   }
-  is_vector <- is.null(dim(predictor))
-  columns <- if (is_vector) {
-    list(response = response, markers = list(predictor = predictor), count = 1L)
-  } else {
-    marker_columns(response, predictor)
-  }
+  columns <- marker_columns(response, predictor)
   trust <- is.null(weights) && !is.object(response)
-  if (!is.null(weights)) {
-    columns$design <- list(weights = weights)
-  }
+  columns$design <- if (!is.null(weights)) list(weights = weights)
   rules <- list(levels = levels, choice = "strict", trust = trust, markers = columns$labels)
   rules$reversed <- is_reversed(direction, columns$count, columns$labels)
   study <- study_of_columns(columns, rules)
@@ -67,12 +60,8 @@ auc_score <- function(
   found <- measure_rows(study)
   is_complete <- is.null(weights) & found$controls + found$cases == length(study$rows$response)
   # If one marker used every row, every outcome is valid. That saves a pass over them.
-  if (
-    trust &&
-      !any(is_complete) &&
-      !is.factor(study$rows$response) &&
-      !is.character(study$rows$response)
-  ) {
+  is_text <- is.factor(study$rows$response) || is.character(study$rows$response)
+  if (trust && !any(is_complete) && !is_text) {
     checked <- study_of_columns(columns, replace(rules, "trust", FALSE))
     if (!identical(row_classes(checked), row_classes(study))) {
       study[c("rows", "outcome")] <- checked[c("rows", "outcome")]
@@ -83,10 +72,7 @@ auc_score <- function(
   if (anyNA(areas) || !na.rm) {
     areas <- mark_undefined(areas, study, na.rm || all(is_complete))
   }
-  if (!is_vector) {
-    names(areas) <- columns$labels
-  }
-  areas
+  stats::setNames(areas, columns$labels)
 }
 
 # The area of two usual vectors, or `NULL` if they need reading after all. Training loops call
@@ -166,15 +152,11 @@ label_areas <- function(response, predictor, levels, direction, weights, na.rm) 
   }
   directions <- ifelse(is_reversed(direction, ncol(response), labels), ">", "<")
   column <- function(table, at) if (is.data.frame(table)) table[[at]] else table[, at]
-  areas <- once_each(vapply(
-    seq_along(partners),
-    function(at) {
-      score <- column(predictor, partners[at])
-      auc_score(column(response, at), score, levels, directions[at], weights, na.rm)
-    },
-    0
-  ))
-  stats::setNames(areas, labels)
+  area_of <- function(at) {
+    score <- column(predictor, partners[at])
+    auc_score(column(response, at), score, levels, directions[at], weights, na.rm)
+  }
+  stats::setNames(once_each(vapply(seq_along(partners), area_of, 0)), labels)
 }
 
 are_usual <- function(response, score) {

@@ -13,6 +13,7 @@
 #' | Competing risks | `Surv(time, factor(status))`, with `cause` and `competing` |
 #' | Concordance | `measure = "harrell"` or `"uno"`, up to `times` if that is given |
 #' | A band over time | `band = TRUE`, or [autoplot()][autoplot.rustroc_table] of the result |
+#' | Accuracy, or a decision curve | [accuracy_table()], with `times` and a `threshold` |
 #' | A curve | `roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")` |
 #'
 #' The status may be logical, 0 and 1, or 1 and 2, and the higher value is then the event. It may
@@ -89,10 +90,10 @@
 #' [choose_threshold()] treat the censoring weights as known.
 #'
 #' @section Designs:
-#' `counts`, `weights`, `cluster` and `by` work with everything on this page. So does a lazy table,
-#' if it is small enough to be brought into memory. Methods that assume a simple sample of two
-#' classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance, and
-#' all smoothing but the binormal.
+#' Tables take [every design][rustroc-support] but `adjust`, and curves take `counts`, `weights` and
+#' `cluster`. A lazy table must be small enough to be collected. Methods that assume a simple sample
+#' of two classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance,
+#' and all smoothing but the binormal.
 #'
 #' @references Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing
 #'   time-dependent areas under receiver operating characteristic curves for censored event times

@@ -17,13 +17,10 @@
 #' a warning then says so.
 #'
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-#' intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's
-#' chance of error is divided by the number of thresholds that were searched, or by five if there
-#' were more. For a threshold that was fixed beforehand, use [accuracy_table()].
-#'
-#' With weights or clusters, the intervals use Korn and Graubard's effective sample size and degrees
-#' of freedom. If you state a `prevalence`, the intervals of PPV and NPV are made by combining those
-#' of sensitivity and specificity on the log scale (Zou and Donner's method).
+#' intervals allow for that. They are those that [accuracy_table()] gives at a fixed threshold,
+#' except that the lower limit's chance of error is divided by the number of thresholds that were
+#' searched, or by five if there were more. With weights or clusters, PPV and NPV have effective
+#' sample sizes of their own, unless you state a `prevalence`.
 #'
 #' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
 #' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
@@ -53,9 +50,6 @@
 #'   * With `boot.n`, the four rates among the subjects left out, whose names end in `.oob`, and the
 #'     percentiles of the chosen thresholds, `threshold.low` and `threshold.high`.
 #'   * With weights or clusters, the degrees of freedom `df`. With clusters, also `n.clusters`.
-#' @references Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
-#'
-#'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
 #' choose_threshold(curve, min.sensitivity = 0.9)
@@ -81,34 +75,27 @@ choose_threshold <- function(
   is_list <- is_result_list(curve)
   views <- if (is_list) as_views(curve, "curve") else list(as_view(curve, "curve"))
   scale <- views[[1L]]$scale
+  floors <- c(
+    read_rate(min.specificity, "min.specificity", scale),
+    read_rate(min.sensitivity, "min.sensitivity", scale)
+  )
+  odds <- if (!is.null(prevalence)) {
+    (1 - check_number(prevalence, "prevalence", 0, 1, open = TRUE)) / as.numeric(prevalence)
+  }
   options <- list(
-    rule = threshold_rule(criterion, cost),
-    floors = c(
-      read_rate(min.specificity, "min.specificity", scale),
-      read_rate(min.sensitivity, "min.sensitivity", scale)
-    ),
+    rule = c(threshold_rule(criterion, cost, odds), list(floors = floors)),
+    odds = odds,
     conf.level = check_level(conf.level, open = TRUE),
     boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
   )
-  if (!is.null(prevalence)) {
-    prevalence <- check_number(prevalence, "prevalence", 0, 1, open = TRUE)
-    options$odds <- (1 - prevalence) / prevalence
-  }
-  table <- if (is_list) {
-    named_table <- function(view, marker) {
-      cbind(marker, threshold_table(view, options, paste(" of", quoted(marker))))
-    }
-    vctrs::vec_rbind(!!!unname(Map(named_table, views, names(views))))
-  } else {
-    threshold_table(views[[1L]], options)
-  }
+  owners <- if (is_list) paste(" of", vapply(names(views), quoted, "")) else ""
+  tables <- Map(threshold_table, views, list(options), owners)
+  table <- if (is_list) vctrs::vec_rbind(!!!tables, .names_to = "marker") else tables[[1L]]
   studies <- lapply(unname(views), `[[`, "study")
   levels <- unique(lapply(studies, \(study) as.character(study$outcome$levels)))
+  method <- "Clopper-Pearson, adjusted for the choice of threshold"
   about <- list(
-    intervals = describe_intervals(
-      options$conf.level,
-      "Clopper-Pearson, adjusted for the choice of threshold"
-    ),
+    intervals = describe_intervals(options$conf.level, method),
     classes = c(unique(vapply(studies, describe_classes, "")), describe_weighting(studies, table)),
     conf.level = options$conf.level,
     scale = scale,
@@ -117,7 +104,7 @@ choose_threshold <- function(
   new_table(rescale(table, scale, grep("^(sensitivity|specificity|ppv|npv)", names(table))), about)
 }
 
-threshold_table <- function(view, options, owner = "") {
+threshold_table <- function(view, options, owner) {
   study <- require_thresholds(view, "choose_threshold()")$study
   if (!is.null(study$curve$hidden_design)) {
     refuse_source(study$source, "With weights or clusters, choose_threshold()")
@@ -132,7 +119,7 @@ threshold_table <- function(view, options, owner = "") {
   points <- view$points()
   check_thresholds(points, study)
   odds <- options$odds %||% (points$totals[1L] / points$totals[2L])
-  rule <- core_rule(options, odds)
+  rule <- options$rule
   # No threshold can call an infinite score a control.
   is_unbounded <- max(orient(range(study$rows$scores[[1L]]), study$reversed)) == Inf
   usable <- length(points$threshold) - is_unbounded
@@ -155,37 +142,33 @@ threshold_table <- function(view, options, owner = "") {
   warn_idle_threshold(best, points, rule$floors, owner)
   counts <- point_counts(best, study)
   design <- threshold_design(study)
-  limits_of <- function(share, size) {
-    adjusted_limits(
-      share,
-      size,
-      options$conf.level,
-      design$df %||% Inf,
-      length(points$threshold) - 2
-    )
-  }
+  thresholds <- orient(best$threshold, study$reversed)
   weighed <- at_horizon(study)
   sizes <- if (!is.null(weighed$rows$design$weights %||% weighed$rows$clusters)) {
-    core(rs_effective_sizes, weighed, orient(best$threshold, study$reversed))
+    core(rs_effective_sizes, weighed, thresholds)
   }
-  rates <- rates_with_limits(counts, sizes, options$odds, limits_of)
+  searched <- length(points$threshold) - 2
+  found <- chosen_rates(
+    counts,
+    sizes,
+    design$df %||% Inf,
+    options$odds,
+    options$conf.level,
+    searched
+  )
   if (!is.null(study$weighting) && !is_censored(study)) {
     score <- orient(study$rows$scores[[1L]], study$reversed)
-    call_at <- function(threshold) score >= threshold & threshold < Inf
-    calls <- lapply(orient(best$threshold, study$reversed), call_at)
+    calls <- lapply(thresholds, function(threshold) score >= threshold & threshold < Inf)
     counts <- weighted_counts(with_scores(study, calls))
   }
-  is_limit <- grepl("[.](low|high)$", names(rates))
-  tried <- if (options$boot.n > 0) out_of_bag(study, rule, odds, options$boot.n, options$conf.level)
-  overall <- c(list(n.tied = ties), tried$rates, tried$limits, design)
-  overall$positive.if <- positive_side(study$reversed)
-  list2DF(c(
-    best["threshold"],
-    rates[!is_limit],
-    counts,
-    rates[is_limit],
-    lapply(overall, rep, ties)
-  ))
+  tried <- if (options$boot.n > 0) out_of_bag(study, options, odds)
+  overall <- c(
+    list(n.tied = ties),
+    tried,
+    design,
+    list(positive.if = positive_side(study$reversed))
+  )
+  list2DF(c(best["threshold"], found$rates, counts, found$limits, lapply(overall, rep, ties)))
 }
 
 # Says why the best threshold tells nobody apart, if it does not.
@@ -234,72 +217,48 @@ threshold_design <- function(study) {
   c(if (has_design(estimates)) estimates["df"], cluster_column(estimates$clusters))
 }
 
-threshold_rule <- function(criterion, cost) {
-  criterion <- choose_one(
-    criterion,
-    c("youden", "closest.topleft", "f1", "mcc", "cost"),
-    "criterion"
-  )
+# The `criterion` and its `ratio` in the core's terms. `odds` are those of a stated prevalence, at
+# which the least cost is a weighted Youden index.
+threshold_rule <- function(criterion, cost, odds) {
+  criteria <- c("youden", "closest.topleft", "f1", "mcc", "cost")
+  criterion <- choose_one(criterion, criteria, "criterion")
   if (is.null(cost) == (criterion == "cost")) {
     abort(
       "argument",
       "'cost', the cost of a false negative in false positives, goes with criterion = \"cost\"."
     )
   }
-  if (!is.null(cost)) {
-    cost <- check_number(cost, "cost", 0, Inf, open = TRUE)
-  }
-  list(criterion = criterion, cost = cost)
-}
-
-# The rule in the core's terms, where the least cost at a stated prevalence is a weighted Youden
-# index.
-core_rule <- function(options, odds) {
-  criterion <- options$rule$criterion
-  if (criterion == "cost" && is.null(options$odds)) {
-    return(list(criterion = "cost", ratio = options$rule$cost, floors = options$floors))
-  }
-  ratio <- switch(
-    criterion,
-    cost = odds / options$rule$cost,
+  if (criterion != "cost") {
     # NaN lets each replicate use its own odds.
-    f1 = ,
-    mcc = options$odds %||% NaN,
-    1
-  )
-  list(
-    criterion = if (criterion == "cost") "youden" else criterion,
-    ratio = ratio,
-    floors = options$floors
-  )
+    ratio <- if (criterion %in% c("f1", "mcc")) odds %||% NaN else 1
+    return(list(criterion = criterion, ratio = ratio))
+  }
+  cost <- check_number(cost, "cost", 0, Inf, open = TRUE)
+  if (is.null(odds)) {
+    return(list(criterion = "cost", ratio = cost))
+  }
+  list(criterion = "youden", ratio = odds / cost)
 }
 
-# How a rule's threshold does on the subjects that a replicate did not draw. Returns the mean
-# `rates`, and the `limits` of the threshold.
-out_of_bag <- function(study, rule, odds, boot.n, conf.level) {
-  # These rules take each replicate's own prevalence, which must then vary.
-  options <- list(
-    boot.n = boot.n,
-    boot.stratified = !is.nan(rule$ratio) && rule$criterion != "cost"
-  )
-  parts <- bootstrap(
-    list(check_rows(study)),
-    list(list(new_measure("out.of.bag", rule))),
-    options
-  )[[1L]]
-  values <- do.call(rbind, lapply(parts, as.vector))
+# The mean rates of a rule's threshold among the subjects that a replicate did not draw, and the
+# limits of the threshold, as columns.
+out_of_bag <- function(study, options, odds) {
+  rule <- options$rule
+  # Other rules take each replicate's own prevalence, which must then vary.
+  options$boot.stratified <- !is.nan(rule$ratio) && rule$criterion != "cost"
+  parts <- bootstrap(list(check_rows(study)), list(list(new_measure("out.of.bag", rule))), options)
+  values <- do.call(rbind, lapply(parts[[1L]], as.vector))
   values <- drop_failed(values, is.na(values["specificity", ] + values["sensitivity", ]))
   sp <- mean(values["specificity", ])
   se <- mean(values["sensitivity", ])
-  rates <- c(
+  thresholds <- orient(values["threshold", , drop = FALSE], study$reversed)
+  limits <- percentiles(thresholds, options$conf.level)
+  as.list(nan_to_na(c(
     sensitivity.oob = se,
     specificity.oob = sp,
     ppv.oob = se / (se + odds * (1 - sp)),
-    npv.oob = odds * sp / (odds * sp + 1 - se)
-  )
-  limits <- percentiles(orient(values["threshold", , drop = FALSE], study$reversed), conf.level)
-  list(
-    rates = as.list(nan_to_na(rates)),
-    limits = list(threshold.low = limits[1L], threshold.high = limits[3L])
-  )
+    npv.oob = odds * sp / (odds * sp + 1 - se),
+    threshold.low = limits[1L],
+    threshold.high = limits[3L]
+  )))
 }

@@ -4,7 +4,7 @@
 #' [auc_table()] and [compare_auc()] can judge a model that gives a score for each of several
 #' classes. Write its columns as `obs ~ cbind(A, B, C)`, or name a column of `data` that is itself a
 #' matrix or a data frame. Join several models with `+`. Any [measure][rustroc-measures] can be
-#' used, and `average` says how the classes are summed up.
+#' used, also with [readers][rustroc-readers], and `average` says how the classes are summed up.
 #'
 #' | `average` | What it is | yardstick's `estimator` |
 #' |---|---|---|

@@ -2,13 +2,14 @@
 #'
 #' Estimates and tests differences in the measures of [accuracy_table()]. Several markers are
 #' compared on the same subjects, using the rows where none of them is missing. With `by`, they are
-#' compared within each group. If there is only one marker, `by` compares the groups, which must
-#' hold different subjects.
+#' compared within each group. If there is only one marker, `by` compares the groups. They are
+#' independent samples, unless they share clusters, a [survey][rustroc-surveys],
+#' [readers][rustroc-readers], or the [subjects of stacked models][rustroc-folds].
 #'
 #' Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
-#' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted and the
-#' thresholds are fixed. The interval, and the test against a `margin`, come from Tango's score
-#' test, which extends McNemar's.
+#' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted, nothing is
+#' pooled, and the thresholds are fixed. The interval, and the test against a `margin`, come from
+#' Tango's score test, which extends McNemar's.
 #'
 #' For every other difference, Zou and Donner's method combines the confidence limits of the two
 #' estimates with their correlation. The limits that it starts from lie between Clopper and

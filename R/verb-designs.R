@@ -1,10 +1,10 @@
 #' Surveys and stratified samples
 #'
 #' @description
-#' To analyse a survey, give [auc_table()] or [compare_auc()] a design from the survey package as
-#' `data`. They then use its weights, strata, clusters, finite population correction and
-#' calibration, or its replicate weights. If you have only a data frame, name the columns of the
-#' design as `strata`, `cluster` and `weights`.
+#' To analyse a survey, give a design from the survey package as `data` to [auc_table()],
+#' [accuracy_table()] or their comparisons. They use its weights, strata, clusters, finite
+#' population correction and calibration, or its replicate weights. If you have only a data frame,
+#' name the columns of the design as `strata`, `cluster` and `weights`.
 #'
 #' @section The estimate and its variance:
 #' The estimate is the weighted area, which describes the population and not the sample. Sampling
@@ -31,8 +31,9 @@
 #' design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
 #' beforehand, because those clusters are then lost.
 #'
-#' Two domains share strata and clusters, so their estimates are correlated. [compare_auc()] allows
-#' for that when it compares the groups of `by`.
+#' Two domains share strata and clusters, so their estimates are correlated. [compare_auc()] and
+#' [compare_accuracy()] allow for that, as they do for any groups that share a `cluster`. A lazy
+#' table must then be small enough to be collected.
 #'
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. Their degrees of freedom
@@ -91,7 +92,8 @@ NULL
 #' @section The standard error:
 #' The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
 #' It allows for the chance variation in the strata's shares of the cases, and for the slopes being
-#' estimated. You can combine `adjust` with weights, clusters and [surveys][rustroc-surveys].
+#' estimated. With [`folds`][rustroc-folds] or [`reader`][rustroc-readers], each fold or reader is
+#' adjusted on its own.
 #'
 #' Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 #' the set as `cluster` as well as in `adjust`.
@@ -116,13 +118,16 @@ NULL
 #' @description
 #' In a multi-reader study, several readers rate the same cases in one or more modalities.
 #' [auc_table()] gives each modality's mean area over the readers. [compare_auc()] compares those
-#' means, and keeps each reader's own areas in the element `readers` of its result.
+#' means, and keeps each reader's own areas in the element `readers` of its result. Any other
+#' [measure][rustroc-measures] is averaged in the same way, as is [accuracy][accuracy_table] at a
+#' fixed threshold. The outcome may be censored or have many classes, and areas take `adjust`.
 #'
 #' @section The data:
 #' Give a row for each reading. Name the column of the reader as `reader`, that of the case as `id`,
 #' and that of the modality as `by`. If each modality has its own column of ratings, write those
 #' columns as the markers and leave out `by`. If a patient can have several lesions, `id` is the
-#' lesion and `cluster` is the patient.
+#' lesion and `cluster` is the patient. The outcome, its follow-up and any covariates belong to the
+#' case, and must be the same in all its readings.
 #'
 #' Every reader must rate every case in every modality. A missing reading is an error, and the
 #' message names the reader and the case.
@@ -132,9 +137,9 @@ NULL
 #' about these readers alone.
 #'
 #' @section The published methods:
-#' `test = "delong"` gives Obuchowski and Rockette's F test, with DeLong's covariances and Hillis's
-#' degrees of freedom. With fixed readers it gives their chi-squared test. The contrasts use the
-#' error variance that is pooled over all modalities.
+#' For full areas, `test = "delong"` gives Obuchowski and Rockette's F test, with DeLong's
+#' covariances and Hillis's degrees of freedom. With fixed readers it gives their chi-squared test.
+#' The contrasts use the error variance that is pooled over all modalities.
 #'
 #' `method = "delong"` gives each modality's mean the standard error and t interval of Hillis, from
 #' the data of that modality alone. Both options give the same numbers as the MRMCaov package.

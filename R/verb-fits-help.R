@@ -1,10 +1,10 @@
 #' Cross-validation
 #'
 #' @description
-#' Give [auc_table()] or [compare_auc()] the held-out scores of a cross-validation, and name the
-#' column of the fold as `folds`. They compute the estimate within each fold, and report the mean
-#' over the folds. Scores that come from different fits are never ranked against each other, because
-#' their scales can differ.
+#' Give the held-out scores of a cross-validation to [auc_table()], [accuracy_table()] or their
+#' comparisons, and name the column of the fold as `folds`. They compute the estimate within each
+#' fold, and report the mean over the folds. Scores that come from different fits are never ranked
+#' against each other, because their scales can differ. A `threshold` is the same in all folds.
 #'
 #' @section What to type:
 #' | The scores come from | The call |
@@ -24,8 +24,9 @@
 #' Carlo resamples work too.
 #'
 #' If the rows hold the predictions of several models, name the columns that tell the models apart,
-#' such as `.config`, as `by`. [compare_auc()] then pairs the models by subject. Without a column of
-#' subjects, it takes the groups as independent samples.
+#' such as `.config`, as `by`. [compare_auc()] and [compare_accuracy()] then pair the models by
+#' subject, also in imputed data or with `adjust`. Without a column of subjects, they take the
+#' groups as independent samples.
 #'
 #' A column of subjects does the same without `folds`, for predictions on one test set. A subject
 #' who then has several rows in one group is an error, unless `cluster` allows for that.
@@ -47,9 +48,10 @@
 #'   other folds. If most folds are like that, as when each centre is a fold, the variance between
 #'   the folds' estimates is used instead, on `K - 1` degrees of freedom.
 #'
+#' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
 #' `"logit"` intervals use the t distribution. `method = "score"` and `test = "delong"` cannot allow
-#' for folds, and are refused.
+#' for pooling, and are refused. [accuracy_table()] has intervals of its own.
 #'
 #' @section Differences from cvAUC:
 #' With `refit = FALSE`, the standard error is close to that of LeDell, Petersen and van der Laan,
@@ -81,9 +83,9 @@ NULL
 #' Multiple imputation
 #'
 #' @description
-#' Give [auc_table()] or [compare_auc()] multiply imputed data as `data`. They compute the estimates
-#' in each completed data set, and pool them by Rubin's rules. Include the outcome in the imputation
-#' model, or the areas will shrink towards 0.5.
+#' Give multiply imputed data as `data` to [auc_table()], [accuracy_table()] or their comparisons.
+#' They compute the estimates in each completed data set, and pool them by Rubin's rules. Include
+#' the outcome in the imputation model, or the areas will shrink towards 0.5.
 #'
 #' @section The data:
 #' Any of these can be `data`:
@@ -110,10 +112,7 @@ NULL
 #' The numbers of cases and controls are means over the imputations, and [row_counts()] describes
 #' the first imputation.
 #'
-#' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
-#' `"logit"` intervals use the t distribution. `method = "score"` and `test = "delong"` cannot allow
-#' for imputations, and are refused.
-#'
+#' @inheritSection rustroc-folds Intervals and tests
 #' @section Pooling with mice:
 #' `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate,
 #' standard error and degrees of freedom, with a symmetric interval. Set `direction` there, or each

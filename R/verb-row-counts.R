@@ -7,8 +7,8 @@
 #' list below. Rows that `subset` or `na.action` removed are not counted as given.
 #'
 #' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
-#'   or a list of curves, a result that was computed from curves, or a result of [auc_table()] or
-#'   [compare_auc()].
+#'   or a list of curves, a result that was computed from curves, or one of rustroc's own tables
+#'   or comparisons.
 #' @return A data frame with the columns below. It has one row, or else a row for each marker or
 #'   curve, which the column `marker` names.
 #'   * `given` and `used`: the numbers of rows that you gave and that were used.

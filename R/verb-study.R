@@ -102,7 +102,7 @@ study_of_table <- function(data, formula, spec) {
     reversed = is_reversed(spec$direction, length(markers), markers),
     horizon = spec$horizon,
     takes_classes = TRUE,
-    takes_yes_no = spec$takes_yes_no
+    cuts_markers = spec$cuts_markers
   )
   if (is_plain) {
     return(study_of_request(request, rules, rules$reversed, spec$frame))

@@ -4,10 +4,10 @@
 #' computes the area with rustroc. Put it in `yardstick::metric_set()` to tune a model with
 #' `tune::tune_grid()`, and choose the best with `tune::select_best(metric = "fast_roc_auc")`.
 #'
-#' As everywhere in tidymodels, the event is the **first** level of the outcome unless
-#' `event_level = "second"`. rustroc's other functions [read the labels][rustroc-outcomes]. You get a
-#' warning if the column of probabilities is named for the level that is not the event, because the
-#' result is then one minus the area that you probably want.
+#' As everywhere in tidymodels, the event is the **first** level of the outcome unless `event_level
+#' = "second"`. rustroc's other functions [read the labels][rustroc-outcomes]. You get a warning if
+#' the column of probabilities is named for the level that is not the event, because the result is
+#' then one minus the area that you probably want.
 #'
 #' With more than two classes, give a column for each. Columns that are named for the classes, such
 #' as `.pred_setosa`, are matched to them by name. Otherwise they must be in the order of the
@@ -60,7 +60,9 @@ fast_roc_auc <- function(
   classes <- metric_classes(dplyr::pull(data, {{ truth }}), "truth")
   columns <- names(dplyr::select(dplyr::ungroup(data), ...))
   has_weights <- !rlang::quo_is_null(rlang::enquo(case_weights))
-  estimator <- choose_estimator(estimator, classes, has_weights)
+  choices <- if (length(classes) == 2L) "binary" else names(yardstick_averages)
+  default <- if (has_weights && length(classes) > 2L) "macro"
+  estimator <- choose_one(estimator %||% default, choices, "estimator")
   labels <- column_classes(columns, classes, event)
 
   area_of_group <- function(truth, estimate, case_weights, ...) {
@@ -108,14 +110,6 @@ metric_classes <- function(outcome, name) {
     )
   }
   levels(outcome)
-}
-
-choose_estimator <- function(estimator, classes, has_weights) {
-  choices <- if (length(classes) == 2L) "binary" else names(yardstick_averages)
-  if (is.null(estimator) && has_weights && length(classes) > 2L) {
-    return("macro")
-  }
-  choose_one(estimator, choices, "estimator")
 }
 
 # The class that each column of probabilities is for.

@@ -114,7 +114,7 @@ columns are:
 \item \code{positive.if}, which is \code{">="} or \code{"<="}.
 \item \code{estimate}, \code{conf.low} and \code{conf.high}, and the interval's degrees of freedom \code{df}.
 \item \code{tp}, \code{fp}, \code{tn} and \code{fn}, the numbers of true and false positives and negatives. They count
-subjects, whatever their weights. A table of a censored outcome has no counts.
+subjects, whatever their weights. A censored or a pooled table has no counts.
 \item With weights, \code{tp.weighted}, \code{fp.weighted}, \code{tn.weighted} and \code{fn.weighted}: the sums of
 those subjects' weights, from which the measures follow.
 \item \code{std.error}, from the delta method, if the threshold is fixed.
@@ -167,18 +167,27 @@ survival curve, so its net benefit differs a little from ours.
 Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 markers are judged on the rows where none is missing.
 }
+\section{Models, imputations, folds and readers}{
+
+A \link[=model_scores]{fitted model} is cut on the scale of its scores. A survival model's score is no
+risk, so give its predicted risks as a column for a decision curve.
+
+With \link[=rustroc-imputation]{imputed data}, \code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}},
+specificity, sensitivity and prevalence are pooled, and every measure follows from those three.
+The result then has no counts. A required rate is refused, as its threshold would vary by part.
+}
+
 \section{Intervals}{
 
 A proportion gets Clopper and Pearson's interval, as in \code{\link[stats:binom.test]{stats::binom.test()}}, which keeps its
 coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 get that interval if the
 subjects are independent and unweighted, the threshold is fixed, and no \code{prevalence} is stated.
 Otherwise, and for all other measures, the intervals of specificity, sensitivity and prevalence
-are combined by Zou and Donner's method. With weights, clusters or censoring, the interval of
-each rate uses Korn and Graubard's effective sample size and degrees of freedom.
+are combined by Zou and Donner's method. With weights, clusters, censoring or pooling, the
+interval of each rate uses Korn and Graubard's effective sample size and degrees of freedom.
 
-The intervals treat a \code{threshold} as fixed beforehand. If it was chosen for doing well on the
-same data, the results are too optimistic. Judge it on new data, or report the intervals of
-\code{\link[=choose_threshold]{choose_threshold()}}, which allow for the choice.
+The intervals treat a \code{threshold} as fixed beforehand. If it was chosen on the same data, judge
+it on new data, or report the intervals of \code{\link[=choose_threshold]{choose_threshold()}}, which allow for the choice.
 }
 
 \section{A required specificity or sensitivity}{

@@ -70,13 +70,10 @@ curve's direction is \code{">"}. The threshold is infinite if it is best to trea
 a warning then says so.
 
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-intervals allow for that. They are Clopper and Pearson's intervals, except that the lower limit's
-chance of error is divided by the number of thresholds that were searched, or by five if there
-were more. For a threshold that was fixed beforehand, use \code{\link[=accuracy_table]{accuracy_table()}}.
-
-With weights or clusters, the intervals use Korn and Graubard's effective sample size and degrees
-of freedom. If you state a \code{prevalence}, the intervals of PPV and NPV are made by combining those
-of sensitivity and specificity on the log scale (Zou and Donner's method).
+intervals allow for that. They are those that \code{\link[=accuracy_table]{accuracy_table()}} gives at a fixed threshold,
+except that the lower limit's chance of error is divided by the number of thresholds that were
+searched, or by five if there were more. With weights or clusters, PPV and NPV have effective
+sample sizes of their own, unless you state a \code{prevalence}.
 
 \code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
 each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
@@ -90,9 +87,4 @@ choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
 
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 choose_threshold(curves)
-}
-\references{
-Korn EL, Graubard BI (1998). \emph{Survey Methodology} 24, 193-201.
-
-Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.
 }

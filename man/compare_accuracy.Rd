@@ -130,14 +130,15 @@ required. \link[=format.rustroc_table]{format()} turns the result into text for 
 \description{
 Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers are
 compared on the same subjects, using the rows where none of them is missing. With \code{by}, they are
-compared within each group. If there is only one marker, \code{by} compares the groups, which must
-hold different subjects.
+compared within each group. If there is only one marker, \code{by} compares the groups. They are
+independent samples, unless they share clusters, a \link[=rustroc-surveys]{survey},
+\link[=rustroc-readers]{readers}, or the \link[=rustroc-folds]{subjects of stacked models}.
 }
 \details{
 Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
-\code{mcnemar.test(correct = FALSE)}, if the subjects are independent and unweighted and the
-thresholds are fixed. The interval, and the test against a \code{margin}, come from Tango's score
-test, which extends McNemar's.
+\code{mcnemar.test(correct = FALSE)}, if the subjects are independent and unweighted, nothing is
+pooled, and the thresholds are fixed. The interval, and the test against a \code{margin}, come from
+Tango's score test, which extends McNemar's.
 
 For every other difference, Zou and Donner's method combines the confidence limits of the two
 estimates with their correlation. The limits that it starts from lie between Clopper and

@@ -42,10 +42,9 @@ computes the area with rustroc. Put it in \code{yardstick::metric_set()} to tune
 \code{tune::tune_grid()}, and choose the best with \code{tune::select_best(metric = "fast_roc_auc")}.
 }
 \details{
-As everywhere in tidymodels, the event is the \strong{first} level of the outcome unless
-\code{event_level = "second"}. rustroc's other functions \link[=rustroc-outcomes]{read the labels}. You get a
-warning if the column of probabilities is named for the level that is not the event, because the
-result is then one minus the area that you probably want.
+As everywhere in tidymodels, the event is the \strong{first} level of the outcome unless \code{event_level = "second"}. rustroc's other functions \link[=rustroc-outcomes]{read the labels}. You get a warning if
+the column of probabilities is named for the level that is not the event, because the result is
+then one minus the area that you probably want.
 
 With more than two classes, give a column for each. Columns that are named for the classes, such
 as \code{.pred_setosa}, are matched to them by name. Otherwise they must be in the order of the

@@ -8,8 +8,8 @@ row_counts(x)
 }
 \arguments{
 \item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
-or a list of curves, a result that was computed from curves, or a result of \code{\link[=auc_table]{auc_table()}} or
-\code{\link[=compare_auc]{compare_auc()}}.}
+or a list of curves, a result that was computed from curves, or one of rustroc's own tables
+or comparisons.}
 }
 \value{
 A data frame with the columns below. It has one row, or else a row for each marker or

@@ -38,7 +38,8 @@ controls. A warning says how many strata were lost, and \code{\link[=row_counts]
 
 The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
 It allows for the chance variation in the strata's shares of the cases, and for the slopes being
-estimated. You can combine \code{adjust} with weights, clusters and \link[=rustroc-surveys]{surveys}.
+estimated. With \code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}}, each fold or reader is
+adjusted on its own.
 
 Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 the set as \code{cluster} as well as in \code{adjust}.

@@ -15,6 +15,7 @@ otherwise. You do not need to attach the survival package.\tabular{ll}{
    Competing risks \tab \code{Surv(time, factor(status))}, with \code{cause} and \code{competing} \cr
    Concordance \tab \code{measure = "harrell"} or \code{"uno"}, up to \code{times} if that is given \cr
    A band over time \tab \code{band = TRUE}, or \link[=autoplot.rustroc_table]{autoplot()} of the result \cr
+   Accuracy, or a decision curve \tab \code{\link[=accuracy_table]{accuracy_table()}}, with \code{times} and a \code{threshold} \cr
    A curve \tab \code{roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")} \cr
 }
 
@@ -104,10 +105,10 @@ the numbers of cases, of controls and of the other subjects fixed. The intervals
 
 \section{Designs}{
 
-\code{counts}, \code{weights}, \code{cluster} and \code{by} work with everything on this page. So does a lazy table,
-if it is small enough to be brought into memory. Methods that assume a simple sample of two
-classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance, and
-all smoothing but the binormal.
+Tables take \link[=rustroc-support]{every design} but \code{adjust}, and curves take \code{counts}, \code{weights} and
+\code{cluster}. A lazy table must be small enough to be collected. Methods that assume a simple sample
+of two classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance,
+and all smoothing but the binormal.
 }
 
 \examples{

@@ -7,7 +7,7 @@
 \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can judge a model that gives a score for each of several
 classes. Write its columns as \code{obs ~ cbind(A, B, C)}, or name a column of \code{data} that is itself a
 matrix or a data frame. Join several models with \code{+}. Any \link[=rustroc-measures]{measure} can be
-used, and \code{average} says how the classes are summed up.\tabular{lll}{
+used, also with \link[=rustroc-readers]{readers}, and \code{average} says how the classes are summed up.\tabular{lll}{
    \code{average} \tab What it is \tab yardstick's \code{estimator} \cr
    \code{"none"} \tab Each class against the rest, in the column \code{class} \tab  \cr
    \code{"macro"} \tab The mean of those estimates \tab \code{"macro"} \cr

@@ -4,10 +4,10 @@
 \alias{rustroc-folds}
 \title{Cross-validation}
 \description{
-Give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} the held-out scores of a cross-validation, and name the
-column of the fold as \code{folds}. They compute the estimate within each fold, and report the mean
-over the folds. Scores that come from different fits are never ranked against each other, because
-their scales can differ.
+Give the held-out scores of a cross-validation to \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} or their
+comparisons, and name the column of the fold as \code{folds}. They compute the estimate within each
+fold, and report the mean over the folds. Scores that come from different fits are never ranked
+against each other, because their scales can differ. A \code{threshold} is the same in all folds.
 }
 \section{What to type}{
 \tabular{ll}{
@@ -29,8 +29,9 @@ without being named. Name a column of your own as \code{id}. With such a column,
 Carlo resamples work too.
 
 If the rows hold the predictions of several models, name the columns that tell the models apart,
-such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} then pairs the models by subject. Without a column of
-subjects, it takes the groups as independent samples.
+such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=compare_accuracy]{compare_accuracy()}} then pair the models by
+subject, also in imputed data or with \code{adjust}. Without a column of subjects, they take the
+groups as independent samples.
 
 A column of subjects does the same without \code{folds}, for predictions on one test set. A subject
 who then has several rows in one group is an error, unless \code{cluster} allows for that.
@@ -54,10 +55,13 @@ with a single case or a single cluster has no variance of its own, and borrows t
 other folds. If most folds are like that, as when each centre is a fold, the variance between
 the folds' estimates is used instead, on \code{K - 1} degrees of freedom.
 }
+}
+
+\section{Intervals and tests}{
 
 The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
 \code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
-for folds, and are refused.
+for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} has intervals of its own.
 }
 
 \section{Differences from cvAUC}{

@@ -4,9 +4,9 @@
 \alias{rustroc-imputation}
 \title{Multiple imputation}
 \description{
-Give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} multiply imputed data as \code{data}. They compute the estimates
-in each completed data set, and pool them by Rubin's rules. Include the outcome in the imputation
-model, or the areas will shrink towards 0.5.
+Give multiply imputed data as \code{data} to \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} or their comparisons.
+They compute the estimates in each completed data set, and pool them by Rubin's rules. Include
+the outcome in the imputation model, or the areas will shrink towards 0.5.
 }
 \section{The data}{
 
@@ -36,10 +36,6 @@ Raghunathan and Rubin describe.
 
 The numbers of cases and controls are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes
 the first imputation.
-
-The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
-\code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
-for imputations, and are refused.
 }
 
 \section{Pooling with mice}{
@@ -59,6 +55,13 @@ the number of rows.
 \item If the imputed values do not affect a quantity, it keeps those degrees of freedom and has an
 \code{fmi} of 0. mice lowers its degrees of freedom.
 }
+}
+
+\section{Intervals and tests}{
+
+The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
+\code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
+for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} has intervals of its own.
 }
 
 \examples{

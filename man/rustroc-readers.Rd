@@ -6,14 +6,17 @@
 \description{
 In a multi-reader study, several readers rate the same cases in one or more modalities.
 \code{\link[=auc_table]{auc_table()}} gives each modality's mean area over the readers. \code{\link[=compare_auc]{compare_auc()}} compares those
-means, and keeps each reader's own areas in the element \code{readers} of its result.
+means, and keeps each reader's own areas in the element \code{readers} of its result. Any other
+\link[=rustroc-measures]{measure} is averaged in the same way, as is \link[=accuracy_table]{accuracy} at a
+fixed threshold. The outcome may be censored or have many classes, and areas take \code{adjust}.
 }
 \section{The data}{
 
 Give a row for each reading. Name the column of the reader as \code{reader}, that of the case as \code{id},
 and that of the modality as \code{by}. If each modality has its own column of ratings, write those
 columns as the markers and leave out \code{by}. If a patient can have several lesions, \code{id} is the
-lesion and \code{cluster} is the patient.
+lesion and \code{cluster} is the patient. The outcome, its follow-up and any covariates belong to the
+case, and must be the same in all its readings.
 
 Every reader must rate every case in every modality. A missing reading is an error, and the
 message names the reader and the case.
@@ -25,9 +28,9 @@ about these readers alone.
 
 \section{The published methods}{
 
-\code{test = "delong"} gives Obuchowski and Rockette's F test, with DeLong's covariances and Hillis's
-degrees of freedom. With fixed readers it gives their chi-squared test. The contrasts use the
-error variance that is pooled over all modalities.
+For full areas, \code{test = "delong"} gives Obuchowski and Rockette's F test, with DeLong's
+covariances and Hillis's degrees of freedom. With fixed readers it gives their chi-squared test.
+The contrasts use the error variance that is pooled over all modalities.
 
 \code{method = "delong"} gives each modality's mean the standard error and t interval of Hillis, from
 the data of that modality alone. Both options give the same numbers as the MRMCaov package.

@@ -4,10 +4,10 @@
 \alias{rustroc-surveys}
 \title{Surveys and stratified samples}
 \description{
-To analyse a survey, give \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} a design from the survey package as
-\code{data}. They then use its weights, strata, clusters, finite population correction and
-calibration, or its replicate weights. If you have only a data frame, name the columns of the
-design as \code{strata}, \code{cluster} and \code{weights}.
+To analyse a survey, give a design from the survey package as \code{data} to \code{\link[=auc_table]{auc_table()}},
+\code{\link[=accuracy_table]{accuracy_table()}} or their comparisons. They use its weights, strata, clusters, finite
+population correction and calibration, or its replicate weights. If you have only a data frame,
+name the columns of the design as \code{strata}, \code{cluster} and \code{weights}.
 }
 \section{The estimate and its variance}{
 
@@ -37,8 +37,9 @@ of its rows still count in its variance. This holds for a group of \code{by}, fo
 design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
 beforehand, because those clusters are then lost.
 
-Two domains share strata and clusters, so their estimates are correlated. \code{\link[=compare_auc]{compare_auc()}} allows
-for that when it compares the groups of \code{by}.
+Two domains share strata and clusters, so their estimates are correlated. \code{\link[=compare_auc]{compare_auc()}} and
+\code{\link[=compare_accuracy]{compare_accuracy()}} allow for that, as they do for any groups that share a \code{cluster}. A lazy
+table must then be small enough to be collected.
 }
 
 \section{Intervals and tests}{

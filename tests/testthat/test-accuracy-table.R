@@ -368,3 +368,15 @@ test_that("a marker in words keeps its words for the other terms", {
   found <- accuracy_table(rows, ill ~ read + I(read == "positive"), measure = "sensitivity")
   expect_equal(found$tp, c(3, 3))
 })
+
+test_plans(
+  "a lazy table that is not collected is refused as such, even with a marker in words",
+  {
+    lazy <- upload(
+      connection,
+      data.frame(ill = c(1, 1, 0, 0), read = c("pos", "neg", "neg", "neg"))
+    )
+    expect_error(accuracy_table(lazy, ill ~ read), "needs the rows in R")
+  },
+  plans = c("stream", "sql")
+)
