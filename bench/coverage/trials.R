@@ -48,26 +48,66 @@ watch <- function(expression) {
   list(value = value, warned = isTRUE(seen$warned))
 }
 
-#' The estimates of every run
-#' @param data (data frame) From `draw()`.
+#' The estimates of every run, as `auc_table()` and `compare_auc()` get them
+#' @param data (data frame or mild) From `draw()`. Columns of a design are found by their names.
 #' @param formula (formula) The outcome and the markers.
-#' @param measure (string) The measure.
-estimate_runs <- function(data, formula = y ~ a, measure = "auc") {
-  named <- function(column) if (column %in% names(data)) column
-  columns <- rlang::quos(
-    by = "run",
-    counts = NULL,
-    weights = !!named("weight"),
-    cluster = !!named("cluster")
+#' @param measure (list) From `new_measure()`.
+#' @param average,times,adjust (any) As for `auc_table()`.
+estimate_runs <- function(
+  data,
+  formula = y ~ a,
+  measure = internal$new_measure("auc"),
+  average = "none",
+  times = NULL,
+  adjust = NULL
+) {
+  spec <- list(
+    columns = rlang::as_quosures(design_columns(data), emptyenv()),
+    direction = "<",
+    horizon = list(times = times),
+    adjust = adjust,
+    refit = TRUE
   )
-  study <- internal$study_of_table(data, formula, columns, 0:1, "<")
-  internal$estimate_study(study, internal$new_measure(measure))
+  study <- internal$as_study(data, formula, spec)
+  measure$is_named <- FALSE
+  parts <- watch(internal$estimate_parts(study, list(measure), average, internal$new_scope()))$value
+  parts[[1L]]$estimates
+}
+
+#' The arguments that name the runs and the design
+#' @inheritParams estimate_runs
+design_columns <- function(data) {
+  design <- list(
+    weights = "weight",
+    cluster = "cluster",
+    strata = "stratum",
+    folds = c("round", "fold")
+  )
+  c(by = "run", Filter(\(columns) all(columns %in% names(data)), design))
 }
 
 #' @param estimates (list) From `estimate_runs()`.
-warns_of_weights <- function(estimates) {
-  watch(internal$warn_few_weighted(internal$new_evidence(estimates)))$warned
+first_marker <- function(estimates) internal$slice_estimates(estimates, estimates$keys$marker == 1L)
+
+#' For each run, the family of its markers
+#' @inheritParams first_marker
+paired_families <- function(estimates) {
+  lapply(internal$positions_along(estimates, "marker"), function(positions) {
+    internal$new_family(internal$slice_estimates(estimates, positions))
+  })
 }
+
+#' For each run, the family of its independent groups
+#' @param groups (list) The estimates of each group, of one marker in the same runs.
+unpaired_families <- function(groups) {
+  all <- internal$bind_estimates(groups)
+  lapply(unname(split(seq_along(all$estimate), all$keys$group)), function(positions) {
+    internal$new_family(internal$slice_estimates(all, positions))
+  })
+}
+
+#' @inheritParams first_marker
+warns_of_weights <- function(estimates) watch(internal$warn_few_weighted(estimates))$warned
 
 #' Apply a function to the curve of each run
 #' @inheritParams estimate_runs
@@ -127,9 +167,8 @@ power_runs <- function(runs) seq_len(min(runs, 300))
 #' @param runs (number) The number of samples.
 try_area <- function(cell, runs) {
   estimates <- estimate_runs(samples$draw(cell, runs))
-  evidence <- internal$new_evidence(estimates)
-  test <- internal$hybrid_test(evidence, cell$area, "two.sided", 0.95)
-  classic <- internal$estimate_limits(evidence, "delong", 0.95)
+  test <- internal$hybrid_test(estimates, cell$area, "two.sided", 0.95)
+  classic <- internal$estimate_limits(estimates, "delong", 0.95)
   list(
     `One area` = verdicts(
       misses(test$conf.low, test$conf.high, cell$area),
@@ -137,7 +176,7 @@ try_area <- function(cell, runs) {
       misses(test$conf.low, test$conf.high, shifted(cell$area)),
       warns_of_weights(estimates),
       misses(classic$low, classic$high, cell$area),
-      internal$is_fragile_area(evidence)
+      internal$is_fragile_area(estimates)
     )
   )
 }
@@ -146,8 +185,8 @@ try_area <- function(cell, runs) {
 try_paired <- function(cell, runs) {
   areas <- c(a = cell$area, b = cell$area, c = cell$area, d = shifted(cell$area))
   estimates <- estimate_runs(samples$draw(cell, runs, areas), y ~ a + b + c + d)
-  families <- internal$paired_families(estimates)
-  df <- internal$degrees_of_freedom(estimates)
+  families <- paired_families(estimates)
+  df <- first_marker(estimates)$df
   judge <- function(null, alternative) {
     test_verdicts(
       p_values(families, null),
@@ -176,11 +215,7 @@ try_groups <- function(cell, runs) {
       rep_len(strsplit(cell$scores, " / ")[[1L]], cell$groups),
       rep_len(areas, cell$groups)
     )
-    all <- do.call(Map, c(list(cbind), each))
-    lapply(seq_len(runs), function(run) {
-      columns <- run + runs * (seq_len(cell$groups) - 1L)
-      internal$independent_family(lapply(all, \(part) part[, columns, drop = FALSE]))
-    })
+    unpaired_families(each)
   }
   null <- families(runs, cell$area)
   basis <- cbind(1, -diag(cell$groups - 1L))
@@ -188,8 +223,8 @@ try_groups <- function(cell, runs) {
   found <- test_verdicts(
     p_values(null, basis),
     p_values(alternative, basis, "hybrid"),
-    vapply(null, \(family) any(internal$is_too_small(family$evidence$df, nrow(basis))), NA),
-    watch(internal$warn_few_weighted(null[[1L]]$evidence))$warned
+    vapply(null, \(family) any(internal$is_too_small(family$estimates$df, nrow(basis))), NA),
+    watch(internal$warn_few_weighted(null[[1L]]$estimates))$warned
   )
   stats::setNames(
     list(found),
@@ -201,10 +236,9 @@ try_groups <- function(cell, runs) {
 try_ks <- function(cell, runs) {
   rates <- samples$population(cell)
   truth <- max(abs(rates$tpr(rates$cases) - rates$fpr(rates$cases)))
-  estimates <- estimate_runs(samples$draw(cell, runs), measure = "ks")
-  evidence <- internal$new_evidence(estimates, internal$new_measure("ks"))
+  estimates <- estimate_runs(samples$draw(cell, runs), measure = internal$new_measure("ks"))
   outside <- function(level, value) {
-    with(internal$hybrid_limits(evidence, level), misses(low, high, value))
+    with(internal$hybrid_limits(estimates, level), misses(low, high, value))
   }
   list(
     `Kolmogorov-Smirnov distance` = verdicts(

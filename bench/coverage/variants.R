@@ -1,37 +1,33 @@
 # The cells and trials of the measures beside the area, of many classes, and of screening.
 # nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
-#' The estimates of every run, as `auc_table()` and `compare_auc()` get them
-#' @inheritParams estimate_runs
-#' @param measure (list) From `table_measure()`.
-#' @param average (string) As for `auc_table()`.
-estimate_variant <- function(data, formula, measure, average = "none") {
-  named <- function(column) if (column %in% names(data)) column
-  columns <- rlang::quos(by = "run", weights = !!named("weight"), cluster = !!named("cluster"))
-  study <- internal$study_of_table(data, formula, columns, NULL, "<", layout = list())
-  part <- internal$study_parts(study, list(measure), average, joint = TRUE)[[1L]]
-  internal$estimate_study(part$study, part$measure)
-}
-
 #' A measure on the scale between 0 and 1, where `effect` means the same for all
 #' @param name,limits,focus (any) The `measure`, `partial.auc` and `partial.auc.focus` of a table.
-table_measure <- function(name, limits = FALSE, focus = NULL) {
-  partial <- list(limits = limits, focus = focus, correct = FALSE)
-  replace(internal$table_measures(name, TRUE, partial)[[1L]], "line", list(c(0, 1)))
+table_measure <- function(name, limits = FALSE, focus = "specificity") {
+  arguments <- list(
+    measure = name,
+    partial.auc = limits,
+    partial.auc.focus = focus,
+    partial.auc.correct = FALSE,
+    average = "none",
+    method = "hybrid",
+    conf.level = 0.95
+  )
+  frame <- list2env(arguments)
+  measure <- watch(internal$read_measures(frame, names(arguments)))$value$measures[[1L]]
+  replace(measure, "line", list(c(0, 1)))
 }
 
 #' The verdicts on the intervals, and on the paired tests
 #' @param estimates (list) Of five markers. The odd ones are alike, and the fourth has another area.
 #' @param truths (numeric) The true values of the first two.
-#' @inheritParams estimate_variant
 #' @param label (string) The measure's name in the report.
-judge_variant <- function(estimates, truths, measure, label) {
-  evidence <- internal$new_evidence(estimates, measure)
-  first <- internal$slice_evidence(evidence, seq(1L, length(evidence$df), by = 5L))
+judge_variant <- function(estimates, truths, label) {
+  first <- first_marker(estimates)
   outside <- function(level, value) {
     with(internal$hybrid_limits(first, level), misses(low, high, value))
   }
-  families <- internal$paired_families(estimates, measure)
+  families <- paired_families(estimates)
   from_first <- cbind(1, -diag(4L))
   options <- list(null = truths[1L] - truths[2L], alternative = "two.sided", conf.level = 0.95)
   test <- \(family) {
@@ -64,6 +60,7 @@ judge_variant <- function(estimates, truths, measure, label) {
 five_areas <- function(area) c(a = area, b = area, c = area, d = shifted(area), e = area)
 
 #' A trial of one measure, which also compares a sample with one four times as large
+#' @param measure (list) From `table_measure()`.
 #' @inheritParams judge_variant
 try_measure <- function(measure, label) {
   function(cell, runs) {
@@ -72,25 +69,23 @@ try_measure <- function(measure, label) {
       all <- data.frame(run = 1, y = rep(0:1, each = length(z)))
       all$a <- shapes[[shape]](c(z, z), all$y, cell$area)
       all$weight <- ifelse(all$y == 1, cell$cases, cell$controls)
-      estimate_variant(all, y ~ a, measure)$estimate[1L]
+      estimate_runs(all, y ~ a, measure)$estimate[1L]
     }
     truths <- vapply(rep_len(strsplit(cell$scores, " / ")[[1L]], 2L), truth_of, 0)
     data <- draw(cell, runs, five_areas(cell$area))
-    paired <- estimate_variant(data, y ~ a + b + c + d + e, measure)
-    small <- estimate_variant(data, y ~ a, measure)
+    paired <- estimate_runs(data, y ~ a + b + c + d + e, measure)
+    small <- estimate_runs(data, y ~ a, measure)
     larger <- replace(cell, c("cases", "controls"), list(4 * cell$cases, 4 * cell$controls))
     against_larger <- function(runs, area) {
-      large <- estimate_variant(draw(larger, runs, c(a = area)), y ~ a, measure)
-      families <- lapply(seq_len(runs), function(run) {
-        internal$independent_family(Map(\(x, y) cbind(x[, run], y[, run]), small, large), measure)
-      })
+      large <- estimate_runs(draw(larger, runs, c(a = area)), y ~ a, measure)
+      families <- unpaired_families(list(internal$slice_estimates(small, seq_len(runs)), large))
       p_values(families, t(c(1, -1)), "hybrid")
     }
     p <- against_larger(runs, cell$area)
     power <- against_larger(length(power_runs(runs)), shifted(cell$area)) < 0.05
     unpaired <- list(verdicts(p < 0.05, p < 0.001, power, warns_of_weights(small)))
     c(
-      judge_variant(paired, truths, measure, label),
+      judge_variant(paired, truths, label),
       stats::setNames(unpaired, paste0(label, ": unpaired contrast"))
     )
   }
@@ -123,8 +118,8 @@ try_classes <- function(cell, runs) {
   averages <- c(Macro = "macro", Weighted = "weighted", Micro = "micro", `Hand-Till` = "hand.till")
   measure <- table_measure("auc")
   each <- lapply(names(averages), function(label) {
-    estimates <- estimate_variant(data, y ~ a + b + c + d + e, measure, averages[[label]])
-    judge_variant(estimates, rep(cell$area, 2L), measure, paste(label, "average"))
+    estimates <- estimate_runs(data, y ~ a + b + c + d + e, measure, averages[[label]])
+    judge_variant(estimates, rep(cell$area, 2L), paste(label, "average"))
   })
   do.call(c, each)
 }

@@ -34,12 +34,10 @@ draw_followed <- function(cell, runs, areas = c(a = cell$area), competing = FALS
 
 #' @param data (data frame) From `draw_followed()`.
 #' @inheritParams estimate_runs
+#' @param measure (string) The measure.
 #' @param times (numeric) The horizons.
 estimate_followed <- function(data, formula, measure = "auc", times = 1) {
-  design <- list(by = "run", weights = "weight", cluster = "cluster")
-  columns <- rlang::as_quosures(design[unlist(design) %in% names(data)], emptyenv())
-  study <- internal$study_of_table(data, formula, columns, NULL, "<", list(times = times))
-  internal$estimate_study(study, internal$new_measure(measure))
+  estimate_runs(data, formula, internal$new_measure(measure), times = times)
 }
 
 #' The first marker's true values, from all the runs as one sample. Only Harrell's concordance
@@ -53,24 +51,22 @@ pooled_truth <- function(data, measure, times = 1) {
   } else {
     Surv(true_time, true_state == 1) ~ a
   }
-  estimate_followed(data, formula, measure, times)$estimate[1L, ]
+  estimate_followed(data, formula, measure, times)$estimate
 }
 
 #' @param estimates (list) From `estimate_followed()`, whose first marker is judged.
 #' @param truth (number) Its true value.
 interval_verdicts <- function(estimates, truth) {
-  evidence <- internal$new_evidence(estimates)
-  firsts <- seq(1L, length(evidence$estimate), by = nrow(estimates$estimate))
-  evidence <- internal$slice_evidence(evidence, firsts)
-  test <- internal$hybrid_test(evidence, truth, "two.sided", 0.95)
-  classic <- internal$estimate_limits(evidence, "delong", 0.95)
+  first <- first_marker(estimates)
+  test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
+  classic <- internal$estimate_limits(first, "delong", 0.95)
   verdicts(
     misses(test$conf.low, test$conf.high, truth),
     test$p.value < 0.001,
     misses(test$conf.low, test$conf.high, shifted(truth)),
     warns_of_weights(estimates),
     misses(classic$low, classic$high, truth),
-    internal$is_fragile_area(evidence)
+    internal$is_fragile_area(first)
   )
 }
 
@@ -98,7 +94,7 @@ try_horizon_paired <- function(cell, runs) {
   from_first <- cbind(1, -diag(3L))
   judge <- function(measure, null, alternative) {
     estimates <- estimate_followed(data, Surv(time, status) ~ a + b + c + d, measure)
-    families <- internal$paired_families(estimates)
+    families <- paired_families(estimates)
     test_verdicts(
       p_values(families, from_first[null, , drop = FALSE]),
       p_values(families[power_runs(runs)], from_first[alternative, , drop = FALSE], "hybrid"),
@@ -132,11 +128,7 @@ try_horizon_groups <- function(cell, runs) {
       rep_len(c(1, 10, 2, 4), cell$groups),
       rep_len(areas, cell$groups)
     )
-    lapply(seq_len(runs), function(run) {
-      internal$independent_family(lapply(stats::setNames(nm = names(each[[1L]])), function(part) {
-        do.call(cbind, lapply(each, \(group) group[[part]][, run]))
-      }))
-    })
+    unpaired_families(each)
   }
   basis <- cbind(1, -diag(cell$groups - 1L))
   alternative <- families(length(power_runs(runs)), c(cell$area, shifted(cell$area)))
@@ -159,7 +151,7 @@ try_band <- function(cell, runs) {
   truth <- pooled_truth(data, "auc", times)
   estimates <- estimate_followed(data, Surv(time, status) ~ a, times = times)
   options <- list(method = "hybrid", conf.level = 0.95)
-  band <- internal$estimate_band(estimates, options, internal$new_measure("auc"))
+  band <- internal$estimate_band(estimates, options)
   outside <- function(values) {
     colSums(matrix(misses(band$band.low, band$band.high, values), length(times)), na.rm = TRUE) > 0
   }

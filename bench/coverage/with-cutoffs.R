@@ -2,7 +2,10 @@
 # that `area` sets the sensitivity.
 # nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
-accuracy_names <- names(asNamespace("rustroc")$accuracy_measures)
+accuracy_names <- c(
+  c("sensitivity", "specificity", "ppv", "npv", "lr.positive", "lr.negative"),
+  c("accuracy", "f1", "dor", "net.benefit")
+)
 
 #' A marker's true threshold, and every measure there
 #' @inheritParams draw
@@ -10,10 +13,15 @@ accuracy_names <- names(asNamespace("rustroc")$accuracy_measures)
 true_accuracy <- function(cell, specificity) {
   rates <- population(cell)
   threshold <- shapes[[cell$scores]](stats::qnorm(specificity), 0, cell$area) + 1e-9
-  se <- rates$tpr(threshold)
-  sp <- 1 - rates$fpr(threshold)
+  values <- accuracy_values(rates$tpr(threshold), 1 - rates$fpr(threshold), cell)
+  list(threshold = threshold, values = values)
+}
+
+#' @param se,sp (number) The sensitivity and the specificity.
+#' @inheritParams draw
+accuracy_values <- function(se, sp, cell) {
   p <- cell$cases / (cell$cases + cell$controls)
-  values <- c(
+  c(
     sensitivity = se,
     specificity = sp,
     ppv = p * se / (p * se + (1 - p) * (1 - sp)),
@@ -25,7 +33,6 @@ true_accuracy <- function(cell, specificity) {
     dor = se * sp / ((1 - se) * (1 - sp)),
     net.benefit = p * se - (1 - p) * (1 - sp) / 4
   )
-  list(threshold = threshold, values = values)
 }
 
 #' Samples in which the number of cases varies, as in a cohort
@@ -48,14 +55,17 @@ draw_cohorts <- function(cell, runs, areas = c(a = cell$area)) {
 #' @param formula (formula) The outcome and the markers.
 #' @param arguments (list) The verb's other arguments.
 accuracy_runs <- function(verb, data, formula, arguments) {
-  design <- list(weights = "weight", cluster = "cluster")
-  shared <- list(by = "run", measure = accuracy_names, risk = 0.2)
-  arguments <- c(design[unlist(design) %in% names(data)], utils::modifyList(shared, arguments))
-  found <- watch(do.call(verb, c(list(data, formula), arguments)))
-  table <- found$value[!seq_len(nrow(found$value)) %in% grep("^treat", found$value[["marker"]]), ]
+  shared <- list(measure = accuracy_names, risk = 0.2)
+  found <- watch(do.call(verb, c(list(data, formula), design_columns(data), shared, arguments)))
+  c(by_measure(found$value), warned = found$warned)
+}
+
+#' @param table (data frame) A verb's rows, of one marker or contrast in each run.
+by_measure <- function(table) {
+  table <- table[!seq_len(nrow(table)) %in% grep("^treat", table[["marker"]]), ]
+  measure <- factor(table$measure, unique(table$measure))
   parts <- table[intersect(c("conf.low", "conf.high", "p.value"), names(table))]
-  by_measure <- function(part) do.call(cbind, split(part, table$measure))[, arguments$measure]
-  c(lapply(parts, by_measure), warned = found$warned)
+  lapply(parts, \(part) do.call(cbind, split(part, measure)))
 }
 
 #' @param found (list) From `accuracy_runs()`.
@@ -131,7 +141,7 @@ try_accuracy_contrast <- function(is_required, is_paired) {
 
 #' As `accuracy_runs()`, for two groups in each run, of which the second is four times as large
 #'
-#' One call would compare all the runs' groups with each other, so this pairs them by hand.
+#' A call compares all its groups with each other, so it gets 40 runs, whose own pairs are kept.
 #' @inheritParams draw
 #' @param area (number) That of the second group.
 #' @param cut (list) The `threshold` or the `specificity`.
@@ -139,18 +149,18 @@ compare_groups <- function(cell, area, runs, cut) {
   larger <- utils::modifyList(cell, list(cases = 4 * cell$cases, controls = 4 * cell$controls))
   first <- draw_cohorts(cell, runs)
   second <- draw_cohorts(larger, runs, c(a = area))
-  second$run <- second$run + runs
-  data <- rbind(first, second)
-  named <- function(column) if (column %in% names(data)) column
-  columns <- rlang::quos(by = "run", weights = !!named("weight"), cluster = !!named("cluster"))
-  study <- internal$study_of_table(data, y ~ a, columns, 0:1, "<")
-  given <- c(cut, list(measure = accuracy_names, risk = 0.2, conf.level = 0.95))
-  plan <- c(internal$accuracy_plan(study, given, FALSE), null = 0, alternative = "two.sided")
-  pairs <- list(first = seq_len(runs), second = runs + seq_len(runs), are_paired = FALSE)
-  shares <- internal$gather_accuracy(plan, joint = TRUE)$shares
-  found <- internal$accuracy_contrasts(accuracy_names, shares, pairs, plan)
-  parts <- stats::setNames(nm = c("conf.low", "conf.high", "p.value"))
-  c(lapply(parts, function(part) vapply(found, `[[`, numeric(runs), part)), warned = FALSE)
+  data <- rbind(cbind(first, group = first$run), cbind(second, group = second$run + runs))
+  if (cell$clusters > 0) {
+    data$cluster <- data$cluster + (data$group > runs) * max(data$cluster)
+  }
+  design <- replace(design_columns(data), "by", "group")
+  arguments <- c(design, cut, list(measure = accuracy_names, risk = 0.2))
+  own_pairs <- paste(seq_len(runs), "-", runs + seq_len(runs))
+  each <- lapply(split(data, (data$run - 1L) %/% 40L), function(rows) {
+    table <- watch(do.call(rustroc::compare_accuracy, c(list(rows, y ~ a), arguments)))$value
+    as.data.frame(table)[table$contrast %in% own_pairs, ]
+  })
+  c(by_measure(do.call(rbind, each)), warned = FALSE)
 }
 
 trials$accuracy <- list(run = try_accuracy(FALSE), runs = 4000)

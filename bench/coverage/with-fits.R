@@ -6,10 +6,10 @@
 #' @param truth (number) The area that the first three share.
 #' @param name (string) The design.
 judge_four <- function(estimates, truth, name) {
-  runs <- ncol(estimates$estimate)
-  evidence <- internal$slice_evidence(internal$new_evidence(estimates), 4L * seq_len(runs) - 3L)
-  test <- internal$hybrid_test(evidence, truth, "two.sided", 0.95)
-  families <- internal$paired_families(estimates)
+  first <- first_marker(estimates)
+  runs <- length(first$estimate)
+  test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
+  families <- paired_families(estimates)
   from_first <- cbind(1, -diag(3L))
   judge <- function(null, alternative) {
     p <- function(chosen, rows) p_values(chosen, from_first[rows, , drop = FALSE], "hybrid")
@@ -25,18 +25,10 @@ judge_four <- function(estimates, truth, name) {
   stats::setNames(found, paste(name, c("area", "contrast", "global test")))
 }
 
-#' @param data (data frame or mild) The runs.
-#' @param named (character) The columns of the design, by argument.
-estimate_four <- function(data, named = NULL) {
-  columns <- rlang::quos(by = "run", !!!named)
-  study <- internal$study_of_table(data, y ~ a + b + c + d, columns, 0:1, "<")
-  watch(internal$estimate_study(study))$value
-}
-
 #' Five folds. A model weighs five features by the difference of their means in the other folds.
-#' With an area of 0.5 they are noise. Otherwise the truth is the mean over all runs.
+#' With an area of 0.5 they are noise. The models `a`, `b` and `c` are alike, and `d` is better.
 #' @inheritParams try_area
-try_folds <- function(cell, runs) {
+draw_folded <- function(cell, runs) {
   data <- draw(cell, runs)
   unit <- data$cluster %||% seq_len(nrow(data))
   repeats <- if (cell$design == "three repeats") 3L else 1L
@@ -55,16 +47,20 @@ try_folds <- function(cell, runs) {
     })
     data.frame(data[names(data) != "a"], scores, round = round, fold = fold)
   })
-  named <- list(folds = c("round", "fold"), cluster = if (cell$clusters > 0) "cluster")
-  estimates <- estimate_four(do.call(rbind, each), named)
-  truth <- if (cell$area == 0.5) 0.5 else mean(estimates$estimate[1:3, ])
+  do.call(rbind, each)
+}
+
+#' Unless the features are noise, the truth is the mean over all runs
+#' @inheritParams try_area
+try_folds <- function(cell, runs) {
+  estimates <- estimate_runs(draw_folded(cell, runs), y ~ a + b + c + d)
+  truth <- if (cell$area == 0.5) 0.5 else mean(estimates$estimate[estimates$keys$marker <= 3L])
   judge_four(estimates, truth, "Cross-validated")
 }
 
 #' A third of `a` is missing, and is drawn five times from its normal posterior given class and `b`
-#' @inheritParams try_area
-try_imputed <- function(cell, runs) {
-  data <- draw(cell, runs, c(a = cell$area, b = cell$area, c = cell$area, d = shifted(cell$area)))
+#' @param data (data frame) From `draw()`.
+impute_marker <- function(data) {
   is_missing <- seq_len(nrow(data)) %% 3L == 0L
   x <- cbind(1, data$y, data$b)
   imputed <- matrix(data$a, nrow(data), 5L)
@@ -78,7 +74,13 @@ try_imputed <- function(cell, runs) {
     imputed[gaps, ] <- x[gaps, ] %*% slopes + noise(length(gaps))
   }
   completed <- lapply(1:5, \(k) replace(data, "a", list(imputed[, k])))
-  judge_four(estimate_four(structure(completed, class = c("mild", "list"))), cell$area, "Imputed")
+  structure(completed, class = c("mild", "list"))
+}
+
+#' @inheritParams try_area
+try_imputed <- function(cell, runs) {
+  data <- draw(cell, runs, c(a = cell$area, b = cell$area, c = cell$area, d = shifted(cell$area)))
+  judge_four(estimate_runs(impute_marker(data), y ~ a + b + c + d), cell$area, "Imputed")
 }
 
 trials$folds <- list(run = try_folds, runs = 1000)

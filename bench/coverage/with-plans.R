@@ -6,11 +6,11 @@
 #' @param cell (list) A row of `cells`.
 #' @param names (character) The two procedures.
 judge_three <- function(estimates, cell, names) {
-  runs <- ncol(estimates$estimate)
-  evidence <- internal$slice_evidence(internal$new_evidence(estimates), 3L * seq_len(runs) - 2L)
-  test <- internal$hybrid_test(evidence, cell$area, "two.sided", 0.95)
-  classic <- internal$estimate_limits(evidence, "delong", 0.95)
-  families <- utils::head(internal$paired_families(estimates), runs / 2)
+  first <- first_marker(estimates)
+  runs <- length(first$estimate)
+  test <- internal$hybrid_test(first, cell$area, "two.sided", 0.95)
+  classic <- internal$estimate_limits(first, "delong", 0.95)
+  families <- utils::head(paired_families(estimates), runs / 2)
   p <- p_values(families, t(c(1, -1, 0)))
   found <- list(
     verdicts(
@@ -51,19 +51,10 @@ draw_stratified <- function(cell, runs) {
   data
 }
 
-#' @param data (data frame) From `draw()`, perhaps with a `stratum`.
-#' @param adjust (formula or NULL) The covariates.
-estimate_planned_runs <- function(data, adjust = NULL) {
-  named <- c(by = "run", weights = "weight", cluster = "cluster", strata = "stratum")
-  columns <- rlang::quos(!!!named[named %in% names(data)], adjust = adjust)
-  study <- internal$study_of_table(data, y ~ a + b + c, columns, 0:1, "<")
-  watch(internal$estimate_study(study))$value
-}
-
 #' A survey design without replicates has the same variance, which the tests check
 #' @inheritParams try_area
 try_strata <- function(cell, runs) {
-  estimates <- estimate_planned_runs(draw_stratified(cell, runs))
+  estimates <- estimate_runs(draw_stratified(cell, runs), y ~ a + b + c)
   judge_three(estimates, cell, c("Stratified area", "Stratified contrast"))
 }
 
@@ -113,7 +104,7 @@ try_adjusted <- function(cell, runs) {
   )
   data[names(covariates)] <- covariates
   data[c("a", "b", "c")] <- data[c("a", "b", "c")] + Reduce(`+`, lapply(covariates, as.numeric))
-  estimates <- estimate_planned_runs(data, stats::reformulate(names(covariates)))
+  estimates <- estimate_runs(data, y ~ a + b + c, adjust = stats::reformulate(names(covariates)))
   judge_three(estimates, cell, c("Adjusted area", "Adjusted contrast"))
 }
 
@@ -142,24 +133,24 @@ try_readers <- function(cell, runs) {
   readings <- estimate_runs(data, y ~ .)
   same <- seq_len(cell$groups)
   each <- vapply(
-    seq_len(runs),
-    function(run) {
-      own <- lapply(readings, \(part) part[, run, drop = FALSE])
-      parts <- internal$reader_parts(own, seq_len(count), is_fixed)
-      evidence <- internal$new_evidence(internal$mean_over_readers(parts, 1L, FALSE))
+    internal$positions_along(readings, "marker"),
+    function(positions) {
+      own <- internal$slice_estimates(readings, positions)
+      parts <- c(internal$reader_parts(own, count), fixed = is_fixed)
+      means <- internal$mean_over_readers(own, parts, FALSE)
       default <- if (internal$has_enough_readings(parts)) "delong" else "hybrid"
       p_value <- function(cells, test) {
-        family <- internal$reader_family(cells, parts, evidence, test)
+        family <- internal$new_family(internal$slice_estimates(means, cells), test)
         internal$test_jointly(family, cbind(1, -diag(length(cells) - 1L)), test)$p.value
       }
-      mean <- internal$hybrid_test(evidence, cell$area, "two.sided", 0.95)
+      mean <- internal$hybrid_test(means, cell$area, "two.sided", 0.95)
       hillis <- internal$reader_variance(parts, diag, 1, TRUE)
       c(
         default = p_value(same, default),
         published = p_value(same, "delong"),
-        shifted = if (run <= 300) p_value(same + 1L, default) else NA,
+        shifted = if (own$keys$group[1L] %in% power_runs(runs)) p_value(same + 1L, default) else NA,
         vapply(mean[c("p.value", "conf.low", "conf.high")], `[`, 0, 1L),
-        hillis = abs(evidence$estimate[1L] - cell$area) >
+        hillis = abs(means$estimate[1L] - cell$area) >
           stats::qt(0.975, hillis$df[1L]) * sqrt(hillis$variance[1L])
       )
     },
