@@ -6,6 +6,16 @@ drawn <- function(figure, geom) {
   ggplot2::layer_data(figure, max(which(is_geom)))
 }
 
+# The shaded limits in the figure of a table, or in both figures of a comparison.
+drawn_bands <- function(result) {
+  figures <- list(ggplot2::autoplot(result))
+  if (inherits(result, "rustroc_comparison")) {
+    figures[[2]] <- ggplot2::autoplot(result, "contrasts")
+  }
+  limits <- function(figure) data.matrix(drawn(figure, "GeomRibbon")[c("x", "ymin", "ymax")])
+  unname(do.call(rbind, lapply(figures, limits)))
+}
+
 legend_of <- function(figure) gsub("\n", " ", levels(figure$data$series))
 
 svg_of <- function(figure) {

@@ -162,3 +162,13 @@ for (file in fixtures[basename(fixtures) != "results-0.1.0.rds"]) {
     }
   })
 }
+
+test_that("results that 0.2.0 saved at several horizons keep their bands and covariances", {
+  saved <- readRDS(test_path("fixtures", "horizons-0.2.0.rds"))
+  expect_equal(lapply(saved$results[names(saved$vcov)], vcov), saved$vcov)
+  skip_without("ggplot2")
+  for (name in names(saved$results)) {
+    gaps <- abs(drawn_bands(saved$results[[name]]) - saved$bands[[name]])
+    expect_lt(max(gaps), 1e-4, label = name)
+  }
+})
