@@ -25,7 +25,7 @@ list_method <- function(other) {
   force(other)
   function(object, ...) {
     if (!is.null(method_for_results(object))) {
-      return(figure_of_list(object, ...))
+      return(autoplot.rustroc_curves(object, ...))
     }
     if (is.null(other)) {
       return(NextMethod())
@@ -38,23 +38,17 @@ list_method <- function(other) {
 
 # The function that draws a list of our results, or `NULL` for any other list.
 method_for_results <- function(object) {
-  all_are <- function(class) length(object) > 0L && all(vapply(object, inherits, NA, class))
-  if (!is_result_list(object)) {
-    NULL
-  } else if (all_are("rustroc_precision_recall")) {
-    figure_of_precision
-  } else if (all_are("rustroc_average_roc")) {
-    figure_of_averages
-  } else if (all_are(c("roc", "smooth.roc"))) {
+  if (all_inherit(object, "rustroc_precision_recall")) {
+    autoplot.rustroc_precision_recall
+  } else if (all_inherit(object, "rustroc_average_roc")) {
+    autoplot.rustroc_average_roc
+  } else if (all_inherit(object, c("roc", "smooth.roc"))) {
     figure_of_curves
   }
 }
 
-#' @param object (list) Results of one kind.
-#' @param ... (any) Arguments of their method.
-#' @noRd
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_curves, figure_of_list)
-figure_of_list <- function(object, ...) {
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_curves <- function(object, ...) {
   method <- method_for_results(object)
   if (is.null(method)) NextMethod() else method(object, ...)
 }

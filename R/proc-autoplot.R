@@ -78,14 +78,14 @@ figure_of_curves <- function(
 ) {
   route_dots(rlang::enquos(...), report = abort)
   curves <- as_curve_list(as_series(object), "object")
-  scale <- scale_of(curves[[1L]])
-  from <- figure_log_start(curves, log, log.from)
-  is_named <- length(curves) <= max_named_series
-  labels <- series_labels(object, if (is_named) vapply(curves, describe_area, ""))
-  lines <- lapply(curves, function(curve) shown_curve(curve_points(curve), from))
-  bands <- if (check_flag(band, "band")) lapply(curves, sensitivity_band, from, boot.n)
-  figure <- square_figure(lines, labels, scale, from, bands)
-  figure + if (!is.null(threshold)) threshold_layers(curves, threshold, labels, scale, from)
+  traces <- stats::setNames(lapply(curves, curve_trace), names(as_series(object)))
+  from <- log_start(log, log.from, traces)
+  for (at in seq_along(curves)) {
+    traces[[at]]$details <- if (length(curves) <= max_named_series) describe_area(curves[[at]])
+    traces[[at]]$band <- if (check_flag(band, "band")) sensitivity_band(curves[[at]], from, boot.n)
+  }
+  square_figure(traces, from) +
+    if (!is.null(threshold)) threshold_layers(curves, threshold, series_labels(traces), from)
 }
 
 sensitivity_band <- function(curve, from, boot.n) {
@@ -104,7 +104,7 @@ sensitivity_band <- function(curve, from, boot.n) {
 figure_of_area <- function(object, ...) {
   area <- if (inherits(object, "ci.auc")) attr(object, "auc") else object
   if (inherits(attr(area, "roc"), "rustroc_multiclass.roc")) {
-    return(figure_of_classes(replace(attr(area, "roc"), "auc", list(area)), ...))
+    return(ggplot2::autoplot(replace(attr(area, "roc"), "auc", list(area)), ...))
   }
   curve <- as_curve(area, "object")
   if (inherits(object, "ci.auc")) {
@@ -121,41 +121,33 @@ figure_of_area <- function(object, ...) {
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.thresholds, figure_of_bars)
 #' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.coords, figure_of_bars)
 figure_of_bars <- function(object, ...) {
-  curve <- attr(object, "roc")
-  scale <- scale_of(curve)
   sets <- interval_bars(object)
-  level <- paste0("Bars: ", 100 * attr(object, "conf.level"), "% confidence intervals.")
+  level <- paste0("Bars: ", format_level(attr(object, "conf.level")), " confidence intervals.")
   is_one_coordinate <- inherits(object, "ci.coords") && length(object) == 1L
-  if (is_one_coordinate && !(sets[[1L]]$is_specificity && names(object) == "sensitivity")) {
+  if (is_one_coordinate && !(sets[[1L]]$axis == "specificity" && names(object) == "sensitivity")) {
     route_dots(rlang::enquos(...), report = abort)
-    rows <- data.frame(sets[[1L]]$at, sets[[1L]]$limits)
-    names(rows) <- c("x", "ymin", "y", "ymax")
+    columns <- c(x = "x", ymin = "low", y = "middle", ymax = "high")
     titles <- capitalise(c(attr(object, "input"), names(object)))
     return(
-      ggplot2::ggplot(rows, map_columns(rlang::set_names(names(rows)))) +
+      ggplot2::ggplot(list2DF(sets[[1L]][columns]), map_columns(columns)) +
         ggplot2::geom_pointrange(colour = series_colours[1L], size = 0.2, na.rm = TRUE) +
         ggplot2::labs(x = titles[1L], y = titles[2L], caption = level) +
         figure_theme()
     )
   }
-  figure <- figure_of_curves(curve, ...)
+  figure <- figure_of_curves(attr(object, "roc"), ...)
   # On a logarithmic axis, the line starts where the axis does.
-  start <- min(figure$data$x)
-  bars <- lapply(sets, function(set) {
-    ends <- list(as.vector(set$at), as.vector(set$at), set$limits[, 1L], set$limits[, 3L])
-    ends <- stats::setNames(ends[if (set$upright) 1:4 else c(3L, 4L, 1L, 2L)], segment_ends)
-    ends <- lapply(ends, `[`, which(scale - ends$x >= start * (1 - 1e-9)))
-    ends[1:2] <- lapply(ends[1:2], function(specificity) pmax(scale - specificity, start))
-    ggplot2::geom_segment(
-      map_columns(rlang::set_names(segment_ends)),
-      list2DF(ends),
-      linewidth = 0.3
-    )
-  })
+  bars <- lapply(sets, bar_layer, scale_of(attr(object, "roc")), min(figure$data$x))
   figure + bars + ggplot2::labs(caption = level)
 }
 
-segment_ends <- c("x", "xend", "y", "yend")
+bar_layer <- function(set, scale, from) {
+  high <- on_axis(set$axis, set$x, set$high)
+  ends <- data.frame(on_axis(set$axis, set$x, set$low), xend = high$x, yend = high$y)
+  ends <- ends[which(is_on_axis(scale - ends$x, from)), ]
+  ends[c("x", "xend")] <- lapply(ends[c("x", "xend")], function(x) pmax(scale - x, from))
+  ggplot2::geom_segment(map_columns(rlang::set_names(names(ends))), ends, linewidth = 0.3)
+}
 
 describe_area <- function(curve) {
   curve <- with_area(curve)
@@ -166,12 +158,9 @@ describe_area <- function(curve) {
   } else {
     NA
   }
-  name <- if (has_partial_area(curve)) "Partial AUC " else "AUC "
-  lead <- paste0(100 * attr(limits, "conf.level"), "% CI ")
-  paste0(
-    name,
-    describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], scale_of(curve), lead)
-  )
+  lead <- paste(format_level(attr(limits, "conf.level")), "CI ")
+  area <- describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], scale_of(curve), lead)
+  paste(if (has_partial_area(curve)) "Partial AUC" else "AUC", area)
 }
 
 # The thresholds to mark on each curve.
@@ -197,15 +186,13 @@ thresholds_by_curve <- function(curves, threshold) {
   })
 }
 
-threshold_layers <- function(curves, threshold, labels, scale, from) {
+threshold_layers <- function(curves, threshold, labels, from) {
+  scale <- scale_of(curves[[1L]])
   mark <- function(curve, which) {
-    points <- marks_in_view(threshold_points(curve, which, "threshold"), from, scale)
+    points <- threshold_points(curve, which, "threshold", from)
     shown <- vapply(as.numeric(points$threshold), format, "", digits = 4L)
-    list(
-      x = scale - as.numeric(points$specificity),
-      y = as.numeric(points$sensitivity),
-      label = replace(shown, is.na(points$threshold), NA)
-    )
+    label <- replace(shown, is.na(points$threshold), NA)
+    list(x = scale - points$specificity, y = as.numeric(points$sensitivity), label = label)
   }
   marks <- stack_series(Map(mark, curves, thresholds_by_curve(curves, threshold)), labels)
   across <- if (is.null(from)) marks$x / scale else log(marks$x / from) / log(scale / from)
@@ -227,11 +214,19 @@ threshold_layers <- function(curves, threshold, labels, scale, from) {
   )
 }
 
+# Labels go below and to the right, away from their curve, unless an edge or a mark is in the way.
+label_sides <- function(x, y) {
+  has_neighbour <- function(i) {
+    is_right <- x > x[i] | (x == x[i] & seq_along(x) > i)
+    any(is_right & x < x[i] + 0.15 & abs(y - y[i]) < 0.07)
+  }
+  is_crowded <- vapply(seq_along(x), has_neighbour, NA)
+  list(is_left = x > 0.9 | (is_crowded & x > 0.1), is_above = y < 0.03 | (is_crowded & y < 0.97))
+}
+
 #' @rdname autoplot.roc
-#' @method autoplot rustroc_multiclass.roc
-#' @aliases autoplot.rustroc_multiclass.roc
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_multiclass.roc, figure_of_classes)
-figure_of_classes <- function(object, ...) {
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_multiclass.roc <- function(object, ...) {
   pairs <- class_curves(object)
   caption <- if (!is.null(object$auc)) {
     name <- if (is.null(spec_of(object$auc))) "AUC" else "partial AUC"
@@ -249,13 +244,11 @@ figure_of_classes <- function(object, ...) {
 # A panel for each class, with its curve against each other class.
 panels_of_classes <- function(pairs, levels, ..., log = "", log.from = NULL) {
   route_dots(rlang::enquos(...), report = abort)
-  scale <- scale_of(pairs$curves[[1L]])
-  from <- figure_log_start(pairs$curves, log, log.from)
   pairs <- lapply(pairs, `[`, order(match(pairs$other, levels)))
-  lines <- lapply(pairs$curves, function(curve) shown_curve(curve_points(curve), from))
-  others <- intersect(levels, pairs$other)
+  traces <- lapply(pairs$curves, curve_trace)
+  from <- log_start(log, log.from, traces)
   classes <- wrapped_factor(levels, text_room[["half"]])[match(pairs$class, levels)]
-  labels <- series_labels(stats::setNames(as.list(others), others))[match(pairs$other, others)]
-  square_figure(lines, labels, scale, from, panels = classes, legend = "Against") +
-    if (is.null(from)) ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1) * scale)
+  labels <- stats::setNames(as.character(wrapped_factor(pairs$other)), pairs$other)
+  square_figure(traces, from, labels, classes, key = "Against") +
+    if (is.null(from)) ggplot2::scale_x_continuous(breaks = c(0, 0.5, 1) * traces[[1L]]$scale)
 }

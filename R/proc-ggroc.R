@@ -26,10 +26,7 @@ ggroc <- function(data, ...) UseMethod("ggroc")
 #' @rawNamespace S3method(ggroc, roc, ggroc_of_curve)
 #' @rawNamespace S3method(ggroc, smooth.roc, ggroc_of_curve)
 ggroc_of_curve <- function(data, legacy.axes = FALSE, ..., log = "", log.from = NULL) {
-  curve <- as_curve(data, "data")
-  from <- figure_log_start(list(curve), log, log.from)
-  mapping <- rate_mapping(if (is.null(from)) legacy.axes else TRUE)
-  curve_plot(line_data(curve, from), scale_of(curve), mapping, list(...), from)
+  bare_figure(list(as_curve(data, "data")), NULL, legacy.axes, list(...), log, log.from)
 }
 
 #' @rdname ggroc
@@ -44,25 +41,10 @@ ggroc_of_list <- function(
   log = "",
   log.from = NULL
 ) {
-  curves <- as_curve_list(data, "data")
-  from <- figure_log_start(curves, log, log.from)
   choices <- c("colour", "color", "alpha", "linetype", "linewidth", "size", "group")
   aes <- if (missing(aes)) "colour" else vapply(aes, choose_one, "", choices, "aes")
-  named_line <- function(curve, name) {
-    points <- line_data(curve, from)
-    if (is.null(points$threshold) && !all(vapply(curves, is_smoothed, NA))) {
-      points <- cbind(threshold = NA, points)
-    }
-    cbind(points, name = factor(name, names(curves)))
-  }
-  lines <- do.call(rbind, unname(Map(named_line, curves, names(curves))))
-  curve_plot(
-    lines,
-    scale_of(curves[[1L]]),
-    rate_mapping(if (is.null(from)) legacy.axes else TRUE, union(aes, "group")),
-    list(...),
-    from
-  )
+  by_name <- vapply(union(aes, "group"), function(aesthetic) "name", "")
+  bare_figure(as_curve_list(data, "data"), by_name, legacy.axes, list(...), log, log.from)
 }
 
 #' @rdname ggroc
@@ -79,53 +61,33 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
   rlang::check_installed("ggplot2")
   curve <- with_area(data)
   outline <- area_outline(curve, span = c(0, scale_of(curve)))
-  points <- list2DF(list(
-    specificity = outline$x,
-    sensitivity = outline$y,
-    `1-specificity` = scale_of(curve) - outline$x
-  ))
-  ggplot2::geom_polygon(rate_mapping(legacy.axes), points, ...)
+  points <- data.frame(specificity = outline$x, sensitivity = outline$y)
+  points[["1-specificity"]] <- scale_of(curve) - outline$x
+  ggplot2::geom_polygon(
+    map_columns(c(x = rate_column(legacy.axes), y = "sensitivity")),
+    points,
+    ...
+  )
 }
 
-line_data <- function(curve, from) {
-  points <- curve_points(curve)
-  shown <- shown_curve(points, from)
-  line <- subset_points(points, shown$row)[setdiff(
-    point_columns,
-    if (is_smoothed(curve)) "threshold"
-  )]
-  is_new <- is.na(shown$row)
-  line$specificity[is_new] <- points$scale - shown$x[is_new]
-  line$sensitivity <- shown$y
-  line <- list2DF(c(line, list(`1-specificity` = shown$x)))
-  if (is.null(from)) structure(line, row.names = as.integer(shown$row)) else line
+rate_column <- function(legacy.axes) {
+  if (check_flag(legacy.axes, "legacy.axes")) "1-specificity" else "specificity"
 }
 
-# `shown_line()` of a curve, from the lower left corner.
-shown_curve <- function(points, from) {
-  line <- list(x = rev(points$scale - points$specificity), y = rev(points$sensitivity))
-  shown <- shown_line(line, from, points$scale)
-  shown$row <- length(line$x) + 1 - shown$row
-  shown
-}
-
-# `log_start()` for a ggplot of curves.
-figure_log_start <- function(curves, log, log.from) {
-  from <- log_start(log, log.from, false_positive_rates(curves), scale_of(curves[[1L]]))
-  if (!is.null(from)) {
-    warn_thinned_on_log(curves)
-  }
-  from
-}
-
-rate_mapping <- function(legacy.axes, by_name = character()) {
+# `by_name` maps aesthetics to the names of the curves, and `fixed` has the others.
+bare_figure <- function(curves, by_name, legacy.axes, fixed, log, log.from) {
   rlang::check_installed("ggplot2")
-  x <- if (check_flag(legacy.axes, "legacy.axes")) "1-specificity" else "specificity"
-  map_columns(c(x = x, y = "sensitivity", stats::setNames(rep("name", length(by_name)), by_name)))
-}
-
-curve_plot <- function(points, scale, mapping, fixed, from) {
-  x <- rlang::as_name(mapping$x)
+  scale <- scale_of(curves[[1L]])
+  from <- log_start(log, log.from, lapply(curves, curve_trace))
+  lines <- lapply(unname(curves), line_data, from)
+  points <- do.call(rbind, lines)
+  if (all(vapply(curves, is_smoothed, NA))) {
+    points$threshold <- NULL
+  }
+  if (!is.null(by_name)) {
+    points$name <- rep(factor(names(curves), names(curves)), vapply(lines, nrow, 0L))
+  }
+  x <- rate_column(if (is.null(from)) legacy.axes else TRUE)
   axis <- if (!is.null(from)) {
     log_scale(from, scale)
   } else if (x == "specificity") {
@@ -133,8 +95,23 @@ curve_plot <- function(points, scale, mapping, fixed, from) {
   } else {
     ggplot2::scale_x_continuous(limits = c(0, scale))
   }
-  ggplot2::ggplot(points) +
-    rlang::exec(ggplot2::geom_line, mapping, !!!fixed) +
-    axis +
-    ggplot2::labs(x = x)
+  line <- rlang::exec(
+    ggplot2::geom_line,
+    map_columns(c(x = x, y = "sensitivity", by_name)),
+    !!!fixed
+  )
+  ggplot2::ggplot(points) + line + axis + ggplot2::labs(x = x)
+}
+
+line_data <- function(curve, from) {
+  points <- curve_points(curve)
+  shown <- shown_line(curve_trace(curve, points), from)
+  rows <- as.integer(length(points$specificity) + 1 - shown$row)
+  line <- list2DF(list(
+    threshold = points$threshold[rows],
+    specificity = ifelse(is.na(rows), points$scale - shown$x, points$specificity[rows]),
+    sensitivity = shown$y,
+    `1-specificity` = shown$x
+  ))
+  if (is.null(from)) structure(line, row.names = rows) else line
 }

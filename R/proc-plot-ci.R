@@ -36,16 +36,14 @@ plot_interval <- function(
   type <- interval_layer(x, choose_one(type, c("bars", "shape"), "type"))
   draw_interval(x, type, col, painter(routed$style), length, routed$fill)
   if (type == "shape" && !no.roc && !inherits(x, "ci.coords")) {
-    graphics::lines(place_line(curve_line(curve_points(attr(x, "roc")))), lwd = 2)
+    graphics::lines(placed_curve(attr(x, "roc")), lwd = 2)
   }
   invisible(x)
 }
 
 #' @rdname plot.ci
-#' @method plot rustroc_ci.thresholds
-#' @aliases plot.rustroc_ci.thresholds
-#' @rawNamespace S3method(plot, rustroc_ci.thresholds, plot_crosses)
-plot_crosses <- function(x, length = NULL, col = NULL, ...) {
+#' @export
+plot.rustroc_ci.thresholds <- function(x, length = NULL, col = NULL, ...) {
   routed <- route_dots(rlang::enquos(...), list(style = graphical_parameters, ignored = "type"))
   draw_interval(x, "bars", col, painter(routed$style), length)
   invisible(x)
@@ -59,25 +57,23 @@ interval_layer <- function(x, type) {
   if (inherits(x, "ci.thresholds") || length(interval_bars(x)) > 1L) "bars" else type
 }
 
-# Each set of bars: their places `at`, their `limits`, whether they stand `upright`, and whether
-# their horizontal coordinate `is_specificity`.
+# Each set of bars: their places `x` on an `axis`, and their `low`, `middle` and `high` points.
 interval_bars <- function(x) {
-  bars <- function(at, limits, upright) {
-    list(at = at, limits = matrix(limits, ncol = 3L), upright = upright, is_specificity = TRUE)
+  bars <- function(axis, at, limits) {
+    limits <- matrix(limits, ncol = 3L, dimnames = list(NULL, c("low", "middle", "high")))
+    c(list(axis = axis, x = as.vector(at)), as.data.frame(limits))
   }
   if (inherits(x, "ci.se")) {
-    return(list(bars(attr(x, "specificities"), x, TRUE)))
+    return(list(bars("specificity", attr(x, "specificities"), x)))
   }
   if (inherits(x, "ci.sp")) {
-    return(list(bars(attr(x, "sensitivities"), x, FALSE)))
+    return(list(bars("sensitivity", attr(x, "sensitivities"), x)))
   }
   if (length(x) == 1L && is.numeric(attr(x, "x"))) {
+    axis <- if (identical(attr(x, "input"), "specificity")) "specificity" else "other"
     # `x` may be on any scale, such as the score's, so the ends follow its spacing.
-    set <- bars(attr(x, "x"), x[[1L]], TRUE)
-    set$is_specificity <- identical(attr(x, "input"), "specificity")
-    width <- diff(range(set$at))
-    set$tick <- if (is.finite(width) && width > 0) width / length(set$at) / 5
-    return(list(set))
+    tick <- diff(range(attr(x, "x"))) / length(attr(x, "x")) / 5
+    return(list(c(bars(axis, attr(x, "x"), x[[1L]]), tick = if (is.finite(tick) && tick > 0) tick)))
   }
   if (is.null(x[["specificity"]]) || is.null(x[["sensitivity"]])) {
     abort(
@@ -86,50 +82,47 @@ interval_bars <- function(x) {
     )
   }
   all <- list(
-    bars(x$specificity[, 2L], x$sensitivity, TRUE),
-    bars(x$sensitivity[, 2L], x$specificity, FALSE)
+    bars("specificity", x$specificity[, 2L], x$sensitivity),
+    bars("sensitivity", x$sensitivity[, 2L], x$specificity)
   )
-  varying <- Filter(function(set) any(set$limits[, 1L] < set$limits[, 3L]), all)
+  varying <- Filter(function(set) any(set$low < set$high), all)
   if (length(varying) > 0L) varying else all
 }
 
 draw_interval <- function(x, type, col, draw, tick = NULL, fill = list()) {
   for (set in interval_bars(x)) {
-    place <- function(along, across) if (set$upright) list(along, across) else list(across, along)
-    rising <- order(set$at)
-    at <- as.vector(set$at)[rising]
-    low <- set$limits[rising, 1L]
-    high <- set$limits[rising, 3L]
+    set[c("x", "low", "high")] <- lapply(set[c("x", "low", "high")], `[`, order(set$x))
     if (type == "shape") {
-      if (length(at) < 15L) {
-        warn(
-          "coarse_shape",
-          "A shape through only {length(at)} point{?s} cuts the corners of the interval.",
-          "Compute the interval at 15 points or more."
-        )
-      }
-      outline <- place(c(at, rev(at)), c(low, rev(high)))
-      outline <- list(x = outline[[1L]], y = outline[[2L]])
-      outline <- if (set$is_specificity) place_line(outline) else fit_to_axis(outline)
-      do.call(draw, c(graphics::polygon, outline, list(col = col %||% "gainsboro"), fill))
+      draw(graphics::polygon, shape_outline(set), col = col %||% "gainsboro", !!!fill)
     } else {
-      end <- tick %||% set$tick %||% (0.01 * scale_of(attr(x, "roc")))
-      across <- if (set$is_specificity) across_plot else identity
-      if (set$upright) {
-        at <- across(at)
-      } else {
-        low <- across(low)
-        high <- across(high)
-      }
-      sides <- list(at - end, at + end)
-      if (set$upright && !is.null(current_log_frame())) {
-        # The ends of the bars keep their share of the plot's width.
-        ratio <- 10^(diff(par("usr")[1:2]) * end / current_log_frame()$scale)
-        sides <- list(at / ratio, at * ratio)
-      }
-      from <- place(c(at, sides[[1L]], sides[[1L]]), c(low, low, high))
-      to <- place(c(at, sides[[2L]], sides[[2L]]), c(high, low, high))
-      do.call(draw, c(graphics::segments, from, to, list(col = col %||% par("fg"))))
+      ends <- bar_ends(set, tick %||% set$tick %||% (0.01 * scale_of(attr(x, "roc"))))
+      draw(graphics::segments, !!!unname(ends), col = col %||% par("fg"))
     }
   }
+}
+
+shape_outline <- function(set) {
+  if (length(set$x) < 15L) {
+    warn(
+      "coarse_shape",
+      "A shape through only {length(set$x)} point{?s} cuts the corners of the interval.",
+      "Compute the interval at 15 points or more."
+    )
+  }
+  edge <- band_edge(set)
+  if (set$axis == "other") fit_to_axis(edge) else place_line(on_axis(set$axis, edge$x, edge$y))
+}
+
+# Where the bars and their two ticks begin and end in the current plot.
+bar_ends <- function(set, tick) {
+  specificities <- switch(set$axis, specificity = "x", sensitivity = c("low", "high"))
+  set[specificities] <- lapply(set[specificities], across_plot)
+  frame <- if (set$axis != "sensitivity") current_log_frame()
+  ends <- function(tick, bar) {
+    # On a logarithmic axis, the ticks keep their share of the plot's width.
+    share <- diff(par("usr")[1:2]) * tick / frame$scale
+    side <- if (is.null(frame)) set$x + tick else set$x * 10^share
+    on_axis(set$axis, c(set$x, side, side), c(bar, set$low, set$high))
+  }
+  c(ends(-tick, set$low), ends(tick, set$high))
 }

@@ -6,18 +6,22 @@
 #' @rawNamespace S3method(plot, rustroc_curves, draw_curves)
 #' @rawNamespace S3method(plot.roc, list, draw_curves)
 draw_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, ...) {
-  is_precision <- length(x) > 0L && all(vapply(x, inherits, NA, "rustroc_precision_recall"))
-  curves <- if (is_precision) x else as_curve_list(x, "x")
-  known <- if (is_precision) unlist(simple_plot_routes) else plot_arguments()
-  options <- as.list(route_dots(rlang::enquos(...), list(plot = known))$plot)
+  is_precision <- all_inherit(x, "rustroc_precision_recall")
+  curves <- if (is_precision) lapply(as_series(x), precision_trace) else as_curve_list(x, "x")
+  routes <- if (is_precision) square_routes else list(style = plot_arguments())
+  options <- as.list(route_dots(rlang::enquos(...), routes)$style)
   own <- list(add = check_flag(add, "add"), legend = check_flag(legend, "legend"))
   style <- c(own, list(col = col, lty = lty), options)
   if (is_precision) {
-    draw_precisions(curves, options, style)
+    plot_traces(curves, style, "bottomleft")
   } else {
-    draw_rocs(curves, options, style)
+    once_each(draw_rocs(curves, options, style))
   }
   invisible(x)
+}
+
+all_inherit <- function(results, class) {
+  is_result_list(results) && length(results) > 0L && all(vapply(results, inherits, NA, class))
 }
 
 # A choice of curves can still be drawn together.
@@ -26,10 +30,7 @@ draw_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, .
 
 draw_rocs <- function(curves, options, style) {
   scale <- scale_of(curves[[1L]])
-  options$log.from <- frame_log_start(options, false_positive_rates(curves), scale)
-  if (!is.null(options$log.from)) {
-    warn_thinned_on_log(curves[-1L])
-  }
+  options$log.from <- frame_log_start(options, lapply(curves, curve_trace))
   is_placed <- any(c("print.auc.x", "print.auc.y") %in% names(options))
   has_legend <- style$legend && length(curves) <= max_named_series
   details <- if (isTRUE(options[["print.auc"]]) && has_legend && !is_placed) {
@@ -42,7 +43,7 @@ draw_rocs <- function(curves, options, style) {
     arguments <- utils::modifyList(list(print.auc.y = scale * (highest - 0.06 * (at - 1))), options)
     arguments[c("add", "mar", names(looks))] <- c(list(style$add || at > 1L, par("mar")), looks)
     call_method(draw_curve, curves[[at]], arguments)
-    place_line(curve_line(curve_points(curves[[at]])))
+    placed_curve(curves[[at]])
   }
   draw_series(list(names = names(curves), details = details), draw_one, style, scale)
 }
@@ -52,17 +53,6 @@ describe_printed_area <- function(curve, options) {
   given <- options[intersect(area_arguments, names(options))]
   curve <- with_area(curve, options[["reuse.auc"]] %||% TRUE, given)
   area_label(curve, if (!isFALSE(options[["ci"]])) curve$ci, options[["print.auc.pattern"]])
-}
-
-draw_precisions <- function(curves, options, style) {
-  scale <- common_scale(vapply(lapply(curves, attributes), scale_of, 0))
-  options$log.from <- frame_log_start(options, lapply(curves, .subset2, "recall"), scale)
-  draw_one <- function(at, looks) {
-    arguments <- c(list(add = style$add || at > 1L), utils::modifyList(options, looks))
-    call_method(plot, curves[[at]], arguments)
-    fit_to_axis(precision_steps(curves[[at]]))
-  }
-  draw_series(list(names = distinct_names(curves)), draw_one, style, scale, "bottomleft")
 }
 
 # The `curves` of all pairs of classes, and for each the `class` that it finds and the `other`.
@@ -76,20 +66,17 @@ class_curves <- function(result) {
       spec$axis <- setdiff(c("specificity", "sensitivity"), spec$axis)
     }
   }
-  curves <- lapply(curves, function(curve) {
-    curve$auc <- new_auc(curve, spec)
-    curve
-  })
+  for (at in seq_along(curves)) {
+    curves[[at]]$auc <- new_auc(curves[[at]], spec)
+  }
   levels <- vapply(curves, function(curve) as.character(.subset2(curve, "levels")), c("", ""))
   names(curves) <- paste(levels[2L, ], "against", levels[1L, ])
   list(curves = curves, class = levels[2L, ], other = levels[1L, ])
 }
 
 #' @rdname plot.roc
-#' @method plot rustroc_multiclass.roc
-#' @aliases plot.rustroc_multiclass.roc
-#' @rawNamespace S3method(plot, rustroc_multiclass.roc, draw_classes)
-draw_classes <- function(x, ...) {
+#' @export
+plot.rustroc_multiclass.roc <- function(x, ...) {
   draw_curves(class_curves(x)$curves, ...)
   invisible(x)
 }

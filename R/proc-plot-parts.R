@@ -10,19 +10,24 @@ grid_lines <- function(grid, scale) {
 
 draw_grid <- function(places, style, draw) {
   for (side in which(lengths(places) > 0L)) {
-    do.call(
-      draw,
-      c(graphics::abline, places[side], lapply(style, function(x) rep_len(x, 2L)[side]))
-    )
+    draw(graphics::abline, !!!places[side], !!!lapply(style, function(x) rep_len(x, 2L)[side]))
   }
 }
 
+curve_trace <- function(curve, points = curve_points(curve)) {
+  x <- rev(points$scale - points$specificity)
+  more <- list(is_thinned = isTRUE(.subset2(curve, "collected")$thinned))
+  new_trace(x, rev(points$sensitivity), points$scale, more = more)
+}
+
+# The points that can be seen, with specificity as `x`. `span` is as for `visible_points()`.
 curve_line <- function(points, type = "l", span = NULL) {
   line <- list(x = points$specificity, y = points$sensitivity)
-  is_line <- type %in% c("l", "s", "S", "n")
-  across <- if (is.null(span)) across_plot(line$x) else line$x
-  if (is_line) lapply(line, `[`, visible_points(across, line$y, span)) else line
+  shown <- if (is.null(span)) list(x = across_plot(line$x), y = line$y) else line
+  if (type %in% c("l", "s", "S", "n")) lapply(line, `[`, visible_points(shown, span)) else line
 }
+
+placed_curve <- function(curve, type = "l") place_line(curve_line(curve_points(curve), type), type)
 
 # Where specificities lie across the current plot.
 across_plot <- function(specificity) {
@@ -39,68 +44,31 @@ place_line <- function(line, type = "l") {
   fit_to_axis(list(x = frame$scale - line$x, y = line$y))
 }
 
-false_positive_rates <- function(curves) {
-  lapply(curves, function(curve) scale_of(curve) - .subset2(curve, "specificities"))
-}
-
-warn_thinned_on_log <- function(curves) {
-  if (any(vapply(curves, function(curve) isTRUE(.subset2(curve, "collected")$thinned), NA))) {
-    warn(
-      "thinned",
-      "A curve that was built with 'thin' has few points at low false positive rates, and a
-       logarithmic axis magnifies the gaps between them.",
-      "Build it with a larger 'thin', or without."
-    )
-  }
-}
-
-# Leave out the marks that lie to the left of a logarithmic axis.
-marks_in_view <- function(marks, from, scale) {
-  hidden <- which(scale - marks$specificity < from * (1 - 1e-9))
-  if (length(hidden) == 0L) {
-    return(marks)
-  }
-  warn(
-    "hidden_mark",
-    "{length(hidden)} threshold{?s} {?is/are} not marked, as the false positive rate there is below
-     the start of the axis.",
-    "Lower 'log.from'. A rate of 0 can be shown only without log = \"x\"."
-  )
-  if (length(hidden) < length(marks$specificity)) lapply(marks, `[`, -hidden)
+# Coordinates that are given `along` an axis and `across` it.
+on_axis <- function(axis, along, across) {
+  if (identical(axis, "sensitivity")) list(x = across, y = along) else list(x = along, y = across)
 }
 
 # The corners of the rectangle that a curve's area could fill.
 band_outline <- function(curve) {
   spec <- spec_of(curve$auc)
-  along <- rep(spec$limits %||% c(scale_of(curve), 0), each = 2L)
-  across <- c(0, 1, 1, 0) * scale_of(curve)
-  if (identical(spec$axis, "sensitivity")) {
-    list(x = across, y = along)
-  } else {
-    list(x = along, y = across)
-  }
+  limits <- spec$limits %||% c(scale_of(curve), 0)
+  on_axis(spec$axis, rep(limits, each = 2L), c(0, 1, 1, 0) * scale_of(curve))
 }
 
-# The outline of a curve's area.
 area_outline <- function(curve, span = NULL) {
   spec <- spec_of(curve$auc)
-  line <- curve_line(points_in_band(curve, spec), span = span)
   limits <- spec$limits %||% c(scale_of(curve), 0)
-  if (identical(spec$axis, "sensitivity")) {
-    list(x = c(line$x, 0, 0), y = c(line$y, rev(limits)))
-  } else {
-    list(x = c(line$x, limits), y = c(line$y, 0, 0))
-  }
+  feet <- if (identical(spec$axis, "sensitivity")) rev(limits) else limits
+  Map(c, curve_line(points_in_band(curve, spec), span = span), on_axis(spec$axis, feet, c(0, 0)))
 }
 
-# Returns the points to mark, or `NULL`.
-threshold_points <- function(curve, which, name, rule = best_rule(NULL, c(1, 0.5))) {
+# The points to mark, or `NULL`. Those below the rate `from`, where the axis starts, are left out.
+threshold_points <- function(curve, which, name, from, rule = best_rule(NULL, c(1, 0.5))) {
   if (is.null(which) || isFALSE(which) || identical(which, "no")) {
     return(NULL)
   }
-  if (isTRUE(which)) {
-    which <- "best"
-  }
+  which <- if (isTRUE(which)) "best" else which
   if (is.list(which)) {
     abort(
       "argument",
@@ -112,7 +80,18 @@ threshold_points <- function(curve, which, name, rule = best_rule(NULL, c(1, 0.5
   if (is_smoothed(curve) && !identical(which, "best")) {
     abort("unsupported", "A smoothed curve has no thresholds: only \"best\" can be marked.")
   }
-  find_points(curve, which, "threshold", spec_of(curve$auc), rule, name)[point_columns]
+  marks <- find_points(curve, which, "threshold", spec_of(curve$auc), rule, name)[point_columns]
+  hidden <- which(!is_on_axis(scale_of(curve) - marks$specificity, from))
+  if (length(hidden) == 0L) {
+    return(marks)
+  }
+  warn(
+    "hidden_mark",
+    "{length(hidden)} threshold{?s} {?is/are} not marked, as the false positive rate there is below
+     the start of the axis.",
+    "Lower 'log.from'. A rate of 0 can be shown only without log = \"x\"."
+  )
+  if (length(hidden) < length(marks$specificity)) lapply(marks, `[`, -hidden)
 }
 
 threshold_labels <- function(points, pattern, scale) {
@@ -127,14 +106,9 @@ fill_pattern <- function(pattern, values) {
 area_label <- function(curve, interval, pattern) {
   is_own <- is_own_interval(interval, curve)
   number <- if (scale_of(curve) == 100) "%.1f%%" else "%.3f"
-  pattern <- pattern %||%
-    paste0(
-      if (has_partial_area(curve)) "Partial ",
-      "AUC: ",
-      number,
-      if (is_own) paste0(" (", number, "\u2013", number, ")")
-    )
-  fill_pattern(pattern, as.list(c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)])))
+  limits <- if (is_own) paste0(" (", number, "\u2013", number, ")")
+  usual <- paste0(if (has_partial_area(curve)) "Partial ", "AUC: ", number, limits)
+  fill_pattern(pattern %||% usual, c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)]))
 }
 
 is_own_interval <- function(interval, curve) {

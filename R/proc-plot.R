@@ -11,11 +11,10 @@
 #' [multiclass.roc()], which has one for each pair of classes. For a named list of curves that you
 #' made yourself, call `plot.roc()`: R's own `plot()` of a plain list means something else.
 #'
-#' The curves differ in colour and in line type, and from five curves on in their symbols too, so
-#' they stay distinct when printed in grey. The legend goes inside the square if it fits under the
-#' diagonal. Otherwise it goes beside or below the square, with long names wrapped. With
-#' `print.auc = TRUE` it also gives the areas, unless you say where they should be written. For a
-#' journal's single column, open the device with smaller text, as in
+#' The curves are told apart as in [autoplot()][autoplot.roc]. The legend goes inside the square if
+#' it fits under the diagonal. Otherwise it goes beside or below the square, with long names
+#' wrapped. With `print.auc = TRUE` it also gives the areas, unless you say where to write them. For
+#' a journal's single column, open the device with smaller text, as in
 #' `pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)`.
 #'
 #' @section A logarithmic axis:
@@ -158,119 +157,74 @@ draw_curve <- function(
   }
   unit <- scale_of(curve)
   draw <- painter(routed$style)
+  arguments <- environment()
+  # The arguments for one part of the plot, under the names that its drawing function knows.
+  style <- function(part, names) stats::setNames(mget(paste0(part, ".", names), arguments), names)
+  pen <- c("col", "lty", "lwd")
+  shading <- c("col", "lty", "density", "angle", "border")
   if (!add) {
     old <- par(mar = mar, mgp = mgp)
     on.exit(par(old))
     asked <- list(log = log, log.from = log.from, xlim = if (!missing(xlim)) xlim)
-    from <- curves_log_start(list(curve), asked)
+    from <- frame_log_start(asked, list(curve_trace(curve)))
+    explain_log_limits(log, asked$xlim)
     across <- paste0(if (legacy.axes) paste(unit, "- "), "Specificity")
-    frame <- list(
-      xlim = xlim,
-      ylim = ylim,
-      asp = asp,
-      log = log,
-      ylab = ylab %||% axis_title("Sensitivity", unit),
-      xlab = xlab %||%
-        axis_title(if (is.null(from) || legacy.axes) across else roc_titles[1L], unit)
-    )
-    draw_frame(c(frame, routed$frame), unit, axes, legacy.axes, draw, from)
+    usual <- if (is.null(from) || legacy.axes) c(across, roc_titles[2L]) else roc_titles
+    titles <- axis_title(usual, unit)
+    frame <- list(xlab = xlab %||% titles[1L], ylab = ylab %||% titles[2L])
+    frame <- c(frame, list(xlim = xlim, ylim = ylim, asp = asp, log = log), routed$frame)
+    draw_frame(frame, unit, axes, legacy.axes, draw, from)
   }
   log_frame <- current_log_frame()
+  is_log <- !is.null(log_frame)
   vertical <- if (missing(grid.v)) grid_lines(grid[1L], unit) else grid.v
   if (missing(grid.h)) {
     grid.h <- if (length(grid) == 1L) vertical else grid_lines(grid[2L], unit)
   }
-  is_by_decade <- !is.null(log_frame) && missing(grid.v) && !is.null(vertical)
-  draw_grid(
-    list(
-      v = if (is_by_decade) log_ticks(log_frame$edge, unit) else across_plot(vertical),
-      h = grid.h
-    ),
-    list(lty = grid.lty, lwd = grid.lwd, col = grid.col),
-    draw
-  )
+  is_by_decade <- is_log && missing(grid.v) && !is.null(vertical)
+  vertical <- if (is_by_decade) log_ticks(log_frame$edge, unit) else across_plot(vertical)
+  draw_grid(list(v = vertical, h = grid.h), style("grid", pen), draw)
   if (max.auc.polygon) {
-    draw(
-      graphics::polygon,
-      place_line(band_outline(curve)),
-      col = max.auc.polygon.col,
-      lty = max.auc.polygon.lty,
-      density = max.auc.polygon.density,
-      angle = max.auc.polygon.angle,
-      border = max.auc.polygon.border
-    )
+    draw(graphics::polygon, place_line(band_outline(curve)), !!!style("max.auc.polygon", shading))
   }
-  ci.type <- choose_one(ci.type, c("bars", "shape", "no"), "ci.type")
   interval <- if (ci) curve$ci
-  layer <- interval_layer(interval, ci.type)
+  layer <- interval_layer(interval, choose_one(ci.type, c("bars", "shape", "no"), "ci.type"))
   if (layer == "shape") {
     draw_interval(interval, layer, ci.col, draw)
   }
   if (auc.polygon) {
-    draw(
-      graphics::polygon,
-      place_line(area_outline(curve)),
-      col = auc.polygon.col,
-      lty = auc.polygon.lty,
-      density = auc.polygon.density,
-      angle = auc.polygon.angle,
-      border = auc.polygon.border
-    )
+    draw(graphics::polygon, place_line(area_outline(curve)), !!!style("auc.polygon", shading))
   }
-  if (identity) {
-    diagonal <- if (is.null(log_frame)) {
-      list(graphics::abline, unit, -1)
-    } else {
-      list(graphics::lines, place_line(list(x = c(unit, 0), y = c(0, unit))))
-    }
-    do.call(draw, c(diagonal, list(col = identity.col, lty = identity.lty, lwd = identity.lwd)))
+  if (identity && is_log) {
+    draw(graphics::lines, fit_to_axis(diagonal_trace(unit)), !!!style("identity", pen))
+  } else if (identity) {
+    draw(graphics::abline, unit, -1, !!!style("identity", pen))
   }
-  line <- place_line(curve_line(curve_points(curve), type), type)
-  draw(graphics::lines, line, type = type, col = col, lty = lty, lwd = lwd)
+  draw(graphics::lines, placed_curve(curve, type), type = type, col = col, lty = lty, lwd = lwd)
   if (layer == "bars") {
     draw_interval(interval, layer, ci.col, draw)
   }
   rule <- best_rule(print.thres.best.method, print.thres.best.weights)
-  marks <- threshold_points(curve, print.thres, "print.thres", rule)
-  marks <- marks_in_view(marks, log_frame$edge, unit)
+  marks <- threshold_points(curve, print.thres, "print.thres", log_frame$edge, rule)
   if (!is.null(marks)) {
     at <- list(x = across_plot(marks$specificity), y = marks$sensitivity)
-    draw(
-      graphics::points,
-      at,
-      pch = print.thres.pch,
-      cex = print.thres.cex,
-      col = print.thres.col
-    )
+    draw(graphics::points, at, !!!style("print.thres", c("pch", "cex", "col")))
     labels <- threshold_labels(marks, print.thres.pattern, unit)
     # On a logarithmic axis the usual thresholds lie at the right, and the upper left is free.
-    if (!is.null(log_frame) && missing(print.thres.adj) && runs_off_right(at$x, labels)) {
+    if (is_log && missing(print.thres.adj) && runs_off_right(at$x, labels)) {
       print.thres.adj <- c(1.05, -0.5)
     }
-    draw(
-      graphics::text,
-      at,
-      labels = labels,
-      adj = print.thres.adj,
-      cex = print.thres.pattern.cex,
-      col = print.thres.col
-    )
+    text <- c(style("print.thres", c("adj", "col")), style("print.thres.pattern", "cex"))
+    draw(graphics::text, at, labels = labels, !!!text)
   }
   if (print.auc) {
     # On a logarithmic axis the curve crosses the middle, and the upper left is free.
-    if (!is.null(log_frame) && missing(print.auc.x)) {
+    if (is_log && missing(print.auc.x)) {
       print.auc.x <- graphics::grconvertX(0.05, "npc")
       print.auc.y <- if (missing(print.auc.y)) unit else print.auc.y
     }
-    draw(
-      graphics::text,
-      print.auc.x,
-      print.auc.y,
-      area_label(curve, interval, print.auc.pattern),
-      adj = print.auc.adj,
-      cex = print.auc.cex,
-      col = print.auc.col
-    )
+    text <- style("print.auc", c("x", "y", "adj", "cex", "col"))
+    draw(graphics::text, !!!text, labels = area_label(curve, interval, print.auc.pattern))
   }
   invisible(x)
 }
@@ -289,32 +243,22 @@ lines.roc <- function(x, ...) UseMethod("lines.roc")
 #' @rawNamespace S3method(lines, rustroc_smooth.roc, add_curve)
 add_curve <- function(x, lwd = 2, type = "l", ...) {
   routed <- route_dots(rlang::enquos(...), list(style = graphical_parameters))
-  line <- place_line(curve_line(curve_points(as_curve(x, "x")), type), type)
+  line <- placed_curve(as_curve(x, "x"), type)
   painter(routed$style)(graphics::lines, line, lwd = lwd, type = type)
   invisible(x)
 }
 
 plot_arguments <- function() {
-  unique(c(
-    setdiff(argument_names(draw_curve), "x"),
-    area_arguments,
-    frame_arguments,
-    graphical_parameters
-  ))
+  own <- setdiff(argument_names(draw_curve), "x")
+  unique(c(own, area_arguments, frame_arguments, graphical_parameters))
 }
 
-# `frame_log_start()` for curves.
-curves_log_start <- function(curves, frame) {
-  from <- frame_log_start(frame, false_positive_rates(curves), scale_of(curves[[1L]]))
-  if (identical(frame$log, "x") && isTRUE(frame$xlim[1L] < frame$xlim[2L])) {
+explain_log_limits <- function(log, xlim) {
+  if (identical(log, "x") && isTRUE(xlim[1L] < xlim[2L])) {
     inform(
       "log_specificity",
       "With 'xlim', it is specificity that goes on the logarithmic axis, as in pROC.",
-      "For false positive rates, give log.from = {format(frame$xlim[1L])} in place of 'xlim'."
+      "For false positive rates, give log.from = {format(xlim[1L])} in place of 'xlim'."
     )
   }
-  if (!is.null(from)) {
-    warn_thinned_on_log(curves)
-  }
-  from
 }

@@ -1,18 +1,15 @@
 # An average of curves as text, as a table and as a figure.
 
 describe_average <- function(x) {
-  paste0(
-    "AUC ",
-    format_fixed(x$auc, scale_of(x)),
-    " (SD ",
-    format_fixed(x$auc.sd, scale_of(x)),
-    ")"
-  )
+  numbers <- format_fixed(c(x$auc, x$auc.sd), scale_of(x))
+  sprintf("AUC %s (SD %s)", numbers[1L], numbers[2L])
 }
 
-# Returns the mean curve from the origin, with the false positive rate as `x`.
-average_line <- function(x) {
-  list(x = c(0, scale_of(x) - x$curve$specificity), y = c(0, x$curve$sensitivity))
+average_trace <- function(x, has_band = TRUE) {
+  rates <- scale_of(x) - x$curve$specificity
+  band <- if (has_band) c(list(x = rates), x$curve[c("low", "high")])
+  more <- list(band = band, details = paste("Mean", describe_average(x)))
+  new_trace(c(0, rates), c(0, x$curve$sensitivity), scale_of(x), more = more)
 }
 
 #' @export
@@ -36,33 +33,15 @@ glance.rustroc_average_roc <- function(x, ...) {
 #' @rdname average_roc
 #' @export
 plot.rustroc_average_roc <- function(x, add = FALSE, ...) {
-  style <- route_dots(rlang::enquos(...), simple_plot_routes, abort)
-  if (!check_flag(add, "add")) {
-    rates <- scale_of(x) - x$curve$specificity
-    draw_square(roc_titles, scale_of(x), style, list(rates))
-    band <- list(x = c(rates, rev(rates)), y = c(x$curve$low, rev(x$curve$high)))
-    graphics::polygon(fit_to_axis(band), col = "gainsboro", border = NA)
-    draw_diagonal(scale_of(x))
-  }
-  draw_line(average_line(x), style)
+  style <- route_dots(rlang::enquos(...), square_routes, abort)$style
+  plot_trace(average_trace(x), style, add)
   invisible(x)
 }
 
 #' @rdname autoplot.roc
-#' @method autoplot rustroc_average_roc
-#' @aliases autoplot.rustroc_average_roc
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_average_roc, figure_of_averages)
-figure_of_averages <- function(object, band = TRUE, ..., log = "", log.from = NULL) {
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_average_roc <- function(object, band = TRUE, ..., log = "", log.from = NULL) {
   route_dots(rlang::enquos(...), report = abort)
-  averages <- as_series(object)
-  scale <- common_scale(vapply(averages, scale_of, 0))
-  lines <- lapply(averages, average_line)
-  from <- log_start(log, log.from, lapply(lines, `[[`, "x"), scale)
-  bands <- if (check_flag(band, "band")) {
-    lapply(averages, function(x) {
-      c(list(x = scale - x$curve$specificity), x$curve[c("low", "high")])
-    })
-  }
-  labels <- series_labels(object, paste("Mean", vapply(averages, describe_average, "")))
-  square_figure(lapply(lines, shown_line, from, scale), labels, scale, from, bands)
+  traces <- lapply(as_series(object), average_trace, check_flag(band, "band"))
+  square_figure(traces, log_start(log, log.from, traces))
 }

@@ -5,101 +5,84 @@
 #' @param digits (whole number) Decimals of a proportion.
 #' @export
 print.rustroc_comparison <- function(x, digits = 3, ...) {
+  print_comparison(current_comparison(x), digits)
+  invisible(x)
+}
+
+print_comparison <- function(x, digits) {
   options <- x$options
   number <- function(value) format_fixed(value, options$unit, digits)
-  interval <- function(table) {
-    limits <- paste(number(table$conf.low), "to", number(table$conf.high))
-    band <- if (isTRUE(options$band)) paste(number(table$band.low), "to", number(table$band.high))
-    compact(stats::setNames(
-      list(limits, band),
-      paste(format_level(options$conf.level), c("CI", "band"))
-    ))
+  # A column that the table lacks gives no text, and is not shown.
+  show <- function(which, first, last) {
+    rows <- comparison_rows(x, which)
+    span <- function(low, high) sprintf("%s to %s", number(low), number(high))
+    limits <- list(span(rows$conf.low, rows$conf.high), span(rows$band.low, rows$band.high))
+    names(limits) <- paste(format_level(options$conf.level), c("CI", "band"))
+    columns <- c(columns_before(x[[which]], "estimate"), first, limits, last)
+    print(list2DF(Filter(length, columns)), row.names = FALSE)
   }
-  show <- function(columns) print(list2DF(columns), row.names = FALSE)
-
-  quantity <- compared_quantity(x)
-  plural <- switch(quantity, AUC = "AUCs", Estimate = "several measures", quantity)
-  is_hybrid <- identical(x$test, "hybrid")
-  design <- if (x$paired) "paired" else "unpaired (independent samples)"
-  design <- if (isTRUE(x$domains)) "domains of one sample" else design
-  writeLines(c(
-    paste0(
-      if (is_hybrid || !is.null(x$readers)) "Comparison" else "DeLong comparison",
-      " of ",
-      plural,
-      ": ",
-      design
-    ),
-    x$classes,
-    describe_row_counts(x$row.counts),
-    ""
-  ))
-  about <- about_comparison(x, "estimates")
-  areas <- hide_groups(x$estimates, about$groups)
-  sizes <- intersect(
-    c("n.cases", "n.controls", "n.subjects", "n.events", "n.classes"),
-    names(areas)
-  )
-  show(c(
-    columns_before(x$estimates, "estimate"),
-    stats::setNames(list(number(areas$estimate), number(areas$std.error)), c(quantity, "SE")),
-    interval(areas),
-    stats::setNames(lapply(areas[sizes], format_count), sub("n.", "", sizes, fixed = TRUE)),
-    if (!is.null(areas$fmi)) list(FMI = format_decimals(areas$fmi, 2L)),
-    if (!is.null(areas$n.clusters)) list(clusters = format_count(areas$n.clusters))
-  ))
-  writeLines(as.character(describe_reversal(areas, about)))
+  quantity <- if (length(x$measure) > 1L) "Estimate" else measures[[x$measure]]$short
+  writeLines(c(comparison_title(x, quantity), x$classes, describe_row_counts(x$row.counts), ""))
+  areas <- comparison_rows(x, "estimates")
+  counts <- function(what) {
+    what <- what[paste0("n.", what) %in% names(areas)]
+    sapply(what, function(one) format_count(areas[[paste0("n.", one)]]), simplify = FALSE)
+  }
+  estimates <- stats::setNames(lapply(areas[c("estimate", "std.error")], number), c(quantity, "SE"))
+  fmi <- list(FMI = format_decimals(areas$fmi, 2L))
+  show("estimates", estimates, c(counts(setdiff(counted, "clusters")), fmi, counts("clusters")))
+  writeLines(as.character(describe_reversal(areas, about_comparison(x, "estimates"))))
   if (!is.null(x$readers)) {
     writeLines(c("", paste0("Each reader's ", sub("Estimate", "estimate", quantity), ":")))
     print(reader_matrix(x$readers, number), quote = FALSE, right = TRUE)
   }
-  is_f <- is_hybrid || any(is.finite(x$global[["df.residual"]]))
+  is_f <- x$test == "hybrid" || any(is.finite(x$global[["df.residual"]]))
   writeLines(c("", describe_global(x$global, is_f), ""))
-  contrasts <- hide_groups(x$contrasts, about_comparison(x, "contrasts")$groups)
-  show(c(
-    columns_before(x$contrasts, "estimate"),
-    list(difference = number(contrasts$estimate)),
-    interval(contrasts),
-    compact(list(
-      statistic = format_decimals(contrasts$statistic, 2L),
-      df = if (any(is.finite(contrasts$df))) round(contrasts$df, 1L),
-      FMI = if (!is.null(contrasts$fmi)) format_decimals(contrasts$fmi, 2L),
-      p = format_p(contrasts$p.value),
-      `adjusted p` = format_p(contrasts$p.adjusted)
-    ))
-  ))
+  contrasts <- comparison_rows(x, "contrasts")
+  tests <- list(
+    statistic = format_decimals(contrasts$statistic, 2L),
+    df = if (any(is.finite(contrasts$df))) round(contrasts$df, 1L),
+    FMI = format_decimals(contrasts$fmi, 2L),
+    p = format_p(contrasts$p.value),
+    `adjusted p` = format_p(contrasts$p.adjusted)
+  )
+  show("contrasts", list(difference = number(contrasts$estimate)), tests)
   relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
-  cat(sprintf(
-    "\nAlternative: the difference is %s %s. Adjustment: %s.\n",
-    relations[[options$alternative]],
-    format(options$null),
-    options$p.adjust.method
-  ))
-  # A comparison that version 0.1.0 saved does not say which test it holds.
-  if (!is.null(x$test)) {
-    writeLines(describe_methods(x))
+  claim <- paste("the difference is", relations[[options$alternative]], format(options$null))
+  writeLines(c("", sprintf("Alternative: %s. Adjustment: %s.", claim, options$p.adjust.method)))
+  if (!isTRUE(x$about$omits.methods)) {
+    writeLines(strwrap(describe_methods(x, quantity), getOption("width")))
   }
-  invisible(x)
+}
+
+comparison_title <- function(x, quantity) {
+  kind <- if (x$test == "hybrid" || !is.null(x$readers)) "Comparison" else "DeLong comparison"
+  plural <- switch(quantity, AUC = "AUCs", Estimate = "several measures", quantity)
+  design <- if (x$paired) "paired" else "unpaired (independent samples)"
+  sprintf("%s of %s: %s", kind, plural, if (isTRUE(x$domains)) "domains of one sample" else design)
+}
+
+# A row for each reader, and a column for each marker in each modality.
+reader_matrix <- function(readers, number) {
+  cells <- columns_before(readers, "reader")
+  is_shown <- vapply(cells, function(column) length(unique(column)) > 1L, NA)
+  names <- as.character(unique(readers$reader))
+  labels <- group_labels(unique(cells)[is_shown])
+  matrix(number(readers$estimate), length(names), dimnames = list(names, labels))
 }
 
 # As `about_table()`, for one of a comparison's tables.
 about_comparison <- function(x, which) {
-  about <- x[["about"]] %||% about_saved_comparison(x)
+  about <- x$about
   is_contrast <- which == "contrasts"
   has_groups <- !(is_contrast && isTRUE(about$compares.groups))
   about$groups <- group_columns(x[[which]], if (has_groups) about$groups)
-  facts <- list(
-    conf.level = x$options$conf.level,
-    one.sided = is_contrast && x$options$alternative != "two.sided",
-    scale = x$options$unit,
-    measure = if (length(x[["measure"]]) <= 1L) x[["measure"]] %||% "auc",
-    null = x$options$null,
-    cause = x[["cause"]]
-  )
-  c(about, facts)
+  about$one.sided <- is_contrast && x$options$alternative != "two.sided"
+  about$measure <- if (length(x$measure) == 1L) x$measure
+  c(about, x$options[c("conf.level", "null")], list(scale = x$options$unit, cause = x[["cause"]]))
 }
 
-describe_methods <- function(x) {
+describe_methods <- function(x, quantity) {
   tests <- if (!is.null(x$readers)) {
     rep(paste0("Obuchowski-Rockette", if (x$test == "hybrid") ", hybrid" else "-Hillis"), 2L)
   } else if (x$test == "delong") {
@@ -107,27 +90,8 @@ describe_methods <- function(x) {
   } else {
     c(area_intervals[["hybrid"]], paste("hybrid,", if (x$paired) "Hotelling's F" else "Box's F"))
   }
-  sprintf(
-    "%s intervals: %s. Differences: %s. Global test: %s.",
-    compared_quantity(x),
-    area_intervals[[x$options$method]],
-    tests[1L],
-    tests[2L]
-  ) |>
-    strwrap(getOption("width"))
-}
-
-compared_quantity <- function(x) {
-  if (length(x[["measure"]]) > 1L) "Estimate" else measures[[x[["measure"]] %||% "auc"]]$short
-}
-
-format_p <- function(p, decimals = 4L) {
-  least <- 10^-decimals
-  replace(
-    format_decimals(p, decimals),
-    which(p < least),
-    paste0("<", format_decimals(least, decimals))
-  )
+  parts <- c(paste(quantity, "intervals"), "Differences", "Global test")
+  paste0(parts, ": ", c(area_intervals[[x$options$method]], tests), ".", collapse = " ")
 }
 
 describe_global <- function(global, is_f) {
@@ -154,11 +118,7 @@ tidy.rustroc_comparison <- function(
   route_dots(rlang::enquos(...), report = abort)
   require_own_level(x, conf.level, "conf.level")
   table <- x[[choose_one(which, c("contrasts", "estimates", "global"), "which")]]
-  if (check_flag(conf.int, "conf.int")) {
-    table
-  } else {
-    table[setdiff(names(table), c("conf.low", "conf.high"))]
-  }
+  table[check_flag(conf.int, "conf.int") | !names(table) %in% c("conf.low", "conf.high")]
 }
 
 require_own_level <- function(comparison, level, name) {
@@ -198,6 +158,10 @@ confint.rustroc_comparison <- function(
 
 #' @export
 vcov.rustroc_comparison <- function(object, ...) {
-  matrices <- if (is.null(object[["about"]])) saved_covariances(object) else object$covariance
+  matrices <- current_comparison(object)$covariance
   if (is.null(names(matrices))) matrices[[1L]] else matrices
+}
+
+comparison_rows <- function(comparison, which) {
+  hide_groups(comparison[[which]], about_comparison(comparison, which)$groups)
 }

@@ -10,31 +10,17 @@ decision_figure <- function(view, conf.int) {
   plain <- list(colour = c("grey70", "grey20"), linetype = c("F3", "13"), shape = c(NA, NA))
   shown <- names(policies) %in% rows$marker
   looks <- Map(c, series_looks(count), lapply(plain, `[`, shown))
-  own <- c(colour = ".series")
-  ribbon <- if (conf.int) {
-    mapping <- map_columns(c(ymin = ".low", ymax = ".high", fill = ".series"))
-    ggplot2::geom_ribbon(mapping, rows[is_marker, ], alpha = band_alpha(count), na.rm = TRUE)
-  }
-  symbols <- if (needs_symbols(count)) {
-    # Each marker's symbols are at other thresholds than its neighbours'.
-    place <- match(rows$threshold, sort(unique(rows$threshold)))
-    is_marked <- (place - as.integer(rows$.series)) %% max(max(place) %/% 5L, 1L) == 0L
-    marked <- rows[is_marker & is_marked, ]
-    ggplot2::geom_point(map_columns(c(own, shape = ".series")), marked, size = 1.5, na.rm = TRUE)
-  }
+  # Each marker's symbols are at other thresholds than its neighbours'.
+  place <- match(rows$threshold, sort(unique(rows$threshold)))
+  is_turn <- (place - as.integer(rows$.series)) %% max(max(place, na.rm = TRUE) %/% 5L, 1L) == 0L
+  marked <- if (needs_symbols(count)) rows[is_marker & is_turn, ]
   # Treating all falls without bound, and what lies far below treating none is of no use.
   top <- max(rows[[if (conf.int) ".high" else "estimate"]], 0.01, na.rm = TRUE)
+  keys <- c("marker", "threshold", panels)
   ggplot2::ggplot(rows, map_columns(c(x = "threshold", y = "estimate"))) +
-    ribbon +
-    ggplot2::geom_line(map_columns(c(own, linetype = ".series")), linewidth = 0.5, na.rm = TRUE) +
-    symbols +
+    line_layers(if (conf.int) rows[is_marker, ], marked, count, size = 1.5) +
     series_scales(levels(rows$.series), looks) +
     ggplot2::coord_cartesian(ylim = c(-top / 5, top)) +
-    estimate_panels(rows, "fixed") +
-    ggplot2::labs(
-      x = "Risk threshold",
-      y = "Net benefit",
-      caption = estimate_caption(view, if (conf.int) "Shaded", c("marker", "threshold", panels))
-    ) +
-    figure_theme()
+    wrap_panels(rows, ".panel") +
+    estimate_titles(view, "Risk threshold", "Net benefit", if (conf.int) "Shaded", keys)
 }

@@ -15,13 +15,13 @@ estimate_view <- function(rows, facts) {
   # Binding puts the keys that only later tables have after the results.
   later <- c(subject_keys, "measure", "time", "class", hidden_name(names(facts$groups)))
   keys <- rows[union(names(columns_before(rows, "estimate")), intersect(names(rows), later))]
-  measure <- as.character(keys[["measure"]] %||% rep(NA, nrow(rows)))
+  key <- function(name) as.character(keys[[name]] %||% rep(NA, nrow(rows)))
+  measure <- key("measure")
   measure[is.na(measure)] <- facts$measure %||% "Estimate"
   subject <- utils::tail(names(keys)[names(keys) %in% subject_keys], 1L)
-  is_difference <- !is.na(keys[["contrast"]] %||% rep(NA, nrow(rows))) |
-    (keys[["term"]] %||% "") %in% "difference"
+  is_difference <- !is.na(key("contrast")) | key("term") %in% "difference"
   is_ratio <- measure %in% c("lr.positive", "lr.negative", "dor") & !is_difference
-  names <- measure_headings(measure)
+  names <- look_up(measure, measure_headings())
   names[is_difference] <- paste("Difference in", in_sentence(names[is_difference]))
   rows$.measure <- axis_title(names, facts$scale %||% 1)
   rows$.chance <- ifelse(is_difference, facts$null %||% 0, chance_values(measure, facts))
@@ -30,13 +30,8 @@ estimate_view <- function(rows, facts) {
   is_mixed <- length(unique(names)) > 1L
   # A logarithmic axis has no place for an estimate of 0.
   is_ratio <- all(is_ratio) && all(rows$estimate > 0, rows$conf.low > 0, na.rm = TRUE)
-  quantity <- if (!is_mixed) {
-    rows$.measure[1L]
-  } else if (all(is_difference)) {
-    "Difference"
-  } else {
-    "Estimate"
-  }
+  general <- if (all(is_difference)) "Difference" else "Estimate"
+  quantity <- if (is_mixed) general else rows$.measure[1L]
   labels <- key_labels(keys[setdiff(names(keys), "measure")], subject)
   if (identical(subject, "contrast") && all(is_difference)) {
     short <- shorten_contrasts(labels$contrast)
@@ -85,14 +80,7 @@ key_labels <- function(keys, subject) {
     text <- if (is.numeric(column)) paper_text(column, name, 2) else as.character(column)
     replace(text, is.na(column), "NA")
   }
-  labels <- Map(as_text, keys, names(keys))
-  if (all(c("threshold", "positive.if") %in% names(keys))) {
-    labels$threshold <- trimws(paste(
-      replace(keys$positive.if, is.na(keys$positive.if), ""),
-      labels$threshold
-    ))
-    labels$positive.if <- NULL
-  }
+  labels <- with_signed_thresholds(Map(as_text, keys, names(keys)), keys)
   if (!is.null(labels[["required"]])) {
     # The threshold is then a result, and no key.
     labels$threshold <- NULL
@@ -123,21 +111,8 @@ varying_keys <- function(view) {
 
 # The name of a key in a figure. The user's own columns keep theirs.
 key_title <- function(view, key) {
-  titles <- c(
-    paper_headings[!is.na(paper_headings) & names(paper_headings) != "time"],
-    time = "Horizon",
-    reader = "Reader",
-    stats::setNames(as.character(view$groups), hidden_name(names(view$groups)))
-  )
-  rate <- view[["required"]] %||% NA
-  titles[["required"]] <- paste("Required", if (is.na(rate)) "rate" else rate)
-  if (key %in% names(titles)) titles[[key]] else key
-}
-
-# The names that some keys have in the user's table.
-table_columns <- function(view, keys) {
-  at <- match(keys, hidden_name(names(view$groups)))
-  replace(keys, !is.na(at), as.character(names(view$groups))[at[!is.na(at)]])
+  titles <- column_headings(view$groups, view[["required"]] %||% "rate")
+  look_up(key, c(time = "Horizon", reader = "Reader", titles))
 }
 
 # Some keys of each row as text, with their names, so that a bare "1" never labels a panel.
@@ -153,8 +128,8 @@ figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
   rows <- view$rows
   # Users' facets need the groups under their own names.
   keys <- names(view$labels)
-  keys <- keys[!table_columns(view, keys) %in% names(rows)]
-  rows[table_columns(view, keys)] <- rows[keys]
+  keys <- keys[!unhidden_name(keys) %in% names(rows)]
+  rows[unhidden_name(keys)] <- rows[keys]
   rows$.series <- wrapped_factor(describe_keys(view, series, NULL))
   titles <- describe_keys(view, panels)
   if (view$is_mixed) {
@@ -176,35 +151,21 @@ chance_layer <- function(rows, view, axis) {
 
 estimate_legend <- function(rows, view, series) {
   title <- if (length(series) == 1L && !series %in% view$subject) key_title(view, series)
-  c(
-    series_scales(levels(rows$.series), title = title),
-    if (length(series) == 0L) {
-      list(ggplot2::guides(colour = "none", linetype = "none", shape = "none"))
-    }
-  )
+  series_scales(levels(rows$.series), title = title, has_legend = length(series) > 0L)
 }
 
-estimate_panels <- function(rows, scales) {
-  if (nlevels(rows$.panel) > 1L) wrap_panels(".panel", nlevels(rows$.panel), scales)
-}
-
-# What all the rows share, and what their intervals are.
-estimate_caption <- function(view, marks, shown) {
+# The theme, the titles `x` and `y`, and a caption. That gives the keys that all rows share and that
+# are not `shown`, and says which intervals the `marks` stand for.
+estimate_titles <- function(view, x, y, marks, shown) {
   shared <- setdiff(names(view$labels), c(shown, varying_keys(view)))
-  kind <- if (isTRUE(view$is_band)) {
-    "simultaneous band"
-  } else {
-    paste0(if (identical(marks, "Shaded")) "pointwise ", "confidence intervals")
-  }
-  intervals <- paste(
-    c(if (isTRUE(view$one.sided)) "one-sided", format_level(view$conf.level), kind),
-    collapse = " "
-  )
+  kind <- paste0(if (identical(marks, "Shaded")) "pointwise ", "confidence intervals")
+  intervals <- name_intervals(view, if (isTRUE(view$is_band)) "simultaneous band" else kind)
   sentences <- c(
     vapply(shared, function(key) describe_keys(slice_view(view, 1L), key, key), ""),
     if (!is.null(view$cause)) paste("Event:", view$cause),
     if (!is.null(marks)) paste0(marks, ": ", intervals)
   )
   lines <- c(view[["key"]], if (length(sentences) > 0L) paste0(sentences, ".", collapse = " "))
-  if (length(lines) > 0L) paste(wrap_text(lines, text_room[["page"]]), collapse = "\n")
+  caption <- if (length(lines) > 0L) paste(wrap_text(lines, text_room[["page"]]), collapse = "\n")
+  list(ggplot2::labs(x = x, y = y, caption = caption), figure_theme())
 }

@@ -56,10 +56,8 @@
 #' ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
 #' ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
 #' ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
-#' @name autoplot.rustroc_table
-#' @method autoplot rustroc_table
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_table, figure_of_table)
-figure_of_table <- function(
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_table <- function(
   object,
   band = TRUE,
   ...,
@@ -71,24 +69,19 @@ figure_of_table <- function(
   route_dots(rlang::enquos(...), report = abort)
   facts <- about_table(object)
   rows <- long_table(object, facts)
-  if (check_flag(band, "band")) {
-    at <- described_rows(object)
-    facts$band <- own_band(rows) %||%
-      if (!is.null(at) && !is.null(facts$band)) lapply(facts$band, `[`, at)
-  } else {
-    facts$band <- NULL
+  at <- described_rows(object)
+  if (!is.null(at)) {
+    rows[names(facts$band)] <- lapply(facts$band, `[`, at)
   }
-  estimate_figure(rows, facts, mget(figure_options))
+  estimate_figure(rows, facts, mget(figure_options), check_flag(band, "band"))
 }
 
 # The arguments that the figures of all estimates take.
 figure_options <- c("measure", "along", "top", "numbers")
 
 #' @rdname autoplot.rustroc_table
-#' @method autoplot rustroc_comparison
-#' @aliases autoplot.rustroc_comparison
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_comparison, figure_of_comparison)
-figure_of_comparison <- function(
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_comparison <- function(
   object,
   which = c("estimates", "contrasts", "readers"),
   ...,
@@ -100,23 +93,20 @@ figure_of_comparison <- function(
 ) {
   route_dots(rlang::enquos(...), report = abort)
   which <- choose_one(which, c("estimates", "contrasts", "readers"), "which")
+  object <- current_comparison(object)
   rows <- if (which == "readers") reader_rows(object) else comparison_rows(object, which)
   facts <- about_comparison(object, which)
   # The tables of a comparison name the average only if they have several measures.
   if (!is.null(object[["average"]]) && is.null(rows[["average"]])) {
     rows <- cbind(average = object[["average"]], rows)
   }
-  if (check_flag(band, "band")) {
-    facts$band <- own_band(rows) %||% facts$bands[[which]]
-  }
-  estimate_figure(rows, facts, mget(figure_options))
+  rows[names(facts$bands[[which]])] <- as.list(facts$bands[[which]])
+  estimate_figure(rows, facts, mget(figure_options), check_flag(band, "band"))
 }
 
 #' @rdname autoplot.rustroc_table
-#' @method autoplot rustroc_accuracy
-#' @aliases autoplot.rustroc_accuracy
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_accuracy, figure_of_accuracy)
-figure_of_accuracy <- function(
+#' @exportS3Method ggplot2::autoplot
+autoplot.rustroc_accuracy <- function(
   object,
   conf.int = FALSE,
   ...,
@@ -163,14 +153,6 @@ long_table <- function(table, about) {
 
 estimate_names <- c("estimate", "conf.low", "conf.high")
 
-own_band <- function(table) {
-  if (!is.null(table[["band.low"]])) unclass(table)[c("band.low", "band.high")]
-}
-
-comparison_rows <- function(comparison, which) {
-  hide_groups(comparison[[which]], about_comparison(comparison, which)$groups)
-}
-
 # Each reader's estimates, and after them their means.
 reader_rows <- function(comparison) {
   if (is.null(comparison[["readers"]])) {
@@ -182,7 +164,7 @@ reader_rows <- function(comparison) {
   }
   readers <- comparison_rows(comparison, "readers")
   means <- comparison_rows(comparison, "estimates")
-  groups <- seq_along(about_comparison(comparison, "readers")$groups)
+  groups <- seq_along(comparison$about$groups)
   names(means)[groups] <- names(readers)[groups]
   columns <- c(names(columns_before(readers, "estimate")), estimate_names)
   readers$reader <- as.character(readers$reader)
@@ -201,8 +183,7 @@ pick_measures <- function(rows, measure) {
   rows[rows$measure %in% chosen, , drop = FALSE]
 }
 
-estimate_figure <- function(rows, facts, options) {
-  rows$.position <- seq_len(nrow(rows))
+estimate_figure <- function(rows, facts, options, wants_band = FALSE) {
   view <- estimate_view(pick_measures(rows, options$measure), facts)
   if (!is.null(options$top)) {
     view <- strongest_rows(view, check_count(options$top, "top"))
@@ -220,14 +201,9 @@ estimate_figure <- function(rows, facts, options) {
   if (is.null(along)) {
     return(ranked_figure(view, roles))
   }
-  band <- if (along == "time") facts[["band"]]
-  if (!is.null(band)) {
-    view$rows[c(".low", ".high")] <- lapply(
-      band[c("band.low", "band.high")],
-      `[`,
-      view$rows$.position
-    )
-    view$is_band <- TRUE
+  view$is_band <- wants_band && along == "time" && !is.null(rows[["band.low"]])
+  if (view$is_band) {
+    view$rows[c(".low", ".high")] <- view$rows[c("band.low", "band.high")]
   }
   line_figure(view, along)
 }
@@ -241,7 +217,7 @@ choose_axis <- function(view, along) {
     return(NULL)
   }
   if (!is.null(along)) {
-    columns <- table_columns(view, ordered)
+    columns <- unhidden_name(ordered)
     if (!rlang::is_string(along, columns)) {
       abort(
         "argument",
@@ -251,15 +227,11 @@ choose_axis <- function(view, along) {
     }
     return(ordered[match(along, columns)])
   }
-  is_known <- !is.na(view$rows$estimate)
   # Each marker may have cut-offs of its own, and one each is no line.
   most <- function(key) {
-    subjects <- if (length(view$subject) > 0L) keys[[view$subject]] else character(nrow(keys))
-    pairs <- vctrs::data_frame(subject = subjects, place = keys[[key]])
-    max(
-      vctrs::vec_count(vctrs::vec_unique(pairs[is_known & !is.na(pairs$place), ])$subject)$count,
-      0
-    )
+    is_known <- !is.na(view$rows$estimate) & !is.na(keys[[key]])
+    places <- vctrs::vec_unique(keys[is_known, c(view$subject, key), drop = FALSE])
+    max(tabulate(vctrs::vec_group_id(places[view$subject])))
   }
   needed <- c(rep(2, sum(is_date)), 2, 5, 5)
   names(needed) <- c(names(keys)[is_date], "time", "required", "threshold")
@@ -269,15 +241,9 @@ choose_axis <- function(view, along) {
 # The rows of the markers that lie furthest from chance, in that order.
 strongest_rows <- function(view, top) {
   rows <- view$rows
-  is_lower <- identical(
-    measures[[c(rows[["measure"]], view[["measure"]], "auc")[1L]]]$better,
-    "lower"
-  )
-  distance <- ifelse(
-    is.na(rows$.chance),
-    orient(rows$estimate, is_lower),
-    abs(rows$estimate - rows$.chance)
-  )
+  measure <- measures[[c(rows[["measure"]], view[["measure"]], "auc")[1L]]]
+  height <- orient(rows$estimate, identical(measure$better, "lower"))
+  distance <- ifelse(is.na(rows$.chance), height, abs(rows$estimate - rows$.chance))
   # Different measures cannot be ranked together, so the first decides.
   distance[rows$.measure != rows$.measure[1L]] <- NA
   key <- c(intersect(view$subject, varying_keys(view)), varying_keys(view), view$subject)[1L]

@@ -15,7 +15,7 @@ line_figure <- function(view, along) {
     count <- 1L
   }
   rows <- figure_rows(view, series, panels)
-  facets <- estimate_panels(rows, if (view$is_mixed) "free_y" else "fixed")
+  facets <- wrap_panels(rows, ".panel", if (view$is_mixed) "free_y" else "fixed")
   rows$.group <- wrapped_factor(describe_keys(view, panels), 7)
   if (view$is_mixed && nlevels(rows$.group) %in% 2:4) {
     # A row for each measure and a column for each group, so that groups share their axis.
@@ -23,42 +23,33 @@ line_figure <- function(view, along) {
     facets <- ggplot2::facet_grid(.measure ~ .group, scales = "free_y")
   }
   rows <- rows[order(rows[[along]]), , drop = FALSE]
-  own <- c(colour = ".series")
   # Lines of different panels must not join up if the user's facets put them in one.
   line <- rows$.line <- interaction(rows$.series, rows$.panel, drop = TRUE)
   is_alone <- as.logical(stats::ave(!is.na(rows$estimate), line, FUN = lacks_neighbours))
   has_points <- is_alone | max(tabulate(line)) <= 30L
-  limits <- c(ymin = ".low", ymax = ".high")
+  title <- key_title(view, along)
+  bars <- map_columns(c(colour = ".series", ymin = ".low", ymax = ".high"))
   ggplot2::ggplot(rows, map_columns(c(x = along, y = "estimate", group = ".line"))) +
-    chance_layer(rows[is_chance_near(rows), , drop = FALSE], view, "y") +
-    ggplot2::geom_ribbon(
-      map_columns(c(limits, fill = ".series")),
-      alpha = band_alpha(count),
-      na.rm = TRUE
-    ) +
-    ggplot2::geom_line(map_columns(c(own, linetype = ".series")), linewidth = 0.5, na.rm = TRUE) +
-    ggplot2::geom_point(
-      map_columns(c(own, shape = ".series")),
-      rows[has_points, , drop = FALSE],
-      size = 1.3,
-      na.rm = TRUE
-    ) +
-    ggplot2::geom_linerange(
-      map_columns(c(own, limits)),
-      rows[is_alone, , drop = FALSE],
-      na.rm = TRUE,
-      show.legend = FALSE
-    ) +
+    chance_layer(rows[is_chance_near(rows), ], view, "y") +
+    line_layers(rows, rows[has_points, ], count, size = 1.3) +
+    ggplot2::geom_linerange(bars, rows[is_alone, ], na.rm = TRUE, show.legend = FALSE) +
     estimate_legend(rows, view, series) +
     facets +
     (if (view$is_ratio) ggplot2::scale_y_log10(labels = log_labels)) +
-    ggplot2::labs(
-      x = key_title(view, along),
-      y = view$quantity,
-      caption = estimate_caption(view, "Shaded", c(along, series, panels))
-    ) +
-    figure_theme() +
-    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE))
+    estimate_titles(view, title, view$quantity, "Shaded", c(along, series, panels)) +
+    ggplot2::guides(x = sparse_axis())
+}
+
+# Lines for `count` series, with bands for the rows `shaded` and symbols for those `marked`.
+line_layers <- function(shaded, marked, count, size) {
+  band <- map_columns(c(ymin = ".low", ymax = ".high", fill = ".series"))
+  line <- map_columns(c(colour = ".series", linetype = ".series"))
+  symbol <- map_columns(c(colour = ".series", shape = ".series"))
+  list(
+    if (!is.null(shaded)) band_layer(band, shaded, count),
+    ggplot2::geom_line(line, linewidth = 0.5, na.rm = TRUE),
+    if (!is.null(marked)) ggplot2::geom_point(symbol, marked, size = size, na.rm = TRUE)
+  )
 }
 
 # Whether each row's measure comes near enough to chance to show that without flattening its lines.

@@ -1,45 +1,18 @@
 # Tables and comparisons as text for a paper.
 
-# The headings of our own columns. Those that are NA are left out.
 paper_headings <- c(
-  marker = "Marker",
-  contrast = "Contrast",
-  measure = "Measure",
-  time = "Time",
-  class = "Class",
-  average = "Average",
-  required = "Required",
+  vapply(c("marker", "contrast", "measure", "time", "class", "average"), capitalise, ""),
   threshold = "Threshold",
   threshold.first = "First threshold",
   threshold.second = "Second threshold",
-  estimate = "Estimate",
-  tp = "TP",
-  fp = "FP",
-  tn = "TN",
-  fn = "FN",
-  tp.weighted = "Weighted TP",
-  fp.weighted = "Weighted FP",
-  tn.weighted = "Weighted TN",
-  fn.weighted = "Weighted FN",
-  tp.weighted = "Weighted TP",
-  fp.weighted = "Weighted FP",
-  tn.weighted = "Weighted TN",
-  fn.weighted = "Weighted FN",
-  n.cases = "Cases",
-  n.controls = "Controls",
-  n.subjects = "Subjects",
-  n.events = "Events",
-  n.classes = "Classes",
-  n.clusters = "Clusters",
-  fmi = "FMI",
+  vapply(c(count_cells, "fmi"), toupper, ""),
+  stats::setNames(paste("Weighted", toupper(count_cells)), weighted_cells),
+  stats::setNames(capitalise(counted), paste0("n.", counted)),
   p.value = "p",
-  p.adjusted = "Adjusted p",
-  positive.if = NA,
-  std.error = NA,
-  statistic = NA,
-  df = NA,
-  n.tied = NA
+  p.adjusted = "Adjusted p"
 )
+
+left_out_of_papers <- c("std.error", "statistic", "df", "n.tied")
 
 #' Text for a paper
 #'
@@ -74,9 +47,6 @@ format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
   about <- about_table(x)
   rows <- hide_groups(x, about$groups)
   text <- without_idle_thresholds(paper_columns(rows, digits), about$yes.no)
-  if (!is.null(about$required)) {
-    names(text)[names(text) == "required"] <- paste("Required", about$required)
-  }
   if (check_flag(wide, "wide")) {
     if (!"measure" %in% names(rows)) {
       abort("argument", "wide = TRUE gives each measure a column, and this table has no 'measure'.")
@@ -91,8 +61,9 @@ format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
 format.rustroc_comparison <- function(x, digits = NULL, ..., which = c("contrasts", "estimates")) {
   route_dots(rlang::enquos(...))
   which <- choose_one(which, c("contrasts", "estimates"), "which")
+  x <- current_comparison(x)
   about <- about_comparison(x, which)
-  text <- paper_columns(hide_groups(x[[which]], about$groups), digits, about$scale)
+  text <- paper_columns(comparison_rows(x, which), digits, about$scale)
   with_left_out(with_headings(text, about), x$row.counts)
 }
 
@@ -101,12 +72,8 @@ with_left_out <- function(text, counts) {
   if (length(notes) == 0L) {
     return(text)
   }
-  structure(
-    text,
-    notes = notes,
-    cells = unname(as.list(text)),
-    class = c("rustroc_text", "data.frame")
-  )
+  cells <- unname(as.list(text))
+  structure(text, notes = notes, cells = cells, class = c("rustroc_text", "data.frame"))
 }
 
 #' @export
@@ -130,28 +97,25 @@ paper_columns <- function(table, digits, scale = 1) {
   if (!is.null(digits)) {
     digits <- check_count(digits, "digits", least = 0, most = 15)
   }
-  columns <- as.list(table)
-  limits_of <- function(name) paste0(if (name == "estimate") "conf" else name, c(".low", ".high"))
-  has_limits <- vapply(names(columns), \(name) all(limits_of(name) %in% names(columns)), NA)
-  text <- Map(
-    function(column, name, has_limits) {
-      if (has_limits && name != "threshold") {
-        limits <- columns[limits_of(name)]
-        paper_interval(column, limits[[1L]], limits[[2L]], digits, scale)
-      } else {
-        paper_text(column, name, digits %||% 2)
-      }
-    },
-    columns,
-    names(columns),
-    has_limits
-  )
-  if (all(c("threshold", "positive.if") %in% names(text))) {
-    is_known <- nzchar(text$threshold)
-    text$threshold[is_known] <- trimws(paste(text$positive.if, text$threshold))[is_known]
+  text <- Map(paper_text, table, names(table), digits %||% 2)
+  for (name in setdiff(names(table), "threshold")) {
+    limits <- paste0(if (name == "estimate") "conf" else name, c(".low", ".high"))
+    if (all(limits %in% names(table))) {
+      low <- table[[limits[1L]]]
+      text[[name]] <- paper_interval(table[[name]], low, table[[limits[2L]]], digits, scale)
+      text[limits] <- NULL
+    }
   }
-  joined <- unlist(lapply(setdiff(names(columns)[has_limits], "threshold"), limits_of))
-  text[setdiff(names(text), c(joined, names(which(is.na(paper_headings)))))]
+  with_signed_thresholds(text[setdiff(names(text), left_out_of_papers)], table)
+}
+
+# The `text` of a table's columns, with each threshold after its sign, as in ">= 0.5".
+with_signed_thresholds <- function(text, table) {
+  if (all(c("threshold", "positive.if") %in% names(table))) {
+    is_signed <- !is.na(table$threshold) & !is.na(table$positive.if)
+    text$threshold[is_signed] <- trimws(paste(table$positive.if, text$threshold))[is_signed]
+  }
+  text[names(text) != "positive.if"]
 }
 
 # A test that says yes or no has no threshold to report.
@@ -186,7 +150,7 @@ paper_text <- function(column, name, digits) {
   } else {
     # A threshold that was typed keeps its digits, and one that was computed is rounded.
     # So is a sum of weights, to no less than its whole number.
-    if (name %in% paste0(c("tp", "fp", "tn", "fn"), ".weighted")) {
+    if (name %in% weighted_cells) {
       column <- ifelse(column < 1000, signif(column, 4L), round(column)) + 0
     }
     computed <- which(startsWith(name, "threshold") & signif(column, 6L) != column)
@@ -194,30 +158,30 @@ paper_text <- function(column, name, digits) {
     formatC(column, digits = 7L, width = 1L, format = "fg")
   }
   if (name == "measure") {
-    text <- measure_headings(text)
+    text <- look_up(text, measure_headings())
   }
   # A group may be NA. In our own columns, that means there is nothing to say.
-  replace(text, is.na(column), if (name %in% names(paper_headings)) "" else "NA")
+  is_ours <- name %in% c(names(paper_headings), "required", "estimate")
+  replace(text, is.na(column), if (is_ours) "" else "NA")
 }
 
-measure_headings <- function(names) {
+measure_headings <- function() {
   offered <- Filter(function(measure) !is.null(measure$verb), measures)
-  labels <- c(vapply(accuracy_measures, `[[`, "", "label"), vapply(offered, `[[`, "", "heading"))
-  unname(ifelse(names %in% names(labels), labels[names], names))
+  c(vapply(accuracy_measures, `[[`, "", "label"), vapply(offered, `[[`, "", "heading"))
+}
+
+# The headings of our own columns and of hidden `groups`, given the rate that was `required`.
+column_headings <- function(groups, required) {
+  groups <- stats::setNames(as.character(groups), hidden_name(names(groups)))
+  c(groups, required = paste(c("Required", required), collapse = " "), paper_headings)
 }
 
 with_headings <- function(text, about) {
-  names <- names(text)
-  headings <- ifelse(names %in% names(paper_headings), paper_headings[names], names)
-  is_difference <- "contrast" %in% names && all(nzchar(text$contrast))
-  interval <- c(if (isTRUE(about$one.sided)) "one-sided", format_level(about$conf.level), "CI")
-  headings[names == "estimate"] <- paste0(
-    if (is_difference) "Difference (" else "Estimate (",
-    paste(interval, collapse = " "),
-    ")"
-  )
-  titles <- group_titles(names, about$groups)
-  list2DF(stats::setNames(text, ifelse(is.na(titles), measure_headings(headings), titles)))
+  is_difference <- "contrast" %in% names(text) && all(nzchar(text$contrast))
+  quantity <- if (is_difference) "Difference" else "Estimate"
+  estimate <- paste0(quantity, " (", name_intervals(about, "CI"), ")")
+  own <- c(estimate = estimate, column_headings(about$groups, about$required), measure_headings())
+  list2DF(stats::setNames(text, look_up(names(text), own)))
 }
 
 # A column for each measure, and one for each of its p-values.

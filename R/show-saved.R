@@ -1,5 +1,5 @@
-# The facts of results that versions 0.1.0 and 0.2.0 saved, which held them only in sentences and
-# in the order of their columns. Nothing else reads a fact from those.
+# The conversion of tables and comparisons that versions 0.1.0 and 0.2.0 saved. Those held their
+# facts only in sentences and in the order of their columns. Nothing else reads facts so.
 
 about_saved_table <- function(table) {
   about <- attr(table, "about")
@@ -22,16 +22,30 @@ about_saved_table <- function(table) {
   about
 }
 
-about_saved_comparison <- function(x) {
-  measure <- x[["measure"]] %||% "auc"
-  ours <- c(saved_keys(x$classes), if (length(measure) > 1L) "measure")
-  groups <- setdiff(names(columns_before(x$estimates, "marker")), ours)
-  list(
-    groups = groups,
+# A comparison as it is made now, whichever version saved it.
+current_comparison <- function(x) {
+  if (!is.null(x[["about"]])) {
+    return(x)
+  }
+  x$measure <- x[["measure"]] %||% "auc"
+  is_one <- length(x$measure) == 1L
+  ours <- c(saved_keys(x$classes), if (!is_one) "measure")
+  x$about <- list(
+    groups = setdiff(names(columns_before(x$estimates, "marker")), ours),
     bands = saved_bands(x$over.time, x$covariance, x$test),
     compares.groups = length(unique(x$estimates$marker)) == 1L,
-    chance = if (length(measure) == 1L && !is.null(x$chance)) stats::setNames(x$chance, measure)
+    chance = if (is_one && !is.null(x$chance)) stats::setNames(x$chance, x$measure),
+    # Version 0.1.0 did not record its test, and printed no methods.
+    omits.methods = is.null(x$test)
   )
+  x$test <- x$test %||% "delong"
+  # The matrices had names only if the comparison had several parts.
+  keys <- columns_before(x$global, "statistic")
+  keys <- vctrs::vec_unique(keys[is.null(x$over.time) | names(keys) != "time"])
+  if (is.null(names(x$covariance)) && ncol(keys) > 0L) {
+    names(x$covariance) <- group_labels(keys)
+  }
+  x
 }
 
 # Our keys that may stand among the groups, given a result's lines on its classes.
@@ -40,18 +54,8 @@ saved_keys <- function(classes) {
   c(if (says("^Cases: event (of|\")")) "time", if (says("^Classes of ")) c("class", "average"))
 }
 
-# A comparison's matrices had names only if it had several parts.
-saved_covariances <- function(x) {
-  groups <- columns_before(x$global, "statistic")
-  if (!is.null(x$over.time)) {
-    groups <- vctrs::vec_unique(groups[names(groups) != "time"])
-  }
-  is_ready <- !is.null(names(x$covariance)) || ncol(groups) == 0L
-  if (is_ready) x$covariance else stats::setNames(x$covariance, group_labels(groups))
-}
-
 # Version 0.2.0 saved the engine's numbers in `over.time`, for a figure to find its bands from. A
-# table's were in matrices with a column for each horizon of each set, and a comparison's in families.
+# table's matrices had a column for each horizon of each set, and a comparison had families.
 saved_bands <- function(basis, covariances = NULL, test = NULL) {
   if (length(basis$times) < 2L) {
     return(NULL)
@@ -66,26 +70,16 @@ saved_bands <- function(basis, covariances = NULL, test = NULL) {
     time = rep_len(rep(basis$times, each = size), length(column))
   )
   sizes <- lapply(old[class_size_fields], function(sizes) sizes[, column, drop = FALSE])
-  estimates <- new_estimates(
-    keys,
-    c(old$estimate),
-    c(sizes, list(clusters = old$clusters[column])),
-    measure
-  )
+  sizes$clusters <- old$clusters[column]
+  estimates <- new_estimates(keys, c(old$estimate), sizes, measure)
   covariance <- c(attr(old, "horizons")$covariance)
   estimates <- with_covariances(estimates, block_pairs(keys$set), covariance)
   estimates$df <- nan_to_na(c(old[["df"]]) %||% estimates$df)
   estimates$shared$has_own_df <- !is.null(old[["df"]] %||% old$imputed)
   if (!is.null(old$imputed)) {
-    imputed <- aperm(
-      array(old$imputed, c(size, nrow(old$imputed) / size, ncol(old$imputed))),
-      c(2L, 1L, 3L)
-    )
-    estimates$df <- missing_information(
-      matrix(imputed, ncol = length(column)),
-      estimates$variance,
-      estimates$df
-    )$df
+    imputed <- array(old$imputed, c(size, nrow(old$imputed) / size, ncol(old$imputed)))
+    imputed <- matrix(aperm(imputed, c(2L, 1L, 3L)), ncol = length(column))
+    estimates$df <- missing_information(imputed, estimates$variance, estimates$df)$df
   }
   families <- lapply(basis$families, function(family) {
     inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2

@@ -1,16 +1,7 @@
 # How several lines are told apart, in colour and without it.
 
-# Okabe and Ito's palette, without the yellow, which is hard to see as a line.
-series_colours <- c(
-  "#0072B2",
-  "#D55E00",
-  "#009E73",
-  "#CC79A7",
-  "#E69F00",
-  "#56B4E9",
-  "#000000",
-  "#999999"
-)
+# Okabe and Ito's palette, blue first and without the yellow, which is hard to see as a line.
+series_colours <- unname(grDevices::palette.colors(9L, "Okabe-Ito")[c(6, 7, 4, 8, 2, 3, 1, 9)])
 series_dashes <- c("solid", "42", "11", "4212", "82", "23", "621212", "8232")
 series_symbols <- c(16, 17, 15, 1, 2, 0, 4, 5)
 

@@ -123,10 +123,7 @@ hide_groups <- function(table, groups) {
 
 hidden_name <- function(columns) paste0(".by.", columns, recycle0 = TRUE)
 
-# The user's name for each hidden column, and `NA` for any other.
-group_titles <- function(columns, groups) {
-  as.character(groups)[match(columns, hidden_name(names(groups)))]
-}
+unhidden_name <- function(columns) sub("^[.]by[.]", "", columns)
 
 #' @export
 print.rustroc_table <- function(x, ...) {
@@ -147,12 +144,11 @@ described_rows <- function(table) {
   rows <- sources[[1L]]$rows
   if (length(sources) == 1L && all(names(rows) %in% names(table))) {
     now <- plain_table(table)[names(rows)]
-    found <- tryCatch(vctrs::vec_match(now, rows), vctrs_error = function(error) NA)
     if (identical(now, rows)) {
-      seq_len(nrow(rows))
-    } else if (!anyNA(found)) {
-      found
+      return(seq_len(nrow(rows)))
     }
+    found <- tryCatch(vctrs::vec_match(now, rows), vctrs_error = function(error) NA)
+    if (!anyNA(found)) found
   }
 }
 
@@ -182,10 +178,7 @@ vcov.rustroc_table <- function(object, ...) {
 
 # A part of the table is a plain data frame.
 #' @export
-`[.rustroc_table` <- function(x, ...) {
-  x <- structure(x, about = NULL, class = "data.frame")
-  x[...]
-}
+`[.rustroc_table` <- function(x, ...) structure(x, about = NULL, class = "data.frame")[...]
 
 #' @export
 rbind.rustroc_table <- function(...) {

@@ -2,7 +2,6 @@
 % Please edit documentation in R/show-covariate-curve.R, R/verb-adjusted-roc.R
 \name{plot.rustroc_adjusted_roc}
 \alias{plot.rustroc_adjusted_roc}
-\alias{figure_of_adjusted_curves}
 \alias{autoplot.rustroc_adjusted_roc}
 \alias{adjusted_roc}
 \title{The covariate-adjusted curve}

@@ -10,11 +10,8 @@
 \alias{autoplot.rustroc_auc}
 \alias{figure_of_bars}
 \alias{autoplot.rustroc_ci.se}
-\alias{figure_of_classes}
 \alias{autoplot.rustroc_multiclass.roc}
-\alias{figure_of_averages}
 \alias{autoplot.rustroc_average_roc}
-\alias{figure_of_precision}
 \alias{autoplot.rustroc_precision_recall}
 \title{Figures of curves, for a report}
 \usage{

@@ -2,10 +2,7 @@
 % Please edit documentation in R/show-estimates.R
 \name{autoplot.rustroc_table}
 \alias{autoplot.rustroc_table}
-\alias{figure_of_table}
-\alias{figure_of_comparison}
 \alias{autoplot.rustroc_comparison}
-\alias{figure_of_accuracy}
 \alias{autoplot.rustroc_accuracy}
 \title{Figures of estimates, for a report}
 \usage{

@@ -4,7 +4,6 @@
 \alias{plot.ci}
 \alias{plot_interval}
 \alias{plot.rustroc_ci.se}
-\alias{plot_crosses}
 \alias{plot.rustroc_ci.thresholds}
 \title{Add confidence intervals to a plot}
 \usage{

@@ -3,7 +3,6 @@
 \name{draw_curves}
 \alias{draw_curves}
 \alias{plot.rustroc_curves}
-\alias{draw_classes}
 \alias{plot.rustroc_multiclass.roc}
 \alias{plot.roc}
 \alias{draw_curve}
@@ -167,11 +166,10 @@ The horizontal coordinate is specificity, running from 1 on the left to 0 on the
 \code{\link[=multiclass.roc]{multiclass.roc()}}, which has one for each pair of classes. For a named list of curves that you
 made yourself, call \code{plot.roc()}: R's own \code{plot()} of a plain list means something else.
 
-The curves differ in colour and in line type, and from five curves on in their symbols too, so
-they stay distinct when printed in grey. The legend goes inside the square if it fits under the
-diagonal. Otherwise it goes beside or below the square, with long names wrapped. With
-\code{print.auc = TRUE} it also gives the areas, unless you say where they should be written. For a
-journal's single column, open the device with smaller text, as in
+The curves are told apart as in \link[=autoplot.roc]{autoplot()}. The legend goes inside the square if
+it fits under the diagonal. Otherwise it goes beside or below the square, with long names
+wrapped. With \code{print.auc = TRUE} it also gives the areas, unless you say where to write them. For
+a journal's single column, open the device with smaller text, as in
 \code{pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)}.
 }
 

@@ -147,7 +147,7 @@ test_that("the area under the curve is the adjusted area, ties and all", {
   for (adjust in c(~band, ~age, ~ band + ped)) {
     curves <- adjusted_roc(pima, y ~ glu + npreg, adjust, by = high, weights = bmi)
     areas <- vapply(
-      adjusted_lines(curves),
+      adjusted_traces(curves),
       \(line) with(line, sum(diff(x) * (y[-1] + y[-length(y)]) / 2)),
       0
     )
