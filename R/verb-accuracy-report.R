@@ -47,7 +47,7 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
   )
   about$intervals <- whole_notes(c(about$intervals, paste(notes, collapse = " ")))
   facts <- list(
-    groups = names(group_keys(study))[".group" %in% names(rows)],
+    groups = if (".group" %in% names(rows)) names(group_keys(study)),
     classes = c(review$classes, describe_weighting(list(study), rows)),
     row.counts = review$row.counts,
     conf.level = asked$conf.level,
