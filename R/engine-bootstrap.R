@@ -35,14 +35,11 @@ bootstrap <- function(studies, measures, options) {
   all_measures <- do.call(c, unname(measures))
   boot.n <- check_replicates(options$boot.n, sum(unlist(lapply(all_measures, measure_parts))))
   stratified <- check_flag(options$boot.stratified, "boot.stratified")
-  cohorts <- Map(
-    function(study, own) {
-      lapply(own, require_support, study = study)
-      list(study = expand_counts(study), measures = unname(own))
-    },
-    studies,
-    measures
-  )
+  cohort <- function(study, own) {
+    lapply(own, require_support, study = study)
+    list(study = expand_counts(study), measures = unname(own))
+  }
+  cohorts <- Map(cohort, studies, measures)
   warn_unresamplable(lapply(cohorts, `[[`, "study"))
   calls_back <- any(vapply(all_measures, `[[`, "", "name") == "callback")
   with_progress(function(progress) {
@@ -73,19 +70,18 @@ replicate_values <- function(replicates) {
 }
 
 drop_failed <- function(values, is_failed = is.na(colSums(values))) {
-  if (!any(is_failed)) {
-    return(values)
-  }
   warn_failed_replicates(is_failed)
-  values[, !is_failed, drop = FALSE]
+  if (any(is_failed)) values[, !is_failed, drop = FALSE] else values
 }
 
 warn_failed_replicates <- function(is_failed) {
-  warn(
-    "failed_replicates",
-    "{sum(is_failed)} of {length(is_failed)} replicates had no value, for instance because they drew
-     only one class. The result rests on the others."
-  )
+  if (any(is_failed)) {
+    warn(
+      "failed_replicates",
+      "{sum(is_failed)} of {length(is_failed)} replicates had no value, for instance because they
+       drew only one class. The result rests on the others."
+    )
+  }
 }
 
 # Estimates between 0 and 1 whose covariance is that of their replicates, which are the columns of

@@ -45,11 +45,9 @@ check_thresholds <- function(points, study) {
   own <- orient(points$threshold, study$reversed)
   # If they are sorted, the lowest and highest finite thresholds speak for the rest.
   inner <- if (length(own) > 2L) own[c(2L, length(own) - 1L)]
-  scores <- range(orient(
-    c(min(study$rows$scores[[1L]]), max(study$rows$scores[[1L]])),
-    study$reversed
-  ))
-  if (!isFALSE(is.unsorted(own) || any(inner < scores[1L] | inner > scores[2L]))) {
+  score <- study$rows$scores[[1L]]
+  ends <- range(orient(c(min(score), max(score)), study$reversed))
+  if (!isFALSE(is.unsorted(own) || any(inner < ends[1L] | inner > ends[2L]))) {
     abort_damaged("'thresholds' or 'predictor'")
   }
 }
@@ -73,16 +71,10 @@ rate_to_count <- function(rate, total) {
   whole
 }
 
-# The counts behind pairs of rates.
 rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = count_cells) {
   count <- function(cell) {
-    switch(
-      cell,
-      tp = rate_to_count(sensitivity, cases),
-      fp = rate_to_count(1 - specificity, controls),
-      tn = rate_to_count(specificity, controls),
-      fn = rate_to_count(1 - sensitivity, cases)
-    )
+    rate <- switch(cell, tp = sensitivity, fn = 1 - sensitivity, tn = specificity, 1 - specificity)
+    rate_to_count(rate, if (cell %in% c("tp", "fn")) cases else controls)
   }
   sapply(cells, count, simplify = FALSE)
 }

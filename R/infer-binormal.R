@@ -17,17 +17,11 @@ binormal_unit_covariance <- function(gradients, kappa, correlations = c(1, 1)) {
     p <- gradients[[i]]
     q <- gradients[[j]]
     r <- if (i == j) c(1, 1) else correlations
+    of_a <- r[2L] + r[1L] * p$b * q$b / kappa + r[2L]^2 * p$a * q$a / 2
+    of_b <- p$b * q$b * (r[1L]^2 + kappa * r[2L]^2) / (2 * kappa)
+    mixed <- (p$by_a * q$by_b * p$a * q$b + q$by_a * p$by_b * q$a * p$b) * r[2L]^2 / 2
     # The paper's variance, unlike its covariance, has no term that mixes a and b.
-    mixed <- if (i == j) {
-      0
-    } else {
-      (p$by_a * q$by_b * p$a * q$b + q$by_a * p$by_b * q$a * p$b) * r[2L]^2 / 2
-    }
-    p$by_a *
-      q$by_a *
-      (r[2L] + r[1L] * p$b * q$b / kappa + r[2L]^2 * p$a * q$a / 2) +
-      p$by_b * q$by_b * p$b * q$b * (r[1L]^2 + kappa * r[2L]^2) / (2 * kappa) +
-      mixed
+    p$by_a * q$by_a * of_a + p$by_b * q$by_b * of_b + if (i == j) 0 else mixed
   }
   outer(seq_along(gradients), seq_along(gradients), Vectorize(entry))
 }

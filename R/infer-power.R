@@ -1,30 +1,24 @@
 # Sample size and power, from the variance that one case gives.
 
-check_kappa <- function(kappa) check_number(kappa, "kappa", 0, Inf, open = TRUE)
-
-complete_sizes <- function(ncontrols, ncases, kappa) {
-  if (!is.null(ncases)) {
-    check_number(ncases, "ncases", 0, Inf, open = TRUE)
-  }
-  if (!is.null(ncontrols)) {
-    check_number(ncontrols, "ncontrols", 0, Inf, open = TRUE)
-  }
-  kappa <- if (is.null(ncontrols) || is.null(ncases)) check_kappa(kappa) else ncontrols / ncases
-  list(ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa, kappa = kappa)
+# What is `known` of a planned study. The quantity to solve for is `NULL`.
+known_quantities <- function(ncontrols, ncases, kappa, sig.level, power, alternative) {
+  positive <- function(value, name) check_number(value, name, 0, Inf, open = TRUE)
+  sizes <- compact(list(ncases = ncases, ncontrols = ncontrols))
+  Map(positive, sizes, names(sizes))
+  kappa <- if (length(sizes) == 2L) ncontrols / ncases else positive(kappa, "kappa")
+  list(
+    ncases = ncases %||% if (!is.null(ncontrols)) ncontrols / kappa,
+    kappa = kappa,
+    sig.level = sig.level,
+    power = power,
+    alternative = choose_one(alternative, c("two.sided", "one.sided"), "alternative")
+  )
 }
 
 # `solve_power()` for the difference of two areas. Obuchowski and McClish's null has both curves
 # like the first, so their answer depends on the order. The symmetric null takes the mean of both
 # orders, which is the observed variance.
-solve_two_curves <- function(
-  difference,
-  covariance,
-  symmetric,
-  ncases,
-  sig.level,
-  power,
-  alternative
-) {
+solve_two_curves <- function(difference, covariance, symmetric, known) {
   variances <- covariance[1L, 1L] + diag(covariance) - 2 * covariance[1L, 2L]
   if (check_flag(symmetric %||% TRUE, "symmetric")) {
     variances[1L] <- variances[2L]
@@ -36,25 +30,25 @@ solve_two_curves <- function(
       if (isTRUE(variances[2L] > 0)) "Leave out symmetric = FALSE."
     )
   }
-  solve_power(difference, variances, ncases, sig.level, power, alternative)
+  solve_power(difference, variances, known)
 }
 
-solve_power <- function(difference, variances, ncases, sig.level, power, alternative) {
-  if (is.null(ncases) + is.null(sig.level) + is.null(power) != 1L) {
+solve_power <- function(difference, variances, known) {
+  if (is.null(known$ncases) + is.null(known$sig.level) + is.null(known$power) != 1L) {
     abort(
       "argument",
       "Exactly one of the sample size, 'auc', 'sig.level' and 'power' must be NULL."
     )
   }
-  sides <- 1 + (choose_one(alternative, c("two.sided", "one.sided"), "alternative") == "two.sided")
+  sides <- 1 + (known$alternative == "two.sided")
   sd <- sqrt(variances)
-  z <- function(p, name, sides = 1) stats::qnorm(check_number(p, name, 0, 1, open = TRUE) / sides)
-  for_level <- if (!is.null(sig.level)) -z(sig.level, "sig.level", sides) * sd[1L]
-  for_power <- if (!is.null(power)) z(power, "power") * sd[2L]
-  signal <- if (!is.null(ncases)) sqrt(ncases) * abs(difference)
-  list(
-    ncases = ncases %||% ((for_level + for_power) / difference)^2,
-    sig.level = sig.level %||% min(1, sides * stats::pnorm((for_power - signal) / sd[1L])),
-    power = power %||% stats::pnorm((signal - for_level) / sd[2L])
-  )
+  z <- \(name, sides) stats::qnorm(check_number(known[[name]], name, 0, 1, open = TRUE) / sides)
+  for_level <- if (!is.null(known$sig.level)) -z("sig.level", sides) * sd[1L]
+  for_power <- if (!is.null(known$power)) z("power", 1) * sd[2L]
+  signal <- if (!is.null(known$ncases)) sqrt(known$ncases) * abs(difference)
+  known$ncases <- known$ncases %||% ((for_level + for_power) / difference)^2
+  known$sig.level <- known$sig.level %||%
+    min(1, sides * stats::pnorm((for_power - signal) / sd[1L]))
+  known$power <- known$power %||% stats::pnorm((signal - for_level) / sd[2L])
+  known
 }

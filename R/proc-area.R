@@ -9,9 +9,6 @@ area_arguments <- c(
 
 # Returns `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
 area_spec <- function(given, scale) {
-  if (length(given) == 0L) {
-    return(NULL)
-  }
   limits <- given[["partial.auc"]] %||% FALSE
   axis <- choose_one(given$partial.auc.focus, c("specificity", "sensitivity"), "partial.auc.focus")
   flag <- function(name) check_flag(given[[name]] %||% FALSE, name)
@@ -44,7 +41,6 @@ area_spec <- function(given, scale) {
   )
 }
 
-# Returns its specification, as from `area_spec()`.
 spec_of <- function(area) {
   limits <- attr(area, "partial.auc", exact = TRUE)
   if (is.numeric(limits)) {
@@ -97,38 +93,35 @@ searchable_points <- function(curve, label, axis = "specificity") {
   points
 }
 
-# The area as a proportion, before any correction.
-raw_area <- function(curve, spec) {
+# The area as a proportion.
+area_under <- function(curve, spec) {
   if (is.null(spec)) {
     return(full_area(curve))
   }
+  scale <- scale_of(curve)
   points <- searchable_points(curve, "A partial area", spec$axis)
-  measure_points(points, area_measure(spec, scale_of(curve)))
+  correct_area(measure_points(points, area_measure(spec, scale)), spec, scale)
 }
 
 new_auc <- function(curve, spec, full = NULL) {
-  scale <- scale_of(curve)
-  area <- if (is.null(spec)) {
-    full %||% full_area(curve)
-  } else {
-    correct_area(raw_area(curve, spec), spec, scale)
-  }
-  area <- area * scale
-  attributes(area) <- area_attributes(spec, scale, "auc")
+  proportion <- if (is.null(spec) && !is.null(full)) full else area_under(curve, spec)
+  area <- as_area(proportion, spec, scale_of(curve))
   # The copy of the curve holds an area without a further copy, which keeps saved files small.
   curve$auc <- area
   attr(area, "roc") <- curve
   area
 }
 
-area_attributes <- function(spec, scale, kind) {
-  list(
+as_area <- function(proportion, spec, scale, kind = "auc") {
+  area <- proportion * scale
+  attributes(area) <- list(
     class = c("rustroc_auc", kind, "numeric"),
     partial.auc = if (is.null(spec)) FALSE else spec$limits,
     percent = scale == 100,
     partial.auc.focus = spec$axis,
     partial.auc.correct = spec$correct
   )
+  area
 }
 
 # The curve with the area that a method should use. An argument such as `partial.auc` overrides the

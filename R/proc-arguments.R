@@ -15,28 +15,32 @@ warn_deprecated <- function(progress = NULL, parallel = FALSE) {
   }
 }
 
-bootstrap_arguments <- c("boot.n", "boot.stratified")
+usual_bootstrap <- list(boot.n = 2000, boot.stratified = TRUE)
+bootstrap_arguments <- names(usual_bootstrap)
 
-# The method for a variance, which must be the bootstrap for partial areas and smoothed curves.
-choose_method <- function(method, choices, curves) {
-  obstacle <- if (any(vapply(curves, is_smoothed, NA))) {
-    "a smoothed curve"
-  } else if (!all(vapply(curves, has_delong_area, NA))) {
-    "a partial area"
-  }
-  if (length(method) != 1L && !is.null(obstacle)) {
+# The method for a variance, which must be the bootstrap for partial areas and smoothed curves. The
+# caller's arguments for `resampling` are reported if the method draws nothing.
+choose_method <- function(method, choices, curves, resampling = bootstrap_arguments) {
+  needs_bootstrap <- !all(vapply(curves, has_delong_area, NA))
+  if (needs_bootstrap && length(method) != 1L) {
     return("bootstrap")
   }
   method <- choose_one(method, choices, "method")
-  resampled <- c("bootstrap", "sensitivity", "specificity")
-  supported <- c(resampled, if (identical(obstacle, "a partial area")) "obuchowski")
-  if (!is.null(obstacle) && !method %in% supported) {
+  if (method %in% c("bootstrap", "sensitivity", "specificity")) {
+    return(method)
+  }
+  has_smoothed <- needs_bootstrap && any(vapply(curves, is_smoothed, NA))
+  if (has_smoothed || (needs_bootstrap && method != "obuchowski")) {
     abort(
       "unsupported",
-      "The formula behind method = \"{method}\" does not hold for {obstacle}.",
+      "The formula behind method = \"{method}\" does not hold for
+       {if (has_smoothed) 'a smoothed curve' else 'a partial area'}.",
       "Leave 'method' out, and the bootstrap is used. In small samples, auc_table() and
        compare_auc() keep their level for partial areas."
     )
+  }
+  if (method != "venkatraman") {
+    warn_idle(resampling, "method = \"bootstrap\"", parent.frame())
   }
   method
 }

@@ -46,10 +46,7 @@
 #' @export
 auc <- function(...) UseMethod("auc")
 
-#' @rdname auc
-#' @method auc roc
-#' @aliases auc.roc
-#' @rawNamespace S3method(auc, roc, auc_of_curve)
+#' @eval public_method(auc_of_curve, "auc", "roc")
 auc_of_curve <- function(
   roc,
   partial.auc = FALSE,
@@ -63,22 +60,14 @@ auc_of_curve <- function(
   new_auc(curve, area_spec(mget(area_arguments), scale_of(curve)))
 }
 
-#' @rdname auc
-#' @method auc smooth.roc
-#' @aliases auc.smooth.roc
-#' @rawNamespace S3method(auc, smooth.roc, auc_of_smoothed)
-auc_of_smoothed <- function(smooth.roc, ...) {
-  routed <- route_dots(rlang::enquos(...), list(area = c(area_arguments, "")))
-  call_method(auc_of_curve, smooth.roc, routed$area)
-}
+#' @eval public_method(auc_of_smoothed, "auc", "smooth.roc")
+auc_of_smoothed <- function(smooth.roc, ...) auc_of_curve(smooth.roc, ...)
 
 #' @rdname auc
 #' @export
 has.partial.auc <- function(roc) UseMethod("has.partial.auc")
 
-#' @rawNamespace S3method(has.partial.auc, roc, has_partial_area)
-#' @rawNamespace S3method(has.partial.auc, smooth.roc, has_partial_area)
-#' @rawNamespace S3method(has.partial.auc, auc, has_partial_area)
+#' @eval s3_method(has_partial_area, "has.partial.auc", area_holders)
 has_partial_area <- function(roc) {
   area <- if (is.list(roc)) roc$auc else roc
   if (is.null(area)) NULL else !is.null(spec_of(area))

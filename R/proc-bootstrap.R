@@ -21,28 +21,22 @@ refitted_measure <- function(curve, study, measure) {
     return(measure)
   }
   settings <- curve$smoothing.args
+  parts <- measure_parts(measure)
   # A weighted point has totals that `curve_like()` rescales.
-  is_read_in_core <- measure$name %in%
-    c("auc", "partial.auc", "rate") ||
-    (measure$name == "point" && is.null(study$rows$design$weights))
-  if (identical(settings$method, "binormal") && is_read_in_core) {
+  read_in_core <- c("auc", "partial.auc", "rate", if (is.null(study$rows$design$weights)) "point")
+  if (identical(settings$method, "binormal") && measure$name %in% read_in_core) {
     points <- check_count(settings[["n"]], "n", 2, 1e7)
     of <- if (measure$name != "auc") measure
-    return(new_measure("binormal", list(n = points, of = of, parts = measure_parts(measure))))
+    return(new_measure("binormal", list(n = points, of = of, parts = parts)))
   }
   subjects <- expand_counts(study)
-  parts <- measure_parts(measure)
-  failed <- function(error) rep(NaN, sum(parts))
-  refit <- function(times) {
+  measure_draw <- function(times) {
     drawn <- slice_study(subjects, rep.int(seq_along(times), times))
-    tryCatch(
-      {
-        smoothed <- smooth_like(curve_like(empirical(curve), drawn), curve, bare = TRUE)
-        unlist(measure_curve(smoothed, measure)[names(parts)], use.names = FALSE)
-      },
-      rustroc_unsmoothable = failed
-    )
+    smoothed <- smooth_like(curve_like(empirical(curve), drawn), curve, bare = TRUE)
+    unlist(measure_curve(smoothed, measure)[names(parts)], use.names = FALSE)
   }
+  failed <- function(error) rep(NaN, sum(parts))
+  refit <- function(times) tryCatch(measure_draw(times), rustroc_unsmoothable = failed)
   new_measure("callback", list(parts = parts, fun = refit))
 }
 
@@ -56,7 +50,8 @@ measure_curve <- function(curve, measure) {
     return(list(value = measure_points(points, measure)))
   }
   if (measure$name == "best") {
-    points <- break_tie(best_points(points, measure), measure$policy)
+    points <- best_points(points, measure)
+    points <- subset_points(points, break_tie(length(points$threshold), measure$policy))
   } else {
     points <- locate_rates(points, measure$axis, measure$targets)
   }
@@ -70,35 +65,22 @@ measure_curve <- function(curve, measure) {
   )
 }
 
-break_tie <- function(best, policy) {
-  ties <- length(best$threshold)
+# Which of the best points to take.
+break_tie <- function(ties, policy) {
   if (ties == 1L) {
-    return(best)
+    return(1L)
   }
-  subset_points(
-    best,
-    switch(policy, stop = abort_tied_best(), omit = NA_integer_, random = sample.int(ties, 1L))
-  )
-}
-
-# The values of one-part measures, a row for each, without the replicates that have none.
-curve_replicates <- function(curves, measures, options) {
-  replicate_values(bootstrap_curves(curves, measures, options))
+  switch(policy, stop = abort_tied_best(), omit = NA_integer_, random = sample.int(ties, 1L))
 }
 
 # Replicates of each curve's own area, on its own scale.
 bootstrap_areas <- function(curves, options) {
   specs <- lapply(curves, function(curve) spec_of(curve$auc))
   scales <- vapply(curves, scale_of, 0)
-  values <- curve_replicates(curves, Map(area_measure, specs, scales), options)
+  values <- replicate_values(bootstrap_curves(curves, Map(area_measure, specs, scales), options))
   for (row in seq_along(curves)) {
     # Leaving out replicates below the diagonal would bias the rest upwards.
     values[row, ] <- correct_area(values[row, ], specs[[row]], scales[row], TRUE) * scales[row]
   }
   values
-}
-
-# The sensitivity at given specificities, or the reverse.
-rate_measure <- function(curve, axis, targets, name = axis) {
-  new_measure("rate", read_query(curve, targets, axis, name))
 }

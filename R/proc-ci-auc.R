@@ -57,17 +57,10 @@
 #' ci.auc(curve)
 #' ci.auc(curve, method = "hybrid")
 #' ci.auc(curve, partial.auc = c(1, 0.8))
-#' @rawNamespace S3method(ci, auc)
-#' @export ci.auc
-#' @usage NULL
+#' @eval dotted_generic("ci", "auc")
 ci.auc <- function(...) UseMethod("ci.auc")
 
-#' @rdname ci.auc
-#' @method ci.auc roc
-#' @aliases ci.auc.roc
-#' @rawNamespace S3method(ci.auc, roc, ci_auc_of_curve)
-#' @rawNamespace S3method(ci.auc, smooth.roc, ci_auc_of_curve)
-#' @rawNamespace S3method(ci.auc, auc, ci_auc_of_curve)
+#' @eval public_method(ci_auc_of_curve, "ci.auc", area_holders)
 ci_auc_of_curve <- function(
   roc,
   conf.level = 0.95,
@@ -92,54 +85,36 @@ ci_auc_of_curve <- function(
   }
   is_default <- length(method) != 1L
   method <- choose_method(method, c("delong", "bootstrap", "logit", "score", "hybrid"), list(curve))
-  study <- study_of(curve)
+  values <- if (method == "bootstrap") bootstrap_areas(list(curve), options)
+  estimates <- estimate_together(list(study_of(curve)))
+  method <- if (is_default && method == "delong" && has_design(estimates)) "hybrid" else method
+  area_interval(curve$auc, method, estimates, values, options)
+}
+
+# `estimates` are those of the full area. The bootstrap needs the `values` of its replicates too.
+area_interval <- function(area, method, estimates, values, options) {
   if (method == "bootstrap") {
-    values <- bootstrap_areas(list(curve), options)
-    found <- bootstrap_limits(values, estimate_study(study), options)
+    limits <- percentiles(values, options$conf.level)[1L, ]
+    void_variance <- if (isTRUE(stats::var(values[1L, ]) == 0)) 0
   } else {
-    warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    estimates <- estimate_together(list(study))
-    method <- if (is_default && has_design(estimates)) "hybrid" else method
-    found <- formula_limits(estimates, method, options, scale_of(curve))
+    found <- estimate_limits(estimates, method, options$conf.level)
+    limits <- c(found$low, estimates$estimate, found$high) * if (attr(area, "percent")) 100 else 1
+    is_void <- anyNA(limits[-2L]) || (method %in% c("delong", "logit") && estimates$variance == 0)
+    void_variance <- if (is_void) estimates$variance
   }
-  new_interval(found$limits, "auc", options, c(list(method = method, auc = curve$auc), found$about))
+  review_area(estimates, method, void_variance, "ci.auc()")
+  about <- c(if (method == "hybrid") estimates["df"], cluster_column(estimates$clusters))
+  new_interval(limits, "auc", options, c(list(method = method, auc = area), about))
 }
 
-# The lower limit, the median and the upper limit of an area. Returns the `limits`, and attributes
-# that say more `about` them.
-bootstrap_limits <- function(values, estimates, options) {
-  if (isTRUE(stats::var(values[1L, ]) == 0)) {
-    warn_degenerate(0, estimates$estimate, "ci.auc()")
-  } else {
-    warn_fragile_interval(estimates, "a bootstrap interval")
-  }
-  list(
-    limits = percentiles(values, options$conf.level)[1L, ],
-    about = cluster_column(estimates$clusters)
-  )
-}
-
-# The lower limit, the area and the upper limit.
-formula_limits <- function(estimates, method, options, scale) {
-  limits <- estimate_limits(estimates, method, options$conf.level)
-  if (
-    anyNA(c(limits$low, limits$high)) ||
-      (method %in% c("delong", "logit") && estimates$variance == 0)
-  ) {
-    warn_degenerate(estimates$variance, estimates$estimate, "ci.auc()")
-  } else if (method == "delong") {
-    warn_fragile_interval(estimates, "DeLong's interval")
+# Warns if a method cannot be trusted for this area. `void_variance` is one that left no result.
+review_area <- function(estimates, method, void_variance, caller) {
+  if (!is.null(void_variance)) {
+    warn_degenerate(void_variance, estimates$estimate, caller)
   } else if (method == "hybrid") {
     warn_few_weighted(estimates)
-  }
-  list(
-    limits = c(limits$low, estimates$estimate, limits$high) * scale,
-    about = c(if (method == "hybrid") estimates["df"], cluster_column(estimates$clusters))
-  )
-}
-
-warn_fragile_interval <- function(estimates, name) {
-  if (isTRUE(is_fragile_area(estimates))) {
+  } else if (method %in% c("delong", "bootstrap") && isTRUE(is_fragile_area(estimates))) {
+    name <- if (method == "delong") "DeLong's interval" else "a bootstrap interval"
     warn_small_sample(
       estimates,
       paste(name, "covers the true area too rarely at an area of", signif(estimates$estimate, 2L)),

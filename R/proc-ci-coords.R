@@ -10,7 +10,7 @@
 #' next, as it would from one sample to the next. [accuracy_table()] gives intervals without
 #' resampling, also at a prevalence that you state.
 #'
-#' @param roc (roc or smooth.roc) A curve. You can also give [data or a list of curves][forwarding].
+#' @inheritParams ci.se
 #' @param x (numeric or string) Where to read the curve: at these values of `input`, at grades of
 #'   an ordered predictor, or at the `"best"` point.
 #' @param best.policy (string) What to do when several points of a replicate are equally the best:
@@ -19,26 +19,17 @@
 #'   which fixes the prevalence, as pROC does by default. `NULL` does so unless `ret` holds a
 #'   quantity that depends on the prevalence.
 #' @inheritParams coords
-#' @inheritParams ci.auc
 #' @param progress (any) Deprecated and ignored.
-#' @param ... (any) If you give data in place of a curve, arguments of [roc()].
 #' @return A list of class `ci.coords`, with a matrix for each name in `ret`. A matrix has a row for
-#'   each value of `x`. Its columns are the lower limit, the median of the replicates and the upper
-#'   limit.
+#'   each value of `x`, and the columns of [ci.se()].
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci.coords(curve, 0.5, ret = c("ppv", "npv"))
 #' ci.coords(curve, "best", ret = "threshold", best.policy = "random")
-#' @rawNamespace S3method(ci, coords)
-#' @export ci.coords
-#' @usage NULL
+#' @eval dotted_generic("ci", "coords")
 ci.coords <- function(...) UseMethod("ci.coords")
 
-#' @rdname ci.coords
-#' @method ci.coords roc
-#' @aliases ci.coords.roc
-#' @rawNamespace S3method(ci.coords, roc, ci_coords_of_curve)
-#' @rawNamespace S3method(ci.coords, smooth.roc, ci_coords_of_curve)
+#' @eval public_method(ci_coords_of_curve, "ci.coords", curve_classes)
 ci_coords_of_curve <- function(
   roc,
   x,
@@ -69,32 +60,20 @@ ci_coords_of_curve <- function(
     ret <- setdiff(ret, "threshold")
   }
   ret <- match_coordinates(ret, curve)
-  is_stratified <- boot.stratified %||% !any(ret %in% prevalence_coordinates)
-  options <- ci_options(conf.level, boot.n, is_stratified)
+  options <- ci_options(conf.level, boot.n, boot.stratified %||% !needs_counts(ret))
   rule <- best_rule(best.method, best.weights)
   rule$policy <- choose_one(best.policy, c("stop", "omit", "random"), "best.policy")
   measure <- point_measure(curve, x, input, rule)
   parts <- bootstrap_curves(list(curve), list(measure), options)[[1L]]
   replicates <- replicate_coordinates(parts, curve, ret, rule$ratio)
-  is_failed <- is.na(colSums(abs(do.call(rbind, replicates))))
-  if (any(is_failed)) {
-    warn_failed_replicates(is_failed)
-  }
+  warn_failed_replicates(is.na(colSums(abs(do.call(rbind, replicates)))))
   limits <- lapply(replicates, percentiles, options$conf.level, if (length(x) > 1L) as.character(x))
   warn_about_rates(curve, limits, measure)
   new_interval(limits, "coords", options, list(input = input, x = x, ret = ret, roc = curve))
 }
 
-prevalence_coordinates <- c(
-  c("tp", "fp", "tn", "fn"),
-  c("accuracy", "1-accuracy", "npv", "1-npv", "ppv", "1-ppv", "precision", "fdr")
-)
-
 warn_about_rates <- function(curve, limits, measure) {
-  rates <- list(
-    specificity = c("specificity", "1-specificity", "tnr", "fpr"),
-    sensitivity = c("sensitivity", "1-sensitivity", "tpr", "fnr", "recall")
-  )
+  rates <- list(specificity = coordinates_from("sp"), sensitivity = coordinates_from("se"))
   # The rate at which the curve is read is fixed, and has no width for that reason.
   varying <- unlist(rates[setdiff(names(rates), measure$axis)])
   targets <- measure$targets %||% 1
@@ -123,14 +102,13 @@ point_measure <- function(curve, x, input, rule) {
 # Each coordinate as a matrix, with a row for each point and a column for each replicate.
 replicate_coordinates <- function(parts, curve, ret, ratio) {
   scale <- scale_of(curve)
-  for_each_point <- function(total) rep(total, each = nrow(parts$threshold))
   points <- list(
     threshold = orient(parts$threshold, curve$direction == ">"),
     specificity = parts$specificity * scale,
     sensitivity = parts$sensitivity * scale,
     scale = scale
   )
-  totals <- lapply(parts[c("controls", "cases")], for_each_point)
+  totals <- lapply(parts[c("controls", "cases")], rep, each = nrow(parts$threshold))
   counts <- rates_to_counts(parts$specificity, parts$sensitivity, totals$controls, totals$cases)
   coordinate_values(points, ret, counts, ratio)
 }

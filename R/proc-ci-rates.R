@@ -16,16 +16,10 @@
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci.se(curve, specificities = c(0.8, 0.9))
 #' ci.sp(curve, sensitivities = 0.9)
-#' @rawNamespace S3method(ci, se)
-#' @export ci.se
-#' @usage NULL
+#' @eval dotted_generic("ci", "se")
 ci.se <- function(...) UseMethod("ci.se")
 
-#' @rdname ci.se
-#' @method ci.se roc
-#' @aliases ci.se.roc
-#' @rawNamespace S3method(ci.se, roc, ci_se_of_curve)
-#' @rawNamespace S3method(ci.se, smooth.roc, ci_se_of_curve)
+#' @eval public_method(ci_se_of_curve, "ci.se", curve_classes)
 ci_se_of_curve <- function(
   roc,
   specificities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
@@ -39,25 +33,14 @@ ci_se_of_curve <- function(
   route_dots(rlang::enquos(...))
   warn_deprecated(progress, parallel)
   roc <- as_curve(roc)
-  rate_interval(
-    roc,
-    "se",
-    list(specificities = specificities),
-    ci_options(conf.level, boot.n, boot.stratified)
-  )
+  rate_interval(roc, "se", specificities, ci_options(conf.level, boot.n, boot.stratified))
 }
 
 #' @rdname ci.se
-#' @rawNamespace S3method(ci, sp)
-#' @export ci.sp
-#' @usage NULL
+#' @eval dotted_generic("ci", "sp")
 ci.sp <- function(...) UseMethod("ci.sp")
 
-#' @rdname ci.se
-#' @method ci.sp roc
-#' @aliases ci.sp.roc
-#' @rawNamespace S3method(ci.sp, roc, ci_sp_of_curve)
-#' @rawNamespace S3method(ci.sp, smooth.roc, ci_sp_of_curve)
+#' @eval public_method(ci_sp_of_curve, "ci.sp", curve_classes, "ci.se")
 ci_sp_of_curve <- function(
   roc,
   sensitivities = seq(0, 1, 0.1) * ifelse(roc$percent, 100, 1),
@@ -71,24 +54,15 @@ ci_sp_of_curve <- function(
   route_dots(rlang::enquos(...))
   warn_deprecated(progress, parallel)
   roc <- as_curve(roc)
-  rate_interval(
-    roc,
-    "sp",
-    list(sensitivities = sensitivities),
-    ci_options(conf.level, boot.n, boot.stratified)
-  )
+  rate_interval(roc, "sp", sensitivities, ci_options(conf.level, boot.n, boot.stratified))
 }
 
 rate_interval <- function(curve, kind, at, options) {
-  measure <- rate_measure(
-    curve,
-    if (kind == "se") "specificity" else "sensitivity",
-    at[[1L]],
-    names(at)
-  )
-  values <- curve_replicates(list(curve), list(measure), options)
-  labels <- paste0(at[[1L]], if (curve$percent) "%")
-  limits <- percentiles(values, options$conf.level, labels)
-  warn_no_width(curve, list(limits), at[[1L]] == 0)
-  new_interval(limits, kind, options, c(at, list(roc = curve)))
+  axis <- if (kind == "se") "specificity" else "sensitivity"
+  name <- if (kind == "se") "specificities" else "sensitivities"
+  measure <- new_measure("rate", read_query(curve, at, axis, name))
+  values <- replicate_values(bootstrap_curves(list(curve), list(measure), options))
+  limits <- percentiles(values, options$conf.level, paste0(at, if (curve$percent) "%"))
+  warn_no_width(curve, list(limits), at == 0)
+  new_interval(limits, kind, options, stats::setNames(list(at, curve), c(name, "roc")))
 }

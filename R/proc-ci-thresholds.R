@@ -15,20 +15,13 @@
 #' @param ... (any) `best.method` and `best.weights`, as in [coords()]. If you give data in place of
 #'   a curve, also arguments of [roc()].
 #' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`. Each
-#'   has a row for each threshold. Its columns are the lower limit, the median of the replicates and
-#'   the upper limit.
+#'   has a row for each threshold, and the columns of [ci.se()].
 #' @examples
 #' ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))
-#' @rawNamespace S3method(ci, thresholds)
-#' @export ci.thresholds
-#' @usage NULL
+#' @eval dotted_generic("ci", "thresholds")
 ci.thresholds <- function(...) UseMethod("ci.thresholds")
 
-#' @rdname ci.thresholds
-#' @method ci.thresholds roc
-#' @aliases ci.thresholds.roc
-#' @rawNamespace S3method(ci.thresholds, roc, ci_thresholds_of_curve)
-#' @rawNamespace S3method(ci.thresholds, smooth.roc, ci_thresholds_of_curve)
+#' @eval public_method(ci_thresholds_of_curve, "ci.thresholds", curve_classes)
 ci_thresholds_of_curve <- function(
   roc,
   conf.level = 0.95,
@@ -54,10 +47,8 @@ ci_thresholds_of_curve <- function(
     thresholds <- structure(curve$thresholds[thresholds], logical = thresholds)
   }
   at <- read_query(curve, thresholds, "threshold", "thresholds")$targets
-  limits <- lapply(threshold_limits(curve, at, options), function(part) {
-    rownames(part) <- at
-    part * scale_of(curve)
-  })
+  limits <- lapply(threshold_limits(curve, at, options), `*`, scale_of(curve))
+  limits <- lapply(limits, `rownames<-`, at)
   warn_no_width(curve, limits, is.infinite(at))
   new_interval(limits, "thresholds", options, list(thresholds = thresholds, roc = curve))
 }
@@ -75,10 +66,7 @@ threshold_limits <- function(curve, thresholds, options) {
     set_seed(seed)
     measure <- new_measure("thresholds", list(targets = batch))
     parts <- bootstrap_curves(list(curve), list(measure), options)[[1L]]
-    is_failed <- is.na(parts$specificity[1L, ])
-    if (any(is_failed)) {
-      warn_failed_replicates(is_failed)
-    }
+    warn_failed_replicates(is.na(parts$specificity[1L, ]))
     lapply(parts[c("specificity", "sensitivity")], percentiles, options$conf.level)
   }
   # The same draws would give the same warnings again.

@@ -40,28 +40,15 @@
 #' @export
 ci <- function(...) UseMethod("ci")
 
-#' @rdname ci
-#' @method ci roc
-#' @aliases ci.roc
-#' @rawNamespace S3method(ci, roc, ci_of_curve)
-#' @rawNamespace S3method(ci, smooth.roc, ci_of_curve)
-#' @rawNamespace S3method(ci, multiclass.roc, ci_of_curve)
-#' @rawNamespace S3method(ci, mv.multiclass.roc, ci_of_curve)
-#' @rawNamespace S3method(ci, multiclass.auc, ci_of_curve)
-#' @rawNamespace S3method(ci, mv.multiclass.auc, ci_of_curve)
-#' @rawNamespace S3method(ci, rustroc_auc, ci_of_curve)
+#' @eval public_method(ci_of_curve, "ci", c(curve_classes, multiclass_holders, "rustroc_auc"))
 ci_of_curve <- function(roc, of = c("auc", "thresholds", "sp", "se", "coords"), ...) {
   of <- choose_one(of, interval_kinds, "of")
-  routed <- route_dots(rlang::enquos(...), list(interval = c(interval_arguments(of), "")))
-  if (of == "auc") {
-    return(call_method(ci.auc, roc, routed$interval))
-  }
-  call_method(interval_method(of), as_curve(roc), routed$interval)
+  if (of == "auc") ci.auc(roc, ...) else interval_method(of)(as_curve(roc), ...)
 }
 
 interval_method <- function(of) {
   switch(
-    choose_one(of, interval_kinds, "of"),
+    of,
     auc = ci_auc_of_curve,
     thresholds = ci_thresholds_of_curve,
     sp = ci_sp_of_curve,

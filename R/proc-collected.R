@@ -4,9 +4,7 @@
 collect_curve <- function(study, marker, options) {
   max.scores <- check_number(options$max.scores %||% 1e6, "max.scores", 1, Inf)
   thin <- if (!is.null(options$thin)) check_count(options$thin, "thin")
-  if (!options$quiet) {
-    note_levels(study, options)
-  }
+  note_levels(study, options)
   row_counts <- list2DF(lapply(count_rows(study, joint = FALSE), `[`, marker))
   if (!options$na.rm && row_counts$missing.outcome + row_counts$missing.score > 0) {
     return(NULL)
@@ -19,19 +17,18 @@ collect_curve <- function(study, marker, options) {
   exact <- lapply(estimate_set(study, marker), as.vector)
   tallied <- study_of_tally(tally, study$outcome$levels, !is.null(study$table$design$weights))
   tallied$outcome$is_turned <- study$outcome$is_turned
-  curve <- new_curve(tallied, options$direction, options$percent)
+  built <- new_curve(tallied, options$direction, options$percent)
+  curve <- built$curve
+  area <- if (curve$direction == ">") 1 - exact$estimate else exact$estimate
   is_thinned <- !is.null(tally$highest)
   # The tally and the estimates may come from two reads. Thinning moves the area by a point's step.
-  area_from_tally <- if (curve$curve$direction == ">") 1 - curve$area else curve$area
   slack <- if (is_thinned) 2 / thin else 1e-9
-  if (any(totals != exact$subjects) || abs(area_from_tally - exact$estimate) > slack) {
+  if (any(totals != exact$subjects) || abs(built$area - area) > slack) {
     refuse_changing_table()
   }
-  curve <- curve$curve
   if (is_thinned) {
     curve$thresholds <- thresholds_between_runs(tally, curve$direction)
   }
-  area <- if (curve$direction == ">") 1 - exact$estimate else exact$estimate
   curve$row.counts <- row_counts
   curve$collected <- list(
     area = area,
@@ -43,8 +40,7 @@ collect_curve <- function(study, marker, options) {
     thinned = is_thinned,
     design = !is.null(study$table$design$weights %||% study$table$design$cluster)
   )
-  built <- list(curve = curve, area = area)
-  if (options$direction == "auto") note_guess(built, options$quiet) else built
+  note_guess(list(curve = curve, area = area), options)
 }
 
 # A limit that the user set holds for the curve of a collected table too.

@@ -1,33 +1,42 @@
 # The coordinates that describe a point of a curve, and how points are found.
 
-coordinate_names <- c(
-  "threshold",
-  "specificity",
-  "sensitivity",
-  "accuracy",
-  "tn",
-  "tp",
-  "fn",
-  "fp",
-  "npv",
-  "ppv",
-  "fdr",
-  "fpr",
-  "tpr",
-  "tnr",
-  "fnr",
-  "1-specificity",
-  "1-sensitivity",
-  "1-accuracy",
-  "1-npv",
-  "1-ppv",
-  "precision",
-  "recall",
-  "lr_pos",
-  "lr_neg",
-  "youden",
-  "closest.topleft"
+# Each from the `threshold`, the counts, and the rates `sp` and `se` out of `scale`.
+coordinate_formulas <- alist(
+  threshold = threshold,
+  specificity = sp,
+  sensitivity = se,
+  accuracy = share(tp + tn, fp + fn),
+  tn = tn,
+  tp = tp,
+  fn = fn,
+  fp = fp,
+  npv = share(tn, fn),
+  ppv = share(tp, fp),
+  fdr = share(fp, tp),
+  fpr = scale - sp,
+  tpr = se,
+  tnr = sp,
+  fnr = scale - se,
+  `1-specificity` = scale - sp,
+  `1-sensitivity` = scale - se,
+  `1-accuracy` = share(fp + fn, tp + tn),
+  `1-npv` = share(fn, tn),
+  `1-ppv` = share(fp, tp),
+  precision = share(tp, fp),
+  recall = se,
+  lr_pos = se / (scale - sp),
+  lr_neg = (scale - se) / sp,
+  youden = se + ratio * sp,
+  closest.topleft = ((scale - se)^2 + ratio * (scale - sp)^2) / scale
 )
+
+coordinate_names <- names(coordinate_formulas)
+coordinate_terms <- lapply(coordinate_formulas, \(formula) setdiff(all.vars(formula), "scale"))
+
+coordinates_from <- function(terms) names(Filter(\(own) all(own %in% terms), coordinate_terms))
+
+# Such coordinates depend on the prevalence.
+needs_counts <- function(ret) any(count_cells %in% unlist(coordinate_terms[ret]))
 
 match_coordinates <- function(given, curve, name = "ret") {
   valid <- if (is_smoothed(curve)) setdiff(coordinate_names, "threshold") else coordinate_names
@@ -47,9 +56,8 @@ match_coordinates <- function(given, curve, name = "ret") {
     abort("argument", "'{name}' must be one of {quoted(valid, 30L)}.")
   }
   for (unknown in given[is.na(found)]) {
-    hint <- if (!is.null(nearest_name(unknown, valid))) {
-      "Try {quoted(nearest_name(unknown, valid))}."
-    }
+    nearest <- nearest_name(unknown, valid)
+    hint <- if (!is.null(nearest)) "Try {quoted(nearest)}."
     warn(
       "unused_argument",
       "{quoted(unknown)} is no coordinate of this curve, and is left out.",
@@ -59,49 +67,17 @@ match_coordinates <- function(given, curve, name = "ret") {
   found[!is.na(found)]
 }
 
-# `points`: thresholds, specificities and sensitivities on the curve's `scale`, as vectors or
-# matrices.
+# `points` and `counts` hold vectors or matrices. The counts are computed only if they are needed.
 coordinate_values <- function(points, ret, counts, ratio) {
-  scale <- points$scale
-  sp <- points$specificity
-  se <- points$sensitivity
-  share <- function(part, rest) part / (part + rest) * scale
-  value <- function(name) {
-    switch(
-      name,
-      threshold = points$threshold,
-      specificity = ,
-      tnr = sp,
-      sensitivity = ,
-      tpr = ,
-      recall = se,
-      `1-specificity` = ,
-      fpr = scale - sp,
-      `1-sensitivity` = ,
-      fnr = scale - se,
-      accuracy = share(counts$tp + counts$tn, counts$fp + counts$fn),
-      `1-accuracy` = share(counts$fp + counts$fn, counts$tp + counts$tn),
-      npv = share(counts$tn, counts$fn),
-      `1-npv` = share(counts$fn, counts$tn),
-      ppv = ,
-      precision = share(counts$tp, counts$fp),
-      `1-ppv` = ,
-      fdr = share(counts$fp, counts$tp),
-      lr_pos = se / (scale - sp),
-      lr_neg = (scale - se) / sp,
-      youden = se + ratio * sp,
-      closest.topleft = ((scale - se)^2 + ratio * (scale - sp)^2) / scale,
-      counts[[name]]
-    )
-  }
-  stats::setNames(lapply(ret, value), ret)
+  share <- function(part, rest) part / (part + rest) * points$scale
+  terms <- list(sp = points$specificity, se = points$sensitivity, ratio = ratio, share = share)
+  lapply(coordinate_formulas[ret], eval, c(terms, points, if (needs_counts(ret)) counts))
 }
 
 # Values of a monotone coordinate as rates on one axis.
 as_rates <- function(x, input, curve) {
-  on_controls <- input %in% c("specificity", "tnr", "tn", "1-specificity", "fpr", "fp")
-  on_cases <- input %in% c("sensitivity", "tpr", "recall", "tp", "1-sensitivity", "fnr", "fn")
-  if (!on_controls && !on_cases) {
+  on_controls <- input %in% coordinates_from(c("sp", "tn", "fp"))
+  if (!on_controls && !input %in% coordinates_from(c("se", "tp", "fn"))) {
     abort(
       "argument",
       "\"{input}\" can rise and fall along a curve, so a value of it does not name one point.",
@@ -183,12 +159,9 @@ find_points <- function(curve, x, input, spec, rule, name = "x") {
       return(locate_rates(points, query$axis, query$targets))
     }
     study <- study_of(curve)
-    require_support(
-      study,
-      list(label = "A point at a given threshold", sources = c("rows", "tally"))
-    )
-    points <- curve_points(curve, study)
-    return(locate_thresholds(points, study, query$targets))
+    label <- "A point at a given threshold"
+    require_support(study, list(label = label, sources = c("rows", "tally")))
+    return(locate_thresholds(curve_points(curve, study), study, query$targets))
   }
   x <- choose_one(x, c("all", "local maximas", "best"), name)
   points <- if (x == "best") searchable_points(curve, "The best point") else curve_points(curve)

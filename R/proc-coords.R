@@ -60,10 +60,7 @@
 #' @export
 coords <- function(...) UseMethod("coords")
 
-#' @rdname coords
-#' @method coords roc
-#' @aliases coords.roc
-#' @rawNamespace S3method(coords, roc, coords_of_curve)
+#' @eval public_method(coords_of_curve, "coords", "roc")
 coords_of_curve <- function(
   roc,
   x,
@@ -106,24 +103,13 @@ coords_of_curve <- function(
   shape_coords(table, as.list, if (!missing(drop)) drop, transpose, as.matrix)
 }
 
-#' @rdname coords
-#' @method coords smooth.roc
-#' @aliases coords.smooth.roc
-#' @rawNamespace S3method(coords, smooth.roc, coords_of_smoothed)
+#' @eval public_method(coords_of_smoothed, "coords", "smooth.roc")
 coords_of_smoothed <- function(smooth.roc, x, input, ret = c("specificity", "sensitivity"), ...) {
-  routed <- route_dots(rlang::enquos(...), list(coords = c(argument_names(coords_of_curve), "")))
-  given <- list(x = if (!missing(x)) x, input = if (!missing(input)) input, ret = ret)
-  call_method(coords_of_curve, smooth.roc, c(given, routed$coords))
+  coords_of_curve(smooth.roc, x, if (!missing(input)) input, ret, ...)
 }
 
-#' @rdname coords
-#' @method coords auc
-#' @aliases coords.auc
-#' @rawNamespace S3method(coords, auc, coords_of_area)
-coords_of_area <- function(auc, ...) {
-  routed <- route_dots(rlang::enquos(...), list(coords = c(argument_names(coords_of_curve), "")))
-  call_method(coords, as_curve(auc), routed$coords)
-}
+#' @eval public_method(coords_of_area, "coords", "auc")
+coords_of_area <- function(auc, ...) coords(as_curve(auc), ...)
 
 counts_at <- function(points, curve) {
   study <- study_of(curve)
@@ -131,36 +117,31 @@ counts_at <- function(points, curve) {
   if (study$source == "none") lapply(counts, `*`, NA_real_) else counts
 }
 
+# `drop` is `NULL` if it was not given.
 shape_coords <- function(table, as.list, drop, transpose, as.matrix) {
-  deprecate <- function(option) {
-    warn(
-      "deprecated",
-      "'{option}' is kept for old scripts only.",
-      "Reshape the data frame instead."
-    )
-  }
-  if (isTRUE(transpose) || isTRUE(as.matrix)) {
-    row.names(table) <- if (
-      !identical(row.names(table), "threshold") && .row_names_info(table) > 0L
-    ) {
-      row.names(table)
+  asks <- function(value, name) {
+    if (check_flag(value, name)) {
+      warn(
+        "deprecated",
+        "'{name}' is kept for old scripts only.",
+        "Reshape the data frame instead."
+      )
     }
+    value != 0
   }
-  if (check_flag(as.list, "as.list")) {
-    deprecate("as.list")
+  if ((isTRUE(transpose) || isTRUE(as.matrix)) && identical(row.names(table), "threshold")) {
+    row.names(table) <- NULL
+  }
+  if (asks(as.list, "as.list")) {
     rows <- lapply(seq_len(nrow(table)), function(row) lapply(table, `[[`, row))
     return(if (length(rows) == 1L && !isFALSE(drop)) rows[[1L]] else rows)
   }
-  if (check_flag(transpose, "transpose")) {
-    deprecate("transpose")
+  if (asks(transpose, "transpose")) {
     return(if (isFALSE(drop)) t(table) else base::drop(t(table)))
   }
-  if (isTRUE(drop)) {
-    deprecate("drop")
-  }
-  if (check_flag(as.matrix, "as.matrix")) {
-    deprecate("as.matrix")
+  drops <- asks(isTRUE(drop), "drop")
+  if (asks(as.matrix, "as.matrix")) {
     table <- base::as.matrix(table)
   }
-  if (isTRUE(drop)) table[TRUE, , drop = TRUE] else table
+  if (drops) table[TRUE, , drop = TRUE] else table
 }

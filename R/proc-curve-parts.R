@@ -11,7 +11,7 @@ as_curve <- function(x, name = "roc") {
     curve$auc <- x
     x <- curve
   }
-  if (!inherits(x, c("roc", "smooth.roc")) || !is.list(x)) {
+  if (!inherits(x, curve_classes) || !is.list(x)) {
     refuse_curve(x, name)
   }
   percent <- .subset2(x, "percent")
@@ -87,24 +87,16 @@ check_row_fields <- function(fields) {
   is_mass <- function(x) is.null(x) || (is.numeric(x) && all(is.finite(x) & x > 0))
   design <- fields$design
   sizes <- lengths(fields[c("controls", "cases")])
-  if (
-    !is.numeric(fields[["predictor"]]) ||
-      !is_column(fields[["response"]]) ||
-      sum(sizes) != size ||
-      any(sizes == 0L)
-  ) {
+  has_columns <- is.numeric(fields[["predictor"]]) && is_column(fields[["response"]])
+  if (!has_columns || sum(sizes) != size || any(sizes == 0L)) {
     abort_damaged("'response', 'predictor', 'controls' or 'cases'")
   }
   if (is.null(design)) {
     return()
   }
   is_whole <- is.list(design) && length(names(design)) > 0L && all(vapply(design, is_column, NA))
-  if (
-    !is_whole ||
-      anyNA(design, recursive = TRUE) ||
-      !is_mass(design$counts) ||
-      !is_mass(design$weights)
-  ) {
+  has_masses <- is_whole && is_mass(design$counts) && is_mass(design$weights)
+  if (!has_masses || anyNA(design, recursive = TRUE)) {
     abort_damaged("'design'")
   }
 }
@@ -159,7 +151,7 @@ recount_rows <- function(study) {
     return(new_row_counts(used))
   }
   outcome <- known_outcome(as_outcome(study$curve$origin$response), study$outcome$levels)
-  score <- suppressMessages(suppressWarnings(as_score(study$curve$origin$score)))
+  score <- silently(as_score(study$curve$origin$score))
   counts <- count_rows(new_study(outcome, list(score)), joint = TRUE)
   counts$no.weight <- counts$used - used
   counts$used <- as.numeric(used)
@@ -209,14 +201,9 @@ curve_points <- function(curve, study = study_of(curve)) {
 }
 
 check_rates <- function(points, scale) {
-  ends <- c(
-    points$specificity[c(1L, length(points$specificity))],
-    min(points$sensitivity),
-    max(points$sensitivity)
-  )
-  is_in_range <- isTRUE(
-    min(ends) >= 0 && max(ends) <= scale * (1 + 1e-12) && max(ends) > scale / 100
-  )
+  specificity <- points$specificity[c(1L, length(points$specificity))]
+  ends <- range(specificity, min(points$sensitivity), max(points$sensitivity))
+  is_in_range <- isTRUE(ends[1L] >= 0 && ends[2L] <= scale * (1 + 1e-12) && ends[2L] > scale / 100)
   if (!is_in_range || !isFALSE(is.unsorted(points$specificity))) {
     abort_damaged("'specificities', 'sensitivities' or 'percent'")
   }
@@ -269,4 +256,11 @@ with_classes_swapped <- function(curve) {
   outcome <- known_outcome(study$rows$response, rev(study$outcome$levels))
   curve$direction <- if (study$reversed) "<" else ">"
   curve_like(curve, new_study(outcome, study$rows$scores, design = study$rows$design))
+}
+
+was_guessed <- function(curve) {
+  if (inherits(curve, "rustroc_roc")) {
+    return(isTRUE(attr(curve, "guessed")))
+  }
+  identical(curve$call$direction %||% "auto", "auto")
 }

@@ -3,15 +3,6 @@
 # It has pROC's fields. Ours may add `design`, aligned with `response`; `row.counts`, if rows were
 # left out; `collected`, for a curve tallied in a database; and those of proc-censored.R.
 
-row_fields <- c(
-  "cases",
-  "controls",
-  "response",
-  "predictor",
-  "original.response",
-  "original.predictor"
-)
-
 # Returns the `curve`, without an area, and its full `area` as a proportion.
 new_curve <- function(study, direction, percent) {
   score <- study$rows$scores[[1L]]
@@ -92,11 +83,12 @@ keep_usable_rows <- function(curve, study) {
 
 refuse_empty_class <- function(totals, study) {
   empty <- which(totals == 0)[1L]
-  cause <- if (empty %in% classes_of(encode_outcome(study$rows$response, study$outcome$levels))) {
-    "Every row whose outcome is {quoted(study$outcome$levels[empty])} lacks a score or has no weight."
+  levels <- study$outcome$levels
+  cause <- if (empty %in% classes_of(encode_outcome(study$rows$response, levels))) {
+    "Every row whose outcome is {quoted(levels[empty])} lacks a score or has no weight."
   } else {
     "The outcome holds {quoted(outcome_values(study$rows$response))}, and no
-     {quoted(study$outcome$levels[empty])}."
+     {quoted(levels[empty])}."
   }
   abort("one_class", paste("A curve needs at least one {c('control', 'case')[empty]}.", cause))
 }
@@ -124,10 +116,13 @@ curve_like <- function(curve, study) {
   part
 }
 
-# Report a guessed direction, and mark the curve.
-note_guess <- function(built, quiet) {
+# If the direction was guessed, report it and mark the curve.
+note_guess <- function(built, options) {
+  if (options$direction != "auto") {
+    return(built)
+  }
   direction <- .subset2(built$curve, "direction")
-  if (!quiet) {
+  if (!options$quiet) {
     announce("direction", paste("Setting direction: controls", direction, "cases"))
   }
   if (built$area < 0.5) {

@@ -32,23 +32,11 @@
 #' @name forwarding
 #' @aliases auc.default auc.formula auc.data.frame auc.list ci.default ci.formula ci.auc.default
 #' @aliases ci.auc.formula ci.se.default ci.se.formula ci.sp.default ci.sp.formula
-#' @aliases ci.thresholds.default
-#' @aliases ci.thresholds.formula ci.coords.default ci.coords.formula plot.roc.default
-#' @aliases plot.roc.formula lines.roc.default lines.roc.formula
-#' @evalNamespace local({
-#'   computing <- c("auc", "ci", "ci.auc", "ci.se", "ci.sp", "ci.thresholds", "ci.coords")
-#'   drawing <- c("plot.roc", "lines.roc")
-#'   register <- function(generics, method) paste0("S3method(", generics, ", ", method, ")")
-#'   c(
-#'     register(computing, "default, on_vectors"), register(drawing, "default, draw_vectors"),
-#'     register(computing, "formula, on_formula"), register(drawing, "formula, draw_formula"),
-#'     register(computing, "data.frame, on_table"), register(computing, "tbl_lazy, on_table"),
-#'     register(computing, "ArrowObject, on_table"),
-#'     register(computing, "arrow_dplyr_query, on_table"),
-#'     register(c(computing, "coords"), "list, on_each_curve")
-#'   )
-#' })
+#' @aliases ci.thresholds.default ci.thresholds.formula ci.coords.default ci.coords.formula
+#' @aliases plot.roc.default plot.roc.formula lines.roc.default lines.roc.formula
 NULL
+
+forwarding_generics <- c("auc", "ci", "ci.auc", "ci.se", "ci.sp", "ci.thresholds", "ci.coords")
 
 # One method for each form of data serves all these generics, and tells them apart by `.Generic`.
 
@@ -70,15 +58,14 @@ own_area <- function(curve, ...) {
   if (is.null(curve$auc) || has_unnamed) auc(curve, ...) else curve$auc
 }
 
-forward_vectors <- function(generic, response, predictor, dots, call) {
+# `response`, `predictor` and `data` may be missing.
+forward_vectors <- function(generic, response, predictor, dots, call = built_on_the_way) {
+  response <- if (!missing(response)) response
+  predictor <- if (!missing(predictor)) predictor
   target <- curve_method(generic, dots)
-  arguments <- read_arguments(
-    dots,
-    target$arguments,
-    is_table = FALSE,
-    own = c("response", "predictor")
-  )
-  if (!is.null(response) && is.null(predictor) && is.object(response) && is.list(response)) {
+  own <- c("response", "predictor")
+  arguments <- read_arguments(dots, target$arguments, is_table = FALSE, own = own)
+  if (is.null(predictor) && is.object(response) && is.list(response)) {
     refuse_curve(response, if (generic %in% c("plot.roc", "lines.roc")) "x" else "roc")
   }
   curve <- curve_of_vectors(response, predictor, arguments, list(call = call))
@@ -86,6 +73,7 @@ forward_vectors <- function(generic, response, predictor, dots, call) {
 }
 
 forward_table <- function(generic, data, terms, dots, call, caller) {
+  data <- if (!missing(data)) data
   target <- curve_method(generic, dots)
   arguments <- read_arguments(dots, target$arguments, data, own = c("formula", "data"))
   curve <- curves_of_table(data, terms, arguments, call, caller)
@@ -103,68 +91,42 @@ forward_table <- function(generic, data, terms, dots, call, caller) {
 built_on_the_way <- quote(roc.default(response = response, predictor = predictor))
 
 # nolint start: object_usage_linter. R defines `.Generic` in a method.
+#' @eval s3_method(on_vectors, forwarding_generics, "default")
 on_vectors <- function(response, predictor, ...) {
-  forward_vectors(
-    .Generic,
-    if (!missing(response)) response,
-    if (!missing(predictor)) predictor,
-    rlang::enquos(...),
-    built_on_the_way
-  )
+  forward_vectors(.Generic, response, predictor, rlang::enquos(...))
 }
 
+#' @eval s3_method(on_formula, forwarding_generics, "formula")
 on_formula <- function(formula, data, ...) {
-  forward_table(
-    .Generic,
-    if (!missing(data)) data,
-    formula,
-    rlang::enquos(...),
-    user_call(),
-    parent.frame()
-  )
+  forward_table(.Generic, data, formula, rlang::enquos(...), user_call(), parent.frame())
 }
 
+#' @eval s3_method(on_table, forwarding_generics, c("data.frame", lazy_classes))
 on_table <- function(data, response, predictor, ...) {
   dots <- rlang::enquos(...)
-  given <- c("data", "response", "predictor")[c(
-    !missing(data),
-    !missing(response),
-    !missing(predictor)
-  )]
+  is_given <- !c(data = missing(data), response = missing(response), predictor = missing(predictor))
   # A data frame of one column may itself be the outcome or the score.
-  if (length(given) == 2L && (missing(data) || (!is_lazy(data) && NCOL(data) == 1L))) {
-    vectors <- mget(given)
-    return(forward_vectors(.Generic, vectors[[1L]], vectors[[2L]], dots, built_on_the_way))
+  if (sum(is_given) == 2L && (missing(data) || (!is_lazy(data) && NCOL(data) == 1L))) {
+    vectors <- mget(names(which(is_given)))
+    return(forward_vectors(.Generic, vectors[[1L]], vectors[[2L]], dots))
   }
   terms <- table_terms(rlang::enquo(response), rlang::enquo(predictor), dots)
   forward_table(.Generic, data, terms, dots[names(dots) != "formula"], match.call(), parent.frame())
 }
 
+#' @eval s3_method(on_each_curve, c(forwarding_generics, "coords"), "list")
 on_each_curve <- function(curves, ...) {
   generic <- get(.Generic)
   lapply(as_curve_list(curves, "curves"), function(curve) generic(curve, ...))
 }
 
+#' @eval s3_method(draw_vectors, c("plot.roc", "lines.roc"), "default")
 draw_vectors <- function(x, predictor, ...) {
-  dots <- rlang::enquos(...)
-  invisible(forward_vectors(
-    .Generic,
-    if (!missing(x)) x,
-    if (!missing(predictor)) predictor,
-    dots,
-    match.call()
-  ))
+  invisible(forward_vectors(.Generic, x, predictor, rlang::enquos(...), match.call()))
 }
 
+#' @eval s3_method(draw_formula, c("plot.roc", "lines.roc"), "formula")
 draw_formula <- function(x, data, ...) {
-  dots <- rlang::enquos(...)
-  invisible(forward_table(
-    .Generic,
-    if (!missing(data)) data,
-    x,
-    dots,
-    match.call(),
-    parent.frame()
-  ))
+  invisible(forward_table(.Generic, data, x, rlang::enquos(...), match.call(), parent.frame()))
 }
 # nolint end

@@ -79,7 +79,8 @@ as_pROC <- function(x) {
 
 guard_rows <- function(x, name) {
   field <- names(x)[pmatch(name, names(x))]
-  if (any(field %in% row_fields)) {
+  rows <- c("response", "predictor")
+  if (any(field %in% c("cases", "controls", rows, paste0("original.", rows)))) {
     abort(
       "design",
       "'{field[1L]}' of a curve with counts, weights, clusters or censoring is withheld: code
@@ -114,7 +115,7 @@ setOldClass(c("rustroc_curves", "list"))
 .onLoad <- function(libname, pkgname) {
   # Without this, arithmetic on one of our areas and one of pROC's warns of two methods.
   if (getRversion() >= "4.3.0") {
-    for (class in paste0("rustroc_", c("auc", "ci.auc", "ci.se", "ci.sp"))) {
+    for (class in number_classes) {
       registerS3method("chooseOpsMethod", class, function(x, y, ...) is.numeric(y), baseenv())
     }
   }
@@ -141,17 +142,10 @@ announce_masking <- function(package, path) {
   }
 }
 
-#' What our `auc()` does with precrec's results, when it masks precrec's
-#' @param ... (any) The arguments of `precrec::auc()`.
-#' @noRd
-#' @rawNamespace S3method(auc, aucs, auc_by_precrec)
+# What our `auc()` does with precrec's results, when it masks precrec's.
+#' @eval s3_method(auc_by_precrec, "auc", "aucs")
 auc_by_precrec <- function(...) precrec::auc(...)
 
-#' What precrec's `auc()` does with our results, when it masks ours
-#' @param curves (any) The one argument of that generic.
-#' @noRd
-#' @rawNamespace S3method(precrec::auc, rustroc_roc, auc_by_rustroc)
-#' @rawNamespace S3method(precrec::auc, rustroc_smooth.roc, auc_by_rustroc)
-#' @rawNamespace S3method(precrec::auc, rustroc_multiclass.roc, auc_by_rustroc)
-#' @rawNamespace S3method(precrec::auc, rustroc_curves, auc_by_rustroc)
+# What precrec's `auc()` does with our results, when it masks ours.
+#' @eval s3_method(auc_by_rustroc, "precrec::auc", ours(curve_classes, "multiclass.roc", "curves"))
 auc_by_rustroc <- function(curves) auc(curves)

@@ -2,11 +2,7 @@
 
 flatten_curves <- function(rocs) if (is.object(rocs[[1L]])) rocs else do.call(c, unname(rocs))
 
-#' @rdname auc
-#' @method auc multiclass.roc
-#' @aliases auc.multiclass.roc
-#' @rawNamespace S3method(auc, multiclass.roc, auc_of_multiclass)
-#' @rawNamespace S3method(auc, mv.multiclass.roc, auc_of_multiclass)
+#' @eval public_method(auc_of_multiclass, "auc", multiclass_classes)
 auc_of_multiclass <- function(multiclass.roc, ...) {
   multiclass_area(multiclass.roc, route_dots(rlang::enquos(...), list(area = area_arguments))$area)
 }
@@ -14,38 +10,18 @@ auc_of_multiclass <- function(multiclass.roc, ...) {
 multiclass_area <- function(result, given) {
   scale <- scale_of(result)
   spec <- area_spec(given, scale)
-  own_area <- function(curve) correct_area(raw_area(curve, spec), spec, scale)
-  area <- mean(vapply(flatten_curves(result$rocs), own_area, 0)) * scale
+  mean_area <- mean(vapply(flatten_curves(result$rocs), area_under, 0, spec))
   kind <- paste0(if (inherits(result, "mv.multiclass.roc")) "mv.", "multiclass.auc")
-  attributes(area) <- c(area_attributes(spec, scale, kind), list(roc = result))
-  area
+  structure(as_area(mean_area, spec, scale, kind), roc = result)
 }
 
-# The study that a result was made from. What reading it has to say was said then.
 study_of_multiclass <- function(result) {
-  study <- suppressMessages(suppressWarnings(multiclass_study(
-    result$response,
-    result$predictor,
-    result$levels
-  )))
+  study <- silently(multiclass_study(result$response, result$predictor, result$levels))
   study$curve$hidden_design <- names(flatten_curves(result$rocs)[[1L]]$design)
   study
 }
 
-#' @param x (multiclass.roc) A result.
-#' @noRd
-#' @rawNamespace S3method(implied_row_counts, multiclass.roc, row_counts_of_multiclass)
-#' @rawNamespace S3method(implied_row_counts, mv.multiclass.roc, row_counts_of_multiclass)
-row_counts_of_multiclass <- function(x) count_rows(study_of_multiclass(x), joint = TRUE)
-
-#' @param roc (multiclass.roc or multiclass.auc) The result or its area.
-#' @param conf.level,method,boot.n,boot.stratified,reuse.auc (any) As for `ci.auc()`.
-#' @param ... (any) Arguments of `auc()`.
-#' @noRd
-#' @rawNamespace S3method(ci.auc, multiclass.roc, ci_auc_of_multiclass)
-#' @rawNamespace S3method(ci.auc, mv.multiclass.roc, ci_auc_of_multiclass)
-#' @rawNamespace S3method(ci.auc, multiclass.auc, ci_auc_of_multiclass)
-#' @rawNamespace S3method(ci.auc, mv.multiclass.auc, ci_auc_of_multiclass)
+#' @eval s3_method(ci_auc_of_multiclass, "ci.auc", multiclass_holders)
 ci_auc_of_multiclass <- function(
   roc,
   conf.level = 0.95,
@@ -65,34 +41,28 @@ ci_auc_of_multiclass <- function(
   scale <- scale_of(result)
   spec <- spec_of(area)
   study <- study_of_multiclass(result)
-  is_reversed <- vapply(flatten_curves(result$rocs), function(curve) curve$direction == ">", NA)
-  settings <- c(
-    class_pairs(study),
-    list(reversed = unname(is_reversed), of = area_measure(spec, scale))
-  )
-  measure <- new_measure("multiclass", settings)
+  curves <- flatten_curves(result$rocs)
+  reversed <- vapply(curves, `[[`, "", "direction", USE.NAMES = FALSE) == ">"
+  measure <- new_measure("multiclass", c(class_pairs(study), list(reversed = reversed)))
+  measure$of <- area_measure(spec, scale)
   require_support(study, measure)
   choices <- c("hybrid", "delong", "bootstrap", "logit")
   method <- choose_method(if (length(method) == 1L) method, choices, list(list(auc = area)))
   full <- replace(measure, c("of", "model"), list(new_measure("auc"), "area"))
-  estimates <- estimate_study(study, full)
-  if (method == "bootstrap") {
+  values <- if (method == "bootstrap") {
     subjects <- slice_study(study, which(is_usable(study)))
-    values <- replicate_values(bootstrap(list(subjects), list(list(measure)), options))
-    found <- bootstrap_limits(correct_area(values, spec, scale, TRUE) * scale, estimates, options)
-  } else {
-    warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-    found <- formula_limits(estimates, method, options, scale)
+    areas <- replicate_values(bootstrap(list(subjects), list(list(measure)), options))
+    correct_area(areas, spec, scale, TRUE) * scale
   }
-  warn_guessed_pairs(flatten_curves(result$rocs))
-  new_interval(found$limits, "auc", options, c(list(method = method, auc = area), found$about))
+  interval <- area_interval(area, method, estimate_study(study, full), values, options)
+  warn_guessed_pairs(curves)
+  interval
 }
 
 # Warn of pairs of classes whose direction was guessed, and could as well be the other.
 warn_guessed_pairs <- function(curves) {
   is_doubtful <- function(curve) {
-    was_guessed(curve) &&
-      isTRUE(hybrid_limits(estimate_study(study_of(curve)), 0.95)$low < 0.5)
+    was_guessed(curve) && isTRUE(hybrid_limits(estimate_study(study_of(curve)), 0.95)$low < 0.5)
   }
   doubtful <- sum(vapply(curves, is_doubtful, NA))
   if (doubtful > 0L) {

@@ -31,10 +31,7 @@
 #' @export
 multiclass.roc <- function(...) UseMethod("multiclass.roc")
 
-#' @rdname multiclass.roc
-#' @method multiclass.roc default
-#' @aliases multiclass.roc.default
-#' @rawNamespace S3method(multiclass.roc, default, multiclass_from_vectors)
+#' @eval public_method(multiclass_from_vectors, "multiclass.roc", "default")
 multiclass_from_vectors <- function(
   response,
   predictor,
@@ -58,22 +55,16 @@ multiclass_from_vectors <- function(
     )
   }
   arguments <- multiclass_arguments(rlang::enquos(...))
-  arguments$options[c("levels", "percent", "direction")] <-
-    list(if (!missing(levels)) levels, percent, if (!missing(direction)) direction)
+  given <- given_values(match.call(), c("levels", "percent", "direction"))
+  arguments$options <- c(arguments$options, given)
   design <- compact(lapply(arguments$rows, rlang::eval_tidy))
   new_multiclass(response, predictor, design, arguments, match.call())
 }
 
-#' @rdname multiclass.roc
-#' @method multiclass.roc formula
-#' @aliases multiclass.roc.formula
-#' @rawNamespace S3method(multiclass.roc, formula, multiclass_from_formula)
+#' @eval public_method(multiclass_from_formula, "multiclass.roc", "formula")
 multiclass_from_formula <- function(formula, data, ...) {
-  arguments <- multiclass_arguments(
-    rlang::enquos(...),
-    c("levels", "percent", "direction"),
-    c("subset", "na.action")
-  )
+  options <- c("levels", "percent", "direction")
+  arguments <- multiclass_arguments(rlang::enquos(...), options, c("subset", "na.action"))
   data <- if (!missing(data)) data
   request <- plan_request(pooled_request(data, formula, arguments$rows, parent.frame()))
   if (is_lazy(request$data)) {
@@ -105,7 +96,8 @@ multiclass_arguments <- function(dots, options = NULL, rows = NULL) {
 
 new_multiclass <- function(response, predictor, design, arguments, call) {
   given <- arguments$options
-  options <- check_options(replace(roc_defaults, names(given), given))
+  options <- check_options(given)
+  options$direction <- check_direction(options$direction)
   study <- multiclass_study(response, predictor, options$levels, design)
   is_matrix <- length(study$rows$scores) > 1L
   if (is_matrix && options$direction == "auto") {
@@ -119,10 +111,7 @@ new_multiclass <- function(response, predictor, design, arguments, call) {
     }
     options$direction <- ">"
   }
-  if (
-    !options$na.rm &&
-      (any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response)))
-  ) {
+  if (!options$na.rm && has_missing_values(study)) {
     return(NA)
   }
   result <- list(
@@ -155,17 +144,13 @@ pairwise_curves <- function(study, options) {
   build <- function(marker, pair) {
     rows <- sort.int(unlist(members[pair], use.names = FALSE))
     outcome <- known_outcome(study$rows$response[rows], as.vector(study$outcome$levels)[pair])
-    part <- new_study(
-      outcome,
-      list(scores[[marker]][rows]),
-      design = subset_design(study$rows$design, rows)
-    )
+    design <- subset_design(study$rows$design, rows)
+    part <- new_study(outcome, list(scores[[marker]][rows]), design = design)
     if (any(lengths(members[pair]) == 0L)) {
       part$rows$response <- study$rows$response
       refuse_empty_class(lengths(members[pair]), part)
     }
-    built <- new_curve(part, options$direction, options$percent)
-    curve <- (if (options$direction == "auto") note_guess(built, options$quiet) else built)$curve
+    curve <- note_guess(new_curve(part, options$direction, options$percent), options)$curve
     curve[c("call", "original.response", "original.predictor")] <-
       list(built_on_the_way, study$rows$response, scores[[marker]])
     curve$auc <- NULL

@@ -29,12 +29,7 @@
 #' @export
 are.paired <- function(...) UseMethod("are.paired")
 
-#' @rdname are.paired
-#' @method are.paired roc
-#' @aliases are.paired.roc
-#' @rawNamespace S3method(are.paired, roc, are_curves_paired)
-#' @rawNamespace S3method(are.paired, smooth.roc, are_curves_paired)
-#' @rawNamespace S3method(are.paired, auc, are_curves_paired)
+#' @eval public_method(are_curves_paired, "are.paired", area_holders)
 are_curves_paired <- function(
   roc1,
   roc2,
@@ -45,7 +40,7 @@ are_curves_paired <- function(
   ...
 ) {
   route_dots(rlang::enquos(...))
-  curves <- in_one_class_order(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2")))
+  curves <- curve_pair(roc1, roc2)
   studies <- lapply(curves, study_of)
   has_subjects <- vapply(studies, `[[`, "", "source") != "none"
   pairing <- if (all(has_subjects)) match_subjects(studies)
@@ -53,7 +48,7 @@ are_curves_paired <- function(
     return(!is.null(pairing))
   }
   pairs <- Map(restrict_curve, curves, pairing, reuse.auc, reuse.ci, reuse.smooth)
-  structure(TRUE, roc1 = pairs[[1L]], roc2 = pairs[[2L]])
+  structure(TRUE, roc1 = pairs$roc1, roc2 = pairs$roc2)
 }
 
 restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reuse.smooth = TRUE) {
@@ -71,18 +66,13 @@ restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reus
 align_curves <- function(curves) {
   studies <- lapply(curves, study_of)
   pairing <- match_subjects(studies)
-  if (!is.null(pairing)) Map(restrict_curve, curves, check_pairs(studies, pairing))
+  if (!is.null(pairing)) Map(restrict_curve, unname(curves), check_pairs(studies, pairing))
 }
 
 # Two curves with their areas, and a warning if those are not of one kind.
 comparable_curves <- function(roc1, roc2, reuse.auc, given) {
-  curves <- lapply(
-    in_one_class_order(list(as_curve(roc1, "roc1"), as_curve(roc2, "roc2"))),
-    with_area,
-    reuse.auc,
-    given
-  )
-  differ_in <- function(part) !isTRUE(all.equal(part(curves[[1L]]), part(curves[[2L]])))
+  curves <- lapply(curve_pair(roc1, roc2), with_area, reuse.auc, given)
+  differ_in <- function(part) !is_nearly(part(curves$roc1), part(curves$roc2))
   if (differ_in(function(curve) list(spec_of(curve$auc), scale_of(curve)))) {
     warn(
       "inconsistent",
@@ -102,8 +92,10 @@ comparable_curves <- function(roc1, roc2, reuse.auc, given) {
   curves
 }
 
-in_one_class_order <- function(curves) {
-  lapply(curves, in_class_order, lapply(curves, `[[`, "levels"))
+curve_pair <- function(roc1, roc2) {
+  curves <- list(roc1 = as_curve(roc1, "roc1"), roc2 = as_curve(roc2, "roc2"))
+  orders <- lapply(curves, `[[`, "levels")
+  if (identical(orders$roc1, orders$roc2)) curves else lapply(curves, in_class_order, orders)
 }
 
 # roc() lets words choose the case only if it also guesses the direction, and pROC never does. So

@@ -36,8 +36,7 @@
 #' @param kappa (number) The number of controls for each case. If you give curves, the default is
 #'   the ratio in their data.
 #' @param alternative (string) Whether the planned test is `"two.sided"` or `"one.sided"`.
-#' @param reuse.auc (flag) Whether to use the kind of area that the curves were built with, as in
-#'   [ci.auc()].
+#' @inheritParams ci.auc
 #' @param method (string) For two curves, how their variances are estimated; see [var()].
 #' @param ... (any) Arguments of [auc()]. With `method = "bootstrap"`, also `boot.n` and
 #'   `boot.stratified`, as in [ci.auc()].
@@ -61,10 +60,7 @@
 #' @export
 power.roc.test <- function(...) UseMethod("power.roc.test")
 
-#' @rdname power.roc.test
-#' @method power.roc.test roc
-#' @aliases power.roc.test.roc
-#' @rawNamespace S3method(power.roc.test, roc, power_of_curves)
+#' @eval public_method(power_of_curves, "power.roc.test", "roc")
 power_of_curves <- function(
   roc1,
   roc2,
@@ -85,23 +81,19 @@ power_of_curves <- function(
   if (is_size_known) {
     warn_idle("kappa", "a 'power' to solve the sample size for")
   }
+  known_of <- function(sizes) {
+    own <- if (is_size_known) sizes
+    kappa <- kappa %||% (sizes[1L] / sizes[2L])
+    known_quantities(own[1L], own[2L], kappa, sig.level, power, alternative)
+  }
   if (missing(roc2) || is.null(roc2)) {
     warn_idle(c("method", "symmetric"), "two curves")
     curve <- with_area(roc1, reuse.auc, routed$area)
     if (has_partial_area(curve)) {
       abort("unsupported", "The power for one curve needs its full area.")
     }
-    sizes <- subject_counts(study)
-    return(power_of_area(
-      curve$auc,
-      if (is_size_known) sizes[1L],
-      if (is_size_known) sizes[2L],
-      sig.level,
-      power,
-      kappa %||% (sizes[1L] / sizes[2L]),
-      alternative,
-      null.auc = if (!is.null(null.auc)) read_rate(null.auc, "null.auc", scale_of(curve))
-    ))
+    null.auc <- if (!is.null(null.auc)) read_rate(null.auc, "null.auc", scale_of(curve))
+    return(one_curve_power(curve$auc, null.auc, known_of(subject_counts(study))))
   }
   if (!is.null(null.auc)) {
     abort("argument", "'null.auc' is for one curve. Two are tested for equal areas.")
@@ -109,33 +101,15 @@ power_of_curves <- function(
   curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area)) %||%
     abort("pairing", "The power for two curves needs curves of the same subjects.")
   sizes <- subject_counts(study_of(curves[[1L]]))
-  options <- utils::modifyList(list(boot.n = 2000, boot.stratified = TRUE), as.list(routed$boot))
-  covariance <- area_covariance(curves, choose_method(method, variance_methods, curves), options)
-  areas <- lapply(curves, function(curve) in_proportions(curve$auc))
-  solved <- solve_two_curves(
-    areas[[1L]] - areas[[2L]],
-    covariance * sizes[2L] / scale_of(curves[[1L]])^2,
-    symmetric,
-    if (is_size_known) sizes[2L],
-    sig.level,
-    power,
-    alternative
-  )
-  kappa <- if (is_size_known || is.null(kappa)) sizes[1L] / sizes[2L] else check_kappa(kappa)
-  new_power(
-    solved,
-    kappa,
-    "Two ROC curves",
-    list(auc1 = areas[[1L]], auc2 = areas[[2L]]),
-    list(alternative = choose_one(alternative, c("two.sided", "one.sided"), "alternative"))
-  )
+  method <- choose_method(method, variance_methods, curves, NULL)
+  covariance <- area_covariance(curves, method, c(routed$boot, usual_bootstrap))
+  per_case <- covariance * sizes[2L] / scale_of(curves[[1L]])^2
+  areas <- lapply(list(auc1 = curves[[1L]]$auc, auc2 = curves[[2L]]$auc), in_proportions)
+  solved <- solve_two_curves(areas$auc1 - areas$auc2, per_case, symmetric, known_of(sizes))
+  new_power(solved, "Two ROC curves", areas, solved["alternative"])
 }
 
-#' @rdname power.roc.test
-#' @method power.roc.test numeric
-#' @aliases power.roc.test.numeric
-#' @rawNamespace S3method(power.roc.test, numeric, power_of_area)
-#' @rawNamespace S3method(power.roc.test, default, power_of_area)
+#' @eval public_method(power_of_area, "power.roc.test", c("numeric", "default"))
 power_of_area <- function(
   auc = NULL,
   ncontrols = NULL,
@@ -148,31 +122,31 @@ power_of_area <- function(
   null.auc = NULL
 ) {
   route_dots(rlang::enquos(...))
-  sizes <- complete_sizes(ncontrols, ncases, kappa)
+  known <- known_quantities(ncontrols, ncases, kappa, sig.level, power, alternative)
+  one_curve_power(auc, null.auc, known)
+}
+
+one_curve_power <- function(auc, null.auc, known) {
   null <- check_number(null.auc %||% 0.5, "null.auc", 0, 1, open = TRUE)
-  variance <- function(area) {
-    a <- stats::qnorm(area) * 1.414
-    0.0099 * exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / sizes$kappa)
-  }
-  solve <- function(area, ncases) {
-    solve_power(area - null, variance(c(null, area)), ncases, sig.level, power, alternative)
+  solve <- function(area, known) {
+    a <- stats::qnorm(c(null, area)) * 1.414
+    variances <- 0.0099 * exp(-a^2 / 2) * (5 * a^2 + 8 + (a^2 + 8) / known$kappa)
+    solve_power(area - null, variances, known)
   }
   if (is.null(auc)) {
-    if (is.null(sizes$ncases)) {
+    if (is.null(known$ncases)) {
       abort("argument", "Give 'auc', or 'ncases' and 'ncontrols'.")
     }
-    shortfall <- function(area) sizes$ncases - solve(area, NULL)$ncases
+    shortfall <- function(area) known$ncases - solve(area, known[names(known) != "ncases"])$ncases
     if (shortfall(1 - 1e-16) < 0) {
       abort("unreachable", "No area reaches that power with so few cases.", "Raise 'ncases'.")
     }
     auc <- stats::uniroot(shortfall, c(null, 1 - 1e-16))$root
-    solved <- list(ncases = sizes$ncases, sig.level = sig.level, power = power)
   } else {
     auc <- in_proportions(auc)
-    area <- check_number(auc, "auc", 0, 1, open = TRUE)
-    solved <- solve(area, sizes$ncases)
+    known <- solve(check_number(auc, "auc", 0, 1, open = TRUE), known)
   }
-  if (solved$ncases * min(1, sizes$kappa) < 15) {
+  if (known$ncases * min(1, known$kappa) < 15) {
     warn(
       "small_sample",
       "With fewer than 15 subjects in a class, a test that keeps its level can have less power than
@@ -180,13 +154,10 @@ power_of_area <- function(
       "Plan for more subjects, or simulate the study with auc_table(null.auc = )."
     )
   }
-  new_power(solved, sizes$kappa, "One ROC curve", compact(list(auc = auc, null.auc = null.auc)))
+  new_power(known, "One ROC curve", compact(list(auc = auc, null.auc = null.auc)))
 }
 
-#' @rdname power.roc.test
-#' @method power.roc.test list
-#' @aliases power.roc.test.list
-#' @rawNamespace S3method(power.roc.test, list, power_of_parameters)
+#' @eval public_method(power_of_parameters, "power.roc.test", "list")
 power_of_parameters <- function(
   parslist,
   ncontrols = NULL,
@@ -200,40 +171,18 @@ power_of_parameters <- function(
 ) {
   route_dots(rlang::enquos(...))
   ranges <- c("FPR11", "FPR12", "FPR21", "FPR22")
-  needed <- c(
-    "A1",
-    "B1",
-    "A2",
-    "B2",
-    "rn",
-    "ra",
-    "delta",
-    if (any(ranges %in% names(parslist))) ranges
-  )
-  value <- vapply(
-    needed,
-    function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf),
-    0
-  )
-  if (!ranges[1L] %in% needed) {
-    value[ranges] <- c(0, 1, 0, 1)
+  if (!any(ranges %in% names(parslist))) {
+    parslist[ranges] <- list(0, 1, 0, 1)
   }
+  read <- function(name) check_number(parslist[[name]], paste0("parslist$", name), -Inf, Inf)
+  value <- vapply(c("A1", "B1", "A2", "B2", "rn", "ra", "delta", ranges), read, 0)
   gradients <- list(
     binormal_gradient(value[["A1"]], value[["B1"]], unname(value[ranges[1:2]])),
     binormal_gradient(value[["A2"]], value[["B2"]], unname(value[ranges[3:4]]))
   )
-  sizes <- complete_sizes(ncontrols, ncases, kappa)
-  covariance <- binormal_unit_covariance(gradients, sizes$kappa, value[c("rn", "ra")])
-  solved <- solve_two_curves(
-    value[["delta"]],
-    covariance,
-    symmetric,
-    sizes$ncases,
-    sig.level,
-    power,
-    alternative
-  )
-  new_power(solved, sizes$kappa, "Two ROC curves")
+  known <- known_quantities(ncontrols, ncases, kappa, sig.level, power, alternative)
+  covariance <- binormal_unit_covariance(gradients, known$kappa, value[c("rn", "ra")])
+  new_power(solve_two_curves(value[["delta"]], covariance, symmetric, known), "Two ROC curves")
 }
 
 in_proportions <- function(area) {
@@ -250,8 +199,8 @@ in_proportions <- function(area) {
   new_auc(curve, spec)
 }
 
-new_power <- function(solved, kappa, subject, areas = NULL, last = NULL) {
-  sizes <- list(ncases = solved$ncases, ncontrols = solved$ncases * kappa)
+new_power <- function(solved, subject, areas = NULL, last = NULL) {
+  sizes <- list(ncases = solved$ncases, ncontrols = solved$ncases * solved$kappa)
   method <- list(method = paste(subject, "power calculation"))
   structure(c(sizes, areas, solved[c("sig.level", "power")], last, method), class = "power.htest")
 }

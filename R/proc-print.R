@@ -12,28 +12,21 @@
 #' print(roc(titanic_scores, survived, logistic, ci = TRUE, quiet = TRUE), digits = 7, call = FALSE)
 #' @name print.roc
 #' @export
+#' @eval s3_method(print.rustroc_roc, "print", ours("smooth.roc", "multiclass.roc"))
 print.rustroc_roc <- function(x, digits = max(3, getOption("digits") - 3), call = TRUE, ...) {
-  print_result(x, describe_study(x), digits, call)
+  lines <- if (inherits(x, "rustroc_multiclass.roc")) describe_multiclass(x) else describe_study(x)
+  if (call) {
+    cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
+  }
+  writeLines(c(lines, if (is_smoothed(x)) describe_smoothing(x)))
+  writeLines(if (is.null(x$auc)) "Area under the curve not computed." else area_line(x$auc, digits))
+  if (!is.null(x$ci)) {
+    print(x$ci, digits = digits)
+  }
+  invisible(x)
 }
 
-#' @export
-print.rustroc_smooth.roc <- function(
-  x,
-  digits = max(3, getOption("digits") - 3),
-  call = TRUE,
-  ...
-) {
-  lines <- c(if (!is.null(empirical(x))) describe_study(empirical(x)), describe_smoothing(x))
-  print_result(x, lines, digits, call)
-}
-
-#' @export
-print.rustroc_multiclass.roc <- function(
-  x,
-  digits = max(3, getOption("digits") - 3),
-  call = TRUE,
-  ...
-) {
+describe_multiclass <- function(x) {
   line <- sprintf(
     "Data: %s%s with %d levels of %s: %s.",
     if (inherits(x, "mv.multiclass.roc")) "multivariate predictor " else "",
@@ -42,27 +35,12 @@ print.rustroc_multiclass.roc <- function(
     column_name(x, "response"),
     toString(x$levels)
   )
-  print_result(x, c(line, describe_row_counts(x[["row.counts"]])), digits, call)
+  c(line, describe_row_counts(x[["row.counts"]]))
 }
 
-print_result <- function(x, lines, digits, call) {
-  if (call) {
-    cat("\nCall:\n", deparse(x$call, nlines = 20L), "\n\n", sep = "")
-  }
-  writeLines(lines)
-  if (is.null(x$auc)) {
-    cat("Area under the curve not computed.\n")
-  } else {
-    writeLines(area_line(x$auc, digits))
-  }
-  if (!is.null(x$ci)) {
-    print(x$ci, digits = digits)
-  }
-  invisible(x)
-}
-
-describe_study <- function(curve) {
-  study <- study_of(curve)
+describe_study <- function(x) {
+  curve <- empirical(x)
+  study <- study_of(x)
   if (study$source == "none") {
     return(character())
   }
@@ -107,12 +85,8 @@ describe_design <- function(study) {
 describe_smoothing <- function(curve) {
   settings <- curve$smoothing.args
   if (is.null(settings)) {
-    return(paste0(
-      "Smoothing: density with controls: ",
-      label_of(curve$call$density.controls),
-      "; and cases: ",
-      label_of(curve$call$density.cases)
-    ))
+    given <- lapply(c("density.controls", "density.cases"), \(name) label_of(curve$call[[name]]))
+    return(paste0("Smoothing: density with controls: ", given[1L], "; and cases: ", given[2L]))
   }
   detail <- if (settings$method == "density") {
     paste0("(bandwidth: ", settings$bw, "; adjust: ", settings[["adjust"]] %||% 1, ")")
@@ -120,8 +94,13 @@ describe_smoothing <- function(curve) {
   paste0("Smoothing: ", settings$method, " ", detail)
 }
 
+# One rate, or the two ends of a range.
 format_rates <- function(x, digits, percent) {
-  paste0(vapply(signif(as.numeric(x), digits), format, ""), if (isTRUE(percent)) "%")
+  paste0(
+    vapply(signif(as.numeric(x), digits), format, ""),
+    if (isTRUE(percent)) "%",
+    collapse = "-"
+  )
 }
 
 #' @rdname print.roc
@@ -134,23 +113,19 @@ print.rustroc_auc <- function(x, digits = max(3, getOption("digits") - 3), ...) 
 area_line <- function(x, digits) {
   spec <- spec_of(x)
   percent <- attr(x, "percent")
-  band <- paste(format_rates(spec$limits, 7L, percent), collapse = "-")
   words <- c(
     if (!inherits(x, "auc")) "multi-class",
     if (isTRUE(spec$correct)) "corrected",
     if (!is.null(spec)) "partial",
     "area under the curve",
-    if (!is.null(spec)) paste0("(", spec$axis, " ", band, ")")
+    if (!is.null(spec)) paste0("(", spec$axis, " ", format_rates(spec$limits, 7L, percent), ")")
   )
   paste0(capitalise(paste(words, collapse = " ")), ": ", format_rates(x, digits, percent))
 }
 
 describe_replicates <- function(x) {
-  paste0(
-    attr(x, "boot.n"),
-    if (attr(x, "boot.stratified")) " " else " non-",
-    "stratified bootstrap replicates"
-  )
+  kind <- if (attr(x, "boot.stratified")) "stratified" else "non-stratified"
+  paste(attr(x, "boot.n"), kind, "bootstrap replicates")
 }
 
 #' @export
@@ -164,22 +139,12 @@ print.rustroc_ci.auc <- function(x, digits = max(3, getOption("digits") - 3), ..
   } else {
     area_intervals[[method]]
   }
-  limits <- paste(
-    format_rates(x[c(1L, 3L)], digits, attr(attr(x, "auc"), "percent")),
-    collapse = "-"
-  )
+  limits <- format_rates(x[c(1L, 3L)], digits, attr(attr(x, "auc"), "percent"))
   cat(100 * attr(x, "conf.level"), "% CI: ", limits, " (", method, ")\n", sep = "")
   invisible(x)
 }
 
-#' @param x (ci) An interval at several points.
-#' @param digits (number) Significant digits.
-#' @param ... (any) Ignored.
-#' @noRd
-#' @rawNamespace S3method(print, rustroc_ci.se, print_limits)
-#' @rawNamespace S3method(print, rustroc_ci.sp, print_limits)
-#' @rawNamespace S3method(print, rustroc_ci.thresholds, print_limits)
-#' @rawNamespace S3method(print, rustroc_ci.coords, print_limits)
+#' @eval s3_method(print_limits, "print", ours("ci.se", "ci.sp", "ci.thresholds", "ci.coords"))
 print_limits <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   parts <- interval_parts(x)
   is_coords <- inherits(x, "ci.coords")

@@ -2,13 +2,15 @@
 
 curve_of_vectors <- function(response, predictor, arguments, origin) {
   options <- arguments$options
+  options$direction <- if (is.null(options$direction)) {
+    "auto"
+  } else {
+    check_direction(options$direction)
+  }
   built <- if (!is.null(response) && !is.null(predictor)) {
     warn_unused_data(options, c("controls", "cases"), "'response' and 'predictor'")
-    columns <- list(
-      response = response,
-      markers = list(predictor = predictor),
-      design = options$design
-    )
+    columns <- list(response = response, markers = list(predictor = predictor))
+    columns$design <- options$design
     if (is.object(response) && is_surv(response)) {
       surv <- split_surv(response, "response")
       columns[c("response", "follow_up")] <- list(surv$status, surv["time"])
@@ -50,13 +52,10 @@ curve_of_columns <- function(columns, options) {
   study <- study_of_columns(columns, rules)
   if (!is.null(study$rows$follow_up)) {
     study <- study_for_curve(study)
-  } else if (!options$quiet) {
+  } else {
     note_levels(study, options)
   }
-  if (
-    !options$na.rm &&
-      (any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response)))
-  ) {
+  if (!options$na.rm && has_missing_values(study)) {
     return(NULL)
   }
   built <- new_curve(study, options$direction, options$percent)
@@ -64,11 +63,17 @@ curve_of_columns <- function(columns, options) {
   if (is.object(predictor) || !is.numeric(predictor) && is.null(dim(predictor))) {
     built$curve$original.predictor <- as_column(predictor, "predictor")
   }
-  if (options$direction == "auto") note_guess(built, options$quiet) else built
+  note_guess(built, options)
 }
 
+has_missing_values <- function(study) {
+  any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response))
+}
+
+check_direction <- function(direction) choose_one(direction, c("auto", "<", ">"), "direction")
+
 note_levels <- function(study, options) {
-  if (is.null(options$levels)) {
+  if (!options$quiet && is.null(options$levels)) {
     levels <- study$outcome$levels
     text <- paste0("Setting levels: control = ", levels[1L], ", case = ", levels[2L])
     announce("levels", paste0(text, if (isTRUE(study$outcome$is_turned)) " (by their names)"))
@@ -82,9 +87,8 @@ curve_of_classes <- function(options) {
   for (name in names(which(sizes == 0L))) {
     abort("one_class", "'{name}' is empty, and a curve needs both classes.")
   }
-  if (
-    !identical(oldClass(controls), oldClass(cases)) || !identical(levels(controls), levels(cases))
-  ) {
+  type_of <- function(x) list(oldClass(x), levels(x))
+  if (!identical(type_of(controls), type_of(cases))) {
     abort("score", "'controls' and 'cases' must be of the same type, with the same levels.")
   }
   if (!is.null(options$levels)) {

@@ -1,24 +1,15 @@
 # roc() of a fitted model. Its curve has one more field, `fit`, as study-models.R describes it.
 
-#' @param asked (list) The user's `call` with its arguments matched, the `frame` and the `dots` of
-#'   the method for vectors, which took them, and the `caller`'s environment.
-#' @param ... (any) Nothing.
-#' @noRd
-#' @rawNamespace S3method(roc, rustroc_model_call, roc_from_model)
+#' @eval s3_method(roc_from_model, "roc", ours("model_call"))
 roc_from_model <- function(asked, ...) {
   call <- asked$call
-  frame <- asked$frame
   dots <- asked$dots
-  given <- setdiff(intersect(names(call), argument_names(rlang::frame_fn(frame))), "response")
+  values <- asked$given
   # These name columns of the new data, so they stay unevaluated.
-  written <- lapply(
-    as.list(call)[intersect(given, design_arguments)],
-    rlang::new_quosure,
-    asked$caller
-  )
-  values <- mget(setdiff(given, design_arguments), frame)
+  written <- as.list(call)[intersect(names(call), design_arguments)]
+  written <- lapply(written, rlang::new_quosure, asked$caller)
   are_rows <- names_rows(dots)
-  newdata <- compact(c(values["predictor"], lapply(dots[are_rows], rlang::eval_tidy)))
+  newdata <- compact(c(asked["newdata"], lapply(dots[are_rows], rlang::eval_tidy)))
   if (length(newdata) > 1L) {
     abort("argument", "The rows to score are given twice.", "Write roc(model, newdata).")
   }
@@ -27,9 +18,8 @@ roc_from_model <- function(asked, ...) {
   }
 
   newdata <- if (length(newdata) > 0L) newdata[[1L]]
-  scored <- score_models(frame$response, newdata, names(written), values$levels)
+  scored <- score_models(asked$model, newdata, names(written), values$levels)
   scored$data[["(row)"]] <- row_keys(scored$rows)
-  values$predictor <- NULL
   if (!is.null(scored$levels)) {
     values$levels <- if (is.null(values$levels)) as.character(scored$levels) else scored$levels
   }
@@ -39,17 +29,11 @@ roc_from_model <- function(asked, ...) {
   values <- lapply(values, function(value) rlang::quo(!!value))
   defaults <- c(scored$columns, rlang::quos(id = "(row)", quiet = TRUE))
   given <- c(values, written, dots[!are_rows])
-  arguments <- read_arguments(
-    c(given, defaults[setdiff(names(defaults), names(given))]),
-    own = "newdata"
-  )
+  unset <- setdiff(names(defaults), names(given))
+  arguments <- read_arguments(c(given, defaults[unset]), own = "newdata")
   fit <- replace(scored$fits[[1L]], "name", label_of(call$response))
-  arguments$origin <- list(
-    call = call,
-    predictor.name = fit$name,
-    response.name = scored$name,
-    fit = fit
-  )
+  names <- list(predictor.name = fit$name, response.name = scored$name)
+  arguments$origin <- c(list(call = call), names, list(fit = fit))
   curves_of_table(scored$data, scored$formula, arguments, call)
 }
 

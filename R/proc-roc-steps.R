@@ -2,6 +2,9 @@
 
 # Split the arguments that `roc()` passes on among the steps that it is asked to take.
 route_steps <- function(dots, options, own, method = NULL) {
+  if (length(dots) == 0L) {
+    return(list())
+  }
   for_smoothing <- c("bw", "start", "start.controls", "start.cases", kernel_arguments)
   idle <- list(
     `auc = TRUE` = area_arguments,
@@ -35,7 +38,8 @@ finish_curve <- function(built, arguments, origin) {
     curve[names(origin)] <- origin
     built$area <- NULL
   }
-  curve$auc <- if (options$auc) new_auc(curve, area_spec(steps$area, scale_of(curve)), built$area)
+  spec <- if (length(steps$area) > 0L) area_spec(steps$area, scale_of(curve))
+  curve$auc <- if (options$auc) new_auc(curve, spec, built$area)
   if (options$ci) {
     interval <- steps$interval[!(options$auc & names(steps$interval) %in% area_arguments)]
     interval$method <- options$ci.method %||% interval$method

@@ -1,28 +1,18 @@
 # roc() of a formula or a table.
 
-#' @rdname roc
-#' @method roc formula
-#' @aliases roc.formula
-#' @rawNamespace S3method(roc, formula, roc_from_formula)
+#' @eval public_method(roc_from_formula, "roc", "formula")
 roc_from_formula <- function(formula, data, ...) {
   data <- if (!missing(data)) data
   arguments <- read_arguments(rlang::enquos(...), data = data)
   curves_of_table(data, formula, arguments, match.call(), parent.frame())
 }
 
-#' @rdname roc
-#' @method roc data.frame
-#' @aliases roc.data.frame
-#' @rawNamespace S3method(roc, data.frame, roc_from_data)
+#' @eval public_method(roc_from_data, "roc", "data.frame")
 roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
   dots <- rlang::enquos(...)
   terms <- table_terms(rlang::enquo(response), rlang::enquo(predictor), dots)
-  written <- substitute(ret)
-  if (
-    is.name(written) &&
-      label_of(written) %in% names(data) &&
-      !exists(label_of(written), parent.frame())
-  ) {
+  third <- if (is.name(substitute(ret))) label_of(substitute(ret))
+  if (any(third %in% names(data)) && !exists(third, parent.frame())) {
     abort("argument", "roc() takes one score.", "For several, use a formula: outcome ~ a + b.")
   }
   arguments <- read_arguments(dots[names(dots) != "formula"], data = data)
@@ -32,22 +22,15 @@ roc_from_data <- function(data, response, predictor, ret = c("roc", "coords", "a
 #' @rdname roc
 #' @export
 roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords"), ...) {
-  columns <- lapply(
-    list(outcome = response, marker = predictor),
-    check_column,
-    columns = column_names(data)
-  )
+  as_term <- function(name) rlang::new_quosure(check_column(name, columns = column_names(data)))
+  terms <- list(outcome = as_term(response), marker = as_term(predictor))
   arguments <- read_arguments(rlang::enquos(...), data = data)
-  shape_result(
-    curves_of_table(data, lapply(columns, rlang::new_quosure), arguments, match.call()),
-    ret
-  )
+  shape_result(curves_of_table(data, terms, arguments, match.call()), ret)
 }
 
 #' Build a ROC curve from a database or an Arrow data set
 #'
-#' [roc()] takes a lazy table as it takes a data frame. A lazy table is one whose rows are not in
-#' R's memory: a database table from `dplyr::tbl()`, or an Arrow data set.
+#' [roc()] takes a [lazy table][rustroc-package] as it takes a data frame.
 #'
 #' If the columns that the curve needs fit in the option `rustroc.memory`, they are brought into R,
 #' and the result is an ordinary curve. If they do not fit, or if you set `thin`, rustroc counts the
@@ -77,8 +60,7 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 #'   reader. It is only read, and never changed.
 #' @param response,predictor (column) The outcome and the score, as bare or quoted names of columns,
 #'   or as expressions of them. `response` may instead be a formula.
-#' @param ret (string) What to return: `"roc"` for the curve, or `"coords"` or `"all_coords"` for
-#'   its [coords()].
+#' @inheritParams roc
 #' @param ... (any) Other arguments of [roc()]. For a tallied curve, `counts`, `weights` and
 #'   `cluster` must be names of columns, and `id` and `na.action` are refused.
 #' @param max.scores (number) The largest number of distinct scores that the curve may have. More
@@ -93,14 +75,8 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 #' scores <- dplyr::copy_to(connection, titanic_scores)
 #' roc(scores, survived, logistic, thin = 50)
 #' DBI::dbDisconnect(connection)
-#' @usage \method{roc}{tbl_lazy}(data, response, predictor,
-#'   ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
 #' @name roc.tbl_lazy
-#' @rawNamespace S3method(roc, tbl_lazy, roc_from_lazy_table)
-#' @rawNamespace S3method(roc, ArrowObject, roc_from_lazy_table)
-#' @rawNamespace S3method(roc, arrow_dplyr_query, roc_from_lazy_table)
-NULL
-
+#' @eval public_method(roc_from_lazy_table, "roc", lazy_classes, "roc.tbl_lazy")
 roc_from_lazy_table <- function(
   data,
   response,

@@ -92,10 +92,9 @@
 #'   sampled. Only their ratios matter, and the largest may be at most 1e300 times the smallest.
 #' @param cluster (vector) The cluster of each row, such as the patient to whom a lesion belongs.
 #'   Rows of one cluster need not be independent.
-#' @param times,cause,competing (number, string, string) For a `Surv()` outcome. `times` is the time
-#'   by which a case has had the event, and `cause` is the event of interest. `competing` says
-#'   whether a subject with a competing event is a `"control"`, or is left out (`"exclude"`). See
-#'   [rustroc-censored].
+#' @param times (number) For a [`Surv()` outcome][rustroc-censored], the time by which a case has
+#'   had the event.
+#' @inheritParams auc_table
 #' @return A list of class `roc`, with these fields:
 #'   * `sensitivities`, `specificities` and `thresholds`: the points of the curve.
 #'   * `auc` and `ci`: the area and the interval, if they were asked for.
@@ -111,10 +110,7 @@
 #' @export
 roc <- function(...) UseMethod("roc")
 
-#' @rdname roc
-#' @method roc default
-#' @aliases roc.default
-#' @rawNamespace S3method(roc, default, roc_from_vectors)
+#' @eval public_method(roc_from_vectors, "roc", "default")
 roc_from_vectors <- function(
   response,
   predictor,
@@ -145,106 +141,67 @@ roc_from_vectors <- function(
   cause = NULL,
   competing = NULL
 ) {
-  is_list <- !missing(response) && !is.atomic(response)
+  response <- if (!missing(response)) response
+  is_list <- !is.atomic(response) && !is.null(response)
   if (is_list) {
     refuse_own_design(response)
   }
+  call <- match.call(roc_from_vectors)
+  given <- given_values(call, names(roc_defaults))
+  predictor <- if (!missing(predictor)) predictor
   if (is_list && is_model(response)) {
     # A model may be of any class, so it arrives here and is sent on to a method of its own.
-    asked <- list(call = match.call(roc_from_vectors), dots = rlang::enquos(...))
-    asked[c("frame", "caller")] <- list(environment(), parent.frame())
+    asked <- list(model = response, newdata = predictor, given = given, dots = rlang::enquos(...))
+    asked[c("call", "caller")] <- list(call, parent.frame())
     return(roc(structure(asked, class = "rustroc_model_call")))
   }
-  options <- check_options(list(
-    controls = if (!missing(controls)) controls,
-    cases = if (!missing(cases)) cases,
-    density.controls = if (!missing(density.controls)) density.controls,
-    density.cases = if (!missing(density.cases)) density.cases,
-    levels = if (!missing(levels)) levels,
-    percent = percent,
-    na.rm = na.rm,
-    direction = if (!missing(direction)) direction,
-    algorithm = algorithm,
-    quiet = quiet,
-    smooth = smooth,
-    auc = auc,
-    ci = ci,
-    plot = plot,
-    smooth.method = smooth.method,
-    smooth.n = smooth.n,
-    ci.method = ci.method,
-    density = density,
-    times = times,
-    cause = cause,
-    competing = competing
-  ))
-  if (!is.null(id) || !is.null(counts) || !is.null(weights) || !is.null(cluster)) {
-    options$design <- compact(list(id = id, counts = counts, weights = weights, cluster = cluster))
+  options <- if (length(given) == 0L) roc_defaults else check_options(given)
+  if (any(design_arguments %in% names(call))) {
+    options$design <- compact(mget(design_arguments))
   }
   steps <- if (...length() > 0L) {
     route_steps(rlang::enquos(...), options, argument_names(roc_from_vectors))
   }
-  curve_of_vectors(
-    if (!missing(response)) response,
-    if (!missing(predictor)) predictor,
-    list(options = options, steps = steps),
-    list(call = match.call(roc_from_vectors))
-  )
+  curve_of_vectors(response, predictor, list(options = options, steps = steps), list(call = call))
+}
+
+# The values of those of the caller's arguments that its `call` names. A function may pass on one
+# that it was not given itself.
+given_values <- function(call, wanted, frame = parent.frame()) {
+  given <- list()
+  for (name in wanted[wanted %in% names(call)]) {
+    if (!eval(base::call("missing", as.name(name)), frame)) given[name] <- list(frame[[name]])
+  }
+  given
 }
 
 # The options of roc(), with the defaults above. `NULL` stands for one that was not given.
-roc_defaults <- local({
-  defaults <- formals(roc_from_vectors)
-  defaults <- defaults[setdiff(
-    names(defaults),
-    c("response", "predictor", "...", design_arguments)
-  )]
-  lapply(defaults, function(default) if (is.atomic(default)) default)
-})
+roc_defaults <- formals(roc_from_vectors) |>
+  replace(c("response", "predictor", "...", design_arguments), NULL) |>
+  lapply(function(default) if (is.atomic(default)) default)
 
-check_options <- function(options, markers = NULL) {
-  for (name in c("percent", "na.rm", "quiet", "smooth", "auc", "ci", "plot")) {
-    flag <- options[[name]]
-    if (!is.logical(flag) || length(flag) != 1L || is.na(flag)) {
-      options[[name]] <- check_flag(flag, name)
-    }
+# The step for which each of these options is.
+step_options <- c(
+  smooth.method = "smooth",
+  smooth.n = "smooth",
+  density = "smooth",
+  ci.method = "ci"
+)
+
+# All the options, from those `given`. The direction is checked later, with the markers.
+check_options <- function(given) {
+  options <- replace(roc_defaults, names(given), given)
+  for (name in names(given)) {
+    if (is.logical(roc_defaults[[name]])) options[[name]] <- check_flag(given[[name]], name)
   }
-  options$direction <- if (is.null(options$direction)) {
-    "auto"
-  } else {
-    check_directions(options$direction, markers)
-  }
-  if (!identical(options$algorithm, 2) && !isTRUE(options$algorithm == 2)) {
+  if (!isTRUE(options$algorithm == 2)) {
     warn("deprecated", "'algorithm' has no effect: there is only one, and it is exact.")
   }
-  if (!identical(options[step_options], step_defaults)) {
-    warn_idle_steps(options)
-  }
-  options
-}
-
-# The options that only matter with `smooth = TRUE` or `ci = TRUE`.
-step_options <- c("smooth.method", "smooth.n", "density", "ci.method")
-step_defaults <- roc_defaults[step_options]
-
-warn_idle_steps <- function(options) {
-  idle <- list(`smooth = TRUE` = setdiff(step_options, "ci.method"), `ci = TRUE` = "ci.method")
-  for (name in unlist(idle[!c(options$smooth, options$ci)])) {
-    if (!identical(options[[name]], roc_defaults[[name]])) {
-      report_unused(name, character(), idle, warn)
+  for (name in names(step_options)[names(step_options) %in% names(given)]) {
+    step <- step_options[[name]]
+    if (!options[[step]] && !identical(options[[name]], roc_defaults[[name]])) {
+      warn("unused_argument", "Argument '{name}' is not used.", "It needs {step} = TRUE.")
     }
   }
-}
-
-check_directions <- function(direction, markers) {
-  choices <- c("auto", "<", ">")
-  if (
-    length(markers) < 2L || length(direction) != length(markers) || identical(direction, choices)
-  ) {
-    return(choose_one(direction, choices, "direction"))
-  }
-  if (!is.null(names(direction))) {
-    direction <- direction[markers]
-  }
-  vapply(direction, choose_one, "", choices, "direction", USE.NAMES = FALSE)
+  options
 }

@@ -14,35 +14,18 @@ read_arguments <- function(
   wanted <- c(names(roc_defaults), for_rows, if (is_lazy(data)) c("max.scores", "thin"))
   taken <- take_dots(dots, wanted)
   is_for_rows <- names(taken$values) %in% for_rows
-  given <- taken$values[!is_for_rows]
-  options <- replace(roc_defaults, names(given), given)
-  # Each marker of a formula may have its own direction, so that is checked with the markers.
-  directions <- options$direction
-  options <- check_options(replace(options, "direction", list(if (!is_table) directions)))
-  if (!is_table) {
-    options$design <- compact(lapply(taken$values[is_for_rows], rlang::eval_tidy))
-  }
-  list(
-    options = options,
-    directions = directions,
-    steps = route_steps(taken$rest, options, c(own, wanted), method),
-    rows = taken$values[is_for_rows]
-  )
+  rows <- taken$values[is_for_rows]
+  options <- check_options(taken$values[!is_for_rows])
+  options$design <- if (!is_table) compact(lapply(rows, rlang::eval_tidy))
+  steps <- route_steps(taken$rest, options, c(own, wanted), method)
+  list(options = options, steps = steps, rows = rows)
 }
 
 # A curve, or a list of them for several markers.
 curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   request <- pooled_request(data, terms, arguments$rows, caller)
   markers <- names(request$markers)
-  named <- names(arguments$directions)
-  if (length(markers) > 1L && any(named %in% markers) && !setequal(named, markers)) {
-    abort(
-      "argument",
-      "'direction' names {quoted(named)}, but the markers are {quoted(markers)}.",
-      "Name every marker, or give one direction without a name."
-    )
-  }
-  directions <- rep_len(check_directions(arguments$directions, markers), length(markers))
+  directions <- marker_directions(arguments$options$direction, markers)
   warn_unused_data(arguments$options, c("controls", "cases"), "the table")
   request <- plan_request(request, may_collect = is.null(arguments$options$thin))
   if (is_lazy(request$data)) {
@@ -63,6 +46,27 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
     finish_curve(built, arguments, arguments$origin %||% marker_origin(request, marker, call))
   })
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
+}
+
+marker_directions <- function(direction, markers) {
+  named <- names(direction)
+  if (length(markers) > 1L && any(named %in% markers) && !setequal(named, markers)) {
+    abort(
+      "argument",
+      "'direction' names {quoted(named)}, but the markers are {quoted(markers)}.",
+      "Name every marker, or give one direction without a name."
+    )
+  }
+  is_each <- length(direction) == length(markers) && !identical(direction, c("auto", "<", ">"))
+  if (length(markers) < 2L || !is_each) {
+    return(rep_len(check_direction(direction), length(markers)))
+  }
+  vapply(
+    if (is.null(named)) direction else direction[markers],
+    check_direction,
+    "",
+    USE.NAMES = FALSE
+  )
 }
 
 # The request of one of pROC's functions, which know no groups.

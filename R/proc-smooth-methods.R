@@ -45,10 +45,8 @@ smooth_scores <- function(curve, settings) {
     )
   }
   subjects <- expand_counts(study)
-  scores <- split(
-    as.vector(subjects$rows$scores[[1L]]),
-    factor(row_classes(subjects), 1:2, c("controls", "cases"))
-  )
+  classes <- factor(row_classes(subjects), 1:2, c("controls", "cases"))
+  scores <- split(as.vector(subjects$rows$scores[[1L]]), classes)
   own <- c("method", "n", "bw", outer(c("density.", "start."), names(scores), paste0))
   extra <- settings[setdiff(names(settings), own)]
   switch(
@@ -84,13 +82,8 @@ kernel_densities <- function(scores, settings, extra) {
   }
   bw <- check_number(bw, "bw", 0, Inf, open = TRUE) * (extra[["adjust"]] %||% 1)
   ends <- range(pooled) + c(-1, 1) * (extra[["cut"]] %||% 3) * bw
-  grid <- list(
-    n = settings$n,
-    from = ends[1L],
-    to = ends[2L],
-    bw = bw,
-    kernel = extra[["window"]] %||% extra[["kernel"]] %||% "gaussian"
-  )
+  kernel <- extra[["window"]] %||% extra[["kernel"]] %||% "gaussian"
+  grid <- list(n = settings$n, from = ends[1L], to = ends[2L], bw = bw, kernel = kernel)
   lapply(names(scores), function(class) {
     estimate <- settings[[paste0("density.", class)]]
     if (is.numeric(estimate)) {
@@ -140,10 +133,8 @@ smooth_fitted <- function(scores, settings, extra, direction) {
   known <- named_densities()
   fits <- lapply(names(scores), function(class) {
     densfun <- settings[[paste0("density.", class)]] %||% "normal"
-    arguments <- c(
-      list(scores[[class]], densfun, start = settings[[paste0("start.", class)]]),
-      extra
-    )
+    start <- settings[[paste0("start.", class)]]
+    arguments <- c(list(scores[[class]], densfun, start = start), extra)
     fit <- tryCatch(do.call(MASS::fitdistr, arguments), error = function(error) {
       abort("unsmoothable", "fitdistr() failed on the {class}: {conditionMessage(error)}")
     })
@@ -155,10 +146,7 @@ smooth_fitted <- function(scores, settings, extra, direction) {
     fun <- if (is.function(fit$densfun)) fit$densfun else known[[tolower(fit$densfun)]]
     do.call(fun, c(list(grid), fit$estimate, extra[names(extra) %in% names(formals(fun))]))
   })
-  c(
-    rates_of_densities(densities, direction),
-    list(fit.controls = fits[[1L]], fit.cases = fits[[2L]])
-  )
+  c(rates_of_densities(densities, direction), stats::setNames(fits, paste0("fit.", names(scores))))
 }
 
 smooth_log_concave <- function(scores, settings) {

@@ -47,16 +47,10 @@
 #' @export
 smooth <- function(...) UseMethod("smooth")
 
-#' @rawNamespace S3method(smooth, default, smooth_other)
+#' @eval s3_method(smooth_other, "smooth", "default")
 smooth_other <- function(...) stats::smooth(...)
 
-smooth_methods <- c("binormal", "density", "fitdistr", "logcondens", "logcondens.smooth")
-
-#' @rdname smooth
-#' @method smooth roc
-#' @aliases smooth.roc
-#' @rawNamespace S3method(smooth, roc, smooth_curve)
-#' @rawNamespace S3method(smooth, smooth.roc, smooth_curve)
+#' @eval public_method(smooth_curve, "smooth", curve_classes)
 smooth_curve <- function(
   roc,
   method = c("binormal", "density", "fitdistr", "logcondens", "logcondens.smooth"),
@@ -72,7 +66,7 @@ smooth_curve <- function(
   reuse.ci = FALSE,
   ...
 ) {
-  method <- choose_one(method, smooth_methods, "method")
+  method <- choose_one(method, eval(formals()$method), "method")
   takes_all <- method == "fitdistr" || is.function(density.controls) || is.function(density.cases)
   routes <- list(kernel = if (method == "density") kernel_arguments)
   idle <- list(`method = "density"` = kernel_arguments)
@@ -87,16 +81,9 @@ smooth_curve <- function(
   if (study_of(curve)$source == "none" && is_smoothed(curve)) {
     refuse_source("none", "Smoothing")
   }
-  settings <- list(
-    method = method,
-    n = check_count(n, "n", 2, 1e7),
-    density.controls = density.controls,
-    density.cases = density.cases,
-    start.controls = start.controls,
-    start.cases = start.cases,
-    bw = bw
-  )
-  smoothed <- new_smoothed(empirical(curve), c(extra, compact(settings)))
+  given <- mget(c("density.controls", "density.cases", "start.controls", "start.cases", "bw"))
+  settings <- c(extra, list(method = method, n = check_count(n, "n", 2, 1e7)), compact(given))
+  smoothed <- new_smoothed(empirical(curve), settings)
   smoothed$call <- match.call()
   reuse_results(smoothed, curve, reuse.auc, reuse.ci)
 }

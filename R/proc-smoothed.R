@@ -16,10 +16,8 @@ close_curve <- function(fit, percent, direction) {
   scale <- if (percent) 100 else 1
   fit$sensitivities <- c(1, sort(fit$sensitivities, decreasing = TRUE), 0) * scale
   fit$specificities <- c(0, sort(fit$specificities), 1) * scale
-  structure(
-    c(fit, list(percent = percent, direction = direction, call = NULL)),
-    class = c("rustroc_smooth.roc", "smooth.roc")
-  )
+  fields <- c(fit, list(percent = percent, direction = direction, call = NULL))
+  structure(fields, class = c("rustroc_smooth.roc", "smooth.roc"))
 }
 
 smooth_like <- function(curve, like, bare = FALSE) {

@@ -1,9 +1,6 @@
 # roc.test() of an outcome and two scores.
 
-#' @rdname roc.test
-#' @method roc.test formula
-#' @aliases roc.test.formula
-#' @rawNamespace S3method(roc.test, formula, test_formula)
+#' @eval public_method(test_formula, "roc.test", "formula")
 test_formula <- function(formula, data, ...) {
   data_name <- if (!missing(data)) label_of(substitute(data))
   data <- if (!missing(data)) data
@@ -23,10 +20,7 @@ test_formula <- function(formula, data, ...) {
   test
 }
 
-#' @rdname roc.test
-#' @method roc.test default
-#' @aliases roc.test.default
-#' @rawNamespace S3method(roc.test, default, test_vectors)
+#' @eval public_method(test_vectors, "roc.test", "default")
 test_vectors <- function(
   response,
   predictor1,

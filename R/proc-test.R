@@ -62,11 +62,10 @@
 #' @param response (vector) The outcome, if you give data in place of curves.
 #' @param predictor1,predictor2 (vector) The two scores. `predictor1` may instead be a matrix or a
 #'   data frame that holds both as columns.
-#' @param na.rm (flag) Whether to drop the rows with a missing value. If `FALSE`, any missing value
-#'   makes the result `NA`.
 #' @param formula,data (formula, data frame) The same as a formula,
 #'   `response ~ predictor1 + predictor2`, and the table that holds its columns.
 #' @inheritParams ci.auc
+#' @inheritParams roc
 #' @param ... (any) Arguments of [auc()] and, if you give data in place of curves, of [roc()].
 #' @return A list of class `htest`, as from [stats::t.test()], which also holds the curves that were
 #'   compared as `roc1` and `roc2`. Every test but Venkatraman's has a `conf.int`, which holds the
@@ -88,17 +87,10 @@
 #' roc.test(curves$logistic, curves$neural_net)
 #' roc.test(curves$neural_net, curves$logistic, alternative = "greater", margin = 0.1)
 #' roc.test(curves$logistic, null.auc = 0.8)
-#' @rawNamespace S3method(roc, test)
-#' @export roc.test
-#' @usage NULL
+#' @eval dotted_generic("roc", "test")
 roc.test <- function(...) UseMethod("roc.test")
 
-#' @rdname roc.test
-#' @method roc.test roc
-#' @aliases roc.test.roc
-#' @rawNamespace S3method(roc.test, roc, test_curves)
-#' @rawNamespace S3method(roc.test, smooth.roc, test_curves)
-#' @rawNamespace S3method(roc.test, auc, test_curves)
+#' @eval public_method(test_curves, "roc.test", area_holders)
 test_curves <- function(
   roc1,
   roc2,
@@ -123,82 +115,81 @@ test_curves <- function(
   options <- mget(c(bootstrap_arguments, "ties.method", "sensitivity", "specificity"))
   options$alternative <- choose_one(alternative, test_alternatives, "alternative")
   options$conf.level <- check_level(conf.level)
+  options$is_default <- length(method) != 1L
   data_names <- label_of(substitute(roc1))
+  pairing <- NULL
   if (missing(roc2)) {
     if (!isTRUE(margin == 0)) {
       abort("argument", "'margin' is for two curves.", "For one, use 'null.auc'.")
     }
     warn_idle("paired", "two curves")
     curves <- list(roc1 = with_area(roc1, reuse.auc, routed$area))
+    studies <- lapply(curves, study_of)
+    options$null <- null_area(null.auc, spec_of(curves$roc1$auc), scale_of(curves$roc1))
     choices <- c("hybrid", "delong", "bootstrap")
-    method <- choose_method(if (length(method) == 1L) method, choices, curves)
-    warn_idle_options(method)
-    test <- test_one_curve(curves$roc1, method, null.auc, options)
-    return(new_test(c(test, curves), data_names, options, lapply(curves, study_of), NULL))
+    method <- if (!options$is_default) method
+  } else {
+    if (!is.null(null.auc)) {
+      abort("argument", "'null.auc' is for one curve.", "For two, use 'margin'.")
+    }
+    data_names <- paste(data_names, "and", label_of(substitute(roc2)))
+    curves <- comparable_curves(roc1, roc2, reuse.auc, routed$area)
+    studies <- lapply(curves, study_of)
+    pairing <- settle_pairing(studies, paired)
+    options$paired <- !is.null(pairing)
+    scale <- scale_of(curves$roc1)
+    margin <- check_number(margin, "margin", -scale, scale)
+    options$null <- null_difference(margin, options$alternative)
+    choices <- eval(formals()$method)
   }
-  if (!is.null(null.auc)) {
-    abort("argument", "'null.auc' is for one curve.", "For two, use 'margin'.")
-  }
-  data_names <- paste(data_names, "and", label_of(substitute(roc2)))
-  curves <- stats::setNames(
-    comparable_curves(roc1, roc2, reuse.auc, routed$area),
-    c("roc1", "roc2")
-  )
-  studies <- lapply(curves, study_of)
-  pairing <- settle_pairing(studies, paired)
-  options$paired <- !is.null(pairing)
   options$studies <- studies
   if (any(lengths(pairing) > 0L)) {
     curves <- Map(restrict_curve, curves, pairing)
     options$studies <- lapply(curves, study_of)
   }
-  scale <- scale_of(curves$roc1)
-  options$null <- null_difference(
-    check_number(margin, "margin", -scale, scale),
-    options$alternative
-  )
-  options$is_default <- length(method) != 1L
-  method <- choose_method(method, eval(formals()$method), curves)
-  warn_idle_options(method)
-  test <- switch(
-    method,
-    hybrid = ,
-    delong = delong_test(unname(curves), method, options),
-    venkatraman = venkatraman_test(unname(curves), options),
-    bootstrap_test(unname(curves), method, options)
-  )
-  test <- new_test(c(test, curves), data_names, options, studies, pairing)
-  if (!inherits(roc1, "roc")) {
-    test$call <- match.call()
+  method <- choose_method(method, choices, curves)
+  for (name in names(method_options)[method_options != method]) {
+    warn_idle(name, paste0("method = \"", method_options[[name]], "\""))
   }
-  test
-}
-
-# Warn of the options of `roc.test()` that belong to another method.
-warn_idle_options <- function(method, frame = parent.frame()) {
-  for (axis in setdiff(c("sensitivity", "specificity"), method)) {
-    warn_idle(axis, paste0("method = \"", axis, "\""), frame)
-  }
-  if (method %in% c("delong", "hybrid")) {
-    warn_idle(bootstrap_arguments, "method = \"bootstrap\"", frame)
-  }
-  if (method == "venkatraman") {
-    warn_idle(c("boot.stratified", "conf.level"), "another method", frame)
+  fields <- if (method == "venkatraman") {
+    warn_idle(c("boot.stratified", "conf.level"), "another method")
+    venkatraman_test(options)
   } else {
-    warn_idle("ties.method", "method = \"venkatraman\"", frame)
+    test_values(unname(curves), method, options)
   }
+  test <- compact(c(
+    list(alternative = options$alternative, data.names = data_names),
+    fields,
+    curves
+  ))
+  test$row.counts <- lost_row_counts(studies, pairing)
+  test$call <- if (length(curves) == 2L && !inherits(roc1, "roc")) match.call()
+  structure(test, class = c(if (!is.null(test$row.counts)) "rustroc_htest", "htest"))
 }
 
-new_test <- function(test, data_names, options, studies, pairing) {
-  fields <- compact(c(list(alternative = options$alternative, data.names = data_names), test))
-  has_lost <- function(study) {
-    study$source != "rows" || length(study$rows$response) < length(study$curve$origin$response)
+# The options of roc.test() that serve one method only.
+method_options <- c(
+  sensitivity = "sensitivity",
+  specificity = "specificity",
+  ties.method = "venkatraman"
+)
+
+null_area <- function(null.auc, spec, scale) {
+  if (is.null(null.auc)) {
+    return(scale * if (is.null(spec) || spec$correct) 0.5 else diagonal_area(spec$limits / scale))
   }
-  if (any(lengths(pairing) > 0L) || any(vapply(studies, has_lost, NA))) {
+  null.auc <- check_number(null.auc, "null.auc", 0, scale)
+  warn_if_proportion(null.auc, "null.auc", scale)
+  null.auc
+}
+
+# The curves' row counts, or `NULL` if every row was used.
+lost_row_counts <- function(studies, pairing) {
+  may_have_lost <- function(study) study$source != "rows" || has_lost_rows(study)
+  if (any(lengths(pairing) > 0L) || any(vapply(studies, may_have_lost, NA))) {
     counts <- paired_row_counts(studies, pairing)
-    fields$row.counts <- if (any(counts$used < counts$given)) counts
+    if (any(counts$used < counts$given)) counts
   }
-  structure(fields, class = c(if (!is.null(fields$row.counts)) "rustroc_htest", "htest"))
 }
 
 #' @export

@@ -51,12 +51,8 @@
 #'   dplyr::group_by(observed) |>
 #'   dplyr::summarise(auc = auc_score(survived, logistic))
 #' @name tidy.roc
-#' @method as.data.frame rustroc_roc
-#' @aliases as.data.frame.rustroc_roc
-#' @rawNamespace S3method(as.data.frame, rustroc_roc, result_table)
-#' @rawNamespace S3method(as.data.frame, rustroc_smooth.roc, result_table)
-#' @rawNamespace S3method(as.data.frame, rustroc_comparison, result_table)
-#' @rawNamespace S3method(as.data.frame, rustroc_average_roc, result_table)
+#' @eval public_method(result_table, "as.data.frame", ours(curve_classes, "comparison",
+#'   "average_roc"), "tidy.roc")
 result_table <- function(x, row.names = NULL, optional = FALSE, ...) {
   if (inherits(x, "rustroc_comparison")) tidy(x, list(...)[["which"]]) else tidy(x)
 }
@@ -69,11 +65,7 @@ generics::tidy
 #' @export
 generics::glance
 
-#' @rdname tidy.roc
-#' @method tidy rustroc_roc
-#' @aliases tidy.rustroc_roc
-#' @rawNamespace S3method(tidy, rustroc_roc, tidy_curve)
-#' @rawNamespace S3method(tidy, rustroc_smooth.roc, tidy_curve)
+#' @eval public_method(tidy_curve, "tidy", ours(curve_classes), "tidy.roc")
 tidy_curve <- function(x, ...) {
   # mice::pool() asks a fit for its fixed effects, and the area is a curve's one parameter.
   if ("effects" %in% ...names()) {
@@ -83,36 +75,21 @@ tidy_curve <- function(x, ...) {
   coords(x, "all", ignore.partial.auc = TRUE)
 }
 
-#' @param x (auc or multiclass.roc) An area, or the multiclass result that holds one.
-#' @param ... (any) Must be empty.
-#' @noRd
-#' @rawNamespace S3method(tidy, rustroc_auc, tidy_area)
-#' @rawNamespace S3method(tidy, rustroc_multiclass.roc, tidy_area)
-#' @rawNamespace S3method(tidy, rustroc_mv.multiclass.roc, tidy_area)
+#' @eval s3_method(tidy_area, "tidy", ours("auc", multiclass_classes))
 tidy_area <- function(x, ...) {
   route_dots(rlang::enquos(...), report = abort)
   area <- if (is.list(x)) x$auc %||% auc(x) else x
   data.frame(term = "auc", estimate = as.numeric(area))
 }
 
-#' A table is tidy already, so that code which tidies every result needs no exception for it
-#' @param x (rustroc_table) A table.
-#' @param ... (any) Must be empty.
-#' @noRd
+# A table is tidy already, so that code which tidies every result needs no exception for it.
 #' @export
 tidy.rustroc_table <- function(x, ...) {
   route_dots(rlang::enquos(...), report = abort)
   structure(x, about = NULL, class = "data.frame")
 }
 
-#' @param x (ci) An interval.
-#' @param ... (any) Ignored.
-#' @noRd
-#' @rawNamespace S3method(tidy, rustroc_ci.auc, tidy_interval)
-#' @rawNamespace S3method(tidy, rustroc_ci.se, tidy_interval)
-#' @rawNamespace S3method(tidy, rustroc_ci.sp, tidy_interval)
-#' @rawNamespace S3method(tidy, rustroc_ci.thresholds, tidy_interval)
-#' @rawNamespace S3method(tidy, rustroc_ci.coords, tidy_interval)
+#' @eval s3_method(tidy_interval, "tidy", ours(paste0("ci.", interval_kinds)))
 tidy_interval <- function(x, ...) {
   route_dots(rlang::enquos(...))
   parts <- interval_parts(x)
@@ -132,18 +109,11 @@ tidy_interval <- function(x, ...) {
 tidy.rustroc_curves <- function(x, ...) stack_tables(lapply(x, function(result) tidy(result, ...)))
 
 #' @export
-glance.rustroc_curves <- function(x, ...) {
-  stack_tables(lapply(x, function(result) glance(result, ...)))
-}
+glance.rustroc_curves <- function(x, ...) stack_tables(lapply(x, \(result) glance(result, ...)))
 
 stack_tables <- function(tables) vctrs::vec_rbind(!!!tables, .names_to = "marker")
 
-#' @rdname tidy.roc
-#' @method glance rustroc_roc
-#' @aliases glance.rustroc_roc
-#' @rawNamespace S3method(glance, rustroc_roc, glance_curve)
-#' @rawNamespace S3method(glance, rustroc_smooth.roc, glance_curve)
-#' @rawNamespace S3method(glance, rustroc_auc, glance_curve)
+#' @eval public_method(glance_curve, "glance", ours(area_holders), "tidy.roc")
 glance_curve <- function(x, ..., conf.level = 0.95) {
   route_dots(rlang::enquos(...), report = abort)
   refuse_multiclass_area(x)
@@ -154,71 +124,47 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
     columns <- estimate_columns(estimate_together(list(study)), options)
     return(rescale(list2DF(columns), scale_of(curve)))
   }
-  values <- bootstrap_areas(list(curve), list(boot.n = 2000, boot.stratified = TRUE))
+  values <- bootstrap_areas(list(curve), usual_bootstrap)
   estimates <- estimate_study(study)
-  found <- bootstrap_limits(values, estimates, options)
+  limits <- area_interval(curve$auc, "bootstrap", estimates, values, options["conf.level"])
   columns <- list(
     estimate = as.numeric(curve$auc),
     std.error = stats::sd(values),
-    conf.low = found$limits[[1L]],
-    conf.high = found$limits[[3L]],
+    conf.low = limits[[1L]],
+    conf.high = limits[[3L]],
     n.cases = estimates$subjects[2L],
     n.controls = estimates$subjects[1L],
     df = Inf
   )
-  list2DF(c(columns, found$about))
+  list2DF(c(columns, cluster_column(estimates$clusters)))
 }
 
-#' The degrees of freedom of a curve's area, which mice::pool() takes as those of complete data
-#' @param object (roc) A curve.
-#' @param ... (any) Ignored.
-#' @noRd
+# The degrees of freedom of a curve's area, which mice::pool() takes as those of complete data.
 #' @importFrom stats df.residual
-#' @rawNamespace S3method(df.residual, rustroc_roc, df_of_curve)
-#' @rawNamespace S3method(df.residual, rustroc_smooth.roc, df_of_curve)
+#' @eval s3_method(df_of_curve, "df.residual", ours(curve_classes))
 df_of_curve <- function(object, ...) estimate_study(study_of(object))$df
 
-#' @rdname tidy.roc
-#' @method summary rustroc_roc
-#' @aliases summary.rustroc_roc
-#' @rawNamespace S3method(summary, rustroc_roc, summarise_result)
-#' @rawNamespace S3method(summary, rustroc_smooth.roc, summarise_result)
-#' @rawNamespace S3method(summary, rustroc_precision_recall, summarise_result)
-#' @rawNamespace S3method(summary, rustroc_average_roc, summarise_result)
+#' @eval public_method(summarise_result, "summary", ours(curve_classes, "precision_recall",
+#'   "average_roc"), "tidy.roc")
 summarise_result <- function(object, ...) {
-  for_curve <- if (inherits(object, c("roc", "smooth.roc"))) "conf.level"
+  for_curve <- if (inherits(object, curve_classes)) "conf.level"
   call_method(glance, object, route_dots(rlang::enquos(...), list(glance = for_curve))$glance)
 }
 
-#' @rdname tidy.roc
-#' @method confint rustroc_roc
-#' @aliases confint.rustroc_roc
-#' @rawNamespace S3method(confint, rustroc_roc, confint_curve)
-#' @rawNamespace S3method(confint, rustroc_smooth.roc, confint_curve)
-#' @rawNamespace S3method(confint, rustroc_auc, confint_curve)
 #' @importFrom stats confint vcov
+#' @eval public_method(confint_curve, "confint", ours(area_holders), "tidy.roc")
 confint_curve <- function(object, parm = NULL, level = 0.95, ...) {
   refuse_multiclass_area(object)
-  known <- setdiff(interval_arguments("auc"), "conf.level")
-  options <- route_dots(rlang::enquos(...), list(interval = known), abort)$interval
-  is_for_area <- names(options) %in% c(area_arguments, "reuse.auc")
-  curve <- with_area(
-    object,
-    options$reuse.auc %||% TRUE,
-    options[names(options) %in% area_arguments]
-  )
-  options <- as.list(options[!is_for_area])
+  known <- setdiff(argument_names(ci_auc_of_curve), c("roc", "conf.level"))
+  routed <- route_dots(rlang::enquos(...), list(area = area_arguments, interval = known), abort)
+  curve <- with_area(object, routed$interval$reuse.auc %||% TRUE, routed$area)
+  options <- as.list(routed$interval[names(routed$interval) != "reuse.auc"])
   options$method <- options$method %||% if (has_delong_area(curve)) "hybrid"
   limits <- call_method(ci_auc_of_curve, curve, c(list(conf.level = level), options))
   limit_matrix(limits[1L], limits[3L], "AUC", level)
 }
 
-#' @rdname tidy.roc
-#' @method vcov rustroc_roc
-#' @aliases vcov.rustroc_roc
-#' @rawNamespace S3method(vcov, rustroc_roc, vcov_curve)
-#' @rawNamespace S3method(vcov, rustroc_smooth.roc, vcov_curve)
-#' @rawNamespace S3method(vcov, rustroc_auc, vcov_curve)
+#' @eval public_method(vcov_curve, "vcov", ours(area_holders), "tidy.roc")
 vcov_curve <- function(object, ...) {
   refuse_multiclass_area(object)
   known <- c(argument_names(var_of_curve), area_arguments)
@@ -228,7 +174,7 @@ vcov_curve <- function(object, ...) {
 
 # A multiclass area shares its class with the area of a curve, and so reaches the same methods.
 refuse_multiclass_area <- function(x) {
-  if (inherits(x, c("multiclass.auc", "mv.multiclass.auc"))) {
+  if (inherits(x, multiclass_areas)) {
     abort(
       "unsupported",
       "This is a multiclass area, and the method needs the area of one curve.",

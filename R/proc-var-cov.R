@@ -37,17 +37,12 @@
 #' @export
 var <- function(...) UseMethod("var")
 
-#' @rawNamespace S3method(var, default, var_of_other)
+#' @eval s3_method(var_of_other, "var", "default")
 var_of_other <- function(...) stats::var(...)
 
 variance_methods <- c("delong", "bootstrap", "obuchowski")
 
-#' @rdname var
-#' @method var roc
-#' @aliases var.roc
-#' @rawNamespace S3method(var, roc, var_of_curve)
-#' @rawNamespace S3method(var, smooth.roc, var_of_curve)
-#' @rawNamespace S3method(var, auc, var_of_curve)
+#' @eval public_method(var_of_curve, "var", area_holders)
 var_of_curve <- function(
   roc,
   method = c("delong", "bootstrap", "obuchowski"),
@@ -62,9 +57,6 @@ var_of_curve <- function(
   warn_deprecated(progress, parallel)
   curves <- list(with_area(roc, reuse.auc, routed$area))
   method <- choose_method(method, variance_methods, curves)
-  if (method != "bootstrap") {
-    warn_idle(bootstrap_arguments, "method = \"bootstrap\"")
-  }
   variance <- area_covariance(curves, method, mget(bootstrap_arguments))[[1L]]
   warn_degenerate(variance, full_area(curves[[1L]]), "var()")
   variance
@@ -74,15 +66,10 @@ var_of_curve <- function(
 #' @export
 cov <- function(...) UseMethod("cov")
 
-#' @rawNamespace S3method(cov, default, cov_of_other)
+#' @eval s3_method(cov_of_other, "cov", "default")
 cov_of_other <- function(...) stats::cov(...)
 
-#' @rdname var
-#' @method cov roc
-#' @aliases cov.roc
-#' @rawNamespace S3method(cov, roc, cov_of_curves)
-#' @rawNamespace S3method(cov, smooth.roc, cov_of_curves)
-#' @rawNamespace S3method(cov, auc, cov_of_curves)
+#' @eval public_method(cov_of_curves, "cov", area_holders, "var")
 cov_of_curves <- function(
   roc1,
   roc2,
@@ -102,10 +89,7 @@ cov_of_curves <- function(
     inform("unpaired", "The curves are of different subjects, so their covariance is 0.")
     return(0)
   }
-  method <- choose_method(method, variance_methods, curves)
-  if (method != "bootstrap") {
-    warn_idle(c(bootstrap_arguments, "boot.return"), "method = \"bootstrap\"")
-  }
+  method <- choose_method(method, variance_methods, curves, c(bootstrap_arguments, "boot.return"))
   covariance <- area_covariance(curves, method, mget(bootstrap_arguments))
   warn_degenerate(sum(diag(covariance)), vapply(curves, full_area, 0), "cov()")
   replicates <- if (check_flag(boot.return, "boot.return")) attr(covariance, "replicates")
@@ -155,11 +139,8 @@ binormal_covariance <- function(curves) {
   correlations <- if (length(curves) == 2L) {
     subjects <- expand_counts(study)
     scores <- do.call(cbind, Map(orient, subjects$rows$scores, subjects$reversed))
-    vapply(
-      1:2,
-      function(class) stats::cor(scores[row_classes(subjects) == class, , drop = FALSE])[1L, 2L],
-      0
-    )
+    classes <- row_classes(subjects)
+    vapply(1:2, function(class) stats::cor(scores[classes == class, , drop = FALSE])[1L, 2L], 0)
   }
   gradients <- lapply(curves, curve_gradient)
   binormal_unit_covariance(gradients, sizes[1L] / sizes[2L], correlations) / sizes[2L]

@@ -1,10 +1,6 @@
 # pROC's objects as input to our own functions.
 
-#' @inheritParams as_view
-#' @noRd
-#' @rawNamespace S3method(as_view, roc, view_of_curve)
-#' @rawNamespace S3method(as_view, smooth.roc, view_of_curve)
-#' @rawNamespace S3method(as_view, auc, view_of_curve)
+#' @eval s3_method(view_of_curve, "as_view", area_holders)
 view_of_curve <- function(curve, name) {
   curve <- as_curve(curve, name)
   study <- study_of(curve)
@@ -19,24 +15,19 @@ view_of_curve <- function(curve, name) {
   )
 }
 
-#' @param x (roc or smooth.roc) A curve.
-#' @noRd
-#' @rawNamespace S3method(implied_row_counts, roc, row_counts_of_curve)
-#' @rawNamespace S3method(implied_row_counts, smooth.roc, row_counts_of_curve)
+#' @eval s3_method(row_counts_of_curve, "implied_row_counts", curve_classes)
 row_counts_of_curve <- function(x) {
   study <- study_of(x)
   if (study$source == "none") refuse_source("none", "row_counts()") else study$curve$row_counts()
 }
 
-#' @param x (auc or ci) A result that holds its curve, or an area that does.
-#' @noRd
-#' @rawNamespace S3method(implied_row_counts, rustroc_auc, row_counts_of_source)
-#' @rawNamespace S3method(implied_row_counts, ci, row_counts_of_source)
+#' @eval s3_method(row_counts_of_multiclass, "implied_row_counts", multiclass_classes)
+row_counts_of_multiclass <- function(x) count_rows(study_of_multiclass(x), joint = TRUE)
+
+#' @eval s3_method(row_counts_of_source, "implied_row_counts", c(ours("auc"), "ci"))
 row_counts_of_source <- function(x) row_counts(attr(x, "roc") %||% attr(x, "auc"))
 
-#' @param x (htest) A test that left no rows out.
-#' @noRd
-#' @rawNamespace S3method(implied_row_counts, htest, row_counts_of_test)
+#' @eval s3_method(row_counts_of_test, "implied_row_counts", "htest")
 row_counts_of_test <- function(x) {
   curves <- compact(list(roc1 = x$roc1, roc2 = x$roc2))
   if (length(curves) > 0L) paired_row_counts(lapply(curves, study_of), NULL)

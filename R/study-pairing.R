@@ -22,8 +22,8 @@ match_subjects <- function(studies) {
   if (by_id && any(differs)) {
     abort(
       "pairing",
-      "Subject {quoted(studies[[1L]]$rows$design$id[rows[[1L]][differs][1L]])} is a case in one curve and
-       a control in another.",
+      "Subject {quoted(studies[[1L]]$rows$design$id[rows[[1L]][differs][1L]])} is a case in one
+       curve and a control in another.",
       "Check 'id' and 'levels'."
     )
   }
@@ -35,10 +35,11 @@ match_subjects <- function(studies) {
 
 has_ids <- function(studies) vapply(studies, function(study) !is.null(study$rows$design$id), NA)
 
+has_lost_rows <- function(study) length(study$rows$response) != length(study$curve$origin$response)
+
 # The common case, decided without a copy: the same outcome, and no row dropped.
 has_same_rows <- function(study, first) {
-  length(study$rows$response) == length(study$curve$origin$response) &&
-    length(first$rows$response) == length(first$curve$origin$response) &&
+  !has_lost_rows(study) &&
     identical(study$outcome$levels, first$outcome$levels) &&
     identical(unname(study$rows$response), unname(first$rows$response))
 }
@@ -85,7 +86,7 @@ row_positions <- function(studies) {
 }
 
 kept_positions <- function(study, classes) {
-  score <- suppressMessages(suppressWarnings(as_score(study$curve$origin$score)))
+  score <- silently(as_score(study$curve$origin$score))
   kept <- study$rows$design$kept %||%
     if (length(score) == length(classes)) {
       unname(which(!is.na(classes) & !is.na(score)))
@@ -124,21 +125,16 @@ settle_pairing <- function(studies, paired) {
   NULL
 }
 
+is_nearly <- function(x, y) identical(x, y) || isTRUE(all.equal(x, y))
+
 # Make sure that the pairs share one design, and say if some subjects have no partner.
 check_pairs <- function(studies, pairing) {
-  designs <- Map(
-    function(study, rows) {
-      design <- if (is.null(rows)) study$rows$design else subset_design(study$rows$design, rows)
-      list(
-        design$counts,
-        design$weights / sum(design$weights),
-        match(design$cluster, design$cluster)
-      )
-    },
-    studies,
-    pairing
-  )
-  if (!all(vapply(designs, function(design) isTRUE(all.equal(design, designs[[1L]])), NA))) {
+  comparable <- function(study, rows) {
+    design <- if (is.null(rows)) study$rows$design else subset_design(study$rows$design, rows)
+    list(design$counts, design$weights / sum(design$weights), match(design$cluster, design$cluster))
+  }
+  designs <- Map(comparable, studies, pairing)
+  if (!all(vapply(designs, is_nearly, NA, designs[[1L]]))) {
     abort("pairing", "Paired curves must have the same 'counts', 'weights' and 'cluster'.")
   }
   require_same_follow_up(studies, pairing)

@@ -54,8 +54,7 @@ quantity that depends on the prevalence.}
 }
 \value{
 A list of class \code{ci.coords}, with a matrix for each name in \code{ret}. A matrix has a row for
-each value of \code{x}. Its columns are the lower limit, the median of the replicates and the upper
-limit.
+each value of \code{x}, and the columns of \code{\link[=ci.se]{ci.se()}}.
 }
 \description{
 Gives bootstrap intervals of any quantity that \code{\link[=coords]{coords()}} can read off a curve, such as a

@@ -39,8 +39,7 @@ for progress bars and threads.}
 }
 \value{
 A list of class \code{ci.thresholds}, with the matrices \code{specificity} and \code{sensitivity}. Each
-has a row for each threshold. Its columns are the lower limit, the median of the replicates and
-the upper limit.
+has a row for each threshold, and the columns of \code{\link[=ci.se]{ci.se()}}.
 }
 \description{
 Gives bootstrap intervals of the specificity and the sensitivity at fixed thresholds. \code{\link[=ci]{ci()}}

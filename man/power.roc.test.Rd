@@ -63,8 +63,8 @@ the ratio in their data.}
 
 \item{alternative}{(string) Whether the planned test is \code{"two.sided"} or \code{"one.sided"}.}
 
-\item{reuse.auc}{(flag) Whether to use the kind of area that the curves were built with, as in
-\code{\link[=ci.auc]{ci.auc()}}.}
+\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
+partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
 \item{method}{(string) For two curves, how their variances are estimated; see \code{\link[=var]{var()}}.}
 

@@ -115,10 +115,14 @@ sampled. Only their ratios matter, and the largest may be at most 1e300 times th
 \item{cluster}{(vector) The cluster of each row, such as the patient to whom a lesion belongs.
 Rows of one cluster need not be independent.}
 
-\item{times, cause, competing}{(number, string, string) For a \code{Surv()} outcome. \code{times} is the time
-by which a case has had the event, and \code{cause} is the event of interest. \code{competing} says
-whether a subject with a competing event is a \code{"control"}, or is left out (\code{"exclude"}). See
-\link{rustroc-censored}.}
+\item{times}{(number) For a \link[=rustroc-censored]{\code{Surv()} outcome}, the time by which a case has
+had the event.}
+
+\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
+first one.}
+
+\item{competing}{(string) What to do with subjects who had a competing event: count each as a
+\code{"control"}, or \code{"exclude"} them.}
 }
 \value{
 A list of class \code{roc}, with these fields:

@@ -2,10 +2,18 @@
 % Please edit documentation in R/proc-roc-table.R
 \name{roc.tbl_lazy}
 \alias{roc.tbl_lazy}
+\alias{roc_from_lazy_table}
 \title{Build a ROC curve from a database or an Arrow data set}
 \usage{
-\method{roc}{tbl_lazy}(data, response, predictor,
-  ret = c("roc", "coords", "all_coords"), ..., max.scores = 1e6, thin = NULL)
+\method{roc}{tbl_lazy}(
+  data,
+  response,
+  predictor,
+  ret = c("roc", "coords", "all_coords"),
+  ...,
+  max.scores = 1e+06,
+  thin = NULL
+)
 }
 \arguments{
 \item{data}{(lazy table) A table from \code{dplyr::tbl()}, or an Arrow data set, table, query or
@@ -14,8 +22,8 @@ reader. It is only read, and never changed.}
 \item{response, predictor}{(column) The outcome and the score, as bare or quoted names of columns,
 or as expressions of them. \code{response} may instead be a formula.}
 
-\item{ret}{(string) What to return: \code{"roc"} for the curve, or \code{"coords"} or \code{"all_coords"} for
-its \code{\link[=coords]{coords()}}.}
+\item{ret}{(string) What to return: \code{"roc"} for the curve, \code{"coords"} for the thresholds and
+rates of its points, or \code{"all_coords"} for everything that \code{\link[=coords]{coords()}} can give of them.}
 
 \item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. For a tallied curve, \code{counts}, \code{weights} and
 \code{cluster} must be names of columns, and \code{id} and \code{na.action} are refused.}
@@ -31,8 +39,7 @@ A curve, as from \code{\link[=roc]{roc()}}. A tallied curve does not let you rea
 hold the rows.
 }
 \description{
-\code{\link[=roc]{roc()}} takes a lazy table as it takes a data frame. A lazy table is one whose rows are not in
-R's memory: a database table from \code{dplyr::tbl()}, or an Arrow data set.
+\code{\link[=roc]{roc()}} takes a \link[=rustroc-package]{lazy table} as it takes a data frame.
 }
 \details{
 If the columns that the curve needs fit in the option \code{rustroc.memory}, they are brought into R,

@@ -216,9 +216,11 @@ if (length(folder) != 1L || !dir.exists(file.path(folder, "R"))) {
 paths <- dir(file.path(folder, "R"), "[.][Rr]$", full.names = TRUE)
 code <- read_code(paths)
 links <- find_links(code)
-# A help page may call a function, as inline R code.
+# A help page may call a function, as inline R code or in `@eval`.
 inline <- grep("^#' .*`r \\w+\\(", unlist(lapply(paths, readLines)), value = TRUE)
-entries <- c(entry_points(normalizePath(folder)), sub(".*`r (\\w+)\\(.*", "\\1", inline))
+evaluated <- grep("^#' @eval ", unlist(lapply(paths, readLines)), value = TRUE)
+documenting <- c(sub(".*`r (\\w+)\\(.*", "\\1", inline), unlist(strsplit(evaluated, "\\W+")))
+entries <- c(entry_points(normalizePath(folder)), documenting)
 faults <- find_faults(basename(paths), code, links, entries)
 writeLines(faults)
 if ("--figures" %in% arguments) {
