@@ -148,7 +148,7 @@ with_censored_first <- function(status, name) {
     }
     is_censored <- seq_along(labels) == 1L
   }
-  codes <- ifelse(is_censored, 1L, cumsum(!is_censored) + 1L)
+  codes <- replace(cumsum(!is_censored) + 1L, is_censored, 1L)
   rows <- if (is.factor(status)) match(levels(status), labels)[status] else match(status, labels)
   levels <- c(paste(labels[is_censored], collapse = "/"), labels[!is_censored])
   structure(codes[rows], levels = levels, class = "factor")

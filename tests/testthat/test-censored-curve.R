@@ -104,3 +104,8 @@ test_that("a saved curve whose controls had to outlast the horizon keeps its are
   # From Score() of riskRegression 2026.03.11.
   expect_equal(ci.auc(curve)[2], 0.862416027)
 })
+
+test_that("a status that is a factor without levels is refused", {
+  rows <- data.frame(time = 1:4, status = factor(NA), a = 1:4)
+  expect_error(auc_table(rows, Surv(time, status) ~ a, times = 2), class = "rustroc_outcome")
+})
