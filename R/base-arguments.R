@@ -43,7 +43,7 @@ choose_one <- function(value, choices, name) {
   choices[found]
 }
 
-nan_to_na <- function(x) replace(x, is.nan(x), NA)
+nan_to_na <- function(x) if (anyNA(x)) replace(x, is.nan(x), NA) else x
 
 compact <- function(x) x[!vapply(x, is.null, NA)]
 

@@ -86,22 +86,17 @@ nearest_name <- function(name, known) {
   if (length(close) > 0L) known[close[which.min(distances[close])]]
 }
 
-# Evaluate code that may give the same warning or message for every imputation, and give it once.
+# Evaluates code that may give the same warning or message for every part of a study, and gives it
+# once.
 once_each <- function(code) {
-  seen <- new.env()
-  muffle_repeat <- function(restart) {
-    function(condition) {
-      if (conditionMessage(condition) %in% seen$texts) {
-        tryInvokeRestart(restart)
-      }
-      assign("texts", c(seen$texts, conditionMessage(condition)), envir = seen)
+  seen <- NULL
+  muffle_repeat <- function(condition) {
+    if (conditionMessage(condition) %in% seen) {
+      tryInvokeRestart(if (inherits(condition, "warning")) "muffleWarning" else "muffleMessage")
     }
+    seen <<- c(seen, conditionMessage(condition))
   }
-  withCallingHandlers(
-    code,
-    warning = muffle_repeat("muffleWarning"),
-    message = muffle_repeat("muffleMessage")
-  )
+  withCallingHandlers(code, warning = muffle_repeat, message = muffle_repeat)
 }
 
 try_or_null <- function(code) tryCatch(code, error = function(error) NULL)

@@ -4,14 +4,14 @@
 # * `keys` say which estimate it is: the numbers of its `group` and its `marker`, its `time` if the
 #   outcome is censored, and its `part` if the measure has several.
 # * The `estimate`, its `variance`, and that variance's `df`.
-# * With a row for each of two classes: the `subjects`, how many are `independent` (the clusters that
-#   hold the class, or else its subjects), and their `effective` number. `clusters` is `NA` if there
-#   are none.
+# * With a row for each of two classes: the `subjects`, how many are `independent` (the clusters
+#   that hold the class, or else its subjects), and their `effective` number. `clusters` is `NA` if
+#   there are none.
 # * `counts` has the subjects that were `used`, and what an outcome or a layer counts besides.
 # * `block`, `place` and `start` say where its covariances are. Those within a block are known.
 #
 # `shared` has the `measure`, the `covariances` and the variances of `differences`, and what layers
-# add: the `notes` for a print, what the estimates were `pooled` over, and whether they `has_own_df`.
+# add: the `notes` for a print, what the estimates were `pooled` over, and `has_own_df`.
 
 # `sizes` has a row for each class. The covariances come from `with_covariances()`.
 new_estimates <- function(keys, estimate, sizes, measure, counts = NULL) {
@@ -50,7 +50,7 @@ degrees_of_freedom <- function(sizes) {
   df
 }
 
-# `layout` is from `block_pairs()` or `even_blocks()`, and the numbers are in the order of its pairs.
+# `layout` is from `block_pairs()` or `even_blocks()`. The numbers are in the order of its pairs.
 # Deriving `differences` from the covariances loses digits if two markers nearly coincide.
 with_covariances <- function(estimates, layout, covariances, differences = NULL) {
   estimates[c("block", "place", "start")] <- layout[c("block", "place", "start")]
@@ -102,25 +102,21 @@ covariance_matrix <- function(estimates, part = "covariances") {
   found
 }
 
-# The estimates with only those covariances that lie within the smaller blocks given.
-with_blocks <- function(estimates, block) {
+# The estimates with only the covariances that lie within some smaller blocks. Those that are void
+# have none at all.
+with_blocks <- function(estimates, block = estimates$block, is_void = logical(length(block))) {
   pairs <- block_pairs(block)
-  part <- function(name) covariance_of(estimates, pairs$first, pairs$second, name)
+  part <- function(name) {
+    found <- covariance_of(estimates, pairs$first, pairs$second, name)
+    replace(found, is_void[pairs$first] | is_void[pairs$second], NaN)
+  }
   with_covariances(estimates, pairs, part("covariances"), part("differences"))
 }
 
 slice_estimates <- function(estimates, positions) {
-  slice <- function(x) {
-    if (is.list(x)) {
-      lapply(x, slice)
-    } else if (is.matrix(x)) {
-      x[, positions, drop = FALSE]
-    } else {
-      x[positions]
-    }
-  }
+  slice <- function(x) if (is.matrix(x)) x[, positions, drop = FALSE] else x[positions]
   is_own <- names(estimates) != "shared"
-  estimates[is_own] <- lapply(estimates[is_own], slice)
+  estimates[is_own] <- rapply(estimates[is_own], slice, how = "replace")
   estimates
 }
 
@@ -167,17 +163,4 @@ has_design <- function(estimates) {
 # The variance of the difference of every two estimates, from their covariance matrix.
 difference_variances <- function(covariance) {
   pmax(outer(diag(covariance), diag(covariance), `+`) - 2 * covariance, 0)
-}
-
-# The estimates that are void show no variance, and no covariance with any other.
-without_variances <- function(estimates, is_void) {
-  if (!any(is_void)) {
-    return(estimates)
-  }
-  pairs <- block_pairs(estimates$block)
-  part <- function(name) {
-    found <- covariance_of(estimates, pairs$first, pairs$second, name)
-    replace(found, is_void[pairs$first] | is_void[pairs$second], NaN)
-  }
-  with_covariances(estimates, pairs, part("covariances"), part("differences"))
 }

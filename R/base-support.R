@@ -15,8 +15,9 @@
 # * "area": the measure is the area.
 
 # `kind` is "outcome", "data", "design" or "measure", and only designs can be several. `label` is
-# its name within a sentence, and `usage` what the user types, in Markdown. `requires` is a feature
-# that it never comes without. `remedy` says what to type when it is refused.
+# its name within a sentence, and `usage` what the user types, in Markdown. It `needs` and `denies`
+# some of the things above. `requires` is a feature that it never comes without. `remedy` says
+# what to type when it is refused.
 new_feature <- function(
   kind,
   label,
@@ -26,15 +27,7 @@ new_feature <- function(
   requires = NULL,
   remedy = NULL
 ) {
-  list(
-    kind = kind,
-    label = label,
-    usage = usage,
-    needs = needs,
-    denies = denies,
-    requires = requires,
-    remedy = remedy
-  )
+  as.list(environment(), sorted = TRUE)
 }
 
 combines <- function(one, other) {

@@ -11,22 +11,16 @@ core_kernel <- list(
 )
 
 # The kernel of functions that take all the markers of their study as one set.
-kernel_by_set <- function(
-  estimates,
-  terms,
-  values = \(study, measure) estimates(study, measure)$estimate
-) {
+kernel_by_set <- function(estimates, terms, values = \(set, of) estimates(set, of)$estimate) {
+  each <- function(work, study, measure, joint) lapply(marker_sets(study, joint), work, measure)
   list(
-    estimates = function(study, measure, joint) {
-      interleave_sets(lapply(marker_sets(study, joint), estimates, measure), study)
+    estimates = \(study, measure, joint) {
+      interleave_sets(each(estimates, study, measure, joint), study)
     },
     values = function(study, measure, joint) {
-      each <- lapply(marker_sets(study, joint), function(set) list(values(set, measure)))
-      interleave_sets(each, study)[[1L]]
+      interleave_sets(lapply(each(values, study, measure, joint), list), study)[[1L]]
     },
-    terms = function(study, measure, joint) {
-      do.call(cbind, lapply(marker_sets(study, joint), terms, measure))
-    }
+    terms = \(study, measure, joint) do.call(cbind, each(terms, study, measure, joint))
   )
 }
 

@@ -7,6 +7,9 @@
 with_sampled_covariances <- function(estimates, study, measure, scope, kernel) {
   joint <- scope$joint
   is_sampled <- !is.null(study$sampling)
+  if (!is_sampled && all(is.na(estimates$variance))) {
+    return(link_blocks(estimates, covariance_matrix(estimates)))
+  }
   if (!is_sampled) {
     # Groups that share clusters are domains of a sample that has one stratum.
     study <- with_strata(study, rep(1L, length(study$rows$coded)))
@@ -37,13 +40,9 @@ with_sampled_covariances <- function(estimates, study, measure, scope, kernel) {
   }
   if (is_sampled) {
     own <- within()
-    estimates <- with_covariances(
-      estimates,
-      even_blocks(count, size),
-      own$covariance,
-      own$difference
-    )
-    estimates <- with_design_sizes(without_variances(estimates, is_void), study, joint)
+    layout <- even_blocks(count, size)
+    estimates <- with_covariances(estimates, layout, own$covariance, own$difference)
+    estimates <- with_design_sizes(with_blocks(estimates, is_void = is_void), study, joint)
   }
   if (scope$linked) link_blocks(estimates, matrix(across()$covariance, count)) else estimates
 }
@@ -61,8 +60,8 @@ with_design_sizes <- function(estimates, study, joint) {
   estimates
 }
 
-# One block of all the estimates, with the correlations of `covariance` between today's blocks. Each
-# keeps its own variance, which may have a small-sample factor or allow for a lonely cluster.
+# One block of all the estimates, with the correlations of `covariance` between its former blocks.
+# Each keeps its own variance, which may have a small-sample factor or allow for a lonely cluster.
 link_blocks <- function(estimates, covariance) {
   scale <- ifelse(diag(covariance) > 0, sqrt(estimates$variance / diag(covariance)), 1)
   is_within <- outer(estimates$block, estimates$block, `==`)
@@ -71,7 +70,7 @@ link_blocks <- function(estimates, covariance) {
   differences <- ifelse(is_within, differences, difference_variances(covariance))
   count <- length(scale)
   linked <- with_covariances(estimates, even_blocks(count, count), c(covariance), c(differences))
-  without_variances(linked, is.na(estimates$variance))
+  with_blocks(linked, is_void = is.na(estimates$variance))
 }
 
 # The `covariance` and `difference` of each set in each group, by linearisation.

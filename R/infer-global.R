@@ -104,7 +104,7 @@ restricted_fit <- function(estimates, basis) {
   root <- sqrt(inverse_sizes(estimates))
   form <- tcrossprod(qr.Q(qr(t(basis) * root)) / root)
   truths <- estimates$estimate - root^2 * as.vector(form %*% estimates$estimate)
-  variances <- core(rs_null_variances, with_model(estimates), pmin(pmax(truths, 0), 1))
+  variances <- core(rs_null_variances, estimates, pmin(pmax(truths, 0), 1))
   c(list(truths = truths, form = form), variances)
 }
 

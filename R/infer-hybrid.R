@@ -79,7 +79,8 @@ hybrid_limits <- function(estimates, conf.level) {
   if (isTRUE(estimates$shared$measure$is_lifted)) {
     limits$low <- hybrid_core(without_lift(estimates), NULL, estimates$df, tail, NULL)$low
   }
-  lapply(limits[c("low", "high")], replace, is.na(estimates$variance + estimates$df), NA)
+  is_void <- is.na(estimates$variance + estimates$df)
+  list(low = replace(limits$low, is_void, NA), high = replace(limits$high, is_void, NA))
 }
 
 # Lower each estimate by half of one of the subjects that it rests on. A sample lacks the extremes
@@ -116,14 +117,11 @@ hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NU
 
 hybrid_core <- function(estimates, contrasts, df, tail, null) {
   # Quantiles of t are slow, and many markers share their degrees of freedom.
-  distinct <- unique(df)
+  distinct <- unique.default(df)
   t <- stats::qt(tail, distinct)[match(df, distinct)]
   critical <- list(t = t, df = as.numeric(df), z = stats::qnorm(tail))
-  core(rs_hybrid, with_model(estimates), contrasts, critical, null)
+  core(rs_hybrid, estimates, contrasts, critical, null)
 }
 
 # Numbers in proportion to the variances, but free of the sample's luck.
 inverse_sizes <- function(estimates) colSums(1 / estimates$effective)
-
-# What the core's tests read of estimates.
-with_model <- function(estimates) c(estimates, estimates$shared$measure[c("model", "shares")])

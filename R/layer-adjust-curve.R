@@ -26,7 +26,7 @@ adjusted_curves <- function(study) {
   )
   before <- c(0, passed[-length(passed)]) * duplicated(cell)
   has_cases <- which(masses[2L, ] > 0)
-  groups <- split(has_cases, factor(cells$group[cell[has_cases]], seq_len(nrow(group_keys(study)))))
+  groups <- split(has_cases, factor(cells$group[cell[has_cases]], seq_len(group_count(study))))
   lapply(unname(groups), function(own) spread_cases(before[own], passed[own], masses[2L, own]))
 }
 

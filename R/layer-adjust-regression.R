@@ -6,11 +6,7 @@
 regress_on_controls <- function(study, scores, cells) {
   used <- which(cells$mass > 0)
   covariates <- seq_len(ncol(study$rows$covariates$numbers))
-  columns <- cbind(study$rows$covariates$numbers, do.call(cbind, unname(scores)))[
-    used,
-    ,
-    drop = FALSE
-  ]
+  columns <- slice_rows(cbind(study$rows$covariates$numbers, do.call(cbind, unname(scores))), used)
   mass <- cells$mass[used] * (cells$class[used] == 1L)
   subjects <- (study$rows$design$counts %||% rep(1, length(cells$mass)))[used]
   cell <- cumsum(cells$totals[1L, ] > 0)[cells$cell[used]]
@@ -37,7 +33,7 @@ regress_on_controls <- function(study, scores, cells) {
   labels <- group_labels(group_keys(study))
   basis <- matrix(0, length(cells$mass), length(covariates))
   residuals <- pulls <- matrix(NA_real_, length(cells$mass), length(scores))
-  errors <- array(0, c(nrow(group_keys(study)), length(covariates), length(scores)))
+  errors <- array(0, c(group_count(study), length(covariates), length(scores)))
   groups <- vctrs::vec_group_loc(cells$group[cells$cell[used]])
   for (at in seq_len(nrow(groups))) {
     own <- groups$loc[[at]]

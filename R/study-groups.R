@@ -35,7 +35,6 @@ sort_groups <- function(table) {
   list(index = index, count = length(examples), keys = vctrs::vec_slice(table, examples))
 }
 
-# A row for each of a study's groups, or one row without columns.
 # `groups` is from `index_groups()`, or `NULL` for none.
 with_groups <- function(study, groups) {
   study$rows$group <- groups$index
@@ -47,6 +46,7 @@ group_count <- function(study) if (is.null(study$groups)) 1L else study$groups$c
 
 row_groups <- function(study) study$rows$group %||% rep(1L, length(study$rows$coded))
 
+# A row for each group, or one row without columns.
 group_keys <- function(study) study$groups$keys %||% list2DF(nrow = 1L)
 
 group_labels <- function(groups) do.call(paste, c(unname(lapply(groups, as.character)), sep = "/"))
@@ -75,7 +75,6 @@ share_clusters <- function(study) {
   !identical(study$rows$group[example_rows(clusters)][clusters], study$rows$group)
 }
 
-# Whether any cluster has rows in several groups.
 are_clusters_shared <- function(study) {
   sql <- study$table$sql
   if (is.null(sql)) {

@@ -93,7 +93,8 @@ fn exactly<'a>(numbers: Value, len: usize) -> Result<&'a [f64]> {
 }
 
 fn read_estimates(evidence: Value) -> Result<Vec<Estimate>> {
-    let model = match evidence.field("model").text() {
+    let measure = evidence.field("shared").field("measure");
+    let model = match measure.field("model").text() {
         Some("area") => Model::Area,
         Some("proportion") => Model::Proportion,
         Some("distance") => Model::Distance,
@@ -104,7 +105,7 @@ fn read_estimates(evidence: Value) -> Result<Vec<Estimate>> {
     let sizes = |name| exactly(evidence.field(name), 2 * values.len());
     let (subjects, independent) = (sizes("subjects")?, sizes("independent")?);
     let effective = sizes("effective")?;
-    let shares = evidence.field("shares").optional(Value::numbers)?.unwrap_or([1.0; 2]);
+    let shares = measure.field("shares").optional(Value::numbers)?.unwrap_or([1.0; 2]);
     memory::collect((0..values.len()).map(|at| {
         let both = |sizes: &[f64]| [0, 1].map(|class| shares[class] * sizes[2 * at + class]);
         let in_clusters = Some(both(subjects)).filter(|&subjects| subjects != both(independent));
