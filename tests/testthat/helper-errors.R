@@ -145,7 +145,7 @@ accuracy_of <- function(shares) {
 }
 
 # The rows of those measures at a threshold of 0.5, without the policies of a decision curve.
-accuracy_rows <- function(data, formula, ...) {
+three_measures <- function(data, formula, ...) {
   table <- accuracy_table(data, formula, 0.5, measure = accuracy_names, risk = 0.2, ...)
   vctrs::vec_slice(table, !startsWith(table$marker, "treat"))
 }

@@ -47,6 +47,32 @@ test_that("folds, and their repeats, have Nadeau and Bengio's covariance", {
   }
 })
 
+test_that("a fold with one case borrows the others' variance, in proportion to its size", {
+  rows <- study[-which(study$fold == 1 & study$y == 1)[-1], ]
+  inverse_sizes <- rowSums(1 / table(rows$fold, rows$y))
+  known <- lapply(split(rows, rows$fold)[-1], \(fold) delong_covariance(fold$y, fold[c("a", "b")]))
+  expected <- Reduce(`+`, known) * sum(inverse_sizes) / sum(inverse_sizes[-1]) / 9
+  expect_close(vcov(auc_table(rows, y ~ a + b, folds = fold, refit = FALSE)), expected)
+})
+
+test_that("folds that are single clusters give the paired t test's error", {
+  areas <- sapply(split(study, study$fold), \(rows) both_areas(rows)$estimate)
+  expected <- stats::t.test(areas[1, ], areas[2, ], paired = TRUE)
+  found <- compare_auc(study, y ~ a + b, folds = fold, cluster = fold, refit = FALSE)
+  expect_close(vcov(found), stats::cov(t(areas)) / 3)
+  expect_close(found$contrasts$std.error, expected$stderr)
+  expect_close(found$contrasts$df, expected$parameter)
+})
+
+test_that("resamples that hold out most subjects allow for refitting as two folds do", {
+  rows <- cbind(study, subject = 1:90)
+  resamples <- do.call(rbind, lapply(1:3, \(k) cbind(rows[rows$fold != k, ], resample = k)))
+  variance <- \(refit) {
+    vcov(auc_table(resamples, y ~ a, folds = resample, id = subject, refit = refit))
+  }
+  expect_close(variance(TRUE) / variance(FALSE), (1 / 2 + 1 / 1) / (1 / 2))
+})
+
 test_that("other measures are pooled over folds as areas are", {
   for (measure in c("ks", "average.precision")) {
     of <- if (measure == "ks") distance_of else precision_of
@@ -89,6 +115,29 @@ test_that("imputations stack on folds", {
   expect_close(found$contrasts$std.error^2, difference_variance(expected), 1e-6)
 })
 
+test_that("each fold costs a degree of freedom, also within imputations", {
+  expect_equal(auc_table(study, y ~ a, folds = fold)$df, sum(study$y) - 3)
+  share <- rubin(lapply(completed, over_folds, both_areas))$share
+  cases <- mean(sapply(completed, \(rows) sum(rows$y)))
+  found <- auc_table(as_imputations(completed), y ~ a + b, folds = fold)
+  expect_close(found$df, barnard_rubin_df(share, 3, cases - 3), 1e-6)
+})
+
+test_that("few imputations give the global test Li, Raghunathan and Rubin's df", {
+  set.seed(8)
+  large <- data.frame(y = rep(0:1, 5000), a = stats::rnorm(1e4), b = stats::rnorm(1e4), c = 1:1e4)
+  tables <- lapply(1:3, \(k) transform(large, a = replace(a, 1:8000, stats::rnorm(8000))))
+  # Two contrasts and three imputations are the most that their second formula is for.
+  each <- lapply(tables, function(rows) {
+    table <- auc_table(rows, y ~ a + b + c)
+    delta_result(list(estimate = table$estimate, covariance = vcov(table)), diff)
+  })
+  within <- mean_of_field(each, "covariance")
+  increase <- mean(diag(solve(within, rubin(each)$covariance))) - 1
+  found <- compare_auc(as_imputations(tables), y ~ a + b + c)$global
+  expect_close(found$df.residual, 4 * (1 + 1 / 2) * (1 + 1 / increase)^2 / 2, 0.03)
+})
+
 # DeLong's covariance within the arms, and the multinomial one of their shares of the cases.
 adjusted_areas <- function(rows) {
   arms <- split(rows, rows$arm)
@@ -129,13 +178,29 @@ test_that("the error of an adjusted area allows for the fitted slope", {
   expect_close(found$std.error^2 / two_class_result(rows, smooth_area)$covariance, 1, 0.1)
 })
 
+test_that("the error of a regression's slope allows for each control's leverage", {
+  set.seed(9)
+  rows <- data.frame(y = rep(0:1, c(15, 40)), age = stats::rexp(55))
+  rows <- transform(rows, age = age + 2 * y, a = age + 3 * y + stats::rnorm(55))
+  fit <- stats::lm(a ~ age, rows, y == 0)
+  adjusted <- function(step) transform(rows, a = a - (stats::coef(fit)[[2]] + step) * age)
+  age <- fit$model$age - mean(fit$model$age)
+  step <- 2 * sqrt(mean(fit$residuals^2) / sum(age^2))
+  rise <- diff(sapply(c(-step, step), \(by) count_pairs(rows$y, adjusted(by)$a))) / (2 * step)
+  # The change in the slope if a control is left out, and the intercept is held.
+  pulls <- age * fit$residuals / (sum(age^2) - age^2)
+  influence <- numerical_influence(adjusted(0), areas_of("a")) + c(rise * pulls, numeric(40))
+  expected <- cluster_covariance(rows$y, influence, 1:55)
+  expect_close(vcov(auc_table(rows, y ~ a, adjust = ~age)) / expected, 1, 0.01)
+})
+
 test_that("accuracy and net benefit follow from the pooled shares", {
   imputed <- as_imputations(completed)
   expect_pooled <- function(found, shares) expect_result(found, delta_result(shares, accuracy_of))
-  expect_pooled(accuracy_rows(study, y ~ a + b, folds = fold), over_folds(study, both_shares))
-  expect_pooled(accuracy_rows(imputed, y ~ a + b), rubin(lapply(completed, both_shares)))
+  expect_pooled(three_measures(study, y ~ a + b, folds = fold), over_folds(study, both_shares))
+  expect_pooled(three_measures(imputed, y ~ a + b), rubin(lapply(completed, both_shares)))
   expect_pooled(
-    accuracy_rows(imputed, y ~ a + b, folds = fold),
+    three_measures(imputed, y ~ a + b, folds = fold),
     rubin(lapply(completed, over_folds, both_shares))
   )
 })
@@ -182,6 +247,21 @@ test_that("readers have Hillis's errors, also with clusters", {
   }
 })
 
+test_that("means over random readers covary through the readers and through the cases", {
+  result <- two_class_result(wide, areas_of(columns))
+  across <- result$covariance[1:4, 5:8]
+  expected <- stats::cov(result$estimate[1:4], result$estimate[5:8]) /
+    4 +
+    mean(across[row(across) != col(across)])
+  found <- read(auc_table, y ~ x)
+  expect_close(vcov(found)[1, 2], expected, 1e-6)
+
+  # The degrees of freedom that ?"rustroc-readers" describes.
+  spread <- stats::var(result$estimate[1:4]) / 4
+  parts <- c(spread * 3 / stats::qchisq(0.1, 3), hillis(part_of(result, 1:4))$variance - spread)
+  expect_close(found$df[1], 1 / sum(proportions(parts) / c(3, sum(wide$y) - 1)), 1e-6)
+})
+
 test_that("readers have Hillis's errors for a distance, at a horizon and at a cut-off", {
   distances <- two_class_result(wide, do.call(all_statistics, lapply(columns, distance_of)))
   expect_hillis(\(...) read(auc_table, y ~ x, measure = "ks", ...), distances)
@@ -207,12 +287,12 @@ test_that("means over fixed readers covary across horizons, and give the error o
   expect_result(found, delta_result(areas, means(2)))
 
   shares <- two_class_result(wide, shares_of(columns, 0.5))
-  found <- read(accuracy_rows, y ~ x, fixed.readers = TRUE)
+  found <- read(three_measures, y ~ x, fixed.readers = TRUE)
   expect_result(found, delta_result(delta_result(shares, means(3)), accuracy_of))
 
   # With random readers, the shares' covariances are kept from falling below those of fixed ones.
   benefits <- part_of(delta_result(shares, accuracy_of), 3 * (1:4))
-  expect_close(read(accuracy_rows, y ~ x)$std.error[3]^2 / hillis(benefits)$variance, 1, 0.1)
+  expect_close(read(three_measures, y ~ x)$std.error[3]^2 / hillis(benefits)$variance, 1, 0.1)
 })
 
 # Each site has two cases and two controls in each arm, and its own quality of scores.
@@ -265,4 +345,63 @@ test_that("groups that share clusters or a survey covary in accuracy too", {
   expect_width(rows, survey::svydesign(~site, weights = rep(1, 16000), data = rows), cluster = site)
   design <- survey::svydesign(~site, strata = ~region, weights = ~w, data = rows)
   expect_width(design, design)
+})
+
+test_that("weights, designs and independent groups have their own degrees of freedom", {
+  ignore_level_warnings()
+  kish <- tapply(study$w, study$y, \(w) sum(w)^2 / sum(w^2))
+  expect_close(auc_table(study, y ~ a, weights = w)$df, min(kish) - 0.5)
+  expect_equal(auc_table(sites, y ~ a, cluster = site, strata = region)$df, 24 - 4)
+
+  rows <- transform(study, arm = seq_len(90) > 30)
+  sizes <- table(rows$arm, rows$y)
+  weights <- c(0.5, -0.5)
+  welch <- function(variances, df) sum(variances)^2 / sum(variances^2 / df)
+  df <- \(test) {
+    compare_auc(rows, y ~ a, arm, contrasts = rbind(half = weights), test = test)$contrasts$df
+  }
+  variances <- sapply(split(rows, rows$arm), \(arm) delong_covariance(arm$y, arm["a"]))
+  expect_close(df("delong"), welch(weights^2 * variances, rowSums(sizes) - 1))
+  expect_close(df("hybrid"), welch(weights^2 * rowSums(1 / sizes), apply(sizes, 1, min) - 1))
+})
+
+test_that("a difference in rates has Zou and Donner's limits, between exact and Jeffreys' ones", {
+  rows <- data.frame(arm = rep(1:2, each = 3), y = c(1, 1, 0), a = c(1, 0, 0))
+  rows$k <- c(38, 2, 10, 2, 38, 10)
+  limits <- function(credit) {
+    rates <- c(38, 2) / 40
+    below <- rates - stats::qbeta(0.025, c(38, 2) + credit, c(2, 38) + 1 - credit)
+    above <- stats::qbeta(0.975, c(38, 2) + 1 - credit, c(2, 38) + credit) - rates
+    0.9 + c(-sqrt(below[1]^2 + above[2]^2), sqrt(above[1]^2 + below[2]^2))
+  }
+  found <- compare_accuracy(rows, y ~ a, by = arm, counts = k, measure = "sensitivity")
+  expect_false(is.unsorted(c(
+    limits(0)[1],
+    found$conf.low,
+    limits(0.5),
+    found$conf.high,
+    limits(0)[2]
+  )))
+})
+
+test_that("the band of a contrast holds at all horizons, on two sides or on one", {
+  set.seed(10)
+  rows <- followed(400)
+  times <- c(0.3, 0.5, 0.8)
+  contrasts <- delta_result(censored_result(rows, c("a", "b"), times), \(x) -diff(x)[c(1, 3, 5)])
+  draws <- matrix(stats::rnorm(3e5), ncol = 3) %*% chol(stats::cov2cor(contrasts$covariance))
+  for (alternative in c("two.sided", "less")) {
+    errors <- as.data.frame(if (alternative == "less") draws else abs(draws))
+    critical <- stats::quantile(do.call(pmax, errors), 0.95, names = FALSE)
+    found <- compare_auc(
+      rows,
+      Surv(time, status) ~ a + b,
+      times = times,
+      band = TRUE,
+      test = "delong",
+      alternative = alternative
+    )
+    reach <- (found$contrasts$band.high - contrasts$estimate) / sqrt(diag(contrasts$covariance))
+    expect_close(reach, rep(critical, 3), 0.01)
+  }
 })

@@ -75,7 +75,7 @@ test_that("horizons covary within a group, and groups are independent", {
 test_that("groups that share clusters or a survey covary", {
   found <- auc_table(study, y ~ a + b, by = arm, cluster = site)
   expect_result(found, shared_cluster_result(study, both, "arm"))
-  found <- accuracy_rows(study, y ~ a, by = arm, cluster = site)
+  found <- three_measures(study, y ~ a, by = arm, cluster = site)
   shares <- shared_cluster_result(study, shares_of("a", 0.5), "arm")
   expect_result(found, delta_result(shares, accuracy_of))
 
@@ -85,7 +85,7 @@ test_that("groups that share clusters or a survey covary", {
   expected <- survey_result(design, each_group_of(both, "arm"))
   expect_result(auc_table(design, y ~ a + b, by = arm), expected)
   shares <- survey_result(design, each_group_of(shares_of("a", 0.5), "arm"))
-  expect_result(accuracy_rows(design, y ~ a, by = arm), delta_result(shares, accuracy_of))
+  expect_result(three_measures(design, y ~ a, by = arm), delta_result(shares, accuracy_of))
 
   replicated <- survey::as.svrepdesign(design, "JKn")
   areas <- survey::withReplicates(replicated, \(w, rows) each_group_of(both, "arm")(rows, w))
@@ -155,9 +155,9 @@ test_that("filtered and reordered rows keep their covariances, and other rows ar
 
 test_that("measures of accuracy covary by the delta method", {
   shares <- two_class_result(study, shares_of(c("a", "b"), 0.5))
-  expect_result(accuracy_rows(study, y ~ a + b), delta_result(shares, accuracy_of))
+  expect_result(three_measures(study, y ~ a + b), delta_result(shares, accuracy_of))
   stated <- delta_result(shares, \(estimate) accuracy_of(replace(estimate, c(3, 6), 0.1)))
-  expect_result(accuracy_rows(study, y ~ a + b, prevalence = 0.1), stated)
+  expect_result(three_measures(study, y ~ a + b, prevalence = 0.1), stated)
 
   found <- accuracy_table(study, y ~ a, 0.5, measure = "net.benefit", risk = 0.2)
   benefits <- function(estimate) {
