@@ -33,12 +33,13 @@ accuracy_contrasts <- function(shares, pairs, options) {
     }
     df <- accuracy_df(measure, shares)
     p <- replace(t_probability(found$statistic, Inf, options$alternative), is.na(estimate), NA)
+    adjust <- function(p) stats::p.adjust(p, options$p.adjust.method)
     columns <- list(
       estimate = estimate,
       conf.low = if (options$alternative == "less") rep(-Inf, length(estimate)) else found$low,
       conf.high = if (options$alternative == "greater") rep(Inf, length(estimate)) else found$high,
       p.value = p,
-      p.adjusted = stats::ave(p, pairs$family, FUN = \(p) stats::p.adjust(p, options$adjustment)),
+      p.adjusted = stats::ave(p, pairs$family, FUN = adjust),
       df = pmin(df[pairs$first], df[pairs$second])
     )
     lapply(columns, replace, is.na(estimate), NA)

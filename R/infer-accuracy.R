@@ -1,48 +1,38 @@
 # The measures of a two-by-two table, and their intervals.
 
-# Each has a `label` for a paper, and a `value` in the specificity `sp`, the sensitivity `se`, the
-# prevalence `p`, their complements `fpr`, `fnr` and `q`, and the `odds` of the risk threshold. Its
-# `link` is the scale on which the errors of those add up, if that is not its own. One that is a
-# proportion of some of the subjects says of which, as `hits` and `misses`; `from_share` turns that
-# proportion into the measure.
+# A measure has a `label` for a paper, and a `value` in the specificity `sp`, the sensitivity `se`,
+# the prevalence `p`, their complements `fpr`, `fnr` and `q`, and the `odds` of the risk threshold.
+# One that is a proportion of some of the subjects says of which, as `hits` and `misses`, and
+# `from_share` turns that proportion into the measure. On the scale of its `link` errors add up.
+declare_accuracy <- function(
+  label,
+  value,
+  hits = NULL,
+  misses = NULL,
+  link = "none",
+  from_share = identity
+) {
+  value <- substitute(value)
+  as.list(environment())
+}
+
 accuracy_measures <- list(
-  sensitivity = list(label = "Sensitivity", value = quote(se), hits = "tp", misses = "fn"),
-  specificity = list(label = "Specificity", value = quote(sp), hits = "tn", misses = "fp"),
-  ppv = list(
-    label = "PPV",
-    value = quote(p * se / (p * se + q * fpr)),
-    link = "logit",
-    hits = "tp",
-    misses = "fp"
-  ),
-  npv = list(
-    label = "NPV",
-    value = quote(q * sp / (q * sp + p * fnr)),
-    link = "logit",
-    hits = "tn",
-    misses = "fn"
-  ),
-  lr.positive = list(label = "LR+", value = quote(se / fpr), link = "log"),
-  lr.negative = list(label = "LR-", value = quote(fnr / sp), link = "log"),
-  accuracy = list(
-    label = "Accuracy",
-    value = quote(p * se + q * sp),
-    hits = c("tp", "tn"),
-    misses = c("fp", "fn")
-  ),
-  f1 = list(
-    label = "F1",
-    value = quote(2 * p * se / (p * (1 + se) + q * fpr)),
+  sensitivity = declare_accuracy("Sensitivity", se, "tp", "fn"),
+  specificity = declare_accuracy("Specificity", sp, "tn", "fp"),
+  ppv = declare_accuracy("PPV", p * se / (p * se + q * fpr), "tp", "fp", link = "logit"),
+  npv = declare_accuracy("NPV", q * sp / (q * sp + p * fnr), "tn", "fn", link = "logit"),
+  lr.positive = declare_accuracy("LR+", se / fpr, link = "log"),
+  lr.negative = declare_accuracy("LR-", fnr / sp, link = "log"),
+  accuracy = declare_accuracy("Accuracy", p * se + q * sp, c("tp", "tn"), c("fp", "fn")),
+  f1 = declare_accuracy(
+    "F1",
+    2 * p * se / (p * (1 + se) + q * fpr),
     hits = "tp",
     misses = c("fp", "fn"),
     from_share = function(share) 2 * share / (1 + share)
   ),
-  dor = list(
-    label = "Diagnostic odds ratio",
-    value = quote(se * sp / (fnr * fpr)),
-    link = "log"
-  ),
-  net.benefit = list(label = "Net benefit", value = quote(p * se - odds * q * fpr))
+  dor = declare_accuracy("Diagnostic odds ratio", se * sp / (fnr * fpr), link = "log"),
+  net.benefit = declare_accuracy("Net benefit", p * se - odds * q * fpr)
 )
 
 accuracy_links <- list(
@@ -93,14 +83,14 @@ accuracy_estimates <- function(measure, shares) {
     return(nan_to_na(evaluate_shares(measure$value, shares)))
   }
   # Counts also give a predictive value in a group that lacks a class.
-  nan_to_na((measure$from_share %||% identity)(counts$hits / (counts$hits + counts$misses)))
+  nan_to_na(measure$from_share(counts$hits / (counts$hits + counts$misses)))
 }
 
 # A measure on its link scale, if each share alone moves to each of its limits. Returns the `link`,
 # the `centre`, and for the `low` and the `high` limits a matrix of how far the measure moves from
 # there, with a column for each share.
 share_effects <- function(measure, shares, limits) {
-  link <- accuracy_links[[measure$link %||% "none"]]
+  link <- accuracy_links[[measure$link]]
   centre <- link$to(evaluate_shares(measure$value, shares))
   effects <- lapply(limits[c("low", "high")], function(limit) {
     moves <- array(0, dim(limit))
@@ -150,7 +140,7 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
   if (!is.null(counts)) {
     size <- counts$hits + counts$misses
     found <- beta_limits(nan_to_na(counts$hits / size), size, tail, credit)
-    return(lapply(found, measure$from_share %||% identity))
+    return(lapply(found, measure$from_share))
   }
   effects <- share_effects(measure, shares, limits)
   is_rising <- effects$high >= effects$low
@@ -162,7 +152,7 @@ accuracy_limits <- function(measure, shares, limits, tail, credit) {
   limit <- function(side, moves, outer, inner) {
     farthest <- do.call(outer, c(corners, na.rm = TRUE))
     reach <- joint_effect(moves, measure, shares)
-    if (is.null(measure$link)) {
+    if (measure$link == "none") {
       # Shares that multiply move a measure further together than apart. Two that each go
       # 1 / sqrt(2) of the way, as far as the level allows, add half of that excess.
       reach <- reach + pmax(abs(farthest - effects$centre) - rowSums(abs(moves)), 0) / 2

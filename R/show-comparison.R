@@ -47,12 +47,16 @@ print_comparison <- function(x, digits) {
     `adjusted p` = format_p(contrasts$p.adjusted)
   )
   show("contrasts", list(difference = number(contrasts$estimate)), tests)
-  relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
-  claim <- paste("the difference is", relations[[options$alternative]], format(options$null))
-  writeLines(c("", sprintf("Alternative: %s. Adjustment: %s.", claim, options$p.adjust.method)))
+  writeLines(c("", describe_alternative(options)))
   if (!isTRUE(x$about$omits.methods)) {
     writeLines(strwrap(describe_methods(x, quantity), getOption("width")))
   }
+}
+
+describe_alternative <- function(options) {
+  relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
+  claim <- paste("the difference is", relations[[options$alternative]], format(options$null))
+  sprintf("Alternative: %s. Adjustment: %s.", claim, options$p.adjust.method)
 }
 
 comparison_title <- function(x, quantity) {

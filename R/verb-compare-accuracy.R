@@ -83,7 +83,7 @@ compare_accuracy <- function(
   study <- pair_groups(accuracy_study(rlang::enquos(...), environment(), given))
   study <- with_chosen_directions(study, threshold, "direction" %in% given)
   asked <- read_accuracy(study, environment())
-  asked$adjustment <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
+  asked$p.adjust.method <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
   asked$alternative <- choose_one(alternative, test_alternatives, "alternative")
   asked$null <- null_difference(check_number(margin, "margin", -1, 1), asked$alternative)
   if (asked$alternative != "two.sided") {
@@ -133,8 +133,9 @@ compare_at_cutoffs <- function(study, asked, reference) {
   } else {
     "Unpaired"
   }
+  alternative <- paste0(samples, ". ", describe_alternative(asked))
   about <- list(
-    intervals = describe_accuracy_tests(asked, shares, are_paired, samples),
+    intervals = c(describe_accuracy_tests(asked, shares, are_paired), alternative),
     one.sided = asked$alternative != "two.sided",
     null = asked$null
   )
@@ -176,7 +177,7 @@ compared_cutoffs <- function(shares, pairs, grades) {
   }
 }
 
-describe_accuracy_tests <- function(asked, shares, are_paired, samples) {
+describe_accuracy_tests <- function(asked, shares, are_paired) {
   is_mcnemar <- vapply(asked$measures, has_mcnemar, NA, shares, are_paired)
   name <- c(
     if (any(is_mcnemar)) {
@@ -186,10 +187,5 @@ describe_accuracy_tests <- function(asked, shares, are_paired, samples) {
       paste0("Zou and Donner's", if (any(is_mcnemar)) " for the rest", ", with the test it implies")
     }
   )
-  relations <- c(two.sided = "not equal to", less = "less than", greater = "greater than")
-  tests <- "%s. Alternative: the difference is %s %s. Adjustment: %s."
-  c(
-    describe_intervals(asked$conf.level, paste(name, collapse = "; ")),
-    sprintf(tests, samples, relations[[asked$alternative]], format(asked$null), asked$adjustment)
-  )
+  describe_intervals(asked$conf.level, paste(name, collapse = "; "))
 }
