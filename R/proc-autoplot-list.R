@@ -43,7 +43,7 @@ method_for_results <- function(object) {
   } else if (all_inherit(object, "rustroc_average_roc")) {
     autoplot.rustroc_average_roc
   } else if (all_inherit(object, c("roc", "smooth.roc"))) {
-    figure_of_curves
+    autoplot.rustroc_roc
   }
 }
 

@@ -18,8 +18,6 @@
 #' the cases are A and the controls are B. With a score for each class, a pair has two curves, and
 #' each uses the score for its cases. If that makes more than eight curves, each class gets a panel.
 #'
-#' A long curve is thinned to the points that can be seen, on a logarithmic axis as well.
-#'
 #' @section Figures for a journal:
 #' The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
 #' `ggsave("figure.pdf", width = 85, height = 100, units = "mm")`. Legends, labels and captions are
@@ -51,7 +49,6 @@
 #'   `"best"`, or the result of [choose_threshold()]. A list of these, named as the curves are,
 #'   gives each curve its own, and so does `choose_threshold()` of the list of curves.
 #' @param boot.n (whole number) Replicates for the band.
-#' @param log (string) `"x"` puts the false positive rate, or the recall, on a logarithmic axis.
 #' @inheritParams plot.roc
 #' @param ... (any) For many classes, areas and intervals, the arguments of the method for curves.
 #'   Otherwise it must be empty.
@@ -63,11 +60,9 @@
 #' ggplot2::autoplot(lapply(curves, precision_recall))
 #' @name autoplot.roc
 #' @aliases autoplot.list
-#' @method autoplot rustroc_roc
-#' @aliases autoplot.rustroc_roc
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_roc, figure_of_curves)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_smooth.roc, figure_of_curves)
-figure_of_curves <- function(
+#' @exportS3Method ggplot2::autoplot
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_smooth.roc, autoplot.rustroc_roc)
+autoplot.rustroc_roc <- function(
   object,
   band = FALSE,
   threshold = NULL,
@@ -97,11 +92,9 @@ sensitivity_band <- function(curve, from, boot.n) {
 }
 
 #' @rdname autoplot.roc
-#' @method autoplot rustroc_auc
-#' @aliases autoplot.rustroc_auc
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_auc, figure_of_area)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.auc, figure_of_area)
-figure_of_area <- function(object, ...) {
+#' @exportS3Method ggplot2::autoplot
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.auc, autoplot.rustroc_auc)
+autoplot.rustroc_auc <- function(object, ...) {
   area <- if (inherits(object, "ci.auc")) attr(object, "auc") else object
   if (inherits(attr(area, "roc"), "rustroc_multiclass.roc")) {
     return(ggplot2::autoplot(replace(attr(area, "roc"), "auc", list(area)), ...))
@@ -110,17 +103,15 @@ figure_of_area <- function(object, ...) {
   if (inherits(object, "ci.auc")) {
     curve$ci <- object
   }
-  figure_of_curves(curve, ...)
+  autoplot.rustroc_roc(curve, ...)
 }
 
 #' @rdname autoplot.roc
-#' @method autoplot rustroc_ci.se
-#' @aliases autoplot.rustroc_ci.se
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.se, figure_of_bars)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.sp, figure_of_bars)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.thresholds, figure_of_bars)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.coords, figure_of_bars)
-figure_of_bars <- function(object, ...) {
+#' @exportS3Method ggplot2::autoplot
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.sp, autoplot.rustroc_ci.se)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.thresholds, autoplot.rustroc_ci.se)
+#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.coords, autoplot.rustroc_ci.se)
+autoplot.rustroc_ci.se <- function(object, ...) {
   sets <- interval_bars(object)
   level <- paste0("Bars: ", format_level(attr(object, "conf.level")), " confidence intervals.")
   is_one_coordinate <- inherits(object, "ci.coords") && length(object) == 1L
@@ -135,7 +126,7 @@ figure_of_bars <- function(object, ...) {
         figure_theme()
     )
   }
-  figure <- figure_of_curves(attr(object, "roc"), ...)
+  figure <- autoplot.rustroc_roc(attr(object, "roc"), ...)
   # On a logarithmic axis, the line starts where the axis does.
   bars <- lapply(sets, bar_layer, scale_of(attr(object, "roc")), min(figure$data$x))
   figure + bars + ggplot2::labs(caption = level)
@@ -151,13 +142,8 @@ bar_layer <- function(set, scale, from) {
 
 describe_area <- function(curve) {
   curve <- with_area(curve)
-  limits <- if (is_own_interval(curve$ci, curve)) {
-    curve$ci
-  } else if (has_delong_area(curve)) {
-    ci_auc_of_curve(curve, method = "hybrid")
-  } else {
-    NA
-  }
+  own <- if (is_own_interval(curve$ci, curve)) curve$ci
+  limits <- own %||% if (has_delong_area(curve)) ci_auc_of_curve(curve, method = "hybrid") else NA
   lead <- paste(format_level(attr(limits, "conf.level")), "CI ")
   area <- describe_limits(as.numeric(curve$auc), limits[1L], limits[3L], scale_of(curve), lead)
   paste(if (has_partial_area(curve)) "Partial AUC" else "AUC", area)
@@ -165,12 +151,10 @@ describe_area <- function(curve) {
 
 # The thresholds to mark on each curve.
 thresholds_by_curve <- function(curves, threshold) {
-  if (is.data.frame(threshold)) {
-    values <- column_of(threshold, "threshold")
-    markers <- threshold[["marker"]]
-    is_shared <- is.null(markers) || (length(curves) == 1L && length(unique(markers)) == 1L)
-    threshold <- if (is_shared) values else split(values, as.character(markers))
-  }
+  values_of <- function(own) if (is.data.frame(own)) column_of(own, "threshold") else own
+  markers <- if (is.data.frame(threshold)) as.character(threshold[["marker"]])
+  is_shared <- length(markers) == 0L || (length(curves) == 1L && length(unique(markers)) == 1L)
+  threshold <- if (is_shared) values_of(threshold) else split(values_of(threshold), markers)
   if (!is.list(threshold)) {
     return(rep(list(threshold), length(curves)))
   }
@@ -181,9 +165,7 @@ thresholds_by_curve <- function(curves, threshold) {
       "'threshold' is for {quoted(unknown)}, but the curves are named {quoted(names(curves))}."
     )
   }
-  lapply(threshold[match(names(curves), distinct_names(threshold))], function(own) {
-    if (is.data.frame(own)) column_of(own, "threshold") else own
-  })
+  lapply(threshold[match(names(curves), distinct_names(threshold))], values_of)
 }
 
 threshold_layers <- function(curves, threshold, labels, from) {
@@ -234,7 +216,7 @@ autoplot.rustroc_multiclass.roc <- function(object, ...) {
     paste0("Multiclass ", name, " (Hand and Till): ", area, ".")
   }
   figure <- if (length(pairs$curves) <= length(series_colours)) {
-    figure_of_curves(pairs$curves, ...)
+    autoplot.rustroc_roc(pairs$curves, ...)
   } else {
     panels_of_classes(pairs, as.character(object$levels), ...)
   }

@@ -8,7 +8,6 @@
 #' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the
 #'   same.
 #' @param aes (character) The aesthetics that tell the curves apart.
-#' @param log (string) `"x"` puts 1 - specificity on a logarithmic horizontal axis.
 #' @inheritParams plot.roc
 #' @param ... (any) Fixed aesthetics of the line or the polygon.
 #' @return A ggplot, or a layer.

@@ -18,12 +18,10 @@
 #' plot(ci.se(curve, seq(0, 1, 0.02)), type = "shape")
 #' plot(ci.thresholds(curve, thresholds = 0.5))
 #' @name plot.ci
-#' @method plot rustroc_ci.se
-#' @aliases plot.rustroc_ci.se
-#' @rawNamespace S3method(plot, rustroc_ci.se, plot_interval)
-#' @rawNamespace S3method(plot, rustroc_ci.sp, plot_interval)
-#' @rawNamespace S3method(plot, rustroc_ci.coords, plot_interval)
-plot_interval <- function(
+#' @export
+#' @rawNamespace S3method(plot, rustroc_ci.sp, plot.rustroc_ci.se)
+#' @rawNamespace S3method(plot, rustroc_ci.coords, plot.rustroc_ci.se)
+plot.rustroc_ci.se <- function(
   x,
   type = c("bars", "shape"),
   length = NULL,

@@ -1,11 +1,9 @@
 # Several curves in one plot: a list, or the pairs of many classes.
 
 #' @rdname plot.roc
-#' @method plot rustroc_curves
-#' @aliases plot.rustroc_curves
-#' @rawNamespace S3method(plot, rustroc_curves, draw_curves)
-#' @rawNamespace S3method(plot.roc, list, draw_curves)
-draw_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, ...) {
+#' @export
+#' @rawNamespace S3method(plot.roc, list, plot.rustroc_curves)
+plot.rustroc_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, ...) {
   is_precision <- all_inherit(x, "rustroc_precision_recall")
   curves <- if (is_precision) lapply(as_series(x), precision_trace) else as_curve_list(x, "x")
   routes <- if (is_precision) square_routes else list(style = plot_arguments())
@@ -77,6 +75,6 @@ class_curves <- function(result) {
 #' @rdname plot.roc
 #' @export
 plot.rustroc_multiclass.roc <- function(x, ...) {
-  draw_curves(class_curves(x)$curves, ...)
+  plot.rustroc_curves(class_curves(x)$curves, ...)
   invisible(x)
 }

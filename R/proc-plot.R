@@ -4,7 +4,7 @@
 #' ggplot2, see [autoplot()][autoplot.roc] and [ggroc()].
 #'
 #' The horizontal coordinate is specificity, running from 1 on the left to 0 on the right.
-#' `legacy.axes` changes its labels only. A long curve is thinned to the points that can be seen.
+#' `legacy.axes` changes its labels only. Every figure thins a long curve to what can be seen.
 #'
 #' @section Several curves:
 #' `plot()` draws on one square the curves of a formula with several markers, or those of
@@ -30,7 +30,7 @@
 #' @param x (roc, smooth.roc, multiclass.roc or list) A curve, several curves to draw together, or
 #'   [data][forwarding].
 #' @param legend (flag) Whether several curves are named in a legend.
-#' @param log (string) `"x"` for a logarithmic axis of false positive rates.
+#' @param log (string) `"x"` puts the false positive rate, or the recall, on a logarithmic axis.
 #' @param log.from (number or NULL) The rate at which that axis starts, in the curve's unit. By
 #'   default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.
 #' @param add (flag) Draw on the current plot.

@@ -34,13 +34,9 @@ draw_frame <- function(frame, scale, axes, legacy.axes, draw, from = NULL) {
   if (!isFALSE(frame$frame.plot)) {
     draw(function(..., bty = "o") graphics::box(bty = bty))
   }
-  if (is.null(from)) {
-    ticks <- graphics::axTicks(1L)
-    labels <- format(zapsmall(if (legacy.axes) scale - ticks else ticks), trim = TRUE)
-  } else {
-    ticks <- log_ticks(from, scale)
-    labels <- log_labels(ticks)
-  }
+  ticks <- if (is.null(from)) graphics::axTicks(1L) else log_ticks(from, scale)
+  rates <- zapsmall(if (legacy.axes) scale - ticks else ticks)
+  labels <- if (is.null(from)) format(rates, trim = TRUE) else log_labels(ticks)
   draw(graphics::axis, 1L, at = ticks, labels = labels)
   draw(graphics::axis, 2L)
 }

@@ -28,17 +28,14 @@ draw_series <- function(entries, draw_one, style, scale, corner = "bottomright")
   ends <- par(lend = "butt")
   on.exit(par(ends), add = TRUE)
   lines <- lapply(seq_len(count), function(at) draw_one(at, lapply(looks[1:3], `[`, at)))
-  places <- if (!anyNA(looks$pch)) symbol_places(lapply(lines, inside_frame), scale, par("xlog"))
+  edge <- if (par("xlog")) 10^min(par("usr")[1:2])
+  places <- if (!anyNA(looks$pch)) symbol_places(lines, scale, edge)
   for (at in seq_along(places)) {
     graphics::points(places[[at]], pch = looks$pch[at], col = looks$col[at], cex = 0.8)
   }
   if (has_legend) {
     draw_legend(layout, looks, corner)
   }
-}
-
-inside_frame <- function(line) {
-  if (par("xlog")) lapply(line, `[`, line$x >= 10^min(par("usr")[1:2])) else line
 }
 
 # The length of a legend's line, in characters, and the distance between its rows.

@@ -5,11 +5,8 @@
 #' @param digits (whole number) Decimals of a proportion.
 #' @export
 print.rustroc_comparison <- function(x, digits = 3, ...) {
-  print_comparison(current_comparison(x), digits)
-  invisible(x)
-}
-
-print_comparison <- function(x, digits) {
+  given <- x
+  x <- current_comparison(x)
   options <- x$options
   number <- function(value) format_fixed(value, options$unit, digits)
   # A column that the table lacks gives no text, and is not shown.
@@ -51,6 +48,7 @@ print_comparison <- function(x, digits) {
   if (!isTRUE(x$about$omits.methods)) {
     writeLines(strwrap(describe_methods(x, quantity), getOption("width")))
   }
+  invisible(given)
 }
 
 describe_alternative <- function(options) {

@@ -33,37 +33,29 @@ estimate_view <- function(rows, facts) {
   general <- if (all(is_difference)) "Difference" else "Estimate"
   quantity <- if (is_mixed) general else rows$.measure[1L]
   labels <- key_labels(keys[setdiff(names(keys), "measure")], subject)
-  if (identical(subject, "contrast") && all(is_difference)) {
-    short <- shorten_contrasts(labels$contrast)
-    labels$contrast <- short$labels
-    facts$key <- short$key
-  }
-  own <- list(rows = rows, labels = labels, subject = subject, quantity = quantity)
-  c(own, list(is_mixed = is_mixed, is_ratio = is_ratio), facts)
+  view <- list(rows = rows, labels = labels, subject = subject, quantity = quantity)
+  view <- c(view, list(is_mixed = is_mixed, is_ratio = is_ratio), facts)
+  if (identical(subject, "contrast") && all(is_difference)) shorten_contrasts(view) else view
 }
 
-# Short `labels` for contrasts, and the caption's `key` to them if they need one. A reference that
-# all of them subtract is named once. Among many pairs, long names become letters.
-shorten_contrasts <- function(contrasts) {
-  distinct <- unique(contrasts)
-  parts <- stringi::stri_split_fixed(distinct, " - ")
-  if (length(distinct) < 2L || any(lengths(parts) != 2L)) {
-    return(list(labels = contrasts))
+# A reference that all contrasts subtract is named once. Among many pairs, long names get letters.
+shorten_contrasts <- function(view) {
+  distinct <- unique(view$labels$contrast)
+  pairs <- stringi::stri_split_fixed(view$labels$contrast, " - ", simplify = NA)
+  if (length(distinct) < 2L || ncol(pairs) != 2L || anyNA(pairs)) {
+    return(view)
   }
-  terms <- unique(unlist(parts))
-  pairs <- do.call(rbind, parts)[match(contrasts, distinct), ]
-  if (all(pairs[, 2L] == pairs[1L, 2L])) {
-    return(list(labels = pairs[, 1L], key = paste0("Reference: ", pairs[1L, 2L], ".")))
-  }
-  is_long <- max(estimate_width(as_utf8(distinct))) > text_room[["half"]]
-  if (!is_long || length(distinct) <= length(series_colours) || length(terms) > length(LETTERS)) {
-    return(list(labels = contrasts))
-  }
+  terms <- unique(c(t(pairs)))
   letter <- function(names) LETTERS[match(names, terms)]
-  list(
-    labels = paste(letter(pairs[, 1L]), "-", letter(pairs[, 2L])),
-    key = paste0(letter(terms), ": ", terms)
-  )
+  is_long <- max(estimate_width(as_utf8(distinct))) > text_room[["half"]]
+  if (all(pairs[, 2L] == pairs[1L, 2L])) {
+    view$labels$contrast <- pairs[, 1L]
+    view$key <- paste0("Reference: ", pairs[1L, 2L], ".")
+  } else if (is_long && length(distinct) > length(series_colours) && !anyNA(letter(terms))) {
+    view$labels$contrast <- paste(letter(pairs[, 1L]), "-", letter(pairs[, 2L]))
+    view$key <- paste0(letter(terms), ": ", terms)
+  }
+  view
 }
 
 in_sentence <- function(names) sub("^([A-Z])(?=[a-z]+( |$))(?!ini)", "\\L\\1", names, perl = TRUE)
@@ -87,17 +79,14 @@ key_labels <- function(keys, subject) {
   }
   # A cut-off that goes with the marker becomes a part of its name.
   cutoffs <- intersect(c("threshold", "threshold.first", "threshold.second"), names(labels))
-  distinct <- function(columns) vctrs::vec_unique_count(list2DF(labels[columns]))
-  is_own <- length(subject) > 0L &&
-    length(cutoffs) > 0L &&
-    distinct(cutoffs) > 1L &&
-    distinct(c(subject, cutoffs)) == distinct(subject)
-  if (is_own) {
-    own <- do.call(paste, c(unname(labels[cutoffs]), sep = ", "))
+  labels <- list2DF(labels, nrow(keys))
+  distinct <- function(columns) vctrs::vec_unique_count(labels[columns])
+  if (distinct(cutoffs) > 1L && distinct(c(subject, cutoffs)) == distinct(subject)) {
+    own <- do.call(paste, c(unname(as.list(labels[cutoffs])), sep = ", "))
     labels[[subject]] <- paste0(labels[[subject]], ifelse(own == "NA", "", paste0(" (", own, ")")))
     labels[cutoffs] <- NULL
   }
-  list2DF(labels, nrow(keys))
+  labels
 }
 
 slice_view <- function(view, rows) {
@@ -105,9 +94,7 @@ slice_view <- function(view, rows) {
   view
 }
 
-varying_keys <- function(view) {
-  names(Filter(function(labels) any(labels != labels[1L]), view$labels))
-}
+varying_keys <- function(view) names(Filter(\(labels) any(labels != labels[1L]), view$labels))
 
 # The name of a key in a figure. The user's own columns keep theirs.
 key_title <- function(view, key) {
@@ -131,11 +118,8 @@ figure_rows <- function(view, series, panels, room = text_room[["half"]]) {
   keys <- keys[!unhidden_name(keys) %in% names(rows)]
   rows[unhidden_name(keys)] <- rows[keys]
   rows$.series <- wrapped_factor(describe_keys(view, series, NULL))
-  titles <- describe_keys(view, panels)
-  if (view$is_mixed) {
-    titles <- paste0(rows$.measure, if (length(panels) > 0L) ", ", titles)
-  }
-  rows$.panel <- wrapped_factor(titles, room)
+  measure <- if (view$is_mixed) paste0(rows$.measure, if (length(panels) > 0L) ", ")
+  rows$.panel <- wrapped_factor(paste0(measure, describe_keys(view, panels)), room)
   rows
 }
 

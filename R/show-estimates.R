@@ -28,8 +28,7 @@
 #' called `site`. Your facets replace the figure's own panels. So if it has several measures, keep
 #' them apart with `+ facet_grid(measure ~ site, scales = "free")`.
 #'
-#' A part of a table that was taken with `[` is a plain data frame, which cannot be drawn. To draw a
-#' part, use `measure`, `top` or `dplyr::filter()`.
+#' For a part of a table, use `measure`, `top` or `dplyr::filter()`: `[` gives a plain data frame.
 #'
 #' @inheritSection autoplot.roc Figures for a journal
 #' @param object (rustroc_table or rustroc_comparison) A result of [auc_table()], [compare_auc()],
@@ -179,8 +178,7 @@ pick_measures <- function(rows, measure) {
   if (length(held) == 0L) {
     abort("argument", "'measure' chooses among several measures, but this result has only one.")
   }
-  chosen <- vapply(measure, choose_one, "", held, "measure")
-  rows[rows$measure %in% chosen, , drop = FALSE]
+  rows[rows$measure %in% vapply(measure, choose_one, "", held, "measure"), ]
 }
 
 estimate_figure <- function(rows, facts, options, wants_band = FALSE) {
@@ -188,24 +186,20 @@ estimate_figure <- function(rows, facts, options, wants_band = FALSE) {
   if (!is.null(options$top)) {
     view <- strongest_rows(view, check_count(options$top, "top"))
   }
-  along <- choose_axis(view, options$along)
+  along <- if (!isFALSE(options$along)) choose_axis(view, options$along)
   roles <- forest_roles(view)
-  is_forest <- is.null(along) &&
-    (!is.null(options$top) || isFALSE(options$along) || roles$size <= max_forest_rows)
-  if (is_forest) {
+  wants_names <- !is.null(options$top) || isFALSE(options$along)
+  if (is.null(along) && (wants_names || roles$size <= max_forest_rows)) {
     return(forest_figure(view, roles, options$numbers))
   }
   if (!is.null(options$numbers)) {
     report_unused("numbers", NULL, list(`a forest plot` = "numbers"), warn)
   }
-  if (is.null(along)) {
-    return(ranked_figure(view, roles))
-  }
-  view$is_band <- wants_band && along == "time" && !is.null(rows[["band.low"]])
+  view$is_band <- wants_band && identical(along, "time") && !is.null(rows[["band.low"]])
   if (view$is_band) {
     view$rows[c(".low", ".high")] <- view$rows[c("band.low", "band.high")]
   }
-  line_figure(view, along)
+  if (is.null(along)) ranked_figure(view, roles) else line_figure(view, along)
 }
 
 # The key to draw lines against, or `NULL`.
@@ -213,9 +207,6 @@ choose_axis <- function(view, along) {
   keys <- view$rows[names(view$labels)]
   is_date <- vapply(keys, inherits, NA, c("Date", "POSIXt"))
   ordered <- names(keys)[is_date | vapply(keys, is.numeric, NA)]
-  if (isFALSE(along)) {
-    return(NULL)
-  }
   if (!is.null(along)) {
     columns <- unhidden_name(ordered)
     if (!rlang::is_string(along, columns)) {
@@ -233,8 +224,7 @@ choose_axis <- function(view, along) {
     places <- vctrs::vec_unique(keys[is_known, c(view$subject, key), drop = FALSE])
     max(tabulate(vctrs::vec_group_id(places[view$subject])))
   }
-  needed <- c(rep(2, sum(is_date)), 2, 5, 5)
-  names(needed) <- c(names(keys)[is_date], "time", "required", "threshold")
+  needed <- c(vapply(keys[is_date], function(dates) 2, 0), time = 2, required = 5, threshold = 5)
   Find(function(key) key %in% ordered && most(key) >= needed[[key]], names(needed))
 }
 

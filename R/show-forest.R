@@ -6,33 +6,19 @@ forest_roles <- function(view) {
   count <- function(keys) vctrs::vec_unique_count(view$labels[keys])
   # Markers are what one compares, so they stand side by side within each group. Readers are the
   # rows, whatever is compared.
-  compared <- intersect(view$subject, varying)
-  if (length(compared) == 0L) {
-    compared <- utils::tail(setdiff(varying, "reader"), 1L)
-  }
+  compared <- utils::tail(c(setdiff(varying, "reader"), intersect(view$subject, varying)), 1L)
   others <- setdiff(varying, compared)
-  fits_legend <- function(keys) count(keys) <= length(series_colours)
   # Long names have more room in a legend, which also gives them only once for all panels.
   is_crowded <- function(key) {
     names <- wrap_text(unique(view$labels[[key]]), text_room[["half"]])
     max(stringi::stri_count_fixed(names, "\n")) >= if (view$is_mixed) 1 else 3
   }
-  roles <- if (length(varying) == 0L) {
-    list(rows = if (!view$is_mixed) view$subject)
-  } else if (length(varying) == 1L) {
-    if (fits_legend(varying) && is_crowded(varying)) {
-      list(series = varying)
-    } else {
-      list(rows = varying)
-    }
-  } else if (fits_legend(compared)) {
-    list(rows = others, series = compared)
-  } else if (fits_legend(others)) {
-    list(rows = compared, series = others)
-  } else {
-    list(rows = compared, panels = others)
-  }
-  c(roles, list(size = count(as.character(roles$rows))))
+  for_legend <- if (length(varying) > 1L) list(compared, others) else Filter(is_crowded, varying)
+  series <- Find(function(keys) count(keys) <= length(series_colours), for_legend)
+  panels <- if (length(varying) > 1L && is.null(series)) others
+  named <- if (length(varying) > 0L || view$is_mixed) varying else view$subject
+  rows <- setdiff(named, c(series, panels))
+  list(rows = rows, series = series, panels = panels, size = count(rows))
 }
 
 forest_figure <- function(view, roles, numbers) {

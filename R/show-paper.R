@@ -46,14 +46,19 @@ format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
   route_dots(rlang::enquos(...))
   about <- about_table(x)
   rows <- hide_groups(x, about$groups)
-  text <- without_idle_thresholds(paper_columns(rows, digits), about$yes.no)
+  text <- paper_columns(rows, digits)
+  # A test that says yes or no has no threshold to report.
+  is_idle <- text[["marker"]] %in% about$yes.no
+  if (any(is_idle) && "threshold" %in% names(text)) {
+    text$threshold <- if (!all(is_idle)) replace(text$threshold, is_idle, "")
+  }
   if (check_flag(wide, "wide")) {
     if (!"measure" %in% names(rows)) {
       abort("argument", "wide = TRUE gives each measure a column, and this table has no 'measure'.")
     }
     text <- spread_measures(text)
   }
-  with_left_out(with_headings(text, about), about$row.counts)
+  paper_table(text, about, about$row.counts)
 }
 
 #' @rdname format.rustroc_table
@@ -62,18 +67,22 @@ format.rustroc_comparison <- function(x, digits = NULL, ..., which = c("contrast
   route_dots(rlang::enquos(...))
   which <- choose_one(which, c("contrasts", "estimates"), "which")
   x <- current_comparison(x)
-  about <- about_comparison(x, which)
-  text <- paper_columns(comparison_rows(x, which), digits, about$scale)
-  with_left_out(with_headings(text, about), x$row.counts)
+  text <- paper_columns(comparison_rows(x, which), digits, x$options$unit)
+  paper_table(text, about_comparison(x, which), x$row.counts)
 }
 
-with_left_out <- function(text, counts) {
+# The columns of `text` under their headings, with notes on any rows that were left out.
+paper_table <- function(text, about, counts) {
+  is_difference <- "contrast" %in% names(text) && all(nzchar(text$contrast))
+  quantity <- if (is_difference) "Difference" else "Estimate"
+  estimate <- paste0(quantity, " (", name_intervals(about, "CI"), ")")
+  own <- c(estimate = estimate, column_headings(about$groups, about$required), measure_headings())
+  table <- list2DF(stats::setNames(text, look_up(names(text), own)))
   notes <- describe_row_counts(counts)
   if (length(notes) == 0L) {
-    return(text)
+    return(table)
   }
-  cells <- unname(as.list(text))
-  structure(text, notes = notes, cells = cells, class = c("rustroc_text", "data.frame"))
+  structure(table, notes = notes, cells = unname(text), class = c("rustroc_text", "data.frame"))
 }
 
 #' @export
@@ -84,13 +93,6 @@ print.rustroc_text <- function(x, ...) {
   }
   invisible(x)
 }
-
-# The notes need not hold for a part of the text, nor for more rows.
-#' @export
-`[.rustroc_text` <- function(x, ...) plain_table(x)[...]
-
-#' @export
-rbind.rustroc_text <- function(...) plain_table(rbind.data.frame(...))
 
 # Each column as text, with limits joined to their estimates.
 paper_columns <- function(table, digits, scale = 1) {
@@ -118,15 +120,6 @@ with_signed_thresholds <- function(text, table) {
   text[names(text) != "positive.if"]
 }
 
-# A test that says yes or no has no threshold to report.
-without_idle_thresholds <- function(text, yes_no) {
-  is_idle <- text[["marker"]] %in% yes_no
-  if (any(is_idle) && "threshold" %in% names(text)) {
-    text$threshold <- if (!all(is_idle)) replace(text$threshold, is_idle, "")
-  }
-  text
-}
-
 paper_interval <- function(estimate, low, high, digits, scale) {
   if (length(estimate) == 0L) {
     return(character())
@@ -136,7 +129,7 @@ paper_interval <- function(estimate, low, high, digits, scale) {
   decimals <- as.integer(pmax(replace(digits, is.na(digits), 2) - log10(scale), 0))
   # Adding 0 takes the sign off a number that rounds to nothing.
   number <- function(x) format_decimals(round(x, decimals) + 0, decimals)
-  limits <- paste0(" (", number(low), " to ", number(high), ")")
+  limits <- sprintf(" (%s to %s)", number(low), number(high))
   paste0(number(estimate), ifelse(is.na(low) | is.na(high), "", limits))
 }
 
@@ -174,14 +167,6 @@ measure_headings <- function() {
 column_headings <- function(groups, required) {
   groups <- stats::setNames(as.character(groups), hidden_name(names(groups)))
   c(groups, required = paste(c("Required", required), collapse = " "), paper_headings)
-}
-
-with_headings <- function(text, about) {
-  is_difference <- "contrast" %in% names(text) && all(nzchar(text$contrast))
-  quantity <- if (is_difference) "Difference" else "Estimate"
-  estimate <- paste0(quantity, " (", name_intervals(about, "CI"), ")")
-  own <- c(estimate = estimate, column_headings(about$groups, about$required), measure_headings())
-  list2DF(stats::setNames(text, look_up(names(text), own)))
 }
 
 # A column for each measure, and one for each of its p-values.

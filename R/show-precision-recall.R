@@ -12,11 +12,7 @@ glance.rustroc_precision_recall <- function(x, ...) {
   list2DF(attributes(x)[c("average.precision", "prevalence")])
 }
 
-# A part of the table is no longer the curve that the attributes describe.
-#' @export
-`[.rustroc_precision_recall` <- function(x, ...) plain_table(x)[...]
-
-# Nor is a table that has gained other rows.
+# A table that has gained other rows is no longer the curve that the attributes describe.
 #' @rawNamespace S3method(dplyr::dplyr_reconstruct, rustroc_precision_recall, as_curve_of)
 as_curve_of <- function(data, template) {
   table <- plain_table(data)
@@ -30,9 +26,6 @@ as_curve_of <- function(data, template) {
   }
   table
 }
-
-#' @export
-rbind.rustroc_precision_recall <- function(...) plain_table(rbind.data.frame(...))
 
 #' @export
 `[<-.rustroc_precision_recall` <- function(x, ..., value) as_curve_of(NextMethod(), x)

@@ -37,9 +37,10 @@ can_name_series <- function(count) {
 }
 
 # A few places on each line for its symbol, staggered so that neighbours do not cover each other.
-symbol_places <- function(lines, scale, is_log = FALSE) {
+symbol_places <- function(lines, scale, from) {
+  is_log <- !is.null(from)
   place <- function(line, turn) {
-    line <- lapply(line[c("x", "y")], `[`, !is.na(line$x + line$y))
+    line <- lapply(line[c("x", "y")], `[`, which(is_on_axis(line$x, from) & !is.na(line$y)))
     across <- if (is_log) log(line$x) else line$x
     steps <- sqrt((diff(across) / diff(range(across, 0)))^2 + (diff(line$y) / scale)^2)
     if (!isTRUE(sum(steps) > 0)) {

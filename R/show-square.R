@@ -29,7 +29,7 @@ square_figure <- function(traces, from, labels = series_labels(traces), panels =
     band_layer(mapping, bands[is_on_axis(bands$x, from), ], count)
   }
   symbols <- if (needs_symbols(count)) {
-    places <- stack_series(symbol_places(lines, scale, !is.null(from)), labels, panels)
+    places <- stack_series(symbol_places(lines, scale, from), labels, panels)
     ggplot2::geom_point(map_columns(c(own, shape = "series")), places, size = 1.5)
   }
   titles <- axis_title(traces[[1L]]$titles, scale)

@@ -129,12 +129,8 @@ unhidden_name <- function(columns) sub("^[.]by[.]", "", columns)
 print.rustroc_table <- function(x, ...) {
   NextMethod()
   about <- about_table(x)
-  writeLines(c(
-    about$intervals,
-    about$classes,
-    describe_row_counts(about$row.counts),
-    describe_reversal(hide_groups(x, about$groups), about)
-  ))
+  reversal <- describe_reversal(hide_groups(x, about$groups), about)
+  writeLines(c(about$intervals, about$classes, describe_row_counts(about$row.counts), reversal))
   invisible(x)
 }
 
@@ -197,3 +193,12 @@ common_table <- function(x, y, ...) {
 cast_table <- function(x, to, ...) {
   structure(vctrs::df_cast(x, to, ...), about = attr(to, "about"), class = class(to))
 }
+
+# What is said of a whole curve or text need not hold for a part of it, nor for more rows.
+#' @rawNamespace S3method("[", rustroc_precision_recall, plain_part)
+#' @rawNamespace S3method("[", rustroc_text, plain_part)
+plain_part <- function(x, ...) plain_table(x)[...]
+
+#' @rawNamespace S3method(rbind, rustroc_precision_recall, plain_rbind)
+#' @rawNamespace S3method(rbind, rustroc_text, plain_rbind)
+plain_rbind <- function(...) plain_table(rbind.data.frame(...))

@@ -3,12 +3,9 @@
 %   R/show-precision-recall.R
 \name{autoplot.roc}
 \alias{autoplot.roc}
-\alias{figure_of_curves}
-\alias{autoplot.list}
 \alias{autoplot.rustroc_roc}
-\alias{figure_of_area}
+\alias{autoplot.list}
 \alias{autoplot.rustroc_auc}
-\alias{figure_of_bars}
 \alias{autoplot.rustroc_ci.se}
 \alias{autoplot.rustroc_multiclass.roc}
 \alias{autoplot.rustroc_average_roc}
@@ -78,8 +75,6 @@ same test from \code{\link[=compare_auc]{compare_auc()}}.
 A result of \code{\link[=multiclass.roc]{multiclass.roc()}} is drawn with a curve for each pair of classes. In "A against B",
 the cases are A and the controls are B. With a score for each class, a pair has two curves, and
 each uses the score for its cases. If that makes more than eight curves, each class gets a panel.
-
-A long curve is thinned to the points that can be seen, on a logarithmic axis as well.
 }
 \section{Figures for a journal}{
 

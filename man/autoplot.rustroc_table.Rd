@@ -98,8 +98,7 @@ The figure's data keep the columns of the table, so \code{+ facet_wrap(~site)} w
 called \code{site}. Your facets replace the figure's own panels. So if it has several measures, keep
 them apart with \code{+ facet_grid(measure ~ site, scales = "free")}.
 
-A part of a table that was taken with \code{[} is a plain data frame, which cannot be drawn. To draw a
-part, use \code{measure}, \code{top} or \code{dplyr::filter()}.
+For a part of a table, use \code{measure}, \code{top} or \code{dplyr::filter()}: \code{[} gives a plain data frame.
 }
 \section{Figures for a journal}{
 

@@ -37,7 +37,7 @@ geom_polygon_auc(data, ...)
 \item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Give both functions the
 same.}
 
-\item{log}{(string) \code{"x"} puts 1 - specificity on a logarithmic horizontal axis.}
+\item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
 
 \item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
 default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}

@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-plot-ci.R
 \name{plot.ci}
 \alias{plot.ci}
-\alias{plot_interval}
 \alias{plot.rustroc_ci.se}
 \alias{plot.rustroc_ci.thresholds}
 \title{Add confidence intervals to a plot}
