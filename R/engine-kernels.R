@@ -52,7 +52,10 @@ estimates_of_core <- function(found, study, measure, joint) {
   # Sizes and counts are those of one set at one horizon.
   sets <- length(found$clusters)
   column <- cycle(seq_len(sets * horizons), count %/% (sets * horizons))
-  by_class <- function(sizes) matrix(sizes, ncol = sets * horizons)[, column, drop = FALSE]
+  by_class <- function(sizes) {
+    dim(sizes) <- c(length(sizes) / (sets * horizons), sets * horizons)
+    sizes[, column, drop = FALSE]
+  }
   layout <- even_blocks(count, count %/% sets)
   sizes <- lapply(found[class_size_fields], by_class)
   sizes$clusters <- found$clusters[layout$block]

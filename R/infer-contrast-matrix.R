@@ -30,9 +30,9 @@ contrast_matrix <- function(names, reference, contrasts) {
     }
     rbind(seq_along(names)[-position], position)
   }
-  identity <- diag(length(names))
+  identity <- diag(count)
   matrix <- identity[pairs[1L, ], , drop = FALSE] - identity[pairs[2L, ], , drop = FALSE]
-  rownames(matrix) <- paste(names[pairs[1L, ]], "-", names[pairs[2L, ]])
+  dimnames(matrix) <- list(paste(names[pairs[1L, ]], "-", names[pairs[2L, ]]), NULL)
   matrix
 }
 

@@ -83,7 +83,7 @@ family_correlations <- function(family) {
     in_range <- max(min(estimates$effective * measure$shares), 1, na.rm = TRUE)
     correlations <- pmin(correlations, 1 - 1 / in_range)
   }
-  diag(correlations) <- 1
+  correlations[row(correlations) == col(correlations)] <- 1
   correlations
 }
 
@@ -120,7 +120,7 @@ test_contrasts <- function(family, matrix, options, test) {
 # The test that all contrasts are 0.
 test_jointly <- function(family, basis, test) {
   if (test == "hybrid" && nrow(basis) == 1L) {
-    options <- list(null = 0, alternative = "two.sided", conf.level = 0.95)
+    options <- list(null = 0, alternative = "two.sided", conf.level = NA)
     one <- test_contrasts(family, basis, options, test)
     return(list(statistic = one$statistic^2, df = 1, p.value = one$p.value, df.residual = one$df))
   }

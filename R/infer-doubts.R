@@ -7,7 +7,9 @@
 # Hotelling's distribution.
 is_too_small <- function(df, rank = 1) {
   residual <- pmax.int(df - rank + 1, 1)
-  critical <- stats::qchisq(0.95, rank) * residual / (rank * df)
+  # Quantiles of chi-squared are slow.
+  known <- if (identical(rank, 1)) stats::qnorm(0.975)^2 else stats::qchisq(0.95, rank)
+  critical <- known * residual / (rank * df)
   df <= rank | stats::pf(critical, rank, residual, lower.tail = FALSE) > 0.07
 }
 
@@ -35,6 +37,7 @@ is_fragile_test <- function(tests, family, matrix, options, basis = NULL) {
   } else if (any(is_too_small(estimates$df, max(1, tests$global$df, na.rm = TRUE)), na.rm = TRUE)) {
     return(TRUE)
   }
+  options$conf.level <- NA
   own <- tests$contrasts$p.value
   global <- if (!identical(tests$global$p.value, own)) tests$global$p.value
   doubts <- c(

@@ -80,7 +80,8 @@ hybrid_limits <- function(estimates, conf.level) {
     limits$low <- hybrid_core(without_lift(estimates), NULL, estimates$df, tail, NULL)$low
   }
   is_void <- is.na(estimates$variance + estimates$df)
-  list(low = replace(limits$low, is_void, NA), high = replace(limits$high, is_void, NA))
+  limits$low[is_void] <- limits$high[is_void] <- NA
+  limits[c("low", "high")]
 }
 
 # Lower each estimate by half of one of the subjects that it rests on. A sample lacks the extremes
@@ -91,28 +92,29 @@ without_lift <- function(estimates, least = 0) {
   replace(estimates, "estimate", list(pmin(estimates$estimate, lowered)))
 }
 
-# Returns the columns of `wald_test()`. The statistic is the t that has the p-value.
+# Returns the columns of `wald_test()`. The statistic is the t that has the p-value. A `conf.level`
+# of `NA` saves the search for the limits.
 hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NULL) {
   estimate <- contrasts$estimate %||% estimates$estimate
   variance <- contrasts$variance %||% estimates$variance
   df <- contrasts$df %||% estimates$df
   tail <- (1 - conf.level) / if (alternative == "two.sided") 2 else 1
   found <- hybrid_core(estimates, contrasts, df, tail, null)
-  if (tail > 0.5) {
+  if (isTRUE(tail > 0.5)) {
     found[c("low", "high")] <- found[c("high", "low")]
   }
-  statistic <- replace(found$statistic, !is.finite(found$statistic), NA)
+  found$statistic[!is.finite(found$statistic)] <- NA
   test <- list(
     conf.low = if (alternative == "less") rep(-Inf, length(estimate)) else found$low,
     conf.high = if (alternative == "greater") rep(Inf, length(estimate)) else found$high,
-    statistic = statistic,
-    p.value = t_probability(statistic, df, alternative),
+    statistic = found$statistic,
+    p.value = t_probability(found$statistic, df, alternative),
     df = df
   )
-  c(
-    list(estimate = estimate, std.error = nan_to_na(sqrt(variance))),
-    lapply(test, replace, is.na(variance + df), NA)
-  )
+  if (anyNA(variance + df)) {
+    test <- lapply(test, replace, is.na(variance + df), NA)
+  }
+  c(list(estimate = estimate, std.error = nan_to_na(sqrt(variance))), test)
 }
 
 hybrid_core <- function(estimates, contrasts, df, tail, null) {

@@ -13,12 +13,12 @@ formula_parts <- function(formula, columns = character()) {
     lapply(stats::setNames(nm = setdiff(columns, c(all.vars(outcome), "", NA))), as.name)
   }
   markers <- formula_terms(formula[[3L]], dot())
-  is_cluster <- function(term) {
-    is.call(term) && rlang::is_call(term, "cluster", 1L, c("", "survival"))
+  clusters <- NULL
+  if ("cluster" %in% all.names(formula)) {
+    are_clusters <- vapply(markers, rlang::is_call, NA, "cluster", 1L, c("", "survival"))
+    clusters <- lapply(unname(markers[are_clusters]), `[[`, 2L)
+    markers <- markers[!are_clusters & !names(markers) %in% vapply(clusters, label_of, "")]
   }
-  are_clusters <- vapply(markers, is_cluster, NA)
-  clusters <- lapply(unname(markers[are_clusters]), `[[`, 2L)
-  markers <- markers[!are_clusters & !names(markers) %in% vapply(clusters, label_of, "")]
   if (length(markers) == 0L) {
     refuse_formula(formula[[3L]])
   }

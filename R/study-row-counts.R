@@ -19,10 +19,8 @@ layer_reasons <- c(
 # `left_out` has numbers for some of `left_out_reasons`: one, or one for each marker.
 new_row_counts <- function(given, left_out = list()) {
   zeros <- numeric(max(1L, lengths(left_out)))
-  counts <- c(
-    list(given = given + zeros, used = given + zeros),
-    lapply(left_out_reasons, \(reason) zeros)
-  )
+  counts <- list(given = given + zeros, used = given + zeros)
+  counts[names(left_out_reasons)] <- list(zeros)
   for (reason in names(left_out)) {
     counts[[reason]] <- unname(left_out[[reason]]) + zeros
     counts$used <- counts$used - counts[[reason]]

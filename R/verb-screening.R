@@ -84,7 +84,7 @@ with_tests <- function(columns, null, estimates) {
   if (isTRUE(estimates$shared$measure$is_lifted)) {
     estimates <- without_lift(estimates, null$value)
   }
-  test <- hybrid_test(estimates, null$value, null$alternative, 0.95)
+  test <- hybrid_test(estimates, null$value, null$alternative, conf.level = NA)
   tests <- list(statistic = test$statistic, p.value = test$p.value, p.adjusted = test$p.value)
   append(columns, tests, match("conf.high", names(columns)))
 }

@@ -21,7 +21,8 @@ fn rs_null_variances(evidence: Value, truths: Value, job: Value) -> Robj {
 }
 
 // The limits of each contrast, or of each estimate if `contrasts` is NULL. With a `null`, also the
-// statistic of its test. `critical` holds `z`, and for each result a `t` and its `df`.
+// statistic of its test. `critical` holds `z`, and for each result a `t` and its `df`. If `z` is
+// missing, so are the limits.
 #[extendr]
 fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, job: Value) -> Robj {
     run(job, |executor| {
@@ -55,7 +56,9 @@ fn rs_hybrid(evidence: Value, contrasts: Value, critical: Value, null: Value, jo
                 .map(|all| Pairing { correlations: among_used, variance: all[at] });
             let contrast = Contrast { terms, pairing };
             let at_null = null.map(|null| contrast.variances_at(null));
-            Ok((contrast.limits(Critical { t, z }, null), at_null.unwrap_or_default()))
+            let limits =
+                if z.is_nan() { [f64::NAN; 2] } else { contrast.limits(Critical { t, z }, null) };
+            Ok((limits, at_null.unwrap_or_default()))
         })?;
         let statistics = null.map(|null| {
             let estimates = contrasts.field("estimate").optional(|all| exactly(all, count))?;
