@@ -34,6 +34,10 @@ mean_over_readers <- function(readings, parts, is_published) {
   means$counts$left_out <- if (!is.null(means$counts$left_out)) {
     lapply(means$counts$left_out, `*`, parts$count)
   }
+  if (!is.null(means$counts$censored)) {
+    # Every modality has the same subjects, who are counted once.
+    means$counts$censored[means$keys$group > 1L] <- 0
+  }
   own <- reader_variance(parts, diag, 1, is_published)
   means[c("estimate", "df", "cell")] <- list(parts$means, nan_to_na(own$df), cells)
   means$shared[c("readers", "has_own_df")] <- list(parts, TRUE)

@@ -181,7 +181,7 @@ roc_defaults <- formals(roc_from_vectors) |>
   lapply(function(default) if (is.atomic(default)) default)
 
 # The step for which each of these options is.
-step_options <- c(
+step_options <- list(
   smooth.method = "smooth",
   smooth.n = "smooth",
   density = "smooth",
@@ -190,16 +190,17 @@ step_options <- c(
 
 # All the options, from those `given`. The direction is checked later, with the markers.
 check_options <- function(given) {
-  options <- replace(roc_defaults, names(given), given)
+  options <- roc_defaults
   for (name in names(given)) {
-    if (is.logical(roc_defaults[[name]])) options[[name]] <- check_flag(given[[name]], name)
+    is_flag <- is.logical(roc_defaults[[name]])
+    options[name] <- if (is_flag) check_flag(given[[name]], name) else given[name]
   }
-  if (!isTRUE(options$algorithm == 2)) {
+  if (!is.null(given$algorithm) && !isTRUE(given$algorithm == 2)) {
     warn("deprecated", "'algorithm' has no effect: there is only one, and it is exact.")
   }
-  for (name in names(step_options)[names(step_options) %in% names(given)]) {
+  for (name in names(given)) {
     step <- step_options[[name]]
-    if (!options[[step]] && !identical(options[[name]], roc_defaults[[name]])) {
+    if (!is.null(step) && !options[[step]] && !identical(options[[name]], roc_defaults[[name]])) {
       warn("unused_argument", "Argument '{name}' is not used.", "It needs {step} = TRUE.")
     }
   }

@@ -8,8 +8,8 @@
 #' * **Several markers in one table** are paired, and use the rows in which none of them is missing.
 #'   With `by`, they are compared within each group.
 #' * **One marker with `by`** is compared between the groups. The groups are independent samples,
-#'   unless they share [readers][rustroc-readers], a [survey][rustroc-surveys], or the subjects of a
-#'   [cross-validation][rustroc-folds].
+#'   unless they share clusters, [readers][rustroc-readers], a [survey][rustroc-surveys], or the
+#'   subjects of a [cross-validation][rustroc-folds]. The tests then allow for their covariance.
 #' * **A list of curves** is paired if [are.paired()] is true of all of them.
 #' * **A list of [fitted models][model_scores]** is paired by row.
 #'

@@ -146,3 +146,20 @@ test_that("the published test is the default from ten readers, and warns of a do
   rows$x <- rows$x + stats::rnorm(2400, 0, 0.7)
   expect_warning(compare(rows, test = "delong"), "Hillis's degrees", class = "rustroc_small_sample")
 })
+
+test_that("a censored subject counts once, however often the readers see them", {
+  skip_without("survival")
+  rows <- simulated()
+  rows$time <- rows$case
+  rows$status <- as.integer(rows$case %% 4 != 0)
+  found <- auc_table(
+    rows,
+    survival::Surv(time, status) ~ x,
+    by = test,
+    reader = reader,
+    id = case,
+    times = 41
+  )
+  local_reproducible_output(width = 200)
+  expect_match(paste(capture.output(found), collapse = " "), "by time 41 is\\s+10[.]")
+})
