@@ -23,7 +23,6 @@ locate_rates <- function(points, axis, targets) {
   points
 }
 
-# The points that given thresholds lead to.
 locate_thresholds <- function(points, study, thresholds) {
   check_thresholds(points, study)
   own <- orient(points$threshold, study$reversed)
@@ -47,9 +46,8 @@ check_thresholds <- function(points, study) {
   inner <- if (length(own) > 2L) own[c(2L, length(own) - 1L)]
   score <- study$rows$scores[[1L]]
   ends <- range(orient(c(min(score), max(score)), study$reversed))
-  if (!isFALSE(is.unsorted(own) || any(inner < ends[1L] | inner > ends[2L]))) {
-    abort_damaged("'thresholds' or 'predictor'")
-  }
+  is_within <- all(inner >= ends[1L] & inner <= ends[2L])
+  require_intact(!is.unsorted(own) && is_within, "'thresholds' or 'predictor'")
 }
 
 # The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates.
@@ -79,7 +77,6 @@ rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = c
   sapply(cells, count, simplify = FALSE)
 }
 
-# The counts at some of a curve's points.
 point_counts <- function(points, study, cells = count_cells) {
   study <- at_horizon(study)
   totals <- points$totals

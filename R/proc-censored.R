@@ -38,9 +38,7 @@ stored_follow_up <- function(fields) {
     all(vapply(follow_up[c("time", "status")], is_column, NA)) &&
     rlang::is_double(horizon$times, 1L, finite = TRUE) &&
     all((follow_up$status == 1L & follow_up$time <= horizon$times) == fields[["response"]])
-  if (!isTRUE(is_whole)) {
-    abort_damaged("'follow.up' or 'horizon'")
-  }
+  require_intact(is_whole, "'follow.up' or 'horizon'")
   # Up to 0.2.0 a control had to outlast the horizon, which is to reach the very next time.
   is_tied <- follow_up$time == horizon$times & follow_up$status == 0L
   if (is.null(horizon$reaching.suffices) && any(is_tied)) {

@@ -15,9 +15,7 @@ as_curve <- function(x, name = "roc") {
     refuse_curve(x, name)
   }
   percent <- .subset2(x, "percent")
-  if (!is.atomic(percent) || !rlang::is_bool(as.logical(percent))) {
-    abort_damaged("'percent'")
-  }
+  require_intact(is.atomic(percent) && rlang::is_bool(as.logical(percent)), "'percent'")
   # A number that the user put in place of the area says nothing of which area it is.
   if (!inherits(.subset2(x, "auc"), "auc")) {
     x$auc <- NULL
@@ -88,16 +86,12 @@ check_row_fields <- function(fields) {
   design <- fields$design
   sizes <- lengths(fields[c("controls", "cases")])
   has_columns <- is.numeric(fields[["predictor"]]) && is_column(fields[["response"]])
-  if (!has_columns || sum(sizes) != size || any(sizes == 0L)) {
-    abort_damaged("'response', 'predictor', 'controls' or 'cases'")
-  }
-  if (is.null(design)) {
-    return()
-  }
-  is_whole <- is.list(design) && length(names(design)) > 0L && all(vapply(design, is_column, NA))
-  has_masses <- is_whole && is_mass(design$counts) && is_mass(design$weights)
-  if (!has_masses || anyNA(design, recursive = TRUE)) {
-    abort_damaged("'design'")
+  is_whole <- has_columns && sum(sizes) == size && all(sizes > 0L)
+  require_intact(is_whole, "'response', 'predictor', 'controls' or 'cases'")
+  if (!is.null(design)) {
+    is_whole <- is.list(design) && length(names(design)) > 0L && all(vapply(design, is_column, NA))
+    has_masses <- is_whole && is_mass(design$counts) && is_mass(design$weights)
+    require_intact(has_masses && !anyNA(design, recursive = TRUE), "'design'")
   }
 }
 
@@ -119,9 +113,7 @@ stored_outcome <- function(fields) {
     identical(as.numeric(fields$predictor[response %in% level]), as.numeric(fields$controls))
   }
   control <- if (length(levels) == 2L && is.numeric(fields$controls)) Find(holds_controls, levels)
-  if (is.null(control)) {
-    abort_damaged("'response' or 'levels'")
-  }
+  require_intact(!is.null(control), "'response' or 'levels'")
   known_outcome(response, c(control, setdiff(levels, control)))
 }
 
@@ -185,9 +177,8 @@ curve_points <- function(curve, study = study_of(curve)) {
     specificity = .subset2(curve, "specificities"),
     sensitivity = .subset2(curve, "sensitivities")
   )
-  if (!all(vapply(points, is.numeric, NA)) || size < 2L || any(lengths(points) != size)) {
-    abort_damaged("'thresholds', 'specificities' or 'sensitivities'")
-  }
+  is_whole <- all(vapply(points, is.numeric, NA)) && size >= 2L && all(lengths(points) == size)
+  require_intact(is_whole, "'thresholds', 'specificities' or 'sensitivities'")
   points <- lapply(points, as.numeric)
   if (isTRUE(points$specificity[1L] > points$specificity[size])) {
     points <- lapply(points, rev)
@@ -203,10 +194,9 @@ curve_points <- function(curve, study = study_of(curve)) {
 check_rates <- function(points, scale) {
   specificity <- points$specificity[c(1L, length(points$specificity))]
   ends <- range(specificity, min(points$sensitivity), max(points$sensitivity))
-  is_in_range <- isTRUE(ends[1L] >= 0 && ends[2L] <= scale * (1 + 1e-12) && ends[2L] > scale / 100)
-  if (!is_in_range || !isFALSE(is.unsorted(points$specificity))) {
-    abort_damaged("'specificities', 'sensitivities' or 'percent'")
-  }
+  is_in_range <- ends[1L] >= 0 && ends[2L] <= scale * (1 + 1e-12) && ends[2L] > scale / 100
+  is_sorted <- !is.unsorted(points$specificity)
+  require_intact(is_in_range && is_sorted, "'specificities', 'sensitivities' or 'percent'")
 }
 
 # Whether the rates are still ratios of whole numbers, judged by points all along the curve.

@@ -97,7 +97,7 @@ multiclass_arguments <- function(dots, options = NULL, rows = NULL) {
 new_multiclass <- function(response, predictor, design, arguments, call) {
   given <- arguments$options
   options <- check_options(given)
-  options$direction <- check_direction(options$direction)
+  options$direction <- choose_one(options$direction, curve_directions, "direction")
   study <- multiclass_study(response, predictor, options$levels, design)
   is_matrix <- length(study$rows$scores) > 1L
   if (is_matrix && options$direction == "auto") {

@@ -1,12 +1,10 @@
 # From each way of giving the data to a curve.
 
+curve_directions <- c("auto", "<", ">")
+
 curve_of_vectors <- function(response, predictor, arguments, origin) {
   options <- arguments$options
-  options$direction <- if (is.null(options$direction)) {
-    "auto"
-  } else {
-    check_direction(options$direction)
-  }
+  options$direction <- choose_one(options$direction, curve_directions, "direction")
   built <- if (!is.null(response) && !is.null(predictor)) {
     warn_unused_data(options, c("controls", "cases"), "'response' and 'predictor'")
     columns <- list(response = response, markers = list(predictor = predictor))
@@ -69,8 +67,6 @@ curve_of_columns <- function(columns, options) {
 has_missing_values <- function(study) {
   any_missing(study$rows$scores) || any(is_missing_outcome(study$rows$response))
 }
-
-check_direction <- function(direction) choose_one(direction, c("auto", "<", ">"), "direction")
 
 note_levels <- function(study, options) {
   if (!options$quiet && is.null(options$levels)) {

@@ -57,16 +57,12 @@ marker_directions <- function(direction, markers) {
       "Name every marker, or give one direction without a name."
     )
   }
-  is_each <- length(direction) == length(markers) && !identical(direction, c("auto", "<", ">"))
+  is_each <- length(direction) == length(markers) && !identical(direction, curve_directions)
   if (length(markers) < 2L || !is_each) {
-    return(rep_len(check_direction(direction), length(markers)))
+    return(rep_len(choose_one(direction, curve_directions, "direction"), length(markers)))
   }
-  vapply(
-    if (is.null(named)) direction else direction[markers],
-    check_direction,
-    "",
-    USE.NAMES = FALSE
-  )
+  each <- if (is.null(named)) direction else direction[markers]
+  vapply(each, choose_one, "", curve_directions, "direction", USE.NAMES = FALSE)
 }
 
 # The request of one of pROC's functions, which know no groups.

@@ -91,9 +91,7 @@ kept_positions <- function(study, classes) {
     if (length(score) == length(classes)) {
       unname(which(!is.na(classes) & !is.na(score)))
     }
-  if (length(kept) != length(study$rows$response)) {
-    abort_damaged("original rows")
-  }
+  require_intact(length(kept) == length(study$rows$response), "original rows")
   kept
 }
 

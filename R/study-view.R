@@ -41,10 +41,11 @@ require_thresholds <- function(view, label) {
 
 has_full_area <- function(view) !view$is_smoothed && !view$is_partial
 
+# Refuse a curve unless the `part` of it that was checked is certainly right.
+require_intact <- function(is_intact, part) if (!isTRUE(is_intact)) abort_damaged(part)
+
 # Refuse a curve whose rows no longer give its area.
 check_unedited <- function(studies, areas) {
   claimed <- vapply(studies, function(study) study$curve$claimed_area(), 0)
-  if (!isTRUE(all(abs(areas - claimed) < 1e-9))) {
-    abort_damaged("rows, levels or area")
-  }
+  require_intact(all(abs(areas - claimed) < 1e-9), "rows, levels or area")
 }
