@@ -20,6 +20,8 @@ reference:
     contents: [rustroc-censored]
   - title: Accuracy at a cut-off
     contents: [accuracy_table, compare_accuracy, format.rustroc_table]
+  - title: Predicted risks
+    contents: [calibration_table]
   - title: Decisions and reports
     contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
   - title: Figures

@@ -7,7 +7,7 @@ area_intervals <- c(
   logit = "logit",
   score = "Newcombe's score"
 )
-interval_names <- c(area_intervals, link = "t, on a scale without bounds")
+interval_names <- c(area_intervals, link = "t on the logit or log scale")
 
 # The `low` and the `high` limits, and their `df`. "delong" and "score" need areas.
 estimate_limits <- function(estimates, method, conf.level) {

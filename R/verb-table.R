@@ -5,6 +5,9 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
   band <- check_band(band, has_horizons(study))
   chosen <- asked$measures
   options <- asked$options
+  if (chosen[[1L]]$interval == "link") {
+    options$method <- "link"
+  }
   series <- length(study$reversed) * group_count(study)
   once_each({
     scope <- table_scope(study, series * length(study$outcome$horizon$times %||% 1), options$method)
