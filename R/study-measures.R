@@ -102,6 +102,15 @@ measures <- list(
     "Average precision",
     verb = "auc_table"
   ),
+  brier = declare_measure(
+    "the Brier score",
+    "Brier score",
+    usage = "[calibration_table()], which has no `average`",
+    verb = "calibration_table",
+    better = "lower",
+    reads = "risks",
+    interval = "link"
+  ),
   accuracy = declare_measure(
     "accuracy at a cut-off",
     usage = "[accuracy_table()], [compare_accuracy()]",
@@ -162,7 +171,7 @@ require_risks <- function(study, measure) {
       "score",
       "{measure$label} needs the risk of being a case, from 0 to 1, and
        {quoted(study$markers[faulty])} {cli::qty(sum(faulty))}{?is/are} not that.",
-      "For a glm, use predict(type = \"response\"). For the other class's probability, write I(1 - p)."
+      "For a glm, use predict(type = \"response\"). For the other class's risk, write I(1 - p)."
     )
   }
   study

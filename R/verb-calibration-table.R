@@ -8,6 +8,17 @@
 #' against the rest. A group needs both cases and controls.
 #'
 #' @section Measures:
+#' `"brier"` is the Brier score: the mean squared difference between the predicted risk and the
+#' outcome, which is 1 for a case and 0 for a control. It runs from 0 to 1, and lower is better. It
+#' rewards both ranking and calibration. Giving everyone the prevalence `p` scores `p * (1 - p)`, so
+#' groups that differ in prevalence differ in their scores even if the risks are right in both.
+#'
+#' With a censored outcome, each subject whose state at the horizon is known is weighted by the
+#' inverse of the chance of staying uncensored. A competing event makes a control.
+#'
+#' The standard error comes from each subject's influence, and allows for the prevalence being
+#' estimated. The interval is a t interval on the logit scale. It needs two cases and two controls,
+#' and with fewer than about ten of either it is wider than its level requires.
 #'
 #' @inheritParams auc_table
 #' @param measure (character or NULL) What to estimate. By default, every measure.
@@ -39,9 +50,12 @@ calibration_table <- function(
   refit = TRUE,
   newdata = NULL
 ) {
-  route_dots(rlang::enquos(...), report = abort)
   keys <- check_measures(measure %||% offered_measures("calibration_table"), "calibration_table")
   chosen <- lapply(keys, new_measure, list(is_named = TRUE))
+  if ("adjust" %in% ...names()) {
+    require_features(list(chosen[[1L]]$feature, adjust_feature))
+  }
+  route_dots(rlang::enquos(...), report = abort)
   options <- list(method = "hybrid", conf.level = check_level(conf.level, open = TRUE))
   spec <- replace(study_spec(environment(), names(match.call())), "direction", "<")
   study <- as_study(data, if (!missing(formula)) formula, spec)

@@ -22,6 +22,9 @@ recorded_case <- function(names) {
   if (is.null(table)) {
     return(NULL)
   }
+  if (is.null(case$compare)) {
+    return(list(table = table))
+  }
   list(
     table = table,
     markers = quiet_numbers(run_case(case, case$compare, case$markers)),

@@ -15,7 +15,8 @@ case_imputed <- function(case) {
   case$rows$gap <- (seq_len(nrow(case$rows)) %% 3 == 0) * rev(case$rows$b)
   completed <- function(rows) {
     markers <- grep("^[ab](_|$)", names(rows))
-    lapply(c(-1, 0.5), \(shift) replace(rows, markers, rows[markers] + shift * rows$gap))
+    moved <- \(shift) lapply(rows[markers] + shift * rows$gap, case$as_score)
+    lapply(c(-1, 0.5), \(shift) replace(rows, markers, moved(shift)))
   }
   case$as_data <- \(rows) structure(completed(rows), class = c("mild", "list"))
   case$value <- \(rows, x, w) Reduce(`+`, lapply(completed(rows), value, x, w)) / 2
@@ -26,9 +27,10 @@ case_imputed <- function(case) {
 case_model <- function(case) {
   is_censored <- rlang::is_call(case$outcome, "Surv")
   skip_without("survival")
-  # No glm or Cox model has these outcomes, and an adjustment depends on the scale of the score.
+  # No glm or Cox model has these outcomes, and adjustments and risks depend on the score's scale.
   needs_own_scores <- any(c("kind", "factor") %in% all.names(case$outcome)) ||
-    !is.null(case$arguments$adjust)
+    !is.null(case$arguments$adjust) ||
+    "brier" %in% case$features
   .S3method("model_scores", "formula_model", function(model, newdata) {
     scores <- data.frame(row = row.names(newdata))
     scores$outcome <- eval(model$formula[[2]], newdata, asNamespace("survival"))

@@ -34,6 +34,17 @@ case_partial.auc <- function(case) {
   case
 }
 
+slow_brier <- function(y, x, w) stats::weighted.mean((x - y)^2, w)
+
+case_brier <- function(case) {
+  case[c("verb", "compare")] <- list(calibration_table, NULL)
+  case$arguments$measure <- "brier"
+  case$measure <- slow_brier
+  case$as_score <- stats::plogis
+  case$rows[case$markers] <- lapply(case$rows[case$markers], case$as_score)
+  case
+}
+
 case_classes <- function(case) {
   rows <- case$rows
   rows$kind <- c("A", "B", "C")[ifelse(rows$y == 1, 1, 2 + seq_len(nrow(rows)) %% 2)]
@@ -41,6 +52,7 @@ case_classes <- function(case) {
   for (marker in case$markers) {
     own <- paste0(marker, "_", c("A", "B", "C"))
     rows[own] <- list(rows[[marker]], (rows$kind == "B") - rows[[marker]], rev(rows[[marker]]))
+    rows[own] <- lapply(rows[own], case$as_score)
     columns[[paste0("cbind(", toString(own), ")")]] <- own
   }
   measure <- case$measure

@@ -37,7 +37,7 @@ case_reader <- function(case) {
     expand.grid(reader = 1:3, group = c("north", "south")[seq_len(1 + is_grouped)])
   )
   for (marker in grep("^[ab](_|$)", names(rows))) {
-    rows[[marker]] <- rows[[marker]] + round(stats::rnorm(nrow(rows)), 1)
+    rows[[marker]] <- case$as_score(rows[[marker]] + round(stats::rnorm(nrow(rows)), 1))
   }
   value <- case$value
   case$rows <- rows

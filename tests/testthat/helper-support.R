@@ -6,6 +6,7 @@
 # * `measure(y, x, w)` is the slow, obvious value of the measure for two classes.
 # * `value(rows, x, w)` gives the expected estimates of the marker named `x`, with masses `w`. An
 #   outcome replaces it, and a design wraps it. `finish()` takes its values to those that are shown.
+# * `as_score()` takes any numbers to scores that the measure accepts.
 # * `masses` names the columns whose product is `w`, and `tolerance` is that of the comparison.
 #
 # The measure is added first, then the outcome, the designs in the table's order, and the data.
@@ -19,6 +20,7 @@ feature_kinds <- c(
   auc = "measure",
   accuracy = "measure",
   ks = "measure",
+  brier = "measure",
   censored = "outcome",
   competing = "outcome",
   harrell = "measure",
@@ -79,6 +81,7 @@ plain_case <- function() {
     arguments = list(),
     masses = character(),
     measure = count_pairs,
+    as_score = identity,
     finish = identity,
     tolerance = 1e-9
   )

@@ -1,7 +1,7 @@
 # Every cell of the table of features gives the right value, or is refused by name.
 
 # Written by hand, to pin what the package derives. A pair is listed on one side only.
-other_measures <- c("accuracy", "ks", "harrell", "uno", "average.precision", "partial.auc")
+other_measures <- c("accuracy", "ks", "brier", "harrell", "uno", "average.precision", "partial.auc")
 refused_with <- list(
   lazy = c(
     other_measures,
@@ -44,7 +44,7 @@ expect_supported <- function(case) {
   result <- run_case(case)
   expect_close(result$estimate, expected_value(case), case$tolerance)
   expect_true(all(result$conf.low < result$estimate & result$estimate < result$conf.high))
-  if (!"accuracy" %in% case$features) {
+  if (!any(c("accuracy", "brier") %in% case$features)) {
     compared <- run_case(case, case$compare, case$markers)
     first <- compared$estimates[compared$estimates$marker == case$markers[1], ]
     expect_close(first$estimate, result$estimate, case$tolerance)

@@ -42,6 +42,7 @@ impl Request {
         let measure: Box<dyn Measure> = match self.name() {
             "auc" => Box::new(measure::area::Area),
             "average.precision" => Box::new(measure::average_precision::AveragePrecision),
+            "brier" => Box::new(measure::brier::Brier),
             "ks" => Box::new(measure::ks::KolmogorovSmirnov),
             "mean.height" => Box::new(MeanHeight(partial_area(self.settings)?)),
             "partial.auc" => Box::new(partial_area(self.settings)?),

@@ -14,6 +14,7 @@ pub mod accuracy;
 pub mod area;
 pub mod average_precision;
 pub mod binormal;
+pub mod brier;
 pub mod censored;
 pub mod class_average;
 pub mod concordance;

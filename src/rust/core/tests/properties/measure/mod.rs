@@ -1,6 +1,7 @@
 mod accuracy;
 mod area;
 mod average_precision;
+mod brier;
 mod class_average;
 mod ks;
 mod multiclass;
