@@ -44,6 +44,14 @@ case_model <- function(case) {
     }
     if (is_censored) survival::coxph(formula, rows) else stats::glm(formula, "binomial", rows)
   }
+  # A cut-off applies to a glm's risks.
+  if ("accuracy" %in% case$features && !is_censored && !needs_own_scores) {
+    value <- case$value
+    case$value <- function(rows, x, w) {
+      rows[[x]] <- stats::predict(fit(x, case$rows), rows, type = "response")
+      value(rows, x, w)
+    }
+  }
   for (name in names(compact(case[c("verb", "compare")]))) {
     case[[name]] <- local({
       verb <- case[[name]]
