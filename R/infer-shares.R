@@ -41,7 +41,7 @@ new_shares <- function(estimates, study, asked) {
     }
     shares$df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
     if (isTRUE(estimates$shared$has_own_df)) {
-      shares$df <- pmin(shares$df, estimates$df[at])
+      shares$df <- pmin(shares$df, replace(estimates$df[at], shares$is_known, Inf))
     }
     shares$size <- effective_sizes(shares, with_total(t(cells$effective)))
     if (!all(is.na(shares$clusters))) {

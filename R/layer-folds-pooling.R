@@ -49,8 +49,8 @@ pool_folds <- function(study, inner, refit) {
   with_note(pooled, describe_folds(study, used[used > 0], refit))
 }
 
-# For each group: how many `times` a subject is scored on average, and the `inflation` of the
-# variance by that and by refitting. `counts` has each group's number of folds.
+# For each group: how many `times` a subject is scored on average, and the factors by which their
+# `overlap` and `refitting` inflate the variance. `counts` has each group's number of folds.
 fold_reuse <- function(tested, groups, counts, refit) {
   times <- overlap <- rep(1, length(counts))
   if (max(tested) > 1L) {
@@ -61,7 +61,7 @@ fold_reuse <- function(tested, groups, counts, refit) {
   }
   # Nadeau and Bengio's 1/K + 1/(K - 1) in place of 1/K, where a fold holds 1/K of the subjects.
   held_out <- pmin(times / counts, 1 / 2)
-  list(times = times, inflation = overlap * if (refit) 1 + 1 / (1 - held_out) else 1)
+  list(times = times, overlap = overlap, refitting = 1 + refit / (1 - held_out))
 }
 
 # The sizes of an average repeat.
@@ -119,10 +119,9 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   inverse_sizes <- colSums(1 / each$effective)
   factor <- total(inverse_sizes) / total(inverse_sizes, folds$is_known)
   factor[is_between] <- ifelse(used > 1, used / (used - 1), NaN)[is_between]
-  factor <- factor * reuse$inflation / used^2
+  factor <- factor * reuse$overlap * reuse$refitting / used^2
 
-  # Only estimates of the same fold are paired.
-  pairs <- block_pairs(number_rows(list(each$block, folds$number)))
+  pairs <- block_pairs(each$block)
   first <- pairs$first
   second <- pairs$second
   blocks <- integer(max(target))
@@ -130,14 +129,23 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   layout <- block_pairs(blocks)
   cell <- layout$start[target[second]] + layout$place[target[first]]
   by_spread <- is_between[target[first]] | is_between[target[second]]
+  # Within a group, `overlap` stands for the covariances between folds. Groups that share clusters
+  # need not share folds, so all their pairs of folds are added up instead.
+  is_across <- !by_spread & pooled$keys$group[target[first]] != pooled$keys$group[target[second]]
   is_counted <- ifelse(
     by_spread,
     folds$is_used[first] & folds$is_used[second],
     folds$is_known[first] & folds$is_known[second]
   )
+  is_counted <- is_counted & (is_across | folds$number[first] == folds$number[second])
+  overlap <- sqrt(reuse$overlap[target[first]] * reuse$overlap[target[second]])
   deviations <- each$estimate - pooled$estimate[target]
   add_up <- function(part, between) {
-    terms <- ifelse(by_spread, between, covariance_of(each, first, second, part))
+    terms <- ifelse(
+      by_spread,
+      between,
+      covariance_of(each, first, second, part) / overlap^is_across
+    )
     sum_by(terms[is_counted], cell[is_counted], length(layout$first)) *
       sqrt(factor[layout$first] * factor[layout$second])
   }
@@ -145,7 +153,10 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   differences <- add_up("differences", (deviations[first] - deviations[second])^2)
   pooled <- with_covariances(pooled, layout, covariances)
   # Differences add up only for estimates that rest on the same folds, with the same factor.
-  is_alike <- which(factor[layout$first] == factor[layout$second])
+  is_alike <- which(
+    factor[layout$first] == factor[layout$second] &
+      pooled$keys$group[layout$first] == pooled$keys$group[layout$second]
+  )
   pooled$shared$differences[is_alike] <- differences[is_alike]
 
   by_class <- pmin(each$independent - 1, each$effective - 0.5)

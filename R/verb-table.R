@@ -43,7 +43,7 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
   about <- c(
     about,
     about_study(study, chosen),
-    about_covariance(study, size * length(parts), parts_covariance(each))
+    about_covariance(study, size * length(parts), parts_covariance(each, parts))
   )
   new_table(finish_columns(columns, study$groups), about)
 }
@@ -83,7 +83,8 @@ table_scope <- function(study, size, method = "hybrid") {
   is_linked <- joint &&
     study$source == "rows" &&
     groups_depend(study) &&
-    !layers_say(study, "links_groups")
+    !layers_say(study, "links_groups") &&
+    (!isTRUE(study$subjects$spans_groups) || are_within_clusters(study))
   new_scope(joint, is_linked, method)
 }
 
@@ -106,11 +107,11 @@ about_covariance <- function(study, size, covariance) {
 }
 
 # The covariances of all parts' estimates, in the order of the table's rows.
-parts_covariance <- function(each) {
+parts_covariance <- function(each, parts) {
   size <- length(each[[1L]]$estimate)
   rows <- matrix(seq_len(size * length(each)), length(each))
   covariance <- matrix(NA_real_, length(rows), length(rows))
-  origin <- function(at) list(each[[at]]$shared$origin, each[[at]]$shared$covariances)
+  origin <- function(at) list(each[[at]]$shared$origin, parts[[at]]$keys$class)
   slope <- function(at) each[[at]]$shared$measure$line[2L] %||% 1
   for (one in seq_along(each)) {
     for (other in Filter(function(at) identical(origin(at), origin(one)), seq_along(each))) {

@@ -317,6 +317,20 @@ test_that("groups that share clusters are compared with their covariance", {
   expect_close(found$contrasts$std.error^2, difference_variance(expected), 1e-6)
 })
 
+test_that("groups that share clusters covary even if each has folds of its own", {
+  rows <- transform(sites, fold = ifelse(arm == "p", site %% 2, 2 + (site > 12)))
+  each <- shared_cluster_result(rows, areas_of("a"), "fold")
+  expected <- delta_result(each, function(areas) colMeans(matrix(areas, 2)))
+  found <- compare_auc(rows, y ~ a, by = arm, cluster = site, folds = fold, refit = FALSE)
+  expect_result(found, expected)
+  expect_close(found$contrasts$std.error^2, difference_variance(expected), 1e-6)
+
+  # The same folds once more bring nothing new.
+  twice <- rbind(cbind(rows, turn = 1), cbind(rows, turn = 2))
+  found <- compare_auc(twice, y ~ a, arm, cluster = site, folds = c(turn, fold), refit = FALSE)
+  expect_result(found, expected)
+})
+
 test_that("domains of a survey are compared with their covariance", {
   skip_without("survey")
   design <- survey::svydesign(~site, strata = ~region, weights = ~w, data = sites)

@@ -163,3 +163,17 @@ test_that("a censored subject counts once, however often the readers see them", 
   local_reproducible_output(width = 200)
   expect_match(paste(capture.output(found), collapse = " "), "by time 41 is\\s+10[.]")
 })
+
+test_that("the net benefit of treating all has the cases' degrees of freedom", {
+  rows <- transform(simulated(), x = stats::plogis(x))
+  found <- accuracy_table(
+    rows,
+    y ~ x,
+    0.3,
+    by = test,
+    reader = reader,
+    id = case,
+    measure = "net.benefit"
+  )
+  expect_equal(unique(found$df[grepl("all", found$marker)]), 39)
+})

@@ -109,6 +109,8 @@ test_that("groups of the same subjects or imputations are not taken as independe
   stacked$subject <- 1:80
   expected <- delong_covariance(study$y, study[c("a", "b")])
   expect_right_or_na(auc_table(stacked, y ~ a, by = model, id = subject), expected)
+  in_strata <- auc_table(stacked, y ~ a, by = model, id = subject, strata = region)
+  expect_true(is.na(vcov(in_strata)[1, 2]))
 
   set.seed(3)
   completed <- lapply(1:3, \(k) transform(study, a = replace(a, 1:30, stats::rnorm(30))))
@@ -187,4 +189,10 @@ test_that("average precisions covary as their replicates do, in either unit", {
   expect_close(1000 * found, 1000 * expected$covariance, 0.1)
   expect_close(found[3, ], found[1, ] - found[2, ])
   expect_close(vcov(precisions(TRUE)), 1e4 * found)
+})
+
+test_that("two classes with equal variances are not taken for one estimate", {
+  rows <- transform(study, class = factor(y, labels = c("A", "B")), A = a, B = a)
+  expected <- c(delong_covariance(study$y, study["a"])) * (2 * diag(2) - 1)
+  expect_right_or_na(auc_table(rows, class ~ cbind(A, B)), expected)
 })
