@@ -180,8 +180,8 @@ of every pair, and adjusts those p-values for their number.
 \item \strong{Several markers in one table} are paired, and use the rows in which none of them is missing.
 With \code{by}, they are compared within each group.
 \item \strong{One marker with \code{by}} is compared between the groups. The groups are independent samples,
-unless they share \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the subjects of a
-\link[=rustroc-folds]{cross-validation}.
+unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the
+subjects of a \link[=rustroc-folds]{cross-validation}. The tests then allow for their covariance.
 \item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them.
 \item \strong{A list of \link[=model_scores]{fitted models}} is paired by row.
 }
