@@ -85,6 +85,7 @@ overview <- function(cells) {
   data.frame(
     Procedure = cells$procedure[1L],
     Cells = nrow(cells),
+    `Fewest runs` = min(cells$runs),
     Misses = sum(nzchar(cells$miss)),
     `Mean error` = round(mean(cells$error), 1L),
     `Worst error` = worst(cells$error),
