@@ -70,7 +70,7 @@ check_adjust <- function(quosure) {
 covariate_frame <- function(adjust, data) {
   env <- environment(adjust) %||% baseenv()
   values <- lapply(stats::setNames(nm = all.vars(adjust)), function(name) {
-    is_column <- name %in% names(data) || !is_variable(name, env)
+    is_column <- !is.null(term_column(as.name(name), names(data), env))
     plain_covariate(if (is_column) column_of(data, name) else get(name, env), name)
   })
   frame <- withCallingHandlers(

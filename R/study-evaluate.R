@@ -75,22 +75,19 @@ evaluate_terms <- function(terms, request, may_be_vectors = FALSE) {
 
 evaluate_term <- function(term, request, may_be_vectors) {
   data <- request$data
-  is_argument <- rlang::is_quosure(term)
-  written <- if (is_argument) rlang::quo_squash(term) else term
-  env <- if (is_argument) rlang::quo_get_env(term) else request$env
-  is_column <- is.name(written) &&
-    (label_of(written) %in% names(data) || !is_variable(label_of(written), env))
-  if (is.list(data) && (is_column || is.character(term))) {
-    return(column_of(data, label_of(written)))
+  column <- if (is.list(data)) term_column(term, names(data), request$env)
+  if (!is.null(column)) {
+    return(column_of(data, column))
   }
-  value <- evaluate_expression(term, data, env)
+  is_argument <- rlang::is_quosure(term)
+  value <- evaluate_expression(term, data, request$env)
   if (is_argument && is.list(data) && rlang::is_string(value)) {
     return(column_of(data, value))
   }
-  if (is_argument && is.name(written) && !may_be_vectors) {
+  if (is_argument && rlang::quo_is_symbol(term) && !may_be_vectors) {
     inform(
       "outside_data",
-      "The data has no column named '{label_of(written)}', so the variable of that name is used."
+      "The data has no column named '{label_of(term)}', so the variable of that name is used."
     )
   }
   value

@@ -54,21 +54,15 @@ ranked_columns <- function(request) {
 }
 
 term_inputs <- function(term, columns, env) {
-  if (is.character(term) || (is.name(term) && as.character(term) %in% columns)) {
-    return(check_column(columns, as.character(term)))
+  column <- term_column(term, columns, env)
+  if (!is.null(column)) {
+    return(check_column(columns, column))
   }
   term <- rlang::as_quosure(term, env)
   written <- rlang::quo_squash(term)
   inputs <- intersect(c(all.vars(written), strings_in(written)), columns)
-  if (length(inputs) > 0L) {
-    return(inputs)
-  }
-  held <- try_or_null(rlang::eval_tidy(term))
-  if (rlang::is_string(held)) {
-    check_column(columns, held)
-  } else if (is.name(written) && !is_variable(label_of(written), rlang::quo_get_env(term))) {
-    check_column(columns, label_of(written))
-  }
+  held <- if (length(inputs) == 0L) try_or_null(rlang::eval_tidy(term))
+  if (rlang::is_string(held)) check_column(columns, held) else inputs
 }
 
 strings_in <- function(code) {

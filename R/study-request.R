@@ -33,7 +33,7 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
     parts <- list(outcome = terms$outcome, markers = markers, env = emptyenv())
   } else {
     columns <- column_names(data)
-    taken <- c(unlist(lapply(design, term_columns, columns)), by, rows$reserved)
+    taken <- c(unlist(lapply(design, term_column, columns)), by, rows$reserved)
     parts <- formula_parts(if (!missing(terms)) terms, columns[!columns %in% taken])
     parts$env <- if (is.null(caller)) {
       environment(terms) %||% baseenv()
@@ -55,14 +55,6 @@ new_request <- function(data, terms, rows = list(), by = character(), caller = N
   )
 }
 
-# The column that a design argument names, also through a variable, so that a dot leaves it out.
-term_columns <- function(term, columns) {
-  label <- label_of(term)
-  is_variable <- rlang::is_quosure(term) && rlang::quo_is_symbol(term) && !label %in% columns
-  held <- if (is_variable) get0(label, rlang::quo_get_env(term))
-  if (rlang::is_string(held)) held else label
-}
-
 # A formula may be written in one place and used within `with()` in another. As in pROC, variables
 # that it lacks are looked for in the calls that led to `caller`.
 formula_environment <- function(formula, columns, caller) {
@@ -82,33 +74,6 @@ formula_environment <- function(formula, columns, caller) {
     }
   }
   env
-}
-
-is_variable <- function(name, env) {
-  # An argument that is missing exists too.
-  exists(name, env) && !is.function(tryCatch(get(name, env), error = \(error) identity))
-}
-
-# The columns that an argument names: bare, as strings, or through a variable that holds strings.
-named_columns <- function(quosure, argument, columns) {
-  written <- rlang::quo_squash(quosure)
-  parts <- if (rlang::is_call(written, "c")) rlang::call_args(written) else list(written)
-  bare <- vapply(parts, label_of, "", USE.NAMES = FALSE)
-  value <- tryCatch(rlang::eval_tidy(quosure), error = identity)
-  is_held <- is.null(value) || (is.character(value) && all(value %in% columns))
-  is_bare <- all(bare %in% columns) || (inherits(value, "error") && is.name(written))
-  names <- if (is_bare && !is_held) bare else value
-  if (
-    !is.null(names) &&
-      (!is.character(names) || (!argument %in% c("by", "folds") && length(names) != 1L))
-  ) {
-    abort(
-      "column",
-      "'{argument}' must name a column of 'data', bare or as a string.",
-      "To use other values, add them to 'data' as a column."
-    )
-  }
-  unlist(lapply(unname(names), check_column, columns = columns))
 }
 
 is_imputed <- function(data) {

@@ -35,7 +35,7 @@ accuracy_study <- function(dots, frame, given) {
     list(unit = weight_unit(sampling_weights(study$sampling$survey), design$weights))
   } else if (!is.null(design$weights)) {
     columns <- column_names(frame$newdata %||% frame$data)
-    name <- term_columns(spec$columns$weights %||% "of the fit", columns)
+    name <- term_column(spec$columns$weights %||% "of the fit", columns)
     list(name = name, unit = attr(design, "weight.unit"))
   }
   study
