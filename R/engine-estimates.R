@@ -31,8 +31,8 @@ estimate_study <- function(
   if (times^2 * markers^(1 + scope$joint) * groups^(1 + scope$linked) > max_covariances) {
     abort(
       "limit",
-      "The covariances of {markers} marker{?s} in {groups} group{?s} at {times} horizon{?s} would take
-       more than the limit of 2 GB.",
+      "The covariances of {markers} marker{?s} in {groups} group{?s} at {times} horizon{?s} would
+       take more than the limit of 2 GB.",
       "Use fewer markers, groups or 'times' at once. auc_table() needs fewer covariances."
     )
   }

@@ -66,8 +66,8 @@ estimate_band <- function(estimates, options) {
   on_own_scale(band, estimates$shared$measure$line)
 }
 
-# The same columns, a row for each contrast in the family of each horizon. `covariance` is that of all
-# their estimates, one family after another.
+# The same columns, a row for each contrast in the family of each horizon. `covariance` is that of
+# all their estimates, one family after another.
 contrast_band <- function(families, covariance, matrix, options, test) {
   sides <- if (options$alternative == "two.sided") 2 else 1
   limits <- lapply(seq_len(nrow(matrix)), function(contrast) {

@@ -56,7 +56,8 @@ contrast_df <- function(family, matrix, test) {
   rep_len(nan_to_na(df), nrow(matrix))
 }
 
-# Welch and Satterthwaite's degrees of freedom of sums of independent terms, a row of `weights` each.
+# Welch and Satterthwaite's degrees of freedom of sums of independent terms. Each sum has a row
+# of `weights`.
 welch_df <- function(weights, variances, df) {
   weigh(weights, variances)^2 / weigh(weights^2, variances^2 / df)
 }

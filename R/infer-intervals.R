@@ -34,8 +34,8 @@ estimate_limits <- function(estimates, method, conf.level) {
   list(low = nan_to_na(limits$low), high = nan_to_na(limits$high), df = df)
 }
 
-# Limits that are symmetric on the scale that opens up a range: the logit if it has two ends, and the
-# logarithm if it has only a lower one.
+# Limits that are symmetric on the scale that opens up a range: the logit if it has two ends, and
+# the logarithm if it has only a lower one.
 limits_within <- function(range, estimate, reach) {
   if (!is.finite(range[1L])) {
     return(list(low = estimate - reach, high = estimate + reach))

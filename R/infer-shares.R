@@ -43,7 +43,9 @@ new_shares <- function(estimates, study, asked) {
     if (isTRUE(estimates$shared$has_own_df)) {
       shares$df <- pmin(shares$df, replace(estimates$df[at], shares$is_known, Inf))
     }
-    shares$size <- effective_sizes(shares, with_total(t(cells$effective)))
+    # A design of replicate weights does not name its clusters.
+    is_clustered <- !all(is.na(shares$clusters)) | colSums(cells$independent < cells$subjects) > 0
+    shares$size <- effective_sizes(shares, with_total(t(cells$effective)), is_clustered)
     if (!all(is.na(shares$clusters))) {
       # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
       kept <- pmax(4 * shares$value * (1 - shares$value), 0.5, na.rm = TRUE)
@@ -73,11 +75,12 @@ share_complements <- function(shares) {
 # Korn and Graubard's sizes: those at which a binomial share would have the observed variance. A
 # share of 0 or 1 shows no variance, and gets Kish's size, in which a cluster counts once. No share
 # gets more than the subjects, nor without clusters more than Kish's size.
-effective_sizes <- function(shares, kish) {
+effective_sizes <- function(shares, kish, is_clustered) {
   cells <- seq_len(nrow(kish))
   variances <- vapply(1:3, \(share) share_covariance(shares, cells, cells, share, share), 0 * cells)
   sizes <- shares$value * shares$complement / variances
-  most <- if (all(is.na(shares$clusters))) kish else shares$size
+  most <- kish
+  most[is_clustered, ] <- shares$size[is_clustered, ]
   # The classes' sizes do not add up to a limit for the prevalence, which their weights also shape.
   most[, 3L] <- shares$size[, 3L]
   ifelse(is.na(sizes), kish, pmin(sizes, most))

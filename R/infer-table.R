@@ -1,7 +1,7 @@
 # Estimates with their intervals, as the columns of a table.
 
-# `options` has the `method` and the `conf.level`. Estimates that are `NA` may have had a warning of their
-# own, and are then `explained`.
+# `options` has the `method` and the `conf.level`. Estimates that are `NA` may have had a warning
+# of their own, and are then `explained`.
 estimate_columns <- function(estimates, options, explained = FALSE) {
   limits <- estimate_limits(estimates, options$method, options$conf.level)
   if (anyNA(estimates$variance) || any(limits$low == limits$high, na.rm = TRUE)) {

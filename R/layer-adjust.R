@@ -1,6 +1,6 @@
-# Adjustment for covariates. The rows hold them as `covariates`: `stratum` numbers the combination of
-# the factors, `numbers` is the matrix of the regression without its intercepts, which may have no
-# columns, and `is_missing` says whether any is missing. layer-adjust-area.R has the method.
+# Adjustment for covariates. The rows hold them as `covariates`: `stratum` numbers the combination
+# of the factors, `numbers` is the matrix of the regression without its intercepts, which may have
+# no columns, and `is_missing` says whether any is missing. layer-adjust-area.R has the method.
 
 adjust_feature <- new_feature(
   "design",

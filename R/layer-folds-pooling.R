@@ -15,9 +15,9 @@ pool_folds <- function(study, inner, refit) {
 
   keys <- replace(each$keys, "group", list(groups[examples][each$keys$group]))
   # `target` says which mean each fold's estimate enters. Markers that are estimated together are
-  # used together, or not at all.
+  # used together, or not at all. A fold without cases still has a specificity and a prevalence.
   target <- number_rows(keys)
-  set <- number_rows(compact(list(each$block, each$keys$group, each$keys$time)))
+  set <- number_rows(c(list(each$block), each$keys[names(each$keys) != "marker"]))
   is_used <- !set %in% set[is.na(each$estimate)]
   total <- function(x, is_counted = is_used) {
     sum_by(replace(x + 0, !is_counted, 0), target, max(target))
@@ -66,7 +66,10 @@ fold_reuse <- function(tested, groups, counts, refit) {
 
 # The sizes of an average repeat.
 pool_fold_sizes <- function(each, total, times) {
-  by_class <- function(sizes) rbind(total(sizes[1L, ]), total(sizes[2L, ]))
+  by_class <- function(sizes) {
+    sizes[each$subjects == 0] <- 0
+    rbind(total(sizes[1L, ]), total(sizes[2L, ]))
+  }
   all <- by_class(each$subjects)
   subjects <- round(all / rep(times, each = 2L))
   # Rounding must not look like a design, in which subjects count for less than one.
@@ -116,7 +119,7 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   total <- folds$total
   used <- total(folds$is_used)
   is_between <- 2 * total(folds$is_known) < used
-  inverse_sizes <- colSums(1 / each$effective)
+  inverse_sizes <- colSums(1 / pmax(each$effective, 1, na.rm = TRUE))
   factor <- total(inverse_sizes) / total(inverse_sizes, folds$is_known)
   factor[is_between] <- ifelse(used > 1, used / (used - 1), NaN)[is_between]
   factor <- factor * reuse$overlap * reuse$refitting / used^2

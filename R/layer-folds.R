@@ -124,8 +124,8 @@ without_apparent <- function(data, names) {
 refuse_stacked_models <- function(name) {
   abort(
     "design",
-    "A value of '{name}' occurs more than once in a fold, so the rows hold the predictions of several
-     models, whose scores must not be pooled.",
+    "A value of '{name}' occurs more than once in a fold, so the rows hold the predictions of
+     several models, whose scores must not be pooled.",
     c(
       "Name the columns that tell the models apart in 'by', such as .config or the tuning
        parameters, or keep the rows of one model.",

@@ -143,10 +143,6 @@ pool_readers <- function(study, measure, scope, inner, layer) {
   parts <- c(reader_parts(readings, count), list(fixed = layer$fixed, names = layer$names))
   # All intervals but the hybrid have Hillis's variance and degrees of freedom as published.
   means <- mean_over_readers(readings, parts, scope$method != "hybrid")
-  with_note(
-    means,
-    fill_template(
-      "Means over {count} {if (layer$fixed) 'fixed' else 'random'} {cli::qty(count)}reader{?s}, on random cases."
-    )
-  )
+  kind <- paste(if (layer$fixed) "fixed" else "random", ngettext(count, "reader", "readers"))
+  with_note(means, paste0("Means over ", count, " ", kind, ", on random cases."))
 }

@@ -154,12 +154,15 @@ vcov.rustroc_table <- function(object, ...) {
   route_dots(rlang::enquos(...), report = abort)
   about <- table_sources(object)[[1L]]
   at <- described_rows(object)
-  if (is.null(at) || is.null(object[["std.error"]])) {
+  if (is.null(object[["std.error"]])) {
     abort(
       "argument",
-      "vcov() needs a table with standard errors, whose rows are as one call gave them.",
-      "For tables that were bound, call it on each."
+      "vcov() needs standard errors, and this table's intervals do not come from any.",
+      "accuracy_table() has them at a fixed 'threshold'."
     )
+  }
+  if (is.null(at)) {
+    abort("argument", "vcov() needs rows that are as one call gave them.", "Call it on each table.")
   }
   covariance <- about$covariance[at, at, drop = FALSE] %||% matrix(NA_real_, length(at), length(at))
   if (isTRUE(about$independent.groups) && length(about$groups) > 0L) {

@@ -1,6 +1,6 @@
 # A trace is what a figure needs of any curve on a square, and these are the points that it shows.
 #
-# It has the rates `x` and `y`, with `x` rising, their `scale` and their `titles`. These are optional:
+# It has the rates `x` and `y`, with `x` rising, their `scale` and their `titles`. It may have:
 # * the `details` that a legend gives after its name, and a `band` with `x`, `low` and `high`;
 # * a `prevalence`, which takes the place of the diagonal and makes the line one of steps;
 # * `is_thinned`, if points were left out when the curve was built.

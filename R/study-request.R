@@ -17,7 +17,7 @@ own_groups <- function(data) {
 }
 
 # `terms` is a formula, or the quosures `outcome` and `marker`. `rows` has the design, `subset`,
-# `na.action` and the `reserved` columns. `caller` is where to look for variables that a formula lacks.
+# `na.action` and the `reserved` columns. `caller` has the variables that a formula lacks.
 new_request <- function(data, terms, rows = list(), by = character(), caller = NULL) {
   if (is.matrix(data)) {
     data <- as.data.frame(data)

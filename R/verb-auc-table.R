@@ -16,10 +16,11 @@
 #'
 #' @section Covariances:
 #' `vcov()` of a table gives the covariance matrix of its rows. An entry is `NA` if it was not
-#' computed: between markers if some score is missing, between classes, between different measures
-#' unless the sample is simple and uncensored, and in a large table. A table is large if it has more
-#' than 100 rows, or if its rows times those of the data exceed 5 million. [compare_auc()] always has
-#' the covariances of what it compares.
+#' computed: between markers if some score is missing, between classes, between cut-offs, between
+#' groups that share subjects or imputations, between different measures unless the sample is simple
+#' and uncensored, and in a large table. A table is large if it has more than 100 rows, or if its
+#' rows times those of the data exceed 5 million. [compare_auc()] always has the covariances of what
+#' it compares.
 #'
 #' @inherit auc_score details
 #' @param data (data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups

@@ -5,7 +5,7 @@
 #'
 #' Each marker must hold the predicted risk of being a case, from 0 to 1. One that is
 #' [named for the control][rustroc-outcomes] is taken from 1. With many classes, each is judged
-#' against the rest. A group needs both cases and controls.
+#' against the rest.
 #'
 #' @section Measures:
 #' `"brier"` is the Brier score: the mean squared difference between the predicted risk and the
@@ -60,7 +60,7 @@ calibration_table <- function(
   spec <- replace(study_spec(environment(), names(match.call())), "direction", "<")
   study <- as_study(data, if (!missing(formula)) formula, spec)
   if (is_censored(study) && length(unique(times)) != 1L) {
-    abort("argument", "A risk is for one horizon.", "Give that as 'times'.")
+    abort("argument", "A risk is for one horizon.", "Give one number as 'times'.")
   }
   study <- each_study(study, function(one) {
     one$rows$scores[one$reversed] <- lapply(one$rows$scores[one$reversed], \(risk) 1 - risk)

@@ -92,7 +92,7 @@ NULL
 #'
 #' * the result of `mice::mice()`;
 #' * the list from `mice::complete(imputed, "all")`. Use this if you need to add a column, such as a
-#'   model's scores, to each table first;
+#'   model's scores, to each table first. `tables[] <- lapply(tables, add_scores)` keeps its class;
 #' * an `imputationList` from the mitools package, or a [survey design][rustroc-surveys] that was
 #'   made from one.
 #'

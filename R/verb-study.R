@@ -65,7 +65,10 @@ as_study <- function(data, formula, spec) {
   } else {
     abort(
       "argument",
-      "'data' must be a data frame, a matrix or a lazy table, not of class {quoted(class(data))}."
+      "'data' must be a data frame, a matrix or a lazy table, not of class {quoted(class(data))}.",
+      if (is.list(data) && all(vapply(data, is.data.frame, NA))) {
+        "If these tables are imputations, give mitools::imputationList(data)."
+      }
     )
   }
 }

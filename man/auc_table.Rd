@@ -176,10 +176,11 @@ In place of a data frame, \code{data} may be:
 \section{Covariances}{
 
 \code{vcov()} of a table gives the covariance matrix of its rows. An entry is \code{NA} if it was not
-computed: between markers if some score is missing, between classes, between different measures
-unless the sample is simple and uncensored, and in a large table. A table is large if it has more
-than 100 rows, or if its rows times those of the data exceed 5 million. \code{\link[=compare_auc]{compare_auc()}} always has
-the covariances of what it compares.
+computed: between markers if some score is missing, between classes, between cut-offs, between
+groups that share subjects or imputations, between different measures unless the sample is simple
+and uncensored, and in a large table. A table is large if it has more than 100 rows, or if its
+rows times those of the data exceed 5 million. \code{\link[=compare_auc]{compare_auc()}} always has the covariances of what
+it compares.
 }
 
 \examples{

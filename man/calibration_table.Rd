@@ -89,7 +89,7 @@ judges the risks themselves, for each marker in each group, with confidence inte
 \details{
 Each marker must hold the predicted risk of being a case, from 0 to 1. One that is
 \link[=rustroc-outcomes]{named for the control} is taken from 1. With many classes, each is judged
-against the rest. A group needs both cases and controls.
+against the rest.
 }
 \section{Measures}{
 

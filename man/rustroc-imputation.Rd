@@ -14,7 +14,7 @@ Any of these can be \code{data}:
 \itemize{
 \item the result of \code{mice::mice()};
 \item the list from \code{mice::complete(imputed, "all")}. Use this if you need to add a column, such as a
-model's scores, to each table first;
+model's scores, to each table first. \code{tables[] <- lapply(tables, add_scores)} keeps its class;
 \item an \code{imputationList} from the mitools package, or a \link[=rustroc-surveys]{survey design} that was
 made from one.
 }

@@ -419,3 +419,40 @@ test_that("the band of a contrast holds at all horizons, on two sides or on one"
     expect_close(reach, rep(critical, 3), 0.01)
   }
 })
+
+test_that("folds without cases count for what depends on the prevalence", {
+  set.seed(4)
+  rare <- data.frame(
+    y = rep(c(1, 0), c(12, 388)),
+    fold = c(rep(1:4, 3), rep(1:4, 37), rep(5:10, 40))
+  )
+  rare$p <- stats::plogis(stats::rnorm(400, rare$y - 3))
+  expect_close(calibration_table(rare, y ~ p, folds = fold)$estimate, mean((rare$y - rare$p)^2))
+
+  measures <- c("ppv", "net.benefit")
+  expect_warning(
+    found <- accuracy_table(rare, y ~ p, 0.05, measure = measures, folds = fold),
+    class = "rustroc_empty_fold"
+  )
+  treat_all <- found$marker == "treat all" & found$measure == "net.benefit"
+  expect_close(found$estimate[treat_all], 0.03 - 0.97 * 0.05 / 0.95)
+  # The specificity is a mean over folds with unequal numbers of controls.
+  expect_close(found$estimate[1], mean(rare$y[rare$p >= 0.05]), 0.01)
+  expect_true(all(is.finite(found$conf.low)))
+
+  # No one is censored before the horizon.
+  rare$time <- 3 - 2 * rare$y
+  censored <- calibration_table(rare, Surv(time, y) ~ p, times = 2, folds = fold)
+  expect_close(censored$estimate, mean((rare$y - rare$p)^2))
+})
+
+test_that("replicate weights give a rate the interval that survey gives it", {
+  skip_without("survey")
+  set.seed(1)
+  rows <- data.frame(y = stats::rbinom(4000, 1, 0.4), site = rep(1:20, 200), w = 1)
+  rows$a <- stats::rnorm(4000, 1.5 * rows$y) + stats::rnorm(20, 0, 0.2)[rows$site]
+  design <- survey::as.svrepdesign(survey::svydesign(~site, weights = ~w, data = rows))
+  found <- accuracy_table(design, y ~ a, 0.75, measure = "sensitivity")
+  expected <- survey::svyciprop(~ I(a >= 0.75), subset(design, y == 1), method = "beta")
+  expect_close(c(found$conf.low, found$conf.high), c(stats::confint(expected)), 1e-3)
+})

@@ -67,6 +67,10 @@ impl Measure for Prevalence {
         Needs::Ranks
     }
 
+    fn is_defined(&self, totals: [f64; 2]) -> bool {
+        totals != [0.0; 2]
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         Ok(prevalence(curve.totals()).0)
     }

@@ -14,6 +14,10 @@ impl Measure for Brier {
         Needs::Scores
     }
 
+    fn is_defined(&self, totals: [f64; 2]) -> bool {
+        totals != [0.0; 2]
+    }
+
     fn value(&self, curve: Masses) -> Result<f64> {
         let total: f64 = curve.totals().iter().sum();
         let parts = curve.by_score()?.map(|(risk, [controls, cases])| {

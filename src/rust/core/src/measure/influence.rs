@@ -70,7 +70,7 @@ impl Influence {
         let ranking = coarse.map_or_else(|| Ranking::new(marker, classes, executor), Ok)?;
         let (tally, index) = Tally::of_ranking(ends, ranking, classes, rows.masses)?;
         memory::try_collect(measures.iter().map(|measure| {
-            if tally.totals().contains(&0.0) {
+            if !measure.is_defined(tally.totals()) {
                 return Ok(Self::new(f64::NAN, memory::zeroed(classes.len())?));
             }
             let by_score = measure.influence(&tally)?;

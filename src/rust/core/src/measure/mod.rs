@@ -47,6 +47,12 @@ pub trait Measure: Sync {
     /// of the value with respect to that row's mass, times the total mass of its class.
     fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>>;
 
+    /// Whether there is a value when the controls and the cases have these masses. A mean over all
+    /// subjects has one without cases, and leaving out such folds would bias it.
+    fn is_defined(&self, totals: [f64; 2]) -> bool {
+        !totals.contains(&0.0)
+    }
+
     /// [`Ends::Both`] if the measure divides by [`Curve::above`](crate::curve::Curve::above), which
     /// must then keep its digits.
     fn ends(&self) -> Ends {
@@ -82,6 +88,10 @@ impl Measure for Box<dyn Measure> {
 
     fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>> {
         self.as_ref().influence(tally)
+    }
+
+    fn is_defined(&self, totals: [f64; 2]) -> bool {
+        self.as_ref().is_defined(totals)
     }
 
     fn ends(&self) -> Ends {

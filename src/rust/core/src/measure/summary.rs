@@ -32,7 +32,7 @@ pub fn summarise(
     let tally = Tally::summed_from(measure.ends(), marker, masses, executor)?;
     let totals = tally.totals();
     let value =
-        if totals.contains(&0.0) { f64::NAN } else { measure.value(Masses::Tally(&tally))? };
+        if measure.is_defined(totals) { measure.value(Masses::Tally(&tally))? } else { f64::NAN };
     Ok(Summary { value, totals })
 }
 

@@ -140,12 +140,13 @@ fn at_horizon(
     tally.reweigh(scores, index, |place| {
         (class(place), censoring.masses[place] * censoring.weight(place, horizon))
     })?;
-    if !censoring.reaches(horizon) || tally.totals().contains(&0.0) {
+    if !censoring.reaches(horizon) || !measure.is_defined(tally.totals()) {
         return rows.undefined();
     }
     let by_score = measure.influence(tally)?;
     // Censoring ties the classes together, so influences are on the scale of the whole sample.
-    let scales = tally.totals().map(|total| censoring.at_risk[0] / total);
+    let scale = |total: f64| if total > 0.0 { censoring.at_risk[0] / total } else { 0.0 };
+    let scales = tally.totals().map(scale);
     let mut influences = memory::collect(index.iter().enumerate().map(|(place, &score)| {
         prefetch_ahead(&by_score, index, place);
         let class = class(place);
