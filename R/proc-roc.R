@@ -156,7 +156,7 @@ roc_from_vectors <- function(
     return(roc(structure(asked, class = "rustroc_model_call")))
   }
   options <- if (length(given) == 0L) roc_defaults else check_options(given)
-  if (any(design_arguments %in% names(call))) {
+  if (!is.null(id) || !is.null(counts) || !is.null(weights) || !is.null(cluster)) {
     options$design <- compact(mget(design_arguments))
   }
   steps <- if (...length() > 0L) {
@@ -169,7 +169,7 @@ roc_from_vectors <- function(
 # that it was not given itself.
 given_values <- function(call, wanted, frame = parent.frame()) {
   given <- list()
-  for (name in wanted[wanted %in% names(call)]) {
+  for (name in wanted[match(names(call), wanted, 0L)]) {
     if (!eval(base::call("missing", as.name(name)), frame)) given[name] <- list(frame[[name]])
   }
   given

@@ -43,7 +43,8 @@
 #'   average single repeat.
 #' * **Clusters** are allowed for within each fold. It is an error if a cluster is split between the
 #'   folds of one repeat.
-#' * **Small folds.** A fold without cases or without controls is left out, with a warning. A fold
+#' * **Small folds.** A fold without cases or without controls is left out, with a warning, of any
+#'   estimate that needs that class. It still counts for the prevalence and the Brier score. A fold
 #'   with a single case or a single cluster has no variance of its own, and borrows that of the
 #'   other folds. If most folds are like that, as when each centre is a fold, the variance between
 #'   the folds' estimates is used instead, on `K - 1` degrees of freedom.

@@ -50,7 +50,8 @@ stable model. Set \code{refit = FALSE} if the scores were not fitted to these da
 average single repeat.
 \item \strong{Clusters} are allowed for within each fold. It is an error if a cluster is split between the
 folds of one repeat.
-\item \strong{Small folds.} A fold without cases or without controls is left out, with a warning. A fold
+\item \strong{Small folds.} A fold without cases or without controls is left out, with a warning, of any
+estimate that needs that class. It still counts for the prevalence and the Brier score. A fold
 with a single case or a single cluster has no variance of its own, and borrows that of the
 other folds. If most folds are like that, as when each centre is a fold, the variance between
 the folds' estimates is used instead, on \code{K - 1} degrees of freedom.
