@@ -10,7 +10,7 @@ new_curve <- function(study, direction, percent) {
   is_plain <- is.null(study$rows$design) && is.null(study$rows$follow_up) && is.null(names(score))
   mirrored <- if (direction != "auto") direction == ">"
   weighed <- if (is_plain) study else at_horizon(study)
-  if (is.null(mirrored) && isTRUE(study$outcome$is_turned)) {
+  if (is.null(mirrored) && !is.null(study$outcome$is_turned)) {
     # The guess is made in pROC's order of the classes, which decides it when their medians tie.
     unturned <- weighed
     unturned$outcome$codes <- rev(weighed$outcome$codes)

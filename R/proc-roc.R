@@ -170,7 +170,9 @@ roc_from_vectors <- function(
 given_values <- function(call, wanted, frame = parent.frame()) {
   given <- list()
   for (name in wanted[match(names(call), wanted, 0L)]) {
-    if (!eval(base::call("missing", as.name(name)), frame)) given[name] <- list(frame[[name]])
+    if (!is.name(call[[name]]) || !eval(base::call("missing", as.name(name)), frame)) {
+      given[name] <- list(frame[[name]])
+    }
   }
   given
 }
@@ -195,7 +197,7 @@ check_options <- function(given) {
     is_flag <- is.logical(roc_defaults[[name]])
     options[name] <- if (is_flag) check_flag(given[[name]], name) else given[name]
   }
-  if (!is.null(given$algorithm) && !isTRUE(given$algorithm == 2)) {
+  if (!identical(options$algorithm, 2) && !isTRUE(options$algorithm == 2)) {
     warn("deprecated", "'algorithm' has no effect: there is only one, and it is exact.")
   }
   for (name in names(given)) {

@@ -62,7 +62,9 @@ study_of_columns <- function(columns, rules) {
     if (length(score) != rows) check_length(NROW(score), rows, names(scores)[index], name)
   }
   design <- if (length(columns$design) > 0L) as_design(columns$design, rows)
-  study <- new_study(read, scores, logical(length(scores)), design)
-  study$grades <- if (!is.null(grades)) unname(grades[names(scores)])
+  study <- new_study(read, scores, rep(FALSE, length(scores)), design)
+  if (!is.null(grades)) {
+    study$grades <- unname(grades[names(scores)])
+  }
   if (length(columns$by) > 0L) with_groups(study, index_groups(columns$by)) else study
 }
