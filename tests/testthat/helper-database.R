@@ -95,9 +95,11 @@ start_spark_cluster <- function() {
   )
   config <- utils::modifyList(sparklyr::spark_config(), settings)
   # sparklyr warns that it cannot find the user interface, which is off.
-  connection <- suppressWarnings(
-    sparklyr::spark_connect("local-cluster[2,1,1024]", config = config)
-  )
+  connect <- \() {
+    suppressWarnings(sparklyr::spark_connect("local-cluster[2,1,1024]", config = config))
+  }
+  # A gateway that is still starting can drop the first connection.
+  connection <- tryCatch(connect(), error = function(error) connect())
   withr::defer(sparklyr::spark_disconnect(connection), envir = teardown_env())
   list(connection = connection, events = events)
 }
