@@ -32,7 +32,7 @@ estimate_columns <- function(estimates, options, explained = FALSE) {
     if (is.null(line)) columns else on_own_scale(columns, line),
     sizes,
     limits["df"],
-    if (!all(is.na(estimates$clusters))) list(n.clusters = estimates$clusters),
+    cluster_column(estimates$clusters),
     if (!is.null(estimates$imputed)) imputation_column(estimates)
   )
 }

@@ -100,7 +100,7 @@ table_terms <- function(response, predictor, dots) {
     return(list(outcome = response, marker = predictor))
   }
   formula <- if (rlang::quo_is_missing(response)) dots[["formula"]] else response
-  formula <- tryCatch(rlang::eval_tidy(formula), error = function(error) NULL)
+  formula <- try_or_null(rlang::eval_tidy(formula))
   if (!inherits(formula, "formula")) {
     abort("formula", "After the data, give the outcome's column and the score's, or a formula.")
   }

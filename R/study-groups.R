@@ -30,8 +30,7 @@ is_plain_key <- function(column) {
 
 sort_groups <- function(table) {
   index <- vctrs::vec_rank(table, ties = "dense", nan_distinct = TRUE)
-  examples <- integer(max(index))
-  examples[index] <- seq_along(index)
+  examples <- example_rows(index)
   list(index = index, count = length(examples), keys = vctrs::vec_slice(table, examples))
 }
 
