@@ -1,9 +1,7 @@
 #' Two models' scores for Titanic passengers
 #'
 #' Whether each of 313 passengers survived, and the scores that a logistic regression and a neural
-#' net gave them. Both models were fitted to 732 other passengers. They predict survival from class,
-#' sex, age, relatives aboard and fare. `vignette("titanic", package = "rustroc")` fits and compares
-#' them.
+#' net gave them. `vignette("titanic")` fits both to 732 other passengers, and compares them.
 #'
 #' For 91 of the passengers, `survived` is not the real outcome. It comes from Kaggle's sample
 #' submission, in which all women survive and no men do. Those rows flatter any model that knows the
@@ -21,7 +19,5 @@
 #'   Portuguese-language article "Curva ROC e AUC em Machine Learning". The script that fits them is
 #'   `system.file("titanic", "fit-models.R", package = "rustroc")`.
 #' @examples
-#' logistic <- roc(titanic_scores, survived, logistic)
-#' net <- roc(titanic_scores, survived, neural_net)
-#' roc.test(logistic, net)
+#' compare_auc(titanic_scores, survived ~ logistic + neural_net)
 "titanic_scores"

@@ -1,48 +1,33 @@
 #' Area under the ROC curve
 #'
 #' The area under the curve (AUC) is the chance that a random case scores higher than a random
-#' control, with a tie counted as half. It is computed by the trapezoidal rule. `has.partial.auc()`
-#' says whether an area covers only a part of the curve. If you need only the number and not the
-#' curve, [auc_score()] is faster.
+#' control, with a tie counted as half. It is computed by the trapezoidal rule. For the number
+#' alone, [auc_score()] is faster.
 #'
 #' @section Partial areas:
-#' A partial area is the area within a range of specificity or of sensitivity. For example,
-#' `partial.auc = c(1, 0.8)` keeps the specificities from 80% to 100%.
+#' A partial area lies within a range of specificity or of sensitivity, so its size depends on the
+#' width of that range. McClish's correction rescales it so that a useless score has 0.5 and a
+#' perfect one has 1. The corrected area is `(1 + (area - chance) / (most - chance)) / 2`, where
+#' `chance` is the area under the diagonal in that range and `most` is that of a perfect curve.
 #'
-#' The size of a partial area depends on the width of its range, which makes it hard to read.
-#' McClish's correction rescales it so that a useless score has 0.5 and a perfect one has 1. The
-#' corrected area is `(1 + (area - chance) / (most - chance)) / 2`, where `chance` is the area under
-#' the diagonal in that range and `most` is the area of a perfect curve there.
-#'
-#' @section Smoothed curves:
-#' The full area of a curve that was smoothed by the binormal method is `pnorm(a / sqrt(1 + b^2))`,
-#' where `a` and `b` are the intercept and the slope of the binormal model. See [smooth()].
-#'
-#' @param roc (roc or smooth.roc) A curve from [roc()] or [smooth()]. You can also give
-#'   [data or a list of curves][forwarding]. `has.partial.auc()` also takes an area.
-#' @param smooth.roc (smooth.roc) A smoothed curve.
-#' @param multiclass.roc (multiclass.roc) A result of [multiclass.roc()].
-#' @param partial.auc (`FALSE` or two numbers) The two ends of the range of a partial area, or
-#'   `FALSE` for the full area. Give them in percent if the curve is in percent.
-#' @param partial.auc.focus (string) Whether that is a range of `"specificity"` or of
-#'   `"sensitivity"`.
+#' @param roc,smooth.roc,multiclass.roc (roc, smooth.roc, multiclass.roc) A curve, or [data or a
+#'   list of curves][forwarding]. `has.partial.auc()` also takes an area.
+#' @param partial.auc (`FALSE` or two numbers) `FALSE` for the full area, or the range of a partial
+#'   one. For example, `c(1, 0.8)` keeps the specificities from 80% to 100%.
+#' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
 #' @param partial.auc.correct (flag) Whether to apply McClish's correction to a partial area.
-#' @param allow.invalid.partial.auc.correct (flag) The correction is not meant for a partial area
-#'   that is smaller than the diagonal's, and gives `NA` there with a warning. `TRUE` applies it all
-#'   the same.
-#' @param ... (any) If you give data in place of a curve, arguments of [roc()] and the arguments
-#'   above.
+#' @param allow.invalid.partial.auc.correct (flag) Whether to correct even an area below the
+#'   diagonal's, for which the correction is not meant. Otherwise that gives `NA` and a warning.
+#' @param ... (any) The arguments above and, with data in place of a curve, those of [roc()].
 #' @return `auc()` returns a number of class `auc`, whose attributes hold the options and the curve.
-#'   Arithmetic on it gives plain numbers. `has.partial.auc()` returns `TRUE` or `FALSE`, or `NULL`
-#'   if the curve was built without an area.
+#'   Arithmetic on it gives plain numbers. `has.partial.auc()` says whether the area is partial, or
+#'   is `NULL` if the curve was built without one.
 #' @references McClish DK (1989). Analyzing a portion of the ROC curve. *Medical Decision Making*
 #'   9, 190-195.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 #' auc(curve)
-#' partial <- auc(curve, partial.auc = c(1, 0.8), partial.auc.correct = TRUE)
-#' partial
-#' has.partial.auc(partial)
+#' auc(curve, partial.auc = c(1, 0.8), partial.auc.correct = TRUE)
 #' @export
 auc <- function(...) UseMethod("auc")
 

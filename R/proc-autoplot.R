@@ -10,13 +10,11 @@
 #' is drawn as its curve. A result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] is
 #' drawn as bars on its curve.
 #'
-#' [roc.test()] and [power.roc.test()] return R's own classes for tests, which rustroc does not take
-#' over. To draw a test, use `autoplot(test[c("roc1", "roc2")])` for its two curves, or draw the
-#' same test from [compare_auc()].
+#' [roc.test()] and [power.roc.test()] return R's own classes, which have no figure here. Draw a
+#' test's curves with `autoplot(test[c("roc1", "roc2")])`, or the same test from [compare_auc()].
 #'
-#' A result of [multiclass.roc()] is drawn with a curve for each pair of classes. In "A against B",
-#' the cases are A and the controls are B. With a score for each class, a pair has two curves, and
-#' each uses the score for its cases. If that makes more than eight curves, each class gets a panel.
+#' A result of [multiclass.roc()] is drawn with the curves of all its pairs. In "A against B", the
+#' cases are A and the controls are B. With more than eight curves, each class gets a panel.
 #'
 #' @section Figures for a journal:
 #' The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
@@ -29,20 +27,13 @@
 #' differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
 #' More than 16 curves are drawn without a legend.
 #'
-#' Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
+#' Each figure is a plain ggplot that you can add to. For example,
 #' `+ facet_wrap(~name, labeller = label_wrap_gen(20))` gives each curve of a list its own panel. A
 #' complete theme also replaces the size of the text and the place of the legend, so for a single
 #' column write `+ theme_bw(8) + theme(legend.position = "bottom")`.
 #'
-#' @section Lists, and other packages:
-#' R keeps a single `autoplot()` method for all plain lists, and ggfortify has one too. rustroc
-#' draws the lists that hold its own results, and passes any other list to ggfortify's method,
-#' whichever package was loaded first. R's note that the method was overwritten can be ignored. If a
-#' package other than ggfortify takes that method over later, give your list the class
-#' `"rustroc_curves"`, which the list from `roc(y ~ a + b)` has.
-#'
 #' @param object (roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
-#'   rustroc_average_roc or list) What to draw.
+#'   rustroc_average_roc or list) What to draw. For lists, see also [rustroc-neighbours].
 #' @param band (flag) For curves, whether to shade the pointwise 95% bootstrap intervals of
 #'   sensitivity from [ci.se()]. For averages, whether to shade their band.
 #' @param threshold (numeric, string, data frame, list or NULL) Thresholds to mark: values,
@@ -50,13 +41,11 @@
 #'   gives each curve its own, and so does `choose_threshold()` of the list of curves.
 #' @param boot.n (whole number) Replicates for the band.
 #' @inheritParams plot.roc
-#' @param ... (any) For many classes, areas and intervals, the arguments of the method for curves.
-#'   Otherwise it must be empty.
+#' @param ... (any) Empty, or for many classes, areas and intervals, the arguments for curves.
 #' @return A ggplot.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-#' ggplot2::autoplot(curves, band = TRUE, boot.n = 200)
-#' ggplot2::autoplot(curves, threshold = choose_threshold(curves), log = "x")
+#' ggplot2::autoplot(curves, band = TRUE, boot.n = 200, threshold = choose_threshold(curves))
 #' ggplot2::autoplot(lapply(curves, precision_recall))
 #' @name autoplot.roc
 #' @aliases autoplot.list

@@ -1,6 +1,5 @@
 #' Confidence interval of the area
 #'
-#' @description
 #' Gives a confidence interval of the area under a curve, by one of five methods.
 #'
 #' | `method` | The interval |
@@ -11,29 +10,24 @@
 #' | `"score"` | Newcombe's interval, which takes its standard error from a model; see Details |
 #' | `"hybrid"` | All the areas that [the hybrid test][rustroc-inference] does not reject |
 #'
-#' The default is `"delong"`, as in pROC. In a small sample, and above all when the area is high,
-#' that interval and the bootstrap's miss the true area more often than their level says. A warning
-#' tells you when your sample is that small. Use `"hybrid"` then, which is made for such samples. It
-#' is already the default for a curve with weights or clusters, for a multiclass area, and in
-#' [auc_table()]. For partial areas and smoothed curves, the only method here is `"bootstrap"`.
+#' The default is `"delong"`, as in pROC. In a small sample, and above all at a high area, it and
+#' the bootstrap miss the true area too often, and a warning then suggests `"hybrid"`. That is
+#' already the default with weights or clusters and for a multiclass area. For partial areas and
+#' smoothed curves, the only method here is `"bootstrap"`.
 #'
-#' @details
-#' The score interval holds every area `a` that lies within `z` standard errors of the estimate,
-#' where the standard error is the one that a model predicts if `a` is true. With `m` cases and `n`
-#' controls, its limits solve `(estimate - a)^2 = z^2 V(a)`, where
+#' The score interval holds every area `a` for which `(estimate - a)^2 <= z^2 V(a)`, where `V(a)` is
+#' the variance that a model predicts if `a` is true. With `m` cases and `n` controls,
 #' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`.
 #' Unlike DeLong's interval, it still has some width when every case scores above every control.
 #' With weights, `m` and `n` are Kish's effective sample sizes. With clusters, they are scaled until
 #' the model matches the observed variance, but stay between the number of clusters and the number
 #' of subjects.
 #'
-#' A multiclass area is a mean of the areas of pairs of classes. Each subject takes part in several
-#' of those, so the variance adds up the subject's influence on all of them. The variance takes the
-#' direction of each pair as known. A warning therefore says when a direction was guessed from the
-#' data and could be wrong.
+#' The variance of a multiclass area adds up each subject's influence on all pairs of classes. It
+#' takes their directions as known, so a warning says when one was guessed and could be wrong.
 #'
-#' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area. You can
-#'   also give [data or a list of curves][forwarding].
+#' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area, or [data
+#'   or a list of curves][forwarding].
 #' @param conf.level (number) The confidence level, as a proportion even if the curve is in percent.
 #' @param method (string) One of the methods in the table above.
 #' @param boot.n (whole number) The number of bootstrap replicates.
@@ -41,8 +35,7 @@
 #'   every replicate has as many of each as the data.
 #' @param reuse.auc (flag) If `TRUE`, use the kind of area that the curve was built with, such as a
 #'   partial area. If `FALSE`, use the full area. Arguments of [auc()] in `...` override both.
-#' @param progress,parallel (any) Deprecated and ignored. [rustroc-package] describes the options
-#'   for progress bars and threads.
+#' @param progress,parallel (any) Deprecated and ignored; see the options in [rustroc-package].
 #' @param ... (any) Arguments of [auc()] and, if you give data in place of a curve, of [roc()].
 #' @return Three numbers of class `ci.auc`: the lower limit, the area and the upper limit. For the
 #'   bootstrap, the middle one is the median of the replicates. A hybrid interval has its degrees of
@@ -54,7 +47,6 @@
 #'   statistic. Part 2. *Statistics in Medicine* 25, 559-573.
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.auc(curve)
 #' ci.auc(curve, method = "hybrid")
 #' ci.auc(curve, partial.auc = c(1, 0.8))
 #' @eval dotted_generic("ci", "auc")

@@ -1,14 +1,8 @@
 #' Confidence intervals of coordinates
 #'
-#' Gives bootstrap intervals of any quantity that [coords()] can read off a curve, such as a
-#' threshold, a sensitivity or a predictive value. [ci()] describes the bootstrap. With
+#' Gives [bootstrap][ci] intervals of any quantity that [coords()] can read off a curve. With
 #' `x = "best"`, the best point is found again in each replicate, so the intervals include the
-#' uncertainty of that choice.
-#'
-#' Predictive values, accuracy and counts depend on the prevalence. If `ret` holds one of them, the
-#' bootstrap is by default not stratified, so that the prevalence varies from one replicate to the
-#' next, as it would from one sample to the next. [accuracy_table()] gives intervals without
-#' resampling, also at a prevalence that you state.
+#' uncertainty of that choice. [accuracy_table()] gives intervals without resampling.
 #'
 #' @inheritParams ci.se
 #' @param x (numeric or string) Where to read the curve: at these values of `input`, at grades of
@@ -17,15 +11,14 @@
 #'   `"stop"` with an error, `"omit"` the replicate, or take one of the points at `"random"`.
 #' @param boot.stratified (flag or NULL) If `TRUE`, cases and controls are resampled separately,
 #'   which fixes the prevalence, as pROC does by default. `NULL` does so unless `ret` holds a
-#'   quantity that depends on the prevalence.
+#'   predictive value, accuracy or a count, which depend on the prevalence.
 #' @inheritParams coords
 #' @param progress (any) Deprecated and ignored.
 #' @return A list of class `ci.coords`, with a matrix for each name in `ret`. A matrix has a row for
 #'   each value of `x`, and the columns of [ci.se()].
 #' @examples
 #' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.coords(curve, 0.5, ret = c("ppv", "npv"))
-#' ci.coords(curve, "best", ret = "threshold", best.policy = "random")
+#' ci.coords(curve, "best", ret = c("threshold", "ppv"), best.policy = "random")
 #' @eval dotted_generic("ci", "coords")
 ci.coords <- function(...) UseMethod("ci.coords")
 

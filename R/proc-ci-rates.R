@@ -1,21 +1,17 @@
 #' Confidence intervals of sensitivity or specificity
 #'
-#' `ci.se()` gives bootstrap intervals of the sensitivity at fixed specificities. `ci.sp()` gives
-#' those of the specificity at fixed sensitivities. Each interval holds for its own point, and not
-#' for the whole curve at once. [ci()] describes the bootstrap, and [plot()][plot.ci] adds the
-#' intervals to the figure of a curve.
+#' `ci.se()` gives [bootstrap][ci] intervals of the sensitivity at fixed specificities, and
+#' `ci.sp()` the other way round. Each interval holds for its own point, and not for the whole curve
+#' at once. [plot()][plot.ci] adds them to the figure of a curve.
 #'
-#' @param roc (roc or smooth.roc) A curve. You can also give [data or a list of curves][forwarding].
-#' @param specificities,sensitivities (numeric) The values at which to read the curve. Give them in
-#'   percent if the curve is in percent.
+#' @param roc (roc or smooth.roc) A curve, or [data or a list of curves][forwarding].
+#' @param specificities,sensitivities (numeric) The values at which to read the curve.
 #' @inheritParams ci.auc
 #' @param ... (any) If you give data in place of a curve, arguments of [roc()].
 #' @return A matrix of class `ci.se` or `ci.sp`, with a row for each point. Its columns are the
 #'   lower limit, the median of the replicates and the upper limit.
 #' @examples
-#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.se(curve, specificities = c(0.8, 0.9))
-#' ci.sp(curve, sensitivities = 0.9)
+#' ci.se(roc(titanic_scores, survived, logistic, quiet = TRUE), specificities = c(0.8, 0.9))
 #' @eval dotted_generic("ci", "se")
 ci.se <- function(...) UseMethod("ci.se")
 

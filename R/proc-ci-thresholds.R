@@ -1,19 +1,15 @@
 #' Confidence intervals at thresholds
 #'
-#' Gives bootstrap intervals of the specificity and the sensitivity at fixed thresholds. [ci()]
-#' describes the bootstrap.
-#'
-#' If you ask for the `"best"` threshold, it is found once, on the curve itself, and then treated as
-#' if it had been fixed in advance. To allow for its having been chosen from the data, use
-#' [choose_threshold()], or [ci.coords()], which finds it again in each replicate.
+#' Gives [bootstrap][ci] intervals of the specificity and the sensitivity at fixed thresholds. The
+#' `"best"` threshold is found once, and then treated as fixed in advance. To allow for its having
+#' been chosen from the data, use [choose_threshold()] or [ci.coords()].
 #'
 #' @param roc (roc) A curve. You can also give [data or a list of curves][forwarding].
 #' @param thresholds (numeric, logical or string) The thresholds. A logical vector picks them from
 #'   `roc$thresholds`. The strings `"all"`, `"local maximas"` and `"best"` pick them as in
 #'   [coords()], and other strings name grades of an ordered predictor.
 #' @inheritParams ci.auc
-#' @param ... (any) `best.method` and `best.weights`, as in [coords()]. If you give data in place of
-#'   a curve, also arguments of [roc()].
+#' @param ... (any) `best.method` and `best.weights` of [coords()], and arguments of [roc()].
 #' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`. Each
 #'   has a row for each threshold, and the columns of [ci.se()].
 #' @examples

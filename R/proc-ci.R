@@ -1,8 +1,6 @@
 #' Confidence interval of any part of a curve
 #'
-#' Gives a confidence interval of the area, or of points on the curve. Depending on `of`, it calls
-#' [ci.auc()], [ci.thresholds()], [ci.sp()], [ci.se()] or [ci.coords()]. This page also describes
-#' the bootstrap that those functions share.
+#' Calls [ci.auc()], [ci.thresholds()], [ci.sp()], [ci.se()] or [ci.coords()], as `of` says.
 #'
 #' @section The bootstrap:
 #' Each replicate draws subjects with replacement, and computes the quantity again. A smoothed curve
@@ -11,32 +9,24 @@
 #'
 #' A stratified replicate draws the controls and then the cases, each as
 #' `sample.int(n, replace = TRUE)` would. An unstratified replicate draws once from all the rows.
-#' With the same `set.seed()` and `boot.stratified`, the results therefore equal pROC's to the last
-#' digit, with any number of threads.
+#' With the same `set.seed()` and `boot.stratified`, the results therefore equal pROC's exactly.
 #'
 #' An unstratified replicate may hold no cases or no controls. It is then dropped, with a warning. A
 #' sensitivity or specificity of exactly 0 or 1 is the same in every replicate, so its interval has
 #' no width. A warning says so if that affects more than a tenth of the points.
 #'
-#' @section Clusters, weights and counts:
 #' If the curve has a `cluster`, whole clusters are drawn. A stratified replicate then draws
 #' separately from the clusters that hold only controls, those that hold only cases, and those that
 #' hold both. A row that is drawn keeps its `weights`. Rows with `counts` are expanded to single
 #' subjects, of which there may be at most 100 million. The results of all the replicates together
 #' may take at most 2 GB of memory.
 #'
-#' @param roc (roc, smooth.roc or multiclass.roc) A curve. You can also give
-#'   [data or a list of curves][forwarding].
-#' @param of (string) What the interval is for: the area (`"auc"`), both rates at fixed
-#'   `"thresholds"`, the specificity at fixed sensitivities (`"sp"`), the sensitivity at fixed
-#'   specificities (`"se"`), or any other `"coords"`.
-#' @param ... (any) Arguments of the function that is called. If you give data in place of a curve,
-#'   also arguments of [roc()].
+#' @param roc (roc, smooth.roc or multiclass.roc) A curve, or [data or curves][forwarding].
+#' @param of (string) What the interval is for: the end of the name of the function to call.
+#' @param ... (any) Arguments of that function and, with data in place of a curve, of [roc()].
 #' @return The result of the function that is called.
 #' @examples
-#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci(curve)
-#' ci(curve, of = "se", specificities = 0.9, boot.n = 200)
+#' ci(roc(titanic_scores, survived, logistic, quiet = TRUE), of = "sp", sensitivities = 0.9)
 #' @export
 ci <- function(...) UseMethod("ci")
 

@@ -1,27 +1,17 @@
 #' Data or a list of curves in place of a curve
 #'
-#' You need not call [roc()] first. [auc()], [ci()], [ci.auc()], [ci.se()], [ci.sp()],
-#' [ci.thresholds()], [ci.coords()], [plot.roc()] and [lines.roc()] can build the curve themselves.
-#' Give them the data in any form that `roc()` takes, and add any of its arguments to their own. The
-#' usage below shows `auc()`, and holds for the others too. The only difference is that `plot.roc()`
-#' and `lines.roc()` call their first argument `x`.
+#' [auc()], [ci()] and the functions that it calls, [plot.roc()] and [lines.roc()] can build the
+#' curve themselves, from data in any form that [roc()] takes. The usage below holds for them all,
+#' except that the last two call their first argument `x`. These functions, and [coords()], also
+#' take a list of curves, such as `roc()` returns for a formula with several markers.
 #'
-#' These functions, and [coords()], also take a list of curves, such as `roc()` returns for a
-#' formula with several markers. They then return a list with a result for each curve. `plot()`
-#' draws the curves of such a formula in one figure, and `tidy()` and `glance()` put their tables
-#' into one data frame.
-#'
-#' @param response,predictor (vector or column) The outcome and the score: two vectors, or two
-#'   columns of `data`.
+#' @param response,predictor (vector or column) The outcome and the score.
 #' @param formula (formula) The outcome and the score, as `outcome ~ marker`.
-#' @param data (data frame or lazy table) The table that holds the columns. A lazy table is
-#'   [a table in a database or an Arrow data set][roc.tbl_lazy].
+#' @param data (data frame or [lazy table][roc.tbl_lazy]) The table that holds the columns.
 #' @param curves (list) Curves from [roc()].
 #' @param ... (any) Arguments of [roc()] and of the function itself.
-#' @return The same result as for one curve, or a list of such results. With `na.rm = FALSE`, the
-#'   result is `NA` if any value is missing.
+#' @return The same result as for one curve, or a list with a result for each curve.
 #' @examples
-#' auc(titanic_scores, survived, logistic, quiet = TRUE)
 #' ci.auc(survived ~ logistic, titanic_scores, direction = "<", quiet = TRUE)
 #' auc(roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE))
 #' @usage

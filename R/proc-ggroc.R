@@ -5,16 +5,14 @@
 #'
 #' @param data (roc, smooth.roc or list) A curve, or a list of them, whose names fill the column
 #'   `name`. For `geom_polygon_auc()`, a curve or an area.
-#' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Give both functions the
-#'   same.
+#' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Set it in both functions.
 #' @param aes (character) The aesthetics that tell the curves apart.
 #' @inheritParams plot.roc
 #' @param ... (any) Fixed aesthetics of the line or the polygon.
 #' @return A ggplot, or a layer.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-#' ggroc(curves, legacy.axes = TRUE)
-#' ggroc(curves, aes = "linetype", log = "x")
+#' ggroc(curves, aes = "linetype", legacy.axes = TRUE)
 #' ggroc(curves$logistic) + geom_polygon_auc(curves$logistic, alpha = 0.2)
 #' @export
 ggroc <- function(data, ...) UseMethod("ggroc")

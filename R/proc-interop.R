@@ -2,10 +2,9 @@
 
 #' Using rustroc beside other packages
 #'
-#' When two attached packages export the same name, R uses the one that was attached last. This page
-#' lists every name that rustroc shares with 'pROC', tidymodels, 'precrec', 'caret', 'survival',
-#' 'survey' and 'mice', and says what happens in each order. Writing the package's name, as in
-#' `rustroc::auc()`, always works.
+#' This page lists every name that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
+#' shares none with 'caret', 'survival' or 'survey'. R uses the package that was attached last,
+#' unless you write its name, as in `rustroc::auc()`.
 #'
 #' @section tidymodels:
 #' `average_precision()` is also in 'yardstick'. In either order, a data frame goes to yardstick's
@@ -13,8 +12,7 @@
 #' exception: if yardstick was attached last, a list of curves that you made with `list()` needs
 #' `rustroc::average_precision()`.
 #'
-#' `tidy()` and `glance()` are the same functions that 'broom' and 'mice' export, so the order does
-#' not matter.
+#' `tidy()` and `glance()` are the same functions that 'broom' and 'mice' export.
 #'
 #' @section precrec:
 #' `auc()` is also in 'precrec'. If rustroc was attached last, it serves the objects of both
@@ -23,24 +21,22 @@
 #' a message says so when you attach precrec.
 #'
 #' @section pROC:
-#' rustroc has all of pROC's functions, and each package accepts the other's curves. Attach rustroc
-#' last, because pROC's `roc()` ignores `id`, `counts`, `weights` and `cluster` without a warning.
-#' A message says so if you attach pROC last. See `vignette("migration")` and [as_pROC()].
+#' rustroc shares all of pROC's names. Attach it last, for the reason in `vignette("migration")`.
 #'
-#' @section Other packages:
-#' rustroc shares no name with caret, survival or survey. Its `var()`, `cov()` and `smooth()` mask
-#' those of 'stats', and pass on to them everything that is not a curve or an area.
+#' @section stats and ggfortify:
+#' `var()`, `cov()` and `smooth()` pass everything that is not a curve or an area on to 'stats'.
 #'
-#' rustroc replaces no method of another package. In particular, `ggplot2::autoplot()` of a list
-#' that does not hold rustroc's results still reaches the method of 'ggfortify'.
+#' R keeps a single `autoplot()` method for all plain lists. rustroc draws the lists that hold its
+#' own results, and passes any other to ggfortify's method, whichever package was loaded first. R's
+#' note that the method was overwritten can be ignored. If another package takes that method over
+#' later, give your list the class `"rustroc_curves"`. rustroc replaces no other package's method.
 #' @name rustroc-neighbours
 NULL
 
 #' Convert a result to pROC's classes
 #'
-#' rustroc's results have pROC's classes after their own, so pROC's functions accept them as they
-#' are. `as_pROC()` removes rustroc's classes. Use it for code that compares `class(x)` with an
-#' exact value, or for a saved result that will be read where rustroc is not installed.
+#' pROC's functions accept rustroc's results as they are. Convert one for code that compares
+#' `class(x)` with an exact value, or to save it for use where rustroc is not installed.
 #'
 #' @param x (roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. In a curve with
 #'   `counts`, each row is repeated that many times. A curve with weights or clusters is refused,

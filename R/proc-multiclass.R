@@ -1,20 +1,14 @@
 #' Area for more than two classes
 #'
-#' Gives Hand and Till's area for an outcome with more than two classes. It builds a curve for each
-#' pair of classes, from the subjects of those two alone, and takes the mean of the curves' areas.
-#' [ci.auc()] gives a confidence interval of that mean.
-#'
-#' The predictor may be one score, or a matrix with the probability of each class. With a matrix,
-#' each pair of classes has two curves, one from the column of each class. For other kinds of
-#' average, and to compare models, see [rustroc-classes].
+#' Gives Hand and Till's area: the mean area of the curves of all pairs of classes, each from the
+#' subjects of those two alone. With a score for each class, a pair has two curves, one from each of
+#' its scores. For other kinds of average, and to compare models, see [rustroc-classes].
 #'
 #' @param response (vector) The outcome, which gives each subject's class.
-#' @param predictor (vector, matrix or data frame) One score, or a column for each class that has
-#'   the name of the class.
+#' @param predictor (vector, matrix or data frame) One score, or a column named for each class.
 #' @param formula,data (formula, data frame) The same as a formula, and the table that holds its
 #'   columns. Write `response ~ score`, or add up one term for each class.
-#' @param levels (vector) The classes to use, of which there may be at most 1,000. By default these
-#'   are all that occur.
+#' @param levels (vector) The classes to use, at most 1,000. By default these are all that occur.
 #' @param percent (flag) Whether to report the area in percent.
 #' @param direction (string) With one score, the direction of every pair's curve, as in [roc()].
 #'   With a matrix, `">"` (the default) means that the subjects of a class score higher than the
@@ -25,9 +19,7 @@
 #' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
 #'   multiple class classification problems. *Machine Learning* 45, 171-186.
 #' @examples
-#' species <- multiclass.roc(Species ~ Sepal.Length, iris, direction = "<")
-#' species
-#' ci.auc(species)
+#' ci.auc(multiclass.roc(Species ~ Sepal.Length, iris, direction = "<"))
 #' @export
 multiclass.roc <- function(...) UseMethod("multiclass.roc")
 

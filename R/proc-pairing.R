@@ -1,21 +1,17 @@
 #' Are two curves paired?
 #'
-#' Two curves are paired when they were measured on the same subjects. [roc.test()] and
-#' [compare_auc()] use this rule to choose between a paired and an unpaired test.
+#' Two curves are paired when they were measured on the same subjects. [roc.test()], [compare_auc()]
+#' and [cov()] decide by this rule, and then use the subjects who are complete in both curves.
 #'
 #' If both curves have an `id`, they are paired on the identifiers that they share. Otherwise they
 #' count as paired when their rows, as you gave them, have the same classes in the same order. It
 #' does not matter whether the outcome is stored as numbers, text or a factor.
 #'
-#' Two different samples can pass that check by accident, for instance if they have the same sizes
-#' and both list their controls first. In that case give each curve an `id`, or set `paired = FALSE`
-#' in the test.
-#'
-#' A paired analysis uses only the subjects who have no missing value in either curve.
+#' Two different samples can pass that check by accident, as when they have the same sizes and both
+#' list their controls first. Give each curve an `id` then, or set `paired = FALSE` in the test.
 #'
 #' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas.
-#' @param return.paired.rocs (flag) Whether to also return the two curves of the subjects who are
-#'   complete in both.
+#' @param return.paired.rocs (flag) Whether to also return the curves of the complete pairs.
 #' @param reuse.auc,reuse.ci,reuse.smooth (flag) Whether those two curves get the same kind of area,
 #'   interval and smoothing as the curves that you gave.
 #' @param ... (any) Passed between methods.
@@ -24,7 +20,6 @@
 #' @examples
 #' logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)
 #' sorted <- titanic_scores[order(titanic_scores$neural_net), ]
-#' are.paired(logistic, roc(sorted, survived, neural_net, quiet = TRUE))
 #' are.paired(logistic, roc(sorted, survived, neural_net, id = passenger, quiet = TRUE))
 #' @export
 are.paired <- function(...) UseMethod("are.paired")

@@ -8,27 +8,20 @@
 #'
 #' @section Several curves:
 #' `plot()` draws on one square the curves of a formula with several markers, or those of
-#' [multiclass.roc()], which has one for each pair of classes. For a named list of curves that you
-#' made yourself, call `plot.roc()`: R's own `plot()` of a plain list means something else.
+#' [multiclass.roc()]. For a plain named list of curves, call `plot.roc()`.
 #'
-#' The curves are told apart as in [autoplot()][autoplot.roc]. The legend goes inside the square if
-#' it fits under the diagonal. Otherwise it goes beside or below the square, with long names
-#' wrapped. With `print.auc = TRUE` it also gives the areas, unless you say where to write them. For
-#' a journal's single column, open the device with smaller text, as in
-#' `pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)`.
+#' The curves are told apart as in [autoplot()][autoplot.roc]. The legend goes under the diagonal if
+#' it fits, and otherwise beside or below the square, with long names wrapped. With
+#' `print.auc = TRUE` it also gives the areas, unless you say where to write them. For a journal's
+#' single column, use smaller text, as in `pdf(width = 3.35, height = 4.3, pointsize = 8)`.
 #'
 #' @section A logarithmic axis:
-#' With `log = "x"`, the horizontal axis is the false positive rate on a logarithmic scale, which
-#' shows how a marker does at rates such as 0.001. A rate of 0 lies off this axis. Curves, intervals
-#' and thresholds that you add with this package's functions find their place on it. For `points()`
-#' or `text()`, and for `print.auc.x`, give the false positive rate as the horizontal coordinate.
+#' `log = "x"` shows how a marker does at false positive rates such as 0.001. A rate of 0 lies off
+#' this axis. Whatever you add with this package's functions finds its place on it, but `points()`,
+#' `text()` and `print.auc.x` need the false positive rate as their coordinate. If you also give
+#' `xlim`, it is that range of specificity that goes on the logarithmic scale, as in pROC.
 #'
-#' If you also give `xlim`, the call means what it does in pROC: `xlim` is a range of specificity,
-#' and it is specificity that goes on the logarithmic scale. To choose the range of false positive
-#' rates, use `log.from`.
-#'
-#' @param x (roc, smooth.roc, multiclass.roc or list) A curve, several curves to draw together, or
-#'   [data][forwarding].
+#' @param x (roc, smooth.roc, multiclass.roc or list) One or more curves, or [data][forwarding].
 #' @param legend (flag) Whether several curves are named in a legend.
 #' @param log (string) `"x"` puts the false positive rate, or the recall, on a logarithmic axis.
 #' @param log.from (number or NULL) The rate at which that axis starts, in the curve's unit. By
@@ -70,8 +63,7 @@
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' plot(curves$logistic, print.auc = TRUE, print.thres = TRUE, auc.polygon = TRUE)
 #' lines(curves$neural_net, col = "#D55E00", lty = 2)
-#' plot(curves, print.auc = TRUE)
-#' plot(curves, log = "x")
+#' plot(curves, print.auc = TRUE, log = "x")
 #' @export plot.roc
 #' @usage NULL
 plot.roc <- function(x, ...) UseMethod("plot.roc")

@@ -1,27 +1,20 @@
 #' Power and sample size
 #'
 #' Plans a study that will test one area against a fixed value, or two areas against each other.
-#' Leave out the quantity that you want, or set it to `NULL`, and it is computed from the others.
-#' That can be the sample size, the power, the significance level or, for one curve, the area.
-#'
-#' You can describe the study by an expected `auc`, by the curves of a pilot study, or by the
-#' parameters of two binormal curves in `parslist`. With curves, you get the sample size if you set
+#' Describe it by an expected `auc`, by the curves of a pilot study, or by a `parslist`. Leave out
+#' the sample size, the power, the significance level or, for one curve, the area, or set it to
+#' `NULL`, and it is computed from the others. With curves, you get the sample size if you set
 #' `power`, and otherwise the power that their own sample has.
 #'
-#' @details
 #' Every calculation solves the large-sample equation
 #' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
 #' Here `V_null` and `V_alternative` are the variance of the estimated difference, times the number
 #' of cases, under each hypothesis.
 #'
 #' One curve is tested against `null.auc`, with the binormal variance of Obuchowski, Lieber and
-#' Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
-#' come from [var()], or with a `parslist` from the formulas of Obuchowski and McClish (1997).
-#'
-#' For two curves, the variance under the null hypothesis is the one that [roc.test()] uses, so the
-#' result is the same in either order. `symmetric = FALSE` instead assumes, as pROC does, that under
-#' the null both areas have the variance of the first. The result then depends on which curve you
-#' give first.
+#' Wians (2004). Two curves must be [paired][are.paired]. Their variances come from [var()], or with
+#' a `parslist` from the formulas of Obuchowski and McClish (1997), cited there. Under the null
+#' hypothesis, their difference has the variance that [roc.test()] uses.
 #'
 #' @param roc1,roc2 (roc) One curve, or two paired curves, from [roc()].
 #' @param auc (number) The area that you expect, as a proportion.
@@ -33,28 +26,22 @@
 #'     rates, and `FPR21` and `FPR22`, those of the second.
 #' @param ncontrols,ncases (number) The numbers of controls and of cases.
 #' @param sig.level,power (number or NULL) The significance level and the power, as proportions.
-#' @param kappa (number) The number of controls for each case. If you give curves, the default is
-#'   the ratio in their data.
+#' @param kappa (number) The number of controls for each case, by default that of any curves.
 #' @param alternative (string) Whether the planned test is `"two.sided"` or `"one.sided"`.
 #' @inheritParams ci.auc
 #' @param method (string) For two curves, how their variances are estimated; see [var()].
-#' @param ... (any) Arguments of [auc()]. With `method = "bootstrap"`, also `boot.n` and
-#'   `boot.stratified`, as in [ci.auc()].
-#' @param null.auc (number) For one curve, the area under the null hypothesis, which is 0.5 by
-#'   default. Give it as a proportion, unless `roc1` is a curve in percent. If you solve for the
-#'   area, the answer lies above this value.
-#' @param symmetric (flag) For two curves, whether the result should be the same in either
-#'   order; see Details.
+#' @param ... (any) Arguments of [auc()], and `boot.n` and `boot.stratified` as in [ci.auc()].
+#' @param null.auc (number) For one curve, the area under the null hypothesis, by default 0.5, and
+#'   in percent if `roc1` is. If you solve for the area, the answer lies above this value.
+#' @param symmetric (flag) If `FALSE`, both areas have the variance of the first under the null
+#'   hypothesis, as in pROC. The result then depends on the order of the curves.
 #' @return A list of class `power.htest`, with `ncases`, `ncontrols`, `sig.level`, `power` and any
 #'   areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
 #'   curves records and prints the `alternative`, so note it when you report the others.
 #' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
 #'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
-#'
-#'   Obuchowski NA, McClish DK (1997). *Statistics in Medicine* 16, 1529-1542.
 #' @examples
-#' power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
-#' power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
+#' power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, kappa = 2)
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
 #' @export

@@ -1,7 +1,6 @@
 #' Print curves, areas and intervals
 #'
-#' These results print as they do in pROC. If a curve left rows out, one more line says how many and
-#' why; see [row_counts()].
+#' These results print as in pROC, with one more line if a curve [left rows out][row_counts].
 #'
 #' @param x (roc, smooth.roc, multiclass.roc, auc or ci) The result to print.
 #' @param digits (whole number) The number of significant digits.

@@ -30,34 +30,25 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 
 #' Build a ROC curve from a database or an Arrow data set
 #'
-#' [roc()] takes a [lazy table][rustroc-package] as it takes a data frame.
+#' [roc()] gives an ordinary curve if the columns that it needs fit in the [option][rustroc-package]
+#' `rustroc.memory`. If they do not, or if you set `thin`, it gives a tallied curve, which keeps
+#' only the numbers of controls and cases at each distinct score.
 #'
-#' If the columns that the curve needs fit in the option `rustroc.memory`, they are brought into R,
-#' and the result is an ordinary curve. If they do not fit, or if you set `thin`, rustroc counts the
-#' controls and the cases at each distinct score, and keeps only those counts. We call the result a
-#' tallied curve. Its area and DeLong's variance come from all the rows, and are exact.
-#' [rustroc-package] describes the options that choose how a table is read.
+#' A tallied curve gives exact full and partial areas, coordinates, plots, [var()] and those
+#' intervals of [ci.auc()] that need no resampling. It has no rows to read, bootstrap or pair. To
+#' compare models, call [compare_auc()] on the table.
 #'
-#' @section What a tallied curve can do:
-#' You can print it and plot it, and get its coordinates, its partial areas, its [var()] and those
-#' intervals of [ci.auc()] that need no resampling. It does not hold the rows, so it cannot be
-#' bootstrapped or paired with another curve. To compare models, call [compare_auc()] on the table
-#' itself.
-#'
-#' @section Pairing:
 #' A database need not return its rows in the same order twice, so the order of the rows cannot pair
 #' curves from separate calls. Build the curves in one call, as in `roc(y ~ a + b, data)`, or give
 #' each an `id`.
 #'
 #' @section Thinning:
-#' A thinned curve keeps only some of the points of the full curve, each with its own threshold.
-#' Every point that is left out is close to one that is kept: their differences in sensitivity and
-#' in specificity add up to at most `2 / thin`. The area, its variance and a guessed direction are
-#' still those of the full curve. Functions that need every point, as for a partial area or the best
-#' threshold, refuse a thinned curve.
+#' A thinned curve keeps some exact points of the full curve. Every other point is close to one of
+#' them: their differences in sensitivity and in specificity add up to at most `2 / thin`. The area,
+#' its variance and a guessed direction are those of the full curve. Functions that need every
+#' point, as for a partial area or the best threshold, refuse a thinned curve.
 #'
-#' @param data (lazy table) A table from `dplyr::tbl()`, or an Arrow data set, table, query or
-#'   reader. It is only read, and never changed.
+#' @param data (lazy table) A `dplyr::tbl()`, or an Arrow data set, table, query or reader.
 #' @param response,predictor (column) The outcome and the score, as bare or quoted names of columns,
 #'   or as expressions of them. `response` may instead be a formula.
 #' @inheritParams roc
@@ -65,15 +56,12 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 #'   `cluster` must be names of columns, and `id` and `na.action` are refused.
 #' @param max.scores (number) The largest number of distinct scores that the curve may have. More
 #'   than that is an error. The default limit applies only to a table that is not brought into R.
-#' @param thin (number or `NULL`) If there are more distinct scores than this, keep only about this
-#'   many points.
-#' @return A curve, as from [roc()]. A tallied curve does not let you read the fields that would
-#'   hold the rows.
+#' @param thin (number or `NULL`) Keep only about this many points, if the curve has more.
+#' @return A curve, as from [roc()].
 #' @seealso `vignette("large-data", package = "rustroc")`
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))
 #' connection <- DBI::dbConnect(RSQLite::SQLite())
-#' scores <- dplyr::copy_to(connection, titanic_scores)
-#' roc(scores, survived, logistic, thin = 50)
+#' roc(dplyr::copy_to(connection, titanic_scores), survived, logistic, thin = 50)
 #' DBI::dbDisconnect(connection)
 #' @name roc.tbl_lazy
 #' @eval public_method(roc_from_lazy_table, "roc", lazy_classes, "roc.tbl_lazy")

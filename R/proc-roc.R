@@ -1,12 +1,8 @@
 #' Build a ROC curve
 #'
 #' Builds the receiver operating characteristic (ROC) curve of one score against an outcome with two
-#' classes: the cases, who have the condition of interest, and the controls, who do not. The curve
-#' holds the sensitivity and the specificity at every threshold of the score.
-#'
-#' You can give the data as two vectors, as a formula, as a data frame and two of its columns, or as
-#' the scores of the controls and of the cases. `roc_()` is the same as `roc()` of a data frame, but
-#' takes the names of the columns only as strings.
+#' classes, the cases and the controls. The curve holds the sensitivity and the specificity at every
+#' threshold. `roc(model, newdata)` gives the curve of a [fitted model][model_scores].
 #'
 #' @section The score:
 #' A score may be numeric, logical, an ordered factor, a date, a time or a difference of times, an
@@ -17,83 +13,58 @@
 #'
 #' @section The outcome:
 #' An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
-#' ignored, and blank text counts as missing. The outcome and the score may also be two arrays of
-#' the same shape.
-#'
-#' Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
-#' accents or the way a whole number is written. If `"a"` and `"A"` are the only values, they stay
-#' two classes.
-#'
-#' Printing a curve says how many rows were left out, and why; see [row_counts()]. A curve holds at
-#' most 2^31 - 1 rows.
-#'
-#' @section Fitted models:
-#' `roc(model)` gives the curve of a fitted model on its training data, and `roc(model, newdata)`
-#' gives it on other rows. [model_scores()] lists the kinds of model that it takes.
+#' ignored, blank text counts as missing, and [spellings of one class][rustroc-outcomes] are merged.
+#' The outcome and the score may also be arrays of one shape. A curve holds at most 2^31 - 1 rows.
 #'
 #' @section Thresholds:
-#' Each threshold lies midway between two neighbouring scores, and the two ends of the curve have
-#' the thresholds `-Inf` and `Inf`. With `direction = "<"`, a subject is called a case when its
-#' score is at or above the threshold. With `">"`, it is called a case when its score is at or below
-#' it.
+#' Each threshold lies midway between two neighbouring scores, or is `-Inf` or `Inf` at the ends. A
+#' subject is called a case at or above it with `direction = "<"`, and at or below it with `">"`.
 #'
 #' @section Counts, weights and clusters:
 #' These arguments describe how the rows were sampled, which we call the design. Every function that
-#' takes a curve either allows for its design or stops with an error.
+#' takes a curve either allows for its design or stops with an error. A design hides fields such as
+#' `curve$cases`, because code written for pROC would take those rows for a simple sample.
 #'
 #' Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one, so that
-#' the weighted numbers of true and false positives and negatives add up to the number of subjects.
-#' With clusters, the variance is Obuchowski's, and a bootstrap resamples whole clusters.
-#' [rustroc-inference] says how far the results hold when there are few clusters.
+#' the weighted counts add up to the number of subjects. With clusters, the variance is
+#' Obuchowski's. [rustroc-inference] says how far the results hold when the clusters are few.
 #'
-#' A curve with a design does not let you read the fields that hold its rows, such as `curve$cases`.
-#' Code that was written for pROC would treat those rows as a simple sample, and get a wrong answer.
-#'
-#' @param response (vector) The outcome. If you give a data frame, this is the name of its column:
-#'   bare or quoted for `roc()`, and a string for `roc_()`. A formula may also stand here, as in
-#'   `roc(data, formula)`.
-#' @param predictor (vector) The score or, if you give a data frame, the name of its column.
-#' @param controls,cases (vector) The scores of the controls and of the cases, in place of
-#'   `response` and `predictor`. Any `counts`, `weights` or `cluster` must then list the controls
-#'   first.
+#' @param response,predictor (vector) The outcome and the score or, with a data frame, the names of
+#'   their columns: bare or quoted for `roc()`, and strings for `roc_()`. A formula may stand in
+#'   their place, as in `roc(data, formula)`.
+#' @param controls,cases (vector) The scores of each class, in place of `response` and `predictor`.
+#'   Any `counts`, `weights` or `cluster` must then list the controls first.
 #' @param density.controls,density.cases (numeric) The densities of the two classes at the same grid
 #'   of scores, in place of data. The result is a smoothed curve.
 #' @param formula (formula) The outcome and the score, as `response ~ predictor`. With several
 #'   predictors, the result is a named list of curves. `subset`, `id` and the arguments of the
 #'   design are looked up in `data`.
 #' @param data (data frame) The table that holds the columns.
-#' @param ret (string) What to return: `"roc"` for the curve, `"coords"` for the thresholds and
-#'   rates of its points, or `"all_coords"` for everything that [coords()] can give of them.
-#' @param levels (vector of two) The value of the outcome for a control, and then for a case. By
-#'   default these are the first two values in sorted order, or the first two levels of a factor
-#'   that occur. Rows with any other value are left out. If you leave `direction` to be guessed,
-#'   [labels such as "case" and "control"][rustroc-outcomes] say which of the two is the case.
-#' @param percent (flag) Whether to report rates and areas in percent. Rates and areas that you
-#'   later give for this curve must then be in percent too.
-#' @param na.rm (flag) Whether to drop the rows with a missing value. If `FALSE`, any missing value
-#'   makes the result `NA`.
+#' @param ret (string) Whether to return the curve, its default [coords()], or all of them.
+#' @param levels (vector of two) The value of the outcome for a control, and then for a case. Rows
+#'   with any other value are left out. By default these are the first two values in sorted order,
+#'   or the first two levels that occur, though [their labels may swap them][rustroc-outcomes].
+#' @param percent (flag) Whether rates and areas are in percent, both those that are reported and
+#'   those that you later give for this curve, such as `partial.auc`, `specificities` or `margin`.
+#' @param na.rm (flag) Whether to drop incomplete rows. If `FALSE`, they make the result `NA`.
 #' @param direction (string) `"<"` if the cases score higher than the controls, or `">"` if they
 #'   score lower. The default, `"auto"`, guesses from the medians of the two classes. That makes a
 #'   useless score look better than chance, so set the direction whenever you know it. With several
 #'   predictors you can give one direction for each, in their order or by name.
 #' @param algorithm (number) Deprecated and ignored.
 #' @param quiet (flag) If `TRUE`, no message reports the levels and the direction that were guessed.
-#' @param smooth,auc,ci,plot (flag) Whether to also smooth the curve, compute its area, compute an
-#'   interval and draw it. They call [smooth()], [auc()], [ci()] and [plot.roc()].
-#' @param smooth.method,smooth.n,density (string, number, any) Passed to [smooth()] as its `method`,
-#'   `n` and `density`.
-#' @param ci.method (string) Passed to [ci.auc()] as its `method`.
-#' @param ... (any) Arguments of [smooth()], [auc()], [ci()] and [plot.roc()]. One that is not used
-#'   gives a warning.
-#' @param id (vector) An identifier of each subject, which must not repeat. Two curves are then
-#'   paired by it, whatever the order of their rows.
+#' @param smooth,auc,ci,plot (flag) Whether to call [smooth()], [auc()], [ci()] and [plot.roc()].
+#' @param smooth.method,smooth.n,density (string, number, any) The `method`, `n` and `density` of
+#'   [smooth()].
+#' @param ci.method (string) The `method` of [ci.auc()].
+#' @param ... (any) Arguments of those functions. One that is not used gives a warning.
+#' @param id (vector) A unique identifier of each subject, by which curves are [paired][are.paired].
 #' @param counts (whole numbers) The number of subjects that each row stands for.
 #' @param weights (numeric) Sampling weights, such as the inverse of each subject's chance of being
 #'   sampled. Only their ratios matter, and the largest may be at most 1e300 times the smallest.
 #' @param cluster (vector) The cluster of each row, such as the patient to whom a lesion belongs.
 #'   Rows of one cluster need not be independent.
-#' @param times (number) For a [`Surv()` outcome][rustroc-censored], the time by which a case has
-#'   had the event.
+#' @param times (number) For a [`Surv()` outcome][rustroc-censored], the horizon.
 #' @inheritParams auc_table
 #' @return A list of class `roc`, with these fields:
 #'   * `sensitivities`, `specificities` and `thresholds`: the points of the curve.
@@ -106,7 +77,6 @@
 #' @examples
 #' roc(titanic_scores$survived, titanic_scores$logistic)
 #' roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-#' titanic_scores |> roc(survived, logistic, id = passenger, ci = TRUE, quiet = TRUE)
 #' @export
 roc <- function(...) UseMethod("roc")
 

@@ -1,7 +1,6 @@
 #' Smooth a curve
 #'
-#' @description
-#' Replaces the steps of an empirical ROC curve with a smooth line, by one of these methods.
+#' Replaces the steps of an empirical ROC curve with a smooth line, which has no thresholds.
 #'
 #' | `method` | How the curve is smoothed |
 #' |---|---|
@@ -11,13 +10,11 @@
 #' | `"logcondens"` | Each class gets a log-concave density, from the logcondens package |
 #' | `"logcondens.smooth"` | The same, with the smoothed form of those densities |
 #'
-#' Only `"binormal"` takes a score that is an ordered factor, or a curve with weights or clusters. A
-#' smoothed curve has no thresholds.
+#' Only `"binormal"` takes an ordered factor as the score, or weights or clusters. Its full area is
+#' `pnorm(a / sqrt(1 + b^2))`, where `a` and `b` are the binormal model's intercept and slope.
 #'
-#' This function masks [stats::smooth()], and passes anything that is not a curve on to it.
-#'
-#' @param roc (roc or smooth.roc) A curve. One that is already smoothed is smoothed afresh from its
-#'   data.
+#' @param roc (roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data. Anything
+#'   else goes to [stats::smooth()].
 #' @param method (string) One of the methods in the table above.
 #' @param n (whole number) The number of points at which the smoothed curve is computed.
 #' @param bw (number or string) For `"density"`, the bandwidth, or the name of a rule that chooses
@@ -26,8 +23,7 @@
 #'   classes, of the controls and of the cases. For `"density"`, give a function like
 #'   [stats::density()], or the two classes' densities at the same grid of scores. For `"fitdistr"`,
 #'   give the `densfun` of `MASS::fitdistr()`, such as `"lognormal"`.
-#' @param start,start.controls,start.cases (list) For `"fitdistr"`, the starting values of the
-#'   parameters: for both classes, for the controls and for the cases.
+#' @param start,start.controls,start.cases (list) For `"fitdistr"`, the parameters' starting values.
 #' @param reuse.auc,reuse.ci (flag) If the curve has an area or a confidence interval, whether to
 #'   compute one of the same kind for the smoothed curve.
 #' @param ... (any) For `"density"`, the arguments `cut`, `adjust`, `kernel` and `window` of
@@ -40,10 +36,7 @@
 #' @references Hanley JA (1988). The robustness of the "binormal" assumptions used in fitting ROC
 #'   curves. *Medical Decision Making* 8, 197-203.
 #' @examples
-#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' plot(curve)
-#' lines(smooth(curve), col = "#D55E00")
-#' smooth(curve, method = "density")
+#' plot(smooth(roc(titanic_scores, survived, logistic, quiet = TRUE)))
 #' @export
 smooth <- function(...) UseMethod("smooth")
 

@@ -1,11 +1,9 @@
 #' Test two curves against each other, or one against chance
 #'
-#' @description
-#' Tests whether two ROC curves differ, or whether the area of one curve differs from a fixed value.
-#' To compare three or more curves, use [compare_auc()]. There are six methods.
+#' Tests a difference by one of the six methods below. For more curves, use [compare_auc()].
 #'
-#' * `"delong"` tests whether the areas are equal. It divides their difference by DeLong's standard
-#'   error, and takes the result as normal, or as Welch's t if the curves are unpaired.
+#' * `"delong"` tests whether the areas are equal. It divides their difference by [DeLong's standard
+#'   error][ci.auc], and takes the result as normal, or as Welch's t if the curves are unpaired.
 #' * `"bootstrap"` tests the same. It divides the difference by its standard deviation in bootstrap
 #'   replicates, and takes the result as normal.
 #' * `"hybrid"` tests the same, and rejects only if [a t test and a score test][rustroc-inference]
@@ -14,51 +12,34 @@
 #'   `"sensitivity"` whether the specificities are equal at the given `sensitivity`. Both use the
 #'   bootstrap.
 #' * `"venkatraman"` tests whether the whole curves are equal. It adds up the differences between
-#'   their error rates along the curves, and compares the sum with those of permuted data.
+#'   their error rates along the curves, and its p-value is the share of permutations whose sum is
+#'   at least as large, but never less than `1 / (boot.n + 1)`.
 #'
 #' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves, as in pROC. A
-#' warning says when the sample is too small for those tests to keep their level.
-#'
-#' For one curve, and for curves with weights or clusters, the default is `"hybrid"`, which is made
-#' for small samples. A bootstrap of such curves supplies only the variance, and the hybrid test
-#' then gives the p-value.
-#'
-#' @section Paired and unpaired curves:
-#' Curves of the same subjects call for a paired test, which usually has more power. Unless you set
-#' `paired`, [are.paired()] decides. If it finds the curves unpaired, although they have the same
-#' numbers of cases and of controls, they may be the same subjects in another order, and you get a
-#' warning. Give [roc()] an `id` to pair them, or set `paired = FALSE` if the samples are
-#' independent.
+#' warning says when the sample is too small for them. For one curve, and with weights or clusters,
+#' the default is `"hybrid"`, and a bootstrap supplies only the variance for that test.
 #'
 #' @section One curve:
-#' Without `roc2`, the area of `roc1` is tested against `null.auc`. For a one-sided test, set
-#' `direction` when you build the curve. If `roc()` guessed the direction, it has already picked the
-#' side on which the area is likely to be higher, and a one-sided test would reject twice as often
-#' as it should. To make up for that, the p-value is doubled, and the confidence limit is that of
-#' the two-sided interval.
+#' If you left `roc()` to guess the direction, it picked the side on which the area is likely to be
+#' higher, and a one-sided test would reject twice as often as it should. So the p-value is then
+#' doubled, and the confidence limit is that of the two-sided interval.
 #'
-#' @section Ties in Venkatraman's test:
-#' By default, tied scores share their mean rank, so the order of the rows does not matter. The
-#' p-value is the share of permutations whose statistic is at least as large as the observed one. It
-#' is never less than `1 / (boot.n + 1)`.
-#'
-#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas. Leave out `roc2` to test
-#'   one curve.
+#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas. Without `roc2`, the area of
+#'   `roc1` is tested against `null.auc`.
 #' @param method (string) One of the methods above.
-#' @param sensitivity,specificity (number) For the method of the same name, the value at which the
-#'   curves are compared. Give it in percent if the curves are in percent.
+#' @param sensitivity,specificity (number) The rate that the method of the same name holds fixed.
 #' @param alternative (string) The alternative hypothesis: `"two.sided"`, or that the first area is
 #'   `"greater"` or `"less"` than the second.
 #' @param paired (flag or NULL) Whether the curves are of the same subjects. With `NULL`,
-#'   [are.paired()] decides.
+#'   [are.paired()] decides. Unpaired curves with the same numbers of cases and of controls then get
+#'   a warning, as they may be the same subjects in another order. Give [roc()] an `id` to pair
+#'   them.
 #' @param boot.n (whole number) The number of bootstrap replicates, or of permutations.
-#' @param ties.method (string) How Venkatraman's test ranks tied scores; see [base::rank()].
-#' @param null.auc (number) With one curve, the area under the null hypothesis, in percent if the
-#'   curve is in percent. The default is the area of a useless score, which is 0.5 for a full area.
-#' @param margin (number) The margin of a test of non-inferiority, in percent if the curves are in
-#'   percent. With `alternative = "greater"`, the null hypothesis is that the first area lies at
-#'   least `margin` below the second. With `"less"`, it is that the first lies at least `margin`
-#'   above.
+#' @param ties.method (string) How Venkatraman's test ranks tied scores; see [base::rank()]. With
+#'   the default, the order of the rows does not matter.
+#' @param null.auc (number) The area under the null hypothesis, by default that of a useless score.
+#' @param margin (number) The margin of a test of non-inferiority. The null hypothesis is that the
+#'   first area lies at least this far below the second (with `"greater"`) or above it (`"less"`).
 #' @param response (vector) The outcome, if you give data in place of curves.
 #' @param predictor1,predictor2 (vector) The two scores. `predictor1` may instead be a matrix or a
 #'   data frame that holds both as columns.
@@ -75,17 +56,14 @@
 #'   As in pROC, `estimate` holds the two areas whatever the method. With `method = "specificity"`
 #'   or `"sensitivity"`, the statistic and `conf.int` are about the difference in the other rate,
 #'   and not about the areas. [coords()] gives those rates.
-#' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
-#'
-#'   Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver operating
-#'   characteristic curves from a paired experiment. *Biometrika* 83, 835-848.
+#' @references Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver
+#'   operating characteristic curves from a paired experiment. *Biometrika* 83, 835-848.
 #'
 #'   Venkatraman ES (2000). A permutation test to compare receiver operating characteristic curves.
 #'   *Biometrics* 56, 1134-1138.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' roc.test(curves$logistic, curves$neural_net)
-#' roc.test(curves$neural_net, curves$logistic, alternative = "greater", margin = 0.1)
 #' roc.test(curves$logistic, null.auc = 0.8)
 #' @eval dotted_generic("roc", "test")
 roc.test <- function(...) UseMethod("roc.test")

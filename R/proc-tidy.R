@@ -1,9 +1,6 @@
 #' Results as data frames
 #'
-#' @description
-#' These methods turn a result into a plain data frame or matrix, for a report or for further work.
-#' `tidy()` gives the details, `glance()` gives a summary in one row, `confint()` gives confidence
-#' limits and `vcov()` a covariance matrix.
+#' `tidy()` gives a result's details as a plain data frame, and `glance()` a summary in one row.
 #'
 #' | Result of | `tidy()`, `as.data.frame()` | `glance()`, `summary()` | `confint()`, `vcov()` |
 #' |---|---|---|---|
@@ -21,35 +18,25 @@
 #' of [auc_table()] or [accuracy_table()] is a data frame already, and `tidy()` only removes its
 #' class. For a result of [roc.test()], use `broom::tidy()`, as for any other test in R.
 #'
-#' For a curve, `glance()` and `summary()` give the `"hybrid"` interval of [ci.auc()], and so does
-#' `confint()` unless you set `method`. This is not the default of `ci.auc()` itself, which is
-#' DeLong's interval as in pROC. For partial areas and smoothed curves they all use the bootstrap.
+#' For a curve, `glance()`, `summary()` and by default `confint()` give the `"hybrid"` interval of
+#' [ci.auc()], and not DeLong's. For partial areas and smoothed curves they use the bootstrap.
 #'
 #' @param x,object (any result above) The result.
-#' @param which (string) For a comparison, the table to return: `"contrasts"`, `"estimates"` or
-#'   `"global"`.
-#' @param parm (character, numeric or NULL) The markers to return, by name or by position. The
-#'   default is all of them.
+#' @param which (string) For a comparison, which of its tables to return.
+#' @param parm (character, numeric or NULL) The markers, by name or position. By default all.
 #' @param level (number) The confidence level of `confint()`. A comparison has only the level that
 #'   it was made with.
 #' @param conf.level (number) The confidence level of `glance()`, `summary()` and `tidy()`.
 #' @param conf.int (flag) Whether to keep the columns that hold the intervals.
 #' @param row.names,optional (any) Ignored.
-#' @param ... (any) For a curve, `confint()` takes arguments of [ci.auc()], and `vcov()` those of
-#'   [var()].
+#' @param ... (any) For a curve, arguments of [ci.auc()] for `confint()` or of [var()] for `vcov()`.
 #' @return A data frame, or a matrix from `confint()` and `vcov()`. For a comparison within the
 #'   groups of `by`, `vcov()` returns a list of matrices.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' head(tidy(curves$logistic))
 #' glance(curves$logistic)
-#' tidy(compare_auc(curves))
 #' vcov(compare_auc(curves))
-#' @examplesIf requireNamespace("dplyr", quietly = TRUE)
-#' # In a dplyr pipeline
-#' titanic_scores |>
-#'   dplyr::group_by(observed) |>
-#'   dplyr::summarise(auc = auc_score(survived, logistic))
 #' @name tidy.roc
 #' @eval public_method(result_table, "as.data.frame", ours(curve_classes, "comparison",
 #'   "average_roc"), "tidy.roc")

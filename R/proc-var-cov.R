@@ -1,35 +1,23 @@
 #' Variance and covariance of areas
 #'
-#' `var()` gives the sampling variance of a curve's area. `cov()` gives the covariance of the areas
-#' of two paired curves, from the subjects who have both scores. For the covariance matrix of many
-#' areas, call [vcov()][tidy.roc] on a result of [compare_auc()].
-#'
-#' These functions mask [stats::var()] and [stats::cov()], and pass anything that is not a curve or
-#' an area on to them.
-#'
-#' @details
-#' There are three methods.
-#'
-#' * `"delong"` assumes nothing about the distribution of the scores. It is the default for full
-#'   areas.
-#' * `"bootstrap"` resamples the subjects, as [ci()] describes. It is the default for partial areas
-#'   and smoothed curves.
-#' * `"obuchowski"` assumes a binormal curve: after some transformation, the scores of each class
-#'   are normal. It takes a partial area only over a range of specificity, and refuses weights and
-#'   clusters.
+#' `var()` gives the sampling variance of a curve's area, and `cov()` the covariance of two paired
+#' areas. For many areas, call [vcov()][tidy.roc] on a result of [compare_auc()]. Anything that is
+#' not a curve or an area goes to [stats::var()] or [stats::cov()].
 #'
 #' @param roc,roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas.
-#' @param method (string) How to estimate the variance; see Details.
+#' @param method (string) How to estimate the variance.
+#'   * `"delong"` (see [ci.auc()]) assumes no distribution, and is the default for full areas.
+#'   * `"bootstrap"` (see [ci()]) is the default for partial areas and smoothed curves.
+#'   * `"obuchowski"` assumes that some transformation makes the scores of each class normal. It
+#'     takes a partial area only over a range of specificity, and refuses weights and clusters.
 #' @param boot.return (flag) Whether to attach the bootstrap's areas to the result, as the attribute
 #'   `resampled.values` with a row for each curve.
 #' @inheritParams ci.auc
 #' @param ... (any) Arguments of [auc()], or of [stats::var()] and [stats::cov()].
 #' @return A number. For curves in percent it is in squared percent, and so 10,000 times as large.
 #'   The covariance of unpaired curves is 0.
-#' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
-#'
-#'   Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies
-#'   involving binormal ROC curve indices. *Statistics in Medicine* 16, 1529-1542.
+#' @references Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy
+#'   studies involving binormal ROC curve indices. *Statistics in Medicine* 16, 1529-1542.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 #' var(curves$logistic)

@@ -2,8 +2,7 @@
 
 #' Figures of estimates, for a report
 #'
-#' `autoplot()` draws any table or comparison of this package as a finished ggplot2 figure, with
-#' its confidence intervals. The kind of figure follows from the rows of the result.
+#' `autoplot()` draws any table or comparison with its intervals, whatever the study's design.
 #'
 #' | The result | The figure |
 #' |---|---|
@@ -14,15 +13,11 @@
 #' | Net benefit at two or more risk thresholds | A decision curve |
 #' | More than 50 markers or groups | The estimates in order of size, with their intervals |
 #'
-#' This holds whatever the design, so folds, imputations, surveys and covariate adjustment are drawn
-#' like any other estimates. Each measure gets a panel of its own. A grey line shows the value of a
-#' useless marker, or for differences the value under the null hypothesis. The caption says what the
-#' intervals are, and gives whatever all the rows share, such as the horizon or the event of
-#' interest. Horizons or dates at either end that have no estimate are left out.
-#'
-#' Where lines lie far from the grey line, it is left out so that their course can be seen.
-#' If all contrasts subtract the same reference, the caption names it. Among many pairs of long
-#' names, each name becomes a letter that the caption explains.
+#' Each measure gets a panel. A grey line shows the value of a useless marker, or for differences
+#' the value under the null hypothesis, unless the lines lie far from it. The caption says what the
+#' intervals are, and gives whatever all the rows share, such as the horizon, the event of interest
+#' or the reference. Horizons or dates at either end that have no estimate are left out. Among many
+#' pairs of long names, each name becomes a letter that the caption explains.
 #'
 #' The figure's data keep the columns of the table, so `+ facet_wrap(~site)` works for a `by` column
 #' called `site`. Your facets replace the figure's own panels. So if it has several measures, keep
@@ -31,12 +26,10 @@
 #' For a part of a table, use `measure`, `top` or `dplyr::filter()`: `[` gives a plain data frame.
 #'
 #' @inheritSection autoplot.roc Figures for a journal
-#' @param object (rustroc_table or rustroc_comparison) A result of [auc_table()], [compare_auc()],
-#'   [accuracy_table()], [compare_accuracy()], [choose_threshold()] or [average_precision_ci()].
-#' @param band (flag) Over horizons, whether to shade the band that covers all of them at once (see
-#'   [rustroc-censored]). If `FALSE`, the interval at each horizon is shaded. A result with
-#'   several measures or classes, or a table that was filtered, shows the band only if it was made
-#'   with `band = TRUE`.
+#' @param object (rustroc_table or rustroc_comparison) A table or a comparison of this package.
+#' @param band (flag) Whether to shade the [band][rustroc-censored] that covers all horizons at
+#'   once, in place of the interval at each. A result with several measures or classes, or a
+#'   filtered table, has the band only if it was made with `band = TRUE`.
 #' @param which (string) The part of a comparison to draw: its `"estimates"`, its `"contrasts"`, or
 #'   for a multi-reader study the estimates of each of its `"readers"`.
 #' @param conf.int (flag) Whether a decision curve shades each marker's pointwise intervals.
@@ -44,9 +37,8 @@
 #' @param measure (character or NULL) The measures to draw, of those in the table. By default all.
 #' @param along (string, FALSE or NULL) A column of numbers or dates to draw lines against, such as
 #'   a year among the `by` columns. `FALSE` asks for a forest plot.
-#' @param top (whole number or NULL) Draw only this many markers, or contrasts: those with an
-#'   estimate furthest from the grey line, in that order. Where there is no such line, they are the
-#'   highest.
+#' @param top (whole number or NULL) Draw only this many markers or contrasts, in order: those
+#'   furthest from the grey line or, where there is none, the highest.
 #' @param numbers (flag or NULL) Whether a forest plot writes each estimate and its interval. By
 #'   default it does if there is room, which is for about a dozen estimates.
 #' @return A ggplot.
@@ -54,7 +46,6 @@
 #' models <- survived ~ logistic + neural_net
 #' ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
 #' ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
-#' ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
 #' @exportS3Method ggplot2::autoplot
 autoplot.rustroc_table <- function(
   object,

@@ -20,11 +20,9 @@ left_out_of_papers <- c("std.error", "statistic", "df", "n.tied")
 #' written with its interval, as in `"0.84 (0.77 to 0.90)"`, and the columns get headings. Columns
 #' that a paper seldom prints, such as standard errors, are left out.
 #'
-#' Taking rows or columns of a table with `[` gives a plain data frame, to which this method does
-#' not apply. So call `format()` first, and take the part that you want afterwards.
+#' `[` turns a table into a plain data frame, so call `format()` first and take a part afterwards.
 #'
-#' @param x (rustroc_table or rustroc_comparison) A result of [auc_table()], [accuracy_table()],
-#'   [choose_threshold()], [compare_auc()] or [compare_accuracy()].
+#' @param x (rustroc_table or rustroc_comparison) A table or a comparison of this package.
 #' @param digits (whole number or NULL) The number of decimals. By default there are two, and more
 #'   in a row whose interval is too narrow for two, as it is at a specificity of 0.999.
 #' @param ... (any) Must be empty.
@@ -33,14 +31,8 @@ left_out_of_papers <- c("std.error", "statistic", "df", "n.tied")
 #' @return A data frame of text. If the analysis left rows out, its print says so. That note is the
 #'   attribute `notes`, so a report can use `knitr::kable(text, caption = attr(text, "notes"))`.
 #' @examples
-#' format(auc_table(titanic_scores, survived ~ logistic + neural_net))
 #' format(compare_auc(titanic_scores, survived ~ logistic + neural_net), digits = 3)
-#'
-#' accuracy <- accuracy_table(
-#'   titanic_scores, survived ~ logistic + neural_net,
-#'   threshold = 0.5, measure = c("sensitivity", "specificity")
-#' )
-#' format(accuracy, wide = TRUE)
+#' format(accuracy_table(titanic_scores, survived ~ logistic, threshold = 0.5), wide = TRUE)
 #' @export
 format.rustroc_table <- function(x, digits = NULL, ..., wide = FALSE) {
   route_dots(rlang::enquos(...))

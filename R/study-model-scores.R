@@ -1,18 +1,12 @@
 #' The scores of a fitted model
 #'
-#' @description
-#' You can give a fitted model to [roc()], [auc_table()] or [compare_auc()] in place of the data and
-#' the formula. The last two also take a named list of models. They call `model_scores()` to get
-#' each row's outcome and score, so you can make another kind of model work by writing a method for
-#' it, as in the examples.
-#'
-#' Give the rows on which to judge the model as `newdata`. Without it, the model scores the rows
-#' that it was fitted to. That overstates how well it does, and the print says so.
+#' [roc()], [auc_table()] and [compare_auc()] take a fitted model in place of the data and the
+#' formula, and the last two also a named list of models. They call `model_scores()` for each row's
+#' outcome and score, so a method for it makes another kind of model work, as in the examples.
 #'
 #' @section The models that work:
 #' * **A binomial or quasibinomial [stats::glm()]** gives its predicted probability. So do
-#'   `mgcv::gam()`, `mgcv::bam()`, `geepack::geeglm()`, `rms::Glm()`, and `rms::lrm()` of two
-#'   classes.
+#'   `mgcv::gam()`, `mgcv::bam()`, `geepack::geeglm()`, `rms::Glm()` and a two-class `rms::lrm()`.
 #' * **`neuralnet::neuralnet()`** gives its output for a case, from its first repetition. The net
 #'   must have one output, or two for a factor.
 #' * **`survival::coxph()` and `rms::cph()`** give their linear predictor. The outcome is censored,
@@ -24,22 +18,13 @@
 #' vary in time, and rms fits with an offset. Give their predictions as a column instead.
 #'
 #' @section Which class is the case:
-#' The case is chosen as for any outcome, and `levels` overrides that. The score is always that of
-#' the case: if a glm predicts the other class with probability `p`, the score is `1 - p`. So
-#' `direction = ">"` is refused.
+#' The case is chosen [as for any outcome][rustroc-outcomes], and the score is always that of the
+#' case: `1 - p` if a glm gives the other class the probability `p`. `direction = ">"` is refused.
 #'
 #' `newdata` may code its outcome in another way than the training data did. Classes are matched by
 #' name, or else by meaning, as 1, `TRUE` and `"yes"` are. If the model was fitted to 0 and 1, and
 #' the labels of `newdata` do not say which is which, give `levels`: its case is the model's 1. Any
 #' other mismatch is an error.
-#'
-#' @section Where the rows come from:
-#' With `newdata`, the outcome and every predictor come from there. A predictor that was written as
-#' `train$x` cannot, and is refused.
-#'
-#' Without `newdata`, the outcome is the one that the fit stored, so rms fits need `y = TRUE`. A Cox
-#' model stores its clusters only with `model = TRUE`. Otherwise they are read from its data, and it
-#' is an error if those no longer give the fit's outcome and scores.
 #'
 #' @section Weights, trials and clusters:
 #' | From the fit | On the training data | On `newdata` |
@@ -61,14 +46,16 @@
 #' different subsets of one, give the rows to compare them on as `newdata`. A warning says when the
 #' training data of two models do not line up, if the models keep their data.
 #'
-#' DeLong's test is not valid for nested models that are scored on their training data. The larger
-#' model nearly always has the higher area there, and the difference is not normally distributed
-#' (Demler, Pencina and D'Agostino 2012). Such a comparison gets a warning, which names the
-#' likelihood-ratio test as the one to use.
+#' DeLong's test is not valid for nested models on their training data, where the larger model
+#' nearly always has the higher area and the difference is not normally distributed (Demler, Pencina
+#' and D'Agostino 2012). A warning then recommends the likelihood-ratio test.
 #'
 #' @param model (any) A fitted model.
-#' @param newdata (data frame or NULL) The rows to score, with their outcome. `NULL` stands for the
-#'   training data.
+#' @param newdata (data frame or NULL) The rows to score, with their outcome and every predictor, so
+#'   a predictor written as `train$x` is refused. `NULL` scores the training data, which overstates
+#'   how well the model does, and the print says so. The outcome is then the one that the fit
+#'   stored, so rms fits need `y = TRUE`. A Cox model without `model = TRUE` has its clusters read
+#'   from its data, and it is an error if those no longer give the fit's outcome and scores.
 #' @return A data frame with these columns:
 #'   * `row` is the name of the row in `newdata` or in the training data. A name occurs twice if its
 #'     row stands for both cases and controls.
@@ -84,8 +71,7 @@
 #' odd <- infert[c(TRUE, FALSE), ]
 #' even <- infert[c(FALSE, TRUE), ]
 #' small <- glm(case ~ spontaneous, binomial, odd)
-#' large <- glm(case ~ spontaneous + induced + parity, binomial, odd)
-#' roc(large)
+#' large <- update(small, ~ . + induced + parity)
 #' compare_auc(list(small = small, large = large), newdata = even)
 #'
 #' # A method for another kind of model. A package would register it in its NAMESPACE.

@@ -1,11 +1,8 @@
 #' Accuracy at a cut-off
 #'
 #' Gives the two-by-two table of each marker in each group, and the measures that follow from it,
-#' with confidence intervals. You can give a threshold that was fixed beforehand, or ask for the
-#' threshold that reaches a required specificity or sensitivity. A score that is equal to the
-#' threshold counts as positive.
+#' with confidence intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
 #'
-#' @details
 #' | `measure` | Definition |
 #' |---|---|
 #' | `"sensitivity"` | The share of cases who test positive, also called recall |
@@ -28,14 +25,10 @@
 #' are themselves rising numbers. It is refused if it could mean either, as with `"0"`, `"1+"` and
 #' `"2+"`.
 #'
-#' In a case-control study the investigator chose the share of cases, so you should state the
-#' `prevalence` where the test will be used. It enters the predictive values, accuracy, F1 and net
-#' benefit, and the intervals treat it as known.
-#'
-#' With a censored outcome, the measures are given at each of `times`. Subjects are weighted for
-#' censoring as [rustroc-censored] describes, and the prevalence is the risk of the event by that
-#' time. The dcurves package instead estimates the risk among those who test positive from their own
-#' survival curve, so its net benefit differs a little from ours.
+#' With a [censored outcome][rustroc-censored], subjects are weighted for censoring at each of
+#' `times`, and the prevalence is the risk of the event by then. The dcurves package instead
+#' estimates the risk among those who test positive from their own survival curve, so its net
+#' benefit differs a little from ours.
 #'
 #' Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 #' markers are judged on the rows where none is missing.
@@ -61,9 +54,8 @@
 #'
 #' @section A required specificity or sensitivity:
 #' With `specificity = 0.99`, each marker in each group gets the most sensitive of the thresholds
-#' whose specificity in the sample is at least 0.99. Nothing is interpolated, so when scores are
-#' tied the specificity can be well above 0.99. The row for specificity gives the rate that was
-#' reached, with its interval.
+#' whose specificity in the sample is at least 0.99. Nothing is interpolated, so with tied scores
+#' the rate that is reached, which the row for specificity gives, can be well above 0.99.
 #'
 #' Such a threshold is an estimate, and the other intervals allow for its error. They cover the
 #' value at the threshold that has this specificity in the population. The method bounds that
@@ -77,17 +69,11 @@
 #' roles of cases and controls exchanged.
 #'
 #' @section Decision curves:
-#' Someone who would treat from a risk of 0.2 accepts four false positives for each true one. Net
-#' benefit therefore weights each false positive by the odds of that risk. If the markers are
-#' predicted risks or say yes or no, `threshold` gives this risk. For other markers, or with a
-#' required rate, state it as `risk`. At a threshold of 1, net benefit is `NA`.
-#'
-#' With net benefit, the table gains rows for the policies `"treat all"` and `"treat none"`. If
-#' there are several thresholds, [autoplot()][autoplot.rustroc_table] draws the decision curve.
-#'
-#' Net benefit judges the predicted risks as they are given. To check their calibration, or to
-#' correct for the optimism of a model that was fitted to the same data, see `rms::calibrate()`,
-#' `rms::validate()` and `riskRegression::Score()`.
+#' Net benefit weights each false positive by the odds of the lowest risk at which one would treat.
+#' If the markers are predicted risks or say yes or no, `threshold` gives this risk. Otherwise, or
+#' with a required rate, state it as `risk`. At a threshold of 1, net benefit is `NA`. The table
+#' gains rows for the policies `"treat all"` and `"treat none"`, and with several thresholds
+#' [autoplot()][autoplot.rustroc_table] draws the decision curve.
 #'
 #' @inheritParams auc_table
 #' @param threshold (numeric, character, list, data frame or NULL) Numbers or grades without names,
@@ -98,13 +84,13 @@
 #' @param specificity,sensitivity (numeric or NULL) Rates that the threshold must reach, as
 #'   proportions. Give one of these in place of `threshold`.
 #' @param measure (character) The measures; see Details.
-#' @param prevalence (number or NULL) The share of cases where the test will be used. By default it
-#'   is the share in the sample.
+#' @param prevalence (number or NULL) The share of cases where the test will be used, by default
+#'   that in the sample. State it in a case-control study. It enters the predictive values,
+#'   accuracy, F1 and net benefit, and the intervals treat it as known.
 #' @param risk (number or NULL) For net benefit, the lowest risk at which one would treat.
 #' @param direction (character) `"<"` if a score at or above the threshold is positive, or `">"` if
 #'   one at or below it is. Give one value for all markers, or one for each.
-#' @return A data frame with a row for each group, `marker`, `threshold` and `measure`. Its other
-#'   columns are:
+#' @return A data frame with a row for each group, `marker`, `threshold` and `measure`. It holds:
 #'   * `positive.if`, which is `">="` or `"<="`.
 #'   * `estimate`, `conf.low` and `conf.high`, and the interval's degrees of freedom `df`.
 #'   * `tp`, `fp`, `tn` and `fn`, the numbers of true and false positives and negatives. They count
@@ -114,9 +100,8 @@
 #'   * `std.error`, from the delta method, if the threshold is fixed.
 #'   * `required`, the rate that was asked for, if the threshold is estimated.
 #'   * `time` with a censored outcome, and `n.clusters` with clusters.
-#'
-#'   [format()][format.rustroc_table] turns it into text for a paper.
-#' @seealso [compare_accuracy()], [rustroc-support] and `vignette("diagnostic-accuracy")`.
+#' @seealso [compare_accuracy()], [format()][format.rustroc_table], [rustroc-support], and
+#'   `vignette("diagnostic-accuracy")`, which also says how to check the risks of a decision curve.
 #' @references Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
 #'
 #'   Vickers AJ, Elkin EB (2006). *Medical Decision Making* 26, 565-574.
@@ -124,18 +109,8 @@
 #'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
 #' @examples
 #' accuracy_table(titanic_scores, survived ~ logistic, threshold = 0.5)
-#'
-#' screening <- accuracy_table(
-#'   titanic_scores, survived ~ logistic + neural_net,
-#'   sensitivity = 0.8, prevalence = 0.1, measure = c("specificity", "ppv")
-#' )
-#' format(screening, wide = TRUE)
-#'
-#' benefit <- accuracy_table(
-#'   titanic_scores, survived ~ logistic + neural_net,
-#'   threshold = 1:16 / 20, measure = "net.benefit"
-#' )
-#' if (requireNamespace("ggplot2", quietly = TRUE)) ggplot2::autoplot(benefit)
+#' accuracy_table(titanic_scores, survived ~ logistic, sensitivity = 0.8, prevalence = 0.1)
+#' accuracy_table(titanic_scores, survived ~ logistic, 1:3 / 10, measure = "net.benefit")
 #' @export
 accuracy_table <- function(
   data,

@@ -1,10 +1,8 @@
 #' The covariate-adjusted curve
 #'
-#' The adjusted curve shows the sensitivity that a marker has when its threshold depends on the
-#' covariates. Each subject's threshold is set by the controls who have the same covariates, so that
-#' the specificity is the same for all subjects. The area under this curve is the one that
-#' [auc_table()] gives with `adjust`. [Covariate adjustment][rustroc-adjustment] describes the
-#' method.
+#' Each subject's threshold is set by the controls who have the same covariates, so that the
+#' specificity is the same for all subjects. The curve shows the sensitivity that results, and its
+#' area is the one that [auc_table()] gives with [`adjust`][rustroc-adjustment].
 #'
 #' @inheritParams auc_table
 #' @param data (data frame or survey design) The data. Its dplyr groups act as `by`.
@@ -19,7 +17,6 @@
 #'   marker in each group.
 #' @inherit rustroc-adjustment references
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
-#' adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age, specificity = c(0.8, 0.9))
 #' plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
 #' @export
 adjusted_roc <- function(

@@ -1,12 +1,11 @@
 #' The area as a bare number
 #'
-#' Gives the exact area under the ROC curve, without building the curve. Use it where you need only
-#' the number, and need it often: in a training loop, in resampling, or to screen many markers. It
-#' needs about 8 bytes of memory for each row beyond its inputs, or 16 with weights.
+#' Gives the exact area under the ROC curve without building the curve, for use in a training loop,
+#' in resampling or to screen many markers. It needs about 8 bytes of memory for each row beyond its
+#' inputs, or 16 with weights.
 #'
-#' Neither the case nor the direction is ever guessed from the scores. The outcome's labels
-#' [say which class is the case][rustroc-outcomes], and a third value in it is an error. Cases are
-#' expected to score higher than controls, unless you set `direction`.
+#' Neither [the case][rustroc-outcomes] nor the direction is guessed from the scores, and a third
+#' value in the outcome is an error. Cases are expected to score higher unless you set `direction`.
 #'
 #' @param response (vector) The outcome, of any type that [roc()] takes. For several labels at once,
 #'   give a matrix or a data frame of the same shape as `predictor`. Each column is then judged with
@@ -17,8 +16,7 @@
 #' @param levels (vector of two, or NULL) The value of the outcome for a control, and then for a
 #'   case. By default [the labels decide][rustroc-outcomes].
 #' @param direction (character) `"<"` if the cases score higher than the controls, or `">"` if they
-#'   score lower. Give one direction for all the markers, or one for each, in their order or by
-#'   name.
+#'   score lower. Give one for all the markers, or one for each, in their order or by name.
 #' @param weights (numeric or NULL) Sampling weights, one for each row.
 #' @param na.rm (flag) If `TRUE`, each marker uses the rows in which neither it nor the outcome is
 #'   missing. If `FALSE`, a missing value makes the area `NA`.
@@ -26,7 +24,6 @@
 #' @return A number for each marker, with the name of its column. If the rows that a marker can use
 #'   hold no cases or no controls, its area is `NA`, with a warning.
 #' @examples
-#' auc_score(titanic_scores$survived, titanic_scores$logistic)
 #' auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])
 #' @export
 auc_score <- function(

@@ -1,18 +1,8 @@
 #' Areas of many markers in many groups
 #'
-#' `auc_table()` gives the area under the ROC curve of each marker in each group, as a data frame.
-#' Each area comes with DeLong's standard error, and with a confidence interval that [keeps its
-#' level in small samples][rustroc-inference]. Each marker uses all the rows in which it is not
-#' missing. To test whether areas differ, use [compare_auc()].
-#'
-#' @section Other kinds of data:
-#' In place of a data frame, `data` may be:
-#'
-#' * a lazy table from dbplyr or Arrow, even one that is larger than memory (see
-#'   `vignette("large-data")`);
-#' * a [dense or sparse matrix][rustroc-wide] of markers;
-#' * a [survey design][rustroc-surveys], or [multiply imputed data][rustroc-imputation];
-#' * a [fitted model][model_scores] or a named list of them, which needs no `formula`.
+#' Gives the area under the ROC curve of each marker in each group, with DeLong's standard error and
+#' a confidence interval that [keeps its level in small samples][rustroc-inference]. Each marker
+#' uses all the rows in which it is not missing. To test whether areas differ, use [compare_auc()].
 #'
 #' @section Covariances:
 #' `vcov()` of a table gives the covariance matrix of its rows. An entry is `NA` if it was not
@@ -23,57 +13,47 @@
 #' it compares.
 #'
 #' @inherit auc_score details
-#' @param data (data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
-#'   are added to `by`. [rustroc-support] lists the other kinds of data, and what each can be used
-#'   for.
+#' @param data (data frame or other data) The data, whose dplyr groups are added to `by`. It may be
+#'   a lazy table of any size, a [matrix][rustroc-wide], a [survey design][rustroc-surveys],
+#'   [imputed data][rustroc-imputation], or [fitted models][model_scores], which need no `formula`.
+#'   [rustroc-support] says what each can be used for, and which arguments combine.
 #' @param formula (formula) The outcome and the markers, as in `outcome ~ a + b`. A dot stands for
 #'   all the columns that no other argument names.
 #' @param by (columns or NULL) The columns that define groups. Give bare names such as
 #'   `c(site, sex)`, strings, or a variable that holds strings. Rows with `NA` form a group of their
 #'   own. If the result has a column of the same name, such as `df`, the groups are in `by.df`.
 #' @param counts,weights,cluster (column or NULL) The columns that hold the number of subjects in
-#'   each row, their sampling weights, and their clusters. Name them as for `by`. [roc()] describes
-#'   them further.
+#'   each row, their sampling weights and their clusters, named as for `by`; see [roc()].
 #' @param conf.level (number) The confidence level.
 #' @param method (string) The kind of confidence interval for an area; see [ci.auc()]. With
 #'   `"delong"`, `auc_table()` warns if a sample is too small for that interval.
-#' @param measure (character) What to estimate: one or more of `"auc"`, `"gini"`, `"ks"`,
-#'   `"average.precision"` and `"partial.auc"`. A censored outcome also has the concordances
-#'   `"harrell"` and `"uno"`. See [rustroc-measures].
-#' @param partial.auc (two numbers or FALSE) The range of a partial area, in proportions, such as
-#'   `c(1, 0.9)`.
+#' @param measure (character) One or more [measures][rustroc-measures] to estimate: `"auc"`,
+#'   `"gini"`, `"ks"`, `"average.precision"`, `"partial.auc"`, `"harrell"` or `"uno"`.
+#' @param partial.auc (two numbers or FALSE) The range of a partial area, such as `c(1, 0.9)`.
 #' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
-#' @param partial.auc.correct (flag) Whether to rescale the partial area, so that a useless marker
-#'   has 0.5 and a perfect one has 1.
+#' @param partial.auc.correct (flag) Whether to apply [McClish's correction][auc] to a partial area.
 #' @param average (string) How to average over the [many classes][rustroc-classes] of a marker such
 #'   as `cbind(A, B, C)`. With `"none"`, the result has each class against the rest.
 #' @param markers.in (string) Whether a matrix has its markers in its columns or in its rows.
 #' @param null.auc (number or NULL) An area to [test][rustroc-wide] each estimate against. This adds
 #'   the columns `statistic`, `p.value` and `p.adjusted`.
-#' @param alternative (string) The alternative of those tests. `"greater"` tests whether the area is
-#'   above `null.auc`.
-#' @param p.adjust.method (string) How to adjust those p-values, over all rows of the table. Any
-#'   method of [stats::p.adjust()] will do.
-#' @param times (numeric or NULL) For an outcome `Surv(time, status)`, the horizons by which a case
-#'   has had the event. The result has them in rising order, in the column `time`. See
-#'   [rustroc-censored].
-#' @param cause (string or NULL) With competing risks, the event of interest. By default it is the
-#'   first one.
+#' @param alternative (string) The alternative of those tests. `"greater"` is above `null.auc`.
+#' @param p.adjust.method (string) The method of [stats::p.adjust()], over all rows of the table.
+#' @param times (numeric or NULL) For a [censored outcome][rustroc-censored], the horizons by which
+#'   a case has had the event. The result has them in rising order, in the column `time`.
+#' @param cause (string or NULL) With competing risks, the event of interest, by default the first.
 #' @param competing (string) What to do with subjects who had a competing event: count each as a
 #'   `"control"`, or `"exclude"` them.
 #' @param band (flag) Whether to add `band.low` and `band.high`, the limits of a confidence band
 #'   that holds at all of `times` at once.
-#' @param strata (column or NULL) The strata within which clusters or subjects were sampled; see
-#'   [surveys][rustroc-surveys].
-#' @param adjust (formula or NULL) The [covariates to adjust for][rustroc-adjustment], such as
-#'   `~ age + sex`.
+#' @param strata (column or NULL) The [strata][rustroc-surveys] within which the sample was drawn.
+#' @param adjust (formula or NULL) The [covariates][rustroc-adjustment], such as `~ age + sex`.
 #' @param reader (column or NULL) The reader of each row in a [multi-reader study][rustroc-readers].
 #'   `by` is then the modality.
 #' @param id (column or NULL) The subject of each row, or with `reader` the case that it is a
 #'   reading of. It [pairs models that are stacked in rows, and reveals repeats][rustroc-folds]. A
 #'   column `.row` or `rowIndex` is used without being named.
-#' @param fixed.readers (flag) Whether the conclusions are about these readers alone, and not about
-#'   readers in general.
+#' @param fixed.readers (flag) Whether the conclusions are about these readers alone.
 #' @param folds (one or two columns, or NULL) In [cross-validation][rustroc-folds], the fold of each
 #'   held-out score, or its repeat and its fold. The estimate is then the mean over the folds.
 #' @param refit (flag) Whether the standard error allows for the models having been fitted anew for
@@ -82,24 +62,20 @@
 #'   to score; see [model_scores()]. A lazy table must fit in memory.
 #' @inheritParams auc_score
 #' @return A data frame with a row for each marker in each group. Its columns are:
-#'   * the `by` columns and `marker`, and `time`, `class`, `average` or `measure` if you asked for
-#'     those;
+#'   * the `by` columns, `marker`, and `time`, `class`, `average` or `measure` if asked for;
 #'   * `estimate`, `std.error`, `conf.low` and `conf.high`;
 #'   * `n.cases` and `n.controls` (for a concordance `n.subjects` and `n.events`), and with clusters
 #'     `n.clusters`;
-#'   * `df`, the degrees of freedom of the interval, and with imputed data `fmi`, the share of
-#'     the variance that lies between the imputations.
+#'   * `df`, the interval's degrees of freedom, and with [imputed data][rustroc-imputation] `fmi`.
 #'
 #' A group without cases or without controls has `NA`, and one warning covers all such groups. The
-#' print names the kind of interval, says which class is the case, and reports any rows that were
-#' left out. [row_counts()] gives the numbers of those rows. If a marker's whole interval is below
-#' chance, the print says how to turn it round. After you bind, filter or edit tables, it keeps only
-#' the notes that are known to hold for every row.
-#' @seealso `vignette("study-designs")`, and [rustroc-support] for the arguments that can be
-#'   combined.
+#' print names the kind of interval, says which class is the case, and reports any [rows that were
+#' left out][row_counts]. If a marker's whole interval is below chance, the print says how to turn
+#' it round. After you bind, filter or edit tables, it keeps only the notes that are known to hold
+#' for every row.
+#' @seealso `vignette("study-designs")` and `vignette("large-data")`.
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
-#' auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))
 #' @export
 auc_table <- function(
   data,

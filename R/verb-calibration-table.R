@@ -1,11 +1,9 @@
 #' How well predicted risks match the outcomes
 #'
 #' A model can rank its subjects well and still give them risks that are far off. This function
-#' judges the risks themselves, for each marker in each group, with confidence intervals.
-#'
-#' Each marker must hold the predicted risk of being a case, from 0 to 1. One that is
-#' [named for the control][rustroc-outcomes] is taken from 1. With many classes, each is judged
-#' against the rest.
+#' judges the risks themselves, with confidence intervals. Each marker must hold the risk of being a
+#' case, from 0 to 1, or of being a control if it is [named for that class][rustroc-outcomes]. With
+#' many classes, each is judged against the rest.
 #'
 #' @section Measures:
 #' `"brier"` is the Brier score: the mean squared difference between the predicted risk and the
@@ -13,8 +11,7 @@
 #' rewards both ranking and calibration. Giving everyone the prevalence `p` scores `p * (1 - p)`, so
 #' groups that differ in prevalence differ in their scores even if the risks are right in both.
 #'
-#' With a censored outcome, each subject whose state at the horizon is known is weighted by the
-#' inverse of the chance of staying uncensored. A competing event makes a control.
+#' A censored outcome is weighted as in [rustroc-censored], and a competing event makes a control.
 #'
 #' The standard error comes from each subject's influence, and allows for the prevalence being
 #' estimated. The interval is a t interval on the logit scale. It needs two cases and two controls,
@@ -22,10 +19,8 @@
 #'
 #' @inheritParams auc_table
 #' @param measure (character or NULL) What to estimate. By default, every measure.
-#' @param times (number or NULL) For an outcome `Surv(time, status)`, the horizon that the risks are
-#'   for. See [rustroc-censored].
+#' @param times (number or NULL) For a censored outcome, the horizon that the risks are for.
 #' @return A data frame like that of [auc_table()], with a row for each `marker` and `measure`.
-#' @seealso [rustroc-support] for the arguments that can be combined.
 #' @examples
 #' calibration_table(titanic_scores, survived ~ logistic, by = observed)
 #' @export

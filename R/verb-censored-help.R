@@ -1,37 +1,34 @@
 #' Censored outcomes
 #'
-#' @description
 #' With `Surv(time, status)` on the left of the formula, [auc_table()], [compare_auc()] and [roc()]
-#' estimate how well a marker that was measured at the start of follow-up predicts an event. In
-#' `auc_table()` and `compare_auc()`, a higher marker means a higher risk unless `direction` says
-#' otherwise. You do not need to attach the survival package.
+#' estimate how well a marker from the start of follow-up predicts an event. In tables, a higher
+#' marker means a higher risk unless `direction` says otherwise. You do not need to attach the
+#' survival package.
 #'
 #' | For | Write |
 #' |---|---|
 #' | The area at horizons | `auc_table(d, Surv(time, status) ~ a + b, times = c(365, 1825))` |
-#' | A comparison at each | `compare_auc()`, with the same arguments |
 #' | Competing risks | `Surv(time, factor(status))`, with `cause` and `competing` |
 #' | Concordance | `measure = "harrell"` or `"uno"`, up to `times` if that is given |
-#' | A band over time | `band = TRUE`, or [autoplot()][autoplot.rustroc_table] of the result |
 #' | Accuracy, or a decision curve | [accuracy_table()], with `times` and a `threshold` |
 #' | A curve | `roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")` |
 #'
 #' The status may be logical, 0 and 1, or 1 and 2, and the higher value is then the event. It may
-#' also be a factor whose first level means censored. Only right-censoring is supported.
+#' also be [a factor][rustroc-outcomes]. Only right-censoring is supported. Tables take [every
+#' design][rustroc-support] but `adjust`, and a lazy table must fit in memory.
 #'
 #' @section The area at a horizon:
-#' A horizon is one of `times`. The cases are the subjects who have the event by the horizon.
-#' **An event exactly at the horizon makes a case**, as in riskRegression and unlike in timeROC. The
-#' controls are those who reach the horizon without an event. **A subject who is censored exactly
-#' at the horizon is a control**, so follow-up that was cut at the horizon gives the same result as
-#' the whole of it.
+#' The cases are the subjects who have the event by the horizon, which is one of `times`. **An event
+#' exactly at the horizon makes a case**, as in riskRegression and unlike in timeROC. The controls
+#' are those who reach the horizon without an event. **A subject who is censored exactly at the
+#' horizon is a control**, so follow-up that was cut at the horizon gives the same result as the
+#' whole of it. riskRegression gives such a subject no class; for its result, choose a horizon
+#' between that time and the next.
 #'
 #' Each case and control is weighted by the inverse of its chance of staying uncensored for that
 #' long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
 #' comes before a censoring at the same time. Subjects who are censored before the horizon are
 #' neither cases nor controls. They still shape the censoring curve, so their rows count as used.
-#' riskRegression also gives no class to those who are censored at the horizon. For its result,
-#' choose a horizon between that time and the next.
 #'
 #' **Censoring is assumed to be independent of the marker** and of the time to the event. If
 #' censoring differs between centres or arms, use `by`, which gives each group its own censoring
@@ -47,11 +44,6 @@
 #' the controls are fewer than 6 subjects or 3 clusters, or if they amount to fewer than 20
 #' effective subjects and their mean censoring weight is above 5.
 #'
-#' @section Competing risks:
-#' `cause` names the event of interest, which by default is the first event among the levels of the
-#' status. Subjects who have another event by the horizon count as controls. With
-#' `competing = "exclude"` they are neither cases nor controls.
-#'
 #' @section Concordance:
 #' Two subjects can be compared if one has the event, and the other is followed for longer or is
 #' censored at that same time. If `times` is given, the event must occur by then. The concordance is
@@ -63,21 +55,20 @@
 #' only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
 #' jackknife, and treat the censoring curve as known.
 #'
-#' A table of concordances counts the subjects in `n.subjects`, and their events by the horizon in
-#' `n.events`. Concordance is not available with competing risks.
+#' `n.events` counts the events by the horizon. There is no concordance with competing risks.
 #'
 #' @section Intervals, tests and bands:
-#' Intervals and tests use the [hybrid method][rustroc-inference], with the effective numbers of
-#' cases and controls under the censoring weights. `method = "delong"` and `test = "delong"` use the
-#' normal approximation with the standard error instead, as riskRegression and survival do. Markers
-#' are compared at each horizon, and the p-values are adjusted within each horizon.
-#' [vcov()][tidy.roc] of a comparison also gives the covariances between horizons. With more than
-#' 100 horizons these are computed only if `band = TRUE`. Otherwise `vcov()` gives a matrix for each
-#' horizon, and a figure shades the interval at each.
+#' The default [hybrid method][rustroc-inference] uses the effective numbers of cases and controls
+#' under the censoring weights. `method = "delong"` and `test = "delong"` use the normal
+#' approximation with the standard error instead, as riskRegression and survival do. Markers are
+#' compared at each horizon, and the p-values are adjusted within each horizon. [vcov()][tidy.roc]
+#' of a comparison also gives the covariances between horizons. With more than 100 horizons these
+#' are computed only if `band = TRUE`. Otherwise `vcov()` gives a matrix for each horizon, and a
+#' figure shades the interval at each.
 #'
-#' A band covers the true values of a marker, or of a contrast, at all of `times` at once. It is
-#' made of the same intervals at a higher confidence level, which follows from the correlation of
-#' the estimates. It says nothing about the times between the horizons.
+#' `band = TRUE`, or [autoplot()][autoplot.rustroc_table], gives a band that covers the true values
+#' of a marker or contrast at all of `times` at once, but not between them. It is made of the same
+#' intervals at a higher confidence level, which follows from the correlation of the estimates.
 #'
 #' @section A curve at a horizon:
 #' A curve at a horizon can be drawn, read and tested like any other. Its counts are weighted and
@@ -87,13 +78,9 @@
 #'
 #' A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
 #' the numbers of cases, of controls and of the other subjects fixed. The intervals of
-#' [choose_threshold()] treat the censoring weights as known.
-#'
-#' @section Designs:
-#' Tables take [every design][rustroc-support] but `adjust`, and curves take `counts`, `weights` and
-#' `cluster`. A lazy table must be small enough to be collected. Methods that assume a simple sample
-#' of two classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance,
-#' and all smoothing but the binormal.
+#' [choose_threshold()] treat the censoring weights as known. The curve takes `counts`, `weights`
+#' and `cluster`, but refuses Venkatraman's test, power calculations, Obuchowski's variance, and all
+#' smoothing but the binormal.
 #'
 #' @references Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing
 #'   time-dependent areas under receiver operating characteristic curves for censored event times
@@ -109,17 +96,9 @@
 #'   overall adequacy of risk prediction procedures with censored survival data. *Statistics in
 #'   Medicine* 30, 1105-1117.
 #' @seealso `vignette("survival", package = "rustroc")`
-#' @examples
-#' set.seed(1)
-#' d <- data.frame(a = rnorm(500))
-#' d$b <- d$a + rnorm(500)
-#' event <- rexp(500, exp(d$a))
-#' d$time <- pmin(event, rexp(500, 0.5))
-#' d$status <- d$time == event
-#'
-#' auc_table(d, Surv(time, status) ~ a + b, times = c(0.5, 1), band = TRUE)
-#' compare_auc(d, Surv(time, status) ~ a + b, measure = "harrell")
-#' choose_threshold(roc(Surv(time, status) ~ a, d, times = 1, direction = "<"))
+#' @examplesIf rlang::is_installed("survival")
+#' auc_table(survival::gbsg, Surv(rfstime, status) ~ nodes, times = c(730, 1825), band = TRUE)
+#' compare_auc(survival::gbsg, Surv(rfstime, status) ~ nodes + size, measure = "harrell")
 #' @name rustroc-censored
 #' @aliases censored
 NULL

@@ -1,6 +1,5 @@
 #' Choose a threshold
 #'
-#' @description
 #' Finds the best of a curve's own thresholds, and reports how it performs.
 #'
 #' | `criterion` | The best threshold has |
@@ -11,10 +10,7 @@
 #' | `"mcc"` | the highest Matthews correlation |
 #' | `"cost"` | the least expected cost, `cost * P(false negative) + P(false positive)` |
 #'
-#' @details
-#' A subject tests positive if the score is at or above the threshold, or at or below it if the
-#' curve's direction is `">"`. The threshold is infinite if it is best to treat everyone alike, and
-#' a warning then says so.
+#' The threshold is infinite if it is best to treat everyone alike, and a warning then says so.
 #'
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 #' intervals allow for that. They are those that [accuracy_table()] gives at a fixed threshold,
@@ -29,8 +25,7 @@
 #'
 #' @param curve (roc or list) A curve, or a named list of curves.
 #' @param criterion (string) What makes a threshold best; see the table above.
-#' @param min.sensitivity,min.specificity (number) The lowest rates that the threshold may have, in
-#'   percent if the curve is.
+#' @param min.sensitivity,min.specificity (number) The lowest rates allowed, in the curve's unit.
 #' @param cost (number) For `"cost"`, how many false positives one false negative is worth.
 #' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
 #'   proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in the sample.
@@ -41,7 +36,7 @@
 #' @return A data frame that can be given to [accuracy_table()] as its `threshold`. If several
 #'   thresholds tie for the best, each has a row and a message says so. The columns are:
 #'   * `marker`, the name of each row's curve, if `curve` is a list.
-#'   * `threshold`, and `positive.if`, which is `">="` or `"<="`.
+#'   * `threshold`, and `positive.if`, which is `">="` or `"<="` as the curve's direction requires.
 #'   * `sensitivity`, `specificity`, `ppv` and `npv`. The names of their confidence limits end in
 #'     `.low` and `.high`.
 #'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`. With
@@ -54,9 +49,6 @@
 #' curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
 #' choose_threshold(curve, min.sensitivity = 0.9)
 #' choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
-#'
-#' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-#' choose_threshold(curves)
 #' @export
 choose_threshold <- function(
   curve,

@@ -1,6 +1,5 @@
 #' Many classes, with a score for each
 #'
-#' @description
 #' [auc_table()] and [compare_auc()] can judge a model that gives a score for each of several
 #' classes. Write its columns as `obs ~ cbind(A, B, C)`, or name a column of `data` that is itself a
 #' matrix or a data frame. Join several models with `+`. Any [measure][rustroc-measures] can be
@@ -14,7 +13,6 @@
 #' | `"micro"` | One curve of all scores, with the scores for the true class as cases | |
 #' | `"hand.till"` | The mean over all pairs of classes, each by its own score | `"hand_till"` |
 #'
-#' @details
 #' Columns are matched to classes by name, and may come in any order. If all of a model's columns
 #' share a prefix that ends in `_` or `.`, such as tidymodels' `.pred_`, the prefix is ignored.
 #' Every class of the outcome needs a column. To use only some classes, list them in `levels`, and
@@ -26,18 +24,14 @@
 #' averages has the columns `n.subjects` and `n.classes` in place of `n.cases` and `n.controls`.
 #'
 #' Standard errors are computed from each subject's influence, and allow for the share of each class
-#' being estimated. They need at least two subjects or clusters in each class that is present.
-#' Intervals and tests use the [hybrid method][rustroc-inference]. With `average = "none"`, models
-#' are compared within each class, and the p-values are adjusted within each class.
+#' being estimated. They need at least two subjects or clusters in each class that is present. With
+#' `average = "none"`, models are compared, and p-values adjusted, within each class.
 #'
-#' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
-#'   multiple class classification problems. *Machine Learning* 45, 171-186.
+#' @inherit multiclass.roc references
 #' @seealso [multiclass.roc()], which keeps the curves of all pairs.
 #' @examplesIf rlang::is_installed("MASS")
 #' flowers <- iris["Species"]
 #' flowers$sepal <- MASS::lda(iris[1:2], iris$Species, CV = TRUE)$posterior
-#' flowers$petal <- MASS::lda(iris[3:4], iris$Species, CV = TRUE)$posterior
-#' auc_table(flowers, Species ~ sepal)
-#' compare_auc(flowers, Species ~ sepal + petal, average = "hand.till")
+#' auc_table(flowers, Species ~ sepal, average = "hand.till")
 #' @name rustroc-classes
 NULL

@@ -1,30 +1,27 @@
 #' Compare accuracy at a cut-off
 #'
-#' Estimates and tests differences in the measures of [accuracy_table()]. Several markers are
-#' compared on the same subjects, using the rows where none of them is missing. With `by`, they are
-#' compared within each group. If there is only one marker, `by` compares the groups. They are
-#' independent samples, unless they share clusters, a [survey][rustroc-surveys],
-#' [readers][rustroc-readers], or the [subjects of stacked models][rustroc-folds].
+#' Estimates and tests differences in the measures of [accuracy_table()]. Several markers, or the
+#' groups of one, are compared as [compare_auc()] describes under "What is compared".
 #'
 #' Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
 #' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted, nothing is
 #' pooled, and the thresholds are fixed. The interval, and the test against a `margin`, come from
 #' Tango's score test, which extends McNemar's.
 #'
-#' For every other difference, Zou and Donner's method combines the confidence limits of the two
-#' estimates with their correlation. The limits that it starts from lie between Clopper and
-#' Pearson's and Jeffreys'. The p-value is the significance level at which the interval just reaches
-#' the null value, so the interval and the test always agree. No such p-value is below about 1e-15.
-#' Likelihood ratios and odds ratios are compared by their difference too, and not by their ratio.
+#' For every other difference, [Zou and Donner's method][accuracy_table] combines the confidence
+#' limits of the two estimates with their correlation. The limits that it starts from lie between
+#' Clopper and Pearson's and Jeffreys'. The p-value is the significance level at which the interval
+#' just reaches the null value, so the interval and the test always agree. No such p-value is below
+#' about 1e-15. Likelihood ratios and odds ratios are compared by their difference too, and not by
+#' their ratio.
 #'
 #' At a required specificity or sensitivity, each marker gets its own threshold in each group, and
 #' the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
 #' they are compared in order: the first with the first, the second with the second, and so on.
 #'
 #' @inheritParams accuracy_table
-#' @param reference (string, number or NULL) The marker or group to subtract from each of the
-#'   others. By default all pairs are compared, as the first minus the second. If net benefit is the
-#'   only measure, the reference may also be `"treat all"` or `"treat none"`.
+#' @param reference (string, number or NULL) As in [compare_auc()]. If net benefit is the only
+#'   measure, it may also be `"treat all"` or `"treat none"`.
 #' @param p.adjust.method (string) Any method of [stats::p.adjust()]. It is applied to the contrasts
 #'   of one measure in one group, at one cut-off.
 #' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure.
@@ -32,20 +29,10 @@
 #'   `estimate`, `conf.low`, `conf.high`, `p.value`, `p.adjusted` and `df`, and with clusters also
 #'   `n.clusters`. The cut-off is in the column `threshold` if the markers share it, in
 #'   `threshold.first` and `threshold.second` if they do not, and in `required` if a rate was
-#'   required. [format()][format.rustroc_table] turns the result into text for a paper.
+#'   required.
 #' @references Tango T (1998). *Statistics in Medicine* 17, 891-908.
-#'
-#'   Zou GY, Donner A (2008). *Statistics in Medicine* 27, 1693-1702.
 #' @examples
 #' compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)
-#' compare_accuracy(
-#'   titanic_scores, survived ~ logistic + neural_net,
-#'   specificity = 0.8, measure = "sensitivity"
-#' )
-#' compare_accuracy(
-#'   titanic_scores, survived ~ logistic,
-#'   threshold = c(0.2, 0.4), measure = "net.benefit", reference = "treat all"
-#' )
 #' @export
 compare_accuracy <- function(
   data,

@@ -1,19 +1,16 @@
 #' Compare the areas of several markers
 #'
-#' `compare_auc()` estimates several areas and their covariance. It tests whether they are all
-#' equal, which is the global test. It also tests contrasts between them, by default the difference
-#' of every pair, and adjusts those p-values for their number.
+#' Estimates up to 300 areas and their covariance. A global test asks whether they are all equal,
+#' and contrasts between them are tested with p-values that are adjusted for their number.
 #'
 #' @section What is compared:
 #' * **Several markers in one table** are paired, and use the rows in which none of them is missing.
 #'   With `by`, they are compared within each group.
 #' * **One marker with `by`** is compared between the groups. The groups are independent samples,
 #'   unless they share clusters, [readers][rustroc-readers], a [survey][rustroc-surveys], or the
-#'   subjects of a [cross-validation][rustroc-folds]. The tests then allow for their covariance.
+#'   [subjects of stacked models][rustroc-folds]. The tests then allow for their covariance.
 #' * **A list of curves** is paired if [are.paired()] is true of all of them.
 #' * **A list of [fitted models][model_scores]** is paired by row.
-#'
-#' Up to 300 areas can be compared at once.
 #'
 #' @section Which test is used:
 #' Paired areas without weights, clusters or censoring get DeLong's tests, and a warning says when
@@ -33,16 +30,13 @@
 #' @param data (data frame or list) Anything that [auc_table()] takes as `data`, or a named list of
 #'   curves. If the curves are in percent, so are `margin` and the results.
 #' @inheritParams auc_table
-#' @param reference (string, number or NULL) A marker to subtract from each of the others. By
-#'   default every pair is compared, as the first minus the second.
+#' @param reference (string, number or NULL) A marker or group to subtract from each of the others.
+#'   By default every pair is compared, as the first minus the second.
 #' @param contrasts (matrix or NULL) Your own contrasts. Give a row for each contrast and a column
 #'   for each marker, in order or by name.
-#' @param p.adjust.method (string) How to adjust the contrasts' p-values within each group. Any
-#'   method of [stats::p.adjust()] will do.
-#' @param alternative,margin (string, number) The alternative of the contrasts' tests, and a margin
-#'   for tests such as non-inferiority. Both work as in [roc.test()].
-#' @param paired (flag or NULL) Whether a list of curves is paired. By default this is decided as in
-#'   [roc.test()].
+#' @param p.adjust.method (string) The method of [stats::p.adjust()] for the contrasts of a group.
+#' @param alternative,margin (string, number) For the tests of contrasts, as in [roc.test()].
+#' @param paired (flag or NULL) Whether a list of curves is paired, as in [roc.test()].
 #' @param method (string) The kind of confidence interval for each area; see [ci.auc()].
 #' @param test (string) Which tests to use. `"auto"` chooses as described below, and `"hybrid"` or
 #'   `"delong"` overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
@@ -62,8 +56,6 @@
 #' [autoplot()][autoplot.rustroc_table] draws a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #' @examples
-#' flowers <- transform(iris[51:150, ], virginica = Species == "virginica")
-#' compare_auc(flowers, virginica ~ Sepal.Length + Sepal.Width + Petal.Length)
 #' compare_auc(
 #'   titanic_scores, survived ~ logistic + neural_net,
 #'   reference = "logistic", alternative = "greater", margin = 0.1

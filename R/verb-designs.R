@@ -1,6 +1,5 @@
 #' Surveys and stratified samples
 #'
-#' @description
 #' To analyse a survey, give a design from the survey package as `data` to [auc_table()],
 #' [accuracy_table()] or their comparisons. They use its weights, strata, clusters, finite
 #' population correction and calibration, or its replicate weights. If you have only a data frame,
@@ -19,21 +18,15 @@
 #'
 #' On a data frame, `strata` gives the same variance as `survey::svydesign()` does with
 #' `nest = TRUE` and no `fpc`. That is, clusters are taken as drawn with replacement, and a label
-#' that occurs in two strata stands for two clusters. A stratum with only one cluster has no
-#' variance that can be estimated, so it is an error, and the message names the stratum.
-#'
-#' Sampling strata change only the standard error. If you want each case to be compared only with
-#' the controls of its own stratum, use [`adjust`][rustroc-adjustment].
+#' that occurs in two strata stands for two clusters. A stratum with only one cluster is an error.
+#' Strata change only the standard error. To compare cases only with the controls of their own
+#' stratum, use [`adjust`][rustroc-adjustment].
 #'
 #' @section Subgroups:
-#' A subgroup is analysed as a domain of the whole sample, which means that the clusters without any
-#' of its rows still count in its variance. This holds for a group of `by`, for a [subset()] of a
-#' design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
-#' beforehand, because those clusters are then lost.
-#'
-#' Two domains share strata and clusters, so their estimates are correlated. [compare_auc()] and
-#' [compare_accuracy()] allow for that, as they do for any groups that share a `cluster`. A lazy
-#' table must then be small enough to be collected.
+#' A subgroup is analysed as a domain of the whole sample, so the clusters without any of its rows
+#' still count in its variance. This holds for a group of `by`, a [subset()] of a design, and the
+#' rows in which a marker is not missing. Do not filter a data frame beforehand, because those
+#' clusters are then lost. To compare groups that share clusters, a lazy table must fit in memory.
 #'
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. Their degrees of freedom
@@ -54,25 +47,20 @@
 #' data(api, package = "survey")
 #' schools <- survey::svydesign(~1, strata = ~stype, weights = ~pw, fpc = ~fpc, data = apistrat)
 #' auc_table(schools, sch.wide ~ api00, by = stype)
-#' auc_table(apistrat, sch.wide ~ api00, strata = stype, weights = pw)
 #' @name rustroc-surveys
 NULL
 
 #' Covariate adjustment
 #'
-#' @description
 #' A marker can seem to work only because it rises with age, and the cases are older than the
 #' controls. The adjusted area removes such an effect. It is the chance that a case scores higher
 #' than a control who has the same covariates (Janes and Pepe 2009).
 #'
-#' Name the covariates in a one-sided formula, such as `adjust = ~ age + sex`. [auc_table()] and
-#' [compare_auc()] then give adjusted areas, and [adjusted_roc()] gives the curve. The adjusted area
-#' is not the area of a model that combines the marker with the covariates. For that, [fit the
-#' model][model_scores].
+#' With `adjust = ~ age + sex`, [auc_table()] and [compare_auc()] give adjusted areas, and
+#' [adjusted_roc()] gives the curve. For the area of a model that combines the marker with the
+#' covariates, which is another quantity, [fit the model][model_scores].
 #'
 #' @section The estimate:
-#' The type of a covariate decides how it is used.
-#'
 #' * **Factors, text and logical columns** divide the subjects into strata. The adjusted area is the
 #'   mean of the strata's areas, each weighted by its share of the cases. If centres are numbered,
 #'   write `factor(centre)`, or the number will be taken as a quantity.
@@ -84,10 +72,9 @@ NULL
 #' * **With both kinds**, each stratum has its own intercept and all share the slopes. Write
 #'   `sex * age` to give each stratum its own slope.
 #'
-#' Each group of `by` has its own regression.
-#'
-#' A row is left out if one of its covariates is missing, or if its stratum has no cases or no
-#' controls. A warning says how many strata were lost, and [row_counts()] says how many rows.
+#' Each group of `by` has its own regression. A row is left out if a covariate is missing, or if its
+#' stratum has no cases or no controls. A warning says how many strata were lost, and [row_counts()]
+#' how many rows.
 #'
 #' @section The standard error:
 #' The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
@@ -109,7 +96,6 @@ NULL
 #' @seealso `vignette("study-designs")`, and [what combines][rustroc-support].
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
 #' auc_table(MASS::Pima.te, type ~ glu + npreg, adjust = ~age)
-#' compare_auc(MASS::Pima.te, type ~ glu + npreg, adjust = ~ cut(age, c(0, 25, 35, Inf)))
 #' @name rustroc-adjustment
 NULL
 

@@ -83,19 +83,15 @@ NULL
 
 #' Multiple imputation
 #'
-#' @description
 #' Give multiply imputed data as `data` to [auc_table()], [accuracy_table()] or their comparisons.
 #' They compute the estimates in each completed data set, and pool them by Rubin's rules. Include
 #' the outcome in the imputation model, or the areas will shrink towards 0.5.
 #'
 #' @section The data:
-#' Any of these can be `data`:
-#'
-#' * the result of `mice::mice()`;
-#' * the list from `mice::complete(imputed, "all")`. Use this if you need to add a column, such as a
-#'   model's scores, to each table first. `tables[] <- lapply(tables, add_scores)` keeps its class;
-#' * an `imputationList` from the mitools package, or a [survey design][rustroc-surveys] that was
-#'   made from one.
+#' `data` may be the result of `mice::mice()`, the list from `mice::complete(imputed, "all")`, an
+#' `imputationList` from mitools, or a [survey design][rustroc-surveys] made from one. To add a
+#' model's scores to each table of mice's list and keep its class, write
+#' `tables[] <- lapply(tables, add_scores)`.
 #'
 #' mice's long format is known by its column `.imp`, and is pooled too unless `by` names that
 #' column. Columns and their levels are matched by name. All imputations must have as many rows.
@@ -114,12 +110,10 @@ NULL
 #' the first imputation.
 #'
 #' @inheritSection rustroc-folds Intervals and tests
-#' @section Pooling with mice:
-#' `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate,
-#' standard error and degrees of freedom, with a symmetric interval. Set `direction` there, or each
-#' curve will guess its own.
-#'
 #' @section Differences from other packages:
+#' * `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate,
+#'   standard error and degrees of freedom, with a symmetric interval. Without `direction`, each
+#'   curve would guess its own.
 #' * psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
 #'   the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
 #' * The degrees of freedom of complete data are based on the size of the smaller class, and not on

@@ -1,24 +1,22 @@
 #' Measures beside the area
 #'
-#' @description
-#' [auc_table()] and [compare_auc()] can estimate other measures than the area under the curve. Name
-#' one or several in `measure`, and the result gains a column of that name. Asking for several at
-#' once is faster than asking for each, because each marker is ranked only once.
+#' Name one or several of these as the `measure` of [auc_table()] or [compare_auc()]. Asking for
+#' several at once is faster than asking for each, because each marker is ranked only once.
 #'
 #' | `measure` | What it is | Value for a useless marker |
 #' |---|---|---|
 #' | `"auc"` | The area under the curve | 0.5 |
 #' | `"gini"` | Twice the area, less 1 (Somers' D, the accuracy ratio) | 0 |
 #' | `"ks"` | The largest gap between the classes' distribution functions | 0 |
-#' | `"average.precision"` | As from [average_precision()] | The prevalence |
+#' | `"average.precision"` | [average_precision()], which rises with prevalence | The prevalence |
 #' | `"partial.auc"` | The area in the range `partial.auc`, as from [auc()] | As for the diagonal |
 #' | `"harrell"`, `"uno"` | The [concordance][rustroc-censored] with a censored outcome | 0.5 |
 #'
-#' Standard errors are computed from each subject's influence on the measure, and allow for weights
-#' and clusters. Intervals and tests use the [hybrid method][rustroc-inference]. A comparison has a
-#' global test and contrasts for each measure. Its p-values are adjusted within each measure, and
-#' `margin` is on the scale of the measure. For a lazy table that is too large to bring into memory,
-#' only the area and Gini's coefficient are available.
+#' Standard errors are computed from each subject's influence on the measure, and allow for weights,
+#' clusters and, in average precision, the prevalence being estimated. A comparison has a global
+#' test and contrasts for each measure. Its p-values are adjusted within each measure, and `margin`
+#' is on the scale of the measure. A lazy table that does not fit in memory has only the area and
+#' Gini's coefficient.
 #'
 #' @section The Kolmogorov-Smirnov distance:
 #' This is the statistic of [stats::ks.test()], and it does not depend on `direction`. Its standard
@@ -26,19 +24,11 @@
 #' biased upwards. The lower limit therefore allows for the error at every threshold at once, and
 #' the interval reaches further below the estimate than above it.
 #'
-#' @section Average precision:
-#' Average precision rises with the prevalence, so groups that differ in prevalence differ in
-#' average precision even if their ROC curves are the same. The standard error allows for the
-#' prevalence being estimated.
-#'
 #' @section Partial areas:
-#' With `partial.auc = c(1, 0.9)`, the table gives the area at specificities from 0.9 to 1 in place
-#' of the full area. The range is one of specificity, so false positive rates of up to 1% are
-#' `c(1, 0.99)`. To get the full area as well, ask for `measure = c("auc", "partial.auc")`.
-#'
-#' `partial.auc.correct = TRUE` rescales the area so that the diagonal has 0.5 and a perfect marker
-#' has 1 (McClish 1989). A curve below the diagonal then gets a value below 0.5, where [auc()] gives
-#' `NA`, so that it still has an interval and can be compared.
+#' With `partial.auc = c(1, 0.9)`, the table gives the area at specificities from 0.9 to 1. To get
+#' the full area as well, ask for `measure = c("auc", "partial.auc")`. With McClish's correction, a
+#' curve below the diagonal gets a value below 0.5, where [auc()] gives `NA`, so that it still has
+#' an interval and can be compared.
 #'
 #' The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
 #' its interval counts only those as the sample of controls. When they are few, the estimate tends
@@ -46,13 +36,11 @@
 #' that. Markers can also seem to agree by chance on so few subjects. The tests guard against this,
 #' and have almost no power if the range holds fewer than about five subjects.
 #'
-#' @references McClish DK (1989). Analyzing a portion of the ROC curve. *Medical Decision Making* 9,
-#'   190-195.
+#' @inherit auc references
 #' @seealso `vignette("monitoring", package = "rustroc")`; [rustroc-classes] for many classes, and
 #'   [rustroc-wide] for many markers.
 #' @examples
-#' wanted <- c("gini", "ks", "average.precision")
-#' auc_table(titanic_scores, survived ~ logistic + neural_net, measure = wanted)
+#' auc_table(titanic_scores, survived ~ logistic, measure = c("gini", "ks", "average.precision"))
 #' compare_auc(titanic_scores, survived ~ logistic + neural_net, partial.auc = c(1, 0.8))
 #' @name rustroc-measures
 NULL

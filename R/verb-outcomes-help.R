@@ -20,6 +20,9 @@
 #' `prob_`, `proba_` or `p_`. A number needs `.pred_`, and one small letter needs some prefix.
 #' Unless you set `levels`, a marker that is named for the control is read as falling in the cases.
 #'
+#' Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
+#' accents or the way a whole number is written. `"a"` and `"A"` alone stay two classes.
+#'
 #' @section Curves:
 #' [roc()] always gives the area that pROC gives. If it guesses the direction, the labels or the
 #' names of `levels` choose the case, which puts sensitivity and specificity the right way round. If

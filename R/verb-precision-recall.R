@@ -1,30 +1,19 @@
 #' Precision-recall curve and average precision
 #'
-#' Precision is the share of those called positive who really are cases (the positive predictive
-#' value). Recall is the share of cases who are called positive (the sensitivity).
-#' `precision_recall()` gives both at every threshold of a curve. They are most useful when cases
-#' are rare, because a low false positive rate can then still mean that most alarms are false.
+#' `precision_recall()` gives the precision (the positive predictive value) and the recall (the
+#' sensitivity) at every threshold of a curve. They are most useful when cases are rare.
 #'
 #' `average_precision()` sums the curve up in one number. Each step in recall is multiplied by the
 #' precision that it reaches, and the products are added. Tied scores form one step. A score that is
 #' the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
 #'
-#' `average_precision_ci()` adds a bootstrap standard error (see [ci()]) and a confidence interval.
-#' If you give a `reference` curve, it also gives the paired difference, using the subjects who have
-#' both scores. Precision depends on the prevalence, so by default the prevalence varies from one
-#' replicate to the next, as it would from one sample to the next.
-#'
-#' @section Beside yardstick:
-#' 'yardstick' also has a function named `average_precision()`. You can attach the two packages in
-#' either order: a data frame goes to yardstick's function and a curve goes to this one. See
-#' [other packages][rustroc-neighbours].
+#' `average_precision_ci()` adds a [bootstrap][ci] standard error and a confidence interval. By
+#' default the prevalence varies between replicates, because precision depends on it.
 #'
 #' @param curve (roc or list) A curve from [roc()]. `precision_recall()` and `average_precision()`
 #'   also take a list of curves, and give a result for each.
-#' @param reference (roc or NULL) A curve of the same subjects, whose average precision is
-#'   subtracted.
-#' @param method (string) The only method, `"hybrid"`, builds the
-#'   [hybrid interval][rustroc-inference] from the bootstrap's variance.
+#' @param reference (roc or NULL) A [paired][are.paired] curve to compare `curve` with.
+#' @param method (string) Only [`"hybrid"`][rustroc-inference], which uses the bootstrap's variance.
 #' @inheritParams ci.auc
 #' @param x (rustroc_precision_recall) The result of `precision_recall()`.
 #' @param add (flag) Draw only the line, on the current plot.
@@ -36,10 +25,10 @@
 #'   * `average_precision_ci()` gives a data frame of `term`, `estimate`, `std.error`, `conf.low`,
 #'     `conf.high` and `df`, and also `n.clusters` if there are clusters. It has a row for `curve`.
 #'     With a `reference`, it also has rows for that and for their `difference`.
+#' @seealso [rustroc-neighbours] for yardstick's function of the same name.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' plot(precision_recall(curves$logistic))
-#' average_precision(curves$logistic)
 #' average_precision_ci(curves$logistic, reference = curves$neural_net)
 #' @export
 precision_recall <- function(curve, ...) {

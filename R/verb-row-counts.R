@@ -1,14 +1,11 @@
 #' Which rows a result used
 #'
-#' Says how many rows you gave, how many were used, and why the others were left out. Printing a
-#' result shows the same whenever any row was left out.
+#' Says how many rows you gave, how many were used, and why the others were left out, as a print
+#' does if any were. A row with several reasons is counted under the first in the list below. Rows
+#' that `subset` or `na.action` removed are not counted as given.
 #'
-#' A row that was left out for several reasons is counted once, under the first that applies in the
-#' list below. Rows that `subset` or `na.action` removed are not counted as given.
-#'
-#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
-#'   or a list of curves, a result that was computed from curves, or one of rustroc's own tables
-#'   or comparisons.
+#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A
+#'   curve, a list of curves, or a result that was computed from curves or data.
 #' @return A data frame with the columns below. It has one row, or else a row for each marker or
 #'   curve, which the column `marker` names.
 #'   * `given` and `used`: the numbers of rows that you gave and that were used.
@@ -21,7 +18,6 @@
 #'   Every comparison has this table as its field `row.counts`. So does a curve or a test that left
 #'   rows out.
 #' @examples
-#' row_counts(roc(airquality$Month, airquality$Ozone, levels = c(5, 8), direction = "<"))
 #' row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))
 #' @export
 row_counts <- function(x) {

@@ -1,20 +1,15 @@
 #' The AUC as a metric for tidymodels
 #'
-#' `fast_roc_auc()` is a 'yardstick' metric that takes the arguments of `yardstick::roc_auc()` and
-#' computes the area with rustroc. Put it in `yardstick::metric_set()` to tune a model with
-#' `tune::tune_grid()`, and choose the best with `tune::select_best(metric = "fast_roc_auc")`.
+#' A 'yardstick' metric that takes the arguments of `yardstick::roc_auc()` and computes the area
+#' with rustroc. Put it in `yardstick::metric_set()` to tune a model.
 #'
-#' As everywhere in tidymodels, the event is the **first** level of the outcome unless `event_level
-#' = "second"`. rustroc's other functions [read the labels][rustroc-outcomes]. You get a warning if
-#' the column of probabilities is named for the level that is not the event, because the result is
-#' then one minus the area that you probably want.
+#' As everywhere in tidymodels, `event_level` chooses the event, and [its label][rustroc-outcomes]
+#' does not. You get a warning if the column of probabilities is named for the other level, because
+#' the result is then one minus the area that you probably want.
 #'
-#' With more than two classes, give a column for each. Columns that are named for the classes, such
-#' as `.pred_setosa`, are matched to them by name. Otherwise they must be in the order of the
-#' levels. [Many classes][rustroc-classes] describes the averages.
-#'
-#' If a class has no rows in a group, you get a warning. The area of two classes and the `"macro"`
-#' average are then `NA`, and the other averages use the classes that are present.
+#' With more than two classes, give a column for each, named for its class (as `.pred_setosa` is) or
+#' in the order of the levels. [rustroc-classes] describes the averages, and what an absent class
+#' does to them. A group that lacks one of two classes gives `NA`, with a warning.
 #'
 #' @param data (data frame) The predictions. A grouped data frame gives a row for each group.
 #' @param truth (column) The observed class, a factor.
@@ -25,16 +20,12 @@
 #'   `"hand_till"` without case weights and `"macro"` with them.
 #' @param na_rm (flag) Leave out incomplete rows. If `FALSE`, a missing value gives `NA`.
 #' @param event_level (string) Whether the `"first"` or the `"second"` of two levels is the event.
-#' @param case_weights (column or NULL) Weights: numbers, or the importance or frequency weights of
-#'   tidymodels.
+#' @param case_weights (column or NULL) Numbers, or tidymodels' importance or frequency weights.
 #' @return A tibble with any grouping columns, `.metric`, `.estimator` and `.estimate`.
 #' @seealso [auc_summary()] for 'caret', and `vignette("cross-validation")` for a whole analysis.
 #' @examplesIf rlang::is_installed("yardstick")
 #' passengers <- transform(titanic_scores, survived = factor(survived))
 #' fast_roc_auc(passengers, survived, logistic, event_level = "second")
-#'
-#' metrics <- yardstick::metric_set(fast_roc_auc, yardstick::pr_auc)
-#' metrics(dplyr::group_by(passengers, observed), survived, logistic, event_level = "second")
 #' @export
 fast_roc_auc <- function(
   data,
@@ -184,16 +175,10 @@ area_of_predictions <- function(outcome, scores, weights, estimator) {
 #' @param lev (character or NULL) The classes. The default is the levels of `obs`.
 #' @param model (string or NULL) The name of the model, which caret passes. It is not used.
 #' @return A number named `AUC`.
-#' @seealso [fast_roc_auc()] for tidymodels, and `vignette("cross-validation")` for its use in
-#'   `train()`.
+#' @seealso [fast_roc_auc()] for tidymodels, and `vignette("cross-validation")`.
 #' @examples
-#' # caret calls it on predictions such as these, once for each resample.
-#' held_out <- with(titanic_scores, data.frame(
-#'   obs = factor(survived, c(1, 0), c("survived", "died")),
-#'   survived = logistic,
-#'   died = 1 - logistic
-#' ))
-#' auc_summary(held_out)
+#' obs <- factor(titanic_scores$survived, c(1, 0), c("survived", "died"))
+#' auc_summary(with(titanic_scores, data.frame(obs, survived = logistic, died = 1 - logistic)))
 #' @export
 auc_summary <- function(data, lev = NULL, model = NULL) {
   if (!is.data.frame(data) || is.null(data[["obs"]])) {

@@ -34,9 +34,10 @@ accuracy_table(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
-for.}
+\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
+a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
+\link[=rustroc-imputation]{imputed data}, or \link[=model_scores]{fitted models}, which need no \code{formula}.
+\link{rustroc-support} says what each can be used for, and which arguments combine.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
@@ -54,8 +55,9 @@ proportions. Give one of these in place of \code{threshold}.}
 
 \item{measure}{(character) The measures; see Details.}
 
-\item{prevalence}{(number or NULL) The share of cases where the test will be used. By default it
-is the share in the sample.}
+\item{prevalence}{(number or NULL) The share of cases where the test will be used, by default
+that in the sample. State it in a case-control study. It enters the predictive values,
+accuracy, F1 and net benefit, and the intervals treat it as known.}
 
 \item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
 
@@ -64,18 +66,14 @@ is the share in the sample.}
 own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
-them further.}
+each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
-\link[=rustroc-surveys]{surveys}.}
+\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
-has had the event. The result has them in rising order, in the column \code{time}. See
-\link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
+a case has had the event. The result has them in rising order, in the column \code{time}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{competing}{(string) What to do with subjects who had a competing event: count each as a
 \code{"control"}, or \code{"exclude"} them.}
@@ -95,8 +93,7 @@ one at or below it is. Give one value for all markers, or one for each.}
 reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
 column \code{.row} or \code{rowIndex} is used without being named.}
 
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
-readers in general.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
 
 \item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
 held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
@@ -108,8 +105,7 @@ each of the \code{folds}.}
 to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit in memory.}
 }
 \value{
-A data frame with a row for each group, \code{marker}, \code{threshold} and \code{measure}. Its other
-columns are:
+A data frame with a row for each group, \code{marker}, \code{threshold} and \code{measure}. It holds:
 \itemize{
 \item \code{positive.if}, which is \code{">="} or \code{"<="}.
 \item \code{estimate}, \code{conf.low} and \code{conf.high}, and the interval's degrees of freedom \code{df}.
@@ -121,14 +117,10 @@ those subjects' weights, from which the measures follow.
 \item \code{required}, the rate that was asked for, if the threshold is estimated.
 \item \code{time} with a censored outcome, and \code{n.clusters} with clusters.
 }
-
-\link[=format.rustroc_table]{format()} turns it into text for a paper.
 }
 \description{
 Gives the two-by-two table of each marker in each group, and the measures that follow from it,
-with confidence intervals. You can give a threshold that was fixed beforehand, or ask for the
-threshold that reaches a required specificity or sensitivity. A score that is equal to the
-threshold counts as positive.
+with confidence intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
 }
 \details{
 \tabular{ll}{
@@ -155,14 +147,10 @@ The column \code{threshold} is then text. A number stands for a place among the 
 are themselves rising numbers. It is refused if it could mean either, as with \code{"0"}, \code{"1+"} and
 \code{"2+"}.
 
-In a case-control study the investigator chose the share of cases, so you should state the
-\code{prevalence} where the test will be used. It enters the predictive values, accuracy, F1 and net
-benefit, and the intervals treat it as known.
-
-With a censored outcome, the measures are given at each of \code{times}. Subjects are weighted for
-censoring as \link{rustroc-censored} describes, and the prevalence is the risk of the event by that
-time. The dcurves package instead estimates the risk among those who test positive from their own
-survival curve, so its net benefit differs a little from ours.
+With a \link[=rustroc-censored]{censored outcome}, subjects are weighted for censoring at each of
+\code{times}, and the prevalence is the risk of the event by then. The dcurves package instead
+estimates the risk among those who test positive from their own survival curve, so its net
+benefit differs a little from ours.
 
 Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 markers are judged on the rows where none is missing.
@@ -193,9 +181,8 @@ it on new data, or report the intervals of \code{\link[=choose_threshold]{choose
 \section{A required specificity or sensitivity}{
 
 With \code{specificity = 0.99}, each marker in each group gets the most sensitive of the thresholds
-whose specificity in the sample is at least 0.99. Nothing is interpolated, so when scores are
-tied the specificity can be well above 0.99. The row for specificity gives the rate that was
-reached, with its interval.
+whose specificity in the sample is at least 0.99. Nothing is interpolated, so with tied scores
+the rate that is reached, which the row for specificity gives, can be well above 0.99.
 
 Such a threshold is an estimate, and the other intervals allow for its error. They cover the
 value at the threshold that has this specificity in the population. The method bounds that
@@ -211,33 +198,17 @@ roles of cases and controls exchanged.
 
 \section{Decision curves}{
 
-Someone who would treat from a risk of 0.2 accepts four false positives for each true one. Net
-benefit therefore weights each false positive by the odds of that risk. If the markers are
-predicted risks or say yes or no, \code{threshold} gives this risk. For other markers, or with a
-required rate, state it as \code{risk}. At a threshold of 1, net benefit is \code{NA}.
-
-With net benefit, the table gains rows for the policies \code{"treat all"} and \code{"treat none"}. If
-there are several thresholds, \link[=autoplot.rustroc_table]{autoplot()} draws the decision curve.
-
-Net benefit judges the predicted risks as they are given. To check their calibration, or to
-correct for the optimism of a model that was fitted to the same data, see \code{rms::calibrate()},
-\code{rms::validate()} and \code{riskRegression::Score()}.
+Net benefit weights each false positive by the odds of the lowest risk at which one would treat.
+If the markers are predicted risks or say yes or no, \code{threshold} gives this risk. Otherwise, or
+with a required rate, state it as \code{risk}. At a threshold of 1, net benefit is \code{NA}. The table
+gains rows for the policies \code{"treat all"} and \code{"treat none"}, and with several thresholds
+\link[=autoplot.rustroc_table]{autoplot()} draws the decision curve.
 }
 
 \examples{
 accuracy_table(titanic_scores, survived ~ logistic, threshold = 0.5)
-
-screening <- accuracy_table(
-  titanic_scores, survived ~ logistic + neural_net,
-  sensitivity = 0.8, prevalence = 0.1, measure = c("specificity", "ppv")
-)
-format(screening, wide = TRUE)
-
-benefit <- accuracy_table(
-  titanic_scores, survived ~ logistic + neural_net,
-  threshold = 1:16 / 20, measure = "net.benefit"
-)
-if (requireNamespace("ggplot2", quietly = TRUE)) ggplot2::autoplot(benefit)
+accuracy_table(titanic_scores, survived ~ logistic, sensitivity = 0.8, prevalence = 0.1)
+accuracy_table(titanic_scores, survived ~ logistic, 1:3 / 10, measure = "net.benefit")
 }
 \references{
 Korn EL, Graubard BI (1998). \emph{Survey Methodology} 24, 193-201.
@@ -247,5 +218,6 @@ Vickers AJ, Elkin EB (2006). \emph{Medical Decision Making} 26, 565-574.
 Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.
 }
 \seealso{
-\code{\link[=compare_accuracy]{compare_accuracy()}}, \link{rustroc-support} and \code{vignette("diagnostic-accuracy")}.
+\code{\link[=compare_accuracy]{compare_accuracy()}}, \link[=format.rustroc_table]{format()}, \link{rustroc-support}, and
+\code{vignette("diagnostic-accuracy")}, which also says how to check the risks of a decision curve.
 }

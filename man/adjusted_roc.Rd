@@ -50,8 +50,7 @@ own. If the result has a column of the same name, such as \code{df}, the groups 
 case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one direction for all the markers, or one for each, in their order or by
-name.}
+score lower. Give one for all the markers, or one for each, in their order or by name.}
 
 \item{specificity}{(numeric or NULL) The specificities at which to read the curve. By default
 the result has every corner of the curve.}
@@ -62,15 +61,12 @@ threshold, as that differs between subjects. \code{plot()} and \code{autoplot()}
 marker in each group.
 }
 \description{
-The adjusted curve shows the sensitivity that a marker has when its threshold depends on the
-covariates. Each subject's threshold is set by the controls who have the same covariates, so that
-the specificity is the same for all subjects. The area under this curve is the one that
-\code{\link[=auc_table]{auc_table()}} gives with \code{adjust}. \link[=rustroc-adjustment]{Covariate adjustment} describes the
-method.
+Each subject's threshold is set by the controls who have the same covariates, so that the
+specificity is the same for all subjects. The curve shows the sensitivity that results, and its
+area is the one that \code{\link[=auc_table]{auc_table()}} gives with \code{\link[=rustroc-adjustment]{adjust}}.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) withAutoprint(\{ # examplesIf}
-adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age, specificity = c(0.8, 0.9))
 plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
 \dontshow{\}) # examplesIf}
 }

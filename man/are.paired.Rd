@@ -23,8 +23,7 @@ are.paired(...)
 
 \item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas.}
 
-\item{return.paired.rocs}{(flag) Whether to also return the two curves of the subjects who are
-complete in both.}
+\item{return.paired.rocs}{(flag) Whether to also return the curves of the complete pairs.}
 
 \item{reuse.auc, reuse.ci, reuse.smooth}{(flag) Whether those two curves get the same kind of area,
 interval and smoothing as the curves that you gave.}
@@ -34,23 +33,19 @@ interval and smoothing as the curves that you gave.}
 \code{roc1} and \code{roc2}.
 }
 \description{
-Two curves are paired when they were measured on the same subjects. \code{\link[=roc.test]{roc.test()}} and
-\code{\link[=compare_auc]{compare_auc()}} use this rule to choose between a paired and an unpaired test.
+Two curves are paired when they were measured on the same subjects. \code{\link[=roc.test]{roc.test()}}, \code{\link[=compare_auc]{compare_auc()}}
+and \code{\link[=cov]{cov()}} decide by this rule, and then use the subjects who are complete in both curves.
 }
 \details{
 If both curves have an \code{id}, they are paired on the identifiers that they share. Otherwise they
 count as paired when their rows, as you gave them, have the same classes in the same order. It
 does not matter whether the outcome is stored as numbers, text or a factor.
 
-Two different samples can pass that check by accident, for instance if they have the same sizes
-and both list their controls first. In that case give each curve an \code{id}, or set \code{paired = FALSE}
-in the test.
-
-A paired analysis uses only the subjects who have no missing value in either curve.
+Two different samples can pass that check by accident, as when they have the same sizes and both
+list their controls first. Give each curve an \code{id} then, or set \code{paired = FALSE} in the test.
 }
 \examples{
 logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)
 sorted <- titanic_scores[order(titanic_scores$neural_net), ]
-are.paired(logistic, roc(sorted, survived, neural_net, quiet = TRUE))
 are.paired(logistic, roc(sorted, survived, neural_net, id = passenger, quiet = TRUE))
 }

@@ -15,9 +15,8 @@ because pROC would ignore them.}
 \code{x}, with exactly pROC's classes on it and on every result inside it.
 }
 \description{
-rustroc's results have pROC's classes after their own, so pROC's functions accept them as they
-are. \code{as_pROC()} removes rustroc's classes. Use it for code that compares \code{class(x)} with an
-exact value, or for a saved result that will be read where rustroc is not installed.
+pROC's functions accept rustroc's results as they are. Convert one for code that compares
+\code{class(x)} with an exact value, or to save it for use where rustroc is not installed.
 }
 \examples{
 class(as_pROC(roc(titanic_scores, survived, logistic, quiet = TRUE)))

@@ -29,62 +29,42 @@ has.partial.auc(roc)
 \method{auc}{multiclass.roc}(multiclass.roc, ...)
 }
 \arguments{
-\item{...}{(any) If you give data in place of a curve, arguments of \code{\link[=roc]{roc()}} and the arguments
-above.}
+\item{...}{(any) The arguments above and, with data in place of a curve, those of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc or smooth.roc) A curve from \code{\link[=roc]{roc()}} or \code{\link[=smooth]{smooth()}}. You can also give
-\link[=forwarding]{data or a list of curves}. \code{has.partial.auc()} also takes an area.}
+\item{roc, smooth.roc, multiclass.roc}{(roc, smooth.roc, multiclass.roc) A curve, or \link[=forwarding]{data or a list of curves}. \code{has.partial.auc()} also takes an area.}
 
-\item{partial.auc}{(\code{FALSE} or two numbers) The two ends of the range of a partial area, or
-\code{FALSE} for the full area. Give them in percent if the curve is in percent.}
+\item{partial.auc}{(\code{FALSE} or two numbers) \code{FALSE} for the full area, or the range of a partial
+one. For example, \code{c(1, 0.8)} keeps the specificities from 80\% to 100\%.}
 
-\item{partial.auc.focus}{(string) Whether that is a range of \code{"specificity"} or of
-\code{"sensitivity"}.}
+\item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
 \item{partial.auc.correct}{(flag) Whether to apply McClish's correction to a partial area.}
 
-\item{allow.invalid.partial.auc.correct}{(flag) The correction is not meant for a partial area
-that is smaller than the diagonal's, and gives \code{NA} there with a warning. \code{TRUE} applies it all
-the same.}
-
-\item{smooth.roc}{(smooth.roc) A smoothed curve.}
-
-\item{multiclass.roc}{(multiclass.roc) A result of \code{\link[=multiclass.roc]{multiclass.roc()}}.}
+\item{allow.invalid.partial.auc.correct}{(flag) Whether to correct even an area below the
+diagonal's, for which the correction is not meant. Otherwise that gives \code{NA} and a warning.}
 }
 \value{
 \code{auc()} returns a number of class \code{auc}, whose attributes hold the options and the curve.
-Arithmetic on it gives plain numbers. \code{has.partial.auc()} returns \code{TRUE} or \code{FALSE}, or \code{NULL}
-if the curve was built without an area.
+Arithmetic on it gives plain numbers. \code{has.partial.auc()} says whether the area is partial, or
+is \code{NULL} if the curve was built without one.
 }
 \description{
 The area under the curve (AUC) is the chance that a random case scores higher than a random
-control, with a tie counted as half. It is computed by the trapezoidal rule. \code{has.partial.auc()}
-says whether an area covers only a part of the curve. If you need only the number and not the
-curve, \code{\link[=auc_score]{auc_score()}} is faster.
+control, with a tie counted as half. It is computed by the trapezoidal rule. For the number
+alone, \code{\link[=auc_score]{auc_score()}} is faster.
 }
 \section{Partial areas}{
 
-A partial area is the area within a range of specificity or of sensitivity. For example,
-\code{partial.auc = c(1, 0.8)} keeps the specificities from 80\% to 100\%.
-
-The size of a partial area depends on the width of its range, which makes it hard to read.
-McClish's correction rescales it so that a useless score has 0.5 and a perfect one has 1. The
-corrected area is \code{(1 + (area - chance) / (most - chance)) / 2}, where \code{chance} is the area under
-the diagonal in that range and \code{most} is the area of a perfect curve there.
-}
-
-\section{Smoothed curves}{
-
-The full area of a curve that was smoothed by the binormal method is \code{pnorm(a / sqrt(1 + b^2))},
-where \code{a} and \code{b} are the intercept and the slope of the binormal model. See \code{\link[=smooth]{smooth()}}.
+A partial area lies within a range of specificity or of sensitivity, so its size depends on the
+width of that range. McClish's correction rescales it so that a useless score has 0.5 and a
+perfect one has 1. The corrected area is \code{(1 + (area - chance) / (most - chance)) / 2}, where
+\code{chance} is the area under the diagonal in that range and \code{most} is that of a perfect curve.
 }
 
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
 auc(curve)
-partial <- auc(curve, partial.auc = c(1, 0.8), partial.auc.correct = TRUE)
-partial
-has.partial.auc(partial)
+auc(curve, partial.auc = c(1, 0.8), partial.auc.correct = TRUE)
 }
 \references{
 McClish DK (1989). Analyzing a portion of the ROC curve. \emph{Medical Decision Making}

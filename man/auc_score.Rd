@@ -27,8 +27,7 @@ take time.}
 case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one direction for all the markers, or one for each, in their order or by
-name.}
+score lower. Give one for all the markers, or one for each, in their order or by name.}
 
 \item{weights}{(numeric or NULL) Sampling weights, one for each row.}
 
@@ -42,16 +41,14 @@ A number for each marker, with the name of its column. If the rows that a marker
 hold no cases or no controls, its area is \code{NA}, with a warning.
 }
 \description{
-Gives the exact area under the ROC curve, without building the curve. Use it where you need only
-the number, and need it often: in a training loop, in resampling, or to screen many markers. It
-needs about 8 bytes of memory for each row beyond its inputs, or 16 with weights.
+Gives the exact area under the ROC curve without building the curve, for use in a training loop,
+in resampling or to screen many markers. It needs about 8 bytes of memory for each row beyond its
+inputs, or 16 with weights.
 }
 \details{
-Neither the case nor the direction is ever guessed from the scores. The outcome's labels
-\link[=rustroc-outcomes]{say which class is the case}, and a third value in it is an error. Cases are
-expected to score higher than controls, unless you set \code{direction}.
+Neither \link[=rustroc-outcomes]{the case} nor the direction is guessed from the scores, and a third
+value in the outcome is an error. Cases are expected to score higher unless you set \code{direction}.
 }
 \examples{
-auc_score(titanic_scores$survived, titanic_scores$logistic)
 auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])
 }

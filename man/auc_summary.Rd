@@ -31,15 +31,9 @@ Incomplete rows are left out. The area is \code{NA} in a resample that lacks a c
 model could not be fitted. caret then warns of missing values in its performance measures.
 }
 \examples{
-# caret calls it on predictions such as these, once for each resample.
-held_out <- with(titanic_scores, data.frame(
-  obs = factor(survived, c(1, 0), c("survived", "died")),
-  survived = logistic,
-  died = 1 - logistic
-))
-auc_summary(held_out)
+obs <- factor(titanic_scores$survived, c(1, 0), c("survived", "died"))
+auc_summary(with(titanic_scores, data.frame(obs, survived = logistic, died = 1 - logistic)))
 }
 \seealso{
-\code{\link[=fast_roc_auc]{fast_roc_auc()}} for tidymodels, and \code{vignette("cross-validation")} for its use in
-\code{train()}.
+\code{\link[=fast_roc_auc]{fast_roc_auc()}} for tidymodels, and \code{vignette("cross-validation")}.
 }

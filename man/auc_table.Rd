@@ -40,9 +40,10 @@ auc_table(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
-for.}
+\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
+a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
+\link[=rustroc-imputation]{imputed data}, or \link[=model_scores]{fitted models}, which need no \code{formula}.
+\link{rustroc-support} says what each can be used for, and which arguments combine.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
@@ -52,15 +53,13 @@ all the columns that no other argument names.}
 own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
-them further.}
+each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one direction for all the markers, or one for each, in their order or by
-name.}
+score lower. Give one for all the markers, or one for each, in their order or by name.}
 
 \item{conf.level}{(number) The confidence level.}
 
@@ -69,16 +68,13 @@ name.}
 
 \item{...}{(any) Must be empty.}
 
-\item{measure}{(character) What to estimate: one or more of \code{"auc"}, \code{"gini"}, \code{"ks"},
-\code{"average.precision"} and \code{"partial.auc"}. A censored outcome also has the concordances
-\code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
+\item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate: \code{"auc"},
+\code{"gini"}, \code{"ks"}, \code{"average.precision"}, \code{"partial.auc"}, \code{"harrell"} or \code{"uno"}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
-has had the event. The result has them in rising order, in the column \code{time}. See
-\link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
+a case has had the event. The result has them in rising order, in the column \code{time}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{competing}{(string) What to do with subjects who had a competing event: count each as a
 \code{"control"}, or \code{"exclude"} them.}
@@ -86,13 +82,11 @@ first one.}
 \item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
 that holds at all of \code{times} at once.}
 
-\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions, such as
-\code{c(1, 0.9)}.}
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, such as \code{c(1, 0.9)}.}
 
 \item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
-\item{partial.auc.correct}{(flag) Whether to rescale the partial area, so that a useless marker
-has 0.5 and a perfect one has 1.}
+\item{partial.auc.correct}{(flag) Whether to apply \link[=auc]{McClish's correction} to a partial area.}
 
 \item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
 as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
@@ -102,17 +96,13 @@ as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against 
 \item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against. This adds
 the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
 
-\item{alternative}{(string) The alternative of those tests. \code{"greater"} tests whether the area is
-above \code{null.auc}.}
+\item{alternative}{(string) The alternative of those tests. \code{"greater"} is above \code{null.auc}.}
 
-\item{p.adjust.method}{(string) How to adjust those p-values, over all rows of the table. Any
-method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
+\item{p.adjust.method}{(string) The method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, over all rows of the table.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
-\link[=rustroc-surveys]{surveys}.}
+\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
 
-\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates to adjust for}, such as
-\code{~ age + sex}.}
+\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates}, such as \code{~ age + sex}.}
 
 \item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
 \code{by} is then the modality.}
@@ -121,8 +111,7 @@ method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
 reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
 column \code{.row} or \code{rowIndex} is used without being named.}
 
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
-readers in general.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
 
 \item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
 held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
@@ -136,43 +125,27 @@ to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit
 \value{
 A data frame with a row for each marker in each group. Its columns are:
 \itemize{
-\item the \code{by} columns and \code{marker}, and \code{time}, \code{class}, \code{average} or \code{measure} if you asked for
-those;
+\item the \code{by} columns, \code{marker}, and \code{time}, \code{class}, \code{average} or \code{measure} if asked for;
 \item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
 \item \code{n.cases} and \code{n.controls} (for a concordance \code{n.subjects} and \code{n.events}), and with clusters
 \code{n.clusters};
-\item \code{df}, the degrees of freedom of the interval, and with imputed data \code{fmi}, the share of
-the variance that lies between the imputations.
+\item \code{df}, the interval's degrees of freedom, and with \link[=rustroc-imputation]{imputed data} \code{fmi}.
 }
 
 A group without cases or without controls has \code{NA}, and one warning covers all such groups. The
-print names the kind of interval, says which class is the case, and reports any rows that were
-left out. \code{\link[=row_counts]{row_counts()}} gives the numbers of those rows. If a marker's whole interval is below
-chance, the print says how to turn it round. After you bind, filter or edit tables, it keeps only
-the notes that are known to hold for every row.
+print names the kind of interval, says which class is the case, and reports any \link[=row_counts]{rows that were left out}. If a marker's whole interval is below chance, the print says how to turn
+it round. After you bind, filter or edit tables, it keeps only the notes that are known to hold
+for every row.
 }
 \description{
-\code{auc_table()} gives the area under the ROC curve of each marker in each group, as a data frame.
-Each area comes with DeLong's standard error, and with a confidence interval that \link[=rustroc-inference]{keeps its level in small samples}. Each marker uses all the rows in which it is not
-missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
+Gives the area under the ROC curve of each marker in each group, with DeLong's standard error and
+a confidence interval that \link[=rustroc-inference]{keeps its level in small samples}. Each marker
+uses all the rows in which it is not missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
 }
 \details{
-Neither the case nor the direction is ever guessed from the scores. The outcome's labels
-\link[=rustroc-outcomes]{say which class is the case}, and a third value in it is an error. Cases are
-expected to score higher than controls, unless you set \code{direction}.
+Neither \link[=rustroc-outcomes]{the case} nor the direction is guessed from the scores, and a third
+value in the outcome is an error. Cases are expected to score higher unless you set \code{direction}.
 }
-\section{Other kinds of data}{
-
-In place of a data frame, \code{data} may be:
-\itemize{
-\item a lazy table from dbplyr or Arrow, even one that is larger than memory (see
-\code{vignette("large-data")});
-\item a \link[=rustroc-wide]{dense or sparse matrix} of markers;
-\item a \link[=rustroc-surveys]{survey design}, or \link[=rustroc-imputation]{multiply imputed data};
-\item a \link[=model_scores]{fitted model} or a named list of them, which needs no \code{formula}.
-}
-}
-
 \section{Covariances}{
 
 \code{vcov()} of a table gives the covariance matrix of its rows. An entry is \code{NA} if it was not
@@ -185,9 +158,7 @@ it compares.
 
 \examples{
 auc_table(titanic_scores, survived ~ logistic + neural_net, by = observed)
-auc_table(titanic_scores, survived ~ logistic + neural_net, measure = c("gini", "ks"))
 }
 \seealso{
-\code{vignette("study-designs")}, and \link{rustroc-support} for the arguments that can be
-combined.
+\code{vignette("study-designs")} and \code{vignette("large-data")}.
 }

@@ -34,7 +34,7 @@
 }
 \arguments{
 \item{object}{(roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
-rustroc_average_roc or list) What to draw.}
+rustroc_average_roc or list) What to draw. For lists, see also \link{rustroc-neighbours}.}
 
 \item{band}{(flag) For curves, whether to shade the pointwise 95\% bootstrap intervals of
 sensitivity from \code{\link[=ci.se]{ci.se()}}. For averages, whether to shade their band.}
@@ -45,8 +45,7 @@ gives each curve its own, and so does \code{choose_threshold()} of the list of c
 
 \item{boot.n}{(whole number) Replicates for the band.}
 
-\item{...}{(any) For many classes, areas and intervals, the arguments of the method for curves.
-Otherwise it must be empty.}
+\item{...}{(any) Empty, or for many classes, areas and intervals, the arguments for curves.}
 
 \item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
 
@@ -68,13 +67,11 @@ smoothed, it gives the 95\% \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.
 is drawn as its curve. A result of \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.thresholds]{ci.thresholds()}} or \code{\link[=ci.coords]{ci.coords()}} is
 drawn as bars on its curve.
 
-\code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} return R's own classes for tests, which rustroc does not take
-over. To draw a test, use \code{autoplot(test[c("roc1", "roc2")])} for its two curves, or draw the
-same test from \code{\link[=compare_auc]{compare_auc()}}.
+\code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} return R's own classes, which have no figure here. Draw a
+test's curves with \code{autoplot(test[c("roc1", "roc2")])}, or the same test from \code{\link[=compare_auc]{compare_auc()}}.
 
-A result of \code{\link[=multiclass.roc]{multiclass.roc()}} is drawn with a curve for each pair of classes. In "A against B",
-the cases are A and the controls are B. With a score for each class, a pair has two curves, and
-each uses the score for its cases. If that makes more than eight curves, each class gets a panel.
+A result of \code{\link[=multiclass.roc]{multiclass.roc()}} is drawn with the curves of all its pairs. In "A against B", the
+cases are A and the controls are B. With more than eight curves, each class gets a panel.
 }
 \section{Figures for a journal}{
 
@@ -88,26 +85,16 @@ The colours are Okabe and Ito's, which readers with colour blindness can tell ap
 differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
 More than 16 curves are drawn without a legend.
 
-Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
+Each figure is a plain ggplot that you can add to. For example,
 \code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve of a list its own panel. A
 complete theme also replaces the size of the text and the place of the legend, so for a single
 column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
 }
 
-\section{Lists, and other packages}{
-
-R keeps a single \code{autoplot()} method for all plain lists, and ggfortify has one too. rustroc
-draws the lists that hold its own results, and passes any other list to ggfortify's method,
-whichever package was loaded first. R's note that the method was overwritten can be ignored. If a
-package other than ggfortify takes that method over later, give your list the class
-\code{"rustroc_curves"}, which the list from \code{roc(y ~ a + b)} has.
-}
-
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-ggplot2::autoplot(curves, band = TRUE, boot.n = 200)
-ggplot2::autoplot(curves, threshold = choose_threshold(curves), log = "x")
+ggplot2::autoplot(curves, band = TRUE, boot.n = 200, threshold = choose_threshold(curves))
 ggplot2::autoplot(lapply(curves, precision_recall))
 \dontshow{\}) # examplesIf}
 }

@@ -38,13 +38,11 @@
 )
 }
 \arguments{
-\item{object}{(rustroc_table or rustroc_comparison) A result of \code{\link[=auc_table]{auc_table()}}, \code{\link[=compare_auc]{compare_auc()}},
-\code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}}, \code{\link[=choose_threshold]{choose_threshold()}} or \code{\link[=average_precision_ci]{average_precision_ci()}}.}
+\item{object}{(rustroc_table or rustroc_comparison) A table or a comparison of this package.}
 
-\item{band}{(flag) Over horizons, whether to shade the band that covers all of them at once (see
-\link{rustroc-censored}). If \code{FALSE}, the interval at each horizon is shaded. A result with
-several measures or classes, or a table that was filtered, shows the band only if it was made
-with \code{band = TRUE}.}
+\item{band}{(flag) Whether to shade the \link[=rustroc-censored]{band} that covers all horizons at
+once, in place of the interval at each. A result with several measures or classes, or a
+filtered table, has the band only if it was made with \code{band = TRUE}.}
 
 \item{...}{(any) Must be empty.}
 
@@ -53,9 +51,8 @@ with \code{band = TRUE}.}
 \item{along}{(string, FALSE or NULL) A column of numbers or dates to draw lines against, such as
 a year among the \code{by} columns. \code{FALSE} asks for a forest plot.}
 
-\item{top}{(whole number or NULL) Draw only this many markers, or contrasts: those with an
-estimate furthest from the grey line, in that order. Where there is no such line, they are the
-highest.}
+\item{top}{(whole number or NULL) Draw only this many markers or contrasts, in order: those
+furthest from the grey line or, where there is none, the highest.}
 
 \item{numbers}{(flag or NULL) Whether a forest plot writes each estimate and its interval. By
 default it does if there is room, which is for about a dozen estimates.}
@@ -69,8 +66,7 @@ for a multi-reader study the estimates of each of its \code{"readers"}.}
 A ggplot.
 }
 \description{
-\code{autoplot()} draws any table or comparison of this package as a finished ggplot2 figure, with
-its confidence intervals. The kind of figure follows from the rows of the result.
+\code{autoplot()} draws any table or comparison with its intervals, whatever the study's design.
 }
 \details{
 \tabular{ll}{
@@ -84,15 +80,11 @@ its confidence intervals. The kind of figure follows from the rows of the result
 }
 
 
-This holds whatever the design, so folds, imputations, surveys and covariate adjustment are drawn
-like any other estimates. Each measure gets a panel of its own. A grey line shows the value of a
-useless marker, or for differences the value under the null hypothesis. The caption says what the
-intervals are, and gives whatever all the rows share, such as the horizon or the event of
-interest. Horizons or dates at either end that have no estimate are left out.
-
-Where lines lie far from the grey line, it is left out so that their course can be seen.
-If all contrasts subtract the same reference, the caption names it. Among many pairs of long
-names, each name becomes a letter that the caption explains.
+Each measure gets a panel. A grey line shows the value of a useless marker, or for differences
+the value under the null hypothesis, unless the lines lie far from it. The caption says what the
+intervals are, and gives whatever all the rows share, such as the horizon, the event of interest
+or the reference. Horizons or dates at either end that have no estimate are left out. Among many
+pairs of long names, each name becomes a letter that the caption explains.
 
 The figure's data keep the columns of the table, so \code{+ facet_wrap(~site)} works for a \code{by} column
 called \code{site}. Your facets replace the figure's own panels. So if it has several measures, keep
@@ -112,7 +104,7 @@ The colours are Okabe and Ito's, which readers with colour blindness can tell ap
 differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
 More than 16 curves are drawn without a legend.
 
-Each figure is a plain ggplot, which themes, scales, labels and facets can change. For example,
+Each figure is a plain ggplot that you can add to. For example,
 \code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve of a list its own panel. A
 complete theme also replaces the size of the text and the place of the legend, so for a single
 column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
@@ -123,6 +115,5 @@ column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
 models <- survived ~ logistic + neural_net
 ggplot2::autoplot(auc_table(titanic_scores, models, by = observed))
 ggplot2::autoplot(compare_auc(titanic_scores, models), "contrasts")
-ggplot2::autoplot(accuracy_table(titanic_scores, models, 1:16 / 20, measure = "net.benefit"))
 \dontshow{\}) # examplesIf}
 }

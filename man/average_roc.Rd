@@ -26,30 +26,23 @@ A list of class \code{rustroc_average_roc}, which holds:
 \itemize{
 \item \code{curve}: a data frame with each \code{specificity}, the mean \code{sensitivity}, its standard deviation
 \code{sd}, and the ends of the band, \code{low} and \code{high};
-\item \code{aucs}: the exact full area of each curve;
-\item \code{auc} and \code{auc.sd}: the mean and the standard deviation of those areas.
+\item \code{aucs}, \code{auc} and \code{auc.sd}: the curves' exact full areas, their mean and standard deviation.
 }
 }
 \description{
-Averages several ROC curves, such as those of the folds of a cross-validation. At each
-specificity it takes the mean of the curves' sensitivities, and a band of one standard deviation
-on either side. Where a curve rises straight up at that specificity, its highest point is used.
+At each specificity, takes the mean of the curves' sensitivities, and a band of one standard
+deviation on either side. Where a curve rises straight up, its highest point is used. Folds share
+their training data, so the band is no confidence interval; for one, see \link{rustroc-folds}.
 }
 \details{
-The other way to sum up folds is to pool their scores into one curve. Averaging compares scores
-only within a fold. Pooling also compares scores that came from different fitted models, so the
-pooled area falls when their scales differ. Average the curves to judge how well each model ranks
-its subjects, and pool the scores to judge one threshold for all the folds.
-
-Folds share their training data, so the band only shows how much they vary. It is not a
-confidence interval. For an interval of the mean area, see \link{rustroc-folds}.
+Average the curves to judge how well each fitted model ranks its subjects, and pool the scores
+into one curve to judge one threshold for all the folds. Pooling compares scores that came from
+different models, so the pooled area falls when their scales differ.
 }
 \examples{
 folds <- split(titanic_scores, titanic_scores$passenger \%\% 5)
 curves <- lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TRUE)
-mean_curve <- average_roc(curves)
-mean_curve
-plot(mean_curve)
+plot(average_roc(curves))
 }
 \references{
 Fawcett T (2006). An introduction to ROC analysis. \emph{Pattern Recognition Letters} 27,

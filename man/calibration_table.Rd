@@ -27,9 +27,10 @@ calibration_table(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
-for.}
+\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
+a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
+\link[=rustroc-imputation]{imputed data}, or \link[=model_scores]{fitted models}, which need no \code{formula}.
+\link{rustroc-support} says what each can be used for, and which arguments combine.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
@@ -43,17 +44,13 @@ all the columns that no other argument names.}
 own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
-them further.}
+each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
-\link[=rustroc-surveys]{surveys}.}
+\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
 
-\item{times}{(number or NULL) For an outcome \code{Surv(time, status)}, the horizon that the risks are
-for. See \link{rustroc-censored}.}
+\item{times}{(number or NULL) For a censored outcome, the horizon that the risks are for.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case. By default \link[=rustroc-outcomes]{the labels decide}.}
@@ -67,8 +64,7 @@ case. By default \link[=rustroc-outcomes]{the labels decide}.}
 reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
 column \code{.row} or \code{rowIndex} is used without being named.}
 
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
-readers in general.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
 
 \item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
 held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
@@ -84,12 +80,9 @@ A data frame like that of \code{\link[=auc_table]{auc_table()}}, with a row for 
 }
 \description{
 A model can rank its subjects well and still give them risks that are far off. This function
-judges the risks themselves, for each marker in each group, with confidence intervals.
-}
-\details{
-Each marker must hold the predicted risk of being a case, from 0 to 1. One that is
-\link[=rustroc-outcomes]{named for the control} is taken from 1. With many classes, each is judged
-against the rest.
+judges the risks themselves, with confidence intervals. Each marker must hold the risk of being a
+case, from 0 to 1, or of being a control if it is \link[=rustroc-outcomes]{named for that class}. With
+many classes, each is judged against the rest.
 }
 \section{Measures}{
 
@@ -98,8 +91,7 @@ outcome, which is 1 for a case and 0 for a control. It runs from 0 to 1, and low
 rewards both ranking and calibration. Giving everyone the prevalence \code{p} scores \code{p * (1 - p)}, so
 groups that differ in prevalence differ in their scores even if the risks are right in both.
 
-With a censored outcome, each subject whose state at the horizon is known is weighted by the
-inverse of the chance of staying uncensored. A competing event makes a control.
+A censored outcome is weighted as in \link{rustroc-censored}, and a competing event makes a control.
 
 The standard error comes from each subject's influence, and allows for the prevalence being
 estimated. The interval is a t interval on the logit scale. It needs two cases and two controls,
@@ -108,7 +100,4 @@ and with fewer than about ten of either it is wider than its level requires.
 
 \examples{
 calibration_table(titanic_scores, survived ~ logistic, by = observed)
-}
-\seealso{
-\link{rustroc-support} for the arguments that can be combined.
 }

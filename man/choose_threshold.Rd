@@ -22,8 +22,7 @@ choose_threshold(
 
 \item{criterion}{(string) What makes a threshold best; see the table above.}
 
-\item{min.sensitivity, min.specificity}{(number) The lowest rates that the threshold may have, in
-percent if the curve is.}
+\item{min.sensitivity, min.specificity}{(number) The lowest rates allowed, in the curve's unit.}
 
 \item{cost}{(number) For \code{"cost"}, how many false positives one false negative is worth.}
 
@@ -43,7 +42,7 @@ A data frame that can be given to \code{\link[=accuracy_table]{accuracy_table()}
 thresholds tie for the best, each has a row and a message says so. The columns are:
 \itemize{
 \item \code{marker}, the name of each row's curve, if \code{curve} is a list.
-\item \code{threshold}, and \code{positive.if}, which is \code{">="} or \code{"<="}.
+\item \code{threshold}, and \code{positive.if}, which is \code{">="} or \code{"<="} as the curve's direction requires.
 \item \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}. The names of their confidence limits end in
 \code{.low} and \code{.high}.
 \item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}. With
@@ -55,7 +54,10 @@ percentiles of the chosen thresholds, \code{threshold.low} and \code{threshold.h
 }
 }
 \description{
-Finds the best of a curve's own thresholds, and reports how it performs.\tabular{ll}{
+Finds the best of a curve's own thresholds, and reports how it performs.
+}
+\details{
+\tabular{ll}{
    \code{criterion} \tab The best threshold has \cr
    \code{"youden"} \tab the highest sensitivity plus specificity \cr
    \code{"closest.topleft"} \tab the shortest distance to the top-left corner \cr
@@ -63,11 +65,9 @@ Finds the best of a curve's own thresholds, and reports how it performs.\tabular
    \code{"mcc"} \tab the highest Matthews correlation \cr
    \code{"cost"} \tab the least expected cost, \verb{cost * P(false negative) + P(false positive)} \cr
 }
-}
-\details{
-A subject tests positive if the score is at or above the threshold, or at or below it if the
-curve's direction is \code{">"}. The threshold is infinite if it is best to treat everyone alike, and
-a warning then says so.
+
+
+The threshold is infinite if it is best to treat everyone alike, and a warning then says so.
 
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 intervals allow for that. They are those that \code{\link[=accuracy_table]{accuracy_table()}} gives at a fixed threshold,
@@ -84,7 +84,4 @@ prevalence, that varies from one replicate to the next.
 curve <- roc(titanic_scores, survived, logistic, direction = "<", quiet = TRUE)
 choose_threshold(curve, min.sensitivity = 0.9)
 choose_threshold(curve, "cost", cost = 5, prevalence = 0.1, boot.n = 200)
-
-curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-choose_threshold(curves)
 }

@@ -11,23 +11,17 @@ ci(...)
 \method{ci}{roc}(roc, of = c("auc", "thresholds", "sp", "se", "coords"), ...)
 }
 \arguments{
-\item{...}{(any) Arguments of the function that is called. If you give data in place of a curve,
-also arguments of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) Arguments of that function and, with data in place of a curve, of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc, smooth.roc or multiclass.roc) A curve. You can also give
-\link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc, smooth.roc or multiclass.roc) A curve, or \link[=forwarding]{data or curves}.}
 
-\item{of}{(string) What the interval is for: the area (\code{"auc"}), both rates at fixed
-\code{"thresholds"}, the specificity at fixed sensitivities (\code{"sp"}), the sensitivity at fixed
-specificities (\code{"se"}), or any other \code{"coords"}.}
+\item{of}{(string) What the interval is for: the end of the name of the function to call.}
 }
 \value{
 The result of the function that is called.
 }
 \description{
-Gives a confidence interval of the area, or of points on the curve. Depending on \code{of}, it calls
-\code{\link[=ci.auc]{ci.auc()}}, \code{\link[=ci.thresholds]{ci.thresholds()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.se]{ci.se()}} or \code{\link[=ci.coords]{ci.coords()}}. This page also describes
-the bootstrap that those functions share.
+Calls \code{\link[=ci.auc]{ci.auc()}}, \code{\link[=ci.thresholds]{ci.thresholds()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.se]{ci.se()}} or \code{\link[=ci.coords]{ci.coords()}}, as \code{of} says.
 }
 \section{The bootstrap}{
 
@@ -37,15 +31,11 @@ default definition of \code{\link[stats:quantile]{stats::quantile()}}.
 
 A stratified replicate draws the controls and then the cases, each as
 \code{sample.int(n, replace = TRUE)} would. An unstratified replicate draws once from all the rows.
-With the same \code{set.seed()} and \code{boot.stratified}, the results therefore equal pROC's to the last
-digit, with any number of threads.
+With the same \code{set.seed()} and \code{boot.stratified}, the results therefore equal pROC's exactly.
 
 An unstratified replicate may hold no cases or no controls. It is then dropped, with a warning. A
 sensitivity or specificity of exactly 0 or 1 is the same in every replicate, so its interval has
 no width. A warning says so if that affects more than a tenth of the points.
-}
-
-\section{Clusters, weights and counts}{
 
 If the curve has a \code{cluster}, whole clusters are drawn. A stratified replicate then draws
 separately from the clusters that hold only controls, those that hold only cases, and those that
@@ -55,7 +45,5 @@ may take at most 2 GB of memory.
 }
 
 \examples{
-curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci(curve)
-ci(curve, of = "se", specificities = 0.9, boot.n = 200)
+ci(roc(titanic_scores, survived, logistic, quiet = TRUE), of = "sp", sensitivities = 0.9)
 }

@@ -21,8 +21,7 @@
 \arguments{
 \item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and, if you give data in place of a curve, of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area. You can
-also give \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area, or \link[=forwarding]{data or a list of curves}.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
@@ -36,8 +35,7 @@ every replicate has as many of each as the data.}
 \item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
 partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
-for progress bars and threads.}
+\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
 }
 \value{
 Three numbers of class \code{ci.auc}: the lower limit, the area and the upper limit. For the
@@ -45,7 +43,10 @@ bootstrap, the middle one is the median of the replicates. A hybrid interval has
 freedom as the attribute \code{df}. With clusters, the attribute \code{n.clusters} counts them.
 }
 \description{
-Gives a confidence interval of the area under a curve, by one of five methods.\tabular{ll}{
+Gives a confidence interval of the area under a curve, by one of five methods.
+}
+\details{
+\tabular{ll}{
    \code{method} \tab The interval \cr
    \code{"delong"} \tab The area plus or minus \code{z} times DeLong's standard error, cut off at 0 and 1 \cr
    \code{"bootstrap"} \tab Percentiles of the areas of resampled data; see \code{\link[=ci]{ci()}} \cr
@@ -55,30 +56,24 @@ Gives a confidence interval of the area under a curve, by one of five methods.\t
 }
 
 
-The default is \code{"delong"}, as in pROC. In a small sample, and above all when the area is high,
-that interval and the bootstrap's miss the true area more often than their level says. A warning
-tells you when your sample is that small. Use \code{"hybrid"} then, which is made for such samples. It
-is already the default for a curve with weights or clusters, for a multiclass area, and in
-\code{\link[=auc_table]{auc_table()}}. For partial areas and smoothed curves, the only method here is \code{"bootstrap"}.
-}
-\details{
-The score interval holds every area \code{a} that lies within \code{z} standard errors of the estimate,
-where the standard error is the one that a model predicts if \code{a} is true. With \code{m} cases and \code{n}
-controls, its limits solve \verb{(estimate - a)^2 = z^2 V(a)}, where
+The default is \code{"delong"}, as in pROC. In a small sample, and above all at a high area, it and
+the bootstrap miss the true area too often, and a warning then suggests \code{"hybrid"}. That is
+already the default with weights or clusters and for a multiclass area. For partial areas and
+smoothed curves, the only method here is \code{"bootstrap"}.
+
+The score interval holds every area \code{a} for which \verb{(estimate - a)^2 <= z^2 V(a)}, where \code{V(a)} is
+the variance that a model predicts if \code{a} is true. With \code{m} cases and \code{n} controls,
 \verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}.
 Unlike DeLong's interval, it still has some width when every case scores above every control.
 With weights, \code{m} and \code{n} are Kish's effective sample sizes. With clusters, they are scaled until
 the model matches the observed variance, but stay between the number of clusters and the number
 of subjects.
 
-A multiclass area is a mean of the areas of pairs of classes. Each subject takes part in several
-of those, so the variance adds up the subject's influence on all of them. The variance takes the
-direction of each pair as known. A warning therefore says when a direction was guessed from the
-data and could be wrong.
+The variance of a multiclass area adds up each subject's influence on all pairs of classes. It
+takes their directions as known, so a warning says when one was guessed and could be wrong.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci.auc(curve)
 ci.auc(curve, method = "hybrid")
 ci.auc(curve, partial.auc = c(1, 0.8))
 }

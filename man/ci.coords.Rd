@@ -24,14 +24,16 @@
 \arguments{
 \item{...}{(any) If you give data in place of a curve, arguments of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc or smooth.roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc or smooth.roc) A curve, or \link[=forwarding]{data or a list of curves}.}
 
 \item{x}{(numeric or string) Where to read the curve: at these values of \code{input}, at grades of
 an ordered predictor, or at the \code{"best"} point.}
 
-\item{input}{(string) The coordinate whose values \code{x} holds.}
+\item{input}{(string) The coordinate whose values \code{x} holds: a threshold, a count, a sensitivity
+or a specificity, by any name in the first four rows of the table in \code{\link[=coords]{coords()}}.}
 
-\item{ret}{(character) The coordinates to return, from the table in \code{\link[=coords]{coords()}}, or \code{"all"}.}
+\item{ret}{(character) The coordinates to return, from that table, or \code{"all"}. Their names may be
+abbreviated.}
 
 \item{best.method}{(string) Whether the best point has the highest \code{"youden"} or the lowest
 \code{"closest.topleft"}.}
@@ -48,7 +50,7 @@ positive, and the prevalence of cases in the population.}
 
 \item{boot.stratified}{(flag or NULL) If \code{TRUE}, cases and controls are resampled separately,
 which fixes the prevalence, as pROC does by default. \code{NULL} does so unless \code{ret} holds a
-quantity that depends on the prevalence.}
+predictive value, accuracy or a count, which depend on the prevalence.}
 
 \item{progress}{(any) Deprecated and ignored.}
 }
@@ -57,19 +59,11 @@ A list of class \code{ci.coords}, with a matrix for each name in \code{ret}. A m
 each value of \code{x}, and the columns of \code{\link[=ci.se]{ci.se()}}.
 }
 \description{
-Gives bootstrap intervals of any quantity that \code{\link[=coords]{coords()}} can read off a curve, such as a
-threshold, a sensitivity or a predictive value. \code{\link[=ci]{ci()}} describes the bootstrap. With
+Gives \link[=ci]{bootstrap} intervals of any quantity that \code{\link[=coords]{coords()}} can read off a curve. With
 \code{x = "best"}, the best point is found again in each replicate, so the intervals include the
-uncertainty of that choice.
-}
-\details{
-Predictive values, accuracy and counts depend on the prevalence. If \code{ret} holds one of them, the
-bootstrap is by default not stratified, so that the prevalence varies from one replicate to the
-next, as it would from one sample to the next. \code{\link[=accuracy_table]{accuracy_table()}} gives intervals without
-resampling, also at a prevalence that you state.
+uncertainty of that choice. \code{\link[=accuracy_table]{accuracy_table()}} gives intervals without resampling.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci.coords(curve, 0.5, ret = c("ppv", "npv"))
-ci.coords(curve, "best", ret = "threshold", best.policy = "random")
+ci.coords(curve, "best", ret = c("threshold", "ppv"), best.policy = "random")
 }

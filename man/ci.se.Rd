@@ -34,10 +34,9 @@
 \arguments{
 \item{...}{(any) If you give data in place of a curve, arguments of \code{\link[=roc]{roc()}}.}
 
-\item{roc}{(roc or smooth.roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc or smooth.roc) A curve, or \link[=forwarding]{data or a list of curves}.}
 
-\item{specificities, sensitivities}{(numeric) The values at which to read the curve. Give them in
-percent if the curve is in percent.}
+\item{specificities, sensitivities}{(numeric) The values at which to read the curve.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
@@ -46,21 +45,17 @@ percent if the curve is in percent.}
 \item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
 every replicate has as many of each as the data.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
-for progress bars and threads.}
+\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
 }
 \value{
 A matrix of class \code{ci.se} or \code{ci.sp}, with a row for each point. Its columns are the
 lower limit, the median of the replicates and the upper limit.
 }
 \description{
-\code{ci.se()} gives bootstrap intervals of the sensitivity at fixed specificities. \code{ci.sp()} gives
-those of the specificity at fixed sensitivities. Each interval holds for its own point, and not
-for the whole curve at once. \code{\link[=ci]{ci()}} describes the bootstrap, and \link[=plot.ci]{plot()} adds the
-intervals to the figure of a curve.
+\code{ci.se()} gives \link[=ci]{bootstrap} intervals of the sensitivity at fixed specificities, and
+\code{ci.sp()} the other way round. Each interval holds for its own point, and not for the whole curve
+at once. \link[=plot.ci]{plot()} adds them to the figure of a curve.
 }
 \examples{
-curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-ci.se(curve, specificities = c(0.8, 0.9))
-ci.sp(curve, sensitivities = 0.9)
+ci.se(roc(titanic_scores, survived, logistic, quiet = TRUE), specificities = c(0.8, 0.9))
 }

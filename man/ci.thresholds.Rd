@@ -18,8 +18,7 @@
 )
 }
 \arguments{
-\item{...}{(any) \code{best.method} and \code{best.weights}, as in \code{\link[=coords]{coords()}}. If you give data in place of
-a curve, also arguments of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) \code{best.method} and \code{best.weights} of \code{\link[=coords]{coords()}}, and arguments of \code{\link[=roc]{roc()}}.}
 
 \item{roc}{(roc) A curve. You can also give \link[=forwarding]{data or a list of curves}.}
 
@@ -34,21 +33,16 @@ every replicate has as many of each as the data.}
 \code{roc$thresholds}. The strings \code{"all"}, \code{"local maximas"} and \code{"best"} pick them as in
 \code{\link[=coords]{coords()}}, and other strings name grades of an ordered predictor.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
-for progress bars and threads.}
+\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
 }
 \value{
 A list of class \code{ci.thresholds}, with the matrices \code{specificity} and \code{sensitivity}. Each
 has a row for each threshold, and the columns of \code{\link[=ci.se]{ci.se()}}.
 }
 \description{
-Gives bootstrap intervals of the specificity and the sensitivity at fixed thresholds. \code{\link[=ci]{ci()}}
-describes the bootstrap.
-}
-\details{
-If you ask for the \code{"best"} threshold, it is found once, on the curve itself, and then treated as
-if it had been fixed in advance. To allow for its having been chosen from the data, use
-\code{\link[=choose_threshold]{choose_threshold()}}, or \code{\link[=ci.coords]{ci.coords()}}, which finds it again in each replicate.
+Gives \link[=ci]{bootstrap} intervals of the specificity and the sensitivity at fixed thresholds. The
+\code{"best"} threshold is found once, and then treated as fixed in advance. To allow for its having
+been chosen from the data, use \code{\link[=choose_threshold]{choose_threshold()}} or \code{\link[=ci.coords]{ci.coords()}}.
 }
 \examples{
 ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))

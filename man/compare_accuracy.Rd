@@ -38,9 +38,10 @@ compare_accuracy(
 )
 }
 \arguments{
-\item{data}{(data frame, lazy table or matrix) The data. If it is grouped with dplyr, its groups
-are added to \code{by}. \link{rustroc-support} lists the other kinds of data, and what each can be used
-for.}
+\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
+a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
+\link[=rustroc-imputation]{imputed data}, or \link[=model_scores]{fitted models}, which need no \code{formula}.
+\link{rustroc-support} says what each can be used for, and which arguments combine.}
 
 \item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
 all the columns that no other argument names.}
@@ -58,8 +59,9 @@ proportions. Give one of these in place of \code{threshold}.}
 
 \item{measure}{(character) The measures; see Details.}
 
-\item{prevalence}{(number or NULL) The share of cases where the test will be used. By default it
-is the share in the sample.}
+\item{prevalence}{(number or NULL) The share of cases where the test will be used, by default
+that in the sample. State it in a case-control study. It enters the predictive values,
+accuracy, F1 and net benefit, and the intervals treat it as known.}
 
 \item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
 
@@ -68,18 +70,14 @@ is the share in the sample.}
 own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
-them further.}
+each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
-\link[=rustroc-surveys]{surveys}.}
+\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
-has had the event. The result has them in rising order, in the column \code{time}. See
-\link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
+a case has had the event. The result has them in rising order, in the column \code{time}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{competing}{(string) What to do with subjects who had a competing event: count each as a
 \code{"control"}, or \code{"exclude"} them.}
@@ -92,9 +90,8 @@ one at or below it is. Give one value for all markers, or one for each.}
 
 \item{conf.level}{(number) The confidence level.}
 
-\item{reference}{(string, number or NULL) The marker or group to subtract from each of the
-others. By default all pairs are compared, as the first minus the second. If net benefit is the
-only measure, the reference may also be \code{"treat all"} or \code{"treat none"}.}
+\item{reference}{(string, number or NULL) As in \code{\link[=compare_auc]{compare_auc()}}. If net benefit is the only
+measure, it may also be \code{"treat all"} or \code{"treat none"}.}
 
 \item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}. It is applied to the contrasts
 of one measure in one group, at one cut-off.}
@@ -108,8 +105,7 @@ of one measure in one group, at one cut-off.}
 reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
 column \code{.row} or \code{rowIndex} is used without being named.}
 
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
-readers in general.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
 
 \item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
 held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
@@ -125,14 +121,11 @@ A data frame with a row for each group, \code{contrast} and \code{measure}. It h
 \code{estimate}, \code{conf.low}, \code{conf.high}, \code{p.value}, \code{p.adjusted} and \code{df}, and with clusters also
 \code{n.clusters}. The cut-off is in the column \code{threshold} if the markers share it, in
 \code{threshold.first} and \code{threshold.second} if they do not, and in \code{required} if a rate was
-required. \link[=format.rustroc_table]{format()} turns the result into text for a paper.
+required.
 }
 \description{
-Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers are
-compared on the same subjects, using the rows where none of them is missing. With \code{by}, they are
-compared within each group. If there is only one marker, \code{by} compares the groups. They are
-independent samples, unless they share clusters, a \link[=rustroc-surveys]{survey},
-\link[=rustroc-readers]{readers}, or the \link[=rustroc-folds]{subjects of stacked models}.
+Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers, or the
+groups of one, are compared as \code{\link[=compare_auc]{compare_auc()}} describes under "What is compared".
 }
 \details{
 Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
@@ -140,11 +133,12 @@ Paired differences in sensitivity, specificity and accuracy get McNemar's test, 
 pooled, and the thresholds are fixed. The interval, and the test against a \code{margin}, come from
 Tango's score test, which extends McNemar's.
 
-For every other difference, Zou and Donner's method combines the confidence limits of the two
-estimates with their correlation. The limits that it starts from lie between Clopper and
-Pearson's and Jeffreys'. The p-value is the significance level at which the interval just reaches
-the null value, so the interval and the test always agree. No such p-value is below about 1e-15.
-Likelihood ratios and odds ratios are compared by their difference too, and not by their ratio.
+For every other difference, \link[=accuracy_table]{Zou and Donner's method} combines the confidence
+limits of the two estimates with their correlation. The limits that it starts from lie between
+Clopper and Pearson's and Jeffreys'. The p-value is the significance level at which the interval
+just reaches the null value, so the interval and the test always agree. No such p-value is below
+about 1e-15. Likelihood ratios and odds ratios are compared by their difference too, and not by
+their ratio.
 
 At a required specificity or sensitivity, each marker gets its own threshold in each group, and
 the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
@@ -152,17 +146,7 @@ they are compared in order: the first with the first, the second with the second
 }
 \examples{
 compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)
-compare_accuracy(
-  titanic_scores, survived ~ logistic + neural_net,
-  specificity = 0.8, measure = "sensitivity"
-)
-compare_accuracy(
-  titanic_scores, survived ~ logistic,
-  threshold = c(0.2, 0.4), measure = "net.benefit", reference = "treat all"
-)
 }
 \references{
 Tango T (1998). \emph{Statistics in Medicine} 17, 891-908.
-
-Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.
 }

@@ -64,30 +64,25 @@ all the columns that no other argument names.}
 own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
 
 \item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights, and their clusters. Name them as for \code{by}. \code{\link[=roc]{roc()}} describes
-them further.}
+each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
 
 \item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
 case. By default \link[=rustroc-outcomes]{the labels decide}.}
 
 \item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one direction for all the markers, or one for each, in their order or by
-name.}
+score lower. Give one for all the markers, or one for each, in their order or by name.}
 
-\item{reference}{(string, number or NULL) A marker to subtract from each of the others. By
-default every pair is compared, as the first minus the second.}
+\item{reference}{(string, number or NULL) A marker or group to subtract from each of the others.
+By default every pair is compared, as the first minus the second.}
 
 \item{contrasts}{(matrix or NULL) Your own contrasts. Give a row for each contrast and a column
 for each marker, in order or by name.}
 
-\item{p.adjust.method}{(string) How to adjust the contrasts' p-values within each group. Any
-method of \code{\link[stats:p.adjust]{stats::p.adjust()}} will do.}
+\item{p.adjust.method}{(string) The method of \code{\link[stats:p.adjust]{stats::p.adjust()}} for the contrasts of a group.}
 
-\item{alternative, margin}{(string, number) The alternative of the contrasts' tests, and a margin
-for tests such as non-inferiority. Both work as in \code{\link[=roc.test]{roc.test()}}.}
+\item{alternative, margin}{(string, number) For the tests of contrasts, as in \code{\link[=roc.test]{roc.test()}}.}
 
-\item{paired}{(flag or NULL) Whether a list of curves is paired. By default this is decided as in
-\code{\link[=roc.test]{roc.test()}}.}
+\item{paired}{(flag or NULL) Whether a list of curves is paired, as in \code{\link[=roc.test]{roc.test()}}.}
 
 \item{conf.level}{(number) The confidence level.}
 
@@ -97,16 +92,13 @@ for tests such as non-inferiority. Both work as in \code{\link[=roc.test]{roc.te
 \code{"delong"} overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
 in \code{\link[=roc.test]{roc.test()}}.}
 
-\item{measure}{(character) What to estimate: one or more of \code{"auc"}, \code{"gini"}, \code{"ks"},
-\code{"average.precision"} and \code{"partial.auc"}. A censored outcome also has the concordances
-\code{"harrell"} and \code{"uno"}. See \link{rustroc-measures}.}
+\item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate: \code{"auc"},
+\code{"gini"}, \code{"ks"}, \code{"average.precision"}, \code{"partial.auc"}, \code{"harrell"} or \code{"uno"}.}
 
-\item{times}{(numeric or NULL) For an outcome \code{Surv(time, status)}, the horizons by which a case
-has had the event. The result has them in rising order, in the column \code{time}. See
-\link{rustroc-censored}.}
+\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
+a case has had the event. The result has them in rising order, in the column \code{time}.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{competing}{(string) What to do with subjects who had a competing event: count each as a
 \code{"control"}, or \code{"exclude"} them.}
@@ -114,24 +106,20 @@ first one.}
 \item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
 that holds at all of \code{times} at once.}
 
-\item{partial.auc}{(two numbers or FALSE) The range of a partial area, in proportions, such as
-\code{c(1, 0.9)}.}
+\item{partial.auc}{(two numbers or FALSE) The range of a partial area, such as \code{c(1, 0.9)}.}
 
 \item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
-\item{partial.auc.correct}{(flag) Whether to rescale the partial area, so that a useless marker
-has 0.5 and a perfect one has 1.}
+\item{partial.auc.correct}{(flag) Whether to apply \link[=auc]{McClish's correction} to a partial area.}
 
 \item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
 as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 
-\item{strata}{(column or NULL) The strata within which clusters or subjects were sampled; see
-\link[=rustroc-surveys]{surveys}.}
+\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
 
-\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates to adjust for}, such as
-\code{~ age + sex}.}
+\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates}, such as \code{~ age + sex}.}
 
 \item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
 \code{by} is then the modality.}
@@ -140,8 +128,7 @@ as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against 
 reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
 column \code{.row} or \code{rowIndex} is used without being named.}
 
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone, and not about
-readers in general.}
+\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
 
 \item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
 held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
@@ -170,9 +157,8 @@ says which kind. \link[=tidy.roc]{vcov()} gives the covariance of the areas, and
 \link[=autoplot.rustroc_table]{autoplot()} draws a forest plot.
 }
 \description{
-\code{compare_auc()} estimates several areas and their covariance. It tests whether they are all
-equal, which is the global test. It also tests contrasts between them, by default the difference
-of every pair, and adjusts those p-values for their number.
+Estimates up to 300 areas and their covariance. A global test asks whether they are all equal,
+and contrasts between them are tested with p-values that are adjusted for their number.
 }
 \section{What is compared}{
 
@@ -181,12 +167,10 @@ of every pair, and adjusts those p-values for their number.
 With \code{by}, they are compared within each group.
 \item \strong{One marker with \code{by}} is compared between the groups. The groups are independent samples,
 unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the
-subjects of a \link[=rustroc-folds]{cross-validation}. The tests then allow for their covariance.
+\link[=rustroc-folds]{subjects of stacked models}. The tests then allow for their covariance.
 \item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them.
 \item \strong{A list of \link[=model_scores]{fitted models}} is paired by row.
 }
-
-Up to 300 areas can be compared at once.
 }
 
 \section{Which test is used}{
@@ -206,8 +190,6 @@ their number.
 }
 
 \examples{
-flowers <- transform(iris[51:150, ], virginica = Species == "virginica")
-compare_auc(flowers, virginica ~ Sepal.Length + Sepal.Width + Petal.Length)
 compare_auc(
   titanic_scores, survived ~ logistic + neural_net,
   reference = "logistic", alternative = "greater", margin = 0.1

@@ -38,20 +38,20 @@ coords(...)
 
 \item{x}{(numeric or string) Where to read the curve. Numbers are values of \code{input}. \code{"all"}
 gives every point, \code{"local maximas"} the upper corners of the curve's steps, and \code{"best"} the
-best point by \code{best.method}. If several points are equally the best, all are returned. That is
-decided on the counts, so rounding cannot hide a tie. For an ordered predictor, \code{x} may also
-name the grades from which a result is positive. Numbers are on the scale of the curve's
-thresholds, which numbers the levels from 1 unless they are rising numbers.}
+best point by \code{best.method}. If several points are equally the best, all are returned. For an
+ordered predictor, \code{x} may also name the grades from which a result is positive. As thresholds,
+its levels count from 1 unless they are rising numbers.}
 
-\item{input}{(string) The coordinate whose values \code{x} holds.}
+\item{input}{(string) The coordinate whose values \code{x} holds: a threshold, a count, a sensitivity
+or a specificity, by any name in the first four rows of the table in \code{\link[=coords]{coords()}}.}
 
-\item{ret}{(character) The coordinates to return, from the table in \code{\link[=coords]{coords()}}, or \code{"all"}.}
+\item{ret}{(character) The coordinates to return, from that table, or \code{"all"}. Their names may be
+abbreviated.}
 
 \item{ignore.partial.auc}{(flag) If the curve was built with a partial area, a string in \code{x}
 picks only among the points in that range. \code{TRUE} uses the whole curve.}
 
-\item{as.list, drop, transpose, as.matrix}{(flag) Deprecated. They give the result other shapes than
-a data frame, as in pROC.}
+\item{as.list, drop, transpose, as.matrix}{(flag) Deprecated. They reshape the result, as in pROC.}
 
 \item{best.method}{(string) Whether the best point has the highest \code{"youden"} or the lowest
 \code{"closest.topleft"}.}
@@ -63,13 +63,11 @@ positive, and the prevalence of cases in the population.}
 A data frame with a row for each point and a column for each name in \code{ret}.
 }
 \description{
-Reads thresholds, rates and counts off a curve: at the points that you name, at all its points,
-or at the best one. To choose a threshold for use, and get intervals that allow for the choice,
-see \code{\link[=choose_threshold]{choose_threshold()}}.
+Reads thresholds, rates and counts off a curve. To choose a threshold for use, and get intervals
+that allow for the choice, see \code{\link[=choose_threshold]{choose_threshold()}}.
 }
 \section{Coordinates}{
-
-These are the names that \code{ret} takes. They may be abbreviated.\tabular{ll}{
+\tabular{ll}{
    Name \tab Meaning \cr
    \code{threshold} \tab The score that divides the positive results from the negative ones \cr
    \code{tp}, \code{fp}, \code{tn}, \code{fn} \tab The numbers of true and false positives and negatives \cr
@@ -85,17 +83,11 @@ These are the names that \code{ret} takes. They may be abbreviated.\tabular{ll}{
 }
 
 
-The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}, from \code{best.weights}. By default it is
-1, so that sensitivity and specificity count equally.
-}
+The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}, from \code{best.weights}, or else 1.
 
-\section{Reading the curve at a given value}{
-
-\code{input} can be a threshold, a count, a sensitivity or a specificity: that is, any name in the
-first four rows of the table. If several points have the specificity that you ask for, you get
-the one with the highest sensitivity, and the other way round. A value that falls between two
-points of the curve is interpolated, and its threshold is \code{NA}. A smoothed curve has no
-thresholds.
+If several points have the specificity that you ask for, you get the one with the highest
+sensitivity, and the other way round. A value that falls between two points of the curve is
+interpolated, and its threshold is \code{NA}.
 }
 
 \examples{

@@ -30,36 +30,28 @@ classes this is one column, the probability of the event.}
 
 \item{event_level}{(string) Whether the \code{"first"} or the \code{"second"} of two levels is the event.}
 
-\item{case_weights}{(column or NULL) Weights: numbers, or the importance or frequency weights of
-tidymodels.}
+\item{case_weights}{(column or NULL) Numbers, or tidymodels' importance or frequency weights.}
 }
 \value{
 A tibble with any grouping columns, \code{.metric}, \code{.estimator} and \code{.estimate}.
 }
 \description{
-\code{fast_roc_auc()} is a 'yardstick' metric that takes the arguments of \code{yardstick::roc_auc()} and
-computes the area with rustroc. Put it in \code{yardstick::metric_set()} to tune a model with
-\code{tune::tune_grid()}, and choose the best with \code{tune::select_best(metric = "fast_roc_auc")}.
+A 'yardstick' metric that takes the arguments of \code{yardstick::roc_auc()} and computes the area
+with rustroc. Put it in \code{yardstick::metric_set()} to tune a model.
 }
 \details{
-As everywhere in tidymodels, the event is the \strong{first} level of the outcome unless \code{event_level = "second"}. rustroc's other functions \link[=rustroc-outcomes]{read the labels}. You get a warning if
-the column of probabilities is named for the level that is not the event, because the result is
-then one minus the area that you probably want.
+As everywhere in tidymodels, \code{event_level} chooses the event, and \link[=rustroc-outcomes]{its label}
+does not. You get a warning if the column of probabilities is named for the other level, because
+the result is then one minus the area that you probably want.
 
-With more than two classes, give a column for each. Columns that are named for the classes, such
-as \code{.pred_setosa}, are matched to them by name. Otherwise they must be in the order of the
-levels. \link[=rustroc-classes]{Many classes} describes the averages.
-
-If a class has no rows in a group, you get a warning. The area of two classes and the \code{"macro"}
-average are then \code{NA}, and the other averages use the classes that are present.
+With more than two classes, give a column for each, named for its class (as \code{.pred_setosa} is) or
+in the order of the levels. \link{rustroc-classes} describes the averages, and what an absent class
+does to them. A group that lacks one of two classes gives \code{NA}, with a warning.
 }
 \examples{
 \dontshow{if (rlang::is_installed("yardstick")) withAutoprint(\{ # examplesIf}
 passengers <- transform(titanic_scores, survived = factor(survived))
 fast_roc_auc(passengers, survived, logistic, event_level = "second")
-
-metrics <- yardstick::metric_set(fast_roc_auc, yardstick::pr_auc)
-metrics(dplyr::group_by(passengers, observed), survived, logistic, event_level = "second")
 \dontshow{\}) # examplesIf}
 }
 \seealso{

@@ -10,8 +10,7 @@
 \method{format}{rustroc_comparison}(x, digits = NULL, ..., which = c("contrasts", "estimates"))
 }
 \arguments{
-\item{x}{(rustroc_table or rustroc_comparison) A result of \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}},
-\code{\link[=choose_threshold]{choose_threshold()}}, \code{\link[=compare_auc]{compare_auc()}} or \code{\link[=compare_accuracy]{compare_accuracy()}}.}
+\item{x}{(rustroc_table or rustroc_comparison) A table or a comparison of this package.}
 
 \item{digits}{(whole number or NULL) The number of decimals. By default there are two, and more
 in a row whose interval is too narrow for two, as it is at a specificity of 0.999.}
@@ -32,16 +31,9 @@ written with its interval, as in \code{"0.84 (0.77 to 0.90)"}, and the columns g
 that a paper seldom prints, such as standard errors, are left out.
 }
 \details{
-Taking rows or columns of a table with \code{[} gives a plain data frame, to which this method does
-not apply. So call \code{format()} first, and take the part that you want afterwards.
+\code{[} turns a table into a plain data frame, so call \code{format()} first and take a part afterwards.
 }
 \examples{
-format(auc_table(titanic_scores, survived ~ logistic + neural_net))
 format(compare_auc(titanic_scores, survived ~ logistic + neural_net), digits = 3)
-
-accuracy <- accuracy_table(
-  titanic_scores, survived ~ logistic + neural_net,
-  threshold = 0.5, measure = c("sensitivity", "specificity")
-)
-format(accuracy, wide = TRUE)
+format(accuracy_table(titanic_scores, survived ~ logistic, threshold = 0.5), wide = TRUE)
 }

@@ -30,37 +30,26 @@
 \method{auc}{list}(curves, ...)
 }
 \arguments{
-\item{response, predictor}{(vector or column) The outcome and the score: two vectors, or two
-columns of \code{data}.}
+\item{response, predictor}{(vector or column) The outcome and the score.}
 
 \item{formula}{(formula) The outcome and the score, as \code{outcome ~ marker}.}
 
-\item{data}{(data frame or lazy table) The table that holds the columns. A lazy table is
-\link[=roc.tbl_lazy]{a table in a database or an Arrow data set}.}
+\item{data}{(data frame or \link[=roc.tbl_lazy]{lazy table}) The table that holds the columns.}
 
 \item{curves}{(list) Curves from \code{\link[=roc]{roc()}}.}
 
 \item{...}{(any) Arguments of \code{\link[=roc]{roc()}} and of the function itself.}
 }
 \value{
-The same result as for one curve, or a list of such results. With \code{na.rm = FALSE}, the
-result is \code{NA} if any value is missing.
+The same result as for one curve, or a list with a result for each curve.
 }
 \description{
-You need not call \code{\link[=roc]{roc()}} first. \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}}, \code{\link[=ci.auc]{ci.auc()}}, \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}},
-\code{\link[=ci.thresholds]{ci.thresholds()}}, \code{\link[=ci.coords]{ci.coords()}}, \code{\link[=plot.roc]{plot.roc()}} and \code{\link[=lines.roc]{lines.roc()}} can build the curve themselves.
-Give them the data in any form that \code{roc()} takes, and add any of its arguments to their own. The
-usage below shows \code{auc()}, and holds for the others too. The only difference is that \code{plot.roc()}
-and \code{lines.roc()} call their first argument \code{x}.
-}
-\details{
-These functions, and \code{\link[=coords]{coords()}}, also take a list of curves, such as \code{roc()} returns for a
-formula with several markers. They then return a list with a result for each curve. \code{plot()}
-draws the curves of such a formula in one figure, and \code{tidy()} and \code{glance()} put their tables
-into one data frame.
+\code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and the functions that it calls, \code{\link[=plot.roc]{plot.roc()}} and \code{\link[=lines.roc]{lines.roc()}} can build the
+curve themselves, from data in any form that \code{\link[=roc]{roc()}} takes. The usage below holds for them all,
+except that the last two call their first argument \code{x}. These functions, and \code{\link[=coords]{coords()}}, also
+take a list of curves, such as \code{roc()} returns for a formula with several markers.
 }
 \examples{
-auc(titanic_scores, survived, logistic, quiet = TRUE)
 ci.auc(survived ~ logistic, titanic_scores, direction = "<", quiet = TRUE)
 auc(roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE))
 }

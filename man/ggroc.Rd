@@ -34,8 +34,7 @@ geom_polygon_auc(data, ...)
 
 \item{...}{(any) Fixed aesthetics of the line or the polygon.}
 
-\item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Give both functions the
-same.}
+\item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Set it in both functions.}
 
 \item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
 
@@ -54,8 +53,7 @@ A ggplot, or a layer.
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
-ggroc(curves, legacy.axes = TRUE)
-ggroc(curves, aes = "linetype", log = "x")
+ggroc(curves, aes = "linetype", legacy.axes = TRUE)
 ggroc(curves$logistic) + geom_polygon_auc(curves$logistic, alpha = 0.2)
 \dontshow{\}) # examplesIf}
 }

@@ -9,8 +9,11 @@ model_scores(model, newdata = NULL)
 \arguments{
 \item{model}{(any) A fitted model.}
 
-\item{newdata}{(data frame or NULL) The rows to score, with their outcome. \code{NULL} stands for the
-training data.}
+\item{newdata}{(data frame or NULL) The rows to score, with their outcome and every predictor, so
+a predictor written as \code{train$x} is refused. \code{NULL} scores the training data, which overstates
+how well the model does, and the print says so. The outcome is then the one that the fit
+stored, so rms fits need \code{y = TRUE}. A Cox model without \code{model = TRUE} has its clusters read
+from its data, and it is an error if those no longer give the fit's outcome and scores.}
 }
 \value{
 A data frame with these columns:
@@ -26,20 +29,15 @@ model gives none.
 }
 }
 \description{
-You can give a fitted model to \code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}} in place of the data and
-the formula. The last two also take a named list of models. They call \code{model_scores()} to get
-each row's outcome and score, so you can make another kind of model work by writing a method for
-it, as in the examples.
-
-Give the rows on which to judge the model as \code{newdata}. Without it, the model scores the rows
-that it was fitted to. That overstates how well it does, and the print says so.
+\code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} take a fitted model in place of the data and the
+formula, and the last two also a named list of models. They call \code{model_scores()} for each row's
+outcome and score, so a method for it makes another kind of model work, as in the examples.
 }
 \section{The models that work}{
 
 \itemize{
 \item \strong{A binomial or quasibinomial \code{\link[stats:glm]{stats::glm()}}} gives its predicted probability. So do
-\code{mgcv::gam()}, \code{mgcv::bam()}, \code{geepack::geeglm()}, \code{rms::Glm()}, and \code{rms::lrm()} of two
-classes.
+\code{mgcv::gam()}, \code{mgcv::bam()}, \code{geepack::geeglm()}, \code{rms::Glm()} and a two-class \code{rms::lrm()}.
 \item \strong{\code{neuralnet::neuralnet()}} gives its output for a case, from its first repetition. The net
 must have one output, or two for a factor.
 \item \strong{\code{survival::coxph()} and \code{rms::cph()}} give their linear predictor. The outcome is censored,
@@ -54,24 +52,13 @@ vary in time, and rms fits with an offset. Give their predictions as a column in
 
 \section{Which class is the case}{
 
-The case is chosen as for any outcome, and \code{levels} overrides that. The score is always that of
-the case: if a glm predicts the other class with probability \code{p}, the score is \code{1 - p}. So
-\code{direction = ">"} is refused.
+The case is chosen \link[=rustroc-outcomes]{as for any outcome}, and the score is always that of the
+case: \code{1 - p} if a glm gives the other class the probability \code{p}. \code{direction = ">"} is refused.
 
 \code{newdata} may code its outcome in another way than the training data did. Classes are matched by
 name, or else by meaning, as 1, \code{TRUE} and \code{"yes"} are. If the model was fitted to 0 and 1, and
 the labels of \code{newdata} do not say which is which, give \code{levels}: its case is the model's 1. Any
 other mismatch is an error.
-}
-
-\section{Where the rows come from}{
-
-With \code{newdata}, the outcome and every predictor come from there. A predictor that was written as
-\code{train$x} cannot, and is refused.
-
-Without \code{newdata}, the outcome is the one that the fit stored, so rms fits need \code{y = TRUE}. A Cox
-model stores its clusters only with \code{model = TRUE}. Otherwise they are read from its data, and it
-is an error if those no longer give the fit's outcome and scores.
 }
 
 \section{Weights, trials and clusters}{
@@ -98,18 +85,16 @@ A tibble numbers its rows afresh whenever some are taken out. If you fitted the 
 different subsets of one, give the rows to compare them on as \code{newdata}. A warning says when the
 training data of two models do not line up, if the models keep their data.
 
-DeLong's test is not valid for nested models that are scored on their training data. The larger
-model nearly always has the higher area there, and the difference is not normally distributed
-(Demler, Pencina and D'Agostino 2012). Such a comparison gets a warning, which names the
-likelihood-ratio test as the one to use.
+DeLong's test is not valid for nested models on their training data, where the larger model
+nearly always has the higher area and the difference is not normally distributed (Demler, Pencina
+and D'Agostino 2012). A warning then recommends the likelihood-ratio test.
 }
 
 \examples{
 odd <- infert[c(TRUE, FALSE), ]
 even <- infert[c(FALSE, TRUE), ]
 small <- glm(case ~ spontaneous, binomial, odd)
-large <- glm(case ~ spontaneous + induced + parity, binomial, odd)
-roc(large)
+large <- update(small, ~ . + induced + parity)
 compare_auc(list(small = small, large = large), newdata = even)
 
 # A method for another kind of model. A package would register it in its NAMESPACE.

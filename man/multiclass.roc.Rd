@@ -26,11 +26,9 @@ multiclass.roc(...)
 
 \item{response}{(vector) The outcome, which gives each subject's class.}
 
-\item{predictor}{(vector, matrix or data frame) One score, or a column for each class that has
-the name of the class.}
+\item{predictor}{(vector, matrix or data frame) One score, or a column named for each class.}
 
-\item{levels}{(vector) The classes to use, of which there may be at most 1,000. By default these
-are all that occur.}
+\item{levels}{(vector) The classes to use, at most 1,000. By default these are all that occur.}
 
 \item{percent}{(flag) Whether to report the area in percent.}
 
@@ -46,19 +44,12 @@ A list of class \code{multiclass.roc}, or \code{mv.multiclass.roc} if the predic
 holds the mean area as \code{auc}, the curves of the pairs as \code{rocs}, and the input.
 }
 \description{
-Gives Hand and Till's area for an outcome with more than two classes. It builds a curve for each
-pair of classes, from the subjects of those two alone, and takes the mean of the curves' areas.
-\code{\link[=ci.auc]{ci.auc()}} gives a confidence interval of that mean.
-}
-\details{
-The predictor may be one score, or a matrix with the probability of each class. With a matrix,
-each pair of classes has two curves, one from the column of each class. For other kinds of
-average, and to compare models, see \link{rustroc-classes}.
+Gives Hand and Till's area: the mean area of the curves of all pairs of classes, each from the
+subjects of those two alone. With a score for each class, a pair has two curves, one from each of
+its scores. For other kinds of average, and to compare models, see \link{rustroc-classes}.
 }
 \examples{
-species <- multiclass.roc(Species ~ Sepal.Length, iris, direction = "<")
-species
-ci.auc(species)
+ci.auc(multiclass.roc(Species ~ Sepal.Length, iris, direction = "<"))
 }
 \references{
 Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for

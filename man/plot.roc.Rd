@@ -81,8 +81,7 @@
 \method{lines.roc}{roc}(x, lwd = 2, type = "l", ...)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc or list) A curve, several curves to draw together, or
-\link[=forwarding]{data}.}
+\item{x}{(roc, smooth.roc, multiclass.roc or list) One or more curves, or \link[=forwarding]{data}.}
 
 \item{add}{(flag) Draw on the current plot.}
 
@@ -162,32 +161,25 @@ The horizontal coordinate is specificity, running from 1 on the left to 0 on the
 \section{Several curves}{
 
 \code{plot()} draws on one square the curves of a formula with several markers, or those of
-\code{\link[=multiclass.roc]{multiclass.roc()}}, which has one for each pair of classes. For a named list of curves that you
-made yourself, call \code{plot.roc()}: R's own \code{plot()} of a plain list means something else.
+\code{\link[=multiclass.roc]{multiclass.roc()}}. For a plain named list of curves, call \code{plot.roc()}.
 
-The curves are told apart as in \link[=autoplot.roc]{autoplot()}. The legend goes inside the square if
-it fits under the diagonal. Otherwise it goes beside or below the square, with long names
-wrapped. With \code{print.auc = TRUE} it also gives the areas, unless you say where to write them. For
-a journal's single column, open the device with smaller text, as in
-\code{pdf("figure.pdf", width = 3.35, height = 4.3, pointsize = 8)}.
+The curves are told apart as in \link[=autoplot.roc]{autoplot()}. The legend goes under the diagonal if
+it fits, and otherwise beside or below the square, with long names wrapped. With
+\code{print.auc = TRUE} it also gives the areas, unless you say where to write them. For a journal's
+single column, use smaller text, as in \code{pdf(width = 3.35, height = 4.3, pointsize = 8)}.
 }
 
 \section{A logarithmic axis}{
 
-With \code{log = "x"}, the horizontal axis is the false positive rate on a logarithmic scale, which
-shows how a marker does at rates such as 0.001. A rate of 0 lies off this axis. Curves, intervals
-and thresholds that you add with this package's functions find their place on it. For \code{points()}
-or \code{text()}, and for \code{print.auc.x}, give the false positive rate as the horizontal coordinate.
-
-If you also give \code{xlim}, the call means what it does in pROC: \code{xlim} is a range of specificity,
-and it is specificity that goes on the logarithmic scale. To choose the range of false positive
-rates, use \code{log.from}.
+\code{log = "x"} shows how a marker does at false positive rates such as 0.001. A rate of 0 lies off
+this axis. Whatever you add with this package's functions finds its place on it, but \code{points()},
+\code{text()} and \code{print.auc.x} need the false positive rate as their coordinate. If you also give
+\code{xlim}, it is that range of specificity that goes on the logarithmic scale, as in pROC.
 }
 
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 plot(curves$logistic, print.auc = TRUE, print.thres = TRUE, auc.polygon = TRUE)
 lines(curves$neural_net, col = "#D55E00", lty = 2)
-plot(curves, print.auc = TRUE)
-plot(curves, log = "x")
+plot(curves, print.auc = TRUE, log = "x")
 }

@@ -51,15 +51,13 @@ power.roc.test(...)
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}. With \code{method = "bootstrap"}, also \code{boot.n} and
-\code{boot.stratified}, as in \code{\link[=ci.auc]{ci.auc()}}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, and \code{boot.n} and \code{boot.stratified} as in \code{\link[=ci.auc]{ci.auc()}}.}
 
 \item{roc1, roc2}{(roc) One curve, or two paired curves, from \code{\link[=roc]{roc()}}.}
 
 \item{sig.level, power}{(number or NULL) The significance level and the power, as proportions.}
 
-\item{kappa}{(number) The number of controls for each case. If you give curves, the default is
-the ratio in their data.}
+\item{kappa}{(number) The number of controls for each case, by default that of any curves.}
 
 \item{alternative}{(string) Whether the planned test is \code{"two.sided"} or \code{"one.sided"}.}
 
@@ -68,12 +66,11 @@ partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]
 
 \item{method}{(string) For two curves, how their variances are estimated; see \code{\link[=var]{var()}}.}
 
-\item{null.auc}{(number) For one curve, the area under the null hypothesis, which is 0.5 by
-default. Give it as a proportion, unless \code{roc1} is a curve in percent. If you solve for the
-area, the answer lies above this value.}
+\item{null.auc}{(number) For one curve, the area under the null hypothesis, by default 0.5, and
+in percent if \code{roc1} is. If you solve for the area, the answer lies above this value.}
 
-\item{symmetric}{(flag) For two curves, whether the result should be the same in either
-order; see Details.}
+\item{symmetric}{(flag) If \code{FALSE}, both areas have the variance of the first under the null
+hypothesis, as in pROC. The result then depends on the order of the curves.}
 
 \item{auc}{(number) The area that you expect, as a proportion.}
 
@@ -95,37 +92,28 @@ curves records and prints the \code{alternative}, so note it when you report the
 }
 \description{
 Plans a study that will test one area against a fixed value, or two areas against each other.
-Leave out the quantity that you want, or set it to \code{NULL}, and it is computed from the others.
-That can be the sample size, the power, the significance level or, for one curve, the area.
+Describe it by an expected \code{auc}, by the curves of a pilot study, or by a \code{parslist}. Leave out
+the sample size, the power, the significance level or, for one curve, the area, or set it to
+\code{NULL}, and it is computed from the others. With curves, you get the sample size if you set
+\code{power}, and otherwise the power that their own sample has.
 }
 \details{
-You can describe the study by an expected \code{auc}, by the curves of a pilot study, or by the
-parameters of two binormal curves in \code{parslist}. With curves, you get the sample size if you set
-\code{power}, and otherwise the power that their own sample has.
-
 Every calculation solves the large-sample equation
 \code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}.
 Here \code{V_null} and \code{V_alternative} are the variance of the estimated difference, times the number
 of cases, under each hypothesis.
 
 One curve is tested against \code{null.auc}, with the binormal variance of Obuchowski, Lieber and
-Wians (2004). Two curves must be paired, that is, measured on the same subjects. Their variances
-come from \code{\link[=var]{var()}}, or with a \code{parslist} from the formulas of Obuchowski and McClish (1997).
-
-For two curves, the variance under the null hypothesis is the one that \code{\link[=roc.test]{roc.test()}} uses, so the
-result is the same in either order. \code{symmetric = FALSE} instead assumes, as pROC does, that under
-the null both areas have the variance of the first. The result then depends on which curve you
-give first.
+Wians (2004). Two curves must be \link[=are.paired]{paired}. Their variances come from \code{\link[=var]{var()}}, or with
+a \code{parslist} from the formulas of Obuchowski and McClish (1997), cited there. Under the null
+hypothesis, their difference has the variance that \code{\link[=roc.test]{roc.test()}} uses.
 }
 \examples{
-power.roc.test(auc = 0.75, power = 0.9, kappa = 2)
-power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, alternative = "one.sided")
+power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, kappa = 2)
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
 power.roc.test(curves$logistic, curves$neural_net, power = 0.9)
 }
 \references{
 Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
 misuses, and possible solutions. \emph{Clinical Chemistry} 50, 1118-1125.
-
-Obuchowski NA, McClish DK (1997). \emph{Statistics in Medicine} 16, 1529-1542.
 }

@@ -34,8 +34,7 @@ average_precision_ci(
 \item{curve}{(roc or list) A curve from \code{\link[=roc]{roc()}}. \code{precision_recall()} and \code{average_precision()}
 also take a list of curves, and give a result for each.}
 
-\item{reference}{(roc or NULL) A curve of the same subjects, whose average precision is
-subtracted.}
+\item{reference}{(roc or NULL) A \link[=are.paired]{paired} curve to compare \code{curve} with.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
@@ -44,8 +43,7 @@ subtracted.}
 \item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
 every replicate has as many of each as the data.}
 
-\item{method}{(string) The only method, \code{"hybrid"}, builds the
-\link[=rustroc-inference]{hybrid interval} from the bootstrap's variance.}
+\item{method}{(string) Only \code{\link[=rustroc-inference]{"hybrid"}}, which uses the bootstrap's variance.}
 }
 \value{
 Values are proportions, or percentages if the curve was built with \code{percent = TRUE}.
@@ -59,31 +57,22 @@ With a \code{reference}, it also has rows for that and for their \code{differenc
 }
 }
 \description{
-Precision is the share of those called positive who really are cases (the positive predictive
-value). Recall is the share of cases who are called positive (the sensitivity).
-\code{precision_recall()} gives both at every threshold of a curve. They are most useful when cases
-are rare, because a low false positive rate can then still mean that most alarms are false.
+\code{precision_recall()} gives the precision (the positive predictive value) and the recall (the
+sensitivity) at every threshold of a curve. They are most useful when cases are rare.
 }
 \details{
 \code{average_precision()} sums the curve up in one number. Each step in recall is multiplied by the
 precision that it reaches, and the products are added. Tied scores form one step. A score that is
 the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
 
-\code{average_precision_ci()} adds a bootstrap standard error (see \code{\link[=ci]{ci()}}) and a confidence interval.
-If you give a \code{reference} curve, it also gives the paired difference, using the subjects who have
-both scores. Precision depends on the prevalence, so by default the prevalence varies from one
-replicate to the next, as it would from one sample to the next.
+\code{average_precision_ci()} adds a \link[=ci]{bootstrap} standard error and a confidence interval. By
+default the prevalence varies between replicates, because precision depends on it.
 }
-\section{Beside yardstick}{
-
-'yardstick' also has a function named \code{average_precision()}. You can attach the two packages in
-either order: a data frame goes to yardstick's function and a curve goes to this one. See
-\link[=rustroc-neighbours]{other packages}.
-}
-
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 plot(precision_recall(curves$logistic))
-average_precision(curves$logistic)
 average_precision_ci(curves$logistic, reference = curves$neural_net)
+}
+\seealso{
+\link{rustroc-neighbours} for yardstick's function of the same name.
 }

@@ -23,8 +23,7 @@
 \code{x}, invisibly.
 }
 \description{
-These results print as they do in pROC. If a curve left rows out, one more line says how many and
-why; see \code{\link[=row_counts]{row_counts()}}.
+These results print as in pROC, with one more line if a curve \link[=row_counts]{left rows out}.
 }
 \examples{
 print(roc(titanic_scores, survived, logistic, ci = TRUE, quiet = TRUE), digits = 7, call = FALSE)

@@ -57,35 +57,28 @@ design are looked up in \code{data}.}
 
 \item{data}{(data frame) The table that holds the columns.}
 
-\item{...}{(any) Arguments of \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}. One that is not used
-gives a warning.}
+\item{...}{(any) Arguments of those functions. One that is not used gives a warning.}
 
-\item{response}{(vector) The outcome. If you give a data frame, this is the name of its column:
-bare or quoted for \code{roc()}, and a string for \code{roc_()}. A formula may also stand here, as in
-\code{roc(data, formula)}.}
+\item{response, predictor}{(vector) The outcome and the score or, with a data frame, the names of
+their columns: bare or quoted for \code{roc()}, and strings for \code{roc_()}. A formula may stand in
+their place, as in \code{roc(data, formula)}.}
 
-\item{predictor}{(vector) The score or, if you give a data frame, the name of its column.}
+\item{ret}{(string) Whether to return the curve, its default \code{\link[=coords]{coords()}}, or all of them.}
 
-\item{ret}{(string) What to return: \code{"roc"} for the curve, \code{"coords"} for the thresholds and
-rates of its points, or \code{"all_coords"} for everything that \code{\link[=coords]{coords()}} can give of them.}
-
-\item{controls, cases}{(vector) The scores of the controls and of the cases, in place of
-\code{response} and \code{predictor}. Any \code{counts}, \code{weights} or \code{cluster} must then list the controls
-first.}
+\item{controls, cases}{(vector) The scores of each class, in place of \code{response} and \code{predictor}.
+Any \code{counts}, \code{weights} or \code{cluster} must then list the controls first.}
 
 \item{density.controls, density.cases}{(numeric) The densities of the two classes at the same grid
 of scores, in place of data. The result is a smoothed curve.}
 
-\item{levels}{(vector of two) The value of the outcome for a control, and then for a case. By
-default these are the first two values in sorted order, or the first two levels of a factor
-that occur. Rows with any other value are left out. If you leave \code{direction} to be guessed,
-\link[=rustroc-outcomes]{labels such as "case" and "control"} say which of the two is the case.}
+\item{levels}{(vector of two) The value of the outcome for a control, and then for a case. Rows
+with any other value are left out. By default these are the first two values in sorted order,
+or the first two levels that occur, though \link[=rustroc-outcomes]{their labels may swap them}.}
 
-\item{percent}{(flag) Whether to report rates and areas in percent. Rates and areas that you
-later give for this curve must then be in percent too.}
+\item{percent}{(flag) Whether rates and areas are in percent, both those that are reported and
+those that you later give for this curve, such as \code{partial.auc}, \code{specificities} or \code{margin}.}
 
-\item{na.rm}{(flag) Whether to drop the rows with a missing value. If \code{FALSE}, any missing value
-makes the result \code{NA}.}
+\item{na.rm}{(flag) Whether to drop incomplete rows. If \code{FALSE}, they make the result \code{NA}.}
 
 \item{direction}{(string) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
 score lower. The default, \code{"auto"}, guesses from the medians of the two classes. That makes a
@@ -96,16 +89,14 @@ predictors you can give one direction for each, in their order or by name.}
 
 \item{quiet}{(flag) If \code{TRUE}, no message reports the levels and the direction that were guessed.}
 
-\item{smooth, auc, ci, plot}{(flag) Whether to also smooth the curve, compute its area, compute an
-interval and draw it. They call \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}.}
+\item{smooth, auc, ci, plot}{(flag) Whether to call \code{\link[=smooth]{smooth()}}, \code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and \code{\link[=plot.roc]{plot.roc()}}.}
 
-\item{smooth.method, smooth.n, density}{(string, number, any) Passed to \code{\link[=smooth]{smooth()}} as its \code{method},
-\code{n} and \code{density}.}
+\item{smooth.method, smooth.n, density}{(string, number, any) The \code{method}, \code{n} and \code{density} of
+\code{\link[=smooth]{smooth()}}.}
 
-\item{ci.method}{(string) Passed to \code{\link[=ci.auc]{ci.auc()}} as its \code{method}.}
+\item{ci.method}{(string) The \code{method} of \code{\link[=ci.auc]{ci.auc()}}.}
 
-\item{id}{(vector) An identifier of each subject, which must not repeat. Two curves are then
-paired by it, whatever the order of their rows.}
+\item{id}{(vector) A unique identifier of each subject, by which curves are \link[=are.paired]{paired}.}
 
 \item{counts}{(whole numbers) The number of subjects that each row stands for.}
 
@@ -115,11 +106,9 @@ sampled. Only their ratios matter, and the largest may be at most 1e300 times th
 \item{cluster}{(vector) The cluster of each row, such as the patient to whom a lesion belongs.
 Rows of one cluster need not be independent.}
 
-\item{times}{(number) For a \link[=rustroc-censored]{\code{Surv()} outcome}, the time by which a case has
-had the event.}
+\item{times}{(number) For a \link[=rustroc-censored]{\code{Surv()} outcome}, the horizon.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest. By default it is the
-first one.}
+\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
 
 \item{competing}{(string) What to do with subjects who had a competing event: count each as a
 \code{"control"}, or \code{"exclude"} them.}
@@ -136,13 +125,8 @@ A list of class \code{roc}, with these fields:
 }
 \description{
 Builds the receiver operating characteristic (ROC) curve of one score against an outcome with two
-classes: the cases, who have the condition of interest, and the controls, who do not. The curve
-holds the sensitivity and the specificity at every threshold of the score.
-}
-\details{
-You can give the data as two vectors, as a formula, as a data frame and two of its columns, or as
-the scores of the controls and of the cases. \code{roc_()} is the same as \code{roc()} of a data frame, but
-takes the names of the columns only as strings.
+classes, the cases and the controls. The curve holds the sensitivity and the specificity at every
+threshold. \code{roc(model, newdata)} gives the curve of a \link[=model_scores]{fitted model}.
 }
 \section{The score}{
 
@@ -156,49 +140,30 @@ others.
 \section{The outcome}{
 
 An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
-ignored, and blank text counts as missing. The outcome and the score may also be two arrays of
-the same shape.
-
-Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
-accents or the way a whole number is written. If \code{"a"} and \code{"A"} are the only values, they stay
-two classes.
-
-Printing a curve says how many rows were left out, and why; see \code{\link[=row_counts]{row_counts()}}. A curve holds at
-most 2^31 - 1 rows.
-}
-
-\section{Fitted models}{
-
-\code{roc(model)} gives the curve of a fitted model on its training data, and \code{roc(model, newdata)}
-gives it on other rows. \code{\link[=model_scores]{model_scores()}} lists the kinds of model that it takes.
+ignored, blank text counts as missing, and \link[=rustroc-outcomes]{spellings of one class} are merged.
+The outcome and the score may also be arrays of one shape. A curve holds at most 2^31 - 1 rows.
 }
 
 \section{Thresholds}{
 
-Each threshold lies midway between two neighbouring scores, and the two ends of the curve have
-the thresholds \code{-Inf} and \code{Inf}. With \code{direction = "<"}, a subject is called a case when its
-score is at or above the threshold. With \code{">"}, it is called a case when its score is at or below
-it.
+Each threshold lies midway between two neighbouring scores, or is \code{-Inf} or \code{Inf} at the ends. A
+subject is called a case at or above it with \code{direction = "<"}, and at or below it with \code{">"}.
 }
 
 \section{Counts, weights and clusters}{
 
 These arguments describe how the rows were sampled, which we call the design. Every function that
-takes a curve either allows for its design or stops with an error.
+takes a curve either allows for its design or stops with an error. A design hides fields such as
+\code{curve$cases}, because code written for pROC would take those rows for a simple sample.
 
 Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one, so that
-the weighted numbers of true and false positives and negatives add up to the number of subjects.
-With clusters, the variance is Obuchowski's, and a bootstrap resamples whole clusters.
-\link{rustroc-inference} says how far the results hold when there are few clusters.
-
-A curve with a design does not let you read the fields that hold its rows, such as \code{curve$cases}.
-Code that was written for pROC would treat those rows as a simple sample, and get a wrong answer.
+the weighted counts add up to the number of subjects. With clusters, the variance is
+Obuchowski's. \link{rustroc-inference} says how far the results hold when the clusters are few.
 }
 
 \examples{
 roc(titanic_scores$survived, titanic_scores$logistic)
 roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
-titanic_scores |> roc(survived, logistic, id = passenger, ci = TRUE, quiet = TRUE)
 }
 \references{
 Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data.

@@ -16,14 +16,12 @@
 )
 }
 \arguments{
-\item{data}{(lazy table) A table from \code{dplyr::tbl()}, or an Arrow data set, table, query or
-reader. It is only read, and never changed.}
+\item{data}{(lazy table) A \code{dplyr::tbl()}, or an Arrow data set, table, query or reader.}
 
 \item{response, predictor}{(column) The outcome and the score, as bare or quoted names of columns,
 or as expressions of them. \code{response} may instead be a formula.}
 
-\item{ret}{(string) What to return: \code{"roc"} for the curve, \code{"coords"} for the thresholds and
-rates of its points, or \code{"all_coords"} for everything that \code{\link[=coords]{coords()}} can give of them.}
+\item{ret}{(string) Whether to return the curve, its default \code{\link[=coords]{coords()}}, or all of them.}
 
 \item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. For a tallied curve, \code{counts}, \code{weights} and
 \code{cluster} must be names of columns, and \code{id} and \code{na.action} are refused.}
@@ -31,52 +29,37 @@ rates of its points, or \code{"all_coords"} for everything that \code{\link[=coo
 \item{max.scores}{(number) The largest number of distinct scores that the curve may have. More
 than that is an error. The default limit applies only to a table that is not brought into R.}
 
-\item{thin}{(number or \code{NULL}) If there are more distinct scores than this, keep only about this
-many points.}
+\item{thin}{(number or \code{NULL}) Keep only about this many points, if the curve has more.}
 }
 \value{
-A curve, as from \code{\link[=roc]{roc()}}. A tallied curve does not let you read the fields that would
-hold the rows.
+A curve, as from \code{\link[=roc]{roc()}}.
 }
 \description{
-\code{\link[=roc]{roc()}} takes a \link[=rustroc-package]{lazy table} as it takes a data frame.
+\code{\link[=roc]{roc()}} gives an ordinary curve if the columns that it needs fit in the \link[=rustroc-package]{option}
+\code{rustroc.memory}. If they do not, or if you set \code{thin}, it gives a tallied curve, which keeps
+only the numbers of controls and cases at each distinct score.
 }
 \details{
-If the columns that the curve needs fit in the option \code{rustroc.memory}, they are brought into R,
-and the result is an ordinary curve. If they do not fit, or if you set \code{thin}, rustroc counts the
-controls and the cases at each distinct score, and keeps only those counts. We call the result a
-tallied curve. Its area and DeLong's variance come from all the rows, and are exact.
-\link{rustroc-package} describes the options that choose how a table is read.
-}
-\section{What a tallied curve can do}{
-
-You can print it and plot it, and get its coordinates, its partial areas, its \code{\link[=var]{var()}} and those
-intervals of \code{\link[=ci.auc]{ci.auc()}} that need no resampling. It does not hold the rows, so it cannot be
-bootstrapped or paired with another curve. To compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table
-itself.
-}
-
-\section{Pairing}{
+A tallied curve gives exact full and partial areas, coordinates, plots, \code{\link[=var]{var()}} and those
+intervals of \code{\link[=ci.auc]{ci.auc()}} that need no resampling. It has no rows to read, bootstrap or pair. To
+compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table.
 
 A database need not return its rows in the same order twice, so the order of the rows cannot pair
 curves from separate calls. Build the curves in one call, as in \code{roc(y ~ a + b, data)}, or give
 each an \code{id}.
 }
-
 \section{Thinning}{
 
-A thinned curve keeps only some of the points of the full curve, each with its own threshold.
-Every point that is left out is close to one that is kept: their differences in sensitivity and
-in specificity add up to at most \code{2 / thin}. The area, its variance and a guessed direction are
-still those of the full curve. Functions that need every point, as for a partial area or the best
-threshold, refuse a thinned curve.
+A thinned curve keeps some exact points of the full curve. Every other point is close to one of
+them: their differences in sensitivity and in specificity add up to at most \code{2 / thin}. The area,
+its variance and a guessed direction are those of the full curve. Functions that need every
+point, as for a partial area or the best threshold, refuse a thinned curve.
 }
 
 \examples{
 \dontshow{if (rlang::is_installed(c("dbplyr", "RSQLite"))) withAutoprint(\{ # examplesIf}
 connection <- DBI::dbConnect(RSQLite::SQLite())
-scores <- dplyr::copy_to(connection, titanic_scores)
-roc(scores, survived, logistic, thin = 50)
+roc(dplyr::copy_to(connection, titanic_scores), survived, logistic, thin = 50)
 DBI::dbDisconnect(connection)
 \dontshow{\}) # examplesIf}
 }

@@ -53,22 +53,22 @@
 \item{predictor1, predictor2}{(vector) The two scores. \code{predictor1} may instead be a matrix or a
 data frame that holds both as columns.}
 
-\item{na.rm}{(flag) Whether to drop the rows with a missing value. If \code{FALSE}, any missing value
-makes the result \code{NA}.}
+\item{na.rm}{(flag) Whether to drop incomplete rows. If \code{FALSE}, they make the result \code{NA}.}
 
 \item{method}{(string) One of the methods above.}
 
-\item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas. Leave out \code{roc2} to test
-one curve.}
+\item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas. Without \code{roc2}, the area of
+\code{roc1} is tested against \code{null.auc}.}
 
-\item{sensitivity, specificity}{(number) For the method of the same name, the value at which the
-curves are compared. Give it in percent if the curves are in percent.}
+\item{sensitivity, specificity}{(number) The rate that the method of the same name holds fixed.}
 
 \item{alternative}{(string) The alternative hypothesis: \code{"two.sided"}, or that the first area is
 \code{"greater"} or \code{"less"} than the second.}
 
 \item{paired}{(flag or NULL) Whether the curves are of the same subjects. With \code{NULL},
-\code{\link[=are.paired]{are.paired()}} decides.}
+\code{\link[=are.paired]{are.paired()}} decides. Unpaired curves with the same numbers of cases and of controls then get
+a warning, as they may be the same subjects in another order. Give \code{\link[=roc]{roc()}} an \code{id} to pair
+them.}
 
 \item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
 partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
@@ -78,20 +78,17 @@ partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]
 \item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
 every replicate has as many of each as the data.}
 
-\item{ties.method}{(string) How Venkatraman's test ranks tied scores; see \code{\link[base:rank]{base::rank()}}.}
+\item{ties.method}{(string) How Venkatraman's test ranks tied scores; see \code{\link[base:rank]{base::rank()}}. With
+the default, the order of the rows does not matter.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
-for progress bars and threads.}
+\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{null.auc}{(number) With one curve, the area under the null hypothesis, in percent if the
-curve is in percent. The default is the area of a useless score, which is 0.5 for a full area.}
+\item{null.auc}{(number) The area under the null hypothesis, by default that of a useless score.}
 
-\item{margin}{(number) The margin of a test of non-inferiority, in percent if the curves are in
-percent. With \code{alternative = "greater"}, the null hypothesis is that the first area lies at
-least \code{margin} below the second. With \code{"less"}, it is that the first lies at least \code{margin}
-above.}
+\item{margin}{(number) The margin of a test of non-inferiority. The null hypothesis is that the
+first area lies at least this far below the second (with \code{"greater"}) or above it (\code{"less"}).}
 }
 \value{
 A list of class \code{htest}, as from \code{\link[stats:t.test]{stats::t.test()}}, which also holds the curves that were
@@ -104,11 +101,11 @@ or \code{"sensitivity"}, the statistic and \code{conf.int} are about the differe
 and not about the areas. \code{\link[=coords]{coords()}} gives those rates.
 }
 \description{
-Tests whether two ROC curves differ, or whether the area of one curve differs from a fixed value.
-To compare three or more curves, use \code{\link[=compare_auc]{compare_auc()}}. There are six methods.
+Tests a difference by one of the six methods below. For more curves, use \code{\link[=compare_auc]{compare_auc()}}.
+}
+\details{
 \itemize{
-\item \code{"delong"} tests whether the areas are equal. It divides their difference by DeLong's standard
-error, and takes the result as normal, or as Welch's t if the curves are unpaired.
+\item \code{"delong"} tests whether the areas are equal. It divides their difference by \link[=ci.auc]{DeLong's standard error}, and takes the result as normal, or as Welch's t if the curves are unpaired.
 \item \code{"bootstrap"} tests the same. It divides the difference by its standard deviation in bootstrap
 replicates, and takes the result as normal.
 \item \code{"hybrid"} tests the same, and rejects only if \link[=rustroc-inference]{a t test and a score test}
@@ -117,52 +114,29 @@ both do.
 \code{"sensitivity"} whether the specificities are equal at the given \code{sensitivity}. Both use the
 bootstrap.
 \item \code{"venkatraman"} tests whether the whole curves are equal. It adds up the differences between
-their error rates along the curves, and compares the sum with those of permuted data.
+their error rates along the curves, and its p-value is the share of permutations whose sum is
+at least as large, but never less than \code{1 / (boot.n + 1)}.
 }
 
 The default is \code{"delong"}, or \code{"bootstrap"} for partial areas and smoothed curves, as in pROC. A
-warning says when the sample is too small for those tests to keep their level.
-
-For one curve, and for curves with weights or clusters, the default is \code{"hybrid"}, which is made
-for small samples. A bootstrap of such curves supplies only the variance, and the hybrid test
-then gives the p-value.
+warning says when the sample is too small for them. For one curve, and with weights or clusters,
+the default is \code{"hybrid"}, and a bootstrap supplies only the variance for that test.
 }
-\section{Paired and unpaired curves}{
-
-Curves of the same subjects call for a paired test, which usually has more power. Unless you set
-\code{paired}, \code{\link[=are.paired]{are.paired()}} decides. If it finds the curves unpaired, although they have the same
-numbers of cases and of controls, they may be the same subjects in another order, and you get a
-warning. Give \code{\link[=roc]{roc()}} an \code{id} to pair them, or set \code{paired = FALSE} if the samples are
-independent.
-}
-
 \section{One curve}{
 
-Without \code{roc2}, the area of \code{roc1} is tested against \code{null.auc}. For a one-sided test, set
-\code{direction} when you build the curve. If \code{roc()} guessed the direction, it has already picked the
-side on which the area is likely to be higher, and a one-sided test would reject twice as often
-as it should. To make up for that, the p-value is doubled, and the confidence limit is that of
-the two-sided interval.
-}
-
-\section{Ties in Venkatraman's test}{
-
-By default, tied scores share their mean rank, so the order of the rows does not matter. The
-p-value is the share of permutations whose statistic is at least as large as the observed one. It
-is never less than \code{1 / (boot.n + 1)}.
+If you left \code{roc()} to guess the direction, it picked the side on which the area is likely to be
+higher, and a one-sided test would reject twice as often as it should. So the p-value is then
+doubled, and the confidence limit is that of the two-sided interval.
 }
 
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 roc.test(curves$logistic, curves$neural_net)
-roc.test(curves$neural_net, curves$logistic, alternative = "greater", margin = 0.1)
 roc.test(curves$logistic, null.auc = 0.8)
 }
 \references{
-DeLong ER, DeLong DM, Clarke-Pearson DL (1988). \emph{Biometrics} 44, 837-845.
-
-Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver operating
-characteristic curves from a paired experiment. \emph{Biometrika} 83, 835-848.
+Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver
+operating characteristic curves from a paired experiment. \emph{Biometrika} 83, 835-848.
 
 Venkatraman ES (2000). A permutation test to compare receiver operating characteristic curves.
 \emph{Biometrics} 56, 1134-1138.

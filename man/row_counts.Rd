@@ -7,9 +7,8 @@
 row_counts(x)
 }
 \arguments{
-\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A curve
-or a list of curves, a result that was computed from curves, or one of rustroc's own tables
-or comparisons.}
+\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A
+curve, a list of curves, or a result that was computed from curves or data.}
 }
 \value{
 A data frame with the columns below. It has one row, or else a row for each marker or
@@ -27,14 +26,10 @@ Every comparison has this table as its field \code{row.counts}. So does a curve 
 rows out.
 }
 \description{
-Says how many rows you gave, how many were used, and why the others were left out. Printing a
-result shows the same whenever any row was left out.
-}
-\details{
-A row that was left out for several reasons is counted once, under the first that applies in the
-list below. Rows that \code{subset} or \code{na.action} removed are not counted as given.
+Says how many rows you gave, how many were used, and why the others were left out, as a print
+does if any were. A row with several reasons is counted under the first in the list below. Rows
+that \code{subset} or \code{na.action} removed are not counted as given.
 }
 \examples{
-row_counts(roc(airquality$Month, airquality$Ozone, levels = c(5, 8), direction = "<"))
 row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))
 }

@@ -7,14 +7,14 @@
 A marker can seem to work only because it rises with age, and the cases are older than the
 controls. The adjusted area removes such an effect. It is the chance that a case scores higher
 than a control who has the same covariates (Janes and Pepe 2009).
-
-Name the covariates in a one-sided formula, such as \code{adjust = ~ age + sex}. \code{\link[=auc_table]{auc_table()}} and
-\code{\link[=compare_auc]{compare_auc()}} then give adjusted areas, and \code{\link[=adjusted_roc]{adjusted_roc()}} gives the curve. The adjusted area
-is not the area of a model that combines the marker with the covariates. For that, \link[=model_scores]{fit the model}.
+}
+\details{
+With \code{adjust = ~ age + sex}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} give adjusted areas, and
+\code{\link[=adjusted_roc]{adjusted_roc()}} gives the curve. For the area of a model that combines the marker with the
+covariates, which is another quantity, \link[=model_scores]{fit the model}.
 }
 \section{The estimate}{
 
-The type of a covariate decides how it is used.
 \itemize{
 \item \strong{Factors, text and logical columns} divide the subjects into strata. The adjusted area is the
 mean of the strata's areas, each weighted by its share of the cases. If centres are numbered,
@@ -28,10 +28,9 @@ numbers. A case's score may be infinite, but a control's may not.
 \code{sex * age} to give each stratum its own slope.
 }
 
-Each group of \code{by} has its own regression.
-
-A row is left out if one of its covariates is missing, or if its stratum has no cases or no
-controls. A warning says how many strata were lost, and \code{\link[=row_counts]{row_counts()}} says how many rows.
+Each group of \code{by} has its own regression. A row is left out if a covariate is missing, or if its
+stratum has no cases or no controls. A warning says how many strata were lost, and \code{\link[=row_counts]{row_counts()}}
+how many rows.
 }
 
 \section{The standard error}{
@@ -58,7 +57,6 @@ rounding errors of the residuals decide it.
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 auc_table(MASS::Pima.te, type ~ glu + npreg, adjust = ~age)
-compare_auc(MASS::Pima.te, type ~ glu + npreg, adjust = ~ cut(age, c(0, 25, 35, Inf)))
 \dontshow{\}) # examplesIf}
 }
 \references{

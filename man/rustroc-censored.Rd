@@ -6,37 +6,37 @@
 \title{Censored outcomes}
 \description{
 With \code{Surv(time, status)} on the left of the formula, \code{\link[=auc_table]{auc_table()}}, \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=roc]{roc()}}
-estimate how well a marker that was measured at the start of follow-up predicts an event. In
-\code{auc_table()} and \code{compare_auc()}, a higher marker means a higher risk unless \code{direction} says
-otherwise. You do not need to attach the survival package.\tabular{ll}{
+estimate how well a marker from the start of follow-up predicts an event. In tables, a higher
+marker means a higher risk unless \code{direction} says otherwise. You do not need to attach the
+survival package.
+}
+\details{
+\tabular{ll}{
    For \tab Write \cr
    The area at horizons \tab \code{auc_table(d, Surv(time, status) ~ a + b, times = c(365, 1825))} \cr
-   A comparison at each \tab \code{compare_auc()}, with the same arguments \cr
    Competing risks \tab \code{Surv(time, factor(status))}, with \code{cause} and \code{competing} \cr
    Concordance \tab \code{measure = "harrell"} or \code{"uno"}, up to \code{times} if that is given \cr
-   A band over time \tab \code{band = TRUE}, or \link[=autoplot.rustroc_table]{autoplot()} of the result \cr
    Accuracy, or a decision curve \tab \code{\link[=accuracy_table]{accuracy_table()}}, with \code{times} and a \code{threshold} \cr
    A curve \tab \code{roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")} \cr
 }
 
 
 The status may be logical, 0 and 1, or 1 and 2, and the higher value is then the event. It may
-also be a factor whose first level means censored. Only right-censoring is supported.
+also be \link[=rustroc-outcomes]{a factor}. Only right-censoring is supported. Tables take \link[=rustroc-support]{every design} but \code{adjust}, and a lazy table must fit in memory.
 }
 \section{The area at a horizon}{
 
-A horizon is one of \code{times}. The cases are the subjects who have the event by the horizon.
-\strong{An event exactly at the horizon makes a case}, as in riskRegression and unlike in timeROC. The
-controls are those who reach the horizon without an event. \strong{A subject who is censored exactly
-at the horizon is a control}, so follow-up that was cut at the horizon gives the same result as
-the whole of it.
+The cases are the subjects who have the event by the horizon, which is one of \code{times}. \strong{An event
+exactly at the horizon makes a case}, as in riskRegression and unlike in timeROC. The controls
+are those who reach the horizon without an event. \strong{A subject who is censored exactly at the
+horizon is a control}, so follow-up that was cut at the horizon gives the same result as the
+whole of it. riskRegression gives such a subject no class; for its result, choose a horizon
+between that time and the next.
 
 Each case and control is weighted by the inverse of its chance of staying uncensored for that
 long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
 comes before a censoring at the same time. Subjects who are censored before the horizon are
 neither cases nor controls. They still shape the censoring curve, so their rows count as used.
-riskRegression also gives no class to those who are censored at the horizon. For its result,
-choose a horizon between that time and the next.
 
 \strong{Censoring is assumed to be independent of the marker} and of the time to the event. If
 censoring differs between centres or arms, use \code{by}, which gives each group its own censoring
@@ -53,13 +53,6 @@ the controls are fewer than 6 subjects or 3 clusters, or if they amount to fewer
 effective subjects and their mean censoring weight is above 5.
 }
 
-\section{Competing risks}{
-
-\code{cause} names the event of interest, which by default is the first event among the levels of the
-status. Subjects who have another event by the horizon count as controls. With
-\code{competing = "exclude"} they are neither cases nor controls.
-}
-
 \section{Concordance}{
 
 Two subjects can be compared if one has the event, and the other is followed for longer or is
@@ -72,23 +65,22 @@ censoring. Uno's weights each pair by the inverse of its chance of being uncenso
 only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
 jackknife, and treat the censoring curve as known.
 
-A table of concordances counts the subjects in \code{n.subjects}, and their events by the horizon in
-\code{n.events}. Concordance is not available with competing risks.
+\code{n.events} counts the events by the horizon. There is no concordance with competing risks.
 }
 
 \section{Intervals, tests and bands}{
 
-Intervals and tests use the \link[=rustroc-inference]{hybrid method}, with the effective numbers of
-cases and controls under the censoring weights. \code{method = "delong"} and \code{test = "delong"} use the
-normal approximation with the standard error instead, as riskRegression and survival do. Markers
-are compared at each horizon, and the p-values are adjusted within each horizon.
-\link[=tidy.roc]{vcov()} of a comparison also gives the covariances between horizons. With more than
-100 horizons these are computed only if \code{band = TRUE}. Otherwise \code{vcov()} gives a matrix for each
-horizon, and a figure shades the interval at each.
+The default \link[=rustroc-inference]{hybrid method} uses the effective numbers of cases and controls
+under the censoring weights. \code{method = "delong"} and \code{test = "delong"} use the normal
+approximation with the standard error instead, as riskRegression and survival do. Markers are
+compared at each horizon, and the p-values are adjusted within each horizon. \link[=tidy.roc]{vcov()}
+of a comparison also gives the covariances between horizons. With more than 100 horizons these
+are computed only if \code{band = TRUE}. Otherwise \code{vcov()} gives a matrix for each horizon, and a
+figure shades the interval at each.
 
-A band covers the true values of a marker, or of a contrast, at all of \code{times} at once. It is
-made of the same intervals at a higher confidence level, which follows from the correlation of
-the estimates. It says nothing about the times between the horizons.
+\code{band = TRUE}, or \link[=autoplot.rustroc_table]{autoplot()}, gives a band that covers the true values
+of a marker or contrast at all of \code{times} at once, but not between them. It is made of the same
+intervals at a higher confidence level, which follows from the correlation of the estimates.
 }
 
 \section{A curve at a horizon}{
@@ -100,28 +92,16 @@ competing event by the horizon.
 
 A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
 the numbers of cases, of controls and of the other subjects fixed. The intervals of
-\code{\link[=choose_threshold]{choose_threshold()}} treat the censoring weights as known.
-}
-
-\section{Designs}{
-
-Tables take \link[=rustroc-support]{every design} but \code{adjust}, and curves take \code{counts}, \code{weights} and
-\code{cluster}. A lazy table must be small enough to be collected. Methods that assume a simple sample
-of two classes stop with an error: Venkatraman's test, power calculations, Obuchowski's variance,
-and all smoothing but the binormal.
+\code{\link[=choose_threshold]{choose_threshold()}} treat the censoring weights as known. The curve takes \code{counts}, \code{weights}
+and \code{cluster}, but refuses Venkatraman's test, power calculations, Obuchowski's variance, and all
+smoothing but the binormal.
 }
 
 \examples{
-set.seed(1)
-d <- data.frame(a = rnorm(500))
-d$b <- d$a + rnorm(500)
-event <- rexp(500, exp(d$a))
-d$time <- pmin(event, rexp(500, 0.5))
-d$status <- d$time == event
-
-auc_table(d, Surv(time, status) ~ a + b, times = c(0.5, 1), band = TRUE)
-compare_auc(d, Surv(time, status) ~ a + b, measure = "harrell")
-choose_threshold(roc(Surv(time, status) ~ a, d, times = 1, direction = "<"))
+\dontshow{if (rlang::is_installed("survival")) withAutoprint(\{ # examplesIf}
+auc_table(survival::gbsg, Surv(rfstime, status) ~ nodes, times = c(730, 1825), band = TRUE)
+compare_auc(survival::gbsg, Surv(rfstime, status) ~ nodes + size, measure = "harrell")
+\dontshow{\}) # examplesIf}
 }
 \references{
 Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing

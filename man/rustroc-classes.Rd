@@ -7,7 +7,10 @@
 \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can judge a model that gives a score for each of several
 classes. Write its columns as \code{obs ~ cbind(A, B, C)}, or name a column of \code{data} that is itself a
 matrix or a data frame. Join several models with \code{+}. Any \link[=rustroc-measures]{measure} can be
-used, also with \link[=rustroc-readers]{readers}, and \code{average} says how the classes are summed up.\tabular{lll}{
+used, also with \link[=rustroc-readers]{readers}, and \code{average} says how the classes are summed up.
+}
+\details{
+\tabular{lll}{
    \code{average} \tab What it is \tab yardstick's \code{estimator} \cr
    \code{"none"} \tab Each class against the rest, in the column \code{class} \tab  \cr
    \code{"macro"} \tab The mean of those estimates \tab \code{"macro"} \cr
@@ -15,8 +18,8 @@ used, also with \link[=rustroc-readers]{readers}, and \code{average} says how th
    \code{"micro"} \tab One curve of all scores, with the scores for the true class as cases \tab  \cr
    \code{"hand.till"} \tab The mean over all pairs of classes, each by its own score \tab \code{"hand_till"} \cr
 }
-}
-\details{
+
+
 Columns are matched to classes by name, and may come in any order. If all of a model's columns
 share a prefix that ends in \verb{_} or \code{.}, such as tidymodels' \code{.pred_}, the prefix is ignored.
 Every class of the outcome needs a column. To use only some classes, list them in \code{levels}, and
@@ -28,17 +31,14 @@ average are then \code{NA}, and the other averages use the classes that are pres
 averages has the columns \code{n.subjects} and \code{n.classes} in place of \code{n.cases} and \code{n.controls}.
 
 Standard errors are computed from each subject's influence, and allow for the share of each class
-being estimated. They need at least two subjects or clusters in each class that is present.
-Intervals and tests use the \link[=rustroc-inference]{hybrid method}. With \code{average = "none"}, models
-are compared within each class, and the p-values are adjusted within each class.
+being estimated. They need at least two subjects or clusters in each class that is present. With
+\code{average = "none"}, models are compared, and p-values adjusted, within each class.
 }
 \examples{
 \dontshow{if (rlang::is_installed("MASS")) withAutoprint(\{ # examplesIf}
 flowers <- iris["Species"]
 flowers$sepal <- MASS::lda(iris[1:2], iris$Species, CV = TRUE)$posterior
-flowers$petal <- MASS::lda(iris[3:4], iris$Species, CV = TRUE)$posterior
-auc_table(flowers, Species ~ sepal)
-compare_auc(flowers, Species ~ sepal + petal, average = "hand.till")
+auc_table(flowers, Species ~ sepal, average = "hand.till")
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -10,14 +10,10 @@ the outcome in the imputation model, or the areas will shrink towards 0.5.
 }
 \section{The data}{
 
-Any of these can be \code{data}:
-\itemize{
-\item the result of \code{mice::mice()};
-\item the list from \code{mice::complete(imputed, "all")}. Use this if you need to add a column, such as a
-model's scores, to each table first. \code{tables[] <- lapply(tables, add_scores)} keeps its class;
-\item an \code{imputationList} from the mitools package, or a \link[=rustroc-surveys]{survey design} that was
-made from one.
-}
+\code{data} may be the result of \code{mice::mice()}, the list from \code{mice::complete(imputed, "all")}, an
+\code{imputationList} from mitools, or a \link[=rustroc-surveys]{survey design} made from one. To add a
+model's scores to each table of mice's list and keep its class, write
+\code{tables[] <- lapply(tables, add_scores)}.
 
 mice's long format is known by its column \code{.imp}, and is pooled too unless \code{by} names that
 column. Columns and their levels are matched by name. All imputations must have as many rows.
@@ -38,16 +34,12 @@ The numbers of cases and controls are means over the imputations, and \code{\lin
 the first imputation.
 }
 
-\section{Pooling with mice}{
-
-\code{mice::pool(with(imputed, roc(outcome, score, direction = "<")))} gives the same estimate,
-standard error and degrees of freedom, with a symmetric interval. Set \code{direction} there, or each
-curve will guess its own.
-}
-
 \section{Differences from other packages}{
 
 \itemize{
+\item \code{mice::pool(with(imputed, roc(outcome, score, direction = "<")))} gives the same estimate,
+standard error and degrees of freedom, with a symmetric interval. Without \code{direction}, each
+curve would guess its own.
 \item psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
 the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
 \item The degrees of freedom of complete data are based on the size of the smaller class, and not on

@@ -4,24 +4,26 @@
 \alias{rustroc-measures}
 \title{Measures beside the area}
 \description{
-\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can estimate other measures than the area under the curve. Name
-one or several in \code{measure}, and the result gains a column of that name. Asking for several at
-once is faster than asking for each, because each marker is ranked only once.\tabular{lll}{
+Name one or several of these as the \code{measure} of \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}}. Asking for
+several at once is faster than asking for each, because each marker is ranked only once.
+}
+\details{
+\tabular{lll}{
    \code{measure} \tab What it is \tab Value for a useless marker \cr
    \code{"auc"} \tab The area under the curve \tab 0.5 \cr
    \code{"gini"} \tab Twice the area, less 1 (Somers' D, the accuracy ratio) \tab 0 \cr
    \code{"ks"} \tab The largest gap between the classes' distribution functions \tab 0 \cr
-   \code{"average.precision"} \tab As from \code{\link[=average_precision]{average_precision()}} \tab The prevalence \cr
+   \code{"average.precision"} \tab \code{\link[=average_precision]{average_precision()}}, which rises with prevalence \tab The prevalence \cr
    \code{"partial.auc"} \tab The area in the range \code{partial.auc}, as from \code{\link[=auc]{auc()}} \tab As for the diagonal \cr
    \code{"harrell"}, \code{"uno"} \tab The \link[=rustroc-censored]{concordance} with a censored outcome \tab 0.5 \cr
 }
 
 
-Standard errors are computed from each subject's influence on the measure, and allow for weights
-and clusters. Intervals and tests use the \link[=rustroc-inference]{hybrid method}. A comparison has a
-global test and contrasts for each measure. Its p-values are adjusted within each measure, and
-\code{margin} is on the scale of the measure. For a lazy table that is too large to bring into memory,
-only the area and Gini's coefficient are available.
+Standard errors are computed from each subject's influence on the measure, and allow for weights,
+clusters and, in average precision, the prevalence being estimated. A comparison has a global
+test and contrasts for each measure. Its p-values are adjusted within each measure, and \code{margin}
+is on the scale of the measure. A lazy table that does not fit in memory has only the area and
+Gini's coefficient.
 }
 \section{The Kolmogorov-Smirnov distance}{
 
@@ -31,22 +33,12 @@ biased upwards. The lower limit therefore allows for the error at every threshol
 the interval reaches further below the estimate than above it.
 }
 
-\section{Average precision}{
-
-Average precision rises with the prevalence, so groups that differ in prevalence differ in
-average precision even if their ROC curves are the same. The standard error allows for the
-prevalence being estimated.
-}
-
 \section{Partial areas}{
 
-With \code{partial.auc = c(1, 0.9)}, the table gives the area at specificities from 0.9 to 1 in place
-of the full area. The range is one of specificity, so false positive rates of up to 1\% are
-\code{c(1, 0.99)}. To get the full area as well, ask for \code{measure = c("auc", "partial.auc")}.
-
-\code{partial.auc.correct = TRUE} rescales the area so that the diagonal has 0.5 and a perfect marker
-has 1 (McClish 1989). A curve below the diagonal then gets a value below 0.5, where \code{\link[=auc]{auc()}} gives
-\code{NA}, so that it still has an interval and can be compared.
+With \code{partial.auc = c(1, 0.9)}, the table gives the area at specificities from 0.9 to 1. To get
+the full area as well, ask for \code{measure = c("auc", "partial.auc")}. With McClish's correction, a
+curve below the diagonal gets a value below 0.5, where \code{\link[=auc]{auc()}} gives \code{NA}, so that it still has
+an interval and can be compared.
 
 The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
 its interval counts only those as the sample of controls. When they are few, the estimate tends
@@ -56,13 +48,12 @@ and have almost no power if the range holds fewer than about five subjects.
 }
 
 \examples{
-wanted <- c("gini", "ks", "average.precision")
-auc_table(titanic_scores, survived ~ logistic + neural_net, measure = wanted)
+auc_table(titanic_scores, survived ~ logistic, measure = c("gini", "ks", "average.precision"))
 compare_auc(titanic_scores, survived ~ logistic + neural_net, partial.auc = c(1, 0.8))
 }
 \references{
-McClish DK (1989). Analyzing a portion of the ROC curve. \emph{Medical Decision Making} 9,
-190-195.
+McClish DK (1989). Analyzing a portion of the ROC curve. \emph{Medical Decision Making}
+9, 190-195.
 }
 \seealso{
 \code{vignette("monitoring", package = "rustroc")}; \link{rustroc-classes} for many classes, and

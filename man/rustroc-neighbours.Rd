@@ -4,10 +4,9 @@
 \alias{rustroc-neighbours}
 \title{Using rustroc beside other packages}
 \description{
-When two attached packages export the same name, R uses the one that was attached last. This page
-lists every name that rustroc shares with 'pROC', tidymodels, 'precrec', 'caret', 'survival',
-'survey' and 'mice', and says what happens in each order. Writing the package's name, as in
-\code{rustroc::auc()}, always works.
+This page lists every name that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
+shares none with 'caret', 'survival' or 'survey'. R uses the package that was attached last,
+unless you write its name, as in \code{rustroc::auc()}.
 }
 \section{tidymodels}{
 
@@ -16,8 +15,7 @@ function, a curve goes to ours, and the name works in \code{yardstick::metric_se
 exception: if yardstick was attached last, a list of curves that you made with \code{list()} needs
 \code{rustroc::average_precision()}.
 
-\code{tidy()} and \code{glance()} are the same functions that 'broom' and 'mice' export, so the order does
-not matter.
+\code{tidy()} and \code{glance()} are the same functions that 'broom' and 'mice' export.
 }
 
 \section{precrec}{
@@ -30,17 +28,16 @@ a message says so when you attach precrec.
 
 \section{pROC}{
 
-rustroc has all of pROC's functions, and each package accepts the other's curves. Attach rustroc
-last, because pROC's \code{roc()} ignores \code{id}, \code{counts}, \code{weights} and \code{cluster} without a warning.
-A message says so if you attach pROC last. See \code{vignette("migration")} and \code{\link[=as_pROC]{as_pROC()}}.
+rustroc shares all of pROC's names. Attach it last, for the reason in \code{vignette("migration")}.
 }
 
-\section{Other packages}{
+\section{stats and ggfortify}{
 
-rustroc shares no name with caret, survival or survey. Its \code{var()}, \code{cov()} and \code{smooth()} mask
-those of 'stats', and pass on to them everything that is not a curve or an area.
+\code{var()}, \code{cov()} and \code{smooth()} pass everything that is not a curve or an area on to 'stats'.
 
-rustroc replaces no method of another package. In particular, \code{ggplot2::autoplot()} of a list
-that does not hold rustroc's results still reaches the method of 'ggfortify'.
+R keeps a single \code{autoplot()} method for all plain lists. rustroc draws the lists that hold its
+own results, and passes any other to ggfortify's method, whichever package was loaded first. R's
+note that the method was overwritten can be ignored. If another package takes that method over
+later, give your list the class \code{"rustroc_curves"}. rustroc replaces no other package's method.
 }
 

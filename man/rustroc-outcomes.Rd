@@ -26,6 +26,9 @@ labels of a labelled column count too.
 A marker is named for a class if it has the label as its name, alone or after \code{.pred_}, \code{pred_},
 \code{prob_}, \code{proba_} or \code{p_}. A number needs \code{.pred_}, and one small letter needs some prefix.
 Unless you set \code{levels}, a marker that is named for the control is read as falling in the cases.
+
+Spellings of one class are merged, with a message, if they differ only in letter case, spaces,
+accents or the way a whole number is written. \code{"a"} and \code{"A"} alone stay two classes.
 }
 \section{Curves}{
 

@@ -10,24 +10,15 @@ Receiver operating characteristic (ROC) curves, areas under them, confidence int
 }
 \section{Where to start}{
 
-\code{vignette("rustroc")} leads from your question to the function that answers it. The package has
-two sets of functions.
-\itemize{
-\item Those of pROC work on curves. \code{\link[=roc]{roc()}} builds a curve, \code{\link[=auc]{auc()}} and \code{\link[=ci.auc]{ci.auc()}} give its area and
-an interval, and \code{\link[=roc.test]{roc.test()}} compares two curves.
-\item rustroc's own return the tables of a report. \code{\link[=auc_table]{auc_table()}} estimates areas, \code{\link[=compare_auc]{compare_auc()}}
-compares them, \code{\link[=choose_threshold]{choose_threshold()}} picks a cut-off, and \code{\link[=accuracy_table]{accuracy_table()}} says how well a
-cut-off works.
-}
-
-\code{\link[=auc_score]{auc_score()}} gives the area as a bare number, for use in a loop.
+\code{vignette("rustroc")} leads from your question to the function that answers it. pROC's functions,
+such as \code{\link[=roc]{roc()}}, \code{\link[=auc]{auc()}} and \code{\link[=roc.test]{roc.test()}}, work on curves. rustroc's own, such as \code{\link[=auc_table]{auc_table()}},
+\code{\link[=compare_auc]{compare_auc()}} and \code{\link[=accuracy_table]{accuracy_table()}}, return the tables of a report.
 }
 
 \section{Words used in these pages}{
 
 \itemize{
-\item A \strong{case} is a subject who has the outcome of interest, and a \strong{control} is one who does not.
-These are the two \strong{classes}.
+\item A \strong{case} has the outcome of interest, and a \strong{control} does not. They are the \strong{classes}.
 \item A \strong{marker}, \strong{score} or \strong{predictor} is the number that is meant to tell them apart, such
 as a laboratory value or a model's prediction.
 \item The \strong{area} is the area under the ROC curve (AUC).
@@ -39,24 +30,16 @@ or an Arrow data set.
 
 \section{Options}{
 
-Set these with \code{\link[=options]{options()}}.
 \itemize{
 \item \code{rustroc.threads} (whole number) is the largest number of threads to use, and is 2 by default.
 No result depends on it. The threads end with each call, so rustroc is safe to use in forked
 processes, such as those of \code{parallel::mclapply()}.
-\item \code{rustroc.progress} (flag) shows a progress bar once resampling or the reading of a lazy table
-has taken two seconds, and says what a database is doing. It is on by default in an interactive
-session.
-\item \code{rustroc.memory} (number) is how many bytes the columns of a lazy table may take in R, working
-copies included. The default, 2e9, holds 27 million rows of three numeric columns.
-\item \code{rustroc.plan} (string) says how a lazy table is read. \code{"collect"} brings the columns that are
-needed into R. \code{"stream"} reads them in batches, by way of temporary files. \code{"sql"} leaves the
-rows in the database and computes there. The default, \code{"auto"}, collects a table that fits in
-\code{rustroc.memory}, streams one that does not, and uses SQL where it cannot stream. A curve that
-you ask to \code{thin} is never collected. See \code{vignette("large-data", package = "rustroc")}.
-\item \code{rustroc.explain} (flag) gives a message that says which of those plans ran, and why. The
-message has the class \code{rustroc_plan}, and its field \code{plan} names the plan. It is off by
-default.
+\item \code{rustroc.progress} (flag) shows a progress bar once resampling or reading has taken two
+seconds, and says what a database is doing. It is on by default in an interactive session.
+\item \code{rustroc.memory} (number) is how many bytes the columns of a lazy table may take in R, and
+\code{rustroc.plan} (string) says how the table is read. \code{vignette("large-data")} describes both.
+\item \code{rustroc.explain} (flag) says which plan ran, and why, in a message of class \code{rustroc_plan}
+whose field \code{plan} names the plan. It is off by default.
 }
 }
 

@@ -4,14 +4,13 @@
 \alias{rustroc-support}
 \title{Which outcomes, designs and measures combine}
 \description{
-A study has one kind of outcome, one kind of \code{data}, any number of designs, and a measure. This
-page says which of these features can be used together.
-
+A study's features are its kind of outcome, its kind of \code{data}, any designs, and a measure.
+}
+\details{
 Any two features either work together or stop with an error of class \code{rustroc_unsupported} that
 names both. None is ever ignored. Each pair that works is tested against an independent
 computation. Three or more features work together if every two of them do.
-}
-\details{
+
 Find a feature's row, and read in the last column what it cannot be used with. The plain study,
 an outcome of two classes in a data frame, has no row. Two kinds of \code{data} can be combined in one
 case: a survey design may be made from \link[=rustroc-imputation]{imputed data}.\tabular{llll}{

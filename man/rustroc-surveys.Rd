@@ -23,23 +23,17 @@ and any with a censored outcome or \code{adjust}, are extended linearly to the n
 
 On a data frame, \code{strata} gives the same variance as \code{survey::svydesign()} does with
 \code{nest = TRUE} and no \code{fpc}. That is, clusters are taken as drawn with replacement, and a label
-that occurs in two strata stands for two clusters. A stratum with only one cluster has no
-variance that can be estimated, so it is an error, and the message names the stratum.
-
-Sampling strata change only the standard error. If you want each case to be compared only with
-the controls of its own stratum, use \code{\link[=rustroc-adjustment]{adjust}}.
+that occurs in two strata stands for two clusters. A stratum with only one cluster is an error.
+Strata change only the standard error. To compare cases only with the controls of their own
+stratum, use \code{\link[=rustroc-adjustment]{adjust}}.
 }
 
 \section{Subgroups}{
 
-A subgroup is analysed as a domain of the whole sample, which means that the clusters without any
-of its rows still count in its variance. This holds for a group of \code{by}, for a \code{\link[=subset]{subset()}} of a
-design, and for the rows in which a marker is not missing. Do not take rows out of a data frame
-beforehand, because those clusters are then lost.
-
-Two domains share strata and clusters, so their estimates are correlated. \code{\link[=compare_auc]{compare_auc()}} and
-\code{\link[=compare_accuracy]{compare_accuracy()}} allow for that, as they do for any groups that share a \code{cluster}. A lazy
-table must then be small enough to be collected.
+A subgroup is analysed as a domain of the whole sample, so the clusters without any of its rows
+still count in its variance. This holds for a group of \code{by}, a \code{\link[=subset]{subset()}} of a design, and the
+rows in which a marker is not missing. Do not filter a data frame beforehand, because those
+clusters are then lost. To compare groups that share clusters, a lazy table must fit in memory.
 }
 
 \section{Intervals and tests}{
@@ -61,7 +55,6 @@ when you have it.
 data(api, package = "survey")
 schools <- survey::svydesign(~1, strata = ~stype, weights = ~pw, fpc = ~fpc, data = apistrat)
 auc_table(schools, sch.wide ~ api00, by = stype)
-auc_table(apistrat, sch.wide ~ api00, strata = stype, weights = pw)
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -29,8 +29,8 @@ smooth(...)
 \code{\link[stats:density]{stats::density()}}. A density function of your own, or \code{MASS::fitdistr()}, receives every
 argument that you add.}
 
-\item{roc}{(roc or smooth.roc) A curve. One that is already smoothed is smoothed afresh from its
-data.}
+\item{roc}{(roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data. Anything
+else goes to \code{\link[stats:smooth]{stats::smooth()}}.}
 
 \item{method}{(string) One of the methods in the table above.}
 
@@ -44,8 +44,7 @@ classes, of the controls and of the cases. For \code{"density"}, give a function
 \code{\link[stats:density]{stats::density()}}, or the two classes' densities at the same grid of scores. For \code{"fitdistr"},
 give the \code{densfun} of \code{MASS::fitdistr()}, such as \code{"lognormal"}.}
 
-\item{start, start.controls, start.cases}{(list) For \code{"fitdistr"}, the starting values of the
-parameters: for both classes, for the controls and for the cases.}
+\item{start, start.controls, start.cases}{(list) For \code{"fitdistr"}, the parameters' starting values.}
 
 \item{reuse.auc, reuse.ci}{(flag) If the curve has an area or a confidence interval, whether to
 compute one of the same kind for the smoothed curve.}
@@ -57,7 +56,10 @@ and the options as \code{smoothing.args}. Depending on the method, the fit is in
 smoothing.
 }
 \description{
-Replaces the steps of an empirical ROC curve with a smooth line, by one of these methods.\tabular{ll}{
+Replaces the steps of an empirical ROC curve with a smooth line, which has no thresholds.
+}
+\details{
+\tabular{ll}{
    \code{method} \tab How the curve is smoothed \cr
    \code{"binormal"} \tab A straight line is fitted to the normal quantiles of the curve's points \cr
    \code{"density"} \tab Each class gets a kernel density of its scores, with the same bandwidth \cr
@@ -67,16 +69,11 @@ Replaces the steps of an empirical ROC curve with a smooth line, by one of these
 }
 
 
-Only \code{"binormal"} takes a score that is an ordered factor, or a curve with weights or clusters. A
-smoothed curve has no thresholds.
-
-This function masks \code{\link[stats:smooth]{stats::smooth()}}, and passes anything that is not a curve on to it.
+Only \code{"binormal"} takes an ordered factor as the score, or weights or clusters. Its full area is
+\code{pnorm(a / sqrt(1 + b^2))}, where \code{a} and \code{b} are the binormal model's intercept and slope.
 }
 \examples{
-curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-plot(curve)
-lines(smooth(curve), col = "#D55E00")
-smooth(curve, method = "density")
+plot(smooth(roc(titanic_scores, survived, logistic, quiet = TRUE)))
 }
 \references{
 Hanley JA (1988). The robustness of the "binormal" assumptions used in fitting ROC

@@ -46,19 +46,16 @@
 
 \item{row.names, optional}{(any) Ignored.}
 
-\item{...}{(any) For a curve, \code{confint()} takes arguments of \code{\link[=ci.auc]{ci.auc()}}, and \code{vcov()} those of
-\code{\link[=var]{var()}}.}
+\item{...}{(any) For a curve, arguments of \code{\link[=ci.auc]{ci.auc()}} for \code{confint()} or of \code{\link[=var]{var()}} for \code{vcov()}.}
 
 \item{conf.level}{(number) The confidence level of \code{glance()}, \code{summary()} and \code{tidy()}.}
 
-\item{parm}{(character, numeric or NULL) The markers to return, by name or by position. The
-default is all of them.}
+\item{parm}{(character, numeric or NULL) The markers, by name or position. By default all.}
 
 \item{level}{(number) The confidence level of \code{confint()}. A comparison has only the level that
 it was made with.}
 
-\item{which}{(string) For a comparison, the table to return: \code{"contrasts"}, \code{"estimates"} or
-\code{"global"}.}
+\item{which}{(string) For a comparison, which of its tables to return.}
 
 \item{conf.int}{(flag) Whether to keep the columns that hold the intervals.}
 }
@@ -67,9 +64,10 @@ A data frame, or a matrix from \code{confint()} and \code{vcov()}. For a compari
 groups of \code{by}, \code{vcov()} returns a list of matrices.
 }
 \description{
-These methods turn a result into a plain data frame or matrix, for a report or for further work.
-\code{tidy()} gives the details, \code{glance()} gives a summary in one row, \code{confint()} gives confidence
-limits and \code{vcov()} a covariance matrix.\tabular{llll}{
+\code{tidy()} gives a result's details as a plain data frame, and \code{glance()} a summary in one row.
+}
+\details{
+\tabular{llll}{
    Result of \tab \code{tidy()}, \code{as.data.frame()} \tab \code{glance()}, \code{summary()} \tab \code{confint()}, \code{vcov()} \cr
    \code{\link[=roc]{roc()}}, \code{\link[=smooth]{smooth()}} \tab The curve's points \tab The area, as in \code{\link[=auc_table]{auc_table()}} \tab Of the area \cr
    \code{\link[=compare_auc]{compare_auc()}} \tab The contrasts \tab The global test; \code{summary()} prints all \tab Of the areas \cr
@@ -87,20 +85,12 @@ The curves of a formula with several markers give one table, with the column \co
 of \code{\link[=auc_table]{auc_table()}} or \code{\link[=accuracy_table]{accuracy_table()}} is a data frame already, and \code{tidy()} only removes its
 class. For a result of \code{\link[=roc.test]{roc.test()}}, use \code{broom::tidy()}, as for any other test in R.
 
-For a curve, \code{glance()} and \code{summary()} give the \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}, and so does
-\code{confint()} unless you set \code{method}. This is not the default of \code{ci.auc()} itself, which is
-DeLong's interval as in pROC. For partial areas and smoothed curves they all use the bootstrap.
+For a curve, \code{glance()}, \code{summary()} and by default \code{confint()} give the \code{"hybrid"} interval of
+\code{\link[=ci.auc]{ci.auc()}}, and not DeLong's. For partial areas and smoothed curves they use the bootstrap.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 head(tidy(curves$logistic))
 glance(curves$logistic)
-tidy(compare_auc(curves))
 vcov(compare_auc(curves))
-\dontshow{if (requireNamespace("dplyr", quietly = TRUE)) withAutoprint(\{ # examplesIf}
-# In a dplyr pipeline
-titanic_scores |>
-  dplyr::group_by(observed) |>
-  dplyr::summarise(auc = auc_score(survived, logistic))
-\dontshow{\}) # examplesIf}
 }

@@ -25,9 +25,7 @@ titanic_scores
 }
 \description{
 Whether each of 313 passengers survived, and the scores that a logistic regression and a neural
-net gave them. Both models were fitted to 732 other passengers. They predict survival from class,
-sex, age, relatives aboard and fare. \code{vignette("titanic", package = "rustroc")} fits and compares
-them.
+net gave them. \code{vignette("titanic")} fits both to 732 other passengers, and compares them.
 }
 \details{
 For 91 of the passengers, \code{survived} is not the real outcome. It comes from Kaggle's sample
@@ -35,8 +33,6 @@ submission, in which all women survive and no men do. Those rows flatter any mod
 passenger's sex, and the column \code{observed} tells them apart.
 }
 \examples{
-logistic <- roc(titanic_scores, survived, logistic)
-net <- roc(titanic_scores, survived, neural_net)
-roc.test(logistic, net)
+compare_auc(titanic_scores, survived ~ logistic + neural_net)
 }
 \keyword{datasets}

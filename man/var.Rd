@@ -42,7 +42,13 @@ cov(...)
 
 \item{roc, roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas.}
 
-\item{method}{(string) How to estimate the variance; see Details.}
+\item{method}{(string) How to estimate the variance.
+\itemize{
+\item \code{"delong"} (see \code{\link[=ci.auc]{ci.auc()}}) assumes no distribution, and is the default for full areas.
+\item \code{"bootstrap"} (see \code{\link[=ci]{ci()}}) is the default for partial areas and smoothed curves.
+\item \code{"obuchowski"} assumes that some transformation makes the scores of each class normal. It
+takes a partial area only over a range of specificity, and refuses weights and clusters.
+}}
 
 \item{boot.n}{(whole number) The number of bootstrap replicates.}
 
@@ -52,8 +58,7 @@ every replicate has as many of each as the data.}
 \item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
 partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
 
-\item{progress, parallel}{(any) Deprecated and ignored. \link{rustroc-package} describes the options
-for progress bars and threads.}
+\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
 
 \item{boot.return}{(flag) Whether to attach the bootstrap's areas to the result, as the attribute
 \code{resampled.values} with a row for each curve.}
@@ -63,24 +68,9 @@ A number. For curves in percent it is in squared percent, and so 10,000 times as
 The covariance of unpaired curves is 0.
 }
 \description{
-\code{var()} gives the sampling variance of a curve's area. \code{cov()} gives the covariance of the areas
-of two paired curves, from the subjects who have both scores. For the covariance matrix of many
-areas, call \link[=tidy.roc]{vcov()} on a result of \code{\link[=compare_auc]{compare_auc()}}.
-}
-\details{
-These functions mask \code{\link[stats:var]{stats::var()}} and \code{\link[stats:cov]{stats::cov()}}, and pass anything that is not a curve or
-an area on to them.
-
-There are three methods.
-\itemize{
-\item \code{"delong"} assumes nothing about the distribution of the scores. It is the default for full
-areas.
-\item \code{"bootstrap"} resamples the subjects, as \code{\link[=ci]{ci()}} describes. It is the default for partial areas
-and smoothed curves.
-\item \code{"obuchowski"} assumes a binormal curve: after some transformation, the scores of each class
-are normal. It takes a partial area only over a range of specificity, and refuses weights and
-clusters.
-}
+\code{var()} gives the sampling variance of a curve's area, and \code{cov()} the covariance of two paired
+areas. For many areas, call \link[=tidy.roc]{vcov()} on a result of \code{\link[=compare_auc]{compare_auc()}}. Anything that is
+not a curve or an area goes to \code{\link[stats:var]{stats::var()}} or \code{\link[stats:cov]{stats::cov()}}.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)
@@ -88,8 +78,6 @@ var(curves$logistic)
 cov(curves$logistic, curves$neural_net)
 }
 \references{
-DeLong ER, DeLong DM, Clarke-Pearson DL (1988). \emph{Biometrics} 44, 837-845.
-
-Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies
-involving binormal ROC curve indices. \emph{Statistics in Medicine} 16, 1529-1542.
+Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy
+studies involving binormal ROC curve indices. \emph{Statistics in Medicine} 16, 1529-1542.
 }
