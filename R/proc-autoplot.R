@@ -50,7 +50,7 @@
 #' @name autoplot.roc
 #' @aliases autoplot.list
 #' @exportS3Method ggplot2::autoplot
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_smooth.roc, autoplot.rustroc_roc)
+#' @eval s3_method(autoplot.rustroc_roc, "ggplot2::autoplot", ours("smooth.roc"))
 autoplot.rustroc_roc <- function(
   object,
   band = FALSE,
@@ -82,7 +82,7 @@ sensitivity_band <- function(curve, from, boot.n) {
 
 #' @rdname autoplot.roc
 #' @exportS3Method ggplot2::autoplot
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.auc, autoplot.rustroc_auc)
+#' @eval s3_method(autoplot.rustroc_auc, "ggplot2::autoplot", ours("ci.auc"))
 autoplot.rustroc_auc <- function(object, ...) {
   area <- if (inherits(object, "ci.auc")) attr(object, "auc") else object
   if (inherits(attr(area, "roc"), "rustroc_multiclass.roc")) {
@@ -97,9 +97,8 @@ autoplot.rustroc_auc <- function(object, ...) {
 
 #' @rdname autoplot.roc
 #' @exportS3Method ggplot2::autoplot
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.sp, autoplot.rustroc_ci.se)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.thresholds, autoplot.rustroc_ci.se)
-#' @rawNamespace S3method(ggplot2::autoplot, rustroc_ci.coords, autoplot.rustroc_ci.se)
+#' @eval s3_method(autoplot.rustroc_ci.se, "ggplot2::autoplot", ours("ci.sp", "ci.thresholds"))
+#' @eval s3_method(autoplot.rustroc_ci.se, "ggplot2::autoplot", ours("ci.coords"))
 autoplot.rustroc_ci.se <- function(object, ...) {
   sets <- interval_bars(object)
   level <- paste0("Bars: ", format_level(attr(object, "conf.level")), " confidence intervals.")
@@ -200,7 +199,7 @@ label_sides <- function(x, y) {
 autoplot.rustroc_multiclass.roc <- function(object, ...) {
   pairs <- class_curves(object)
   caption <- if (!is.null(object$auc)) {
-    name <- if (is.null(spec_of(object$auc))) "AUC" else "partial AUC"
+    name <- if (has_partial_area(object)) "partial AUC" else "AUC"
     area <- format_fixed(as.numeric(object$auc), scale_of(object))
     paste0("Multiclass ", name, " (Hand and Till): ", area, ".")
   }

@@ -17,19 +17,12 @@
 #' @export
 ggroc <- function(data, ...) UseMethod("ggroc")
 
-#' @rdname ggroc
-#' @method ggroc roc
-#' @aliases ggroc.roc
-#' @rawNamespace S3method(ggroc, roc, ggroc_of_curve)
-#' @rawNamespace S3method(ggroc, smooth.roc, ggroc_of_curve)
+#' @eval public_method(ggroc_of_curve, "ggroc", curve_classes)
 ggroc_of_curve <- function(data, legacy.axes = FALSE, ..., log = "", log.from = NULL) {
   bare_figure(list(as_curve(data, "data")), NULL, legacy.axes, list(...), log, log.from)
 }
 
-#' @rdname ggroc
-#' @method ggroc list
-#' @aliases ggroc.list
-#' @rawNamespace S3method(ggroc, list, ggroc_of_list)
+#' @eval public_method(ggroc_of_list, "ggroc", "list")
 ggroc_of_list <- function(
   data,
   aes = c("colour", "alpha", "linetype", "linewidth", "size", "group"),
@@ -48,12 +41,7 @@ ggroc_of_list <- function(
 #' @export
 geom_polygon_auc <- function(data, ...) UseMethod("geom_polygon_auc")
 
-#' @rdname ggroc
-#' @method geom_polygon_auc auc
-#' @aliases geom_polygon_auc.auc
-#' @rawNamespace S3method(geom_polygon_auc, auc, area_layer)
-#' @rawNamespace S3method(geom_polygon_auc, roc, area_layer)
-#' @rawNamespace S3method(geom_polygon_auc, smooth.roc, area_layer)
+#' @eval public_method(area_layer, "geom_polygon_auc", c("auc", curve_classes), "ggroc")
 area_layer <- function(data, legacy.axes = FALSE, ...) {
   rlang::check_installed("ggplot2")
   curve <- with_area(data)

@@ -19,8 +19,7 @@
 #' plot(ci.thresholds(curve, thresholds = 0.5))
 #' @name plot.ci
 #' @export
-#' @rawNamespace S3method(plot, rustroc_ci.sp, plot.rustroc_ci.se)
-#' @rawNamespace S3method(plot, rustroc_ci.coords, plot.rustroc_ci.se)
+#' @eval s3_method(plot.rustroc_ci.se, "plot", ours("ci.sp", "ci.coords"))
 plot.rustroc_ci.se <- function(
   x,
   type = c("bars", "shape"),

@@ -2,7 +2,7 @@
 
 #' @rdname plot.roc
 #' @export
-#' @rawNamespace S3method(plot.roc, list, plot.rustroc_curves)
+#' @eval s3_method(plot.rustroc_curves, "plot.roc", "list")
 plot.rustroc_curves <- function(x, add = FALSE, col = NULL, lty = NULL, legend = TRUE, ...) {
   is_precision <- all_inherit(x, "rustroc_precision_recall")
   curves <- if (is_precision) lapply(as_series(x), precision_trace) else as_curve_list(x, "x")
@@ -61,7 +61,7 @@ class_curves <- function(result) {
   if (inherits(result, "mv.multiclass.roc")) {
     curves <- lapply(curves, with_classes_swapped)
     if (!is.null(spec)) {
-      spec$axis <- setdiff(c("specificity", "sensitivity"), spec$axis)
+      spec$axis <- other_axis(spec$axis)
     }
   }
   for (at in seq_along(curves)) {

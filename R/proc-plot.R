@@ -68,13 +68,8 @@
 #' @usage NULL
 plot.roc <- function(x, ...) UseMethod("plot.roc")
 
-#' @rdname plot.roc
-#' @method plot.roc roc
-#' @aliases plot.roc.roc
-#' @rawNamespace S3method(plot.roc, roc, draw_curve)
-#' @rawNamespace S3method(plot.roc, smooth.roc, draw_curve)
-#' @rawNamespace S3method(plot, rustroc_roc, draw_curve)
-#' @rawNamespace S3method(plot, rustroc_smooth.roc, draw_curve)
+#' @eval public_method(draw_curve, "plot.roc", curve_classes)
+#' @eval s3_method(draw_curve, "plot", ours(curve_classes))
 draw_curve <- function(
   x,
   add = FALSE,
@@ -226,13 +221,8 @@ draw_curve <- function(
 #' @usage NULL
 lines.roc <- function(x, ...) UseMethod("lines.roc")
 
-#' @rdname plot.roc
-#' @method lines.roc roc
-#' @aliases lines.roc.roc
-#' @rawNamespace S3method(lines.roc, roc, add_curve)
-#' @rawNamespace S3method(lines.roc, smooth.roc, add_curve)
-#' @rawNamespace S3method(lines, rustroc_roc, add_curve)
-#' @rawNamespace S3method(lines, rustroc_smooth.roc, add_curve)
+#' @eval public_method(add_curve, "lines.roc", curve_classes, "plot.roc")
+#' @eval s3_method(add_curve, "lines", ours(curve_classes))
 add_curve <- function(x, lwd = 2, type = "l", ...) {
   routed <- route_dots(rlang::enquos(...), list(style = graphical_parameters))
   line <- placed_curve(as_curve(x, "x"), type)

@@ -184,24 +184,22 @@ rbind.rustroc_table <- function(...) {
   with_sources(rbind.data.frame(...), do.call(c, lapply(unname(list(...)), table_sources)))
 }
 
-#' @rawNamespace S3method(vctrs::vec_ptype2, rustroc_table.rustroc_table, common_table)
-#' @rawNamespace S3method(vctrs::vec_ptype2, rustroc_accuracy.rustroc_accuracy, common_table)
+table_pairs <- c("rustroc_table.rustroc_table", "rustroc_accuracy.rustroc_accuracy")
+
+#' @eval s3_method(common_table, "vctrs::vec_ptype2", table_pairs)
 common_table <- function(x, y, ...) {
   common <- structure(vctrs::df_ptype2(x, y, ...), class = class(x))
   with_sources(common, c(table_sources(x), table_sources(y)))
 }
 
-#' @rawNamespace S3method(vctrs::vec_cast, rustroc_table.rustroc_table, cast_table)
-#' @rawNamespace S3method(vctrs::vec_cast, rustroc_accuracy.rustroc_accuracy, cast_table)
+#' @eval s3_method(cast_table, "vctrs::vec_cast", table_pairs)
 cast_table <- function(x, to, ...) {
   structure(vctrs::df_cast(x, to, ...), about = attr(to, "about"), class = class(to))
 }
 
 # What is said of a whole curve or text need not hold for a part of it, nor for more rows.
-#' @rawNamespace S3method("[", rustroc_precision_recall, plain_part)
-#' @rawNamespace S3method("[", rustroc_text, plain_part)
+#' @eval s3_method(plain_part, '"["', ours("precision_recall", "text"))
 plain_part <- function(x, ...) plain_table(x)[...]
 
-#' @rawNamespace S3method(rbind, rustroc_precision_recall, plain_rbind)
-#' @rawNamespace S3method(rbind, rustroc_text, plain_rbind)
+#' @eval s3_method(plain_rbind, "rbind", ours("precision_recall", "text"))
 plain_rbind <- function(...) plain_table(rbind.data.frame(...))

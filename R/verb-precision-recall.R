@@ -111,10 +111,7 @@ masked_precision <- function() {
 #' @param data (roc or list) The curve, unless the user named it `curve`.
 #' @param ... (any) The other arguments of `average_precision()`.
 #' @noRd
-#' @rawNamespace S3method(yardstick::average_precision, rustroc_roc, precision_of_curve)
-#' @rawNamespace S3method(yardstick::average_precision, rustroc_smooth.roc, precision_of_curve)
-#' @rawNamespace S3method(yardstick::average_precision, rustroc_auc, precision_of_curve)
-#' @rawNamespace S3method(yardstick::average_precision, rustroc_curves, precision_of_curve)
+#' @eval s3_method(precision_of_curve, "yardstick::average_precision", ours(area_holders, "curves"))
 precision_of_curve <- function(data, ...) {
   if (missing(data)) average_precision(...) else average_precision(data, ...)
 }
