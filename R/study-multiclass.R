@@ -23,7 +23,7 @@ multiclass_study <- function(response, predictor, levels, design = list()) {
 # The column of each class, or `NA`.
 class_columns <- function(labels, outcome) {
   classes <- as.character(outcome$levels)
-  spelt <- standard_spellings(as.character(labels), classes)
+  spelt <- class_labels(labels, classes)
   if (sum(classes %in% spelt) < 2L || anyDuplicated(spelt[spelt %in% classes]) > 0L) {
     abort(
       "levels",

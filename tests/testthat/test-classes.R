@@ -123,3 +123,10 @@ test_that("a lazy table that is collected has many classes and measures too", {
   }
   expect_equal(table(upload(local_engine("sqlite"), rows))$conf.low, table(rows)$conf.low)
 })
+
+test_that("multiclass.roc() finds a class's column behind a shared prefix", {
+  class <- rep(c("a", "b", "c"), each = 2)
+  scores <- cbind(.pred_c = c(1, 2, 3, 4, 5, 6), .pred_a = 6:1, .pred_b = c(1, 4, 3, 6, 2, 5))
+  # Column b orders 3 of the 4 pairs with each other class, and the other columns order all.
+  expect_close(multiclass.roc(class, scores)$auc, (4 + 2 * 3 / 4) / 6)
+})
