@@ -47,6 +47,9 @@ nan_to_na <- function(x) if (anyNA(x)) replace(x, is.nan(x), NA) else x
 
 compact <- function(x) x[!vapply(x, is.null, NA)]
 
+# Lists that have the same fields as one list, with each field joined.
+join_fields <- function(lists, join = c) do.call(Map, c(list(join), lists))
+
 distinct_names <- function(x) {
   labels <- names(x) %||% character(length(x))
   make.unique(as.character(ifelse(nzchar(labels), labels, seq_along(x))))

@@ -50,12 +50,17 @@ report_unused <- function(name, known, idle, report) {
     return(report("unused_argument", "An unnamed argument is not used."))
   }
   needs <- names(Filter(function(names) name %in% names, idle))
-  hint <- if (length(needs) > 0L) {
-    "It needs {needs[1L]}."
-  } else if (!is.null(nearest_name(name, known))) {
-    "The nearest valid name is '{nearest_name(name, known)}'."
+  if (length(needs) > 0L) {
+    return(report_idle(name, needs[1L], report))
   }
+  nearest <- nearest_name(name, known)
+  hint <- if (!is.null(nearest)) "The nearest valid name is '{nearest}'."
   report("unused_argument", "Argument '{name}' is not used.", hint)
+}
+
+# An argument has no effect without what it `needs`.
+report_idle <- function(name, needs, report = warn) {
+  report("unused_argument", "Argument '{name}' is not used.", "It needs {needs}.")
 }
 
 # Warn of arguments that the user gave, but that have no effect without another setting.
@@ -66,7 +71,7 @@ warn_idle <- function(names, needs, frame = parent.frame()) {
     is_default <- eval(call("missing", as.name(name)), frame) ||
       identical(frame[[name]], eval(defaults[[name]], frame)[seq_along(frame[[name]])])
     if (!is_default) {
-      report_unused(name, character(), stats::setNames(list(name), needs), warn)
+      report_idle(name, needs)
     }
   }
 }

@@ -29,7 +29,7 @@ interleave_sets <- function(sets, study) {
   interleave <- function(...) {
     as.vector(do.call(rbind, lapply(list(...), matrix, ncol = group_count(study))))
   }
-  do.call(Map, c(list(interleave), sets))
+  join_fields(sets, interleave)
 }
 
 # The core's order has a measure's parts fastest and the groups slowest. Between them, horizons run

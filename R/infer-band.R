@@ -83,3 +83,9 @@ contrast_band <- function(families, covariance, matrix, options, test) {
   }
   list(band.low = by_family("conf.low"), band.high = by_family("conf.high"))
 }
+
+# The bands of `families` that run through all the `times` in turn, with a covariance for each run.
+contrast_bands <- function(families, times, covariances, matrix, options, test) {
+  runs <- unname(split(families, (seq_along(families) - 1L) %/% length(times)))
+  join_fields(Map(contrast_band, runs, covariances, list(matrix), list(options), test))
+}

@@ -27,7 +27,7 @@ test_families <- function(families, matrix, options, test) {
     }
     found
   })
-  stack <- function(name) do.call(Map, c(list(c), lapply(tests, `[[`, name)))
+  stack <- function(name) join_fields(lapply(tests, `[[`, name))
   found <- if (length(tests) == 1L) {
     tests[[1L]]
   } else {

@@ -1,44 +1,11 @@
-# Which area is meant (full or partial, corrected or not), and its value.
+# The area of a curve object, full or partial.
 
-area_arguments <- c(
-  "partial.auc",
-  "partial.auc.focus",
-  "partial.auc.correct",
-  "allow.invalid.partial.auc.correct"
-)
+area_arguments <- c(partial_arguments, "allow.invalid.partial.auc.correct")
 
-# Returns `NULL` for the full area. Otherwise its `limits`, higher first, `axis` and correction.
 area_spec <- function(given, scale) {
-  limits <- given[["partial.auc"]] %||% FALSE
-  axis <- choose_one(given$partial.auc.focus, c("specificity", "sensitivity"), "partial.auc.focus")
-  flag <- function(name) check_flag(given[[name]] %||% FALSE, name)
-  if (isFALSE(limits)) {
-    is_idle <- c(
-      partial.auc.focus = axis != "specificity",
-      partial.auc.correct = flag("partial.auc.correct")
-    )
-    for (name in names(which(is_idle))) {
-      report_unused(name, character(), list(`a range in 'partial.auc'` = name), warn)
-    }
-    return(NULL)
-  }
-  if (!is.numeric(limits) || length(limits) != 2L || anyNA(limits)) {
-    abort("argument", "'partial.auc' must be the two ends of a range, or FALSE for the full area.")
-  }
-  if (any(limits < 0 | limits > scale)) {
-    abort(
-      "argument",
-      "'partial.auc' must lie between 0 and {scale}, because the curve has percent =
-       {scale == 100}."
-    )
-  }
-  warn_if_proportion(limits, "partial.auc", scale)
-  list(
-    limits = c(max(limits), min(limits)),
-    axis = axis,
-    correct = flag("partial.auc.correct"),
-    allow_invalid = flag("allow.invalid.partial.auc.correct")
-  )
+  spec <- read_partial_area(given, scale, warn)
+  name <- "allow.invalid.partial.auc.correct"
+  if (!is.null(spec)) c(spec, allow_invalid = check_flag(given[[name]] %||% FALSE, name))
 }
 
 spec_of <- function(area) {
@@ -60,28 +27,6 @@ area_measure <- function(spec, scale) {
   new_measure("partial.auc", list(axis = spec$axis, limits = spec$limits / scale))
 }
 
-diagonal_area <- function(limits) (limits[1L] - limits[2L]) * (1 - mean(limits))
-
-# McClish's correction, if the specification asks for it.
-correct_area <- function(area, spec, scale, allow_invalid = spec$allow_invalid) {
-  if (!isTRUE(spec$correct)) {
-    return(area)
-  }
-  limits <- spec$limits / scale
-  most <- limits[1L] - limits[2L]
-  chance <- diagonal_area(limits)
-  if (!allow_invalid && area < chance * (1 - 1e-12)) {
-    warn(
-      "below_diagonal",
-      "The partial area is smaller than chance would give, where McClish's correction has no
-       meaning, so the result is NA.",
-      "Check 'direction', or set allow.invalid.partial.auc.correct = TRUE to apply it anyway."
-    )
-    return(NA_real_)
-  }
-  (1 + (area - chance) / (most - chance)) / 2
-}
-
 # A curve's points, for a search along one axis that needs all of them.
 searchable_points <- function(curve, label, axis = "specificity") {
   study <- study_of(curve)
@@ -100,7 +45,17 @@ area_under <- function(curve, spec) {
   }
   scale <- scale_of(curve)
   points <- searchable_points(curve, "A partial area", spec$axis)
-  correct_area(measure_points(points, area_measure(spec, scale)), spec, scale)
+  area <- measure_points(points, area_measure(spec, scale))
+  if (spec$correct && !spec$allow_invalid && area < diagonal_area(spec, scale) * (1 - 1e-12)) {
+    warn(
+      "below_diagonal",
+      "The partial area is smaller than chance would give, where McClish's correction has no
+       meaning, so the result is NA.",
+      "Check 'direction', or set allow.invalid.partial.auc.correct = TRUE to apply it anyway."
+    )
+    return(NA_real_)
+  }
+  correct_area(area, spec, scale)
 }
 
 new_auc <- function(curve, spec, full = NULL) {
@@ -151,7 +106,7 @@ points_in_band <- function(curve, spec) {
   }
   points <- searchable_points(curve, "A partial area", spec$axis)
   rate <- points[[spec$axis]]
-  inside <- subset_points(points, rate <= spec$limits[1L] & rate >= spec$limits[2L])
+  inside <- subset_points(points, is_in_band(points, spec))
   limits <- if (spec$axis == "specificity") rev(spec$limits) else spec$limits
   ends <- lapply(limits, function(limit) locate_rates(points, spec$axis, setdiff(limit, rate)))
   for (column in point_columns) {

@@ -80,7 +80,7 @@ bootstrap_areas <- function(curves, options) {
   values <- replicate_values(bootstrap_curves(curves, Map(area_measure, specs, scales), options))
   for (row in seq_along(curves)) {
     # Leaving out replicates below the diagonal would bias the rest upwards.
-    values[row, ] <- correct_area(values[row, ], specs[[row]], scales[row], TRUE) * scales[row]
+    values[row, ] <- correct_area(values[row, ], specs[[row]], scales[row]) * scales[row]
   }
   values
 }

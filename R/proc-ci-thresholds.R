@@ -67,5 +67,5 @@ threshold_limits <- function(curve, thresholds, options) {
   }
   # The same draws would give the same warnings again.
   each <- c(list(limits_of(batches[[1L]])), suppressWarnings(lapply(batches[-1L], limits_of)))
-  do.call(Map, c(list(rbind), each))
+  join_fields(each, rbind)
 }

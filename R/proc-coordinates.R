@@ -166,7 +166,7 @@ find_points <- function(curve, x, input, spec, rule, name = "x") {
   x <- choose_one(x, c("all", "local maximas", "best"), name)
   points <- if (x == "best") searchable_points(curve, "The best point") else curve_points(curve)
   if (!is.null(spec)) {
-    inside <- points[[spec$axis]] <= spec$limits[1L] & points[[spec$axis]] >= spec$limits[2L]
+    inside <- is_in_band(points, spec)
     if (x == "all" || !any(inside)) {
       return(points_in_band(curve, spec))
     }

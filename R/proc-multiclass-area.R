@@ -52,7 +52,7 @@ ci_auc_of_multiclass <- function(
   values <- if (method == "bootstrap") {
     subjects <- slice_study(study, which(is_usable(study)))
     areas <- replicate_values(bootstrap(list(subjects), list(list(measure)), options))
-    correct_area(areas, spec, scale, TRUE) * scale
+    correct_area(areas, spec, scale) * scale
   }
   interval <- area_interval(area, method, estimate_study(study, full), values, options)
   warn_guessed_pairs(curves)

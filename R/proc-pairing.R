@@ -102,7 +102,7 @@ in_class_order <- function(curve, orders) {
   is_turned <- any(vapply(orders, is_opposite, NA)) &&
     isTRUE(attr(curve, "guessed")) &&
     worded_case(order) %in% 2L
-  if (!is_turned || is_smoothed(curve) || !is.null(spec_of(curve$auc))) {
+  if (!is_turned || !has_delong_area(curve)) {
     return(curve)
   }
   reuse_results(with_classes_swapped(curve), curve, TRUE, FALSE)

@@ -52,13 +52,13 @@ on_axis <- function(axis, along, across) {
 # The corners of the rectangle that a curve's area could fill.
 band_outline <- function(curve) {
   spec <- spec_of(curve$auc)
-  limits <- spec$limits %||% c(scale_of(curve), 0)
-  on_axis(spec$axis, rep(limits, each = 2L), c(0, 1, 1, 0) * scale_of(curve))
+  scale <- scale_of(curve)
+  on_axis(spec$axis, rep(band_limits(spec, scale), each = 2L), c(0, 1, 1, 0) * scale)
 }
 
 area_outline <- function(curve, span = NULL) {
   spec <- spec_of(curve$auc)
-  limits <- spec$limits %||% c(scale_of(curve), 0)
+  limits <- band_limits(spec, scale_of(curve))
   feet <- if (identical(spec$axis, "sensitivity")) rev(limits) else limits
   Map(c, curve_line(points_in_band(curve, spec), span = span), on_axis(spec$axis, feet, c(0, 0)))
 }

@@ -103,12 +103,6 @@ resampled_values <- function(curves, method, options) {
   list(estimates = estimates, range = range * scales[1L], quantity = quantity)
 }
 
-# The least and the most that an area can be, as proportions.
-area_range <- function(spec, scale) {
-  width <- if (is.null(spec)) 1 else (spec$limits[1L] - spec$limits[2L]) / scale
-  correct_area(c(0, width), spec, scale, TRUE)
-}
-
 test_difference <- function(family, test, is_resampled, options) {
   matrix <- t(c(1, -1))
   found <- test_contrasts(family, matrix, options, test)

@@ -154,7 +154,7 @@ method_options <- c(
 
 null_area <- function(null.auc, spec, scale) {
   if (is.null(null.auc)) {
-    return(scale * if (is.null(spec) || spec$correct) 0.5 else diagonal_area(spec$limits / scale))
+    return(scale * chance_area(spec, scale))
   }
   null.auc <- check_number(null.auc, "null.auc", 0, scale)
   warn_if_proportion(null.auc, "null.auc", scale)

@@ -115,7 +115,7 @@ curve_gradient <- function(curve) {
   }
   scale <- scale_of(curve)
   gradient <- binormal_gradient(-line[1L] / line[2L], -1 / line[2L], 1 - spec$limits / scale)
-  stretch <- diff(correct_area(0:1, spec, scale, TRUE))
+  stretch <- diff(correct_area(0:1, spec, scale))
   gradient[c("by_a", "by_b")] <- lapply(gradient[c("by_a", "by_b")], `*`, stretch)
   gradient
 }

@@ -184,7 +184,7 @@ estimate_figure <- function(rows, facts, options, wants_band = FALSE) {
     return(forest_figure(view, roles, options$numbers))
   }
   if (!is.null(options$numbers)) {
-    report_unused("numbers", NULL, list(`a forest plot` = "numbers"), warn)
+    report_idle("numbers", "a forest plot")
   }
   view$is_band <- wants_band && identical(along, "time") && !is.null(rows[["band.low"]])
   if (view$is_band) {

@@ -88,10 +88,8 @@ saved_bands <- function(basis, covariances = NULL, test = NULL) {
       list(inner = inner, estimates = c(family$evidence, list(shared = list(measure = measure))))
     )
   })
-  runs <- unname(split(families, (seq_along(families) - 1L) %/% length(basis$times)))
-  contrasts <- if (length(runs) > 0L) {
-    bands <- Map(contrast_band, runs, covariances, list(basis$matrix), list(basis$options), test)
-    do.call(Map, c(list(c), bands))
+  contrasts <- if (length(families) > 0L) {
+    contrast_bands(families, basis$times, covariances, basis$matrix, basis$options, test)
   }
   list(estimates = estimate_band(estimates, basis$options), contrasts = contrasts)
 }

@@ -11,7 +11,7 @@ series_labels <- function(traces) {
 }
 
 stack_series <- function(parts, labels, panels = NULL) {
-  columns <- lapply(do.call(Map, c(list(c), unname(parts))), unname)
+  columns <- lapply(join_fields(unname(parts)), unname)
   in_order <- function(text) if (!is.null(text)) factor(unname(text), unique(text))
   keys <- compact(list(series = in_order(labels), name = in_order(names(labels)), panel = panels))
   list2DF(c(columns, lapply(keys, rep, lengths(lapply(parts, `[[`, 1L)))))

@@ -25,7 +25,7 @@ log_start <- function(log, log.from, traces) {
   }
   if (log == "") {
     if (!is.null(log.from)) {
-      report_unused("log.from", NULL, list(`log = "x"` = "log.from"), abort)
+      report_idle("log.from", "log = \"x\"", abort)
     }
     return(NULL)
   }

@@ -3,10 +3,7 @@
 
 # `given` names the arguments in the `frame` that were given.
 accuracy_study <- function(dots, frame, given) {
-  if ("adjust" %in% names(dots)) {
-    require_features(list(measures$accuracy$feature, adjust_feature))
-  }
-  route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
+  refuse_dots(dots, measures$accuracy, frame)
   spec <- c(study_spec(frame, given), cuts_markers = TRUE)
   formula <- if ("formula" %in% given) frame$formula
   read <- function(levels) as_study(frame$data, formula, replace(spec, "levels", list(levels)))
@@ -73,13 +70,12 @@ read_accuracy <- function(study, frame) {
   } else if (has_benefit) {
     asked$risk <- check_number(frame$risk, "risk", 0, 1, open = TRUE)
   } else {
-    report_unused("risk", NULL, list(`measure = "net.benefit"` = "risk"), warn)
+    report_idle("risk", "measure = \"net.benefit\"")
   }
   if (!is.null(frame$prevalence)) {
     asked$prevalence <- check_number(frame$prevalence, "prevalence", 0, 1, open = TRUE)
     if (!3L %in% unlist(lapply(accuracy_measures[asked$measures], used_shares))) {
-      needs <- list(`a measure that depends on it, such as "ppv"` = "prevalence")
-      report_unused("prevalence", NULL, needs, warn)
+      report_idle("prevalence", "a measure that depends on it, such as \"ppv\"")
     }
   }
   asked

@@ -69,5 +69,5 @@ adjusted_roc <- function(
     row.counts = name_row_counts(counts, study$markers),
     groups = names(group_keys(study))
   )
-  new_table(bind_groups(keys, do.call(Map, c(list(c), curves))), about, "rustroc_adjusted_roc")
+  new_table(bind_groups(keys, join_fields(curves)), about, "rustroc_adjusted_roc")
 }

@@ -47,10 +47,7 @@ calibration_table <- function(
 ) {
   keys <- check_measures(measure %||% offered_measures("calibration_table"), "calibration_table")
   chosen <- lapply(keys, new_measure, list(is_named = TRUE))
-  if ("adjust" %in% ...names()) {
-    require_features(list(chosen[[1L]]$feature, adjust_feature))
-  }
-  route_dots(rlang::enquos(...), report = abort)
+  refuse_dots(rlang::enquos(...), chosen[[1L]], environment())
   options <- list(method = "hybrid", conf.level = check_level(conf.level, open = TRUE))
   spec <- replace(study_spec(environment(), names(match.call())), "direction", "<")
   study <- as_study(data, if (!missing(formula)) formula, spec)

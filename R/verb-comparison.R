@@ -87,9 +87,8 @@ compare_estimates <- function(estimates, part_keys, compared, options) {
   }
   if (isTRUE(compared$has_band)) {
     found$estimates <- with_band(found$estimates, estimate_band(estimates, options))
-    runs <- unname(split(families, (seq_along(families) - 1L) %/% length(times)))
-    bands <- Map(contrast_band, runs, found$covariance, list(compared$matrix), list(options), test)
-    found$contrasts <- with_band(found$contrasts, do.call(Map, c(list(c), bands)))
+    bands <- contrast_bands(families, times, found$covariance, compared$matrix, options, test)
+    found$contrasts <- with_band(found$contrasts, bands)
   }
   unit <- compared$scale * if (is.null(measure$line)) 1 else measure$line[2L]
   found$covariance <- lapply(found$covariance, function(covariance) {

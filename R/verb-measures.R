@@ -52,10 +52,8 @@ read_measures <- function(frame, given) {
     method = choose_one(frame$method, names(area_intervals), "method"),
     conf.level = check_number(frame$conf.level, "conf.level", 0, 1, open = TRUE)
   )
-  is_partial <- any(startsWith(given, "partial.auc"))
-  band <- if (is_partial) {
-    partial_settings(frame$partial.auc, frame$partial.auc.focus, frame$partial.auc.correct)
-  }
+  spec <- read_partial_area(mget(intersect(partial_arguments, given), frame), 1, abort)
+  band <- if (!is.null(spec)) partial_settings(spec)
   keys <- if ("measure" %in% given) check_measures(frame$measure, "auc_table") else "auc"
   if (!is.null(band) && !"partial.auc" %in% keys) {
     keys[keys == "auc"] <- "partial.auc"
@@ -100,38 +98,23 @@ check_measures <- function(measure, verb) {
 }
 
 # The settings of a partial area, which the core gives as the mean height of the curve.
-partial_settings <- function(limits, focus, correct) {
-  axis <- choose_one(focus, c("specificity", "sensitivity"), "partial.auc.focus")
-  is_corrected <- check_flag(correct, "partial.auc.correct")
-  limits <- limits %||% FALSE
-  if (isFALSE(limits)) {
-    is_idle <- c(partial.auc.focus = axis != "specificity", partial.auc.correct = is_corrected)
-    for (name in names(which(is_idle))) {
-      report_unused(name, character(), list(`a range in 'partial.auc'` = name), abort)
-    }
-    return(NULL)
+partial_settings <- function(spec) {
+  limits <- spec$limits
+  if (limits[1L] == limits[2L]) {
+    abort("argument", "'partial.auc' must be two different numbers, such as c(1, 0.9).")
   }
-  is_range <- is.numeric(limits) && length(limits) == 2L && limits[1L] != limits[2L]
-  if (!isTRUE(is_range && all(limits >= 0 & limits <= 1))) {
-    abort("argument", "'partial.auc' must be two different numbers from 0 to 1, such as c(1, 0.9).")
-  }
-  limits <- c(max(limits), min(limits))
-  diagonal <- 1 - mean(limits)
-  slope <- if (is_corrected) 0.5 / (1 - diagonal) else limits[1L] - limits[2L]
+  ends <- area_range(spec, 1)
+  # Only the subjects between the range's far end and the nearer end of the axis place its limits.
+  share <- min(limits[1L], 1 - limits[2L])
+  kind <- if (spec$correct) "Corrected partial" else "Partial"
   list(
     name = "mean.height",
-    axis = axis,
+    axis = spec$axis,
     limits = limits,
-    line = c(if (is_corrected) 1 - slope else 0, slope),
-    chance = if (is_corrected) 0.5 else diagonal * slope,
-    # Only the subjects between the range's far end and the nearer end of the axis place its limits.
-    shares = replace(c(1, 1), 1L + (axis == "sensitivity"), min(limits[1L], 1 - limits[2L])),
+    line = c(ends[2L] - diff(ends), diff(ends)),
+    chance = chance_area(spec, 1),
+    shares = if (spec$axis == "specificity") c(share, 1) else c(1, share),
     is_lifted = TRUE,
-    note = paste0(
-      if (is_corrected) "Corrected partial" else "Partial",
-      " area: ",
-      paste(axis, limits[2L], "to", limits[1L]),
-      "."
-    )
+    note = paste0(kind, " area: ", spec$axis, " ", limits[2L], " to ", limits[1L], ".")
   )
 }

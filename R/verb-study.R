@@ -33,12 +33,20 @@ study_spec <- function(frame, given, takes_sparse = FALSE) {
   is_null <- function(quosure) is.null(tryCatch(rlang::eval_tidy(quosure), error = identity))
   spec$columns <- Filter(Negate(is_null), quosures[names(quosures) != "adjust"])
   if (is.null(spec$columns$folds) && !spec$refit) {
-    report_unused("refit", NULL, list(`'folds'` = "refit"), abort)
+    report_idle("refit", "'folds'", abort)
   }
   if (is.null(spec$columns$reader) && spec$fixed.readers) {
-    report_unused("fixed.readers", NULL, list(`'reader'` = "fixed.readers"), abort)
+    report_idle("fixed.readers", "'reader'", abort)
   }
   spec
+}
+
+# For a verb without `adjust`, which says why its `measure` cannot be adjusted.
+refuse_dots <- function(dots, measure, frame) {
+  if ("adjust" %in% names(dots)) {
+    require_features(list(measure$feature, adjust_feature))
+  }
+  route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
 }
 
 # Every kind of `data` becomes a table. `formula` is `NULL` if none was given.
@@ -48,7 +56,7 @@ as_study <- function(data, formula, spec) {
     return(study_of_models(data, formula, spec, as_study))
   }
   if (!is.null(spec$newdata)) {
-    report_unused("newdata", NULL, list(`a fitted model as 'data'` = "newdata"), abort)
+    report_idle("newdata", "a fitted model as 'data'", abort)
   }
   if (!is_table && !is_imputed(data) && is_unknown_fit(data)) {
     refuse_unknown_fit(data)
@@ -78,7 +86,7 @@ study_of_table <- function(data, formula, spec) {
     !is.null(spec$markers.in) &&
       choose_one(spec$markers.in, c("columns", "rows"), "markers.in") != "columns"
   ) {
-    report_unused("markers.in", character(), list(`a matrix as 'data'` = "markers.in"), abort)
+    report_idle("markers.in", "a matrix as 'data'", abort)
   }
   survey <- if (!is.data.frame(data) && is_survey(data)) data
   if (!is.null(survey)) {

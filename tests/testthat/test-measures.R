@@ -112,9 +112,10 @@ test_that("what cannot be meant is refused, and a warning comes once", {
   expect_error(table(measure = c("auc", "lift")), class = "rustroc_argument")
   expect_error(table(measure = "partial.auc"), "needs both")
   expect_error(table(measure = "ks", partial.auc = c(1, 0.9)), "needs both")
-  for (range in list(c(100, 90), c(1, 1), 0.9, c(1, NA), TRUE)) {
-    expect_error(table(partial.auc = range), "two different numbers")
+  for (range in list(c(100, 90), 0.9, c(1, NA), TRUE)) {
+    expect_error(table(partial.auc = range), "two ends of a range within 0 to 1,")
   }
+  expect_error(table(partial.auc = c(1, 1)), "two different numbers")
   expect_error(table(partial.auc.correct = TRUE), class = "rustroc_unused_argument")
   expect_error(table(measure = "ks", null.auc = 0.5), class = "rustroc_unsupported")
   expect_error(compare_auc(rows, y ~ a + b, measure = "ks", test = "delong"), "full areas")
