@@ -5,7 +5,7 @@
 
 use crate::error::Result;
 use crate::rank::few::{Few, MAX_FEW_ROWS};
-use crate::rank::key::{key_of, score_of, Key};
+use crate::rank::key::{score_of, Key};
 use crate::rank::partition::{Bucket, Partition, BLOCK};
 use crate::rank::rank_table::RankTable;
 use crate::runtime::executor::{pieces, Executor};
@@ -26,11 +26,7 @@ const ONE_OF_CLASS: [u64; 2] = [1, 1 << 32];
 /// The entries count the rows up to and including each score.
 pub(crate) fn count_scores(sample: &Sample, executor: Executor) -> Result<Distinct<u32>> {
     if sample.rows() <= MAX_FEW_ROWS {
-        return vectorised(
-            executor.vectors(),
-            #[inline(always)]
-            |_| count_few(sample),
-        );
+        return count_few(sample);
     }
     by_bucket(
         sample,
@@ -91,19 +87,18 @@ fn by_bucket<T: Zeroable + Copy + Send, Scratch: Default>(
     Ok((scores, entries))
 }
 
-#[inline(always)]
 fn count_few(sample: &Sample) -> Result<Distinct<u32>> {
-    let (few, mut by_rank) = (Few::new(sample), [(0, 0); MAX_FEW_ROWS]);
-    for (class, one) in ONE_OF_CLASS.into_iter().enumerate() {
-        few.rank_class(
-            class,
-            #[inline(always)]
-            |score, rank| by_rank[rank] = (key_of(score), by_rank[rank].1 + one),
-        );
-    }
-    let rows = few.sizes[0] + few.sizes[1];
+    let few = Few::new(sample);
+    let (keys, rows) = ([few.sorted_keys(0), few.sorted_keys(1)], few.sizes[0] + few.sizes[1]);
     let (mut scores, mut entries) = (memory::zeroed(rows)?, memory::zeroed(rows + 1)?);
-    let distinct = write_counts(&by_rank[..rows], [0, 0], (&mut scores, &mut entries[1..]));
+    let (mut taken, mut distinct, mut last) = ([0_u32; 2], 0, Key::MAX);
+    for _ in 0..rows {
+        let (control, case) = (keys[0][taken[0] as usize], keys[1][taken[1] as usize]);
+        taken = [taken[0] + u32::from(control <= case), taken[1] + u32::from(control > case)];
+        distinct += usize::from(control.min(case) != last);
+        last = control.min(case);
+        (scores[distinct - 1], entries[distinct]) = (score_of(last), taken);
+    }
     scores.truncate(distinct);
     entries.truncate(distinct + 1);
     Ok((scores, entries))

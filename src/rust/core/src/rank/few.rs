@@ -1,6 +1,6 @@
-//! For a few rows, comparing every two takes less time than setting up buckets.
+//! For a few rows, comparing every two, or a plain sort, takes less time than setting up buckets.
 
-use crate::rank::key::score_of;
+use crate::rank::key::{key_of, score_of, Key};
 use crate::study::sample::{Sample, BATCH, CASE, CONTROL};
 
 pub(crate) const MAX_FEW_ROWS: usize = BATCH;
@@ -59,21 +59,11 @@ impl Few {
         wins.iter().sum()
     }
 
-    /// Calls `visit` with each score of a class and the number of rows below it.
-    #[inline(always)]
-    pub fn rank_class(&self, class: usize, mut visit: impl FnMut(f64, usize)) {
-        for scores in self.lanes(class) {
-            let mut ranks = [0_u64; LANES];
-            for other_class in 0..2 {
-                for &other in self.of_class(other_class) {
-                    ranks
-                        .iter_mut()
-                        .zip(scores)
-                        .for_each(|(rank, &own)| *rank += u64::from(other < own));
-                }
-            }
-            let present = scores.iter().zip(ranks).filter(|(score, _)| !score.is_nan());
-            present.for_each(|(&score, rank)| visit(score, rank as usize));
-        }
+    /// The keys of a class in rising order, and after them one that is above every key.
+    pub fn sorted_keys(&self, class: usize) -> [Key; MAX_FEW_ROWS + 1] {
+        let mut keys = [Key::MAX; MAX_FEW_ROWS + 1];
+        keys.iter_mut().zip(self.of_class(class)).for_each(|(key, &score)| *key = key_of(score));
+        keys[..self.sizes[class]].sort_unstable();
+        keys
     }
 }
