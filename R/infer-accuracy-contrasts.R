@@ -36,14 +36,26 @@ accuracy_contrasts <- function(shares, pairs, options) {
     adjust <- function(p) stats::p.adjust(p, options$p.adjust.method)
     columns <- list(
       estimate = estimate,
+      std.error = if (is.null(shares$curves)) difference_error(measure, shares, pairs),
       conf.low = if (options$alternative == "less") rep(-Inf, length(estimate)) else found$low,
       conf.high = if (options$alternative == "greater") rep(Inf, length(estimate)) else found$high,
       p.value = p,
       p.adjusted = stats::ave(p, pairs$family, FUN = adjust),
       df = pmin(df[pairs$first], df[pairs$second])
     )
-    lapply(columns, replace, is.na(estimate), NA)
+    lapply(compact(columns), replace, is.na(estimate), NA)
   })
+}
+
+# By the delta method.
+difference_error <- function(measure, shares, pairs) {
+  slopes <- accuracy_slopes(measure, shares)
+  between <- function(one, other) {
+    left <- slopes[one, , drop = FALSE]
+    accuracy_covariance(shares, left, slopes[other, , drop = FALSE], one, other, used_shares(measure))
+  }
+  own <- between(pairs$first, pairs$first) + between(pairs$second, pairs$second)
+  sqrt(pmax(own - 2 * between(pairs$first, pairs$second), 0))
 }
 
 # Whether two markers' values are proportions of the same independent subjects.

@@ -27,9 +27,9 @@
 #' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure.
 #' @return A data frame with a row for each group, `contrast` and `measure`. It has the columns
 #'   `estimate`, `conf.low`, `conf.high`, `p.value`, `p.adjusted` and `df`, and with clusters also
-#'   `n.clusters`. The cut-off is in the column `threshold` if the markers share it, in
-#'   `threshold.first` and `threshold.second` if they do not, and in `required` if a rate was
-#'   required.
+#'   `n.clusters`. Fixed thresholds add the delta method's `std.error`. The cut-off is in the column
+#'   `threshold` if the markers share it, in `threshold.first` and `threshold.second` if they do
+#'   not, and in `required` if a rate was required.
 #' @references Tango T (1998). *Statistics in Medicine* 17, 891-908.
 #' @examples
 #' compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)
@@ -112,7 +112,10 @@ compare_at_cutoffs <- function(study, asked, reference) {
     shares$clusters[pairs$second]
   )
   keys <- c(pairs$keys, compared_cutoffs(shares, pairs, asked$cutoffs$grades))
-  rows <- accuracy_rows(keys, accuracy_contrasts(shares, pairs, asked), cluster_column(clusters))
+  extras <- c(cluster_column(clusters), list(.pair = seq_along(pairs$first)))
+  rows <- accuracy_rows(keys, accuracy_contrasts(shares, pairs, asked), extras)
+  about <- about_covariance(study, nrow(rows), covariance_of_differences(rows, pairs, shares))
+  rows$.pair <- NULL
   samples <- if (are_paired || !is.null(study$layers$reader)) {
     "Paired"
   } else if (are_linked) {
@@ -121,12 +124,21 @@ compare_at_cutoffs <- function(study, asked, reference) {
     "Unpaired"
   }
   alternative <- paste0(samples, ". ", describe_alternative(asked))
-  about <- list(
-    intervals = c(describe_accuracy_tests(asked, shares, are_paired), alternative),
-    one.sided = asked$alternative != "two.sided",
-    null = asked$null
-  )
+  about$intervals <- c(describe_accuracy_tests(asked, shares, are_paired), alternative)
+  about$one.sided <- asked$alternative != "two.sided"
+  about$null <- asked$null
   finish_accuracy(rows, shares, study, asked, about, joint = TRUE)
+}
+
+covariance_of_differences <- function(rows, pairs, shares) {
+  cells <- c(pairs$first[rows$.pair], pairs$second[rows$.pair])
+  covariance <- covariance_of_rows(cells, rep(rows$measure, 2L), shares)
+  if (!pairs$are_related) {
+    covariance[outer(shares$keys$group[cells], shares$keys$group[cells], `!=`)] <- 0
+  }
+  first <- seq_len(nrow(rows))
+  by_row <- covariance[first, , drop = FALSE] - covariance[-first, , drop = FALSE]
+  by_row[, first, drop = FALSE] - by_row[, -first, drop = FALSE]
 }
 
 # The `first` and the `second` cell of each difference, its `family`, and its `keys` as columns.

@@ -168,6 +168,22 @@ test_that("measures of accuracy covary by the delta method", {
   expect_result(found, delta_result(shares, benefits))
 })
 
+test_that("differences in accuracy covary as those of each subject's results do", {
+  rates <- c("sensitivity", "specificity")
+  found <- compare_accuracy(study, y ~ a + b + c, 0.5, measure = rates, reference = "a")
+  right <- (study[c("a", "b", "c")] >= 0.5) == study$y
+  gains <- right[, c("b", "c")] - right[, "a"]
+  of_class <- function(class) stats::cov(gains[study$y == class, ]) / sum(study$y == class)
+  expect_close(vcov(found), of_class(1) %x% diag(1:0) + of_class(0) %x% diag(0:1))
+
+  arms <- compare_accuracy(study, y ~ a, 0.5, measure = rates, by = arm)
+  of_arms <- function(class) {
+    own <- study$y == class
+    sum(tapply(right[own, "a"], study$arm[own], \(hits) stats::var(hits) / length(hits)))
+  }
+  expect_close(vcov(arms), diag(c(of_arms(1), of_arms(0))))
+})
+
 test_that("two cut-offs of one marker are not taken as independent", {
   found <- accuracy_table(study, y ~ a, c(0, 1), measure = c("specificity", "sensitivity"))
   shares <- two_class_result(study, all_statistics(shares_of("a", 0), shares_of("a", 1)))
