@@ -65,7 +65,5 @@ threshold_limits <- function(curve, thresholds, options) {
     warn_failed_replicates(is.na(parts$specificity[1L, ]))
     lapply(parts[c("specificity", "sensitivity")], percentiles, options$conf.level)
   }
-  # The same draws would give the same warnings again.
-  each <- c(list(limits_of(batches[[1L]])), suppressWarnings(lapply(batches[-1L], limits_of)))
-  join_fields(each, rbind)
+  join_fields(once_each(lapply(batches, limits_of)), rbind)
 }

@@ -17,19 +17,18 @@ collect_curve <- function(study, marker, options) {
   exact <- lapply(estimate_set(study, marker), as.vector)
   tallied <- study_of_tally(tally, study$outcome$levels, !is.null(study$table$design$weights))
   tallied$outcome$is_turned <- study$outcome$is_turned
-  built <- new_curve(tallied, options$direction, options$percent)
-  curve <- built$curve
+  curve <- new_curve(tallied, options$direction, options$percent)
   area <- if (curve$direction == ">") 1 - exact$estimate else exact$estimate
   is_thinned <- !is.null(tally$highest)
   # The tally and the estimates may come from two reads. Thinning moves the area by a point's step.
   slack <- if (is_thinned) 2 / thin else 1e-9
-  if (any(totals != exact$subjects) || abs(built$area - area) > slack) {
+  if (any(totals != exact$subjects) || abs(curve$auc - area) > slack) {
     refuse_changing_table()
   }
   if (is_thinned) {
     curve$thresholds <- thresholds_between_runs(tally, curve$direction)
   }
-  curve$row.counts <- row_counts
+  curve[c("auc", "row.counts")] <- list(area, row_counts)
   curve$collected <- list(
     area = area,
     variance = exact$covariance,
@@ -40,7 +39,7 @@ collect_curve <- function(study, marker, options) {
     thinned = is_thinned,
     design = !is.null(study$table$design$weights %||% study$table$design$cluster)
   )
-  note_guess(list(curve = curve, area = area), options)
+  note_guess(curve, options)
 }
 
 # A limit that the user set holds for the curve of a collected table too.
@@ -55,7 +54,7 @@ check_max_scores <- function(curve, name, max.scores) {
 thresholds_between_runs <- function(tally, direction) {
   ends <- unique(c(rbind(tally$score, tally$highest)))
   study <- new_study(known_outcome(rep(0:1, each = length(ends)), 0:1), list(c(ends, ends)))
-  between_ends <- sort(new_curve(study, direction, FALSE)$curve$thresholds)
+  between_ends <- sort(new_curve(study, direction, FALSE)$thresholds)
   kept <- between_ends[c(1L, match(tally$highest, ends) + 1L)]
   if (direction == ">") rev(kept) else kept
 }

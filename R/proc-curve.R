@@ -3,7 +3,7 @@
 # It has pROC's fields. Ours may add `design`, aligned with `response`; `row.counts`, if rows were
 # left out; `collected`, for a curve tallied in a database; and those of proc-censored.R.
 
-# Returns the `curve`, without an area, and its full `area` as a proportion.
+# Until `finish_curve()`, its `auc` is the full area as a bare proportion.
 new_curve <- function(study, direction, percent) {
   score <- study$rows$scores[[1L]]
   study$reversed <- FALSE
@@ -29,7 +29,7 @@ new_curve <- function(study, direction, percent) {
     cases = built$classes[[2L]],
     controls = built$classes[[1L]],
     fun.sesp = rates_at_thresholds,
-    auc = NULL,
+    auc = built$area,
     call = NULL,
     original.predictor = score,
     original.response = study$rows$response,
@@ -42,7 +42,7 @@ new_curve <- function(study, direction, percent) {
   }
   is_designed <- !is_plain && (is_censored(study) || any(names(study$rows$design) != "id"))
   class(curve) <- c(if (is_designed) "rustroc_design", "rustroc_roc", "roc")
-  list(curve = curve, area = built$area)
+  curve
 }
 
 keep_usable_rows <- function(curve, study) {
@@ -107,7 +107,7 @@ rates_at_thresholds <- function(thresholds, controls, cases, direction) {
 # A curve like another, of other rows.
 curve_like <- function(curve, study) {
   study$rows$design$kept <- NULL
-  part <- new_curve(study, curve$direction, curve$percent)$curve
+  part <- new_curve(study, curve$direction, curve$percent)
   part$auc <- NULL
   part$call <- curve$call
   part$predictor.name <- curve$predictor.name
@@ -117,21 +117,21 @@ curve_like <- function(curve, study) {
 }
 
 # If the direction was guessed, report it and mark the curve.
-note_guess <- function(built, options) {
+note_guess <- function(curve, options) {
   if (options$direction != "auto") {
-    return(built)
+    return(curve)
   }
-  direction <- .subset2(built$curve, "direction")
+  direction <- .subset2(curve, "direction")
   if (!options$quiet) {
     announce("direction", paste("Setting direction: controls", direction, "cases"))
   }
-  if (built$area < 0.5) {
+  if (.subset2(curve, "auc") < 0.5) {
     warn(
       "poor_guess",
       "The direction guessed from the medians (controls {direction} cases) gives an AUC below 0.5.",
       "Set 'direction'."
     )
   }
-  attr(built$curve, "guessed") <- TRUE
-  built
+  attr(curve, "guessed") <- TRUE
+  curve
 }

@@ -142,7 +142,7 @@ pairwise_curves <- function(study, options) {
       part$rows$response <- study$rows$response
       refuse_empty_class(lengths(members[pair]), part)
     }
-    curve <- note_guess(new_curve(part, options$direction, options$percent), options)$curve
+    curve <- note_guess(new_curve(part, options$direction, options$percent), options)
     curve[c("call", "original.response", "original.predictor")] <-
       list(built_on_the_way, study$rows$response, scores[[marker]])
     curve$auc <- NULL

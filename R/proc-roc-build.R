@@ -5,7 +5,7 @@ curve_directions <- c("auto", "<", ">")
 curve_of_vectors <- function(response, predictor, arguments, origin) {
   options <- arguments$options
   options$direction <- choose_one(options$direction, curve_directions, "direction")
-  built <- if (!is.null(response) && !is.null(predictor)) {
+  curve <- if (!is.null(response) && !is.null(predictor)) {
     warn_unused_data(options, c("controls", "cases"), "'response' and 'predictor'")
     columns <- list(response = response, markers = list(predictor = predictor))
     columns$design <- options$design
@@ -20,7 +20,7 @@ curve_of_vectors <- function(response, predictor, arguments, origin) {
     curve_of_classes(options)
   } else if (!is.null(options$density.controls) && !is.null(options$density.cases)) {
     refuse_idle_horizon(options[horizon_arguments], "density.cases")
-    list(curve = curve_from_densities(options[c("density.controls", "density.cases")], options))
+    curve_from_densities(options[c("density.controls", "density.cases")], options)
   } else {
     abort(
       "empty",
@@ -28,14 +28,13 @@ curve_of_vectors <- function(response, predictor, arguments, origin) {
       "Give 'response' and 'predictor', or 'controls' and 'cases'."
     )
   }
-  finish_curve(built, arguments, origin)
+  finish_curve(curve, arguments, origin)
 }
 
 warn_unused_data <- function(given, names, used) {
-  for (name in c(names, if (!given$smooth) c("density.controls", "density.cases"))) {
-    if (!is.null(given[[name]])) {
-      warn("unused_argument", "Argument '{name}' is not used, because the data is in {used}.")
-    }
+  names <- c(names, if (!given$smooth) c("density.controls", "density.cases"))
+  for (name in names[lengths(given[names]) > 0L]) {
+    warn("unused_argument", "Argument '{name}' is not used, because the data is in {used}.")
   }
 }
 
@@ -56,12 +55,12 @@ curve_of_columns <- function(columns, options) {
   if (!options$na.rm && has_missing_values(study)) {
     return(NULL)
   }
-  built <- new_curve(study, options$direction, options$percent)
+  curve <- new_curve(study, options$direction, options$percent)
   predictor <- columns$markers[[1L]]
   if (is.object(predictor) || !is.numeric(predictor) && is.null(dim(predictor))) {
-    built$curve$original.predictor <- as_column(predictor, "predictor")
+    curve$original.predictor <- as_column(predictor, "predictor")
   }
-  note_guess(built, options)
+  note_guess(curve, options)
 }
 
 has_missing_values <- function(study) {
@@ -93,11 +92,11 @@ curve_of_classes <- function(options) {
   options$levels <- c(0, 1)
   score <- as_score(c(controls, cases), "controls' or 'cases")
   columns <- list(response = rep(c(0, 1), sizes), markers = list(score), design = options$design)
-  built <- curve_of_columns(columns, options)
-  if (!is.null(built) && is.ordered(controls)) {
-    built$curve$original.predictor <- ordered(score)
+  curve <- curve_of_columns(columns, options)
+  if (!is.null(curve) && is.ordered(controls)) {
+    curve$original.predictor <- ordered(score)
   }
-  built
+  curve
 }
 
 refuse_own_design <- function(data) {

@@ -24,22 +24,20 @@ route_steps <- function(dots, options, own, method = NULL) {
   route_dots(dots, routes, warn, own, idle)
 }
 
-# `built`: from `new_curve()`, or `NULL` if a value is missing and may not be dropped.
-finish_curve <- function(built, arguments, origin) {
-  if (is.null(built)) {
+# `curve` is from `new_curve()`, or `NULL` if a value is missing and may not be dropped.
+finish_curve <- function(curve, arguments, origin) {
+  if (is.null(curve)) {
     return(NA)
   }
   options <- arguments$options
   steps <- arguments$steps
-  curve <- built$curve
   curve[names(origin)] <- origin
   if (options$smooth && !is_smoothed(curve)) {
-    curve <- smooth_within_roc(curve, options, steps$smooth)
+    curve <- smooth_within_roc(as_curve(curve), options, steps$smooth)
     curve[names(origin)] <- origin
-    built$area <- NULL
   }
   spec <- if (length(steps$area) > 0L) area_spec(steps$area, scale_of(curve))
-  curve$auc <- if (options$auc) new_auc(curve, spec, built$area)
+  curve$auc <- if (options$auc) new_auc(curve, spec, .subset2(curve, "auc"))
   if (options$ci) {
     interval <- steps$interval[!(options$auc & names(steps$interval) %in% area_arguments)]
     interval$method <- options$ci.method %||% interval$method

@@ -167,7 +167,7 @@ check_options <- function(given) {
     is_flag <- is.logical(roc_defaults[[name]])
     options[name] <- if (is_flag) check_flag(given[[name]], name) else given[name]
   }
-  if (!identical(options$algorithm, 2) && !isTRUE(options$algorithm == 2)) {
+  if (!is.null(given$algorithm) && !isTRUE(given$algorithm == 2)) {
     warn("deprecated", "'algorithm' has no effect: there is only one, and it is exact.")
   }
   for (name in names(given)) {

@@ -37,13 +37,13 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
   }
   curves <- lapply(stats::setNames(seq_along(markers), markers), function(marker) {
     options <- replace(arguments$options, "direction", directions[marker])
-    built <- if (is_lazy(request$data)) {
+    curve <- if (is_lazy(request$data)) {
       collect_curve(study, marker, options)
     } else {
       curve_of_columns(replace(columns, "markers", list(columns$markers[marker])), options)
     }
-    check_max_scores(built$curve, markers[marker], options$max.scores)
-    finish_curve(built, arguments, arguments$origin %||% marker_origin(request, marker, call))
+    check_max_scores(curve, markers[marker], options$max.scores)
+    finish_curve(curve, arguments, arguments$origin %||% marker_origin(request, marker, call))
   })
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
 }

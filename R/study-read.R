@@ -30,7 +30,7 @@ study_of_columns <- function(columns, rules) {
     dim(scores[[1L]]) <- NULL
   }
   name <- if (is.null(columns$name)) "response" else columns$name
-  if (is.null(columns$follow_up) && length(unlist(rules$horizon)) > 0L) {
+  if (is.null(columns$follow_up) && sum(lengths(rules$horizon)) > 0L) {
     refuse_idle_horizon(rules$horizon, name)
   }
   if (
