@@ -52,7 +52,14 @@ difference_error <- function(measure, shares, pairs) {
   slopes <- accuracy_slopes(measure, shares)
   between <- function(one, other) {
     left <- slopes[one, , drop = FALSE]
-    accuracy_covariance(shares, left, slopes[other, , drop = FALSE], one, other, used_shares(measure))
+    accuracy_covariance(
+      shares,
+      left,
+      slopes[other, , drop = FALSE],
+      one,
+      other,
+      used_shares(measure)
+    )
   }
   own <- between(pairs$first, pairs$first) + between(pairs$second, pairs$second)
   sqrt(pmax(own - 2 * between(pairs$first, pairs$second), 0))

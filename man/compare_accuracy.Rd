@@ -119,9 +119,9 @@ to score; see \code{\link[=model_scores]{model_scores()}}. A lazy table must fit
 \value{
 A data frame with a row for each group, \code{contrast} and \code{measure}. It has the columns
 \code{estimate}, \code{conf.low}, \code{conf.high}, \code{p.value}, \code{p.adjusted} and \code{df}, and with clusters also
-\code{n.clusters}. The cut-off is in the column \code{threshold} if the markers share it, in
-\code{threshold.first} and \code{threshold.second} if they do not, and in \code{required} if a rate was
-required.
+\code{n.clusters}. Fixed thresholds add the delta method's \code{std.error}. The cut-off is in the column
+\code{threshold} if the markers share it, in \code{threshold.first} and \code{threshold.second} if they do
+not, and in \code{required} if a rate was required.
 }
 \description{
 Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers, or the
