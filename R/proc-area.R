@@ -79,21 +79,20 @@ as_area <- function(proportion, spec, scale, kind = "auc") {
   area
 }
 
-# The curve with the area that a method should use. An argument such as `partial.auc` overrides the
-# curve's own specification, which supplies the rest.
+# The curve with the area that a method should use.
 with_area <- function(curve, reuse.auc = TRUE, given = list()) {
   curve <- as_curve(curve)
-  if (check_flag(reuse.auc, "reuse.auc") && !is.null(curve$auc)) {
-    if (length(given) == 0L) {
-      return(curve)
-    }
-    if (!isFALSE(given[["partial.auc"]])) {
-      own <- attributes(curve$auc)
-      given <- utils::modifyList(own[intersect(area_arguments, names(own))], given)
-    }
+  own <- if (check_flag(reuse.auc, "reuse.auc")) .subset2(curve, "auc")
+  if (is.null(own) || length(given) > 0L) {
+    curve$auc <- new_auc(curve, area_spec(area_options(own, given), scale_of(curve)))
   }
-  curve$auc <- new_auc(curve, area_spec(given, scale_of(curve)))
   curve
+}
+
+# An argument such as `partial.auc` overrides the area's own specification, which supplies the rest.
+area_options <- function(area, given) {
+  own <- if (!isFALSE(given[["partial.auc"]])) attributes(area)
+  utils::modifyList(as.list(own[intersect(area_arguments, names(own))]), as.list(given))
 }
 
 # Whether a curve's area is the full, unsmoothed one, for which DeLong's variance holds.

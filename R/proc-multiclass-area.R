@@ -36,7 +36,7 @@ ci_auc_of_multiclass <- function(
   area <- if (is.list(roc)) roc$auc else roc
   result <- if (is.list(roc)) roc else attr(roc, "roc")
   if (is.null(area) || !check_flag(reuse.auc, "reuse.auc") || length(routed$area) > 0L) {
-    area <- multiclass_area(result, routed$area)
+    area <- multiclass_area(result, area_options(if (reuse.auc) area, routed$area))
   }
   scale <- scale_of(result)
   spec <- spec_of(area)

@@ -35,7 +35,7 @@ read_censored <- function(status, time, rules, name) {
   horizon <- c(horizon, read_causes(status, given$cause, name))
   horizon$band <- given$band
   if (horizon$competing == "exclude" && length(horizon$others) == 0L) {
-    report_unused("competing", NULL, list(`several kinds of event` = "competing"), warn)
+    report_idle("competing", "several kinds of event")
   }
   response <- status
   if (is.factor(status)) {

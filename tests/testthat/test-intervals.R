@@ -141,3 +141,11 @@ test_that("the best point of a smoothed curve is found again in each replicate",
   limits <- withr::with_seed(1, ci.coords(smooth(marker), "best", boot.n = 9))
   expect_close(limits$sensitivity, quantile(expected, c(0.025, 0.5, 0.975)))
 })
+
+test_that("an option of a multiclass interval keeps the range of its partial area", {
+  species <- function(...) {
+    multiclass.roc(iris$Species, iris$Sepal.Length, direction = "<", partial.auc = c(1, 0.8), ...)
+  }
+  found <- suppressWarnings(ci.auc(species(), partial.auc.correct = TRUE, boot.n = 20))
+  expect_equal(as.numeric(attr(found, "auc")), (1 + (species()$auc - 0.02) / (0.2 - 0.02)) / 2)
+})
