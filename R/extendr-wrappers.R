@@ -3,11 +3,13 @@
 #' @useDynLib rustroc, .registration = TRUE
 NULL
 
-rs_adjusted_estimates <- function(study, adjustment, job) .Call(wrap__rs_adjusted_estimates, study, adjustment, job)
+rs_adjusted_estimates <- function(study, job) .Call(wrap__rs_adjusted_estimates, study, job)
 
-rs_adjusted_terms <- function(study, adjustment, job) .Call(wrap__rs_adjusted_terms, study, adjustment, job)
+rs_adjusted_terms <- function(study, job) .Call(wrap__rs_adjusted_terms, study, job)
 
-rs_adjusted_values <- function(study, adjustment, job) .Call(wrap__rs_adjusted_values, study, adjustment, job)
+rs_adjusted_values <- function(study, job) .Call(wrap__rs_adjusted_values, study, job)
+
+rs_adjusted_curves <- function(study, job) .Call(wrap__rs_adjusted_curves, study, job)
 
 rs_censoring_weights <- function(study, job) .Call(wrap__rs_censoring_weights, study, job)
 

@@ -1,53 +1,15 @@
-# The covariate-adjusted curve: the distribution, over the cases, of the share of a case's own
-# controls that score higher. A case that is tied with some of them is spread evenly over their
-# share, so that the area under the curve is the adjusted area.
+# The covariate-adjusted curve from the core, and points on it.
 
-# Returns for each group, the `specificity` and `sensitivity` at the curve's corners.
+# Of a study with one marker. Returns `by_group`, the `specificity` and `sensitivity` at the corners
+# of each curve, and the numbers of rows that the adjustment has `left_out`.
 adjusted_curves <- function(study) {
-  fit <- fit_adjustment(study)
-  cells <- fit$cells
-  used <- which(cells$mass > 0)
-  # Each distinct score of each cell, from the highest down.
-  step <- vctrs::vec_rank(
-    vctrs::data_frame(cell = cells$cell[used], score = -fit$study$rows$scores[[1L]][used]),
-    ties = "dense"
-  )
-  cell <- replace(integer(max(0L, step)), step, cells$cell[used])
-  masses <- matrix(
-    sum_by(cells$mass[used], 2L * (step - 1L) + cells$class[used], 2L * length(cell)),
-    2L
-  )
-  passed <- unlist(
-    lapply(split(masses[1L, ], cell), function(own) {
-      running <- cumsum(own)
-      running / running[length(own)]
-    }),
-    use.names = FALSE
-  )
-  before <- c(0, passed[-length(passed)]) * duplicated(cell)
-  has_cases <- which(masses[2L, ] > 0)
-  groups <- split(has_cases, factor(cells$group[cell[has_cases]], seq_len(group_count(study))))
-  lapply(unname(groups), function(own) spread_cases(before[own], passed[own], masses[2L, own]))
-}
-
-# The distribution function of masses that each lie evenly between two false positive rates.
-spread_cases <- function(from, to, mass) {
-  if (length(mass) == 0L) {
-    return(list(specificity = NA_real_, sensitivity = NA_real_))
-  }
-  # Equal rates of different strata may differ in their last digits.
-  from <- round(from, 12L)
-  to <- round(to, 12L)
-  rates <- sort(unique(c(0, from, to, 1)))
-  at_rates <- function(x, where) sum_by(x, match(where, rates), length(rates))
-  jumps <- at_rates(mass * (from == to), from)
-  slopes <- ifelse(from == to, 0, mass / (to - from))
-  slope <- pmax(cumsum(at_rates(slopes, from) - at_rates(slopes, to)), 0)
-  heights <- cumsum(rbind(c(0, slope[-length(rates)] * diff(rates)), jumps))
-  is_corner <- c(rbind(TRUE, jumps > 0))
+  adjusted <- core_adjusted(rs_adjusted_curves, study)
+  warn_incomplete_strata(adjusted$census)
+  is_empty <- vapply(adjusted$found, function(curve) length(curve$specificity) == 0L, NA)
+  unknown <- list(specificity = NA_real_, sensitivity = NA_real_)
   list(
-    specificity = 1 - rep(rates, each = 2L)[is_corner],
-    sensitivity = heights[is_corner] / heights[length(heights)]
+    by_group = replace(adjusted$found, is_empty, list(unknown)),
+    left_out = vapply(adjusted$census[unadjusted_reasons], sum, 0)
   )
 }
 

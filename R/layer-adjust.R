@@ -1,6 +1,6 @@
 # Adjustment for covariates. The rows hold them as `covariates`: `stratum` numbers the combination
 # of the factors, `numbers` is the matrix of the regression without its intercepts, which may have
-# no columns, and `is_missing` says whether any is missing. layer-adjust-area.R has the method.
+# no columns, and `is_missing` says whether any is missing. The core's adjustment/ has the method.
 
 adjust_feature <- new_feature(
   "design",
@@ -22,9 +22,14 @@ adjust_layer <- function(named, spec, columns) {
 # No layer can lie within this one.
 pool_strata <- function(study, measure, scope, inner, layer) {
   estimates <- estimate_study(study, measure, scope, adjusted_kernel())
-  left_out <- lapply(marker_sets(study, scope$joint), count_unadjusted_rows)
-  set <- cbind(estimates$keys$group, if (scope$joint) 1L else estimates$keys$marker)
-  estimates$counts$left_out <- lapply(do.call(Map, c(list(cbind), left_out)), `[`, set)
+  census <- estimates$counts[census_fields]
+  marker <- estimates$keys$marker
+  # Joint markers share one census.
+  for (own in if (scope$joint) 1L else unique(marker)) {
+    warn_incomplete_strata(slice_rows(census, marker == own))
+  }
+  estimates$counts[census_fields] <- NULL
+  estimates$counts$left_out <- census[unadjusted_reasons]
   with_note(estimates, layer$note)
 }
 
@@ -103,24 +108,6 @@ plain_covariate <- function(x, name) {
     x <- as_unlabelled(x, name)
   }
   if (inherits(x, "integer64") && !any(abs(x) >= 2^53, na.rm = TRUE)) as.numeric(x) else x
-}
-
-# For each group, the rows that only the adjustment leaves out.
-count_unadjusted_rows <- function(study) {
-  cells <- adjustment_cells(study)
-  warn_incomplete_strata(cells$strata)
-  lapply(cells$left_out, function(rows) tabulate(row_groups(study)[rows], group_count(study)))
-}
-
-warn_incomplete_strata <- function(strata) {
-  if (strata[["incomplete"]] > 0 && strata[["all"]] > 1) {
-    warn(
-      "incomplete_strata",
-      "Of the {strata[['all']]} strata of 'adjust', {strata[['incomplete']]} {?has/have} only cases
-       or only controls. Those rows are left out, so the result describes the other strata.",
-      "Merge sparse levels, or give an ordered covariate as a number. row_counts() counts the rows."
-    )
-  }
 }
 
 describe_covariates <- function(factors, regressors) {

@@ -48,12 +48,12 @@ adjusted_roc <- function(
     abort("adjust", "'adjust' must name covariates: ~ age + sex.", "For a plain curve, use roc().")
   }
   require_support(study, new_measure("auc"))
-  sets <- marker_sets(study, joint = FALSE)
+  by_marker <- once_each(lapply(marker_sets(study, joint = FALSE), adjusted_curves))
   counts <- count_rows(study, joint = FALSE)
-  left_out <- once_each(lapply(sets, function(set) vapply(count_unadjusted_rows(set), sum, 0)))
+  left_out <- lapply(by_marker, `[[`, "left_out")
   counts <- cbind(counts, do.call(rbind, left_out))
   counts$used <- counts$used - vapply(left_out, sum, 0)
-  curves <- do.call(rbind, lapply(sets, adjusted_curves))
+  curves <- do.call(rbind, lapply(by_marker, `[[`, "by_group"))
   lacking <- sum(vapply(curves, function(curve) anyNA(curve$sensitivity), NA))
   if (lacking > 0L) {
     warn("one_class", "{lacking} curve{?s} {?is/are} NA: no stratum has both cases and controls.")

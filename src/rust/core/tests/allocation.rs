@@ -5,8 +5,9 @@ use rustroc_core::curve::criterion::{Criterion, Rule};
 use rustroc_core::curve::tally::Tally;
 use rustroc_core::curve::thin::visible_points;
 use rustroc_core::error::{Error, Result};
+use rustroc_core::inference::adjustment::Covariates;
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
-use rustroc_core::inference::covariance::adjusted::{Adjustment, Regression};
+use rustroc_core::inference::covariance::adjusted::Stratified;
 use rustroc_core::inference::covariance::effective_size::effective_sizes;
 use rustroc_core::inference::covariance::estimate;
 use rustroc_core::inference::covariance::strata::Strata;
@@ -158,14 +159,23 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
         let mut strata = Strata::new(&labels, &scores, None, None)?;
         strata.covariance(&[&found[0]], rows.rows_of(0), executor)
     });
+    let ages: Vec<f64> = (0..ROWS).map(|row| (row % 7) as f64).collect();
     let halves: Vec<i32> = (0..ROWS).map(|row| 1 + i32::from(row >= ROWS / 2)).collect();
     assert_fails_gracefully(|| {
-        let (basis, pulls, errors) = (vec![&scores[..]], vec![&scores[..]], vec![&[1.0][..]]);
-        let regression = Some(Regression { basis, pulls, errors });
-        let (adjustment, rows) = (Adjustment { strata: &halves, regression }, Groups::whole(ROWS)?);
-        adjustment.for_each_group(&[binary], complex, &rows, executor, |own| {
-            Ok((own.estimates()?, own.terms()?))
-        })
+        // The second column is redundant, which takes a second basis to find out.
+        let covariates =
+            Covariates { strata: &halves, numbers: vec![&ages; 2], is_missing: &[0; ROWS] };
+        let found = covariates.for_each_group(
+            &[binary],
+            complex,
+            &Groups::whole(ROWS)?,
+            executor,
+            |rows| {
+                let own = Stratified::new(rows)?;
+                Ok((own.estimates()?, own.terms()?, rows.curve()?))
+            },
+        );
+        found.map(|fitted| assert!(fitted.is_ok()))
     });
     let few_rows = Sample::new(Column::Real(&scores[..8]), Outcome::Classes(&classes[..8]), false);
     let wide = [few_rows.unwrap(); 140];

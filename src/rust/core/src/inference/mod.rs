@@ -1,5 +1,6 @@
 //! How far an estimate can be trusted: covariances, resampling and intervals.
 
+pub mod adjustment;
 pub mod bootstrap;
 pub mod covariance;
 pub mod groups;

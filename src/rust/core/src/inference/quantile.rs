@@ -5,7 +5,7 @@ use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 
 /// Hyndman and Fan's (1996) seventh definition, R's default. NaN for no values.
-fn quantile(values: &mut [f64], probability: f64) -> f64 {
+pub(super) fn quantile(values: &mut [f64], probability: f64) -> f64 {
     if values.is_empty() {
         return f64::NAN;
     }

@@ -1,166 +1,52 @@
-//! The covariate-adjusted area (Janes and Pepe 2009, Biometrika 96:371-382): each case is ranked
-//! among the controls of its own stratum, after the controls' regression is taken off the scores.
+//! The covariate-adjusted area, of rows that [`crate::inference::adjustment`] has made ready.
 //!
 //! It enters the covariance routine under weights that give each stratum's controls the share that
 //! its cases have.
 
-use crate::error::{same_length, Error, Result};
+use crate::error::Result;
+use crate::inference::adjustment::cells::Cells;
+use crate::inference::adjustment::regression::Slopes;
+use crate::inference::adjustment::Adjusted;
 use crate::inference::covariance::terms::{terms, terms_of_classes};
 use crate::inference::covariance::{correction, from_sums, gather, Estimates};
-use crate::inference::groups::{estimate_by_group, for_each_set, with_rows};
+use crate::inference::groups::{estimate_by_group, for_each_set};
 use crate::measure::area::Area;
 use crate::measure::influence::Influence;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
-use crate::study::classes::{complete_classes, Classes};
+use crate::study::classes::Classes;
 use crate::study::design::Design;
-use crate::study::groups::{self, Groups};
-use crate::study::sample::{Column, Outcome, Sample};
-
-pub struct Adjustment<'a> {
-    /// Each row's stratum, from one. No stratum lies in two groups.
-    pub strata: &'a [i32],
-    /// If the markers are residuals, the regression that they come from.
-    pub regression: Option<Regression<'a>>,
-}
-
-/// A fit to the controls of each group.
-pub struct Regression<'a> {
-    /// A column for each covariate, made orthonormal over each group's controls.
-    pub basis: Vec<&'a [f64]>,
-    /// A column for each marker. Times the basis, these are the rows' terms in its slopes.
-    pub pulls: Vec<&'a [f64]>,
-    /// For each marker, the standard errors of one slope after another, the groups varying fastest.
-    pub errors: Vec<&'a [f64]>,
-}
-
-impl Adjustment<'_> {
-    /// Does `work` on each group's rows, of those where all the markers are present.
-    pub fn for_each_group<T: Default + Send>(
-        &self,
-        markers: &[Sample],
-        design: Design,
-        groups: &Groups,
-        executor: Executor,
-        work: impl Fn(&Stratified) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let design = design.check(groups.rows())?;
-        let classes = complete_classes(markers, design.masses()?.as_deref(), executor)?;
-        same_length(classes.len(), groups.rows())?;
-        self.check(markers.len(), groups)?;
-        let numbers = self.number_within(groups)?;
-        let largest = (0..groups.count()).map(|group| groups.rows_of(group).len()).max();
-        executor.map_problems(groups.count(), largest.unwrap_or(0), |group, executor| {
-            let rows = groups.rows_of(group);
-            let labels = groups::gather(rows, |row| numbers[self.strata[row] as usize - 1])?;
-            let strata = Groups::new(&labels, labels.iter().max().map_or(0, |&n| n as usize))?;
-            let scores = markers.iter().map(|marker| groups::gather(rows, |row| marker.score(row)));
-            let scores = memory::try_collect(scores)?;
-            let slopes =
-                self.regression.as_ref().map(|all| all.of_group(groups, group)).transpose()?;
-            with_rows(rows, Outcome::Classes(&classes), &classes, design, |outcome, design| {
-                work(&Stratified::new(&scores, outcome, design, strata, slopes, executor)?)
-            })
-        })
-    }
-
-    fn check(&self, markers: usize, groups: &Groups) -> Result<()> {
-        same_length(self.strata.len(), groups.rows())?;
-        if !self.strata.iter().all(|&label| label > 0 && label as usize <= groups.rows()) {
-            return Err(Error::Invalid("strata"));
-        }
-        let Some(Regression { basis, pulls, errors }) = &self.regression else { return Ok(()) };
-        same_length(pulls.len(), markers)?;
-        same_length(errors.len(), markers)?;
-        basis.iter().chain(pulls).try_for_each(|own| same_length(own.len(), groups.rows()))?;
-        errors.iter().try_for_each(|own| same_length(own.len(), basis.len() * groups.count()))
-    }
-
-    /// Each stratum's number among those of its group, from one.
-    fn number_within(&self, groups: &Groups) -> Result<Vec<i32>> {
-        let mut numbers: Vec<i32> = memory::zeroed(groups.rows())?;
-        for group in 0..groups.count() {
-            let mut count = 0;
-            for &row in groups.rows_of(group) {
-                let number = &mut numbers[self.strata[row as usize] as usize - 1];
-                if *number == 0 {
-                    count += 1;
-                    *number = count;
-                }
-            }
-        }
-        Ok(numbers)
-    }
-}
-
-/// One group's part of a [`Regression`].
-struct Slopes {
-    basis: Vec<Vec<f64>>,
-    pulls: Vec<Vec<f64>>,
-    errors: Vec<Vec<f64>>,
-}
-
-impl Regression<'_> {
-    fn of_group(&self, groups: &Groups, group: usize) -> Result<Slopes> {
-        let own_rows = |all: &&[f64]| groups::gather(groups.rows_of(group), |row| all[row]);
-        let own_errors =
-            |all: &&[f64]| memory::collect(all.chunks(groups.count()).map(|by| by[group]));
-        Ok(Slopes {
-            basis: memory::try_collect(self.basis.iter().map(own_rows))?,
-            pulls: memory::try_collect(self.pulls.iter().map(own_rows))?,
-            errors: memory::try_collect(self.errors.iter().map(own_errors))?,
-        })
-    }
-}
+use crate::study::sample::{Column, Sample};
 
 /// The rows of one group.
 pub struct Stratified<'a> {
-    markers: Vec<Sample<'a>>,
+    markers: &'a [Sample<'a>],
     design: Design<'a>,
-    strata: Groups,
+    cells: &'a Cells,
     /// Each stratum's share of the cases. It is zero for one that lacks a class.
     shares: Vec<f64>,
     /// Each subject's share of its class, once the strata have those shares.
     weights: Vec<f64>,
     /// Those of the rows that have any weight.
     classes: Classes,
-    slopes: Option<Slopes>,
+    slopes: Option<&'a Slopes>,
     executor: Executor<'a>,
 }
 
 impl<'a> Stratified<'a> {
-    fn new(
-        scores: &'a [Vec<f64>],
-        outcome: Outcome<'a>,
-        design: Design<'a>,
-        strata: Groups,
-        slopes: Option<Slopes>,
-        executor: Executor<'a>,
-    ) -> Result<Self> {
-        let markers = scores.iter().map(|own| Sample::new(Column::Real(own), outcome, false));
-        let markers = memory::try_collect(markers)?;
-        let complete = Classes::new(&markers, None, executor)?;
-        let members = |stratum: usize| {
-            let rows = strata.rows_of(stratum).iter().map(|&row| row as usize);
-            rows.filter_map(|row| Some((row, complete.of_row(row)?)))
-        };
-        let totals = memory::collect((0..strata.count()).map(|stratum| {
-            let mut totals = [0.0; 2];
-            members(stratum).for_each(|(row, class)| totals[class] += design.mass(row));
-            Some(totals).filter(|totals| !totals.contains(&0.0))
-        }))?;
-        let cases: f64 = totals.iter().flatten().map(|totals| totals[1]).sum();
+    pub fn new(rows: &Adjusted<'a>) -> Result<Self> {
+        let Adjusted { markers, design, cells, slopes, executor } = *rows;
+        let cases: f64 = cells.complete().map(|(_, totals)| totals[1]).sum();
         let shares =
-            memory::collect(totals.iter().map(|own| own.map_or(0.0, |own| own[1] / cases)))?;
-        let mut weights = memory::zeroed(strata.rows())?;
-        for (stratum, totals) in totals.iter().enumerate() {
-            let Some(totals) = totals else { continue };
-            for (row, class) in members(stratum) {
-                weights[row] = design.weight(row) / totals[class] * shares[stratum];
+            memory::collect(cells.totals.iter().map(|own| own.map_or(0.0, |own| own[1] / cases)))?;
+        let mut weights = memory::zeroed(cells.classes.len())?;
+        for (stratum, totals) in cells.complete() {
+            for (row, class) in cells.members(stratum) {
+                weights[row] = design.weight(row) / totals[usize::from(class)] * shares[stratum];
             }
         }
-        let classes = Classes::new(&markers, Some(&weights), executor)?;
-        Ok(Self { markers, design, strata, shares, weights, classes, slopes, executor })
+        let classes = Classes::new(markers, Some(&weights), executor)?;
+        Ok(Self { markers, design, cells, shares, weights, classes, slopes, executor })
     }
 
     /// Each marker's adjusted area.
@@ -190,13 +76,9 @@ impl<'a> Stratified<'a> {
         Design { weights: Some(&self.weights), ..self.design }
     }
 
-    /// A single stratum needs no copy of its rows.
-    fn several_strata(&self) -> Option<&Groups> {
-        Some(&self.strata).filter(|strata| strata.count() != 1)
-    }
-
     fn area(&self, marker: Sample) -> Result<f64> {
-        let (design, strata) = (Design { clusters: None, ..self.design }, self.several_strata());
+        let (design, strata) =
+            (Design { clusters: None, ..self.design }, self.cells.several_strata());
         Ok(self.mean(&estimate_by_group(&Area, &[&[marker]], design, strata, self.executor)?, 0))
     }
 
@@ -209,7 +91,7 @@ impl<'a> Stratified<'a> {
 
     fn influences(&self) -> Result<Vec<Influence>> {
         let Self { design, executor, .. } = *self;
-        let (sets, strata) = (&[&self.markers[..]], self.several_strata());
+        let (sets, strata) = (&[self.markers], self.cells.several_strata());
         let by_stratum = estimate_by_group(&Area, sets, design, strata, executor)?;
         let terms_within =
             for_each_set(sets, design, strata, executor, |markers, design, executor| {
@@ -221,7 +103,7 @@ impl<'a> Stratified<'a> {
             let mut by_row = self.slope_terms(marker)?;
             for (stratum, (own, terms)) in by_stratum.iter().zip(&terms_within).enumerate() {
                 let Factors { within, between } = Factors::new(own, overall);
-                for (&row, term) in self.strata.rows_of(stratum).iter().zip(&terms[marker]) {
+                for (&row, term) in self.cells.strata.rows_of(stratum).iter().zip(&terms[marker]) {
                     let row = row as usize;
                     let Some(class) = self.classes.of_row(row) else { continue };
                     let term = by_row[row] + term * self.shares[stratum] * within[class];
@@ -247,8 +129,8 @@ impl<'a> Stratified<'a> {
     /// function of the slopes, so its derivative is taken as its rise over the range in which they
     /// vary: two standard errors to either side.
     fn slope_terms(&self, marker: usize) -> Result<Vec<f64>> {
-        let mut terms: Vec<f64> = memory::zeroed(self.strata.rows())?;
-        let Some(Slopes { basis, pulls, errors }) = &self.slopes else { return Ok(terms) };
+        let mut terms: Vec<f64> = memory::zeroed(self.cells.strata.rows())?;
+        let Some(Slopes { basis, pulls, errors }) = self.slopes else { return Ok(terms) };
         let residuals = self.markers[marker];
         for (column, error) in basis.iter().zip(&errors[marker]).filter(|&(_, &own)| own != 0.0) {
             let area_after = |step: f64| {
