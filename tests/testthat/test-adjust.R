@@ -94,6 +94,20 @@ test_that("an outlier, an offset or a scale ties no other scores", {
   }
 })
 
+test_that("rounding in the covariates breaks no ties in the error", {
+  of <- \(rows, adjust) auc_table(rows, y ~ npreg, adjust = adjust)$std.error
+  pima$level <- as.integer(pima$band) + (pima$bmi > 35)
+  # poly() gives equal numbers values that differ in their last digits.
+  for (rows in split(pima, 1:4)) {
+    expect_close(of(rows, ~ poly(level, 2)), of(rows, ~ level + I(level^2)))
+  }
+})
+
+test_that("a refusal names the first group whose controls are too few", {
+  rows <- data.frame(y = c(0, 1), x = 1:12, age = (1:12)^2, site = rep(c("c", "b", "a"), c(2, 4, 6)))
+  expect_error(auc_table(rows, y ~ x, by = site, adjust = ~age), "\"b\": the controls \\(2\\)")
+})
+
 test_that("matched sets need no column each", {
   set.seed(5)
   sets <- data.frame(set = factor(rep(1:25000, each = 4)), y = c(1, 0, 0, 0), age = rnorm(1e5))

@@ -24,6 +24,18 @@ pub(crate) struct Slopes {
     pub pulls: Vec<Vec<f64>>,
     /// For each marker, the standard errors of its slopes.
     pub errors: Vec<Vec<f64>>,
+    /// For each marker, what its residuals are multiples of.
+    pub grains: Vec<Grain>,
+}
+
+/// Rounding in the fit must not decide between rows that are tied.
+#[derive(Clone, Copy)]
+pub(crate) struct Grain(f64);
+
+impl Grain {
+    pub fn round(self, value: f64) -> f64 {
+        (value / self.0).round_ties_even() * self.0
+    }
 }
 
 /// Replaces each marker's `scores` by its residuals, in units of their own, if there are `numbers`.
@@ -57,10 +69,9 @@ pub(super) fn regress_on_controls(
     if lacks_slope || (!basis.is_empty() && subjects <= parameters as f64) {
         return Ok(Err(Refusal::Undetermined { group, controls: subjects as u64 }));
     }
-    for column in scores.iter_mut() {
-        leave_residuals(column, &basis, &shares, cells, design)?;
-    }
-    Ok(Ok(Some(Slopes::new(basis, scores, &shares, design)?)))
+    let grains = scores.iter_mut().map(|own| leave_residuals(own, &basis, &shares, cells, design));
+    let grains = memory::try_collect(grains)?;
+    Ok(Ok(Some(Slopes::new(basis, scores, grains, &shares, design)?)))
 }
 
 /// Taking off one control's value leaves a column that is constant in a stratum exactly zero. The
@@ -88,7 +99,7 @@ fn leave_residuals(
     controls: &Shares,
     cells: &Cells,
     design: Design,
-) -> Result<()> {
+) -> Result<Grain> {
     remove_offsets(scores, cells);
     let mut sizes = memory::collect(controls.0.iter().map(|&(row, _)| scores[row].abs()))?;
     sizes.retain(|&size| size > 0.0);
@@ -97,16 +108,17 @@ fn leave_residuals(
     let scale = normaliser(sizes.iter().copied().fold(0.0, f64::max));
     scores.iter_mut().for_each(|score| *score *= scale);
     controls.remove_fit(basis, scores)?;
-    // Rounding in the fit must not decide between rows that are tied, nor an outlier tie the others.
-    let grain = FINEST_GRAIN.max(quantile(&mut sizes, 0.5) * scale * GRAIN);
-    scores.iter_mut().for_each(|score| *score = (*score / grain).round_ties_even() * grain);
-    Ok(())
+    // A grain that followed the largest score would let an outlier tie the others.
+    let grain = Grain(FINEST_GRAIN.max(quantile(&mut sizes, 0.5) * scale * GRAIN));
+    scores.iter_mut().for_each(|score| *score = grain.round(*score));
+    Ok(grain)
 }
 
 impl Slopes {
     fn new(
         basis: Vec<Vec<f64>>,
         residuals: &[Vec<f64>],
+        grains: Vec<Grain>,
         controls: &Shares,
         design: Design,
     ) -> Result<Self> {
@@ -129,6 +141,6 @@ impl Slopes {
             let spread = controls.length(own);
             memory::collect(unit_errors.iter().map(|error| error * spread))
         }))?;
-        Ok(Self { basis, pulls, errors })
+        Ok(Self { basis, pulls, errors, grains })
     }
 }

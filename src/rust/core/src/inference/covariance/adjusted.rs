@@ -130,12 +130,14 @@ impl<'a> Stratified<'a> {
     /// vary: two standard errors to either side.
     fn slope_terms(&self, marker: usize) -> Result<Vec<f64>> {
         let mut terms: Vec<f64> = memory::zeroed(self.cells.strata.rows())?;
-        let Some(Slopes { basis, pulls, errors }) = self.slopes else { return Ok(terms) };
+        let Some(Slopes { basis, pulls, errors, grains }) = self.slopes else { return Ok(terms) };
         let residuals = self.markers[marker];
         for (column, error) in basis.iter().zip(&errors[marker]).filter(|&(_, &own)| own != 0.0) {
             let area_after = |step: f64| {
-                let moved =
-                    column.iter().enumerate().map(|(row, x)| residuals.score(row) - x * step);
+                let moved = column
+                    .iter()
+                    .enumerate()
+                    .map(|(row, x)| residuals.score(row) - grains[marker].round(x * step));
                 let moved = memory::collect(moved)?;
                 self.area(Sample::new(Column::Real(&moved), residuals.outcome(), false)?)
             };
