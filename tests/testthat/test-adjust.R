@@ -104,8 +104,20 @@ test_that("rounding in the covariates breaks no ties in the error", {
 })
 
 test_that("a refusal names the first group whose controls are too few", {
-  rows <- data.frame(y = c(0, 1), x = 1:12, age = (1:12)^2, site = rep(c("c", "b", "a"), c(2, 4, 6)))
+  rows <- data.frame(
+    y = c(0, 1),
+    x = 1:12,
+    age = (1:12)^2,
+    site = rep(c("c", "b", "a"), c(2, 4, 6))
+  )
   expect_error(auc_table(rows, y ~ x, by = site, adjust = ~age), "\"b\": the controls \\(2\\)")
+})
+
+test_that("a covariate that is constant in a group changes nothing there", {
+  pima$high <- pima$bp > 70
+  pima$years <- ifelse(pima$high, 40, pima$age)
+  found <- auc_table(pima, y ~ glu, by = high, adjust = ~years)
+  expect_equal(unlist(found[2, 3:4]), unlist(auc_table(pima[pima$high, ], y ~ glu)[2:3]))
 })
 
 test_that("matched sets need no column each", {
