@@ -67,8 +67,11 @@ with_covariances <- function(estimates, layout, covariances, differences = NULL)
 
 # The layout of blocks of `size` estimates that follow each other, as the core gives them.
 even_blocks <- function(count, size) {
-  before <- seq_len(count) - 1L
-  list(block = before %/% size + 1L, place = before %% size + 1L, start = before * as.numeric(size))
+  list(
+    block = vctrs::vec_rep_each(seq_len(count %/% size), size),
+    place = rep_len(seq_len(size), count),
+    start = seq.int(0, by = as.numeric(size), length.out = count)
+  )
 }
 
 # The layout of any blocks, with the `first` and the `second` estimate of every pair within one.

@@ -41,7 +41,9 @@ estimates_of_core <- function(found, study, measure, joint) {
   groups <- group_count(study)
   parts <- max(measure$part_count, 1L)
   markers <- count %/% (parts * horizons * groups)
-  cycle <- function(values, each) rep_len(rep(values, each = each), count)
+  cycle <- function(values, each) {
+    if (length(values) == count) values else rep_len(rep(values, each = each), count)
+  }
   keys <- list(
     group = cycle(seq_len(groups), count %/% groups),
     marker = cycle(seq_len(markers), if (joint) parts else parts * horizons)
@@ -54,11 +56,11 @@ estimates_of_core <- function(found, study, measure, joint) {
   column <- cycle(seq_len(sets * horizons), count %/% (sets * horizons))
   by_class <- function(sizes) {
     dim(sizes) <- c(length(sizes) / (sets * horizons), sets * horizons)
-    sizes[, column, drop = FALSE]
+    if (ncol(sizes) == count) sizes else sizes[, column, drop = FALSE]
   }
   layout <- even_blocks(count, count %/% sets)
   sizes <- lapply(found[class_size_fields], by_class)
-  sizes$clusters <- found$clusters[layout$block]
+  sizes$clusters <- cycle(found$clusters, count %/% sets)
   counts <- lapply(c(found$horizons, found$counts), `[`, column)
   if (is.null(counts$used)) {
     counts$used <- colSums(sizes$subjects)
