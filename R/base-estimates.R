@@ -6,7 +6,7 @@
 # * The `estimate`, its `variance`, and that variance's `df`.
 # * With a row for each of two classes: the `subjects`, how many are `independent` (the clusters
 #   that hold the class, or else its subjects), and their `effective` number. `clusters` is `NA` if
-#   there are none.
+#   there are none. engine-heavy-weights.R describes `heaviest`.
 # * `counts` has the subjects that were `used`, and what an outcome or a layer counts besides.
 # * `block`, `place` and `start` say where its covariances are. Those within a block are known.
 #
@@ -28,6 +28,7 @@ new_estimates <- function(keys, estimate, sizes, measure, counts = NULL) {
     subjects = sizes$subjects,
     independent = sizes$independent,
     effective = sizes$effective,
+    heaviest = array(0, dim(sizes$subjects)),
     clusters = nan_to_na(sizes$clusters),
     counts = counts,
     shared = list(measure = measure)

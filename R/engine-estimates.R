@@ -49,6 +49,9 @@ estimate_study <- function(
     study$curve$estimates
   )
   estimates <- estimates_of_core(found, study, measure, scope$joint)
+  if (!is.null(study$rows$design$weights)) {
+    estimates <- with_heavy_weights(estimates, study)
+  }
   if (is.null(study$sampling) && !scope$linked) {
     return(estimates)
   }

@@ -68,3 +68,5 @@ rs_stream_tally <- function(files, number, most, thin, job) .Call(wrap__rs_strea
 rs_terms <- function(study, measure, joint, job) .Call(wrap__rs_terms, study, measure, joint, job)
 
 rs_stratified <- function(study, terms, size, job) .Call(wrap__rs_stratified, study, terms, size, job)
+
+rs_unseen_shares <- function(study, job) .Call(wrap__rs_unseen_shares, study, job)

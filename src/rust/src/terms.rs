@@ -6,10 +6,11 @@ use crate::measures::Request;
 use crate::value::Value;
 use crate::{read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
-use rustroc_core::error::{Error, Result};
+use rustroc_core::error::{same_length, Error, Result};
 use rustroc_core::inference::covariance::strata::Strata;
 use rustroc_core::inference::covariance::terms::{censored_terms, terms};
 use rustroc_core::inference::groups::for_each_set;
+use rustroc_core::inference::heavy_weights::unseen_shares;
 use rustroc_core::runtime::executor::Executor;
 use rustroc_core::runtime::memory;
 use rustroc_core::study::design::Design;
@@ -97,8 +98,21 @@ fn rs_stratified(study: Value, terms: Value, size: Value, job: Value) -> Robj {
     })
 }
 
+// The result of `unseen_shares()` for one group after another.
+#[extendr]
+fn rs_unseen_shares(study: Value, job: Value) -> Robj {
+    run(job, |_| {
+        let (classes, design) = (read::two_classes(study)?.classes()?, read::design(study)?);
+        let groups = domains(study)?;
+        same_length(groups.rows(), classes.len())?;
+        let of_group = |group| unseen_shares(&classes, design, groups.rows_of(group));
+        write::reals(2 * groups.count(), (0..groups.count()).flat_map(of_group))
+    })
+}
+
 extendr_module! {
     mod terms;
     fn rs_terms;
     fn rs_stratified;
+    fn rs_unseen_shares;
 }

@@ -4,6 +4,7 @@ pub mod adjustment;
 pub mod bootstrap;
 pub mod covariance;
 pub mod groups;
+pub mod heavy_weights;
 pub mod hybrid;
 pub mod null_variance;
 pub mod quantile;
