@@ -6,7 +6,7 @@ use crate::measures::Request;
 use crate::value::Value;
 use crate::{read, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
-use rustroc_core::error::{same_length, Error, Result};
+use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::covariance::strata::Strata;
 use rustroc_core::inference::covariance::terms::{censored_terms, terms};
 use rustroc_core::inference::groups::for_each_set;
@@ -104,7 +104,9 @@ fn rs_unseen_shares(study: Value, job: Value) -> Robj {
     run(job, |_| {
         let (classes, design) = (read::two_classes(study)?.classes()?, read::design(study)?);
         let groups = domains(study)?;
-        same_length(groups.rows(), classes.len())?;
+        if groups.rows() != classes.len() {
+            return Err(Error::LengthMismatch);
+        }
         let of_group = |group| unseen_shares(&classes, design, groups.rows_of(group));
         write::reals(2 * groups.count(), (0..groups.count()).flat_map(of_group))
     })
