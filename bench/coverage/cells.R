@@ -4,13 +4,45 @@
 #' @param procedure (string) A name of `trials`.
 #' @param sizes (data frame) `cases`, `controls`, and perhaps `clusters` or `groups`.
 #' @param area,scores,design (vector) The settings.
-cross <- function(procedure, sizes, area, scores, design = "plain") {
-  cells <- merge(sizes, expand.grid(area = area, scores = scores, design = design))
-  defaults <- list(procedure = procedure, clusters = 0, groups = 1)
-  cells[setdiff(names(defaults), names(cells))] <- defaults[setdiff(names(defaults), names(cells))]
-  cells[c("scores", "design")] <- lapply(cells[c("scores", "design")], as.character)
-  cells[c("procedure", "design", "cases", "controls", "clusters", "groups", "area", "scores")]
+#' @param least.power (number) The power to reach, in percent. If it has a name, it binds only the
+#'   trial's procedure of that name.
+#' @param null (number) The false value that power is measured against, if not `false_value()`'s.
+#' @param limit (string) Why the cell may miss the bar: a name of `known_limits`.
+#' @param confirms (flag) Whether the cell is kept out of all tuning, to confirm it.
+cross <- function(
+  procedure,
+  sizes,
+  area,
+  scores,
+  design = "plain",
+  least.power = NA,
+  null = NA,
+  limit = "",
+  confirms = FALSE
+) {
+  stopifnot(limit %in% c("", names(known_limits)))
+  settings <- expand.grid(area = area, scores = scores, design = design, stringsAsFactors = FALSE)
+  cells <- merge(sizes, settings)
+  cells[setdiff("clusters", names(cells))] <- 0
+  cells[setdiff("groups", names(cells))] <- 1
+  data.frame(
+    procedure,
+    cells[c("design", "cases", "controls", "clusters", "groups", "area", "scores")],
+    null,
+    least.power = unname(least.power),
+    power.of = c(names(least.power), "")[1L],
+    limit,
+    confirms
+  )
 }
+
+# The side of the bar that each limit puts out of reach. Its cells are judged like all others.
+known_limits <- c(
+  `one repeat` = "width",
+  `heavy weights` = "width",
+  `narrow range` = "width",
+  `no method holds` = "error"
+)
 
 subjects <- data.frame(
   cases = c(6, 6, 10, 20, 40, 300),

@@ -14,13 +14,18 @@ sys.source("bench/coverage/samples.R", samples)
 #' @param power (logical) Whether a value that is wrong by `effect` was rejected at 5%.
 #' @param warned (logical) Whether rustroc warned.
 #' @param classic,classic_warned (logical) The error of the classic method, and whether it warned.
+#' @param estimate,width (numeric or matrix) The estimate, and the width of its 95% interval on the
+#'   same scale. Where the truth differs between runs, give the estimate less the truth. Of several
+#'   columns, the worst counts.
 verdicts <- function(
   error,
   far = NULL,
   power = NULL,
   warned = FALSE,
   classic = NULL,
-  classic_warned = FALSE
+  classic_warned = FALSE,
+  estimate = NULL,
+  width = NULL
 ) {
   as.list(environment())
 }
@@ -29,6 +34,18 @@ effect <- 0.15
 
 #' @param value (number) A true value, to be moved by `effect` towards the middle.
 shifted <- function(value) value + if (value > 0.6) -effect else effect
+
+#' The false value against which an interval's power is measured
+#'
+#' Unless the cell names it, it lies 2.8 true standard deviations from the truth, towards the middle.
+#' An interval that knew that deviation would reject it in 80% of samples.
+#' @param truth (number) The true value.
+#' @param estimate (numeric) Its estimate in each run.
+#' @param null (number) The cell's `null`.
+false_value <- function(truth, estimate, null = NA) {
+  step <- 2.8 * stats::sd(estimate, na.rm = TRUE)
+  if (is.na(null)) truth + ifelse(truth > 0.5, -step, step) else null
+}
 
 #' @param low,high (numeric) Limits.
 #' @param truth (numeric) What they should hold.

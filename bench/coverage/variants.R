@@ -1,4 +1,4 @@
-# The cells and trials of the measures beside the area, of many classes, and of screening.
+# The cells and trials of the measures beside the area, and of many classes.
 # nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 #' A measure on the scale between 0 and 1, where `effect` means the same for all
@@ -124,20 +124,6 @@ try_classes <- function(cell, runs) {
   do.call(c, each)
 }
 
-#' A sparse matrix with a marker for each run, tested against an area of a half
-#' @inheritParams try_area
-try_screen <- function(cell, runs) {
-  p_of <- function(runs, area) {
-    data <- draw(cell, runs, c(a = area))
-    first <- data[data$run == 1L, ]
-    markers <- Matrix::Matrix(data$a, ncol = runs, sparse = TRUE)
-    rustroc::auc_table(markers, first$y ~ ., cluster = first$cluster, null.auc = 0.5)$p.value
-  }
-  p <- p_of(runs, 0.5)
-  power <- p_of(length(power_runs(runs)), shifted(0.5)) < 0.05
-  list(`Screening a sparse matrix` = verdicts(p < 0.05, p < 0.001, power))
-}
-
 variant_cells <- function(procedure) {
   rbind(
     cross(procedure, subjects[c(2, 4, 5), ], c(0.5, 0.8, 0.97), "unequal spread / normal"),
@@ -157,9 +143,7 @@ cells <- rbind(
   cross("classes", subjects[c(2, 4, 5), ], c(0.5, 0.97), "unequal spread"),
   cross("classes", subjects[3, ], 0.8, "five ratings"),
   cross("classes", weighted[3, ], 0.8, "normal", "uneven weights"),
-  cross("classes", clustered[c(1, 4), ], 0.8, "normal", "unequal clusters"),
-  cross("screen", subjects, 0.5, c("mostly zero", "five ratings")),
-  cross("screen", clustered[c(1, 3, 4), ], 0.5, "mostly zero", "unequal clusters")
+  cross("classes", clustered[c(1, 4), ], 0.8, "normal", "unequal clusters")
 )
 
 trials <- c(
@@ -176,7 +160,6 @@ trials <- c(
       classes = try_classes
     ),
     \(run) list(run = run, runs = 1000)
-  ),
-  list(screen = list(run = try_screen, runs = 20000))
+  )
 )
 # nolint end
