@@ -14,16 +14,6 @@ number_rows <- function(columns) {
   numbers
 }
 
-# The `numbers` of a table's distinct rows, and one row for each number as `first`.
-number_combinations <- function(table) {
-  few <- core(rs_combinations, table)
-  if (!is.null(few)) {
-    return(few)
-  }
-  numbers <- number_labels(table)
-  list(numbers = numbers, first = example_rows(numbers))
-}
-
 number_labels <- function(labels) {
   codes <- if (is.factor(labels) || !is.object(labels)) unclass(labels)
   if (is.integer(codes) && length(codes) > 0L && !anyNA(codes)) {

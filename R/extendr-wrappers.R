@@ -39,9 +39,7 @@ rs_effective_sizes <- function(study, thresholds, job) .Call(wrap__rs_effective_
 
 rs_score_limits <- function(areas, controls, cases, z, job) .Call(wrap__rs_score_limits, areas, controls, cases, z, job)
 
-rs_null_variances <- function(evidence, truths, job) .Call(wrap__rs_null_variances, evidence, truths, job)
-
-rs_hybrid <- function(evidence, contrasts, critical, null, job) .Call(wrap__rs_hybrid, evidence, contrasts, critical, null, job)
+rs_hybrid <- function(moderated, contrasts, null, job) .Call(wrap__rs_hybrid, moderated, contrasts, null, job)
 
 rs_first_rows <- function(text, job) .Call(wrap__rs_first_rows, text, job)
 

@@ -38,10 +38,9 @@ weigh <- function(weights, x) {
   replace(weigh(weights, replace(x, is.na(x), 0)), (weights != 0) %*% is.na(x) > 0, NA)
 }
 
-# The degrees of freedom of each row of `matrix`, if nothing were missing.
-contrast_df <- function(family, matrix, test) {
+# The degrees of freedom of each row of `matrix`, from the estimates' `own`.
+contrast_df <- function(family, matrix, test, own = NULL) {
   estimates <- family$estimates
-  own <- estimates$complete_df %||% estimates$df
   df <- if (!is.null(family[["df"]])) {
     family$df
   } else if (is.null(family$difference) && test == "delong") {
@@ -69,21 +68,12 @@ independent_count <- function(estimates) {
   ifelse(is_clustered, pmax.int(counts[1L, ], counts[2L, ]), colSums(counts))
 }
 
-# The estimates' correlations, which count as 0 where an estimate shows no variance.
-family_correlations <- function(family) {
-  estimates <- family$estimates
-  measure <- estimates$shared$measure
-  correlations <- family$covariance / tcrossprod(sqrt(estimates$variance))
+# The estimates' correlations, which count as 0 where an estimate shows no variance. The subjects
+# that decide a measure can all fall alike on two markers by chance, so one of them is taken not to.
+family_correlations <- function(family, moderated) {
+  correlations <- family$covariance / tcrossprod(sqrt(family$estimates$variance))
   correlations[!is.finite(correlations)] <- 0
-  if (measure$model == "distance") {
-    # A distance rests on one threshold, at which a few subjects can all fall alike by chance.
-    correlations <- pmin(correlations, 1 - 1 / min(estimates$effective))
-  }
-  if (isTRUE(measure$is_lifted)) {
-    # So can the few subjects within the range of a partial area.
-    in_range <- max(min(estimates$effective * measure$shares), 1, na.rm = TRUE)
-    correlations <- pmin(correlations, 1 - 1 / in_range)
-  }
+  correlations[] <- pmin.int(correlations, 1 - 1 / max(min(moderated$in_range), 1, na.rm = TRUE))
   correlations[row(correlations) == col(correlations)] <- 1
   correlations
 }
@@ -105,14 +95,15 @@ test_contrasts <- function(family, matrix, options, test) {
     df <- if (is_normal) Inf else contrast_df(family, matrix, test)
     found <- wald_test(estimate, variance, null, options$alternative, options$conf.level, df)
   } else {
+    moderated <- moderate(estimates)
     contrasts <- list(estimate = estimate, variance = variance, weights = as.numeric(matrix))
-    contrasts$df <- contrast_df(family, matrix, test)
+    contrasts$df <- contrast_df(family, matrix, test, estimates$complete_df %||% moderated$df)
     imputed <- if (!is.null(estimates$imputed)) imputed_contrasts(estimates, matrix, contrasts)
     contrasts$df <- imputed$df %||% contrasts$df
     if (!is.null(family$difference %||% imputed)) {
-      contrasts$correlations <- family_correlations(family)
+      contrasts$correlations <- family_correlations(family, moderated)
     }
-    found <- hybrid_test(estimates, null, options$alternative, options$conf.level, contrasts)
+    found <- hybrid_contrasts(moderated, contrasts, null, options$alternative, options$conf.level)
     found$fmi <- imputed$fmi
   }
   if (is.null(slope)) found else on_own_scale(found, c(0, slope))
@@ -141,7 +132,7 @@ test_jointly <- function(family, basis, test) {
   if (test == "delong") {
     return(wald)
   }
-  hotelling_test(wald, family$estimates, basis, family_correlations(family))
+  hotelling_test(wald, family, basis)
 }
 
 # The number of clusters behind each contrast.

@@ -1,129 +1,125 @@
-# The hybrid test of an estimate or a contrast, and the interval that inverts it.
+# The hybrid interval and test of one estimate: Wilson's, with a moderated variance. The help topic
+# rustroc-inference has the formulas, and bench/coverage/ the simulations that the comments cite.
 
-#' Tests and intervals in small samples
-#'
-#' @description
-#' DeLong's test and interval assume a large sample. With few cases, few clusters or a high area,
-#' they err more often than their level says. rustroc's own functions therefore use what we call the
-#' hybrid test, and the interval that goes with it.
-#'
-#' They are made to err in at most 7% of samples at the 5% level, and in at most 0.2% at the 0.1%
-#' level, from 6 cases or 3 clusters upward. `vignette("validation")` shows the simulation.
-#'
-#' pROC's methods, and DeLong's paired tests, keep their published numbers. A warning of class
-#' `rustroc_small_sample` says when the sample is too small for them.
-#' The intervals in tables are always two-sided.
-#'
-#' @section The hybrid test:
-#' A small sample often lacks the rare subjects whom a marker ranks wrongly. Its estimate is then
-#' too high, and its estimated variance too low. So the hybrid test runs two tests, of which only
-#' one relies on that variance, and reports the larger p-value.
-#'
-#' * **A t test with the observed variance.** The variance of an area depends on the area itself. It
-#'   is therefore rescaled from the estimate `e` to the value `a` under the null hypothesis, by the
-#'   factor `a (1 - a) / (e (1 - e))`, as in Wilson's interval for a proportion. The variance of a
-#'   paired difference is used as it was observed.
-#' * **A score test with the variance that a model predicts at `a`.** For an area, the model is
-#'   Hanley and McNeil's, with the smaller class taken as the one that varies more. At an area of
-#'   0.5, that gives the variance of Wilcoxon's test. Other measures use the variance of a
-#'   proportion.
-#'
-#' The model's variance has an upper limit. Imagine that subjects with the most extreme scores were
-#' added to the sample until its estimate reached `a`. The limit is the variance of that sample. In
-#' a large sample few such subjects are needed, so the hybrid test comes close to DeLong's.
-#'
-#' To test a difference, the estimates are moved until they meet the null hypothesis. Each moves in
-#' inverse proportion to the size of its sample, and paired estimates keep their correlation.
-#'
-#' The hybrid interval holds all the values that the test does not reject. The `statistic` of a
-#' result is the value of t that gives the reported p-value on `df` degrees of freedom.
-#'
-#' @section Degrees of freedom:
-#' `df` is one less than the number of subjects, or of clusters, in the smaller class. With uneven
-#' weights or clusters of uneven size, it is at most Kish's effective number of them, less a half.
-#' For a difference between independent samples, their degrees of freedom are combined by
-#' Satterthwaite's formula.
-#'
-#' With clusters, the score test is run in two ways, and keeps a value only if neither rejects it.
-#' In one, each cluster counts as one subject. In the other, which is a t test, the clusters count
-#' for as many subjects as their observed variance suggests.
-#'
-#' @section Global tests:
-#' A global test asks whether several areas are all equal. Paired markers get Hotelling's F test.
-#' Independent groups get the F test of Brunner, Dette and Munk, which weights the groups by their
-#' size and has Box's fractional degrees of freedom. Each test is computed both with the observed
-#' variances and with the model's, and the larger p-value is reported.
-#'
-#' @section Where no method holds:
-#' A weighted sample with fewer than 30 subjects in a class may hold none of the subjects who carry
-#' the largest weights, and nothing in the data then shows it. A global test of paired markers needs
-#' more clusters than it has contrasts, and is `NA` otherwise. In both cases you get a warning.
-#' @references Hanley JA, McNeil BJ (1982). *Radiology* 143, 29-36.
-#'
-#'   Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.
-#'
-#'   Brunner E, Dette H, Munk A (1997). Box-type approximations in nonparametric factorial designs.
-#'   *Journal of the American Statistical Association*.
-#' @name rustroc-inference
-NULL
+# The prior counts for this many wrongly ranked subjects, and adds as many degrees of freedom. With
+# 4, an area of 0.9 from 30 narrow cases had a power of 44% in place of 62%.
+prior_subjects <- 2
 
-# Returns the `low` and `high` limit of each estimate.
-hybrid_limits <- function(estimates, conf.level) {
-  tail <- (1 - conf.level) / 2
-  limits <- hybrid_core(estimates, NULL, estimates$df, tail, NULL)
-  if (estimates$shared$measure$model == "distance") {
-    # The widest of many gaps is biased upwards. Kolmogorov's quantile covers all gaps at once.
-    tail <- stats::pnorm(-sqrt(-2 * log(tail)))
-    limits$low <- hybrid_core(estimates, NULL, estimates$df, tail, NULL)$low
-  }
-  if (isTRUE(estimates$shared$measure$is_lifted)) {
-    limits$low <- hybrid_core(without_lift(estimates), NULL, estimates$df, tail, NULL)$low
-  }
-  is_void <- is.na(estimates$variance + estimates$df)
-  limits$low[is_void] <- limits$high[is_void] <- NA
-  limits[c("low", "high")]
-}
-
-# Lower each estimate by half of one of the subjects that it rests on. A sample lacks the extremes
-# of its population, which lifts the ends of its curve.
-without_lift <- function(estimates, least = 0) {
-  sizes <- estimates$effective * estimates$shared$measure$shares
-  lowered <- pmax(estimates$estimate - 0.5 / pmin(sizes[1L, ], sizes[2L, ]), least)
-  replace(estimates, "estimate", list(pmin(estimates$estimate, lowered)))
-}
-
-# Returns the columns of `wald_test()`. The statistic is the t that has the p-value. A `conf.level`
-# of `NA` saves the search for the limits.
-hybrid_test <- function(estimates, null, alternative, conf.level, contrasts = NULL) {
-  estimate <- contrasts$estimate %||% estimates$estimate
-  variance <- contrasts$variance %||% estimates$variance
-  df <- contrasts$df %||% estimates$df
-  tail <- (1 - conf.level) / if (alternative == "two.sided") 2 else 1
-  found <- hybrid_core(estimates, contrasts, df, tail, null)
-  if (isTRUE(tail > 0.5)) {
-    found[c("low", "high")] <- found[c("high", "low")]
-  }
-  found$statistic[!is.finite(found$statistic)] <- NA
-  test <- list(
-    conf.low = if (alternative == "less") rep(-Inf, length(estimate)) else found$low,
-    conf.high = if (alternative == "greater") rep(Inf, length(estimate)) else found$high,
-    statistic = found$statistic,
-    p.value = t_probability(found$statistic, df, alternative),
-    df = df
+# The estimates as shares from 0 to 1, each with its `centre`, the `dispersion` that times
+# `a (1 - a)` is its variance at a true share `a`, and its `df`. A value is `least` plus its share
+# times `stretch`.
+moderate <- function(estimates) {
+  measure <- estimates$shared$measure
+  # A cluster tells more than one subject does, and less than all its subjects. Counting all of them
+  # erred in up to 17% of the trial "area", and the root of their number in at most 6%.
+  sizes <- estimates$effective * sqrt(estimates$subjects / estimates$independent)
+  fewer <- pmin.int(sizes[1L, ], sizes[2L, ])
+  found <- list(
+    least = 0,
+    centre = estimates$estimate,
+    in_range = fewer,
+    df = estimates$df,
+    inverse_size = inverse_sizes(estimates)
   )
-  if (anyNA(variance + df)) {
-    test <- lapply(test, replace, is.na(variance + df), NA)
+  # Weights: at a third in place of a half, 6 cases with informative weights erred in 12%.
+  at_least <- pmax.int(estimates$heaviest[1L, ], estimates$heaviest[2L, ]) / 2
+  if (measure$model == "distance") {
+    # Between equal classes, the widest of many gaps is 0.87 of this root (Kolmogorov 1933). Taking
+    # off half of it brings the test of no distance to that of ks.test(), in the trial "ks".
+    bias <- sqrt(colSums(1 / sizes)) * (1 - found$centre) / 2
+    found[c("least", "centre")] <- list(-1, pmax.int(1 + found$centre - bias, 0) / 2)
+  } else if (any(measure$shares < 1)) {
+    # A sample lacks the extremes of its population, which lifts the ends of its curve. Without
+    # these two terms, ranges that hold two subjects or fewer erred in up to 60% of "narrow.table".
+    found$in_range <- pmin.int(sizes[1L, ] * measure$shares[1L], sizes[2L, ] * measure$shares[2L])
+    found$centre <- pmax.int(found$centre - 1 / (2 * found$in_range)^2, 0)
+    at_least <- pmax.int(at_least, 1 / found$in_range^2)
+    found$df <- pmin.int(found$df, pmax.int(found$in_range - 1, 1))
   }
-  c(list(estimate = estimate, std.error = nan_to_na(sqrt(variance))), test)
+  found$stretch <- 1 - found$least
+  centre <- found$centre
+  wrong <- 2 * fewer * pmin.int(centre, 1 - centre)
+  observed <- estimates$variance / found$stretch^2 / (centre * (1 - centre))
+  observed[which(wrong == 0)] <- 0 * estimates$variance[which(wrong == 0)]
+  prior <- prior_dispersion(centre, sizes, fewer, measure)
+  moderated <- (wrong * observed + prior_subjects * prior) / (wrong + prior_subjects)
+  found$dispersion <- pmax.int(moderated, observed, at_least)
+  found$df <- found$df + added_df(estimates)
+  found
 }
 
-hybrid_core <- function(estimates, contrasts, df, tail, null) {
-  # Quantiles of t are slow, and many markers share their degrees of freedom.
-  distinct <- unique.default(df)
-  t <- stats::qt(tail, distinct)[match(df, distinct)]
-  critical <- list(t = t, df = as.numeric(df), z = stats::qnorm(tail))
-  core(rs_hybrid, estimates, contrasts, critical, null)
+# Pooling over readers, folds or imputations sets degrees of freedom that the prior cannot add to.
+added_df <- function(estimates) if (isTRUE(estimates$shared$has_own_df)) 0 else prior_subjects
+
+prior_dispersion <- function(centre, sizes, fewer, measure) {
+  if (!is.null(measure$average) && measure$model == "area") {
+    return(1 / colSums(sizes))
+  }
+  if (measure$model == "proportion") {
+    return(1 / fewer)
+  }
+  # Hanley and McNeil's (1982), with the smaller class as the one that varies more.
+  more <- pmax.int(sizes[1L, ], sizes[2L, ])
+  area <- pmax.int(centre, 1 - centre)
+  (1 + (more - 1) * area / (1 + area) + (fewer - 1) * (1 - area) / (2 - area)) / (fewer * more)
 }
 
 # Numbers in proportion to the variances, but free of the sample's luck.
 inverse_sizes <- function(estimates) colSums(1 / estimates$effective)
+
+# Quantiles of t are slow, and many estimates share their degrees of freedom.
+t_quantile <- function(probability, df) {
+  distinct <- unique.default(df)
+  stats::qt(probability, distinct)[match(df, distinct)]
+}
+
+# The `low` and `high` limit of each estimate, and their `df`.
+hybrid_limits <- function(estimates, conf.level, moderated = moderate(estimates)) {
+  centre <- moderated$centre
+  critical <- t_quantile((1 + conf.level) / 2, moderated$df)
+  pull <- moderated$dispersion * critical^2
+  reach <- sign(critical) * sqrt(pull * centre * (1 - centre) + pull^2 / 4)
+  limit <- function(reach) {
+    share <- (centre + pull / 2 + reach) / (1 + pull)
+    # At a level of 1 the quantile is infinite.
+    share[which(pull == Inf)] <- reach[which(pull == Inf)] > 0
+    pmin.int(pmax.int(moderated$least + moderated$stretch * share, 0), 1)
+  }
+  list(low = limit(-reach), high = limit(reach), df = moderated$df)
+}
+
+# The columns of `wald_test()`, for each estimate against the value `null`.
+hybrid_test <- function(estimates, null, alternative, conf.level) {
+  moderated <- moderate(estimates)
+  share <- (null - moderated$least) / moderated$stretch
+  gap <- moderated$centre - share
+  level <- if (alternative == "two.sided") conf.level else 2 * conf.level - 1
+  found <- hybrid_limits(estimates, level, moderated)
+  found$statistic <- ifelse(gap == 0, 0, gap / sqrt(moderated$dispersion * share * (1 - share)))
+  hybrid_columns(found, estimates$estimate, estimates$variance, alternative)
+}
+
+# The same for the `contrasts` of a family: their `weights`, and each one's `estimate`, `variance`
+# and `df`. A `conf.level` of `NA` saves the search for the limits.
+hybrid_contrasts <- function(moderated, contrasts, null, alternative, conf.level) {
+  stretch <- moderated$stretch
+  level <- if (alternative == "two.sided") (1 + conf.level) / 2 else conf.level
+  asked <- replace(contrasts, "variance", list(contrasts$variance / stretch^2))
+  asked$critical <- t_quantile(level, contrasts$df)
+  found <- core(rs_hybrid, moderated, asked, null / stretch)
+  limits <- if (isTRUE(level < 0.5)) found[c("high", "low")] else found[c("low", "high")]
+  found[c("low", "high", "df")] <- c(lapply(limits, `*`, stretch), list(contrasts$df))
+  hybrid_columns(found, contrasts$estimate, contrasts$variance, alternative)
+}
+
+hybrid_columns <- function(found, estimate, variance, alternative) {
+  test <- list(
+    conf.low = if (alternative == "less") rep(-Inf, length(estimate)) else found$low,
+    conf.high = if (alternative == "greater") rep(Inf, length(estimate)) else found$high,
+    statistic = found$statistic,
+    p.value = t_probability(found$statistic, found$df, alternative),
+    df = found$df
+  )
+  test <- lapply(test, function(column) nan_to_na(replace(column, is.na(variance + found$df), NA)))
+  c(list(estimate = estimate, std.error = nan_to_na(sqrt(variance))), test)
+}

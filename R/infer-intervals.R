@@ -14,24 +14,21 @@ estimate_limits <- function(estimates, method, conf.level) {
   estimate <- estimates$estimate
   range <- estimates$shared$measure$range
   # The published intervals take the variance of one sample as known.
-  has_df <- method %in% c("hybrid", "link") || isTRUE(estimates$shared$has_own_df)
+  has_df <- method == "link" || isTRUE(estimates$shared$has_own_df)
   df <- if (has_df) estimates$df else rep(Inf, length(estimate))
-  quantile <- function(df) stats::qt((1 + conf.level) / 2, df)
-  limits <- if (method == "hybrid" && length(estimate) < 1000L) {
+  reach <- function() sqrt(estimates$variance) * t_quantile((1 + conf.level) / 2, df)
+  limits <- if (method == "hybrid") {
     hybrid_limits(estimates, conf.level)
-  } else if (method == "hybrid") {
-    for_each_distinct(estimates, function(distinct) hybrid_limits(distinct, conf.level))
   } else if (method == "score") {
     refuse_pooled(estimates, "method = \"score\"")
     sizes <- informative_sizes(estimates)
-    core(rs_score_limits, estimate, sizes[1L, ], sizes[2L, ], quantile(Inf))
+    core(rs_score_limits, estimate, sizes[1L, ], sizes[2L, ], stats::qnorm((1 + conf.level) / 2))
   } else if (method == "delong") {
-    reach <- sqrt(estimates$variance) * quantile(df)
-    list(low = pmax.int(estimate - reach, range[1L]), high = pmin.int(estimate + reach, range[2L]))
+    list(low = pmax(estimate - reach(), range[1L]), high = pmin(estimate + reach(), range[2L]))
   } else {
-    limits_within(range, estimate, sqrt(estimates$variance) * quantile(df))
+    limits_within(range, estimate, reach())
   }
-  list(low = nan_to_na(limits$low), high = nan_to_na(limits$high), df = df)
+  list(low = nan_to_na(limits$low), high = nan_to_na(limits$high), df = limits[["df"]] %||% df)
 }
 
 # Limits that are symmetric on the scale that opens up a range: the logit if it has two ends, and
@@ -46,17 +43,6 @@ limits_within <- function(range, estimate, reach) {
   factor <- exp(ifelse(is_inside, reach / (above * (1 - above / width)), reach))
   move <- function(factor) range[1L] + above * factor / (1 + above / width * (factor - 1))
   list(low = move(1 / factor), high = move(factor))
-}
-
-# Small groups can have only so many results, so each is solved once.
-for_each_distinct <- function(estimates, solve) {
-  sizes <- estimates[c("subjects", "independent", "effective")]
-  by_class <- lapply(sizes, function(size) list(size[1L, ], size[2L, ]))
-  columns <- c(estimates[c("estimate", "variance", "df")], unlist(by_class, recursive = FALSE))
-  # Nothing else of them is read, and slicing it would take time.
-  estimates[c("keys", "counts")] <- NULL
-  kinds <- number_combinations(list2DF(stats::setNames(columns, seq_along(columns))))
-  lapply(solve(slice_estimates(estimates, kinds$first)), `[`, kinds$numbers)
 }
 
 # The numbers of controls and cases for the score interval, which assumes independent subjects.

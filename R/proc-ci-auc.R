@@ -8,7 +8,7 @@
 #' | `"bootstrap"` | Percentiles of the areas of resampled data; see [ci()] |
 #' | `"logit"` | DeLong's interval, computed on the logit scale and transformed back |
 #' | `"score"` | Newcombe's interval, which takes its standard error from a model; see Details |
-#' | `"hybrid"` | All the areas that [the hybrid test][rustroc-inference] does not reject |
+#' | `"hybrid"` | Wilson's interval with [a moderated variance][rustroc-inference] |
 #'
 #' The default is `"delong"`, as in pROC. In a small sample, and above all at a high area, it and
 #' the bootstrap miss the true area too often, and a warning then suggests `"hybrid"`. That is
@@ -95,7 +95,7 @@ area_interval <- function(area, method, estimates, values, options) {
     void_variance <- if (is_void) estimates$variance
   }
   review_area(estimates, method, void_variance, "ci.auc()")
-  about <- c(if (method == "hybrid") estimates["df"], cluster_column(estimates$clusters))
+  about <- c(if (method == "hybrid") found["df"], cluster_column(estimates$clusters))
   new_interval(limits, "auc", options, c(list(method = method, auc = area), about))
 }
 

@@ -6,8 +6,7 @@
 #'   error][ci.auc], and takes the result as normal, or as Welch's t if the curves are unpaired.
 #' * `"bootstrap"` tests the same. It divides the difference by its standard deviation in bootstrap
 #'   replicates, and takes the result as normal.
-#' * `"hybrid"` tests the same, and rejects only if [a t test and a score test][rustroc-inference]
-#'   both do.
+#' * `"hybrid"` tests the same by a method that is [made for small samples][rustroc-inference].
 #' * `"specificity"` tests whether the sensitivities are equal at the given `specificity`, and
 #'   `"sensitivity"` whether the specificities are equal at the given `sensitivity`. Both use the
 #'   bootstrap.

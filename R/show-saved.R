@@ -83,10 +83,8 @@ saved_bands <- function(basis, covariances = NULL, test = NULL) {
   }
   families <- lapply(basis$families, function(family) {
     inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
-    c(
-      family,
-      list(inner = inner, estimates = c(family$evidence, list(shared = list(measure = measure))))
-    )
+    added <- list(heaviest = 0 * family$evidence$subjects, shared = list(measure = measure))
+    c(family, list(inner = inner, estimates = c(family$evidence, added)))
   })
   contrasts <- if (length(families) > 0L) {
     contrast_bands(families, basis$times, covariances, basis$matrix, basis$options, test)

@@ -13,14 +13,17 @@
 #' * **A list of [fitted models][model_scores]** is paired by row.
 #'
 #' @section Which test is used:
-#' Paired areas without weights, clusters or censoring get DeLong's tests, and a warning says when
-#' the sample is too small for them. A contrast then has a z test. The global test is a chi-squared
-#' test of `d' S^- d`, where `d` holds the contrasts and `S^-` is the generalised inverse of their
+#' Areas without weights, clusters or censoring get DeLong's tests where those hold. A contrast then
+#' has a z test, or between independent samples Welch's t. The global test is a chi-squared test of
+#' `d' S^- d`, where `d` holds the contrasts and `S^-` is the generalised inverse of their
 #' covariance `S`. Its degrees of freedom are the rank of `S`, so two markers that order the
 #' subjects alike count as one.
 #'
-#' All other comparisons get the [hybrid tests][rustroc-inference], which keep their level from 6
-#' cases or 3 clusters upward. That includes [other measures][rustroc-measures] and [many
+#' They do not hold if a class has fewer than 18 subjects (more for a global test of several
+#' contrasts), if a contrast has no variance, or if they make a finding that the
+#' [hybrid test][rustroc-inference] does not bear out: a p-value of at most 0.05 against one above
+#' 0.07, or 0.001 against 0.002. The whole comparison then gets the hybrid tests, and its print says
+#' so. They also serve every other design, [other measures][rustroc-measures] and [many
 #' classes][rustroc-classes]. [Multi-reader studies][rustroc-readers] have their own rule.
 #'
 #' If you give `contrasts`, the global test is that all of those are zero. The confidence interval
@@ -39,8 +42,7 @@
 #' @param paired (flag or NULL) Whether a list of curves is paired, as in [roc.test()].
 #' @param method (string) The kind of confidence interval for each area; see [ci.auc()].
 #' @param test (string) Which tests to use. `"auto"` chooses as described below, and `"hybrid"` or
-#'   `"delong"` overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
-#'   in [roc.test()].
+#'   `"delong"` overrides that choice, with a warning if DeLong's tests do not hold.
 #' @return A list of class `rustroc_comparison`. `paired` and `test` say how the areas were
 #'   compared, and three data frames hold the results:
 #'   * `estimates` has the areas, as from [auc_table()].

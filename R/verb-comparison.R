@@ -51,17 +51,13 @@ compare_estimates <- function(estimates, part_keys, compared, options) {
     positions <- positions_along(estimates, compared$along)
   }
   readers <- estimates$shared$readers
-  test <- options$test
-  if (test == "auto") {
-    is_paired <- all(estimates$block[positions[[1L]]] == estimates$block[1L])
-    is_plain <- compared$along == "marker" && is_paired && !has_design(estimates)
-    is_published <- if (is.null(readers)) is_plain else has_enough_readings(readers)
-    test <- if (is_published) "delong" else "hybrid"
-  }
   families <- lapply(positions, function(own) {
-    new_family(if (length(positions) == 1L) estimates else slice_estimates(estimates, own), test)
+    own <- if (length(positions) == 1L) estimates else slice_estimates(estimates, own)
+    new_family(own, if (options$test == "delong") "delong" else "hybrid")
   })
-  tests <- test_families(families, compared$matrix, options, test)
+  tests <- test_families(families, compared$matrix, options)
+  test <- tests$test
+  families <- tests$families
   order <- c(".group", "time", "marker")
   keys <- key_columns(estimates$keys, compared$markers, order)
   shared <- names(keys) != "marker" & (names(keys) != ".group" | compared$along == "marker")

@@ -65,11 +65,9 @@ read_measures <- function(frame, given) {
       "Give both, as in measure = c(\"gini\", \"partial.auc\"), partial.auc = c(1, 0.9)."
     )
   }
-  # A few of the highest scores can decide average precision, which its influences understate.
-  settings <- list(partial.auc = band, average.precision = list(shares = c(0.5, 0.5)))
   is_named <- "measure" %in% given || !is.null(band)
   chosen <- lapply(keys, function(key) {
-    new_measure(key, c(settings[[key]], list(is_named = is_named)))
+    new_measure(key, c(if (key == "partial.auc") band, list(is_named = is_named)))
   })
   are_areas <- all(unlist(lapply(chosen, `[[`, "model")) == "area")
   if (!are_areas) {
@@ -114,7 +112,6 @@ partial_settings <- function(spec) {
     line = c(ends[2L] - diff(ends), diff(ends)),
     chance = chance_area(spec, 1),
     shares = if (spec$axis == "specificity") c(share, 1) else c(1, share),
-    is_lifted = TRUE,
     note = paste0(kind, " area: ", spec$axis, " ", limits[2L], " to ", limits[1L], ".")
   )
 }

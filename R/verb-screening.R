@@ -84,9 +84,6 @@ with_tests <- function(columns, null, estimates) {
   if (!is.null(estimates$rank_test)) {
     return(with_test_columns(columns, estimates$rank_test))
   }
-  if (isTRUE(estimates$shared$measure$is_lifted)) {
-    estimates <- without_lift(estimates, null$value)
-  }
   test <- hybrid_test(estimates, null$value, null$alternative, conf.level = NA)
   with_test_columns(columns, test)
 }

@@ -52,7 +52,7 @@ Gives a confidence interval of the area under a curve, by one of five methods.
    \code{"bootstrap"} \tab Percentiles of the areas of resampled data; see \code{\link[=ci]{ci()}} \cr
    \code{"logit"} \tab DeLong's interval, computed on the logit scale and transformed back \cr
    \code{"score"} \tab Newcombe's interval, which takes its standard error from a model; see Details \cr
-   \code{"hybrid"} \tab All the areas that \link[=rustroc-inference]{the hybrid test} does not reject \cr
+   \code{"hybrid"} \tab Wilson's interval with \link[=rustroc-inference]{a moderated variance} \cr
 }
 
 

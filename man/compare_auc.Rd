@@ -89,8 +89,7 @@ for each marker, in order or by name.}
 \item{method}{(string) The kind of confidence interval for each area; see \code{\link[=ci.auc]{ci.auc()}}.}
 
 \item{test}{(string) Which tests to use. \code{"auto"} chooses as described below, and \code{"hybrid"} or
-\code{"delong"} overrides that choice. For independent samples, DeLong's contrasts use Welch's t, as
-in \code{\link[=roc.test]{roc.test()}}.}
+\code{"delong"} overrides that choice, with a warning if DeLong's tests do not hold.}
 
 \item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate: \code{"auc"},
 \code{"gini"}, \code{"ks"}, \code{"average.precision"}, \code{"partial.auc"}, \code{"harrell"} or \code{"uno"}.}
@@ -175,14 +174,17 @@ unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-s
 
 \section{Which test is used}{
 
-Paired areas without weights, clusters or censoring get DeLong's tests, and a warning says when
-the sample is too small for them. A contrast then has a z test. The global test is a chi-squared
-test of \verb{d' S^- d}, where \code{d} holds the contrasts and \verb{S^-} is the generalised inverse of their
+Areas without weights, clusters or censoring get DeLong's tests where those hold. A contrast then
+has a z test, or between independent samples Welch's t. The global test is a chi-squared test of
+\verb{d' S^- d}, where \code{d} holds the contrasts and \verb{S^-} is the generalised inverse of their
 covariance \code{S}. Its degrees of freedom are the rank of \code{S}, so two markers that order the
 subjects alike count as one.
 
-All other comparisons get the \link[=rustroc-inference]{hybrid tests}, which keep their level from 6
-cases or 3 clusters upward. That includes \link[=rustroc-measures]{other measures} and \link[=rustroc-classes]{many classes}. \link[=rustroc-readers]{Multi-reader studies} have their own rule.
+They do not hold if a class has fewer than 18 subjects (more for a global test of several
+contrasts), if a contrast has no variance, or if they make a finding that the
+\link[=rustroc-inference]{hybrid test} does not bear out: a p-value of at most 0.05 against one above
+0.07, or 0.001 against 0.002. The whole comparison then gets the hybrid tests, and its print says
+so. They also serve every other design, \link[=rustroc-measures]{other measures} and \link[=rustroc-classes]{many classes}. \link[=rustroc-readers]{Multi-reader studies} have their own rule.
 
 If you give \code{contrasts}, the global test is that all of those are zero. The confidence interval
 of a contrast holds the values that its test does not reject. Intervals are not adjusted for

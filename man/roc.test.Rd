@@ -108,8 +108,7 @@ Tests a difference by one of the six methods below. For more curves, use \code{\
 \item \code{"delong"} tests whether the areas are equal. It divides their difference by \link[=ci.auc]{DeLong's standard error}, and takes the result as normal, or as Welch's t if the curves are unpaired.
 \item \code{"bootstrap"} tests the same. It divides the difference by its standard deviation in bootstrap
 replicates, and takes the result as normal.
-\item \code{"hybrid"} tests the same, and rejects only if \link[=rustroc-inference]{a t test and a score test}
-both do.
+\item \code{"hybrid"} tests the same by a method that is \link[=rustroc-inference]{made for small samples}.
 \item \code{"specificity"} tests whether the sensitivities are equal at the given \code{specificity}, and
 \code{"sensitivity"} whether the specificities are equal at the given \code{sensitivity}. Both use the
 bootstrap.

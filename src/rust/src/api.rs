@@ -47,7 +47,6 @@ extern "C" {
     pub fn Rf_pnorm5(x: f64, mean: f64, sd: f64, lower_tail: c_int, log: c_int) -> f64;
     pub fn Rf_protect(value: SEXP) -> SEXP;
     pub fn Rf_qnorm5(p: f64, mean: f64, sd: f64, lower_tail: c_int, log: c_int) -> f64;
-    pub fn Rf_qt(p: f64, df: f64, lower_tail: c_int, log: c_int) -> f64;
     pub fn Rf_setAttrib(value: SEXP, name: SEXP, attribute: SEXP) -> SEXP;
     pub fn Rf_unprotect(count: c_int);
     pub fn Rf_xlength(value: SEXP) -> isize;

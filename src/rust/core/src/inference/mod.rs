@@ -6,7 +6,6 @@ pub mod covariance;
 pub mod groups;
 pub mod heavy_weights;
 pub mod hybrid;
-pub mod null_variance;
 pub mod quantile;
 pub mod resample;
 pub mod score_interval;
