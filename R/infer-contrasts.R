@@ -132,7 +132,9 @@ test_jointly <- function(family, basis, test) {
   if (test == "delong") {
     return(wald)
   }
-  hotelling_test(wald, family, basis)
+  moderated <- moderate(family$estimates)
+  correlations <- family_correlations(family, moderated)
+  hotelling_test(wald, min(family$estimates$df), moderated, correlations, basis)
 }
 
 # The number of clusters behind each contrast.

@@ -1,7 +1,7 @@
 # The contrasts and the global test of each family, with the doubts that they raise.
 
 # The columns of the `contrasts` and of the `global` tests, for one family after another, and the
-# same for `each` family. The `test`, the `families` and the `basis` of the global test go with them.
+# same for `each` family. The `test`, the `families` and the global test's `basis` go with them.
 run_tests <- function(families, matrix, options, test) {
   basis <- if (nrow(matrix) == 1L) matrix else independent_rows(matrix)
   has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$estimates$clusters))))

@@ -33,18 +33,16 @@ pooled_f_test <- function(wald, df) {
 }
 
 # The hybrid test of paired estimates: Hotelling's, with the observed variances or the moderated
-# ones, whichever speak less against the null.
-hotelling_test <- function(wald, family, basis) {
-  df <- min(family$estimates$df)
+# ones, whichever speak less against the null. `df` is that of the observed ones.
+hotelling_test <- function(wald, df, moderated, correlations, basis) {
   if (!isTRUE(df - wald$df + 1 > 0)) {
     return(undefined_global)
   }
   if (wald$df == 0) {
     return(replace(wald, "df.residual", df))
   }
-  moderated <- moderate(family$estimates)
   errors <- sqrt(restricted_fit(moderated, basis)$variances)
-  covariance <- family_correlations(family, moderated) * tcrossprod(errors)
+  covariance <- correlations * tcrossprod(errors)
   at_null <- chi_square_test(c(basis %*% moderated$centre), basis %*% covariance %*% t(basis))
   df <- max(min(moderated$df), wald$df)
   residual <- df - wald$df + 1

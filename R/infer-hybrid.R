@@ -44,12 +44,10 @@ moderate <- function(estimates) {
   prior <- prior_dispersion(centre, sizes, fewer, measure)
   moderated <- (wrong * observed + prior_subjects * prior) / (wrong + prior_subjects)
   found$dispersion <- pmax.int(moderated, observed, at_least)
-  found$df <- found$df + added_df(estimates)
+  # Pooling over readers, folds or imputations sets degrees of freedom that the prior cannot add to.
+  found$df <- found$df + if (isTRUE(estimates$shared$has_own_df)) 0 else prior_subjects
   found
 }
-
-# Pooling over readers, folds or imputations sets degrees of freedom that the prior cannot add to.
-added_df <- function(estimates) if (isTRUE(estimates$shared$has_own_df)) 0 else prior_subjects
 
 prior_dispersion <- function(centre, sizes, fewer, measure) {
   if (!is.null(measure$average) && measure$model == "area") {

@@ -19,7 +19,7 @@
 #' covariance `S`. Its degrees of freedom are the rank of `S`, so two markers that order the
 #' subjects alike count as one.
 #'
-#' They do not hold if a class has fewer than 18 subjects (more for a global test of several
+#' They do not hold if a class has fewer than 16 subjects (more for a global test of several
 #' contrasts), if a contrast has no variance, or if they make a finding that the
 #' [hybrid test][rustroc-inference] does not bear out: a p-value of at most 0.05 against one above
 #' 0.07, or 0.001 against 0.002. The whole comparison then gets the hybrid tests, and its print says
