@@ -46,7 +46,7 @@ contrast_df <- function(family, matrix, test, own = NULL) {
   } else if (is.null(family$difference) && test == "delong") {
     welch_df(matrix^2, estimates$variance, independent_count(estimates) - 1)
   } else if (is.null(family$difference)) {
-    welch_df(matrix^2, inverse_sizes(estimates), own)
+    welch_df(matrix^2, colSums(1 / estimates$effective), own)
   } else if (isTRUE(all(own == own[1L]))) {
     own[1L]
   } else {

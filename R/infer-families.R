@@ -1,7 +1,7 @@
 # The contrasts and the global test of each family, with the doubts that they raise.
 
-# The columns of the `contrasts` and of the `global` tests, for one family after another, and the
-# same for `each` family. The `test`, the `families` and the global test's `basis` go with them.
+# The columns of the `contrasts` and of the `global` tests, for one family after another. The
+# `test`, the `families`, the global test's `rank` and the first `fragile` family go with them.
 run_tests <- function(families, matrix, options, test) {
   basis <- if (nrow(matrix) == 1L) matrix else independent_rows(matrix)
   has_clusters <- !all(is.na(unlist(lapply(families, function(family) family$estimates$clusters))))
@@ -34,33 +34,22 @@ run_tests <- function(families, matrix, options, test) {
   } else {
     list(contrasts = stack("contrasts"), global = stack("global"))
   }
-  c(found, list(test = test, families = families, each = tests, basis = basis))
+  is_fragile <- function(at) is_fragile_test(tests[[at]], families[[at]], matrix, options, basis)
+  fragile <- if (test == "delong") Find(is_fragile, seq_along(families))
+  c(found, list(test = test, families = families, rank = nrow(basis), fragile = fragile))
 }
 
 # As `run_tests()`, by the published tests where they hold in every family, and else by the hybrid.
 default_tests <- function(families, matrix, options) {
   readers <- families[[1L]]$estimates$shared$readers
-  if (!is.null(readers) && has_enough_readings(readers)) {
-    published <- lapply(families, function(family) new_family(family$estimates, "delong"))
-    return(run_tests(published, matrix, options, "delong"))
+  published <- if (!is.null(readers)) {
+    if (has_enough_readings(readers)) lapply(families, \(one) new_family(one$estimates, "delong"))
+  } else if (!any(vapply(families, function(one) has_design(one$estimates), NA))) {
+    families
   }
-  if (is.null(readers) && !any(vapply(families, function(one) has_design(one$estimates), NA))) {
-    found <- run_tests(families, matrix, options, "delong")
-    if (!0 %in% found$contrasts$std.error && is.na(first_fragile(found, matrix, options))) {
-      return(found)
-    }
-  }
-  run_tests(families, matrix, options, "hybrid")
-}
-
-# The position of the first family whose published tests are in doubt, or `NA`.
-first_fragile <- function(found, matrix, options) {
-  for (at in seq_along(found$families)) {
-    if (is_fragile_test(found$each[[at]], found$families[[at]], matrix, options, found$basis)) {
-      return(at)
-    }
-  }
-  NA
+  found <- if (!is.null(published)) run_tests(published, matrix, options, "delong")
+  holds <- !is.null(found) && is.null(found$fragile) && !0 %in% found$contrasts$std.error
+  if (holds) found else run_tests(families, matrix, options, "hybrid")
 }
 
 # As `run_tests()`, by the test that the user asked for, and with the doubts that it raises.
@@ -72,7 +61,7 @@ test_families <- function(families, matrix, options) {
   }
   if (found$test == "hybrid") {
     if (anyNA(found$global$p.value)) {
-      warn_untestable(families[is.na(found$global$p.value)], nrow(found$basis))
+      warn_untestable(families[is.na(found$global$p.value)], found$rank)
     }
   } else if (0 %in% found$contrasts$std.error) {
     warn(
@@ -80,11 +69,8 @@ test_families <- function(families, matrix, options) {
       "Some contrasts have a variance of 0 (markers that order the subjects alike, or complete
        separation), so their intervals and p-values can be misleading."
     )
-  } else if (options$test == "delong") {
-    fragile <- first_fragile(found, matrix, options)
-    if (!is.na(fragile)) {
-      warn_fragile_family(families[[fragile]])
-    }
+  } else if (!is.null(found$fragile)) {
+    warn_fragile_family(families[[found$fragile]])
   }
   found
 }

@@ -59,6 +59,11 @@ box_test <- function(estimates, basis) {
     return(undefined_global)
   }
   moderated <- moderate(estimates)
+  # Large clusters and heavy weights pull an estimate towards themselves, which makes its variance
+  # too small. The degrees of freedom allow for that in one estimate, but not in a sum over many:
+  # without this factor, ten groups of three unequal clusters erred in 14% of the trial "groups".
+  unevenness <- apply(1 / estimates$effective - 1 / estimates$independent, 2L, max)
+  moderated$dispersion <- moderated$dispersion * (1 + 3 * unevenness)
   fit <- restricted_fit(moderated, basis)
   squares <- sum((moderated$centre - fit$truths)^2 / moderated$inverse_size)
   # Estimates that are all 0 or all 1 leave no variance at the null, and then their sizes decide.

@@ -7,7 +7,8 @@ prior_subjects <- 2
 
 # The estimates as shares from 0 to 1, each with its `centre`, the `dispersion` that times
 # `a (1 - a)` is its variance at a true share `a`, and its `df`. A value is `least` plus its share
-# times `stretch`.
+# times `stretch`. `in_range` counts the subjects that decide it, and `inverse_size` is in proportion
+# to its variance but free of the sample's luck.
 moderate <- function(estimates) {
   measure <- estimates$shared$measure
   # A cluster tells more than one subject does, and less than all its subjects. Counting all of them
@@ -19,7 +20,7 @@ moderate <- function(estimates) {
     centre = estimates$estimate,
     in_range = fewer,
     df = estimates$df,
-    inverse_size = inverse_sizes(estimates)
+    inverse_size = colSums(1 / estimates$effective)
   )
   # Weights: at a third in place of a half, 6 cases with informative weights erred in 12%.
   at_least <- pmax.int(estimates$heaviest[1L, ], estimates$heaviest[2L, ]) / 2
@@ -61,9 +62,6 @@ prior_dispersion <- function(centre, sizes, fewer, measure) {
   area <- pmax.int(centre, 1 - centre)
   (1 + (more - 1) * area / (1 + area) + (fewer - 1) * (1 - area) / (2 - area)) / (fewer * more)
 }
-
-# Numbers in proportion to the variances, but free of the sample's luck.
-inverse_sizes <- function(estimates) colSums(1 / estimates$effective)
 
 # Quantiles of t are slow, and many estimates share their degrees of freedom.
 t_quantile <- function(probability, df) {

@@ -52,7 +52,8 @@ read_measures <- function(frame, given) {
     method = choose_one(frame$method, names(area_intervals), "method"),
     conf.level = check_number(frame$conf.level, "conf.level", 0, 1, open = TRUE)
   )
-  spec <- read_partial_area(mget(intersect(partial_arguments, given), frame), 1, abort)
+  partial <- partial_arguments[partial_arguments %in% given]
+  spec <- if (length(partial) > 0L) read_partial_area(mget(partial, frame), 1, abort)
   band <- if (!is.null(spec)) partial_settings(spec)
   keys <- if ("measure" %in% given) check_measures(frame$measure, "auc_table") else "auc"
   if (!is.null(band) && !"partial.auc" %in% keys) {
