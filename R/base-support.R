@@ -12,6 +12,7 @@
 # * "one event": there are no competing risks.
 # * "two classes": each row is a case or a control.
 # * "many classes": the outcome may have more than two.
+# * "plain ranks": an area ranks independent subjects of two classes, who all weigh the same.
 # * "area": the measure is the area.
 
 # `kind` is "outcome", "data", "design" or "measure", and only designs can be several. `label` is

@@ -53,6 +53,8 @@ rs_unusable_rows <- function(study, job) .Call(wrap__rs_unusable_rows, study, jo
 
 rs_without_rows <- function(values, rows, job) .Call(wrap__rs_without_rows, values, rows, job)
 
+rs_mann_whitney <- function(study, alternative, job) .Call(wrap__rs_mann_whitney, study, alternative, job)
+
 rs_bootstrap <- function(cohorts, replicates, stratified, seed, job) .Call(wrap__rs_bootstrap, cohorts, replicates, stratified, seed, job)
 
 rs_venkatraman <- function(first, second, paired, permutations, seed, job) .Call(wrap__rs_venkatraman, first, second, paired, permutations, seed, job)

@@ -6,7 +6,8 @@ adjust_feature <- new_feature(
   "design",
   "'adjust'",
   "`adjust`",
-  c("rows", "columns", "two classes", "area")
+  c("rows", "columns", "two classes", "area"),
+  "plain ranks"
 )
 
 adjust_layer <- function(named, spec, columns) {

@@ -6,13 +6,14 @@ sampling_features <- c("counts", "weights", "cluster")
 features <- list(
   by = new_feature("design", "groups", "`by`"),
   counts = new_feature("design", "'counts'", "`counts`", "own design"),
-  weights = new_feature("design", "'weights'", "`weights`", "own design"),
-  cluster = new_feature("design", "'cluster'", "`cluster`", "own design"),
+  weights = new_feature("design", "'weights'", "`weights`", "own design", "plain ranks"),
+  cluster = new_feature("design", "'cluster'", "`cluster`", "own design", "plain ranks"),
   strata = new_feature(
     "design",
     "'strata'",
     "`strata`",
-    c("rows", "columns", "whole sample", "own design")
+    c("rows", "columns", "whole sample", "own design"),
+    "plain ranks"
   ),
   censored = censored_feature,
   competing = new_feature(
@@ -24,7 +25,13 @@ features <- list(
     remedy = "To count the competing events as censoring, write Surv(time, status == cause)."
   ),
   classes = classes_feature,
-  average = new_feature("design", "'average'", "`average`", requires = classes_feature),
+  average = new_feature(
+    "design",
+    "'average'",
+    "`average`",
+    denies = "plain ranks",
+    requires = classes_feature
+  ),
   lazy = new_feature(
     "data",
     "a lazy table that is not collected",
@@ -44,7 +51,7 @@ features <- list(
     "a survey design",
     "`data` from survey",
     "whole sample",
-    "own design",
+    c("own design", "plain ranks"),
     remedy = "A survey design brings its own weights, clusters and strata."
   ),
   model = new_feature(

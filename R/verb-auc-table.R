@@ -37,6 +37,8 @@
 #' @param markers.in (string) Whether a matrix has its markers in its columns or in its rows.
 #' @param null.auc (number or NULL) An area to [test][rustroc-wide] each estimate against. This adds
 #'   the columns `statistic`, `p.value` and `p.adjusted`.
+#' @param test (string) Which test that is. `"mann.whitney"` is the exact test of equal
+#'   distributions, and needs no `null.auc`.
 #' @param alternative (string) The alternative of those tests. `"greater"` is above `null.auc`.
 #' @param p.adjust.method (string) The method of [stats::p.adjust()], over all rows of the table.
 #' @param times (numeric or NULL) For a [censored outcome][rustroc-censored], the horizons by which
@@ -100,6 +102,7 @@ auc_table <- function(
   average = c("none", "macro", "weighted", "micro", "hand.till"),
   markers.in = c("columns", "rows"),
   null.auc = NULL,
+  test = c("hybrid", "mann.whitney"),
   alternative = c("two.sided", "less", "greater"),
   p.adjust.method = "holm",
   strata = NULL,
@@ -116,7 +119,7 @@ auc_table <- function(
   }
   given <- as.character(names(match.call()))
   asked <- read_measures(environment(), given)
-  null <- null_options(null.auc, alternative, p.adjust.method, asked)
+  null <- null_options(null.auc, test, alternative, p.adjust.method, asked)
   if (is.null(null)) {
     warn_idle(intersect(c("alternative", "p.adjust.method"), given), "'null.auc'")
   }

@@ -26,15 +26,34 @@
 #' whatever the `alternative`. The test keeps its level at the very small significance levels that
 #' follow from adjusting for thousands of markers.
 #'
-#' Unlike [stats::wilcox.test()], it tests the area itself, so classes that differ only in spread do
-#' not give a finding. It is more conservative than Wilcoxon's test when there are few cases, or
-#' when nearly all scores are tied. If the subjects are cells from a few donors, give the donors as
-#' `cluster`.
+#' It tests the area itself, so classes that differ only in spread do not give a finding. If the
+#' subjects are cells from a few donors, give the donors as `cluster`.
 #'
 #' `p.adjusted` is adjusted over all the rows of one measure, that is, over all markers, groups,
 #' classes and horizons. Give `null.auc` as an area even if the measure is `"gini"`; the print
 #' then gives it on both scales. For a partial area, give it on the scale of the estimate. The other
 #' measures have no such test.
+#'
+#' @section The Mann-Whitney test:
+#' `test = "mann.whitney"` tests that cases and controls have the *same distribution*, which says
+#' more than that the area is 0.5. Choose it to screen independent subjects when any difference is
+#' of interest, since it finds more markers if there are few cases or most scores are tied. Classes
+#' that differ only in spread can also give a finding, above all if the smaller class varies more.
+#' It takes groups, `counts` and each class against the rest, but no weights, clusters or [other
+#' design][rustroc-support]. The intervals do not change, and can disagree with it.
+#'
+#' `statistic` is U, the number of pairs in which the case lies further in the `direction` than the
+#' control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,
+#' given the ties. A two-sided one is twice the smaller tail. It is exact:
+#'
+#' * without ties, for up to 200 subjects in each class, and for more if the other class is smaller
+#'   (10 and 80,000). It then equals that of [stats::wilcox.test()] with `exact = TRUE`;
+#' * with ties, for up to 50 subjects, and often for many more if there are few distinct scores, few
+#'   cases, or few scores that are not zero.
+#'
+#' Otherwise the cases in the largest ties, such as the zeros, are still counted exactly where that
+#' matters. The rest get Skovgaard's saddlepoint approximation, which unlike the normal one stays
+#' accurate in the far tail. The print says if any p-value was approximated.
 #'
 #' @examplesIf rlang::is_installed("Matrix")
 #' set.seed(1)
@@ -45,16 +64,20 @@
 #'
 #' genes <- auc_table(
 #'   counts, is_tumour ~ .,
-#'   markers.in = "rows", null.auc = 0.5, p.adjust.method = "BH"
+#'   markers.in = "rows", test = "mann.whitney", p.adjust.method = "BH"
 #' )
 #' genes[genes$p.adjusted < 0.05, c("marker", "estimate", "conf.low", "conf.high", "p.adjusted")]
 #' @name rustroc-wide
 NULL
 
 # What `auc_table()` is to test, or `NULL`. Returns the `value` under the null, on the scale of the
-# inference, and the other two, checked.
-null_options <- function(null.auc, alternative, p.adjust.method, asked) {
+# inference, and the other three, checked.
+null_options <- function(null.auc, test, alternative, p.adjust.method, asked) {
   chosen <- asked$measures
+  test <- choose_one(test, c("hybrid", "mann.whitney"), "test")
+  if (test == "mann.whitney") {
+    null.auc <- mann_whitney_null(null.auc, asked)
+  }
   if (is.null(null.auc)) {
     return(NULL)
   }
@@ -71,6 +94,7 @@ null_options <- function(null.auc, alternative, p.adjust.method, asked) {
   null.auc <- check_number(null.auc, "null.auc", line[1L], sum(line), open = TRUE)
   list(
     value = (null.auc - line[1L]) / line[2L],
+    test = test,
     alternative = choose_one(alternative, test_alternatives, "alternative"),
     p.adjust.method = choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
   )
@@ -103,9 +127,14 @@ with_adjusted_p <- function(columns, null, chosen) {
   columns
 }
 
-describe_null <- function(null, chosen) {
+describe_null <- function(null, chosen, each) {
   if (is.null(null)) {
     return(NULL)
+  }
+  sides <- sub(".", "-", null$alternative, fixed = TRUE)
+  if (null$test == "mann.whitney") {
+    line <- "Tests: %s, against equal distributions (%s). Adjustment: %s."
+    return(sprintf(line, mann_whitney_name(each), sides, null$p.adjust.method))
   }
   keys <- vapply(chosen, `[[`, "", "key")
   area <- if (keys[1L] == "partial.auc") sum(chosen[[1L]]$line * c(1, null$value))
@@ -116,7 +145,7 @@ describe_null <- function(null, chosen) {
     "Tests: %s, against an area of %s (%s). Adjustment: %s.",
     area_intervals[["hybrid"]],
     paste0(format(area %||% null$value), gini),
-    sub(".", "-", null$alternative, fixed = TRUE),
+    sides,
     null$p.adjust.method
   )
 }

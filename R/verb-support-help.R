@@ -20,7 +20,12 @@ NULL
 support_table <- function() {
   offered <- Filter(function(measure) !is.null(measure$verb %||% measure$feature$usage), measures)
   of_layers <- list(adjust_feature, readers_feature, folds_feature, imputed_feature)
-  all <- c(features, of_layers, lapply(offered, `[[`, "feature"), list(required_rate_feature))
+  all <- c(
+    features,
+    of_layers,
+    lapply(offered, `[[`, "feature"),
+    list(required_rate_feature, mann_whitney_feature)
+  )
   kinds <- vapply(all, `[[`, "", "kind")
   labels <- gsub("'(\\w+)'", "`\\1`", vapply(all, `[[`, "", "label"))
   is_refused <- function(other, one) {

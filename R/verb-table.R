@@ -8,6 +8,10 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
   if (chosen[[1L]]$interval == "link") {
     options$method <- "link"
   }
+  is_ranked <- identical(null$test, "mann.whitney")
+  if (is_ranked) {
+    require_mann_whitney(study_features(study))
+  }
   series <- length(study$reversed) * group_count(study)
   once_each({
     scope <- table_scope(study, series * length(study$outcome$horizon$times %||% 1), options$method)
@@ -15,6 +19,9 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
     each <- lapply(parts, function(part) {
       sort_estimates(part$estimates, c("group", "marker", "time"))
     })
+    if (is_ranked) {
+      each <- with_rank_tests(each, parts, study, null$alternative)
+    }
     review <- review_study(study, each[[1L]], joint = FALSE, asked$average)
     has_band <- needs_band(study, band, series * length(parts))
     tables <- lapply(each, table_columns_of, study, options, has_band, null)
@@ -24,7 +31,7 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
   about <- list(
     intervals = c(
       describe_intervals(options$conf.level, interval_names[[options$method]]),
-      describe_null(null, chosen)
+      describe_null(null, chosen, each)
     ),
     classes = c(
       review$classes,

@@ -27,6 +27,7 @@ auc_table(
   average = c("none", "macro", "weighted", "micro", "hand.till"),
   markers.in = c("columns", "rows"),
   null.auc = NULL,
+  test = c("hybrid", "mann.whitney"),
   alternative = c("two.sided", "less", "greater"),
   p.adjust.method = "holm",
   strata = NULL,
@@ -95,6 +96,9 @@ as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against 
 
 \item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against. This adds
 the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
+
+\item{test}{(string) Which test that is. \code{"mann.whitney"} is the exact test of equal
+distributions, and needs no \code{null.auc}.}
 
 \item{alternative}{(string) The alternative of those tests. \code{"greater"} is above \code{null.auc}.}
 

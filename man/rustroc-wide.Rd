@@ -32,15 +32,36 @@ test is the same whatever the \code{method} of the intervals, and the intervals 
 whatever the \code{alternative}. The test keeps its level at the very small significance levels that
 follow from adjusting for thousands of markers.
 
-Unlike \code{\link[stats:wilcox.test]{stats::wilcox.test()}}, it tests the area itself, so classes that differ only in spread do
-not give a finding. It is more conservative than Wilcoxon's test when there are few cases, or
-when nearly all scores are tied. If the subjects are cells from a few donors, give the donors as
-\code{cluster}.
+It tests the area itself, so classes that differ only in spread do not give a finding. If the
+subjects are cells from a few donors, give the donors as \code{cluster}.
 
 \code{p.adjusted} is adjusted over all the rows of one measure, that is, over all markers, groups,
 classes and horizons. Give \code{null.auc} as an area even if the measure is \code{"gini"}; the print
 then gives it on both scales. For a partial area, give it on the scale of the estimate. The other
 measures have no such test.
+}
+
+\section{The Mann-Whitney test}{
+
+\code{test = "mann.whitney"} tests that cases and controls have the \emph{same distribution}, which says
+more than that the area is 0.5. Choose it to screen independent subjects when any difference is
+of interest, since it finds more markers if there are few cases or most scores are tied. Classes
+that differ only in spread can also give a finding, above all if the smaller class varies more.
+It takes groups, \code{counts} and each class against the rest, but no weights, clusters or \link[=rustroc-support]{other design}. The intervals do not change, and can disagree with it.
+
+\code{statistic} is U, the number of pairs in which the case lies further in the \code{direction} than the
+control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,
+given the ties. A two-sided one is twice the smaller tail. It is exact:
+\itemize{
+\item without ties, for up to 200 subjects in each class, and for more if the other class is smaller
+(10 and 80,000). It then equals that of \code{\link[stats:wilcox.test]{stats::wilcox.test()}} with \code{exact = TRUE};
+\item with ties, for up to 50 subjects, and often for many more if there are few distinct scores, few
+cases, or few scores that are not zero.
+}
+
+Otherwise the cases in the largest ties, such as the zeros, are still counted exactly where that
+matters. The rest get Skovgaard's saddlepoint approximation, which unlike the normal one stays
+accurate in the far tail. The print says if any p-value was approximated.
 }
 
 \examples{
@@ -53,7 +74,7 @@ counts <- Matrix::Matrix(counts, sparse = TRUE)
 
 genes <- auc_table(
   counts, is_tumour ~ .,
-  markers.in = "rows", null.auc = 0.5, p.adjust.method = "BH"
+  markers.in = "rows", test = "mann.whitney", p.adjust.method = "BH"
 )
 genes[genes$p.adjusted < 0.05, c("marker", "estimate", "conf.low", "conf.high", "p.adjusted")]
 \dontshow{\}) # examplesIf}

@@ -16,6 +16,7 @@ mod guard;
 mod hybrid;
 mod input;
 mod job;
+mod mann_whitney;
 mod measures;
 mod read;
 mod resampling;
@@ -44,6 +45,7 @@ extendr_module! {
     use estimates;
     use hybrid;
     use input;
+    use mann_whitney;
     use resampling;
     use stream;
     use terms;

@@ -3,7 +3,6 @@
 use crate::read;
 use crate::value::Value;
 use rustroc_core::error::Result;
-use rustroc_core::inference::covariance::Estimates;
 use rustroc_core::inference::sparse::{estimate_columns, Kinds, Work};
 use rustroc_core::measure::sparse::summarise_sparse;
 use rustroc_core::measure::summary::Summary;
@@ -23,7 +22,11 @@ pub fn matrix<'a>(parts: Value) -> Result<Sparse<'a>> {
 }
 
 /// The estimates of a study from `study_of_kinds()`, whose rows are the kinds of its matrix's rows.
-pub fn estimate(study: Value, work: Work, executor: Executor) -> Result<Vec<Estimates>> {
+pub fn estimate<T: Default + Send>(
+    study: Value,
+    work: Work<T>,
+    executor: Executor,
+) -> Result<Vec<T>> {
     let (sparse, groups) = (study.field("sparse"), study.field("groups"));
     let kinds = Kinds {
         of_row: sparse.field("kinds").integers()?,

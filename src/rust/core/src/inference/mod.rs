@@ -6,6 +6,7 @@ pub mod covariance;
 pub mod groups;
 pub mod heavy_weights;
 pub mod hybrid;
+pub mod mann_whitney;
 pub mod quantile;
 pub mod resample;
 pub mod score_interval;

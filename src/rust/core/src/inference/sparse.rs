@@ -28,16 +28,16 @@ pub struct Kinds<'a> {
 }
 
 /// What is estimated from one marker under a design.
-pub type Work<'a> = &'a (dyn Fn(&[Sample], Design, Executor) -> Result<Estimates> + Sync);
+pub type Work<'a, T = Estimates> = &'a (dyn Fn(&[Sample], Design, Executor) -> Result<T> + Sync);
 
 /// One result for each column within each group, the columns varying fastest.
-pub fn estimate_columns(
-    work: Work,
+pub fn estimate_columns<T: Default + Send>(
+    work: Work<T>,
     matrix: Sparse,
     reversed: &[i32],
     kinds: Kinds,
     executor: Executor,
-) -> Result<Vec<Estimates>> {
+) -> Result<Vec<T>> {
     kinds.check(matrix.height())?;
     same_length(reversed.len(), matrix.width())?;
     let largest = matrix.longest() + kinds.outcome.rows();
@@ -64,13 +64,13 @@ impl Kinds<'_> {
     }
 
     /// One column's estimate in each group.
-    fn estimate(
+    fn estimate<T>(
         &self,
-        work: Work,
+        work: Work<T>,
         (rows, values): (&[i32], &[f64]),
         reversed: bool,
         executor: Executor,
-    ) -> Result<Vec<Estimates>> {
+    ) -> Result<Vec<T>> {
         // An entry for the zeros of each kind comes first, and then one for each stored score.
         let zeros = self.outcome.rows();
         let mut kinds = memory::with_capacity(zeros + rows.len())?;
