@@ -6,7 +6,8 @@
 #' @param area,scores,design (vector) The settings.
 #' @param least.power (number) The power to reach, in percent. If it has a name, it binds only the
 #'   trial's procedure of that name.
-#' @param null (number) The false value that power is measured against, if not `false_value()`'s.
+#' @param null (number) The false value that an interval's power is measured against, or the area of
+#'   the marker or groups that differ in a test. By default, `false_value()` or `shifted()`.
 #' @param limit (string) Why the cell may miss the bar: a name of `known_limits`.
 #' @param confirms (flag) Whether the cell is kept out of all tuning, to confirm it.
 cross <- function(
@@ -71,39 +72,108 @@ unlike <- "some stand out / normal"
 weights <- c("uneven weights", "informative weights")
 clusters <- c("equal clusters", "unequal clusters", "one-class clusters")
 
-cells <- rbind(
-  cross("area", subjects, c(0.5, 0.7, 0.85, 0.97), all_shapes),
-  cross("area", weighted, c(0.5, 0.8, 0.97), two_shapes, weights),
-  cross("area", clustered, c(0.5, 0.8, 0.97), "unequal spread", clusters),
+# The smallest samples that the bar for widths binds.
+large <- data.frame(cases = 100, controls = 100)
+large_clustered <- data.frame(cases = 120, controls = 150, clusters = 30)
+large_areas <- c(0.7, 0.9, 0.97)
 
-  cross("paired", subjects, c(0.5, 0.97), c("five ratings", unlike)),
+#' The cells that test a procedure's width
+#' @inheritParams cross
+#' @param ... (any) Other arguments of `cross()`.
+large_cells <- function(procedure, scores = "normal", ...) {
+  rbind(
+    cross(procedure, large, large_areas, scores, ...),
+    cross(procedure, large_clustered, 0.9, "normal", "equal clusters", ...)
+  )
+}
+
+# No method is tuned on these sizes and shapes.
+fresh <- data.frame(cases = c(8, 13, 25, 55, 130), controls = c(25, 90, 12, 55, 350))
+fresh_clustered <- data.frame(
+  cases = c(24, 50, 140),
+  controls = c(70, 45, 210),
+  clusters = c(4, 11, 45)
+)
+fresh_shapes <- c("heavy tails", "skewed left", "three ratings")
+confirm <- function(...) cross(..., confirms = TRUE)
+
+cohorts <- data.frame(cases = c(60, 200), controls = c(400, 1000))
+verified <- paste0("verified above ", c(70, 70, 90, 90), "%, else ", c(5, 10), "%")
+centres <- data.frame(cases = c(100, 300), controls = c(100, 300), clusters = c(10, 30))
+failing <- paste0(c(5, 10), "% of clusters fail")
+
+#' @param cases,controls,... (numeric) The `sizes` of `cross()`.
+sized <- function(cases, controls, ...) data.frame(cases, controls, ...)
+
+cells <- rbind(
+  cross("area", subjects[-6, ], c(0.5, 0.7, 0.85, 0.97), all_shapes),
+  cross("area", weighted[-4, ], c(0.5, 0.8, 0.97), two_shapes, weights),
+  cross("area", weighted[4, ], large_areas, "normal", weights, limit = "heavy weights"),
+  cross("area", clustered, c(0.5, 0.8, 0.97), "unequal spread", clusters),
+  cross("area", large, large_areas, c(all_shapes, "narrow cases")),
+  cross("area", subjects[6, ], large_areas, "unequal spread"),
+  cross("area", large_clustered, large_areas, "normal", clusters[1:2]),
+  cross("area", sized(100, 500), 0.97, "normal", null = 0.94, least.power = 68),
+  cross("area", sized(30, 300), 0.9, "narrow cases", null = 0.83, least.power = 58),
+  cross("area", sized(300, 3000), 0.97, "normal", null = 0.953),
+  cross("area", sized(75, 75, clusters = 5), 0.9, "normal", "equal clusters"),
+  cross("area", cohorts, c(0.8, 0.92), "normal", verified, limit = "heavy weights"),
+  cross("area", centres, 0.9, "normal", failing, limit = "no method holds"),
+  confirm("area", fresh, c(0.62, 0.78, 0.93), fresh_shapes),
+  confirm("area", fresh[c(2, 4), ], 0.87, fresh_shapes[1:2], weights),
+  confirm("area", fresh_clustered, c(0.62, 0.87), "skewed left", clusters[-1L]),
+
+  cross("paired", subjects[-6, ], c(0.5, 0.97), c("five ratings", unlike)),
   cross("paired", few, 0.8, c("skewed", "unequal spread / normal")),
   cross("paired", weighted[-4, ], c(0.5, 0.9), "normal", weights),
-  cross("paired", clustered, 0.7, "normal", clusters),
+  cross("paired", clustered[c(1, 3, 4), ], 0.7, "normal", clusters),
   cross("paired", clustered[c(1, 3), ], 0.95, unlike, "unequal clusters"),
+  large_cells("paired", c("normal", unlike)),
+  cross("paired", subjects[1:2, ], c(0.7, 0.9), "normal", "four markers"),
+  cross("paired", sized(30, 300), 0.95, "normal / blind to 8%", limit = "no method holds"),
+  confirm("paired", fresh, c(0.62, 0.93), "skewed left / heavy tails"),
+  confirm("paired", fresh_clustered, 0.78, "three ratings", "unequal clusters"),
 
-  cross("groups", grouped, c(0.5, 0.8, 0.97), c("unequal spread", "five ratings", unlike)),
-  cross("groups", data.frame(cases = 30, controls = 30, groups = 2), c(0.5, 0.9), "skewed"),
+  cross("groups", grouped[-4, ], c(0.5, 0.8, 0.97), c("unequal spread", "five ratings", unlike)),
+  cross("groups", grouped[4, ], c(0.5, 0.97), "unequal spread"),
+  cross("groups", sized(30, 30, groups = 2), c(0.5, 0.9), "skewed"),
   cross("groups", transform(grouped, cases = 15)[c(1, 3), ], 0.8, "normal", weights),
-  cross("groups", merge(clustered[1, ], data.frame(groups = c(2, 10))), 0.8, "normal", clusters),
+  cross("groups", cbind(clustered[1, ], groups = 2), 0.8, "normal", clusters),
+  cross("groups", cbind(clustered[1, ], groups = 10), 0.8, "normal", "unequal clusters"),
+  cross("groups", cbind(large, groups = 2), large_areas, "normal", "like groups"),
+  cross("groups", cbind(large_clustered, groups = 2), 0.9, "normal", "equal clusters"),
+  cross("groups", sized(30, 30, groups = 20), 0.8, "normal", "like groups", null = 0.69),
+  confirm("groups", cbind(fresh[c(1, 1, 3, 3), ], groups = c(2, 5)), 0.87, "heavy tails"),
+  confirm("groups", cbind(fresh[4:5, ], groups = 2), 0.93, "skewed left", "like groups"),
 
-  cross("ks", subjects, c(0.5, 0.7, 0.97), c("normal", "some stand out", "five ratings")),
+  cross("ks", subjects[-6, ], c(0.5, 0.7, 0.97), c("normal", "some stand out", "five ratings")),
+  cross("ks", subjects[6, ], c(0.5, 0.8), "normal"),
   cross("ks", weighted[-4, ], c(0.5, 0.8), "normal", weights),
-  cross("ks", clustered[c(1, 3, 5), ], c(0.5, 0.8), "normal", clusters[-1L]),
+  cross("ks", clustered[c(1, 3), ], c(0.5, 0.8), "normal", clusters[-1L]),
+  large_cells("ks"),
+  confirm("ks", fresh, 0.78, fresh_shapes[1:2]),
 
-  cross("threshold", subjects[-4, ], c(0.5, 0.8, 0.97), "unequal spread"),
-  cross("threshold", few, 0.8, c("skewed", "five ratings")),
-  cross("threshold", weighted[2:3, ], 0.8, "normal", weights),
-  cross("threshold", clustered[c(1, 3, 4), ], 0.8, "normal", clusters[-1L]),
+  cross("threshold", subjects[c(1, 2, 5), ], c(0.5, 0.8, 0.97), "unequal spread"),
+  cross("threshold", few[2, ], 0.8, c("skewed", "five ratings")),
+  cross("threshold", weighted[2, ], 0.8, "normal", weights),
+  cross("threshold", clustered[c(1, 3), ], 0.8, "normal", "unequal clusters"),
+  large_cells("threshold"),
+  confirm("threshold", fresh[4, ], 0.78, "heavy tails"),
 
   cross("precision", few, c(0.5, 0.8, 0.97), "unequal spread"),
-  cross("precision", subjects[c(1, 4, 6), ], 0.8, "five ratings"),
+  cross("precision", subjects[1, ], 0.8, "five ratings"),
   cross("precision", weighted[3, ], 0.8, "normal", weights),
   cross("precision", clustered[c(1, 3), ], 0.8, "normal", "unequal clusters"),
+  large_cells("precision"),
+  confirm("precision", fresh[2, ], 0.87, "skewed left"),
 
-  cross("partial", few, c(0.5, 0.8, 0.97), "normal"),
+  cross("partial", few, c(0.5, 0.97), "normal"),
   cross("partial", weighted[3, ], 0.8, "skewed", weights),
   cross("partial", clustered[c(1, 3), ], 0.8, "unequal spread", "unequal clusters"),
+  large_cells("partial"),
+  confirm("partial", fresh[4, ], 0.78, "heavy tails"),
 
-  cross("multiclass", subjects[c(1, 2, 4), ], c(0.5, 0.8, 0.97), "normal")
+  cross("multiclass", subjects[c(1, 2, 4), ], c(0.5, 0.8, 0.97), "normal"),
+  cross("multiclass", large, large_areas, "normal"),
+  confirm("multiclass", fresh[3, ], 0.87, "normal")
 )

@@ -1,7 +1,7 @@
 # Simulated samples with a known true area.
 #
-# Every score is a rising function of a standard normal one. Clusters and correlated markers act on
-# that normal score, so they leave the true area as it is.
+# Every score is a function of a standard normal one. Clusters and correlated markers act on that
+# normal score, so they leave the true area as it is.
 
 #' @param spread (number) The cases' standard deviation over the controls'.
 binormal <- function(spread) {
@@ -21,14 +21,33 @@ rated <- function(cuts) {
   }
 }
 
+#' Scores by which some cases look like controls. The others lie higher, so that the area is kept.
+#' @param shape (function) One of `shapes`.
+#' @param is_missed (logical) Whether each row would be such a case.
+#' @param share (number) The chance of that.
+missing_some <- function(shape, is_missed, share) {
+  force(shape)
+  function(z, y, area) shape(z, y * !is_missed, (area - share / 2) / (1 - share))
+}
+
 shapes <- list(
   normal = binormal(1),
   `unequal spread` = binormal(2),
+  `narrow cases` = binormal(0.5),
   skewed = function(z, y, area) -stats::pnorm(-z, log.p = TRUE) * (area / (1 - area))^y,
   # Some cases lie above all controls, and the others look like controls.
   `some stand out` = function(z, y, area) stats::pnorm(z) / (2 - 2 * area)^y,
   `five ratings` = rated(c(-0.5, 0.3, 1, 1.8)),
-  `mostly zero` = rated(c(1.645, 2, 2.4, 3))
+  `mostly zero` = rated(c(1.645, 2, 2.4, 3)),
+  `blind to 8%` = function(z, y, area) {
+    missing_some(binormal(1), stats::runif(length(z)) < 0.08, 0.08)(z, y, area)
+  },
+  # These three serve only the cells that confirm.
+  `heavy tails` = function(z, y, area) {
+    stats::qcauchy(stats::pnorm(z)) + 2 * y * stats::qcauchy(area)
+  },
+  `skewed left` = function(z, y, area) stats::pnorm(z, log.p = TRUE) * (area / (1 - area))^(1 - y),
+  `three ratings` = rated(c(0.2, 1.5))
 )
 
 #' The cluster of each of `subjects`, with at least one in each
@@ -46,7 +65,10 @@ assign_clusters <- function(subjects, clusters, is_unequal) {
 #' * "uneven weights" are lognormal, and tell nothing of the scores;
 #' * with "informative weights", the harder half of each class is sampled at a third of the rate;
 #' * "equal clusters" and "unequal clusters" hold both classes, with a correlation of 0.3 in each;
-#' * "one-class clusters" are unequal, with a correlation of 0.6, and each class has `clusters`.
+#' * "one-class clusters" are unequal, with a correlation of 0.6, and each class has `clusters`;
+#' * where "10% of clusters fail", the clusters are equal, and differ only in that;
+#' * with "verified above 90%, else 5%", the sizes are a cohort's. It keeps all whose first marker
+#'   exceeds that share of the controls, and samples the others at that rate, with weights.
 #' @param cell (list) Its `cases`, `controls`, `design`, `clusters`, and `scores`: a name of
 #'   `shapes`, or two with " / " between them, which the markers take in turn.
 #' @param runs (number) How many samples.
@@ -57,12 +79,15 @@ draw <- function(cell, runs, areas = c(a = cell$area)) {
   data <- list(run = rep(seq_len(runs), each = sum(sizes)), y = rep(rep(1:0, sizes), runs))
   rows <- length(data$y)
   latent <- function() stats::rnorm(rows)
+  shares <- as.numeric(regmatches(cell$design, gregexpr("\\d+", cell$design))[[1L]]) / 100
+  can_fail <- endsWith(cell$design, "clusters fail")
   if (cell$clusters > 0) {
     is_one_class <- cell$design == "one-class clusters"
-    within <- lapply(sizes, assign_clusters, cell$clusters, cell$design != "equal clusters")
+    is_unequal <- cell$design != "equal clusters" && !can_fail
+    within <- lapply(sizes, assign_clusters, cell$clusters, is_unequal)
     data$cluster <- rep(unlist(within), runs) + (data$run - 1L) * as.integer(cell$clusters)
     effect <- 2L * data$cluster - data$y
-    share <- if (is_one_class) 0.6 else 0.3
+    share <- if (is_one_class) 0.6 else 0.3 * !can_fail
     latent <- function() {
       sqrt(1 - share) * stats::rnorm(rows) + sqrt(share) * stats::rnorm(max(effect))[effect]
     }
@@ -79,7 +104,16 @@ draw <- function(cell, runs, areas = c(a = cell$area)) {
   scores <- rep_len(strsplit(cell$scores, " / ")[[1L]], length(areas))
   for (at in seq_along(areas)) {
     z <- if (length(areas) == 1L) shared else (shared + latent()) / sqrt(2)
-    data[[names(areas)[at]]] <- shapes[[scores[at]]](z, data$y, areas[[at]])
+    shape <- shapes[[scores[at]]]
+    if (can_fail) {
+      shape <- missing_some(shape, stats::runif(max(data$cluster))[data$cluster] < shares, shares)
+    }
+    data[[names(areas)[at]]] <- shape(z, data$y, areas[[at]])
+  }
+  if (startsWith(cell$design, "verified above")) {
+    cut <- shapes[[scores[1L]]](stats::qnorm(shares[1L]), 0, areas[[1L]])
+    data$weight <- ifelse(data[[names(areas)[1L]]] > cut, 1, 1 / shares[2L])
+    data <- lapply(data, `[`, stats::runif(rows) < 1 / data$weight)
   }
   list2DF(data)
 }

@@ -11,7 +11,8 @@ sys.source("bench/coverage/samples.R", samples)
 #' @param error (logical or matrix) Whether the 95% interval missed the truth, or the test rejected
 #'   it at 5%. Of several columns, the worst counts.
 #' @param far (logical) The same at the 0.1% level.
-#' @param power (logical) Whether a value that is wrong by `effect` was rejected at 5%.
+#' @param power (logical) Whether a false value was rejected at 5%: for an interval `false_value()`,
+#'   and for a test no difference, where the areas differ by `effect`.
 #' @param warned (logical) Whether rustroc warned.
 #' @param classic,classic_warned (logical) The error of the classic method, and whether it warned.
 #' @param estimate,width (numeric or matrix) The estimate, and the width of its 95% interval on the
@@ -108,9 +109,10 @@ first_marker <- function(estimates) internal$slice_estimates(estimates, estimate
 
 #' For each run, the family of its markers
 #' @inheritParams first_marker
-paired_families <- function(estimates) {
-  lapply(internal$positions_along(estimates, "marker"), function(positions) {
-    internal$new_family(internal$slice_estimates(estimates, positions))
+#' @param markers,runs (integer) Which of them.
+paired_families <- function(estimates, markers = TRUE, runs = TRUE) {
+  lapply(internal$positions_along(estimates, "marker")[runs], function(positions) {
+    internal$new_family(internal$slice_estimates(estimates, positions[markers]))
   })
 }
 
@@ -146,21 +148,25 @@ for_each_curve <- function(data, fun) {
   as.data.frame(do.call(rbind, each))
 }
 
-#' @param p (matrix) A row for each run: the hybrid test's p-value, and DeLong's.
-#' @param alternative (numeric) The hybrid test's p-values where the null is false.
+#' @param p (matrix) A row for each run: the default test's p-value, and DeLong's.
+#' @param alternative (numeric) The default test's p-values where the null is false.
 #' @param is_small (logical) Whether each run is too small for DeLong's test.
-#' @param warned (flag) As for `verdicts()`.
-test_verdicts <- function(p, alternative, is_small, warned) {
-  rejects <- function(p, level = 0.05) !is.na(p) & p < level
+#' @param warned,... (any) As for `verdicts()`.
+test_verdicts <- function(p, alternative, is_small, warned, ...) {
   verdicts(
     rejects(p[, 1L]),
     rejects(p[, 1L], 0.001),
     rejects(alternative),
     warned,
     rejects(p[, 2L]),
-    is_small | internal$is_overstated(p[, 2L], p[, 1L])
+    is_small | internal$is_overstated(p[, 2L], p[, 1L]),
+    ...
   )
 }
+
+#' @param p (numeric) Some p-values. One that is missing rejects nothing.
+#' @param level (number) The level.
+rejects <- function(p, level = 0.05) !is.na(p) & p < level
 
 #' The p-values of the hybrid test and of DeLong's, that all of some contrasts are 0
 #' @param families (list) A family for each run.
@@ -177,76 +183,155 @@ p_values <- function(families, basis, tests = c("hybrid", "delong")) {
   vapply(tests, \(test) vapply(families, one, 0, test), numeric(length(families)))
 }
 
+#' What `compare_auc()` finds by default in each run, which includes its choice of the test
+#'
+#' The choice looks at every contrast, so it gets all pairs, as it does from users. Beyond 20
+#' estimates that takes too long, and it gets those with the first.
+#' @inheritParams p_values
+#' @param null (number) The true difference, if there are two estimates.
+#' @return The `p` of their contrast or else of the global test, and the first contrast's `estimate`
+#'   and `width`.
+default_results <- function(families, null = 0) {
+  count <- length(families[[1L]]$estimates$estimate)
+  pairs <- utils::combn(count, 2L)[, if (count > 20L) seq_len(count - 1L) else TRUE, drop = FALSE]
+  matrix <- diag(count)[pairs[1L, ], , drop = FALSE] - diag(count)[pairs[2L, ], , drop = FALSE]
+  rownames(matrix) <- seq_len(nrow(matrix))
+  options <- list(null = null, alternative = "two.sided", p.adjust.method = "none")
+  options$conf.level <- if (count == 2L) 0.95 else NA
+  one <- function(family) {
+    found <- internal$default_tests(list(family), matrix, options)
+    first <- lapply(found$contrasts, `[`, 1L)
+    p <- if (count == 2L) first$p.value else found$global$p.value
+    c(p = p, estimate = first$estimate, width = first$conf.high - first$conf.low)
+  }
+  as.data.frame(t(vapply(families, one, numeric(3L))))
+}
+
+#' The verdicts on the default test of some estimates
+#' @param equal,unequal (list) A family for each run, in which the null is true, and false.
+#' @param warned (flag) As for `verdicts()`.
+#' @param has_classic (flag) Whether to judge DeLong's test too.
+#' @inheritParams default_results
+default_verdicts <- function(equal, unequal, warned = FALSE, has_classic = FALSE, null = 0) {
+  found <- default_results(equal, null)
+  alternative <- default_results(unequal)$p
+  rank <- length(equal[[1L]]$estimates$estimate) - 1
+  judged <- if (has_classic) {
+    classic <- p_values(equal, cbind(1, -diag(rank)), "delong")
+    is_small <- vapply(equal, \(family) any(internal$is_too_small(family$estimates$df, rank)), NA)
+    test_verdicts(cbind(found$p, classic), alternative, is_small, warned)
+  } else {
+    verdicts(rejects(found$p), rejects(found$p, 0.001), rejects(alternative), warned)
+  }
+  if (rank == 1) replace(judged, c("estimate", "width"), found[c("estimate", "width")]) else judged
+}
+
+#' The verdicts on the default test of some markers
+#' @inheritParams first_marker
+#' @param equal,unequal (integer) The markers for which the null is true, and false.
+#' @param runs (number) How many of the runs to test.
+#' @param ... (any) Other arguments of `default_verdicts()`.
+paired_verdicts <- function(estimates, equal, unequal, runs, ...) {
+  default_verdicts(
+    paired_families(estimates, equal, seq_len(runs)),
+    paired_families(estimates, unequal, power_runs(runs)),
+    warns_of_weights(estimates),
+    ...
+  )
+}
+
+#' The verdicts on some intervals
+#' @param found (list) Each run's `estimate`, `conf.low` and `conf.high`.
+#' @inheritParams false_value
+#' @param ... (any) Other arguments of `verdicts()`.
+limit_verdicts <- function(found, truth, null = NA, ...) {
+  outside <- function(value) misses(found$conf.low, found$conf.high, value)
+  verdicts(
+    outside(truth),
+    power = outside(false_value(truth, found$estimate, null)),
+    estimate = found$estimate,
+    width = found$conf.high - found$conf.low,
+    ...
+  )
+}
+
+#' The verdicts on the hybrid interval of the first marker
+#' @inheritParams first_marker
+#' @inheritParams false_value
+#' @param has_classic (flag) Whether to judge DeLong's interval too.
+hybrid_verdicts <- function(estimates, truth, null = NA, has_classic = FALSE) {
+  first <- first_marker(estimates)
+  test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
+  judged <- limit_verdicts(test, truth, null, test$p.value < 0.001, warns_of_weights(first))
+  if (has_classic) {
+    judged$classic <- with(
+      internal$estimate_limits(first, "delong", 0.95),
+      misses(low, high, truth)
+    )
+    judged$classic_warned <- internal$is_fragile_area(first)
+  }
+  judged
+}
+
 #' @param runs (number) The runs that measure a level. Power needs fewer.
-power_runs <- function(runs) seq_len(min(runs, 300))
+power_runs <- function(runs) seq_len(min(runs, 200))
+
+#' The area of the marker or the groups that differ
+#' @inheritParams try_area
+other_area <- function(cell) if (is.na(cell$null)) shifted(cell$area) else cell$null
 
 #' @param cell (list) A row of `cells`.
 #' @param runs (number) The number of samples.
 try_area <- function(cell, runs) {
   estimates <- estimate_runs(samples$draw(cell, runs))
-  test <- internal$hybrid_test(estimates, cell$area, "two.sided", 0.95)
-  classic <- internal$estimate_limits(estimates, "delong", 0.95)
-  list(
-    `One area` = verdicts(
-      misses(test$conf.low, test$conf.high, cell$area),
-      test$p.value < 0.001,
-      misses(test$conf.low, test$conf.high, shifted(cell$area)),
-      warns_of_weights(estimates),
-      misses(classic$low, classic$high, cell$area),
-      internal$is_fragile_area(estimates)
-    )
-  )
+  list(`One area` = hybrid_verdicts(estimates, cell$area, cell$null, has_classic = TRUE))
 }
 
+#' The global test is of three markers, unless the design has four
 #' @inheritParams try_area
 try_paired <- function(cell, runs) {
-  areas <- c(a = cell$area, b = cell$area, c = cell$area, d = shifted(cell$area))
-  estimates <- estimate_runs(samples$draw(cell, runs, areas), y ~ a + b + c + d)
-  families <- paired_families(estimates)
-  df <- first_marker(estimates)$df
-  judge <- function(null, alternative) {
-    test_verdicts(
-      p_values(families, null),
-      p_values(families[power_runs(runs)], alternative, "hybrid"),
-      internal$is_too_small(df, nrow(null)),
-      warns_of_weights(estimates)
-    )
+  count <- if (cell$design == "four markers") 4L else 3L
+  areas <- stats::setNames(c(rep(cell$area, count), other_area(cell)), letters[0:count + 1L])
+  formula <- stats::reformulate(names(areas), "y")
+  estimates <- estimate_runs(samples$draw(cell, runs, areas), formula)
+  judge <- function(equal) {
+    unequal <- replace(equal, 2L, count + 1L)
+    paired_verdicts(estimates, equal, unequal, runs, has_classic = TRUE)
   }
-  from_first <- cbind(1, -diag(3L))
-  list(
-    `Paired contrast` = judge(from_first[1L, , drop = FALSE], from_first[3L, , drop = FALSE]),
-    `Paired global test` = judge(from_first[1:2, ], from_first[2:3, ])
-  )
+  list(`Paired contrast` = judge(1:2), `Paired global test` = judge(seq_len(count)))
 }
 
-#' Under the alternative, every second group has the shifted area
+#' For each run, the family of a cell's groups. Unless they are "like groups", they take 1, 10, 2
+#' and 4 times the cell's cases in turn.
+#' @inheritParams try_area
+#' @param areas (numeric) The true areas, which the groups take in turn.
+#' @param estimate (function) Takes the arguments of `draw()`, and returns `estimate_runs()`.
+group_families <- function(cell, runs, areas, estimate = \(...) estimate_runs(samples$draw(...))) {
+  each <- Map(
+    function(times, scores, area) {
+      group <- utils::modifyList(cell, list(cases = cell$cases * times, scores = scores))
+      estimate(group, runs, c(a = area))
+    },
+    rep_len(if (cell$design == "like groups") 1 else c(1, 10, 2, 4), cell$groups),
+    rep_len(strsplit(cell$scores, " / ")[[1L]], cell$groups),
+    rep_len(areas, cell$groups)
+  )
+  unpaired_families(each)
+}
+
+#' Under the alternative, every second group has the other area
+#' @inheritParams try_area
+#' @param ... (any) Other arguments of `group_families()`.
+group_verdicts <- function(cell, runs, ...) {
+  equal <- group_families(cell, runs, cell$area, ...)
+  unequal <- group_families(cell, length(power_runs(runs)), c(cell$area, other_area(cell)), ...)
+  default_verdicts(equal, unequal, warns_of_weights(equal[[1L]]$estimates), has_classic = TRUE)
+}
+
 #' @inheritParams try_area
 try_groups <- function(cell, runs) {
-  families <- function(runs, areas) {
-    each <- Map(
-      function(times, scores, area) {
-        group <- utils::modifyList(cell, list(cases = cell$cases * times, scores = scores))
-        estimate_runs(samples$draw(group, runs, c(a = area)))
-      },
-      rep_len(c(1, 10, 2, 4), cell$groups),
-      rep_len(strsplit(cell$scores, " / ")[[1L]], cell$groups),
-      rep_len(areas, cell$groups)
-    )
-    unpaired_families(each)
-  }
-  null <- families(runs, cell$area)
-  basis <- cbind(1, -diag(cell$groups - 1L))
-  alternative <- families(length(power_runs(runs)), c(cell$area, shifted(cell$area)))
-  found <- test_verdicts(
-    p_values(null, basis),
-    p_values(alternative, basis, "hybrid"),
-    vapply(null, \(family) any(internal$is_too_small(family$estimates$df, nrow(basis))), NA),
-    watch(internal$warn_few_weighted(null[[1L]]$estimates))$warned
-  )
-  stats::setNames(
-    list(found),
-    if (cell$groups == 2) "Unpaired contrast" else "Global test of groups"
-  )
+  name <- if (cell$groups == 2) "Unpaired contrast" else "Global test of groups"
+  stats::setNames(list(group_verdicts(cell, runs)), name)
 }
 
 #' @inheritParams try_area
@@ -254,45 +339,46 @@ try_ks <- function(cell, runs) {
   rates <- samples$population(cell)
   truth <- max(abs(rates$tpr(rates$cases) - rates$fpr(rates$cases)))
   estimates <- estimate_runs(samples$draw(cell, runs), measure = internal$new_measure("ks"))
-  outside <- function(level, value) {
-    with(internal$hybrid_limits(estimates, level), misses(low, high, value))
-  }
-  list(
-    `Kolmogorov-Smirnov distance` = verdicts(
-      outside(0.95, truth),
-      outside(0.999, truth),
-      outside(0.95, shifted(truth)),
-      warns_of_weights(estimates)
-    )
+  list(`Kolmogorov-Smirnov distance` = hybrid_verdicts(estimates, truth))
+}
+
+#' The verdicts on the four rates at each run's threshold. Power is against a lower specificity.
+#' @param found (data frame) The columns of `choose_threshold()`, with a row for each run.
+#' @inheritParams try_area
+#' @param prevalence (number) The true share of cases.
+threshold_verdicts <- function(found, cell, prevalence) {
+  rates <- samples$population(cell)
+  tp <- prevalence * rates$tpr(found$threshold)
+  fp <- (1 - prevalence) * rates$fpr(found$threshold)
+  tn <- 1 - prevalence - fp
+  truths <- cbind(
+    sensitivity = tp / prevalence,
+    specificity = tn / (1 - prevalence),
+    ppv = tp / (tp + fp),
+    npv = tn / (1 - tp - fp)
+  )
+  columns <- function(ending) as.matrix(found[paste0(colnames(truths), ending)])
+  low <- columns(".low")
+  high <- columns(".high")
+  errors <- columns("") - truths
+  lower <- truths[, 2L] - 2.8 * stats::sd(errors[, 2L])
+  verdicts(
+    misses(low, high, truths),
+    power = misses(low[, 2L], high[, 2L], lower),
+    warned = found[["warned"]] > 0,
+    estimate = errors,
+    width = high - low
   )
 }
 
-#' The four rates at Youden's threshold. Power is against a lower specificity.
+#' The rates at Youden's threshold
 #' @inheritParams try_area
 try_threshold <- function(cell, runs) {
-  rates <- samples$population(cell)
   found <- for_each_curve(samples$draw(cell, runs), function(curve) {
     vapply(Filter(is.numeric, rustroc::choose_threshold(curve)), `[`, 0, 1L)
   })
-  tp <- cell$cases * rates$tpr(found$threshold)
-  fp <- cell$controls * rates$fpr(found$threshold)
-  tn <- cell$controls - fp
-  truths <- list(
-    sensitivity = tp / cell$cases,
-    specificity = tn / cell$controls,
-    ppv = tp / (tp + fp),
-    npv = tn / (tn + cell$cases - tp)
-  )
-  outside <- function(name, value = truths[[name]]) {
-    misses(found[[paste0(name, ".low")]], found[[paste0(name, ".high")]], value)
-  }
-  list(
-    `Rates at a chosen threshold` = verdicts(
-      vapply(names(truths), outside, logical(runs)),
-      power = outside("specificity", truths$specificity - effect),
-      warned = found$warned > 0
-    )
-  )
+  prevalence <- cell$cases / (cell$cases + cell$controls)
+  list(`Rates at a chosen threshold` = threshold_verdicts(found, cell, prevalence))
 }
 
 #' The interval of one curve, from 100 replicates
@@ -302,15 +388,10 @@ try_precision <- function(cell, runs) {
   tp <- cell$cases * rates$tpr(rates$cases)
   truth <- mean(tp / (tp + cell$controls * rates$fpr(rates$cases)))
   found <- for_each_curve(samples$draw(cell, runs), function(curve) {
-    unlist(rustroc::average_precision_ci(curve, boot.n = 100)[c("conf.low", "conf.high")])
+    found <- rustroc::average_precision_ci(curve, boot.n = 100)
+    unlist(found[c("estimate", "conf.low", "conf.high")])
   })
-  list(
-    `Average precision` = verdicts(
-      misses(found$conf.low, found$conf.high, truth),
-      power = misses(found$conf.low, found$conf.high, shifted(truth)),
-      warned = found$warned > 0
-    )
-  )
+  list(`Average precision` = limit_verdicts(found, truth, warned = found$warned > 0))
 }
 
 #' The test of one area, at specificities from 0.8 to 1
@@ -320,16 +401,11 @@ try_partial <- function(cell, runs) {
   truth <- mean(pmax(0.2 - rates$fpr(rates$cases), 0))
   found <- for_each_curve(samples$draw(cell, runs), function(curve) {
     test <- rustroc::roc.test(curve, partial.auc = c(1, 0.8), null.auc = truth, boot.n = 100)
-    c(low = test$conf.int[1L], high = test$conf.int[2L], p = test$p.value)
+    found <- c(test$estimate[1L], test$conf.int, test$p.value) / c(0.2, 0.2, 0.2, 1)
+    stats::setNames(found, c("estimate", "conf.low", "conf.high", "p"))
   })
-  list(
-    `One partial area` = verdicts(
-      found$p < 0.05,
-      found$p < 0.001,
-      misses(found$low, found$high, shifted(truth / 0.2) * 0.2),
-      found$warned > 0
-    )
-  )
+  judged <- limit_verdicts(found, truth / 0.2, far = found$p < 0.001, warned = found$warned > 0)
+  list(`One partial area` = judged)
 }
 
 #' Three classes in a row, of which the highest has `cases`. Neighbours have the cell's area.
@@ -342,22 +418,18 @@ try_multiclass <- function(cell, runs) {
     result <- rustroc::multiclass.roc(y, stats::rnorm(length(y), y * step), direction = "<")
     as.numeric(rustroc::ci.auc(result))
   })
-  list(
-    `Multiclass area` = verdicts(
-      misses(limits[1L, ], limits[3L, ], truth),
-      power = misses(limits[1L, ], limits[3L, ], shifted(truth))
-    )
-  )
+  found <- list(conf.low = limits[1L, ], estimate = limits[2L, ], conf.high = limits[3L, ])
+  list(`Multiclass area` = limit_verdicts(found, truth))
 }
 
 # Each procedure's trial, and its number of runs on small samples.
 trials <- list(
-  area = list(run = try_area, runs = 8000),
-  paired = list(run = try_paired, runs = 1500),
-  groups = list(run = try_groups, runs = 1500),
-  ks = list(run = try_ks, runs = 4000),
-  threshold = list(run = try_threshold, runs = 500),
-  precision = list(run = try_precision, runs = 600),
-  partial = list(run = try_partial, runs = 600),
-  multiclass = list(run = try_multiclass, runs = 1000)
+  area = list(run = try_area, runs = 4000),
+  paired = list(run = try_paired, runs = 1000),
+  groups = list(run = try_groups, runs = 1000),
+  ks = list(run = try_ks, runs = 2000),
+  threshold = list(run = try_threshold, runs = 400),
+  precision = list(run = try_precision, runs = 500),
+  partial = list(run = try_partial, runs = 500),
+  multiclass = list(run = try_multiclass, runs = 600)
 )

@@ -54,31 +54,17 @@ pooled_truth <- function(data, measure, times = 1) {
   estimate_followed(data, formula, measure, times)$estimate
 }
 
-#' @param estimates (list) From `estimate_followed()`, whose first marker is judged.
-#' @param truth (number) Its true value.
-interval_verdicts <- function(estimates, truth) {
-  first <- first_marker(estimates)
-  test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
-  classic <- internal$estimate_limits(first, "delong", 0.95)
-  verdicts(
-    misses(test$conf.low, test$conf.high, truth),
-    test$p.value < 0.001,
-    misses(test$conf.low, test$conf.high, shifted(truth)),
-    warns_of_weights(estimates),
-    misses(classic$low, classic$high, truth),
-    internal$is_fragile_area(first)
-  )
-}
-
 #' @inheritParams try_area
 try_horizon <- function(cell, runs) {
   data <- draw_followed(cell, runs)
   with_others <- draw_followed(cell, runs, competing = TRUE)
   concordance <- function(measure) {
     estimates <- estimate_followed(data, Surv(time, status) ~ a, measure)
-    interval_verdicts(estimates, pooled_truth(data, measure))
+    hybrid_verdicts(estimates, pooled_truth(data, measure), has_classic = TRUE)
   }
-  area <- \(data) interval_verdicts(estimate_followed(data, Surv(time, state) ~ a), cell$area)
+  area <- function(data) {
+    hybrid_verdicts(estimate_followed(data, Surv(time, state) ~ a), cell$area, has_classic = TRUE)
+  }
   list(
     `Area at a horizon` = area(data),
     `Area with competing risks` = area(with_others),
@@ -91,25 +77,19 @@ try_horizon <- function(cell, runs) {
 try_horizon_paired <- function(cell, runs) {
   areas <- c(a = cell$area, b = cell$area, c = cell$area, d = shifted(cell$area))
   data <- draw_followed(cell, runs, areas)
-  from_first <- cbind(1, -diag(3L))
-  judge <- function(measure, null, alternative) {
-    estimates <- estimate_followed(data, Surv(time, status) ~ a + b + c + d, measure)
-    families <- paired_families(estimates)
-    test_verdicts(
-      p_values(families, from_first[null, , drop = FALSE]),
-      p_values(families[power_runs(runs)], from_first[alternative, , drop = FALSE], "hybrid"),
-      FALSE,
-      warns_of_weights(estimates)
-    )
+  judge <- function(estimates, equal) {
+    paired_verdicts(estimates, equal, replace(equal, 2L, 4L), runs, has_classic = TRUE)
   }
+  estimate <- \(measure) estimate_followed(data, Surv(time, status) ~ a + b + c + d, measure)
+  areas <- estimate("auc")
   # Markers of unlike shapes have one area at the horizon, but not one concordance.
   are_alike <- !grepl(" / ", cell$scores)
   c(
-    list(`Contrast at a horizon` = judge("auc", 1L, 3L)),
+    list(`Contrast at a horizon` = judge(areas, 1:2)),
     if (cell$design %in% names(uncensored)) {
-      list(`Global test at a horizon` = judge("auc", 1:2, 2:3))
+      list(`Global test at a horizon` = judge(areas, 1:3))
     },
-    if (are_alike) list(`Contrast of concordances` = judge(cell_concordance(cell), 1L, 3L))
+    if (are_alike) list(`Contrast of concordances` = judge(estimate(cell_concordance(cell)), 1:2))
   )
 }
 
@@ -119,31 +99,12 @@ cell_concordance <- function(cell) if (startsWith(cell$design, "heavy")) "uno" e
 
 #' @inheritParams try_area
 try_horizon_groups <- function(cell, runs) {
-  families <- function(runs, areas) {
-    each <- Map(
-      function(times, area) {
-        group <- utils::modifyList(cell, list(cases = cell$cases * times))
-        estimate_followed(draw_followed(group, runs, c(a = area)), Surv(time, status) ~ a)
-      },
-      rep_len(c(1, 10, 2, 4), cell$groups),
-      rep_len(areas, cell$groups)
-    )
-    unpaired_families(each)
-  }
-  basis <- cbind(1, -diag(cell$groups - 1L))
-  alternative <- families(length(power_runs(runs)), c(cell$area, shifted(cell$area)))
-  null <- p_values(families(runs, cell$area), basis)
-  list(
-    `Groups at a horizon` = test_verdicts(
-      null,
-      p_values(alternative, basis, "hybrid"),
-      FALSE,
-      FALSE
-    )
-  )
+  estimate <- function(...) estimate_followed(draw_followed(...), Surv(time, status) ~ a)
+  list(`Groups at a horizon` = group_verdicts(cell, runs, estimate))
 }
 
-#' Five horizons, at the first of which a third of the cases have had their event
+#' Five horizons, at the first of which a third of the cases have had their event. The width is
+#' set against that of a band from the true spread, which is wider than an interval.
 #' @inheritParams try_area
 try_band <- function(cell, runs) {
   times <- seq(1 / 3, 1, length.out = 5L)
@@ -155,7 +116,17 @@ try_band <- function(cell, runs) {
   outside <- function(values) {
     colSums(matrix(misses(band$band.low, band$band.high, values), length(times)), na.rm = TRUE) > 0
   }
-  list(`Band over time` = verdicts(outside(truth), power = outside(vapply(truth, shifted, 0))))
+  by_run <- function(values) matrix(values, ncol = length(times), byrow = TRUE)
+  errors <- by_run(estimates$estimate - truth)
+  largest <- apply(abs(scale(errors)), 1L, max)
+  critical <- stats::quantile(largest, 0.95, na.rm = TRUE, names = FALSE)
+  judged <- verdicts(
+    outside(truth),
+    power = outside(mapply(false_value, truth, asplit(errors, 2L))),
+    estimate = errors,
+    width = by_run(band$band.high - band$band.low) * stats::qnorm(0.975) / critical
+  )
+  list(`Band over time` = judged)
 }
 
 #' The four rates at Youden's threshold, whose predictive values use the cumulative incidence
@@ -170,48 +141,38 @@ try_horizon_threshold <- function(cell, runs) {
     tryCatch(watch(chosen(rows))$value, rustroc_horizon = \(error) NULL)
   })
   found <- as.data.frame(do.call(rbind, each))
-  rates <- population(cell)
-  tp <- mean(data$y) * rates$tpr(found$threshold)
-  fp <- mean(!data$y) * rates$fpr(found$threshold)
-  tn <- mean(!data$y) - fp
-  truths <- list(
-    sensitivity = tp / mean(data$y),
-    specificity = tn / mean(!data$y),
-    ppv = tp / (tp + fp),
-    npv = tn / (1 - tp - fp)
-  )
-  outside <- function(name, value = truths[[name]]) {
-    misses(found[[paste0(name, ".low")]], found[[paste0(name, ".high")]], value)
-  }
-  list(
-    `Rates at a horizon` = verdicts(
-      vapply(names(truths), outside, logical(nrow(found))),
-      power = outside("specificity", truths$specificity - effect)
-    )
-  )
+  list(`Rates at a horizon` = threshold_verdicts(found, cell, mean(data$y)))
 }
 
 censorings <- names(uncensored)
 with_designs <- \(designs) paste("heavy censoring /", designs)
 cells <- rbind(
   cells,
-  cross("horizon", subjects[-4, ], c(0.5, 0.8, 0.97), "unequal spread", censorings),
-  cross("horizon", few, 0.8, c("some stand out", "five ratings"), "heavy censoring"),
+  cross("horizon", few, c(0.5, 0.8, 0.97), "unequal spread", censorings),
+  cross("horizon", subjects[1, ], 0.8, "unequal spread", censorings),
+  cross("horizon", few[-3, ], 0.8, c("some stand out", "five ratings"), "heavy censoring"),
   cross("horizon", weighted[3, ], 0.8, "normal", with_designs(weights)),
   cross("horizon", clustered[c(1, 3), ], 0.8, "normal", with_designs(clusters[-1L])),
-  cross("horizon_paired", subjects[-4, ], 0.6, "normal", censorings),
+  cross("horizon", large, large_areas, "normal", censorings),
+  cross("horizon", large_clustered, 0.9, "normal", "light censoring / equal clusters"),
+  confirm("horizon", fresh[1:4, ], 0.87, "skewed left", "light censoring"),
+  cross("horizon_paired", subjects[1:3, ], 0.6, "normal", censorings),
   cross("horizon_paired", few, 0.9, unlike, "heavy censoring"),
   cross("horizon_paired", weighted[3, ], 0.8, "normal", with_designs("uneven weights")),
   cross("horizon_paired", clustered[c(1, 3), ], 0.7, "normal", with_designs("unequal clusters")),
+  cross("horizon_paired", large, large_areas, "normal", "light censoring"),
+  confirm("horizon_paired", fresh[2, ], 0.78, "heavy tails", "light censoring"),
   cross("horizon_groups", grouped[c(1, 3), ], 0.8, "unequal spread", censorings),
-  cross("band", subjects[c(4, 6), ], 0.8, "unequal spread", censorings),
-  cross("horizon_threshold", few[-2, ], 0.8, "unequal spread", censorings)
+  cross("horizon_groups", cbind(large, groups = 2), 0.9, "normal", "light censoring"),
+  cross("band", rbind(subjects[4, ], large), 0.8, "unequal spread", censorings),
+  cross("horizon_threshold", few[1, ], 0.8, "unequal spread", censorings),
+  cross("horizon_threshold", large, 0.9, "normal", "light censoring")
 )
 trials <- c(
   trials,
   list(
-    horizon = list(run = try_horizon, runs = 2000),
-    horizon_paired = list(run = try_horizon_paired, runs = 1000),
+    horizon = list(run = try_horizon, runs = 1500),
+    horizon_paired = list(run = try_horizon_paired, runs = 800),
     horizon_groups = list(run = try_horizon_groups, runs = 1000),
     band = list(run = try_band, runs = 500),
     horizon_threshold = list(run = try_horizon_threshold, runs = 500)

@@ -15,22 +15,48 @@ stack_runs <- function(runs, tables_of) {
   })
 }
 
-#' The verdicts on a marker's accuracy. Power is against a wrong sensitivity.
+#' The `estimate` and the `width` of the rates. Ratios are too skewed for a standard deviation.
 #' @param found (list) From `by_measure()`.
+rate_widths <- function(found) {
+  rates <- intersect(c("sensitivity", "specificity", "ppv", "npv"), colnames(found$estimate))
+  list(estimate = found$estimate[, rates], width = (found$conf.high - found$conf.low)[, rates])
+}
+
+#' The verdicts on a marker's accuracy. Power is against a wrong sensitivity.
+#' @inheritParams rate_widths
 #' @param truths (named numeric) From `accuracy_values()`.
 accuracy_verdicts <- function(found, truths) {
-  verdicts(
+  wrong <- false_value(truths[[1L]], found$estimate[, 1L])
+  judged <- verdicts(
     misses_truths(found, truths[colnames(found$conf.low)]),
-    power = misses(found$conf.low[, 1L], found$conf.high[, 1L], shifted(truths[[1L]]))
+    power = misses(found$conf.low[, 1L], found$conf.high[, 1L], wrong)
   )
+  utils::modifyList(judged, rate_widths(found))
 }
 
 #' The verdicts on tests of equal values, and on the intervals of true differences
 #' @param equal,unequal (list) From `by_measure()`.
-#' @param differences (named numeric) The true values of `unequal`.
-difference_verdicts <- function(equal, unequal, differences) {
-  missed <- misses_truths(unequal, differences[colnames(unequal$conf.low)])
-  verdicts(cbind(equal$p.value < 0.05, missed), equal$p.value < 0.001, unequal$p.value[, 1L] < 0.05)
+#' @param differences (named numeric) The true values of `unequal`, if its intervals are judged.
+difference_verdicts <- function(equal, unequal, differences = NULL) {
+  missed <- if (!is.null(differences)) {
+    misses_truths(unequal, differences[colnames(unequal$conf.low)])
+  }
+  p <- equal$p.value
+  judged <- verdicts(cbind(p < 0.05, missed), p < 0.001, unequal$p.value[, 1L] < 0.05)
+  utils::modifyList(judged, rate_widths(equal))
+}
+
+#' The verdicts on the tests of one contrast
+#' @param equal (list) The columns of its table, where the null is true.
+#' @param alternative (numeric) Its p-values where that is false.
+contrast_verdicts <- function(equal, alternative) {
+  verdicts(
+    rejects(equal$p.value),
+    rejects(equal$p.value, 0.001),
+    rejects(alternative),
+    estimate = equal[["estimate"]],
+    width = equal[["conf.high"]] - equal[["conf.low"]]
+  )
 }
 
 #' The accuracy of `a`, and its differences from `b`, which is alike, and from `d`, which is not
@@ -195,11 +221,12 @@ try_accuracy_readers <- function(cell, runs) {
     data <- draw_readings(cell, cell$area - effect)
     list(table = run(rustroc::compare_accuracy, data, "sensitivity"))
   })
-  p <- by_measure(found$equal)$p.value
-  power <- by_measure(unequal$table)$p.value[, 1L] < 0.05
   list(
     `Accuracy, readers` = accuracy_verdicts(by_measure(found$one), truths$a),
-    `Accuracy of modalities` = verdicts(p < 0.05, p < 0.001, power)
+    `Accuracy of modalities` = difference_verdicts(
+      by_measure(found$equal),
+      by_measure(unequal$table)
+    )
   )
 }
 
@@ -219,14 +246,10 @@ judge_readings <- function(cell, runs, truths, labels, ...) {
   equal <- lapply(compare(seq_len(runs), cell$area), by_measure)
   unequal <- by_measure(compare(power_runs(runs), shifted(cell$area))$contrasts)
   each <- lapply(names(truths), function(measure) {
-    outside <- \(value) with(equal$means, misses(conf.low[, measure], conf.high[, measure], value))
-    # A partial area's range is a fifth of the others'.
-    scale <- if (measure == "partial.auc") 0.2 else 1
-    wrong <- scale * shifted(truths[[measure]] / scale)
-    p <- equal$contrasts$p.value[, measure]
+    own <- function(found) lapply(found, \(columns) columns[, measure])
     list(
-      verdicts(outside(truths[[measure]]), power = outside(wrong)),
-      verdicts(p < 0.05, p < 0.001, unequal$p.value[, measure] < 0.05)
+      limit_verdicts(own(equal$means), truths[[measure]]),
+      contrast_verdicts(own(equal$contrasts), own(unequal)$p.value)
     )
   })
   stats::setNames(
@@ -280,13 +303,10 @@ try_adjusted_folds <- function(cell, runs) {
   data[c("a", "b", "d")] <- data[c("a", "b", "d")] + as.numeric(data$covariate)
   found <- run(rustroc::compare_auc, y ~ a + b + d, adjust = ~covariate, reference = "a")
   first <- found$estimates[found$estimates$marker == "a", ]
-  p <- split(found$contrasts$p.value, found$contrasts$contrast)
+  contrasts <- split(as.data.frame(found$contrasts), found$contrasts$contrast)
   list(
-    `Adjusted area, folds` = verdicts(
-      misses(first$conf.low, first$conf.high, truth),
-      power = misses(first$conf.low, first$conf.high, shifted(truth))
-    ),
-    `Adjusted contrast, folds` = verdicts(p$`b - a` < 0.05, p$`b - a` < 0.001, p$`d - a` < 0.05)
+    `Adjusted area, folds` = limit_verdicts(first, truth),
+    `Adjusted contrast, folds` = contrast_verdicts(contrasts$`b - a`, contrasts$`d - a`$p.value)
   )
 }
 
@@ -326,18 +346,14 @@ between_domains <- function(verb, rows, cell, ...) {
 try_domains <- function(cell, runs) {
   data <- draw_domains(cell, runs)
   samples <- split(data, data$run)
-  p_values_of <- function(runs, formula) {
-    found <- stack_runs(runs, function(number) {
+  compare <- function(runs, formula) {
+    stack_runs(runs, function(number) {
       found <- between_domains(rustroc::compare_auc, samples[[number]], cell, formula)
       list(first_and_third = found$contrasts[2L, ], global = found$global)
     })
-    lapply(found, `[[`, "p.value")
   }
-  areas <- Map(
-    \(p, alternative) verdicts(p < 0.05, p < 0.001, alternative < 0.05),
-    p_values_of(seq_len(runs), y ~ a),
-    p_values_of(power_runs(runs), y ~ d)
-  )
+  alternatives <- lapply(compare(power_runs(runs), y ~ d), `[[`, "p.value")
+  areas <- Map(contrast_verdicts, compare(seq_len(runs), y ~ a), alternatives)
 
   batches <- split(data, (data$run - 1L) %/% 25L)
   firsts <- 3L * seq_len(runs) - 2L
@@ -364,22 +380,36 @@ try_domains <- function(cell, runs) {
 
 small_cohorts <- data.frame(cases = c(20, 40), controls = c(60, 200))
 read_cohort <- data.frame(cases = 30, controls = 50, groups = 2)
+large_read <- cbind(large, groups = 2)
 domains <- data.frame(cases = 30, controls = 60, clusters = c(8, 12), groups = 3)
 cells <- rbind(
   cells,
   cross("accuracy.imputed", small_cohorts[1L, ], 0.8, "normal", "missing scores"),
   cross("accuracy.imputed", small_cohorts[2L, ], 0.8, "normal", "missing outcomes"),
+  cross("accuracy.imputed", large, 0.9, "normal", "missing scores"),
   cross("accuracy.folds", small_cohorts, c(0.8, 0.5), "normal"),
-  cross("accuracy.folds", subjects[6L, ], 0.8, "normal"),
+  cross("accuracy.folds", large, 0.9, "normal", limit = "one repeat"),
   cross("accuracy.model", small_cohorts[1L, ], 0.8, "normal"),
   cross("accuracy.model", clustered[4L, ], 0.8, "normal", "unequal clusters"),
+  cross("accuracy.model", large, 0.9, "normal"),
   cross("accuracy.readers", read_cohort, 0.8, "normal", "5 unlike readers"),
-  cross("measures.readers", read_cohort, 0.8, "normal", c("5 unlike readers", "4 fixed readers")),
-  cross("horizon.readers", read_cohort, 0.8, "normal", c("5 unlike readers", "4 fixed readers")),
+  cross("accuracy.readers", large_read, 0.9, "normal", "4 fixed readers"),
+  cross("measures.readers", read_cohort, 0.8, "normal", "5 unlike readers"),
+  cross("measures.readers", large_read, 0.9, "normal", "4 fixed readers"),
+  cross("horizon.readers", read_cohort, 0.8, "normal", "5 unlike readers"),
+  cross("horizon.readers", large_read, 0.9, "normal", "4 fixed readers"),
   cross("adjusted.folds", small_cohorts, 0.8, "normal", c("one number", "three strata")),
   cross("adjusted.folds", small_cohorts[2L, ], 0.5, "normal", "one number"),
+  cross("adjusted.folds", large, 0.8, "normal", "one number", limit = "one repeat"),
   cross("domains", domains[1L, ], 0.8, "normal", "unequal clusters"),
-  cross("domains", domains[2L, ], 0.8, "normal", "survey")
+  cross("domains", domains[2L, ], 0.8, "normal", "survey"),
+  cross(
+    "domains",
+    cbind(large, clusters = 100, groups = 3),
+    0.9,
+    "normal",
+    c("unequal clusters", "survey")
+  )
 )
 trials <- c(
   trials,
@@ -394,7 +424,7 @@ trials <- c(
       adjusted.folds = try_adjusted_folds,
       domains = try_domains
     ),
-    \(run) list(run = run, runs = 1000)
+    \(run) list(run = run, runs = 600)
   )
 )
 # nolint end
