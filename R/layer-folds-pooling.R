@@ -26,7 +26,7 @@ pool_folds <- function(study, inner, refit) {
   review_folds(is_used[!duplicated(set)], used[target[!duplicated(set)]])
 
   keys <- lapply(keys, `[`, example_rows(target))
-  reuse <- fold_reuse(study$rows$tested, groups, tabulate(groups[examples]), refit)
+  reuse <- fold_reuse(study$rows, groups, tabulate(groups[examples]), refit)
   reuse <- lapply(reuse, `[`, keys$group)
   pooled <- new_estimates(
     keys,
@@ -44,24 +44,38 @@ pool_folds <- function(study, inner, refit) {
     total = total
   )
   pooled$shared <- each$shared
-  pooled <- with_fold_variances(pooled, each, folds, reuse)
   pooled$shared[c("pooled", "has_own_df")] <- list("folds", TRUE)
-  with_note(pooled, describe_folds(study, used[used > 0], refit))
+  pooled <- with_note(pooled, describe_folds(study, used[used > 0]))
+  with_fold_variances(pooled, each, folds, reuse, study)
 }
 
-# For each group: how many `times` a subject is scored on average, and the factors by which their
-# `overlap` and `refitting` inflate the variance. `counts` has each group's number of folds.
-fold_reuse <- function(tested, groups, counts, refit) {
+# For each group: how many `times` a subject is scored on average, the factor by which their
+# `overlap` inflates the variance, the share of the subjects that a fold has `held_out`, the most
+# that `refitting` adds to a variance of 1, and whether it `is_reshuffled` between repeats. `counts`
+# has each group's number of folds.
+fold_reuse <- function(rows, groups, counts, refit) {
   times <- overlap <- rep(1, length(counts))
-  if (max(tested) > 1L) {
-    sums <- unname(rowsum(cbind(1, 1 / tested, tested), groups))
+  is_reshuffled <- logical(length(counts))
+  if (max(rows$tested) > 1L) {
+    sums <- unname(rowsum(cbind(1, 1 / rows$tested, rows$tested), groups))
     times <- sums[, 1L] / sums[, 2L]
     # A subject who is scored c times enters the sum c times, and its variance c^2 times.
     overlap <- sums[, 3L] / sums[, 1L]
+    # Repeats of the same folds show nothing. Each fold's subjects then end in one last fold.
+    sorted <- order(rows$fold)
+    last <- rows$fold[sorted][example_rows(rows$matched[sorted])[rows$matched]]
+    paths <- example_rows(number_rows(list(groups, rows$fold, last)))
+    is_reshuffled <- tabulate(groups[paths], length(counts)) > counts
   }
   # Nadeau and Bengio's 1/K + 1/(K - 1) in place of 1/K, where a fold holds 1/K of the subjects.
   held_out <- pmin(times / counts, 1 / 2)
-  list(times = times, overlap = overlap, refitting = 1 + refit / (1 - held_out))
+  list(
+    times = times,
+    overlap = overlap,
+    held_out = held_out,
+    refitting = refit / (1 - held_out),
+    is_reshuffled = is_reshuffled
+  )
 }
 
 # The sizes of an average repeat.
@@ -114,7 +128,7 @@ unused_fold_rows <- function(by_fold, each, is_used, total) {
 
 # A fold with one case or one cluster shows no variance, and borrows that of the others. If most
 # folds are like that, the variance between the folds' estimates is used.
-with_fold_variances <- function(pooled, each, folds, reuse) {
+with_fold_variances <- function(pooled, each, folds, reuse, study) {
   target <- folds$target
   total <- folds$total
   used <- total(folds$is_used)
@@ -122,7 +136,7 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   inverse_sizes <- colSums(1 / pmax(each$effective, 1, na.rm = TRUE))
   factor <- total(inverse_sizes) / total(inverse_sizes, folds$is_known)
   factor[is_between] <- ifelse(used > 1, used / (used - 1), NaN)[is_between]
-  factor <- factor * reuse$overlap * reuse$refitting / used^2
+  factor <- factor * reuse$overlap / used^2
 
   pairs <- block_pairs(each$block)
   first <- pairs$first
@@ -140,21 +154,24 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
     folds$is_used[first] & folds$is_used[second],
     folds$is_known[first] & folds$is_known[second]
   )
-  is_counted <- is_counted & (is_across | folds$number[first] == folds$number[second])
+  is_same_fold <- folds$number[first] == folds$number[second]
+  is_counted <- is_counted & (is_across | is_same_fold)
   overlap <- sqrt(reuse$overlap[target[first]] * reuse$overlap[target[second]])
   deviations <- each$estimate - pooled$estimate[target]
-  add_up <- function(part, between) {
-    terms <- ifelse(
-      by_spread,
-      between,
-      covariance_of(each, first, second, part) / overlap^is_across
-    )
+  products <- list(
+    covariances = deviations[first] * deviations[second],
+    differences = (deviations[first] - deviations[second])^2
+  )
+  add_up <- function(terms, is_counted, factor) {
     sum_by(terms[is_counted], cell[is_counted], length(layout$first)) *
       sqrt(factor[layout$first] * factor[layout$second])
   }
-  covariances <- add_up("covariances", deviations[first] * deviations[second])
-  differences <- add_up("differences", (deviations[first] - deviations[second])^2)
-  pooled <- with_covariances(pooled, layout, covariances)
+  within <- function(part) {
+    own <- covariance_of(each, first, second, part) / overlap^is_across
+    add_up(ifelse(by_spread, products[[part]], own), is_counted, factor)
+  }
+  differences <- within("differences")
+  pooled <- with_covariances(pooled, layout, within("covariances"))
   # Differences add up only for estimates that rest on the same folds, with the same factor.
   is_alike <- which(
     factor[layout$first] == factor[layout$second] &
@@ -166,7 +183,10 @@ with_fold_variances <- function(pooled, each, folds, reuse) {
   df <- pmin(total(by_class[1L, ], folds$is_known), total(by_class[2L, ], folds$is_known))
   df[is_between] <- used[is_between] - 1
   pooled$df <- replace(df, df <= 0, NA) / reuse$times
-  pooled
+
+  is_shared <- folds$is_used[first] & folds$is_used[second] & is_same_fold
+  spread <- lapply(products, add_up, is_shared, reuse$overlap / (used * pmax(used - 1, 1)))
+  with_fold_allowances(pooled, layout, c(spread, list(count = used)), reuse, study)
 }
 
 review_folds <- function(is_used, used) {
@@ -190,7 +210,7 @@ review_folds <- function(is_used, used) {
 }
 
 # `used` holds the number of folds behind each estimate.
-describe_folds <- function(study, used, refit) {
+describe_folds <- function(study, used) {
   as_range <- function(x) paste(unique(range(x)), collapse = " to ")
   times <- unique(range(study$rows$tested))
   is_word <- length(times) == 1L && times <= 2L
@@ -201,6 +221,6 @@ describe_folds <- function(study, used, refit) {
     if (is_assumed) " folds, assuming that they" else " folds, which",
     " score each subject ",
     if (is_word) c("once", "twice")[times] else paste(as_range(times), "times"),
-    if (refit) ". Errors allow for refitting." else ". Errors take the models as fixed."
+    "."
   )
 }

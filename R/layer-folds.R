@@ -1,6 +1,7 @@
 # Cross-validation. Each fold is estimated as a group would be, so scores from different fits never
 # meet. The rows number their `fold` over all repeats, and say how often their subject is `tested`
-# within its group. ?"rustroc-folds" has the formulas.
+# within its group. Rows that are known to be of one subject there share a number as `matched`.
+# ?"rustroc-folds" has the formulas.
 
 folds_feature <- new_feature(
   "design",
@@ -37,13 +38,14 @@ with_folds <- function(study, data, names) {
   }
   groups <- row_groups(study)
   if (is.null(study$subjects)) {
-    study$rows$tested <- count_repeats(with_repeats_first(columns, names, study), groups)
+    repeats <- repeat_labels(with_repeats_first(columns, names, study))
+    study$rows[c("tested", "matched")] <- match_by_order(study, groups, repeats)
   } else {
     in_group <- number_rows(list(groups, study$rows$subject))
     if (max(number_rows(list(in_group, study$rows$fold))) < length(groups)) {
       refuse_stacked_models(study$subjects$name)
     }
-    study$rows$tested <- tabulate(in_group)[in_group]
+    study$rows[c("tested", "matched")] <- list(tabulate(in_group)[in_group], in_group)
   }
   refuse_split_clusters(study$rows, groups)
   study
@@ -68,8 +70,8 @@ fold_columns <- function(data, names) {
   lapply(names, read)
 }
 
-# For each row, the number of repeats in its group.
-count_repeats <- function(columns, groups) {
+# Each row's repeat, or `NULL` if nothing names one.
+repeat_labels <- function(columns) {
   repeats <- columns[[1L]]
   if (length(columns) == 1L) {
     labels <- if (is.numeric(repeats)) repeats[1L] else unique(repeats)
@@ -83,11 +85,34 @@ count_repeats <- function(columns, groups) {
     }
     # caret writes both in one label.
     if (!all(grepl("^Fold[0-9]+[.]Rep[0-9]+$", labels))) {
-      return(rep(1L, length(groups)))
+      return(NULL)
     }
     repeats <- sub(".*[.]", "", labels)[match(repeats, labels)]
   }
-  tabulate(groups[example_rows(number_rows(list(groups, repeats)))])[groups]
+  repeats
+}
+
+# For each row, the number of repeats in its group, and its subject. Repeats list their subjects in
+# one order if their classes follow the same sequence, and that changes more often than sorting by
+# fold and class would explain. A false match is then at random, and only makes a model look
+# unstable. Otherwise each row stands alone.
+match_by_order <- function(study, groups, repeats) {
+  rows <- seq_along(groups)
+  if (is.null(repeats)) {
+    return(list(rep(1L, length(rows)), rows))
+  }
+  in_groups <- function(rows) tabulate(groups[rows], max(groups))
+  round <- number_rows(list(groups, repeats))
+  tested <- in_groups(example_rows(round))[groups]
+  sorted <- order(round)
+  matched <- number_rows(list(groups, replace(rows, sorted, sequence(tabulate(round)))))
+  classes <- number_labels(row_classes(study))
+  is_odd <- classes != classes[example_rows(matched)][matched] |
+    tabulate(matched)[matched] != tested
+  changes <- in_groups(sorted[-1L][diff(classes[sorted]) != 0L])
+  folds <- in_groups(example_rows(number_rows(list(groups, study$rows$fold))))
+  is_safe <- in_groups(is_odd) == 0L & changes > max(classes) * folds
+  list(tested, ifelse(is_safe[groups], matched, max(matched) + rows))
 }
 
 # Every repeat scores the same subjects, so all have as many rows of each class. Folds seldom do.

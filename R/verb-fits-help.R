@@ -33,14 +33,24 @@
 #'
 #' @section The standard error:
 #' With `K` folds, the variance of the mean starts as the sum of the folds' DeLong variances,
-#' divided by `K^2`. Covariances between markers are treated alike. Four things then affect it.
+#' divided by `K^2`. Covariances between markers are treated alike. Five things then affect it.
 #'
 #' * **Refitting.** Each fold helps to train the models of the other folds, so the folds' results
-#'   are correlated. To allow for that, the variance is multiplied by `1 + K / (K - 1)`, which is
-#'   Nadeau and Bengio's correction. It is about right for a model of pure noise, and cautious for a
-#'   stable model. Set `refit = FALSE` if the scores were not fitted to these data.
-#' * **Repeats** score the same subjects again, and add no new ones. So the variance is that of an
-#'   average single repeat.
+#'   are correlated. To allow for that, the variance is multiplied by `1 + s K / (K - 1)`. One
+#'   repeat gets `s = 1`, which is Nadeau and Bengio's correction. That is about right for a model
+#'   of pure noise, and cautious for a stable one. Set `refit = FALSE` if the scores were not fitted
+#'   to these data.
+#' * **Repeats** add no subjects, so the variance is that of an average single repeat. But they show
+#'   how much refitting matters: `s = min(1, K (1 - r))`, where `r` is the correlation within
+#'   classes of a subject's normal scores in two repeats. A contrast has its own `r`, from the
+#'   difference of the standardized scores. This rule is ours, and unpublished. It needs new folds
+#'   in each repeat, no `adjust`, and either a column of subjects or repeats whose rows are in one
+#'   order, with the classes mixed. Otherwise `s` is 1.
+#' * **Folds that differ**, as centres do. The variance between the folds' estimates is used, on
+#'   `K - 1` degrees of freedom, if it is larger than the above and than chance would make it in one
+#'   sample of four. The interval is then for the mean over all such centres, and keeps its level
+#'   from five of them. Each contrast is judged by its own spread. Folds that are drawn anew in each
+#'   repeat are taken as alike.
 #' * **Clusters** are allowed for within each fold. It is an error if a cluster is split between the
 #'   folds of one repeat.
 #' * **Small folds.** A fold without cases or without controls is left out, with a warning, of any
@@ -56,12 +66,13 @@
 #'
 #' @section Differences from cvAUC:
 #' With `refit = FALSE`, the standard error is close to that of LeDell, Petersen and van der Laan,
-#' which the cvAUC package computes. It differs in two ways.
+#' which the cvAUC package computes. It differs in three ways.
 #'
 #' * It uses each fold's own numbers of cases and controls, and divides by `n - 1`. So it is larger
 #'   in small folds: by 4 to 12% in five folds of 66 subjects.
 #' * It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
 #'   doubles it for a binary score.
+#' * It gives way to the spread between the folds where that is large, as above.
 #'
 #' @references
 #' LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals for

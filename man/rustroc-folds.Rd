@@ -40,14 +40,24 @@ who then has several rows in one group is an error, unless \code{cluster} allows
 \section{The standard error}{
 
 With \code{K} folds, the variance of the mean starts as the sum of the folds' DeLong variances,
-divided by \code{K^2}. Covariances between markers are treated alike. Four things then affect it.
+divided by \code{K^2}. Covariances between markers are treated alike. Five things then affect it.
 \itemize{
 \item \strong{Refitting.} Each fold helps to train the models of the other folds, so the folds' results
-are correlated. To allow for that, the variance is multiplied by \code{1 + K / (K - 1)}, which is
-Nadeau and Bengio's correction. It is about right for a model of pure noise, and cautious for a
-stable model. Set \code{refit = FALSE} if the scores were not fitted to these data.
-\item \strong{Repeats} score the same subjects again, and add no new ones. So the variance is that of an
-average single repeat.
+are correlated. To allow for that, the variance is multiplied by \verb{1 + s K / (K - 1)}. One
+repeat gets \code{s = 1}, which is Nadeau and Bengio's correction. That is about right for a model
+of pure noise, and cautious for a stable one. Set \code{refit = FALSE} if the scores were not fitted
+to these data.
+\item \strong{Repeats} add no subjects, so the variance is that of an average single repeat. But they show
+how much refitting matters: \code{s = min(1, K (1 - r))}, where \code{r} is the correlation within
+classes of a subject's normal scores in two repeats. A contrast has its own \code{r}, from the
+difference of the standardized scores. This rule is ours, and unpublished. It needs new folds
+in each repeat, no \code{adjust}, and either a column of subjects or repeats whose rows are in one
+order, with the classes mixed. Otherwise \code{s} is 1.
+\item \strong{Folds that differ}, as centres do. The variance between the folds' estimates is used, on
+\code{K - 1} degrees of freedom, if it is larger than the above and than chance would make it in one
+sample of four. The interval is then for the mean over all such centres, and keeps its level
+from five of them. Each contrast is judged by its own spread. Folds that are drawn anew in each
+repeat are taken as alike.
 \item \strong{Clusters} are allowed for within each fold. It is an error if a cluster is split between the
 folds of one repeat.
 \item \strong{Small folds.} A fold without cases or without controls is left out, with a warning, of any
@@ -68,12 +78,13 @@ for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} ha
 \section{Differences from cvAUC}{
 
 With \code{refit = FALSE}, the standard error is close to that of LeDell, Petersen and van der Laan,
-which the cvAUC package computes. It differs in two ways.
+which the cvAUC package computes. It differs in three ways.
 \itemize{
 \item It uses each fold's own numbers of cases and controls, and divides by \code{n - 1}. So it is larger
 in small folds: by 4 to 12\% in five folds of 66 subjects.
 \item It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
 doubles it for a binary score.
+\item It gives way to the spread between the folds where that is large, as above.
 }
 }
 

@@ -6,48 +6,95 @@
 #' @param truth (number) The area that the first three share.
 #' @param name (string) The design.
 judge_four <- function(estimates, truth, name) {
-  first <- first_marker(estimates)
-  runs <- length(first$estimate)
-  test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
   families <- paired_families(estimates)
-  from_first <- cbind(1, -diag(3L))
-  judge <- function(null, alternative) {
-    p <- function(chosen, rows) p_values(chosen, from_first[rows, , drop = FALSE], "hybrid")
-    found <- p(families, null)
-    verdicts(found < 0.05, found < 0.001, p(families[power_runs(runs)], alternative) < 0.05)
-  }
-  area <- verdicts(
-    misses(test$conf.low, test$conf.high, truth),
-    test$p.value < 0.001,
-    misses(test$conf.low, test$conf.high, shifted(truth))
+  global <- function(chosen, rows) p_values(chosen, cbind(1, -diag(3L))[rows, ], "hybrid")
+  p <- global(families, 1:2)
+  found <- list(
+    judge_first(estimates, truth),
+    judge_difference(families, c(1, -1, 0, 0)),
+    verdicts(p < 0.05, p < 0.001, global(families[power_runs(length(p))], 2:3) < 0.05)
   )
-  found <- list(area, judge(1L, 3L), judge(1:2, 2:3))
   stats::setNames(found, paste(name, c("area", "contrast", "global test")))
 }
 
-#' Five folds. A model weighs five features by the difference of their means in the other folds.
-#' With an area of 0.5 they are noise. The models `a`, `b` and `c` are alike, and `d` is better.
+#' The verdicts on some intervals and their tests
+#' @param test (list) The columns of a test of the truth.
+#' @param truth (number) The true value.
+#' @param ... For `verdicts()`.
+judge_limits <- function(test, truth, ...) {
+  verdicts(
+    misses(test$conf.low, test$conf.high, truth),
+    test$p.value < 0.001,
+    misses(test$conf.low, test$conf.high, false_value(truth, test$estimate)),
+    ...,
+    estimate = test$estimate,
+    width = test$conf.high - test$conf.low
+  )
+}
+
+#' The verdicts on the first marker's area
+#' @inheritParams judge_four
+#' @inheritParams judge_limits
+judge_first <- function(estimates, truth, ...) {
+  judge_limits(internal$hybrid_test(first_marker(estimates), truth, "two.sided", 0.95), truth, ...)
+}
+
+#' The verdicts on one contrast
+#' @param families (list) One for each run.
+#' @param weights (numeric) The contrast.
+#' @param truth (number) Its true value.
+#' @param tests (character) The test in each run.
+#' @param ... For `verdicts()`.
+judge_difference <- function(families, weights, truth = 0, tests = "hybrid", ...) {
+  options <- list(null = truth, alternative = "two.sided", conf.level = 0.95)
+  one <- function(family, test) {
+    found <- internal$test_contrasts(family, t(weights), options, test)
+    unlist(found[c("estimate", "conf.low", "conf.high", "p.value")])
+  }
+  judge_limits(as.data.frame(t(mapply(one, families, tests))), truth, ...)
+}
+
+#' A model weighs some features by the difference of their means in the other folds. With an area of
+#' 0.5 they are noise. The models `a`, `b` and `c` are alike, and `d` is better.
 #' @inheritParams try_area
-draw_folded <- function(cell, runs) {
+#' @param models (character) Which of them to fit.
+#' @param folds,repeats,features (number) How many.
+draw_folded <- function(
+  cell,
+  runs,
+  models = letters[1:4],
+  folds = 5L,
+  repeats = 1L,
+  features = 5L
+) {
   data <- draw(cell, runs)
   unit <- data$cluster %||% seq_len(nrow(data))
-  repeats <- if (cell$design == "three repeats") 3L else 1L
-  features <- lapply(c(a = 1, b = 1, c = 1, d = 2), function(kind) {
-    areas <- stats::setNames(rep(0.5, 5L), paste0("x", 1:5))
-    areas[1L] <- c(cell$area, cell$area + effect)[kind]
+  columns <- lapply(stats::setNames(nm = models), function(model) {
+    areas <- c(cell$area + effect * (model == "d"), rep(0.5, features - 1L))
     vapply(areas, \(area) draw(cell, runs, c(a = area))$a, numeric(nrow(data)))
   })
   signs <- ifelse(data$y == 1, 1 / cell$cases, -1 / cell$controls)
   each <- lapply(seq_len(repeats), function(round) {
-    place <- if (round == 1L) unit else order(order(data$run, data$y, stats::runif(nrow(data))))
-    fold <- place %% 5L
-    own <- 5L * data$run + fold - 4L
-    scores <- lapply(features, function(x) {
+    fold <- if (round == 1L) unit %% folds else shuffled_folds(data, folds)
+    own <- folds * (data$run - 1L) + fold + 1L
+    scores <- lapply(columns, function(x) {
       rowSums(x * (rowsum(x * signs, data$run)[data$run, ] - rowsum(x * signs, own)[own, ]))
     })
-    data.frame(data[names(data) != "a"], scores, round = round, fold = fold)
+    list2DF(c(data[names(data) != "a"], scores, list(round = 0 * fold + round, fold = fold)))
   })
-  do.call(rbind, each)
+  with_subjects(each)
+}
+
+#' @param data (data frame) From `draw()`.
+#' @param folds (number) How many.
+shuffled_folds <- function(data, folds) {
+  order(order(data$run, data$y, stats::runif(nrow(data)))) %% folds
+}
+
+#' @param each (list) The rows of each repeat, in one order.
+with_subjects <- function(each) {
+  all <- do.call(vctrs::vec_rbind, each)
+  if (length(each) > 1L) cbind(all, .row = seq_len(nrow(each[[1L]]))) else all
 }
 
 #' Unless the features are noise, the truth is the mean over all runs
@@ -56,6 +103,80 @@ try_folds <- function(cell, runs) {
   estimates <- estimate_runs(draw_folded(cell, runs), y ~ a + b + c + d)
   truth <- if (cell$area == 0.5) 0.5 else mean(estimates$estimate[estimates$keys$marker <= 3L])
   judge_four(estimates, truth, "Cross-validated")
+}
+
+#' Models that are unstable. Each scores the rows `new` from the features `x` and the classes `y`.
+learners <- list(
+  neighbours = function(x, y, new) {
+    votes <- class::knn(x, new, y, 9L, prob = TRUE)
+    abs((votes == "0") - attr(votes, "prob"))
+  },
+  trees = function(x, y, new) {
+    control <- list(xval = 0L, maxdepth = 3L, maxcompete = 0L, maxsurrogate = 0L)
+    stats::predict(rpart::rpart(y ~ ., data.frame(x, y), control = control), data.frame(new))
+  }
+)
+
+#' Two repeats of five folds, in which `a` and `b` are fitted to two features each
+#' @inheritParams try_area
+draw_learned <- function(cell, runs) {
+  data <- draw(cell, runs)[c("run", "y")]
+  features <- \() cbind(draw(cell, runs)$a, stats::rnorm(nrow(data)))
+  columns <- list(a = features(), b = features())
+  runs <- split(seq_len(nrow(data)), data$run)
+  with_subjects(lapply(1:2, function(round) {
+    fold <- shuffled_folds(data, 5L)
+    held_out <- function(x) {
+      scores <- numeric(nrow(x))
+      for (rows in runs) {
+        for (held in split(rows, fold[rows])) {
+          rest <- setdiff(rows, held)
+          scores[held] <- learners[[cell$design]](x[rest, ], data$y[rest], x[held, ])
+        }
+      }
+      scores
+    }
+    data.frame(data, lapply(columns, held_out), round, fold)
+  }))
+}
+
+#' Two repeats. The design names a learner, or the number of features of a linear model in 10 folds.
+#' @inheritParams try_area
+try_repeats <- function(cell, runs) {
+  data <- if (cell$design %in% names(learners)) {
+    draw_learned(cell, runs / 2)
+  } else {
+    draw_folded(cell, runs, c("a", "b"), 10L, 2L, as.integer(sub(" .*", "", cell$design)))
+  }
+  estimates <- estimate_runs(data, y ~ a + b)
+  list(
+    `Area over repeats` = judge_first(
+      estimates,
+      if (cell$area == 0.5) 0.5 else mean(estimates$estimate)
+    ),
+    `Contrast over repeats` = judge_difference(paired_families(estimates), c(1, -1))
+  )
+}
+
+#' The folds are centres, and the target is new centres. The design gives their number, and the
+#' standard deviation between them of each marker's shift.
+#' @inheritParams try_area
+try_centres <- function(cell, runs) {
+  settings <- as.numeric(strsplit(cell$design, " centres, SD ")[[1L]])
+  data <- draw(cell, runs)[c("run", "y")]
+  data$round <- 1L
+  data$fold <- seq_len(nrow(data)) %% settings[1L]
+  centre <- settings[1L] * (data$run - 1L) + data$fold + 1L
+  shift <- stats::qnorm(cell$area) * sqrt(2 + settings[2L]^2)
+  for (marker in c("a", "b")) {
+    shifts <- stats::rnorm(max(centre), shift, settings[2L])
+    data[[marker]] <- stats::rnorm(nrow(data)) + data$y * shifts[centre]
+  }
+  estimates <- estimate_runs(data, y ~ a + b)
+  list(
+    `Area over centres` = judge_first(estimates, cell$area),
+    `Contrast over centres` = judge_difference(paired_families(estimates), c(1, -1))
+  )
 }
 
 #' A third of `a` is missing, and is drawn five times from its normal posterior given class and `b`
@@ -83,13 +204,24 @@ try_imputed <- function(cell, runs) {
   judge_four(estimate_runs(impute_marker(data), y ~ a + b + c + d), cell$area, "Imputed")
 }
 
-trials$folds <- list(run = try_folds, runs = 1000)
-trials$imputed <- list(run = try_imputed, runs = 1000)
+trials$folds <- list(run = try_folds, runs = 600)
+trials$repeats <- list(run = try_repeats, runs = 800)
+trials$centres <- list(run = try_centres, runs = 1000)
+trials$imputed <- list(run = try_imputed, runs = 600)
+evenly <- function(size) data.frame(cases = size, controls = size)
 cells <- rbind(
   cells,
-  cross("folds", subjects[c(2, 4, 5), ], c(0.5, 0.8), "normal"),
-  cross("folds", subjects[5, ], 0.5, "normal", "three repeats"),
-  cross("folds", clustered[c(2, 4), ], 0.5, "normal", "unequal clusters"),
+  cross("folds", subjects[c(2, 4, 5), ], c(0.5, 0.8), "normal", limit = "one repeat"),
+  cross("folds", evenly(150), 0.8, "normal", limit = "one repeat"),
+  cross("folds", clustered[c(2, 4), ], 0.5, "normal", "unequal clusters", limit = "one repeat"),
+  cross("repeats", evenly(500), 0.8, "normal", "5 features", c(`Area over repeats` = 65)),
+  cross("repeats", evenly(100), 0.5, "normal", c("1 feature", "10 features")),
+  cross("repeats", evenly(80), c(0.58, 0.65), "skewed", "1 feature", confirms = TRUE),
+  cross("repeats", subjects[5, ], 0.7, "five ratings", "3 features", confirms = TRUE),
+  cross("repeats", evenly(50), c(0.5, 0.8), "normal", "neighbours"),
+  cross("repeats", evenly(50), 0.8, "normal", "trees"),
+  cross("centres", evenly(2000), 0.75, "normal", "10 centres, SD 0.3", limit = "one repeat"),
+  cross("centres", evenly(500), 0.75, "normal", "5 centres, SD 0.3", limit = "one repeat"),
   cross("imputed", subjects[c(2, 4, 5), ], c(0.5, 0.8), "normal")
 )
 # nolint end

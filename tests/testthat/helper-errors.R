@@ -81,6 +81,11 @@ nadeau_bengio <- function(results, folds = length(results), refit = TRUE) {
   )
 }
 
+# For tests of the folds' own variances, which the spread between folds can replace by chance.
+local_alike_folds <- function(frame = parent.frame()) {
+  testthat::local_mocked_bindings(chance_ratio = function(df) df * Inf, .env = frame)
+}
+
 # Rubin (1987), with the share of each variance that lies between the imputations.
 rubin <- function(results) {
   between <- (1 + 1 / length(results)) *

@@ -10,6 +10,7 @@ fold_covariance <- function(rows, markers = "a") {
 
 test_that("the mean over folds has the published values", {
   skip_without("MASS")
+  local_alike_folds()
   pima <- transform(MASS::Pima.te, y = as.numeric(type == "Yes"), fold = rep_len(1:5, 332))
   pima$model <- NA
   for (held in split(seq_len(332), pima$fold)) {
@@ -53,7 +54,7 @@ test_that("refitting widens the covariance as Nadeau and Bengio's correction doe
   expect_close(refitted$contrasts$std.error^2, c(1, -1) %*% vcov(refitted) %*% c(1, -1))
   expect_output(
     print(refitted),
-    "4 folds, assuming that they score .* once. Errors allow for refit"
+    "4 folds, assuming that they score .* once.\\sErrors allow for refitting in full"
   )
 })
 
@@ -188,4 +189,89 @@ test_that("a lazy table that fits is collected with its folds, repeats and subje
   found <- auc_table(upload(connection, saved), y ~ ., folds = id)
   expect_close(found$estimate, mean(fold_areas(study)))
   expect_close(found$std.error^2, fold_covariance(study) * (1 + 4 / 3))
+})
+
+# Many runs of five folds. The model `a` weighs all features by the difference of their class means
+# in the other folds, and `b` only the first two. `shifts` are the true differences.
+cross_validated <- function(runs, shifts, size = 200, repeats = 2) {
+  rows <- expand.grid(subject = seq_len(size), run = seq_len(runs))
+  rows$y <- rows$subject %% 2
+  x <- outer(rows$y, shifts) + stats::rnorm(nrow(rows) * length(shifts))
+  each <- lapply(seq_len(repeats), function(round) {
+    fold <- order(order(rows$run, rows$y, stats::runif(nrow(rows)))) %% 5
+    sums <- function(by) rowsum(x * (rows$y - 0.5), by)[by, ]
+    terms <- x * (sums(rows$run) - sums(5 * rows$run + fold - 4))
+    cbind(rows, round, fold, a = rowSums(terms), b = rowSums(terms[, 1:2]))
+  })
+  do.call(rbind, each)
+}
+excludes <- function(table, value) mean(value < table$conf.low | value > table$conf.high)
+
+test_that("repeats keep the level for noise, and give a stable model its power", {
+  set.seed(2)
+  over_folds <- \(rows) auc_table(rows, y ~ a, by = run, folds = c(round, fold), id = subject)
+  expect_lt(excludes(over_folds(cross_validated(500, rep(0, 5), 100)), 0.5), 0.07)
+  stable <- over_folds(cross_validated(400, c(1, 0.5), 400))
+  expect_lt(excludes(stable, mean(stable$estimate)), 0.07)
+  expect_gt(excludes(stable, mean(stable$estimate) - 2.8 * stats::sd(stable$estimate)), 0.65)
+})
+
+test_that("the allowance follows the correlation of each subject's normal scores", {
+  local_alike_folds()
+  set.seed(3)
+  rows <- cross_validated(1, c(1, 0.5, 1, 1), 400)
+  variances <- function(rows, formula = y ~ a + b, ...) {
+    found <- compare_auc(rows, formula, folds = c(round, fold), ...)
+    c(found$estimates$std.error, found$contrasts$std.error)^2
+  }
+  factors <- \(rows, ...) variances(rows, ...) / variances(rows, ..., refit = FALSE)
+  z <- sapply(rows[c("a", "b")], function(x) {
+    scale(stats::resid(stats::lm(stats::qnorm((rank(x) - 0.5) / 800) ~ rows$y)))
+  })
+  correlations <- apply(cbind(z, z[, 1] - z[, 2]), 2, \(x) stats::cor(x[1:400], x[401:800]))
+  found <- factors(rows[sample(800), ], id = subject)
+  expect_close(found - 1, unname(5 * (1 - correlations) * 5 / 4), 0.02)
+  expect_output(print(auc_table(rows, y ~ a, folds = c(round, fold))), "repeats show it")
+
+  expect_equal(factors(rows), found)
+  expect_equal(factors(transform(rows, a = exp(a / 20), b = -b), direction = c("<", ">")), found)
+  # Sorted rows would look stable, and so would the same folds twice.
+  expect_equal(factors(rows[with(rows, order(round, y, a)), ]), rep(2.25, 3))
+  same <- transform(rows[c(1:400, 1:400), ], round = rep(1:2, each = 400))
+  expect_equal(factors(same, id = subject), rep(2.25, 3))
+})
+
+test_that("no contrast of several models loses variance when some differences gain it", {
+  set.seed(4)
+  rows <- data.frame(study[c("y", "fold")], matrix(stats::rnorm(240 * 6), 240))
+  found <- vcov(compare_auc(rows, y ~ ., folds = fold, refit = FALSE))
+  basis <- cbind(1, -diag(5))
+  added <- basis %*% (found - fold_covariance(rows, paste0("X", 1:6))) %*% t(basis)
+  expect_gt(max(added), 1e-4)
+  expect_gt(min(eigen(added)$values), -1e-12)
+})
+
+test_that("centres that differ get the error of their spread, and others lose little", {
+  set.seed(5)
+  rows <- expand.grid(subject = 1:200, fold = 1:10, run = 1:400)
+  rows$y <- rows$subject %% 2
+  noise <- stats::rnorm(nrow(rows))
+  effect <- rows$y * rep(stats::rnorm(4000, 0, 0.4), each = 200)
+  rows <- transform(rows, a = noise + y + effect, b = noise + y)
+  differ <- auc_table(rows, y ~ a, by = run, folds = fold, refit = FALSE)
+  expect_lt(excludes(differ, stats::pnorm(1 / sqrt(2.16))), 0.07)
+  alike <- auc_table(rows, y ~ b, by = run, folds = fold, refit = FALSE)
+  expect_gt(excludes(alike, stats::pnorm(sqrt(0.5)) - 2.8 * stats::sd(alike$estimate)), 0.68)
+
+  one <- rows[rows$run == 1, ]
+  found <- compare_auc(one, y ~ a + b, folds = fold)
+  expect_close(found$estimates$std.error[1], stats::t.test(fold_areas(one))$stderr)
+  expect_equal(found$estimates$df[1], 9)
+  expect_output(print(found), "error of that spread")
+  # Only the difference varies here by more than chance.
+  one$a <- one$b + (one$a - one$b) / 5
+  found <- compare_auc(one, y ~ a + b, folds = fold)$contrasts
+  paired <- stats::t.test(fold_areas(one) - fold_areas(one, "b"))
+  expect_gt(found$df, 9)
+  expect_close(found$std.error * stats::qt(0.975, found$df), diff(paired$conf.int) / 2)
 })

@@ -1,5 +1,6 @@
 # The errors of each layer, and of stacks of them: brute force in each part, then the published
 # formula that pools the parts. helper-errors.R has both.
+local_alike_folds()
 study <- transform(random_study(1, 90), fold = rep_len(1:3, 90), arm = rep(c("p", "q"), each = 45))
 completed <- lapply(1:3, function(imputation) {
   transform(
@@ -37,7 +38,8 @@ test_that("folds, and their repeats, have Nadeau and Bengio's covariance", {
 
   set.seed(3)
   rounds <- lapply(1:2, \(round) transform(study, round = round, fold = sample(fold)))
-  long <- do.call(rbind, rounds)
+  # In this order, nothing says which rows are of one subject.
+  long <- do.call(rbind, rounds)[sample(180), ]
   each <- lapply(split(long, long[c("round", "fold")]), both_areas)
   for (refit in c(TRUE, FALSE)) {
     found <- compare_auc(long, y ~ a + b, folds = c(round, fold), refit = refit)
@@ -67,6 +69,7 @@ test_that("folds that are single clusters give the paired t test's error", {
 test_that("resamples that hold out most subjects allow for refitting as two folds do", {
   rows <- cbind(study, subject = 1:90)
   resamples <- do.call(rbind, lapply(1:3, \(k) cbind(rows[rows$fold != k, ], resample = k)))
+  resamples$a <- resamples$a + stats::rnorm(180, 0, 10)
   variance <- \(refit) {
     vcov(auc_table(resamples, y ~ a, folds = resample, id = subject, refit = refit))
   }
@@ -258,8 +261,8 @@ test_that("means over random readers covary through the readers and through the 
 
   # The degrees of freedom that ?"rustroc-readers" describes.
   spread <- stats::var(result$estimate[1:4]) / 4
-  parts <- c(spread * 3 / stats::qchisq(0.1, 3), hillis(part_of(result, 1:4))$variance - spread)
-  expect_close(found$df[1], 1 / sum(proportions(parts) / c(3, sum(wide$y) - 1)), 1e-6)
+  parts <- c(spread, hillis(part_of(result, 1:4))$variance - spread)
+  expect_close(found$df[1], 1 / sum(proportions(parts)^2 / c(3, sum(wide$y) - 1)), 1e-6)
 })
 
 test_that("readers have Hillis's errors for a distance, at a horizon and at a cut-off", {

@@ -1,0 +1,147 @@
+# What the folds' own variances leave out: refitting, and real differences between the folds.
+
+# `pooled` has the covariances of fixed models in folds that are alike. For each pair of its
+# `layout`, `spread` has the `covariances` and `differences` that the folds' estimates show among
+# themselves. `reuse` is from `fold_reuse()`, for each estimate.
+with_fold_allowances <- function(pooled, layout, spread, reuse, study) {
+  first <- layout$first
+  second <- layout$second
+  own <- which(first == second)
+  family <- number_rows(c(list(pooled$block), pooled$keys[names(pooled$keys) != "marker"]))
+  is_contrast <- family[first] == family[second] & first != second
+  # Each pair of a family stands for a variance: that of an estimate, or that of a difference.
+  variances <- function(x) replace(x$differences, own, x$covariances[own])
+  fixed <- variances(pooled$shared)
+  between <- variances(spread)
+  shares <- refitting_shares(study, pooled, layout, reuse)
+  factor <- 1 + reuse$refitting[first] * replace(shares, is.na(shares), 1)
+
+  df <- pmax(spread$count / reuse$times - 1, 1)
+  is_spread <- between > fixed * pmax(factor, chance_ratio(df)[first]) + 1e-20
+  is_spread <- is_spread %in% TRUE & !reuse$is_reshuffled[first] & family[first] == family[second]
+  pooled$df <- ifelse(is_spread[own], pmin(df, pooled$df), pooled$df)
+  # A contrast gets the degrees of freedom of its estimates. Where only their difference varies
+  # between the folds, its variance makes up for those being too many.
+  quantile <- stats::qt(0.975, pooled$df)
+  surplus <- stats::qt(0.975, df)[first] / pmax(quantile[first], quantile[second])
+  allowed <- ifelse(is_spread, between * pmax(surplus, 1, na.rm = TRUE)^2, fixed * factor)
+
+  variance <- allowed[own]
+  scale <- sqrt(ifelse(fixed[own] > 0, variance / fixed[own], factor[own]))
+  covariances <- replace(pooled$shared$covariances * scale[first] * scale[second], own, variance)
+  sums <- variance[first] + variance[second]
+  differences <- pmax(sums - 2 * covariances, 0)
+  # No correlation may exceed 1.
+  allowed <- pmax(allowed, (sqrt(variance[first]) - sqrt(variance[second]))^2)
+  allowed <- pmin(allowed, (sqrt(variance[first]) + sqrt(variance[second]))^2)
+  differences[is_contrast] <- allowed[is_contrast]
+  is_uneven <- is_contrast & (is_spread | !is.na(shares) | is_spread[own][first])
+  is_mended <- family %in% family[first[is_uneven]] & tabulate(family)[family] > 2L
+  is_mended <- is_mended[first] & family[first] == family[second]
+  for (at in split(which(is_mended), family[first[is_mended]])) {
+    least <- pooled$shared$differences[at]
+    differences[at] <- least + coherent_differences(differences[at] - least)
+  }
+  covariances[is_contrast] <- (sums - differences)[is_contrast] / 2
+
+  pooled <- with_covariances(pooled, layout, covariances, differences)
+  is_shown <- is_contrast | first == second
+  with_note(pooled, describe_allowances(reuse, shares[is_shown], factor[is_shown], any(is_spread)))
+}
+
+# The ratio of the variance between folds to that within them which chance exceeds in one sample of
+# four. By normal theory five centres then err in up to 7%, and in 10% at one in ten. Without the
+# rule, ten centres erred in 29% (the grid's trial "centres").
+chance_ratio <- function(df) stats::qchisq(0.75, df) / df
+
+# The variances of all differences of some estimates were each raised by a factor of their own.
+# Raise them further until no other contrast has lost variance, which would spoil a global test.
+coherent_differences <- function(added) {
+  if (!all(is.finite(added))) {
+    return(added)
+  }
+  size <- sqrt(length(added))
+  centre <- diag(size) - 1 / size
+  c(difference_variances(positive_part(centre %*% matrix(-added / 2, size) %*% centre)))
+}
+
+# The nearest symmetric matrix that has no negative eigenvalues.
+positive_part <- function(square) {
+  parts <- eigen(replace(square, is.na(square), 0), symmetric = TRUE)
+  parts$vectors %*% (pmax(parts$values, 0) * t(parts$vectors))
+}
+
+# For each pair of the layout, the share of Nadeau and Bengio's allowance that it needs, or `NA` if
+# the repeats cannot show that. Two fits differ in about 1/K of their training rows, so the scores
+# of a model of pure noise, which needs it all, have a correlation of 1 - 1/K between repeats. With
+# no allowance noise erred in 13 to 18%, and nearest neighbours in 12% (the grid's trial "repeats").
+refitting_shares <- function(study, pooled, layout, reuse) {
+  shares <- rep(NA_real_, length(layout$first))
+  group <- pooled$keys$group
+  marker <- pooled$keys$marker
+  # What covariates explain could hide the noise in the rest of a score.
+  is_measured <- reuse$is_reshuffled & reuse$refitting > 0 & is.null(study$rows$covariates)
+  pairs <- which(is_measured[layout$first] & group[layout$first] == group[layout$second])
+  if (length(pairs) == 0L) {
+    return(shares)
+  }
+  rows <- split(seq_along(study$rows$fold), factor(row_groups(study), seq_len(group_count(study))))
+  classes <- row_classes(study)
+  models <- study$rows$class_scores %||% lapply(study$rows$scores, list)
+  is_counted <- !is.na(classes) & (design_masses(study$rows$design) %||% 1) > 0
+  for (at in split(pairs, number_rows(list(pooled$block, group))[layout$first[pairs]])) {
+    first <- layout$first[at]
+    # Treating everyone or no one has no scores.
+    markers <- intersect(marker[first], seq_along(models))
+    used <- rows[[group[first[1L]]]]
+    is_complete <- lapply(models[markers], function(model) !is.na(model[[1L]][used]))
+    used <- used[Reduce(`&`, is_complete, is_counted[used])]
+    each <- lapply(seq_along(models[[1L]]), function(class) {
+      scores <- lapply(models[markers], function(model) model[[class]][used])
+      instability(scores, study$reversed[markers], classes[used], study$rows$matched[used])
+    })
+    cells <- cbind(match(marker[first], markers), match(marker[layout$second[at]], markers))
+    shares[at] <- pmin(do.call(pmax, each)[cells] / reuse$held_out[first], 1)
+  }
+  shares
+}
+
+# One less the correlation, within the classes, of a subject's scores in two repeats. The diagonal
+# has that of each marker, and the rest that of each difference. Normal scores stand in for the
+# scores, or a few that are extreme and stable would hide the noise in all the others.
+instability <- function(scores, reversed, classes, subjects) {
+  size <- length(subjects)
+  repeats <- size - vctrs::vec_unique_count(subjects)
+  if (repeats == 0L || length(scores) == 0L) {
+    return(matrix(NA_real_, length(scores), length(scores)))
+  }
+  centre <- function(x, labels) {
+    labels <- number_labels(labels)
+    x - (rowsum(x, labels) / tabulate(labels))[labels, , drop = FALSE]
+  }
+  normal <- function(x) {
+    stats::qnorm(
+      (vctrs::vec_rank(x, ties = "min") + vctrs::vec_rank(x, ties = "max") - 1) / 2 / size
+    )
+  }
+  z <- centre(vapply(scores, normal, numeric(size)), classes)
+  z <- z * rep(ifelse(reversed, -1, 1) / sqrt(colMeans(z^2)), each = size)
+  variances <- function(square) difference_variances(square) + diag(diag(square), nrow(square))
+  nan_to_na(variances(crossprod(centre(z, subjects)) / repeats) / variances(crossprod(z) / size))
+}
+
+describe_allowances <- function(reuse, shares, factors, is_spread) {
+  refitting <- if (all(reuse$refitting == 0)) {
+    "Errors take the models as fixed."
+  } else if (!all(is.na(shares))) {
+    factors <- paste(unique(sprintf("%.2f", range(factors))), collapse = " to ")
+    paste(
+      "Errors allow for refitting as the repeats show it: variances times",
+      paste0(factors, ".")
+    )
+  } else {
+    "Errors allow for refitting in full (Nadeau and Bengio)."
+  }
+  spread <- "Some results differ between the folds by more than those errors explain, and have"
+  c(refitting, if (is_spread) paste(spread, "the error of that spread."))
+}
