@@ -29,11 +29,11 @@ reader_family <- function(estimates, test) {
   )
 }
 
-# Whether there are enough readers and cases for the published test to keep its level.
+# Whether there are enough readers and cases for the published test to keep its level (the grid's
+# trial "readers"). By normal theory, Hillis's test errs in up to 8% with three readers and 6.4%
+# with four. It takes the cases' part as known, which errs in 8% with 10 in a class and 6.5% with
+# 20. For fixed readers that part is all of the variance, and they need 30.
 has_enough_readings <- function(parts) {
-  isTRUE(
-    min(parts$df, Inf, na.rm = TRUE) >= 29 &&
-      !all(is.na(parts$df)) &&
-      (parts$fixed || parts$count >= 10)
-  )
+  df <- if (all(is.na(parts$df))) 0 else min(parts$df, na.rm = TRUE)
+  if (parts$fixed) df >= 29 else df >= 19 && parts$count >= 4
 }

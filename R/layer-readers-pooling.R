@@ -41,18 +41,17 @@ mean_over_readers <- function(readings, parts, is_published) {
   own <- reader_variance(parts, diag, 1, is_published)
   means[c("estimate", "df", "cell")] <- list(parts$means, nan_to_na(own$df), cells)
   means$shared[c("readers", "has_own_df")] <- list(parts, TRUE)
-  covariance <- reader_correlations(parts) * tcrossprod(sqrt(own$variance))
+  covariance <- reader_correlations(parts, is_published) * tcrossprod(sqrt(own$variance))
   diag(covariance) <- own$variance
   with_covariances(means, block_pairs(rep(1L, length(cells))), c(covariance))
 }
 
-# The cases' part of the covariance, and whatever random readers add to that.
-reader_correlations <- function(parts) {
-  covariance <- replace(parts$over_cases, is.na(parts$over_cases), 0)
+# The rule of `reader_variance()` for a whole matrix.
+reader_correlations <- function(parts, is_published) {
+  least <- if (is_published && !parts$fixed) parts$spread else parts$over_cases
+  covariance <- replace(least, is.na(least), 0)
   if (!parts$fixed) {
-    added <- parts$spread + parts$share - covariance
-    added <- eigen(replace(added, is.na(added), 0), symmetric = TRUE)
-    covariance <- covariance + added$vectors %*% (pmax(added$values, 0) * t(added$vectors))
+    covariance <- covariance + positive_part(parts$spread + parts$share - least)
   }
   correlations <- covariance / tcrossprod(sqrt(pmax(diag(covariance), 0)))
   replace(correlations, !is.finite(correlations), 0)
@@ -60,9 +59,8 @@ reader_correlations <- function(parts) {
 
 # The `variance` of some means or contrasts, with its `df`. Hillis's degrees of freedom take the
 # shared covariance as known, and grow without bound if a few readers happen to agree. Unless
-# `is_published`, the variance is therefore no less than it would be with fixed readers, and each
-# part brings its own degrees of freedom in proportion to its size. For the same reason, the size of
-# the readers' part is taken at its upper 90% confidence limit.
+# `is_published`, the variance is therefore no less than it would be with fixed readers, and its
+# degrees of freedom are Satterthwaite's for the two parts.
 reader_variance <- function(parts, reduce, rank, is_published) {
   over_cases <- pmax(reduce(parts$over_cases), 0)
   if (parts$fixed) {
@@ -70,14 +68,15 @@ reader_variance <- function(parts, reduce, rank, is_published) {
     return(list(variance = over_cases, df = rep_len(df, length(over_cases))))
   }
   share <- pmax(reduce(parts$share), 0)
-  spread <- pmax(reduce(parts$spread), if (is_published) 0 else over_cases - share)
+  observed <- reduce(parts$spread)
+  spread <- pmax(observed, if (is_published) 0 else over_cases - share)
   reader_df <- rank * (parts$count - 1)
-  size <- if (is_published) spread else spread * reader_df / stats::qchisq(0.1, reader_df)
+  # By normal theory Satterthwaite's rule errs in up to 12% with two readers and 8% with three. With
+  # their part at its upper 75% confidence limit, both keep the level (the grid's trial "readers").
+  is_thin <- !is_published && reader_df < 3
+  size <- pmax(spread, if (is_thin) observed * reader_df / stats::qchisq(0.25, reader_df) else 0)
   of_readers <- ifelse(share > 0, size / (size + share), 1)
-  df <- if (is_published) {
-    reader_df / of_readers^2
-  } else {
-    1 / (of_readers / reader_df + (1 - of_readers) / parts$df)
-  }
+  of_cases <- if (is_published) 0 else (1 - of_readers)^2 / parts$df
+  df <- 1 / (of_readers^2 / reader_df + of_cases)
   list(variance = spread + share, df = df)
 }

@@ -128,14 +128,6 @@ pool_readers <- function(study, measure, scope, inner, layer) {
     )
   }
   count <- length(layer$names)
-  if (count == 2L && !layer$fixed) {
-    warn(
-      "small_sample",
-      "Two readers say very little about how readers vary, so intervals are very wide, and a small
-       p-value can still be too small.",
-      "For conclusions about these two alone, set fixed.readers = TRUE."
-    )
-  }
   readings <- inner(spread_readings(study, layer$names), new_scope())
   column <- arrayInd(readings$keys$marker, c(length(study$reversed), group_count(study), count))
   readings$keys[c("marker", "group", "reader")] <- list(column[, 1L], column[, 2L], column[, 3L])

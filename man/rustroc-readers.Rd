@@ -38,26 +38,23 @@ the data of that modality alone. Both options give the same numbers as the MRMCa
 
 \section{The defaults}{
 
-The published methods reject too often in small studies. Their degrees of freedom take the
-covariance between readers as known, and they grow without bound if a few readers happen to
-agree. With five readers, a p-value below 0.001 can occur four times as often as it should.
+The published test is the default wherever it keeps its level: with at least 4 random readers and
+20 cases in each class, or with fixed readers and 30. With clusters, those are counted. If you
+ask for it in a smaller study of random readers, a warning tells you when the hybrid test does
+not bear out a finding.
 
-So the published test is the default only if each class has at least 30 cases, and if the readers
-are fixed or number at least 10. If you ask for it in a smaller study of random readers, a
-warning tells you when the hybrid test does not bear out a finding.
-
-Smaller studies get the \link[=rustroc-inference]{hybrid test}, and the means always get the hybrid
-interval by default. The variance has a part that comes from the readers and a part that comes
-from the cases, and the hybrid method is changed in two ways to suit that:
+Smaller studies get the \link[=rustroc-inference]{hybrid test}. The means always get the hybrid
+interval by default, because Hillis's misses a high area in 8 to 17\% of small studies. Both start
+from Hillis's variance, which has a part from the readers and a part from the cases:
 \itemize{
-\item The variance is never less than it would be with fixed readers.
-\item Each part contributes its own degrees of freedom, in proportion to its size. A few readers can
-understate their part by chance, so its size is taken at its upper 90\% confidence limit for
-this purpose.
+\item The variance is never less than it would be with fixed readers. \code{\link[=vcov]{vcov()}} of a table follows the
+same rule, unless \code{method = "delong"}.
+\item The degrees of freedom are Satterthwaite's for the two parts. Where the readers' part has only
+one or two, its size is taken at its upper 75\% confidence limit for this purpose.
 }
 
-This keeps the level from three readers upward, at the price of wide intervals when they are few.
-Two random readers get a warning, because their smallest p-values can still be too small.
+This keeps the 5\% level from two readers upward, at the price of wide intervals when they are
+few. With so few readers, no method makes a p-value near 0.001 exact.
 }
 
 \examples{

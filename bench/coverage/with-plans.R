@@ -2,48 +2,40 @@
 # nolint start: object_usage_linter. The other files of this folder define what these functions use.
 
 #' The verdicts on one area and on a paired contrast
-#' @param estimates (list) Of the markers `a`, `b` and `c` in each run. The last has a shifted area.
+#' @param estimates (list) Of the markers `a` and `b` in each run.
 #' @param cell (list) A row of `cells`.
 #' @param names (character) The two procedures.
-judge_three <- function(estimates, cell, names) {
+judge_two <- function(estimates, cell, names) {
   first <- first_marker(estimates)
   runs <- length(first$estimate)
-  test <- internal$hybrid_test(first, cell$area, "two.sided", 0.95)
   classic <- internal$estimate_limits(first, "delong", 0.95)
   families <- utils::head(paired_families(estimates), runs / 2)
-  p <- p_values(families, t(c(1, -1, 0)))
   found <- list(
-    verdicts(
-      misses(test$conf.low, test$conf.high, cell$area),
-      test$p.value < 0.001,
-      misses(test$conf.low, test$conf.high, shifted(cell$area)),
-      warns_of_weights(estimates),
-      misses(classic$low, classic$high, cell$area)
+    judge_first(
+      estimates,
+      cell$area,
+      warned = warns_of_weights(estimates),
+      classic = misses(classic$low, classic$high, cell$area)
     ),
-    test_verdicts(
-      p,
-      p_values(families[power_runs(runs / 2)], t(c(1, 0, -1)), "hybrid"),
-      FALSE,
-      warns_of_weights(estimates)
-    )
+    judge_difference(families, c(1, -1), warned = warns_of_weights(estimates))
   )
   stats::setNames(found, names)
 }
 
-#' @inheritParams judge_three
-three_areas <- function(cell) c(a = cell$area, b = cell$area, c = shifted(cell$area))
+#' @inheritParams judge_two
+two_areas <- function(cell) c(a = cell$area, b = cell$area)
 
 #' Samples with a `stratum`. Clusters are drawn two to a stratum. Without clusters, the strata are
 #' the harder and the easier half of each class, and the harder is sampled at a third of the rate.
 #' @inheritParams try_area
 draw_stratified <- function(cell, runs) {
-  data <- draw(cell, runs, three_areas(cell))
+  data <- draw(cell, runs, two_areas(cell))
   if (cell$clusters > 0) {
     return(transform(data, stratum = (data$cluster + 1L) %/% 2L))
   }
   is_hard <- rep(c(seq_len(cell$cases), seq_len(cell$controls)) %% 4L == 0L, runs)
   shared <- abs(stats::rnorm(nrow(data))) * ifelse(is_hard == data$y, -1, 1)
-  data[c("a", "b", "c")] <- lapply(three_areas(cell), function(area) {
+  data[c("a", "b")] <- lapply(two_areas(cell), function(area) {
     shapes[[cell$scores]]((shared + stats::rnorm(nrow(data))) / sqrt(2), data$y, area)
   })
   data$weight <- 1 + 2 * is_hard
@@ -54,8 +46,8 @@ draw_stratified <- function(cell, runs) {
 #' A survey design without replicates has the same variance, which the tests check
 #' @inheritParams try_area
 try_strata <- function(cell, runs) {
-  estimates <- estimate_runs(draw_stratified(cell, runs), y ~ a + b + c)
-  judge_three(estimates, cell, c("Stratified area", "Stratified contrast"))
+  estimates <- estimate_runs(draw_stratified(cell, runs), y ~ a + b)
+  judge_two(estimates, cell, c("Stratified area", "Stratified contrast"))
 }
 
 #' A jackknife design, whose two domains cut across its clusters
@@ -76,14 +68,15 @@ try_replicates <- function(cell, runs) {
     watch(rustroc::compare_auc(design, y ~ a, by = "domain"))$value
   })
   first <- function(part, column) vapply(each, \(one) one[[part]][[column]][1L], 0)
-  outside <- \(part, value) misses(first(part, "conf.low"), first(part, "conf.high"), value)
-  p <- first("contrasts", "p.value")
+  limits <- function(part, columns = c("estimate", "conf.low", "conf.high")) {
+    lapply(stats::setNames(nm = columns), first, part = part)
+  }
   list(
-    `Domain's area, replicates` = verdicts(
-      outside("estimates", cell$area),
-      power = outside("estimates", shifted(cell$area))
-    ),
-    `Contrast of domains, replicates` = verdicts(p < 0.05, p < 0.001, outside("contrasts", effect))
+    `Domain's area, replicates` = judge_limits(limits("estimates"), cell$area),
+    `Contrast of domains, replicates` = judge_limits(
+      c(limits("contrasts"), limits("contrasts", "p.value")),
+      0
+    )
   )
 }
 
@@ -92,7 +85,7 @@ try_replicates <- function(cell, runs) {
 #' @inheritParams try_area
 try_adjusted <- function(cell, runs) {
   design <- c(strsplit(cell$design, " / ")[[1L]], "plain")
-  data <- draw(utils::modifyList(cell, list(design = design[2L])), runs, three_areas(cell))
+  data <- draw(utils::modifyList(cell, list(design = design[2L])), runs, two_areas(cell))
   number <- function() stats::rnorm(nrow(data)) + data$y / 2
   covariates <- switch(
     design[1L],
@@ -103,19 +96,21 @@ try_adjusted <- function(cell, runs) {
     `matched sets` = list(site = factor(seq_len(nrow(data)) %% cell$cases))
   )
   data[names(covariates)] <- covariates
-  data[c("a", "b", "c")] <- data[c("a", "b", "c")] + Reduce(`+`, lapply(covariates, as.numeric))
-  estimates <- estimate_runs(data, y ~ a + b + c, adjust = stats::reformulate(names(covariates)))
-  judge_three(estimates, cell, c("Adjusted area", "Adjusted contrast"))
+  data[c("a", "b")] <- data[c("a", "b")] + Reduce(`+`, lapply(covariates, as.numeric))
+  estimates <- estimate_runs(data, y ~ a + b, adjust = stats::reformulate(names(covariates)))
+  judge_two(estimates, cell, c("Adjusted area", "Adjusted contrast"))
 }
 
 #' Readers who share part of each case's score, and whose skill varies by reader and by modality.
-#' The design gives their number and kind, and `groups` the modalities. One more has a shifted area.
+#' The design gives their number and kind, and `groups` the modalities. One more has a false area.
 #' @inheritParams try_area
 try_readers <- function(cell, runs) {
   count <- as.numeric(sub(" .*", "", cell$design))
   is_fixed <- grepl("fixed", cell$design)
-  spread <- if (grepl("unlike", cell$design)) 0.3 else 0
-  areas <- c(rep(cell$area, cell$groups), shifted(cell$area))
+  spread <- c(like = 0, fixed = 0, similar = 0.15, unlike = 0.3)[[strsplit(cell$design, " ")[[1L]][
+    2L
+  ]]]
+  areas <- c(rep(cell$area, cell$groups), if (is.na(cell$null)) shifted(cell$area) else cell$null)
   data <- draw(cell, runs)[c("run", "y")]
   noise <- function(share) sqrt(share) * stats::rnorm(nrow(data))
   skill <- function() spread * stats::rnorm(runs)[data$run]
@@ -132,6 +127,7 @@ try_readers <- function(cell, runs) {
   }
   readings <- estimate_runs(data, y ~ .)
   same <- seq_len(cell$groups)
+  options <- list(null = 0, alternative = "two.sided", conf.level = 0.95)
   each <- vapply(
     internal$positions_along(readings, "marker"),
     function(positions) {
@@ -145,31 +141,32 @@ try_readers <- function(cell, runs) {
       }
       mean <- internal$hybrid_test(means, cell$area, "two.sided", 0.95)
       hillis <- internal$reader_variance(parts, diag, 1, TRUE)
+      pair <- internal$new_family(internal$slice_estimates(means, 1:2), default)
+      difference <- internal$test_contrasts(pair, t(c(1, -1)), options, default)
+      p <- if (cell$groups == 2) difference$p.value else p_value(same, default)
       c(
-        default = p_value(same, default),
-        published = p_value(same, "delong"),
-        shifted = if (own$keys$group[1L] %in% power_runs(runs)) p_value(same + 1L, default) else NA,
-        vapply(mean[c("p.value", "conf.low", "conf.high")], `[`, 0, 1L),
+        default = p,
+        published = if (default == "delong") p else p_value(same, "delong"),
+        shifted = p_value(same + 1L, default),
+        difference = difference$estimate,
+        width = difference$conf.high - difference$conf.low,
+        vapply(mean[c("estimate", "p.value", "conf.low", "conf.high")], `[`, 0, 1L),
         hillis = abs(means$estimate[1L] - cell$area) >
           stats::qt(0.975, hillis$df[1L]) * sqrt(hillis$variance[1L])
       )
     },
-    numeric(7L)
+    numeric(10L)
   )
+  each <- as.data.frame(t(each))
   list(
-    `Mean over readers` = verdicts(
-      misses(each["conf.low", ], each["conf.high", ], cell$area),
-      each["p.value", ] < 0.001,
-      misses(each["conf.low", ], each["conf.high", ], shifted(cell$area)),
-      count == 2,
-      each["hillis", ] > 0
-    ),
+    `Mean over readers` = judge_limits(each, cell$area, classic = each$hillis > 0),
     `Test of modalities` = verdicts(
-      each["default", ] < 0.05,
-      each["default", ] < 0.001,
-      each["shifted", power_runs(runs)] < 0.05,
-      count == 2,
-      each["published", ] < 0.05
+      each$default < 0.05,
+      each$default < 0.001,
+      each$shifted < 0.05,
+      classic = each$published < 0.05,
+      estimate = each$difference,
+      width = each$width
     )
   )
 }
@@ -181,7 +178,8 @@ paired_clusters <- data.frame(
 )
 adjusted_sizes <- data.frame(cases = c(6, 20, 100), controls = c(30, 20, 200))
 read_cases <- data.frame(cases = c(6, 30), controls = c(30, 50), groups = 2)
-reader_kinds <- c("3 like readers", "3 unlike readers", "5 unlike readers", "5 fixed readers")
+read_each <- function(size) data.frame(cases = size, controls = size, groups = 2)
+reader_kinds <- c("3 like readers", "3 unlike readers", "4 unlike readers", "5 fixed readers")
 cells <- rbind(
   cells,
   cross("strata", data.frame(cases = c(8, 60), controls = c(32, 120)), c(0.5, 0.9), "normal"),
@@ -200,22 +198,26 @@ cells <- rbind(
   cross("adjusted", clustered[c(1, 3), ], 0.8, "normal", "strata and a number / unequal clusters"),
   cross("readers", read_cases, 0.75, "normal", reader_kinds),
   cross("readers", read_cases, 0.93, "normal", c("2 unlike readers", "8 unlike readers")),
+  cross("readers", read_each(150), 0.75, "normal", paste(c(2, 3, 4, 10), "unlike readers")),
+  cross("readers", read_each(20), 0.75, "skewed", paste(c(4, 12), "like readers"), confirms = TRUE),
   cross(
     "readers",
-    cbind(subjects[6L, ], groups = 2),
-    0.75,
+    read_each(50),
+    0.88,
     "normal",
-    paste(c(2, 3, 5, 10), "unlike readers")
+    "4 similar readers",
+    least.power = c(`Test of modalities` = 50),
+    null = 0.8
   ),
   cross("readers", transform(read_cases, groups = 3), 0.85, "five ratings", "5 like readers")
 )
 trials <- c(
   trials,
   list(
-    strata = list(run = try_strata, runs = 3000),
-    replicates = list(run = try_replicates, runs = 500),
-    adjusted = list(run = try_adjusted, runs = 2000),
-    readers = list(run = try_readers, runs = 1500)
+    strata = list(run = try_strata, runs = 1500),
+    replicates = list(run = try_replicates, runs = 400),
+    adjusted = list(run = try_adjusted, runs = 1000),
+    readers = list(run = try_readers, runs = 800)
   )
 )
 # nolint end

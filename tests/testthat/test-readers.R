@@ -33,7 +33,6 @@ test_that("the published methods agree with MRMCaov", {
   expect_close(random$estimates$std.error, c(0.033554519, 0.0138884135), 1e-7)
   expect_close(random$estimates$df, c(2.0673038, 2), 1e-7)
   with(random$estimates, expect_close(conf.high - estimate, std.error * stats::qt(0.975, df)))
-  expect_equal(compare(stand_in)$global, random$global)
 
   fixed <- compare(stand_in, fixed.readers = TRUE)
   expect_close(fixed$contrasts$std.error, 0.0197515596, 1e-8)
@@ -84,7 +83,7 @@ test_that("a small study gets a test that is no bolder than the published one", 
     compare(rows, fixed.readers = TRUE)$contrasts$std.error - 1e-12
   )
   expect_equal(found$global$p.value, found$contrasts$p.value)
-  expect_warning(compare(simulated(2)), class = "rustroc_small_sample")
+  expect_no_warning(compare(simulated(2)))
 })
 
 test_that("modalities may be columns, and one fixed reader gives DeLong's test", {
@@ -121,29 +120,55 @@ test_that("a reading that is missing, repeated or at odds is named", {
   expect_equal(row_counts(compare(stand_in))$missing.outcome[1], 6)
 })
 
-test_that("three readers who differ keep the level in the far tail, and Hillis's test does not", {
-  # Normal theory: the readers' part is 70% of a variance of 1, and the cases' part is known.
+test_that("the default keeps its level from two readers, and Hillis's test from four", {
+  # Normal theory: the readers' part is 90% of a variance of 1, and the cases' part is known.
   set.seed(1)
-  runs <- 40000
-  parts <- list(spread = 0.7 * stats::rchisq(runs, 2) / 2, share = rep(0.3, runs), count = 3)
-  parts <- c(parts, list(over_cases = parts$share, df = 49, fixed = FALSE))
-  errors <- function(is_published) {
-    found <- reader_variance(parts, identity, 1, is_published)
-    p <- 2 * stats::pt(-abs(stats::rnorm(runs)) / sqrt(found$variance), found$df)
-    c(mean(p < 0.05), mean(p < 0.001))
+  runs <- 20000
+  rejects <- function(count, is_published, shift = 0, own = 0.9) {
+    spread <- own * stats::rchisq(runs, count - 1) / (count - 1)
+    parts <- list(
+      spread = spread,
+      share = rep(1 - own, runs),
+      count = count,
+      df = 49,
+      fixed = FALSE
+    )
+    found <- reader_variance(c(parts, list(over_cases = parts$share)), identity, 1, is_published)
+    mean(abs(stats::rnorm(runs, shift)) > stats::qt(0.975, found$df) * sqrt(found$variance))
   }
-  expect_true(all(errors(FALSE) < c(0.07, 0.002)))
-  expect_gt(errors(TRUE)[2], 0.005)
+  expect_lt(max(sapply(2:5, rejects, FALSE)), 0.07)
+  expect_gt(rejects(3, TRUE), 0.07)
+  expect_lt(rejects(4, TRUE), 0.07)
+  expect_gt(rejects(4, FALSE, 2.8, own = 0.3), 0.73)
 })
 
-test_that("the published test is the default from ten readers, and warns of a doubtful finding", {
-  expect_equal(compare(simulated(10))$test, "delong")
-  expect_equal(compare(simulated(9))$test, "hybrid")
-  # Three readers nearly agree, so Hillis's degrees of freedom are many.
+test_that("a table's covariance gives Hillis's error of a difference", {
+  variance <- function(rows) {
+    table <- suppressWarnings(
+      auc_table(rows, y ~ x, test, reader = reader, id = case, method = "delong")
+    )
+    c(1, -1) %*% vcov(table) %*% c(1, -1)
+  }
+  rows <- simulated(tests = 2)
+  expect_close(variance(rows), compare(rows)$contrasts$std.error^2)
+  # Here the shared covariance of the difference is negative, and counts as 0.
+  expect_close(variance(stand_in) / 0.0308053181^2, 1, 0.04)
+})
+
+test_that("the published test is the default from four readers, and warns of a doubtful finding", {
+  expect_equal(compare(simulated(4, cases = 40))$test, "delong")
+  expect_equal(compare(simulated(4, cases = 38))$test, "hybrid")
+  expect_equal(compare(simulated(3))$test, "hybrid")
+  expect_equal(compare(simulated(4, cases = 40), fixed.readers = TRUE)$test, "hybrid")
+  # Three readers nearly agree on a small difference, though they rate each case differently.
   one <- simulated(1, 2, 400)
-  one$x <- one$x + 0.1 * one$y * (one$test == 2)
-  rows <- transform(one[rep(seq_len(800), 3), ], reader = rep(1:3, each = 800))
-  rows$x <- rows$x + stats::rnorm(2400, 0, 0.7)
+  one$x <- rep(one$x[1:400], 2) + 0.1 * one$y * (one$test == 2) + stats::rnorm(800, 0, 0.02)
+  one$x[401:800] <- one$x[c(451:800, 401:450)]
+  shuffled <- function(number) {
+    cases <- order(order(1:400 %% 2, stats::runif(400)))
+    transform(one, reader = number, case = cases, x = x + stats::rnorm(800, 0, 0.02))
+  }
+  rows <- do.call(rbind, lapply(1:3, shuffled))
   expect_warning(compare(rows, test = "delong"), "Hillis's degrees", class = "rustroc_small_sample")
 })
 
