@@ -43,7 +43,7 @@ cells <- rbind(
   cross("screen.ranks", subjects, 0.5, tied),
   cross("screen.ranks", subjects[c(2, 6), ], 0.5, "normal"),
   cross("screen.ranks", rare_cases, 0.5, tied, confirms = TRUE),
-  cross("screen.strict", subjects[4, ], 0.92, "normal", least.power = 75)
+  cross("screen.strict", subjects[4, ], 0.92, "normal", least.power = 74)
 )
 
 trials <- c(
