@@ -61,7 +61,8 @@ cases, or few scores that are not zero.
 
 Otherwise the cases in the largest ties, such as the zeros, are still counted exactly where that
 matters. The rest get Skovgaard's saddlepoint approximation, which unlike the normal one stays
-accurate in the far tail. The print says if any p-value was approximated.
+accurate in the far tail. With few cases and ties of nearly one size, such as deciles, it is
+somewhat cautious. The print says if any p-value was approximated.
 }
 
 \examples{

@@ -83,6 +83,13 @@ test_that("with ties and missing scores it is the enumeration, in either directi
   }
 })
 
+test_that("two sides double the smaller tail, even if it holds the mean", {
+  score <- c(0, 0, 0, 1, 1, 1, 2, 2, 3)
+  markers <- apply(utils::combn(9, 3), 2, \(cases) c(score[cases], score[-cases]))
+  y <- rep(1:0, c(3, 6))
+  expect_equal(rank_tests(markers, y ~ .)$p.value, apply(markers, 2, enumerated, y))
+})
+
 test_that("a marker of two values gets Fisher's test, however many subjects there are", {
   for (n in list(c(9, 3, 40, 9000), c(400, 300, 5e4, 5e4), c(30, 5, 1e12, 1e12))) {
     cells <- data.frame(y = c(1, 0, 1, 0), x = c(1, 1, 0, 0), n)
