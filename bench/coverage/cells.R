@@ -142,7 +142,7 @@ cells <- rbind(
   cross("groups", cbind(clustered[1, ], groups = 10), 0.8, "normal", "unequal clusters"),
   cross("groups", cbind(large, groups = 2), large_areas, "normal", "like groups"),
   cross("groups", cbind(large_clustered, groups = 2), 0.9, "normal", "equal clusters"),
-  cross("groups", sized(30, 30, groups = 20), 0.8, "normal", "like groups", null = 0.69),
+  cross("groups", sized(30, 30, groups = 20), 0.8, "normal", "like groups", null = 0.685),
   confirm("groups", cbind(fresh[c(1, 1, 3, 3), ], groups = c(2, 5)), 0.87, "heavy tails"),
   confirm("groups", cbind(fresh[4:5, ], groups = 2), 0.93, "skewed left", "like groups"),
 

@@ -38,14 +38,19 @@ shifted <- function(value) value + if (value > 0.6) -effect else effect
 
 #' The false value against which an interval's power is measured
 #'
-#' Unless the cell names it, it lies 2.8 true standard deviations from the truth, towards the middle.
-#' An interval that knew that deviation would reject it in 80% of samples.
+#' Unless the cell names it, it lies 2.8 true standard deviations from the truth towards the middle,
+#' on the logit scale. An interval that knew that deviation would reject it in about 80% of samples.
 #' @param truth (number) The true value.
 #' @param estimate (numeric) Its estimate in each run.
 #' @param null (number) The cell's `null`.
 false_value <- function(truth, estimate, null = NA) {
-  step <- 2.8 * stats::sd(estimate, na.rm = TRUE)
-  if (is.na(null)) truth + ifelse(truth > 0.5, -step, step) else null
+  if (!is.na(null)) {
+    return(null)
+  }
+  step <- 2.8 * stats::sd(estimate, na.rm = TRUE) * if (truth > 0.5) -1 else 1
+  slope <- truth * (1 - truth)
+  # At an end of the range there is no logit.
+  if (slope < 0.001) truth + step else stats::plogis(stats::qlogis(truth) + step / slope)
 }
 
 #' @param low,high (numeric) Limits.
@@ -342,7 +347,7 @@ try_ks <- function(cell, runs) {
   list(`Kolmogorov-Smirnov distance` = hybrid_verdicts(estimates, truth))
 }
 
-#' The verdicts on the four rates at each run's threshold. Power is against a lower specificity.
+#' The verdicts on the four rates at each run's threshold. Power is against a wrong specificity.
 #' @param found (data frame) The columns of `choose_threshold()`, with a row for each run.
 #' @inheritParams try_area
 #' @param prevalence (number) The true share of cases.
@@ -361,10 +366,11 @@ threshold_verdicts <- function(found, cell, prevalence) {
   low <- columns(".low")
   high <- columns(".high")
   errors <- columns("") - truths
-  lower <- truths[, 2L] - 2.8 * stats::sd(errors[, 2L])
+  usual <- mean(truths[, 2L])
+  wrong <- truths[, 2L] + false_value(usual, errors[, 2L]) - usual
   verdicts(
     misses(low, high, truths),
-    power = misses(low[, 2L], high[, 2L], lower),
+    power = misses(low[, 2L], high[, 2L], wrong),
     warned = found[["warned"]] > 0,
     estimate = errors,
     width = high - low

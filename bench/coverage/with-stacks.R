@@ -247,8 +247,10 @@ judge_readings <- function(cell, runs, truths, labels, ...) {
   unequal <- by_measure(compare(power_runs(runs), shifted(cell$area))$contrasts)
   each <- lapply(names(truths), function(measure) {
     own <- function(found) lapply(found, \(columns) columns[, measure])
+    # A partial area's range is a fifth of the others'.
+    range <- if (measure == "partial.auc") 0.2 else 1
     list(
-      limit_verdicts(own(equal$means), truths[[measure]]),
+      limit_verdicts(lapply(own(equal$means), `/`, range), truths[[measure]] / range),
       contrast_verdicts(own(equal$contrasts), own(unequal)$p.value)
     )
   })
