@@ -40,17 +40,18 @@ shifted <- function(value) value + if (value > 0.6) -effect else effect
 #'
 #' Unless the cell names it, it lies 2.8 true standard deviations from the truth towards the middle,
 #' on the logit scale. An interval that knew that deviation would reject it in about 80% of samples.
-#' @param truth (number) The true value.
+#' @param truth (numeric) The true value.
 #' @param estimate (numeric) Its estimate in each run.
 #' @param null (number) The cell's `null`.
 false_value <- function(truth, estimate, null = NA) {
   if (!is.na(null)) {
     return(null)
   }
-  step <- 2.8 * stats::sd(estimate, na.rm = TRUE) * if (truth > 0.5) -1 else 1
+  step <- 2.8 * stats::sd(estimate, na.rm = TRUE) * ifelse(truth > 0.5, -1, 1)
   slope <- truth * (1 - truth)
   # At an end of the range there is no logit.
-  if (slope < 0.001) truth + step else stats::plogis(stats::qlogis(truth) + step / slope)
+  moved <- stats::plogis(stats::qlogis(pmin(pmax(truth, 0), 1)) + step / slope)
+  ifelse(slope < 0.001, truth + step, moved)
 }
 
 #' @param low,high (numeric) Limits.
@@ -366,11 +367,9 @@ threshold_verdicts <- function(found, cell, prevalence) {
   low <- columns(".low")
   high <- columns(".high")
   errors <- columns("") - truths
-  usual <- mean(truths[, 2L])
-  wrong <- truths[, 2L] + false_value(usual, errors[, 2L]) - usual
   verdicts(
     misses(low, high, truths),
-    power = misses(low[, 2L], high[, 2L], wrong),
+    power = misses(low[, 2L], high[, 2L], false_value(truths[, 2L], errors[, 2L])),
     warned = found[["warned"]] > 0,
     estimate = errors,
     width = high - low
