@@ -122,6 +122,11 @@ test_jointly <- function(family, basis, test) {
   if (test == "hybrid" && is.null(family$difference)) {
     return(box_test(family$estimates, basis))
   }
+  if (identical(family$estimates$shared$pooled, "folds")) {
+    # Among many models, some differ between the folds by chance, and have few degrees of freedom.
+    # The least would leave no test, and the median erred in 15% with five centres.
+    family$estimates$df[] <- 1 / mean(1 / family$estimates$df)
+  }
   wald <- chi_square_test(
     as.vector(basis %*% family$estimates$estimate),
     basis %*% family$inner %*% t(basis)

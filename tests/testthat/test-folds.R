@@ -244,7 +244,10 @@ test_that("the allowance follows the correlation of each subject's normal scores
 test_that("no contrast of several models loses variance when some differences gain it", {
   set.seed(4)
   rows <- data.frame(study[c("y", "fold")], matrix(stats::rnorm(240 * 6), 240))
-  found <- vcov(compare_auc(rows, y ~ ., folds = fold, refit = FALSE))
+  compared <- compare_auc(rows, y ~ ., folds = fold, refit = FALSE)
+  expect_equal(min(compared$estimates$df), 3)
+  expect_false(is.na(compared$global$p.value))
+  found <- vcov(compared)
   basis <- cbind(1, -diag(5))
   added <- basis %*% (found - fold_covariance(rows, paste0("X", 1:6))) %*% t(basis)
   expect_gt(max(added), 1e-4)
