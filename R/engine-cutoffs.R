@@ -6,8 +6,9 @@ policies <- c(`treat all` = 1L, `treat none` = 0L)
 
 # `cutoffs` is from `read_cutoffs()`, `added` names the `policies` to add to the markers, and
 # `estimate(study, measure, scope)` estimates a study with any layers. The estimates gain the key
-# `cut`, their `threshold` and the `table` of their cell. With a required rate they share the
-# `curves` on which the thresholds were found, and each has the number of its `curve`.
+# `cut`, their `threshold`, how many were `searched` for it, and the `table` of their cell, with the
+# `squares` of any weights. With a required rate they share the `curves` on which the thresholds
+# were found, and each has the number of its `curve`.
 estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
   signs <- ifelse(study$reversed, -1, 1)
   study <- each_study(study, function(one) {
@@ -17,6 +18,7 @@ estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
     }
     with_scores(one, scores)
   })
+  searched <- array(cutoffs$searched %||% 1, c(length(signs), group_count(study), cutoffs$count))
   each <- curves <- list()
   for (one in horizon_studies(study)) {
     own <- if (!is.null(cutoffs$axis)) rising_curves(one, cutoffs$axis)
@@ -31,10 +33,13 @@ estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
       found <- estimate(called, new_measure("accuracy", list(part_count = 3L)), scope)
       found <- sort_estimates(found, c("group", "marker", "part"))
       found$keys$cut <- rep(cut, length(found$estimate))
-      found$table <- lapply(cell_counts(called, found), rep, each = 3L)
+      table <- rapply(as.list(cell_counts(called, found)), rep, how = "list", each = 3L)
+      found$squares <- table$squares
+      found$table <- table[names(table) != "squares"]
       # A policy has no threshold and no curve.
       place <- cbind(match(found$keys$marker, seq_along(signs)), found$keys$group)
       found$threshold <- 0 + (thresholds * signs)[place]
+      found$searched <- pmax(searched[cbind(place, cut)], 1, na.rm = TRUE)
       found$curve <- length(curves) + array(seq_along(thresholds), dim(thresholds))[place]
       each[[length(each) + 1L]] <- found
     }
@@ -89,11 +94,11 @@ cell_counts <- function(study, estimates) {
 
 weighted_cells <- c("tp.weighted", "fp.weighted", "tn.weighted", "fn.weighted")
 
-# For scores that are calls of 0 and 1: the subjects in each cell, and the sums of their weights.
-# Markers vary fastest, then groups.
+# For scores that are calls of 0 and 1: the subjects in each cell, the sums of their weights, and
+# those of their `squares`. Markers vary fastest, then groups.
 weighted_counts <- function(study) {
   weights <- study$rows$design$weights * (study$weighting$unit %||% 1)
-  masses <- cbind(weights > 0, weights) * (study$rows$design$counts %||% 1)
+  masses <- cbind(weights > 0, weights, weights^2) * (study$rows$design$counts %||% 1)
   is_case <- row_classes(study) == 2L
   sums_of <- function(call, masses) {
     # The place among tp, fp, tn and fn, within the row's group.
@@ -104,7 +109,8 @@ weighted_counts <- function(study) {
     sums <- do.call(rbind, lapply(study$rows$scores, sums_of, masses))
     split(c(sums), factor(rep_len(names, ncol(sums)), names)[col(sums)])
   }
-  c(columns(masses[, 1L], count_cells), columns(masses[, 2L], weighted_cells))
+  squares <- list(squares = columns(masses[, 3L], count_cells))
+  c(columns(masses[, 1L], count_cells), columns(masses[, 2L], weighted_cells), squares)
 }
 
 # The curve of each marker in each group: its `threshold`, its rising `rate` on one axis, and its

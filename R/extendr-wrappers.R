@@ -35,8 +35,6 @@ rs_estimates <- function(study, measure, joint, job) .Call(wrap__rs_estimates, s
 
 rs_covariance <- function(sums, job) .Call(wrap__rs_covariance, sums, job)
 
-rs_effective_sizes <- function(study, thresholds, job) .Call(wrap__rs_effective_sizes, study, thresholds, job)
-
 rs_score_limits <- function(areas, controls, cases, z, job) .Call(wrap__rs_score_limits, areas, controls, cases, z, job)
 
 rs_hybrid <- function(moderated, contrasts, null, job) .Call(wrap__rs_hybrid, moderated, contrasts, null, job)

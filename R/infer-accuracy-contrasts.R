@@ -1,7 +1,8 @@
 # Differences in a measure between two cells, with their tests.
 
 # The limits of a difference rest on two estimates or more, whose steps smooth each other out. So
-# they need less than the caution of exact limits; see `beta_limits()`.
+# they need less than the caution of exact limits; see `proportion_limits()`. In the grid's trials
+# "accuracy.paired" and "accuracy.groups", a third keeps the error below 7%.
 contrast_credit <- 1 / 3
 
 # A p-value is where a limit meets the null. Limits are found at these normal quantiles, which
@@ -21,15 +22,23 @@ accuracy_contrasts <- function(shares, pairs, options) {
     measure <- accuracy_measures[[name]]
     estimates <- accuracy_estimates(measure, shares)
     estimate <- nan_to_na(estimates[pairs$first] - estimates[pairs$second])
-    found <- if (has_mcnemar(name, shares, pairs$are_paired)) {
+    is_mcnemar <- has_mcnemar(name, shares, pairs)
+    tango <- if (any(is_mcnemar)) {
       tango_test(estimate, discordance(measure, shares, pairs), options$null, -z)
+    }
+    found <- if (all(is_mcnemar)) {
+      tango
     } else {
       correlation <- if (pairs$are_related) accuracy_correlation(measure, shares, pairs) else 0
-      rungs <- lapply(seq_along(ladder), function(rung) {
-        each <- accuracy_limits(measure, shares, limits[[rung]], tails[rung], contrast_credit)
+      proportion <- as_proportion(measure, shares)
+      rungs <- lapply(seq_along(ladder), function(at) {
+        each <- accuracy_limits(measure, proportion, shares, limits[[at]], tails[at], contrast_credit)
         difference_limits(estimates, each, pairs, correlation)
       })
       invert_limits(rungs, ladder, options$null, match(-z, ladder))
+    }
+    for (part in names(tango)) {
+      found[[part]][is_mcnemar] <- tango[[part]][is_mcnemar]
     }
     df <- accuracy_df(measure, shares)
     p <- replace(t_probability(found$statistic, Inf, options$alternative), is.na(estimate), NA)
@@ -65,11 +74,13 @@ difference_error <- function(measure, shares, pairs) {
   sqrt(pmax(own - 2 * between(pairs$first, pairs$second), 0))
 }
 
-# Whether two markers' values are proportions of the same independent subjects.
-has_mcnemar <- function(name, shares, are_paired) {
-  are_paired &&
+# For each pair, whether its values are proportions of the same independent subjects, at thresholds
+# that were fixed beforehand.
+has_mcnemar <- function(name, shares, pairs) {
+  is_binomial <- pairs$are_paired &&
     name %in% c("sensitivity", "specificity", "accuracy") &&
     !is.null(binomial_counts(accuracy_measures[[name]], shares))
+  is_binomial & pmax(shares$searched[pairs$first], shares$searched[pairs$second]) == 1
 }
 
 # The `size` of the sample behind each difference, and the `share` of it on which the two disagree.
@@ -130,7 +141,11 @@ accuracy_correlation <- function(measure, shares, pairs) {
     if (one != other || one == 3L) {
       return(found)
     }
-    spread <- sqrt(shares$size[, one] * shares$value[, one] * (1 - shares$value[, one]))
+    weight <- shares$unseen_miss[, one] %||% (1 / shares$size[, one])
+    if (any(shares$masses$is_clustered)) {
+      weight <- pmax(weight, 1 / shares$size[, one])
+    }
+    spread <- sqrt(shares$value[, one] * shares$complement[, one] / shares$size[, one]) / weight
     added <- 1 / (spread[first] * spread[second])
     pmax(found - added, pmin(found, 0))
   }

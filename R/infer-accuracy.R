@@ -69,12 +69,58 @@ used_shares <- function(measure) {
   which(share_names %in% used | complement_names %in% used)
 }
 
+# Whether a measure is a proportion of some of this sample's subjects.
+is_table_proportion <- function(measure, shares) {
+  is_restated <- any(shares$is_known[, 3L]) && 3L %in% used_shares(measure)
+  is.null(shares$curves) && !is.null(measure$hits) && !is_restated
+}
+
 # The `hits` and `misses` of a measure that is a binomial proportion in this sample, or `NULL`.
 binomial_counts <- function(measure, shares) {
-  is_restated <- any(shares$is_known[, 3L]) && 3L %in% used_shares(measure)
-  if (shares$is_simple && is.null(shares$curves) && !is.null(measure$hits) && !is_restated) {
-    lapply(measure[c("hits", "misses")], function(names) Reduce(`+`, shares$counts[names]))
+  if (shares$is_simple && is_table_proportion(measure, shares)) measure_counts(measure, shares)
+}
+
+measure_counts <- function(measure, shares) {
+  lapply(measure[c("hits", "misses")], function(names) Reduce(`+`, shares$counts[names]))
+}
+
+cell_formulas <- alist(tp = p * se, fp = q * fpr, tn = q * sp, fn = p * fnr)
+
+# A measure as infer-proportions.R takes it, or `NULL` if its limits follow from those of shares.
+as_proportion <- function(measure, shares) {
+  if (!is_table_proportion(measure, shares) || (!shares$is_simple && length(used_shares(measure)) == 1L)) {
+    return(NULL)
   }
+  counts <- measure_counts(measure, shares)
+  size <- counts$hits + counts$misses
+  binomial <- list(value = nan_to_na(counts$hits / size), size = size, df = Inf)
+  if (shares$is_simple) {
+    return(binomial)
+  }
+  mass <- function(cells) Reduce(\(sum, cell) call("+", sum, cell), cell_formulas[cells])
+  share <- list(value = call("/", mass(measure$hits), mass(c(measure$hits, measure$misses))))
+  variance <- accuracy_variance(share, shares)
+  df <- accuracy_df(measure, shares)
+  found <- design_proportion(shares$masses, measure$hits, measure$misses, variance, df)
+  is_binomial <- has_one_weight(measure, shares)
+  found$size[is_binomial] <- size[is_binomial]
+  found$df[is_binomial] <- Inf
+  found$unseen_hit[is_binomial] <- found$unseen_miss[is_binomial] <- 0
+  found
+}
+
+# Whether a design gave all the subjects of a proportion one weight, as when every test-positive is
+# verified. A cell of fewer than ten too often has only light rows by chance.
+has_one_weight <- function(measure, shares) {
+  if (is.null(shares$squares)) {
+    return(FALSE)
+  }
+  cells <- c(measure$hits, measure$misses)
+  total <- function(sums) Reduce(`+`, sums)
+  counts <- unname(shares$counts[cells])
+  kish <- total(shares$counts[paste0(cells, ".weighted")])^2 / total(shares$squares[cells])
+  is_even <- abs(kish / total(counts) - 1) < 1e-9
+  (is_even & do.call(pmin, counts) >= 10 & !shares$masses$is_clustered) %in% TRUE
 }
 
 accuracy_estimates <- function(measure, shares) {
@@ -132,14 +178,12 @@ joint_effect <- function(effects, measure, shares) {
   sqrt(pmax(combine_effects(effects, effects, relation, used_shares(measure)), 0))
 }
 
-# The `low` and `high` limits of a measure. Unless it is a binomial proportion, they are recovered
-# from those of its shares, as Zou and Donner's are: each share moves it as far as that share's
-# limit allows, and those moves add up as errors do.
-accuracy_limits <- function(measure, shares, limits, tail, credit) {
-  counts <- binomial_counts(measure, shares)
-  if (!is.null(counts)) {
-    size <- counts$hits + counts$misses
-    found <- beta_limits(nan_to_na(counts$hits / size), size, tail, credit)
+# The `low` and `high` limits of a measure. Unless it is a `proportion`, they are recovered from
+# those of its shares, as Zou and Donner's are: each share moves it as far as that share's limit
+# allows, and those moves add up as errors do.
+accuracy_limits <- function(measure, proportion, shares, limits, tail, credit) {
+  if (!is.null(proportion)) {
+    found <- proportion_limits(proportion, tail, credit, shares$searched)
     return(lapply(found, measure$from_share))
   }
   effects <- share_effects(measure, shares, limits)
@@ -185,6 +229,12 @@ accuracy_covariance <- function(shares, left, right, first, second, used = 1:3) 
   nan_to_na(combine_effects(left, right, relation, used))
 }
 
+accuracy_variance <- function(measure, shares) {
+  cells <- seq_len(nrow(shares$value))
+  slopes <- accuracy_slopes(measure, shares)
+  pmax(accuracy_covariance(shares, slopes, slopes, cells, cells, used_shares(measure)), 0)
+}
+
 # The degrees of freedom behind a measure in each cell.
 accuracy_df <- function(measure, shares) {
   used <- if (is.null(shares$curves)) used_shares(measure) else 1:2
@@ -193,18 +243,14 @@ accuracy_df <- function(measure, shares) {
 
 # A measure's columns in a table of all the cells. `limits` are those of the shares.
 accuracy_columns <- function(measure, shares, limits, tail) {
-  found <- accuracy_limits(measure, shares, limits, tail, credit = 0)
-  cells <- seq_len(nrow(shares$value))
-  # The error that an estimated threshold adds is skewed, and no one number describes it.
-  variance <- if (is.null(shares$curves)) {
-    slopes <- accuracy_slopes(measure, shares)
-    accuracy_covariance(shares, slopes, slopes, cells, cells, used_shares(measure))
-  }
+  proportion <- as_proportion(measure, shares)
+  found <- accuracy_limits(measure, proportion, shares, limits, tail, credit = 0)
   compact(list(
     estimate = accuracy_estimates(measure, shares),
-    std.error = if (!is.null(variance)) sqrt(pmax(variance, 0)),
+    # The error that an estimated threshold adds is skewed, and no one number describes it.
+    std.error = if (is.null(shares$curves)) sqrt(accuracy_variance(measure, shares)),
     conf.low = found$low,
     conf.high = found$high,
-    df = accuracy_df(measure, shares)
+    df = rep_len(proportion$df %||% accuracy_df(measure, shares), nrow(shares$value))
   ))
 }

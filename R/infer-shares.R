@@ -2,9 +2,10 @@
 # as a proportion of some effective number of subjects.
 
 # From the result of `estimate_cutoffs()`. Each cell has its `keys`, its `threshold`, the `counts`
-# of its table and the `risks` of net benefit. Matrices have a row for each cell and a column for
-# each share: the `value` and its `complement`, whether it `is_known`, its effective `size` and that
-# size's `df`. A sample `is_simple` if it is one of independent subjects who count alike.
+# of its table and any `squares` of their weights, the `risks` of net benefit, and the number of
+# thresholds that were `searched` for its own. Matrices have a row for each cell and a column for
+# each share: the `value` and its `complement`, whether it `is_known`, and the other fields of a
+# proportion. A sample `is_simple` if it is one of independent subjects who count alike.
 new_shares <- function(estimates, study, asked) {
   # The position of each cell's three shares among the estimates.
   at <- unname(do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part)))
@@ -16,12 +17,14 @@ new_shares <- function(estimates, study, asked) {
     at = at,
     keys = cells$keys,
     threshold = cells$threshold,
+    searched = cells$searched,
     counts = lapply(cells$table, replace, is_uncut, NA),
+    squares = cells$squares,
     value = array(estimates$estimate[at], dim(at)),
     is_known = cbind(is_policy, is_policy, !is.null(asked$prevalence), deparse.level = 0L),
     subjects = t(cells$subjects),
     clusters = cells$clusters,
-    is_simple = all(names(study_features(study)) %in% c("counts", "model")),
+    is_simple = is_simple_sample(study),
     axis = match(asked$cutoffs$axis, c("specificity", "sensitivity")),
     required = asked$cutoffs$required[cells$keys$cut],
     curves = estimates$shared$curves[cells$curve],
@@ -30,29 +33,87 @@ new_shares <- function(estimates, study, asked) {
     }
   )
   shares$value[is_uncut, 1:2] <- NA
-  shares$value[, 3L] <- asked$prevalence %||% shares$value[, 3L]
   shares$complement <- share_complements(shares)
-  with_total <- function(sizes) cbind(sizes, rowSums(sizes))
-  shares$size <- with_total(shares$subjects)
+  shares$size <- cbind(shares$subjects, rowSums(shares$subjects))
   shares$df <- array(Inf, dim(shares$size))
   if (!shares$is_simple) {
-    own_df <- function(class) {
-      degrees_of_freedom(lapply(cells[class_size_fields], \(all) all[class, , drop = FALSE]))
-    }
-    shares$df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
-    if (isTRUE(estimates$shared$has_own_df)) {
-      shares$df <- pmin(shares$df, replace(estimates$df[at], shares$is_known, Inf))
-    }
-    # A design of replicate weights does not name its clusters.
-    is_clustered <- !all(is.na(shares$clusters)) | colSums(cells$independent < cells$subjects) > 0
-    shares$size <- effective_sizes(shares, with_total(t(cells$effective)), is_clustered)
-    if (!all(is.na(shares$clusters))) {
-      # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
-      kept <- pmax(4 * shares$value * (1 - shares$value), 0.5, na.rm = TRUE)
-      shares$df <- pmax(shares$df * kept, pmin(shares$df, 4))
-    }
+    shares <- with_design_shares(shares, cells)
+  }
+  if (!is.null(asked$prevalence)) {
+    shares$value[, 3L] <- asked$prevalence
+    shares$complement[, 3L] <- 1 - asked$prevalence
   }
   shares
+}
+
+is_simple_sample <- function(study) all(names(study_features(study)) %in% c("counts", "model"))
+
+# What the limits of a simple sample need, from its `counts` alone.
+shares_of_counts <- function(counts, prevalence, searched) {
+  size <- cbind(counts$tn + counts$fp, counts$tp + counts$fn, Reduce(`+`, counts))
+  value <- cbind(counts$tn, counts$tp, size[, 2L]) / size
+  value[, 3L] <- prevalence %||% value[, 3L]
+  list(
+    counts = counts,
+    searched = searched,
+    value = value,
+    complement = 1 - value,
+    is_known = col(value) == 3L & !is.null(prevalence),
+    is_simple = TRUE,
+    size = size,
+    df = Inf
+  )
+}
+
+with_design_shares <- function(shares, cells) {
+  own_df <- function(class) {
+    degrees_of_freedom(lapply(cells[class_size_fields], \(all) all[class, , drop = FALSE]))
+  }
+  df <- cbind(own_df(1L), own_df(2L), pmin(own_df(1L), own_df(2L)))
+  if (isTRUE(cells$shared$has_own_df)) {
+    df <- pmin(df, replace(shares$estimates$df[shares$at], shares$is_known, Inf))
+  }
+  if (!all(is.na(shares$clusters))) {
+    # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
+    kept <- pmax(4 * shares$value * shares$complement, 0.5, na.rm = TRUE)
+    df <- pmax(df * kept, pmin(df, 4))
+  }
+  shares$masses <- cell_masses(shares, cells)
+  all <- seq_len(nrow(df))
+  of_share <- function(share, hits, misses) {
+    variance <- share_covariance(shares, all, all, share, share)
+    design_proportion(shares$masses, hits, misses, variance, df[, share])
+  }
+  each <- Map(of_share, 1:3, list("tn", "tp", c("tp", "fn")), list("fp", "fn", c("tn", "fp")))
+  for (field in c("size", "df", "unseen_hit", "unseen_miss")) {
+    shares[[field]] <- unname(do.call(cbind, lapply(each, `[[`, field)))
+  }
+  shares
+}
+
+# With a column for each of tp, fp, tn and fn, as parts of the table's mass: what was `seen`, the
+# `mean` weight of a subject, the weight behind the class's size by `kish`, in which a cluster
+# counts once, and that of a subject who may have gone `unseen`.
+cell_masses <- function(shares, cells) {
+  by_cell <- function(by_class) {
+    array(by_class[, c(2L, 1L, 1L, 2L)], c(nrow(by_class), 4L), list(NULL, count_cells))
+  }
+  classes <- by_cell(cbind(shares$complement[, 3L], shares$value[, 3L]))
+  rates <- cbind(shares$value, shares$complement)[, c(2L, 4L, 1L, 5L), drop = FALSE]
+  seen <- classes * rates
+  kish <- classes / by_cell(t(cells$effective))
+  mean <- classes / by_cell(shares$subjects)
+  # A design of replicate weights does not name its clusters.
+  is_clustered <- !all(is.na(shares$clusters)) | colSums(cells$independent < cells$subjects) > 0
+  usual <- kish
+  usual[is_clustered, ] <- mean[is_clustered, ]
+  heavy <- by_cell(t(cells$heaviest))
+  if (length(shares$counts) > 0L) {
+    counts <- do.call(cbind, shares$counts[count_cells])
+    mean[which(counts > 0)] <- (seen / counts)[which(counts > 0)]
+  }
+  unseen <- pmax(usual, classes * heavy / pmax(1 - heavy, .Machine$double.eps))
+  list(seen = seen, mean = mean, kish = kish, unseen = unseen, is_clustered = is_clustered)
 }
 
 # One less each share. A share next to 1 has lost the digits of light rows, which their sums keep.
@@ -69,21 +130,7 @@ share_complements <- function(shares) {
     sums$fn.weighted / cases,
     controls / (controls + cases)
   )
-  ifelse(rest < 1e-3 & !shares$is_known & is.finite(summed), summed, rest)
-}
-
-# Korn and Graubard's sizes: those at which a binomial share would have the observed variance. A
-# share of 0 or 1 shows no variance, and gets Kish's size, in which a cluster counts once. No share
-# gets more than the subjects, nor without clusters more than Kish's size.
-effective_sizes <- function(shares, kish, is_clustered) {
-  cells <- seq_len(nrow(kish))
-  variances <- vapply(1:3, \(share) share_covariance(shares, cells, cells, share, share), 0 * cells)
-  sizes <- shares$value * shares$complement / variances
-  most <- kish
-  most[is_clustered, ] <- shares$size[is_clustered, ]
-  # The classes' sizes do not add up to a limit for the prevalence, which their weights also shape.
-  most[, 3L] <- shares$size[, 3L]
-  ifelse(is.na(sizes), kish, pmin(sizes, most))
+  ifelse(rest < 1e-3 & is.finite(summed), summed, rest)
 }
 
 # The covariance of a share in some cells with a share in other cells of the same sets.
@@ -100,40 +147,21 @@ share_correlation <- function(shares, first, second, one, other) {
   pmax(pmin(replace(found, !is.finite(found), 0), 1), -1)
 }
 
-# The size at which a normal quantile reaches as far as Student's does.
-cautious_size <- function(size, df, tail) {
-  # Quantiles of t are slow, and many shares have the same degrees of freedom.
-  distinct <- unique(as.vector(df))
-  size * (stats::qnorm(tail) / stats::qt(tail, distinct)[match(df, distinct)])^2
-}
-
-# Clopper and Pearson's limits of proportions. `credit`: how much of the observed count's own chance
-# is left out of the tail: 0 for the exact limits, and 0.5 for Jeffreys'.
-beta_limits <- function(value, size, tail, credit = 0) {
-  lower <- function(value) {
-    # qbeta() warns when it cannot give the last digits of a limit that is all but 0 or 1.
-    limit <- suppressWarnings(
-      stats::qbeta(tail, value * size + credit, (1 - value) * size + 1 - credit)
-    )
-    pmin(value, nan_to_na(limit))
-  }
-  list(low = lower(value), high = pmax(value, 1 - lower(1 - value)))
-}
-
 # The limits of every share. With a required rate, those of the other allow for the threshold.
 # Returns the matrices `low` and `high`, and with a required rate how far the threshold alone can
 # move the other rate, as `swing`.
 share_limits <- function(shares, tail, credit) {
   value <- shares$value
-  size <- cautious_size(shares$size, shares$df, tail)
-  limits <- lapply(beta_limits(value, size, tail, credit), function(limit) {
+  # No choice of threshold flatters the prevalence.
+  searched <- ifelse(col(value) == 3L, 1, shares$searched)
+  limits <- lapply(proportion_limits(shares, tail, credit, searched), function(limit) {
     ifelse(shares$is_known, value, limit)
   })
   if (is.null(shares$curves)) {
     return(limits)
   }
   other <- 3L - shares$axis
-  moved <- rates_at_threshold_limits(shares, size[, shares$axis], tail) - value[, other]
+  moved <- rates_at_threshold_limits(shares, tail) - value[, other]
   moved[shares$is_known[, other], ] <- 0
   reach <- function(limit, side) sqrt((limit[, other] - value[, other])^2 + moved[, side]^2)
   limits$low[, other] <- pmax(value[, other] - reach(limits$low, 1L), 0)
@@ -144,11 +172,18 @@ share_limits <- function(shares, tail, credit) {
 # The lowest and the highest other rate within the threshold's own interval. The threshold is a
 # quantile of one class, so two of that class's ordered scores bound it whatever their distribution.
 # In a class that is too small, no score is extreme enough, and the bound is the end of the curve.
-rates_at_threshold_limits <- function(shares, size, tail) {
-  size <- pmax(round(size), 1)
+rates_at_threshold_limits <- function(shares, tail) {
+  size <- pmax(threshold_size(shares, tail), 1)
   # Counting the rarer side keeps the digits of a rate such as 0.999.
   errors <- function(...) stats::qbinom(tail, size, 1 - shares$required, ...)
   rates <- 1 - cbind(errors() - 1, errors(lower.tail = FALSE)) / size
   read <- function(cell) read_curve(shares$curves[[cell]], rates[cell, ], "other")
   t(vapply(seq_along(size), read, numeric(2L)))
+}
+
+# The subjects behind the threshold of a required rate. One who is unseen would move it by their
+# whole mass, so none counts for less.
+threshold_size <- function(shares, tail) {
+  size <- cautious_size(shares$size, shares$df, tail)
+  round(pmin(size, 1 / (shares$unseen_miss %||% 0))[, shares$axis])
 }

@@ -41,6 +41,7 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
   notes <- c(
     "A score equal to the threshold is positive.",
     sprintf("Thresholds were estimated, to reach the required %s.", axis),
+    describe_search(study$markers[unique(shares$keys$marker[shares$searched > 1])]),
     if (!is.null(asked$prevalence)) paste0("Stated prevalence: ", format(asked$prevalence), "."),
     if (!is.null(asked$risk)) paste0("Net benefit is at a risk of ", format(asked$risk), "."),
     if (1 %in% shares$risks) "Net benefit is undefined at a risk of 1."
@@ -56,6 +57,12 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
     yes.no = if (is.null(axis)) yes_no_markers(study, asked$cutoffs$thresholds)
   )
   new_table(finish_columns(as.list(rows), study$groups), c(about, facts), subclass)
+}
+
+describe_search <- function(markers) {
+  if (length(markers) > 0L) {
+    paste0("Intervals allow for choosing the threshold of ", quoted(markers), " on these rows.")
+  }
 }
 
 # One warning for all the rows that have no estimate, or no interval.
@@ -87,7 +94,7 @@ warn_undefined_accuracy <- function(table, shares) {
 
 # Warn of a class that is too small to bound the threshold of a required rate.
 warn_unbounded_threshold <- function(shares, axis, tail) {
-  sizes <- round(cautious_size(shares$size, shares$df, tail)[, shares$axis])
+  sizes <- threshold_size(shares, tail)
   needed <- ceiling(log(tail) / log(shares$required))
   short <- which(sizes > 0 & sizes < needed & !shares$is_known[, 1L])[1L]
   if (!is.na(short)) {

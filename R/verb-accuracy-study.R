@@ -64,6 +64,9 @@ read_accuracy <- function(study, frame) {
     conf.level = check_level(frame$conf.level, open = TRUE),
     tail = (1 - frame$conf.level) / 2
   )
+  if (is.null(asked$cutoffs$axis)) {
+    asked$cutoffs$searched <- searched_thresholds(study, asked$cutoffs$thresholds, frame$threshold)
+  }
   has_benefit <- "net.benefit" %in% asked$measures
   if (is.null(frame$risk)) {
     if (has_benefit) require_risk_thresholds(study, asked$cutoffs$thresholds)

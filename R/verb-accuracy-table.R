@@ -193,7 +193,7 @@ covariance_of_rows <- function(cell, measure, shares) {
 
 describe_accuracy_intervals <- function(chosen, shares, conf.level) {
   is_exact <- function(measure) {
-    length(used_shares(measure)) == 1L || !is.null(binomial_counts(measure, shares))
+    length(used_shares(measure)) == 1L || is_table_proportion(measure, shares)
   }
   combined <- names(Filter(Negate(is_exact), chosen))
   name <- c(

@@ -15,8 +15,8 @@
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 #' intervals allow for that. They are those that [accuracy_table()] gives at a fixed threshold,
 #' except that the lower limit's chance of error is divided by the number of thresholds that were
-#' searched, or by five if there were more. With weights or clusters, PPV and NPV have effective
-#' sample sizes of their own, unless you state a `prevalence`.
+#' searched, or by five if there were more. Given this result and the same rows,
+#' [accuracy_table()] and [compare_accuracy()] allow for the choice in the same way.
 #'
 #' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
 #' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
@@ -77,6 +77,7 @@ choose_threshold <- function(
   options <- list(
     rule = c(threshold_rule(criterion, cost, odds), list(floors = floors)),
     odds = odds,
+    prevalence = if (!is.null(odds)) as.numeric(prevalence),
     conf.level = check_level(conf.level, open = TRUE),
     boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
   )
@@ -85,7 +86,8 @@ choose_threshold <- function(
   table <- if (is_list) vctrs::vec_rbind(!!!tables, .names_to = "marker") else tables[[1L]]
   studies <- lapply(unname(views), `[[`, "study")
   levels <- unique(lapply(studies, \(study) as.character(study$outcome$levels)))
-  method <- "Clopper-Pearson, adjusted for the choice of threshold"
+  method <- if (all(vapply(studies, is_simple_sample, NA))) "Clopper-Pearson" else "Korn-Graubard"
+  method <- paste0(method, ", adjusted for the choice of threshold")
   about <- list(
     intervals = describe_intervals(options$conf.level, method),
     classes = c(unique(vapply(studies, describe_classes, "")), describe_weighting(studies, table)),
@@ -135,23 +137,11 @@ threshold_table <- function(view, options, owner) {
   counts <- point_counts(best, study)
   design <- threshold_design(study)
   thresholds <- orient(best$threshold, study$reversed)
-  weighed <- at_horizon(study)
-  sizes <- if (!is.null(weighed$rows$design$weights %||% weighed$rows$clusters)) {
-    core(rs_effective_sizes, weighed, thresholds)
-  }
-  searched <- length(points$threshold) - 2
-  found <- chosen_rates(
-    counts,
-    sizes,
-    design$df %||% Inf,
-    options$odds,
-    options$conf.level,
-    searched
-  )
+  found <- chosen_rates(study, best$threshold, counts, length(points$threshold) - 2, options)
   if (!is.null(study$weighting) && !is_censored(study)) {
     score <- orient(study$rows$scores[[1L]], study$reversed)
     calls <- lapply(thresholds, function(threshold) score >= threshold & threshold < Inf)
-    counts <- weighted_counts(with_scores(study, calls))
+    counts <- weighted_counts(with_scores(study, calls))[c(count_cells, weighted_cells)]
   }
   tried <- if (options$boot.n > 0) out_of_bag(study, options, odds)
   overall <- c(
@@ -161,6 +151,32 @@ threshold_table <- function(view, options, owner) {
     list(positive.if = positive_side(study$reversed))
   )
   list2DF(c(best["threshold"], found$rates, counts, found$limits, lapply(overall, rep, ties)))
+}
+
+# The four `rates` and their `limits`, as accuracy_table() gives them at the chosen `thresholds`.
+chosen_rates <- function(study, thresholds, counts, searched, options) {
+  searched <- max(searched, 1)
+  counted <- shares <- shares_of_counts(counts, options$prevalence, searched)
+  ties <- judged <- seq_along(thresholds)
+  if (!is_simple_sample(study)) {
+    # Under a design each threshold takes a pass over the rows. So of very many ties only 50 are
+    # judged, and one between two of those gets the wider of their limits.
+    judged <- round(seq(1, length(ties), length.out = min(length(ties), 50L)))
+    cuts <- array(thresholds[judged], c(1L, 1L, length(judged)))
+    cutoffs <- list(count = length(judged), thresholds = cuts, searched = searched)
+    asked <- list(cutoffs = cutoffs, prevalence = options$prevalence)
+    shares <- estimate_shares(replace(study, "markers", "curve"), asked, new_scope(), NULL)
+  }
+  before <- findInterval(ties, judged)
+  after <- before + (ties > judged[before])
+  tail <- (1 - options$conf.level) / 2
+  rates <- accuracy_measures[c("sensitivity", "specificity", "ppv", "npv")]
+  of_shares <- share_limits(shares, tail, credit = 0)
+  limits <- lapply(rates, function(rate) {
+    found <- accuracy_limits(rate, as_proportion(rate, shares), shares, of_shares, tail, credit = 0)
+    Map(\(limit, wider) wider(limit[before], limit[after], na.rm = TRUE), found, c(pmin, pmax))
+  })
+  list(rates = lapply(rates, accuracy_estimates, counted), limits = do.call(c, limits))
 }
 
 # Says why the best threshold tells nobody apart, if it does not.

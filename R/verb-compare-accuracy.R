@@ -124,7 +124,7 @@ compare_at_cutoffs <- function(study, asked, reference) {
     "Unpaired"
   }
   alternative <- paste0(samples, ". ", describe_alternative(asked))
-  about$intervals <- c(describe_accuracy_tests(asked, shares, are_paired), alternative)
+  about$intervals <- c(describe_accuracy_tests(asked, shares, pairs), alternative)
   about$one.sided <- asked$alternative != "two.sided"
   about$null <- asked$null
   finish_accuracy(rows, shares, study, asked, about, joint = TRUE)
@@ -176,13 +176,15 @@ compared_cutoffs <- function(shares, pairs, grades) {
   }
 }
 
-describe_accuracy_tests <- function(asked, shares, are_paired) {
-  is_mcnemar <- vapply(asked$measures, has_mcnemar, NA, shares, are_paired)
+describe_accuracy_tests <- function(asked, shares, pairs) {
+  by_pair <- lapply(asked$measures, has_mcnemar, shares, pairs)
+  is_mcnemar <- vapply(by_pair, any, NA)
   name <- c(
     if (any(is_mcnemar)) {
-      paste("Tango's, with McNemar's test, for", toString(asked$measures[is_mcnemar]))
+      fixed <- if (any(shares$searched > 1)) " at fixed thresholds"
+      paste0("Tango's, with McNemar's test, for ", toString(asked$measures[is_mcnemar]), fixed)
     },
-    if (!all(is_mcnemar)) {
+    if (!all(unlist(by_pair))) {
       paste0("Zou and Donner's", if (any(is_mcnemar)) " for the rest", ", with the test it implies")
     }
   )

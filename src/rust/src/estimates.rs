@@ -6,7 +6,6 @@ use crate::value::Value;
 use crate::{censored, read, sparse, write};
 use extendr_api::prelude::{extendr, extendr_module, Robj};
 use rustroc_core::error::{Error, Result};
-use rustroc_core::inference::covariance::effective_size::effective_sizes;
 use rustroc_core::inference::covariance::{self, Estimates, Products, Size, Sums};
 use rustroc_core::inference::groups::{estimate_by_group, for_each_set};
 use rustroc_core::inference::score_interval::score_limits;
@@ -153,20 +152,6 @@ fn rs_covariance(sums: Value, job: Value) -> Robj {
 }
 
 #[extendr]
-fn rs_effective_sizes(study: Value, thresholds: Value, job: Value) -> Robj {
-    run(job, |executor| {
-        let (marker, design) = (read::marker(study)?, read::design(study)?);
-        let found = effective_sizes(&marker, design, thresholds.reals()?, executor)?;
-        write::list(&[
-            ("sensitivity", write::each(&found, |sizes| sizes.sensitivity)?),
-            ("specificity", write::each(&found, |sizes| sizes.specificity)?),
-            ("ppv", write::each(&found, |sizes| sizes.ppv)?),
-            ("npv", write::each(&found, |sizes| sizes.npv)?),
-        ])
-    })
-}
-
-#[extendr]
 fn rs_score_limits(areas: Value, controls: Value, cases: Value, z: Value, job: Value) -> Robj {
     run(job, |_| {
         let (areas, sizes, z) =
@@ -188,6 +173,5 @@ extendr_module! {
     fn rs_values;
     fn rs_estimates;
     fn rs_covariance;
-    fn rs_effective_sizes;
     fn rs_score_limits;
 }

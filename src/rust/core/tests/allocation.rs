@@ -8,7 +8,6 @@ use rustroc_core::error::{Error, Result};
 use rustroc_core::inference::adjustment::Covariates;
 use rustroc_core::inference::bootstrap::{Bootstrap, Cohort};
 use rustroc_core::inference::covariance::adjusted::Stratified;
-use rustroc_core::inference::covariance::effective_size::effective_sizes;
 use rustroc_core::inference::covariance::estimate;
 use rustroc_core::inference::covariance::strata::Strata;
 use rustroc_core::inference::covariance::terms::terms;
@@ -124,7 +123,6 @@ fn every_allocation_that_grows_with_the_input_may_fail() {
                 Bootstrap(vec![cohort]).run(1, &mut generator()?, outputs, executor)
             });
         }
-        assert_fails_gracefully(|| effective_sizes(&binary, design, &scores, executor));
         assert_fails_gracefully(|| {
             rule.best(&Tally::new(&binary, design.weights, executor)?, ROWS / 2)
         });

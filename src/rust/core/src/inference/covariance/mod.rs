@@ -9,7 +9,6 @@
 pub mod adjusted;
 pub mod censored;
 mod cross_products;
-pub mod effective_size;
 mod gather;
 pub(super) mod small_group;
 pub mod strata;

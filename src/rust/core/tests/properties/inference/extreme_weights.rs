@@ -1,7 +1,6 @@
 use crate::data::{positive_weights, serial, small_curves, twister, Data};
 use crate::inference::bootstrap::{draw_rows, run, SEED};
 use crate::inference::covariance::flatten;
-use crate::inference::effective_size::sizes;
 use crate::reference::{self, assert_close};
 use fastrand::Rng;
 use rustroc_core::curve::criterion::Criterion;
@@ -60,7 +59,6 @@ fn measures_of_rates_allow_a_scale_for_each_class() {
             estimates_and_replicates(Area, data, design),
             estimates_and_replicates(band, data, design),
             estimates_and_replicates(KolmogorovSmirnov, data, design),
-            sizes(data, design).chunks(4).flat_map(|at| [at[0], at[1]]).collect(),
         ]
         .concat()
     });
@@ -73,7 +71,7 @@ fn measures_of_predictive_values_allow_one_scale() {
         let matthews =
             Criterion::Matthews { ratio: f64::NAN }.merit(tally.below(1), tally.totals());
         let precision = estimates_and_replicates(AveragePrecision, data, design);
-        [vec![matthews], precision, sizes(data, design)].concat()
+        [vec![matthews], precision].concat()
     });
 }
 

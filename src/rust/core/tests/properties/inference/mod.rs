@@ -2,7 +2,6 @@ mod adjusted;
 pub mod bootstrap;
 mod censored;
 mod covariance;
-mod effective_size;
 mod extreme_weights;
 mod groups;
 mod hybrid;
