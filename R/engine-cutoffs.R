@@ -8,7 +8,7 @@ policies <- c(`treat all` = 1L, `treat none` = 0L)
 # `estimate(study, measure, scope)` estimates a study with any layers. The estimates gain the key
 # `cut`, their `threshold`, how many were `searched` for it, and the `table` of their cell, with the
 # `squares` of any weights. With a required rate they share the `curves` on which the thresholds
-# were found, and each has the number of its `curve`.
+# were found, and each has the number of its `curve`. Each cut at each horizon is a `run`.
 estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
   signs <- ifelse(study$reversed, -1, 1)
   study <- each_study(study, function(one) {
@@ -41,11 +41,13 @@ estimate_cutoffs <- function(study, cutoffs, scope, added, estimate) {
       found$threshold <- 0 + (thresholds * signs)[place]
       found$searched <- pmax(searched[cbind(place, cut)], 1, na.rm = TRUE)
       found$curve <- length(curves) + array(seq_along(thresholds), dim(thresholds))[place]
+      found$run <- rep(length(each) + 1L, nrow(place))
       each[[length(each) + 1L]] <- found
     }
     curves <- c(curves, own)
   }
   estimates <- sort_estimates(bind_estimates(each), c("group", "time", "marker", "cut", "part"))
+  estimates$shared$readers_by_run <- lapply(each, function(one) one$shared$readers)
   estimates$shared$curves <- if (!is.null(cutoffs$axis)) curves
   estimates
 }

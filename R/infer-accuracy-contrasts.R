@@ -28,6 +28,8 @@ accuracy_contrasts <- function(shares, pairs, options) {
     }
     found <- if (all(is_mcnemar)) {
       tango
+    } else if (has_reader_test(measure, shares)) {
+      reader_test(estimate, measure, shares, pairs, options$null, options$tail)
     } else {
       correlation <- if (pairs$are_related) accuracy_correlation(measure, shares, pairs) else 0
       proportion <- as_proportion(measure, shares)
@@ -41,7 +43,8 @@ accuracy_contrasts <- function(shares, pairs, options) {
       found[[part]][is_mcnemar] <- tango[[part]][is_mcnemar]
     }
     df <- accuracy_df(measure, shares)
-    p <- replace(t_probability(found$statistic, Inf, options$alternative), is.na(estimate), NA)
+    p <- t_probability(found$statistic, found$df %||% Inf, options$alternative)
+    p[is.na(estimate)] <- NA
     adjust <- function(p) stats::p.adjust(p, options$p.adjust.method)
     columns <- list(
       estimate = estimate,
@@ -50,7 +53,7 @@ accuracy_contrasts <- function(shares, pairs, options) {
       conf.high = if (options$alternative == "greater") rep(Inf, length(estimate)) else found$high,
       p.value = p,
       p.adjusted = stats::ave(p, pairs$family, FUN = adjust),
-      df = pmin(df[pairs$first], df[pairs$second])
+      df = found$df %||% pmin(df[pairs$first], df[pairs$second])
     )
     lapply(compact(columns), replace, is.na(estimate), NA)
   })
@@ -143,7 +146,9 @@ accuracy_correlation <- function(measure, shares, pairs) {
     }
     weight <- shares$unseen_miss[, one] %||% (1 / shares$size[, one])
     if (any(shares$masses$is_clustered)) {
-      weight <- pmax(weight, 1 / shares$size[, one])
+      # A few clusters can agree as wholes, so up to 4 degrees of freedom these subjects are effective
+      # ones. Single subjects erred in 9% with 8 one-class clusters (the trial "accuracy.paired").
+      weight <- pmax(weight, pmin(4 / shares$df[, one], 1) / shares$size[, one])
     }
     spread <- sqrt(shares$value[, one] * shares$complement[, one] / shares$size[, one]) / weight
     added <- 1 / (spread[first] * spread[second])

@@ -110,7 +110,8 @@ as_proportion <- function(measure, shares) {
 }
 
 # Whether a design gave all the subjects of a proportion one weight, as when every test-positive is
-# verified. A cell of fewer than ten too often has only light rows by chance.
+# verified. A cell of fewer than ten too often has only light rows by chance: if a quarter of the
+# rows are heavy, ten light ones come in 6% of samples.
 has_one_weight <- function(measure, shares) {
   if (is.null(shares$squares)) {
     return(FALSE)
@@ -169,11 +170,7 @@ joint_effect <- function(effects, measure, shares) {
     if (one == other || shares$is_simple) {
       return(one == other)
     }
-    found <- share_correlation(shares, cells, cells, one, other)
-    # With few degrees of freedom, errors can seem to cancel by chance. So that earns no credit up
-    # to ten of them, and full credit only in the limit.
-    trust <- pmax(1 - 10 / pmin(shares$df[, one], shares$df[, other]), 0)
-    found * ifelse(effects[, one] * effects[, other] * found < 0, trust, 1)
+    share_correlation(shares, cells, cells, one, other)
   }
   sqrt(pmax(combine_effects(effects, effects, relation, used_shares(measure)), 0))
 }

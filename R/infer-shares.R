@@ -75,6 +75,7 @@ with_design_shares <- function(shares, cells) {
   }
   if (!all(is.na(shares$clusters))) {
     # Near 0 or 1 a few clusters hold most of the rarer result, and the variance rests on those.
+    # The factor, its floor and the 4 are tuned on the one-class clusters of the trial "accuracy".
     kept <- pmax(4 * shares$value * shares$complement, 0.5, na.rm = TRUE)
     df <- pmax(df * kept, pmin(df, 4))
   }

@@ -43,14 +43,24 @@
 #'
 #' @section Intervals:
 #' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()], which keeps its
-#' coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 get that interval if the
-#' subjects are independent and unweighted, the threshold is fixed, and no `prevalence` is stated.
-#' Otherwise, and for all other measures, the intervals of specificity, sensitivity and prevalence
-#' are combined by Zou and Donner's method. With weights, clusters, censoring or pooling, the
-#' interval of each rate uses Korn and Graubard's effective sample size and degrees of freedom.
+#' coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 are proportions unless a
+#' rate is required or a `prevalence` is stated. Otherwise, and for all other measures, the
+#' intervals of specificity, sensitivity and prevalence are combined by Zou and Donner's method.
 #'
-#' The intervals treat a `threshold` as fixed beforehand. If it was chosen on the same data, judge
-#' it on new data, or report the intervals of [choose_threshold()], which allow for the choice.
+#' With weights, clusters, censoring or pooling, each proportion has its own effective sample size
+#' and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
+#' for one more subject on the other side. We give that subject the typical weight of the class, or
+#' the sample's heavy weight if the class hardly shows it, as after partial verification. A
+#' predictive value of independent subjects who all have one weight, with ten or more of each class,
+#' gets the binomial interval. That assumes that no heavier subject could have had this result.
+#'
+#' @section A threshold chosen on the same rows:
+#' Such a threshold looks better than it is, so the intervals are widened as [choose_threshold()]
+#' describes, and the print says so. They cover the population's values at that threshold. The choice
+#' is recognised in a result of [choose_threshold()], in any order of the rows. A bare number is
+#' recognised if it has five or more significant digits, and is exactly what
+#' `coords(curve, "best")` gives by either method. Any other threshold counts as fixed beforehand,
+#' so pass on the whole result if the scores are rounded or the criterion is another.
 #'
 #' @section A required specificity or sensitivity:
 #' With `specificity = 0.99`, each marker in each group gets the most sensitive of the thresholds
@@ -102,7 +112,9 @@
 #'   * `time` with a censored outcome, and `n.clusters` with clusters.
 #' @seealso [compare_accuracy()], [format()][format.rustroc_table], [rustroc-support], and
 #'   `vignette("diagnostic-accuracy")`, which also says how to check the risks of a decision curve.
-#' @references Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
+#' @references Fay MP, Feuer EJ (1997). *Statistics in Medicine* 16, 791-801.
+#'
+#'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.
 #'
 #'   Vickers AJ, Elkin EB (2006). *Medical Decision Making* 26, 565-574.
 #'

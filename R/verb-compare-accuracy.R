@@ -5,8 +5,12 @@
 #'
 #' Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
 #' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted, nothing is
-#' pooled, and the thresholds are fixed. The interval, and the test against a `margin`, come from
-#' Tango's score test, which extends McNemar's.
+#' pooled, and the thresholds were [fixed beforehand][accuracy_table]. The interval, and the test
+#' against a `margin`, come from Tango's score test, which extends McNemar's.
+#'
+#' With [random readers][rustroc-readers], a difference in any measure but a ratio gets the test
+#' that areas get, through the delta method. Its variance is at least that which one subject of each
+#' class would give by changing sides.
 #'
 #' For every other difference, [Zou and Donner's method][accuracy_table] combines the confidence
 #' limits of the two estimates with their correlation. The limits that it starts from lie between
@@ -179,13 +183,20 @@ compared_cutoffs <- function(shares, pairs, grades) {
 describe_accuracy_tests <- function(asked, shares, pairs) {
   by_pair <- lapply(asked$measures, has_mcnemar, shares, pairs)
   is_mcnemar <- vapply(by_pair, any, NA)
+  is_hillis <- vapply(accuracy_measures[asked$measures], has_reader_test, NA, shares)
   name <- c(
+    if (any(is_hillis)) {
+      is_published <- has_enough_readings(shares$estimates$shared$readers)
+      test <- if (is_published) "Hillis's" else "Obuchowski-Rockette, with Satterthwaite's df,"
+      paste(test, "for", toString(asked$measures[is_hillis]))
+    },
     if (any(is_mcnemar)) {
       fixed <- if (any(shares$searched > 1)) " at fixed thresholds"
       paste0("Tango's, with McNemar's test, for ", toString(asked$measures[is_mcnemar]), fixed)
     },
-    if (!all(unlist(by_pair))) {
-      paste0("Zou and Donner's", if (any(is_mcnemar)) " for the rest", ", with the test it implies")
+    if (!all(unlist(by_pair)) && !all(is_hillis)) {
+      rest <- if (any(is_mcnemar | is_hillis)) " for the rest"
+      paste0("Zou and Donner's", rest, ", with the test it implies")
     }
   )
   describe_intervals(asked$conf.level, paste(name, collapse = "; "))

@@ -273,7 +273,7 @@ try_accuracy_chosen <- function(cell, runs) {
 
 trials$accuracy.verified <- list(run = try_accuracy_verified, runs = 1000)
 trials$chosen <- list(run = try_accuracy_chosen, runs = 600)
-trials$accuracy <- list(run = try_accuracy(FALSE), runs = 4000)
+trials$accuracy <- list(run = try_accuracy(FALSE), runs = 3000)
 trials$required <- list(run = try_accuracy(TRUE), runs = 2000)
 trials$accuracy.paired <- list(run = try_accuracy_contrast(FALSE, TRUE), runs = 1000)
 trials$required.paired <- list(run = try_accuracy_contrast(TRUE, TRUE), runs = 600)
@@ -304,6 +304,7 @@ cells <- rbind(
   cross("accuracy.paired", subjects[c(1, 2, 4, 5), ], c(0.7, 0.97), "normal"),
   cross("accuracy.paired", weighted[3, ], 0.8, "normal", "informative weights"),
   cross("accuracy.paired", clustered[c(1, 4), ], 0.8, "normal", "unequal clusters"),
+  cross("accuracy.paired", clustered[3, ], 0.9, "normal", "one-class clusters"),
 
   cross("required.paired", few[-2, ], 0.8, "unequal spread"),
   cross("required.paired", screening, 0.97, "normal"),

@@ -144,14 +144,14 @@ test_that("72 of 72 has an interval with width, under any design", {
   x <- seq_along(y)
   expect_close(limits_of(choose_threshold(up(y, x)), "sensitivity"), searched(1, 72))
   pairs <- choose_threshold(up(y, x, cluster = (x + 1) %/% 2))
-  expect_close(limits_of(pairs, "sensitivity"), searched(1, 36, pairs$df))
+  expect_close(limits_of(pairs, "sensitivity"), searched(1, 36, 17.5))
   # Weights whose sums fall a rounding error short of a whole number.
   for (w in list(c(0.1, 0.2), c(0.3, 0.7), c(1, 3) / 7, c(0.1, 0.7, 1.1), c(1, 2, 4) / 3)) {
     w <- rep_len(w, length(y))
     found <- choose_threshold(up(y, x, weights = w))
     kish <- sum(w[y == 1])^2 / sum(w[y == 1]^2)
     expect_identical(c(found$sensitivity, found$fn, found$fp), c(1, 0, 0))
-    expect_close(limits_of(found, "sensitivity"), searched(1, kish, found$df))
+    expect_close(limits_of(found, "sensitivity"), searched(1, kish, min(71, kish - 0.5)))
   }
   stated <- choose_threshold(up(y, x), prevalence = 0.1)
   expect_equal(c(stated$npv, stated$npv.high), c(1, 1))
@@ -170,22 +170,28 @@ test_that("a stated prevalence gives Bayes's predictive values", {
   expect_close(logit_width("npv"), reach * sqrt(0.9 / 0.1 + 0.2 / 0.8), 0.01)
 })
 
-test_that("weights and clusters shrink the sample to its effective size", {
+test_that("accuracy_table() has the same limits, under any design", {
   study <- random_study(2, 120)
-  found <- choose_threshold(up(study$y, study$b, weights = study$w, cluster = study$site))
-  called <- study$b >= found$threshold
-  check <- function(rate, among, hit) {
-    w <- study$w[among] / sum(study$w[among])
-    share <- sum(w * hit[among])
-    variance <- sum(rowsum(w * (hit[among] - share), study$site[among])^2)
-    size <- min(share * (1 - share) / variance, sum(among))
-    expect_close(found[[rate]], share)
-    expect_close(limits_of(found, rate), searched(share, size, found$df))
+  designs <- list(list(), list(weights = "w"), list(weights = "w", cluster = "site"))
+  for (design in designs) {
+    for (prevalence in list(NULL, 0.1)) {
+      curve <- do.call(up, c(list(study$y, study$b), lapply(design, \(name) study[[name]])))
+      found <- quietly(curve, prevalence = prevalence)[1, ]
+      arguments <- c(design, list(measure = rates, prevalence = prevalence))
+      table <- do.call(accuracy_table, c(list(study, y ~ b, found), arguments))
+      expect_close(sapply(rates, limits_of, result = found), rbind(table$conf.low, table$conf.high))
+    }
   }
-  check("sensitivity", study$y == 1, called)
-  check("specificity", study$y == 0, !called)
-  check("ppv", called, study$y == 1)
-  check("npv", !called, study$y == 0)
+})
+
+test_that("each of very many ties gets limits at least as wide as its own", {
+  rows <- data.frame(y = rep(0:1, 120), x = 1:240, w = 3)
+  found <- quietly(up(rows$y, rows$x, weights = rows$w))
+  expect_equal(nrow(found), 120)
+  own <- accuracy_table(rows, y ~ x, found, weights = w, measure = "sensitivity")
+  gaps <- c(own$conf.low - found$sensitivity.low, found$sensitivity.high - own$conf.high)
+  expect_close(min(gaps), 0)
+  expect_lt(max(gaps), 0.04)
 })
 
 test_that("counts, percent, direction and the weights' scale change nothing else", {
