@@ -37,6 +37,9 @@ new_estimates <- function(keys, estimate, sizes, measure, counts = NULL) {
 
 class_size_fields <- c("subjects", "independent", "effective")
 
+# The cells of a two-by-two table.
+count_cells <- c("tp", "fp", "tn", "fn")
+
 # Those of the smaller class alone, which may hold nearly all of the variance. Uneven weights or
 # clusters leave fewer. Taking a whole one off Kish's number would leave three unequal clusters with
 # no power at all, and half of one keeps the level.

@@ -3,7 +3,6 @@
 # ratios of whole numbers; and the `scale` on which the core must compare them with a target.
 
 point_columns <- c("threshold", "specificity", "sensitivity")
-count_cells <- c("tp", "fp", "tn", "fn")
 
 other_axis <- function(axis) if (axis == "specificity") "sensitivity" else "specificity"
 

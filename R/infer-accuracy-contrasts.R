@@ -34,7 +34,14 @@ accuracy_contrasts <- function(shares, pairs, options) {
       correlation <- if (pairs$are_related) accuracy_correlation(measure, shares, pairs) else 0
       proportion <- as_proportion(measure, shares)
       rungs <- lapply(seq_along(ladder), function(at) {
-        each <- accuracy_limits(measure, proportion, shares, limits[[at]], tails[at], contrast_credit)
+        each <- accuracy_limits(
+          measure,
+          proportion,
+          shares,
+          limits[[at]],
+          tails[at],
+          contrast_credit
+        )
         difference_limits(estimates, each, pairs, correlation)
       })
       invert_limits(rungs, ladder, options$null, match(-z, ladder))
@@ -146,8 +153,8 @@ accuracy_correlation <- function(measure, shares, pairs) {
     }
     weight <- shares$unseen_miss[, one] %||% (1 / shares$size[, one])
     if (any(shares$masses$is_clustered)) {
-      # A few clusters can agree as wholes, so up to 4 degrees of freedom these subjects are effective
-      # ones. Single subjects erred in 9% with 8 one-class clusters (the trial "accuracy.paired").
+      # A few clusters can agree as wholes, so up to 4 degrees of freedom these are effective
+      # subjects. Single ones erred in 9% with 8 one-class clusters (the trial "accuracy.paired").
       weight <- pmax(weight, pmin(4 / shares$df[, one], 1) / shares$size[, one])
     }
     spread <- sqrt(shares$value[, one] * shares$complement[, one] / shares$size[, one]) / weight

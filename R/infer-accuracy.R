@@ -88,7 +88,10 @@ cell_formulas <- alist(tp = p * se, fp = q * fpr, tn = q * sp, fn = p * fnr)
 
 # A measure as infer-proportions.R takes it, or `NULL` if its limits follow from those of shares.
 as_proportion <- function(measure, shares) {
-  if (!is_table_proportion(measure, shares) || (!shares$is_simple && length(used_shares(measure)) == 1L)) {
+  if (
+    !is_table_proportion(measure, shares) ||
+      (!shares$is_simple && length(used_shares(measure)) == 1L)
+  ) {
     return(NULL)
   }
   counts <- measure_counts(measure, shares)

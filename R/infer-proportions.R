@@ -49,7 +49,7 @@ cautious_size <- function(size, df, tail) {
 proportion_limits <- function(proportion, tail, credit, searched = 1) {
   # The exact lower limit is a quantile of the beta distribution with one more miss. As in Fay and
   # Feuer (1997, Stat. Med. 16:791-801), that miss may be heavier than those that were seen, and the
-  # distribution then has the mean and the variance that follow. The trial "accuracy.verified" tests it.
+  # distribution then has the mean and the variance that follow.
   lower <- function(value, unseen, tail) {
     size <- cautious_size(proportion$size, proportion$df, tail)
     weight <- pmax(size * (unseen %||% 0), 1)

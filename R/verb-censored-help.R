@@ -77,10 +77,9 @@
 #' competing event by the horizon.
 #'
 #' A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
-#' the numbers of cases, of controls and of the other subjects fixed. The intervals of
-#' [choose_threshold()] treat the censoring weights as known. The curve takes `counts`, `weights`
-#' and `cluster`, but refuses Venkatraman's test, power calculations, Obuchowski's variance, and all
-#' smoothing but the binormal.
+#' the numbers of cases, of controls and of the other subjects fixed. The curve takes `counts`,
+#' `weights` and `cluster`, but refuses Venkatraman's test, power calculations, Obuchowski's
+#' variance, and all smoothing but the binormal.
 #'
 #' @references Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing
 #'   time-dependent areas under receiver operating characteristic curves for censored event times

@@ -168,14 +168,26 @@ The result then has no counts. A required rate is refused, as its threshold woul
 \section{Intervals}{
 
 A proportion gets Clopper and Pearson's interval, as in \code{\link[stats:binom.test]{stats::binom.test()}}, which keeps its
-coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 get that interval if the
-subjects are independent and unweighted, the threshold is fixed, and no \code{prevalence} is stated.
-Otherwise, and for all other measures, the intervals of specificity, sensitivity and prevalence
-are combined by Zou and Donner's method. With weights, clusters, censoring or pooling, the
-interval of each rate uses Korn and Graubard's effective sample size and degrees of freedom.
+coverage at rates of 0 and 1 too. Predictive values, accuracy and F1 are proportions unless a
+rate is required or a \code{prevalence} is stated. Otherwise, and for all other measures, the
+intervals of specificity, sensitivity and prevalence are combined by Zou and Donner's method.
 
-The intervals treat a \code{threshold} as fixed beforehand. If it was chosen on the same data, judge
-it on new data, or report the intervals of \code{\link[=choose_threshold]{choose_threshold()}}, which allow for the choice.
+With weights, clusters, censoring or pooling, each proportion has its own effective sample size
+and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
+for one more subject on the other side. We give that subject the typical weight of the class, or
+the sample's heavy weight if the class hardly shows it, as after partial verification. A
+predictive value of independent subjects who all have one weight, with ten or more of each class,
+gets the binomial interval. That assumes that no heavier subject could have had this result.
+}
+
+\section{A threshold chosen on the same rows}{
+
+Such a threshold looks better than it is, so the intervals are widened as \code{\link[=choose_threshold]{choose_threshold()}}
+describes, and the print says so. They cover the population's values at that threshold. The choice
+is recognised in a result of \code{\link[=choose_threshold]{choose_threshold()}}, in any order of the rows. A bare number is
+recognised if it has five or more significant digits, and is exactly what
+\code{coords(curve, "best")} gives by either method. Any other threshold counts as fixed beforehand,
+so pass on the whole result if the scores are rounded or the criterion is another.
 }
 
 \section{A required specificity or sensitivity}{
@@ -211,6 +223,8 @@ accuracy_table(titanic_scores, survived ~ logistic, sensitivity = 0.8, prevalenc
 accuracy_table(titanic_scores, survived ~ logistic, 1:3 / 10, measure = "net.benefit")
 }
 \references{
+Fay MP, Feuer EJ (1997). \emph{Statistics in Medicine} 16, 791-801.
+
 Korn EL, Graubard BI (1998). \emph{Survey Methodology} 24, 193-201.
 
 Vickers AJ, Elkin EB (2006). \emph{Medical Decision Making} 26, 565-574.

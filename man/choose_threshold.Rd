@@ -72,8 +72,8 @@ The threshold is infinite if it is best to treat everyone alike, and a warning t
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 intervals allow for that. They are those that \code{\link[=accuracy_table]{accuracy_table()}} gives at a fixed threshold,
 except that the lower limit's chance of error is divided by the number of thresholds that were
-searched, or by five if there were more. With weights or clusters, PPV and NPV have effective
-sample sizes of their own, unless you state a \code{prevalence}.
+searched, or by five if there were more. Given this result and the same rows,
+\code{\link[=accuracy_table]{accuracy_table()}} and \code{\link[=compare_accuracy]{compare_accuracy()}} allow for the choice in the same way.
 
 \code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
 each bootstrap replicate, and tried on the subjects whom that replicate left out. If several

@@ -130,8 +130,12 @@ groups of one, are compared as \code{\link[=compare_auc]{compare_auc()}} describ
 \details{
 Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
 \code{mcnemar.test(correct = FALSE)}, if the subjects are independent and unweighted, nothing is
-pooled, and the thresholds are fixed. The interval, and the test against a \code{margin}, come from
-Tango's score test, which extends McNemar's.
+pooled, and the thresholds were \link[=accuracy_table]{fixed beforehand}. The interval, and the test
+against a \code{margin}, come from Tango's score test, which extends McNemar's.
+
+With \link[=rustroc-readers]{random readers}, a difference in any measure but a ratio gets the test
+that areas get, through the delta method. Its variance is at least that which one subject of each
+class would give by changing sides.
 
 For every other difference, \link[=accuracy_table]{Zou and Donner's method} combines the confidence
 limits of the two estimates with their correlation. The limits that it starts from lie between

@@ -82,7 +82,9 @@ accuracy_widths <- function(found, truths) {
     values[, is_ratio] <- log(values[, is_ratio])
     values
   }
-  if (!is.matrix(truths)) truths <- t(truths)[rep(1L, nrow(found$estimate)), , drop = FALSE]
+  if (!is.matrix(truths)) {
+    truths <- t(truths)[rep(1L, nrow(found$estimate)), , drop = FALSE]
+  }
   list(
     estimate = scaled(found$estimate) - scaled(truths),
     width = scaled(found$conf.high) - scaled(found$conf.low)
@@ -210,7 +212,7 @@ whole_cohort <- function(cell) {
   utils::modifyList(cell, list(controls = controls, design = "plain"))
 }
 
-#' The accuracy of the marker that decides who is verified, and its difference from one that is alike
+#' The accuracy of the marker that decides who is verified, and its difference from an equal one
 #' @inheritParams try_area
 try_accuracy_verified <- function(cell, runs) {
   truth <- true_accuracy(whole_cohort(cell), 0.85)

@@ -66,7 +66,7 @@ test_that("partial verification keeps the level where cases hardly show their he
   expect_lte(error_of(each$specificity, pnorm(1)), 0.07)
   expect_lte(width_of(each$specificity), 1.3)
   expect_lte(error_of(run(compare_accuracy, y ~ a + b, 1, measure = "sensitivity"), 0), 0.06)
-  required <- run(accuracy_table, y ~ a, sensitivity = 0.93, measure = "specificity")
+  required <- suppressWarnings(run(accuracy_table, y ~ a, sensitivity = 0.93, measure = "specificity"))
   expect_lte(error_of(required, pnorm(2.2 - qnorm(0.93))), 0.07)
 })
 
@@ -75,11 +75,11 @@ test_that("a threshold is recognised on the rows where it was chosen, and on no 
   both <- transform(cohorts(2, 80, 0.5, 1), b = -round(b, 1))
   rows <- both[both$run == 1, ]
   is_allowed_for <- function(...) {
-    table <- accuracy_table(..., measure = "sensitivity")[1, ]
+    table <- accuracy_table(..., measure = "sensitivity")
     level <- c(0.99, 0.95)
-    low <- sapply(level, \(level) binom.test(c(table$tp, table$fn), conf.level = level)$conf.int[1])
+    low <- sapply(level, \(level) binom.test(c(table$tp[1], table$fn[1]), conf.level = level)$conf.int[1])
     is_said <- grepl("choosing the threshold", paste(capture.output(table), collapse = " "))
-    expect_close(table$conf.low, low[2 - is_said])
+    expect_close(table$conf.low[1], low[2 - is_said])
     is_said
   }
   curves <- list(a = up(rows$y, rows$a), b = roc(rows$y, rows$b, direction = ">", quiet = TRUE))
@@ -131,7 +131,7 @@ readings <- function(readers, gain) {
 }
 
 compare_readings <- function(rows, threshold = 1, ...) {
-  compare_accuracy(rows, y ~ a, threshold, ..., by = modality, reader = reader, id = id)
+  compare_accuracy(rows, y ~ a, threshold, ..., by = "modality", reader = "reader", id = "id")
 }
 
 test_that("a difference between modalities gets Hillis's test, at every threshold", {
@@ -155,7 +155,9 @@ test_that("a difference between modalities gets Hillis's test, at every threshol
 
 test_that("the test of modalities has its level and its power", {
   set.seed(7)
-  rejects <- function(gain) compare_readings(readings(5, gain), measure = "sensitivity")$p.value < 0.05
+  rejects <- function(gain) {
+    compare_readings(readings(5, gain), measure = "sensitivity")$p.value < 0.05
+  }
   expect_lte(mean(replicate(80, rejects(0))), 0.1)
   expect_gte(mean(replicate(30, rejects(0.6))), 0.6)
 })
