@@ -183,9 +183,9 @@ gets the binomial interval. That assumes that no heavier subject could have had 
 \section{A threshold chosen on the same rows}{
 
 Such a threshold looks better than it is, so the intervals are widened as \code{\link[=choose_threshold]{choose_threshold()}}
-describes, and the print says so. They cover the population's values at that threshold. The choice
-is recognised in a result of \code{\link[=choose_threshold]{choose_threshold()}}, in any order of the rows. A bare number is
-recognised if it has five or more significant digits, and is exactly what
+describes, and the print says so. They cover the population's values at that threshold. The
+choice is recognised in a result of \code{\link[=choose_threshold]{choose_threshold()}}, in any order of the rows. A bare number
+is recognised if it has five or more significant digits, and is exactly what
 \code{coords(curve, "best")} gives by either method. Any other threshold counts as fixed beforehand,
 so pass on the whole result if the scores are rounded or the criterion is another.
 }

@@ -91,10 +91,9 @@ prevalence. With \code{competing = "exclude"}, that is the incidence among the s
 competing event by the horizon.
 
 A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
-the numbers of cases, of controls and of the other subjects fixed. The intervals of
-\code{\link[=choose_threshold]{choose_threshold()}} treat the censoring weights as known. The curve takes \code{counts}, \code{weights}
-and \code{cluster}, but refuses Venkatraman's test, power calculations, Obuchowski's variance, and all
-smoothing but the binormal.
+the numbers of cases, of controls and of the other subjects fixed. The curve takes \code{counts},
+\code{weights} and \code{cluster}, but refuses Venkatraman's test, power calculations, Obuchowski's
+variance, and all smoothing but the binormal.
 }
 
 \examples{

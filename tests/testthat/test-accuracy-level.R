@@ -66,7 +66,12 @@ test_that("partial verification keeps the level where cases hardly show their he
   expect_lte(error_of(each$specificity, pnorm(1)), 0.07)
   expect_lte(width_of(each$specificity), 1.3)
   expect_lte(error_of(run(compare_accuracy, y ~ a + b, 1, measure = "sensitivity"), 0), 0.06)
-  required <- suppressWarnings(run(accuracy_table, y ~ a, sensitivity = 0.93, measure = "specificity"))
+  required <- suppressWarnings(run(
+    accuracy_table,
+    y ~ a,
+    sensitivity = 0.93,
+    measure = "specificity"
+  ))
   expect_lte(error_of(required, pnorm(2.2 - qnorm(0.93))), 0.07)
 })
 
@@ -77,7 +82,9 @@ test_that("a threshold is recognised on the rows where it was chosen, and on no 
   is_allowed_for <- function(...) {
     table <- accuracy_table(..., measure = "sensitivity")
     level <- c(0.99, 0.95)
-    low <- sapply(level, \(level) binom.test(c(table$tp[1], table$fn[1]), conf.level = level)$conf.int[1])
+    low <- sapply(level, \(level) {
+      binom.test(c(table$tp[1], table$fn[1]), conf.level = level)$conf.int[1]
+    })
     is_said <- grepl("choosing the threshold", paste(capture.output(table), collapse = " "))
     expect_close(table$conf.low[1], low[2 - is_said])
     is_said
