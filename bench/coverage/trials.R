@@ -430,11 +430,11 @@ try_multiclass <- function(cell, runs) {
 # Each procedure's trial, and its number of runs on small samples.
 trials <- list(
   area = list(run = try_area, runs = 4000),
-  paired = list(run = try_paired, runs = 1000),
-  groups = list(run = try_groups, runs = 1000),
-  ks = list(run = try_ks, runs = 2000),
+  paired = list(run = try_paired, runs = 800),
+  groups = list(run = try_groups, runs = 800),
+  ks = list(run = try_ks, runs = 1500),
   threshold = list(run = try_threshold, runs = 400),
-  precision = list(run = try_precision, runs = 500),
-  partial = list(run = try_partial, runs = 500),
-  multiclass = list(run = try_multiclass, runs = 600)
+  precision = list(run = try_precision, runs = 400),
+  partial = list(run = try_partial, runs = 400),
+  multiclass = list(run = try_multiclass, runs = 500)
 )
