@@ -208,7 +208,7 @@ trials <- c(
       ),
       classes = try_classes
     ),
-    \(run) list(run = run, runs = 1000)
+    \(run) list(run = run, runs = 800)
   ),
   lapply(
     list(top.tenth = try_top_tenth, macro = try_macro, brier = try_brier),

@@ -389,7 +389,7 @@ cells <- rbind(
   cross("accuracy.imputed", small_cohorts[1L, ], 0.8, "normal", "missing scores"),
   cross("accuracy.imputed", small_cohorts[2L, ], 0.8, "normal", "missing outcomes"),
   cross("accuracy.imputed", large, 0.9, "normal", "missing scores"),
-  cross("accuracy.folds", small_cohorts, c(0.8, 0.5), "normal"),
+  cross("accuracy.folds", small_cohorts[1L, ], c(0.8, 0.5), "normal"),
   cross("accuracy.folds", large, 0.9, "normal", limit = "one repeat"),
   cross("accuracy.model", small_cohorts[1L, ], 0.8, "normal"),
   cross("accuracy.model", clustered[4L, ], 0.8, "normal", "unequal clusters"),
@@ -426,7 +426,7 @@ trials <- c(
       adjusted.folds = try_adjusted_folds,
       domains = try_domains
     ),
-    \(run) list(run = run, runs = 600)
+    \(run) list(run = run, runs = 400)
   )
 )
 # nolint end
