@@ -74,7 +74,7 @@ run_cell <- function(row) {
       procedure = rownames(found),
       cell[setdiff(names(cell), c("procedure", "least.power", "power.of"))],
       found,
-      most.width = ifelse(is.na(found$width), NA, most_width(cell)),
+      most.width = ifelse(is.na(found$width), NA, round(most_width(cell), 2L)),
       least.power = ifelse(is_bound, cell$least.power, NA),
       row.names = NULL
     )

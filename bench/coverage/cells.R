@@ -130,7 +130,14 @@ cells <- rbind(
   cross("paired", clustered[c(1, 3), ], 0.95, unlike, "unequal clusters"),
   large_cells("paired", c("normal", unlike)),
   cross("paired", subjects[1:2, ], c(0.7, 0.9), "normal", "four markers"),
-  cross("paired", sized(30, 300), 0.95, "normal / blind to 8%", limit = "no method holds"),
+  cross(
+    "paired",
+    sized(30, 300),
+    0.95,
+    "normal / blind to 8%",
+    c("plain", "close markers"),
+    limit = "no method holds"
+  ),
   confirm("paired", fresh, c(0.62, 0.93), "skewed left / heavy tails"),
   confirm("paired", fresh_clustered, 0.78, "three ratings", "unequal clusters"),
 

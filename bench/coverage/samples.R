@@ -72,7 +72,8 @@ assign_clusters <- function(subjects, clusters, is_unequal) {
 #' @param cell (list) Its `cases`, `controls`, `design`, `clusters`, and `scores`: a name of
 #'   `shapes`, or two with " / " between them, which the markers take in turn.
 #' @param runs (number) How many samples.
-#' @param areas (named numeric) The true area of each marker. Markers correlate at 0.5.
+#' @param areas (named numeric) The true area of each marker. Markers correlate at 0.5, and
+#'   "close markers" at 0.9.
 #' @return A data frame of `run`, `y` and the markers, and of `weight` or `cluster` if needed.
 draw <- function(cell, runs, areas = c(a = cell$area)) {
   sizes <- c(cell$cases, cell$controls)
@@ -102,8 +103,9 @@ draw <- function(cell, runs, areas = c(a = cell$area)) {
     data$weight <- 1 + 2 * is_hard
   }
   scores <- rep_len(strsplit(cell$scores, " / ")[[1L]], length(areas))
+  alike <- if (cell$design == "close markers") 0.9 else 0.5
   for (at in seq_along(areas)) {
-    z <- if (length(areas) == 1L) shared else (shared + latent()) / sqrt(2)
+    z <- if (length(areas) == 1L) shared else sqrt(alike) * shared + sqrt(1 - alike) * latent()
     shape <- shapes[[scores[at]]]
     if (can_fail) {
       shape <- missing_some(shape, stats::runif(max(data$cluster))[data$cluster] < shares, shares)

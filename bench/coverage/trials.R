@@ -195,8 +195,8 @@ p_values <- function(families, basis, tests = c("hybrid", "delong")) {
 #' estimates that takes too long, and it gets those with the first.
 #' @inheritParams p_values
 #' @param null (number) The true difference, if there are two estimates.
-#' @return The `p` of their contrast or else of the global test, and the first contrast's `estimate`
-#'   and `width`.
+#' @return The `p.value` of their contrast or else of the global test, and the first contrast's
+#'   `estimate`, `conf.low` and `conf.high`.
 default_results <- function(families, null = 0) {
   count <- length(families[[1L]]$estimates$estimate)
   pairs <- utils::combn(count, 2L)[, if (count > 20L) seq_len(count - 1L) else TRUE, drop = FALSE]
@@ -206,11 +206,10 @@ default_results <- function(families, null = 0) {
   options$conf.level <- if (count == 2L) 0.95 else NA
   one <- function(family) {
     found <- internal$default_tests(list(family), matrix, options)
-    first <- lapply(found$contrasts, `[`, 1L)
-    p <- if (count == 2L) first$p.value else found$global$p.value
-    c(p = p, estimate = first$estimate, width = first$conf.high - first$conf.low)
+    first <- vapply(found$contrasts[c("p.value", "estimate", "conf.low", "conf.high")], `[`, 0, 1L)
+    if (count == 2L) first else replace(first, "p.value", found$global$p.value)
   }
-  as.data.frame(t(vapply(families, one, numeric(3L))))
+  as.data.frame(t(vapply(families, one, numeric(4L))))
 }
 
 #' The verdicts on the default test of some estimates
@@ -220,16 +219,20 @@ default_results <- function(families, null = 0) {
 #' @inheritParams default_results
 default_verdicts <- function(equal, unequal, warned = FALSE, has_classic = FALSE, null = 0) {
   found <- default_results(equal, null)
-  alternative <- default_results(unequal)$p
+  p <- found$p.value
+  alternative <- default_results(unequal)$p.value
   rank <- length(equal[[1L]]$estimates$estimate) - 1
   judged <- if (has_classic) {
     classic <- p_values(equal, cbind(1, -diag(rank)), "delong")
     is_small <- vapply(equal, \(family) any(internal$is_too_small(family$estimates$df, rank)), NA)
-    test_verdicts(cbind(found$p, classic), alternative, is_small, warned)
+    test_verdicts(cbind(p, classic), alternative, is_small, warned)
   } else {
-    verdicts(rejects(found$p), rejects(found$p, 0.001), rejects(alternative), warned)
+    verdicts(rejects(p), rejects(p, 0.001), rejects(alternative), warned)
   }
-  if (rank == 1) replace(judged, c("estimate", "width"), found[c("estimate", "width")]) else judged
+  if (rank == 1) {
+    judged[c("estimate", "width")] <- list(found$estimate, found$conf.high - found$conf.low)
+  }
+  judged
 }
 
 #' The verdicts on the default test of some markers

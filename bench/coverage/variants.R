@@ -100,8 +100,8 @@ try_brier <- function(cell, runs) {
 }
 
 #' Three classes: one has the cell's `cases`, and two share its `controls`, one to two, or evenly if
-#' they are "like classes". Each class's score is drawn as its marker, with the cell's area, so every
-#' average has that area.
+#' they are "like classes". Each class's score is drawn as its marker, with the cell's area, so
+#' every average has that area.
 #' @inheritParams draw
 #' @return A matrix of scores for each of `areas`.
 draw_classes <- function(cell, runs, areas = c(a = cell$area)) {

@@ -17,7 +17,7 @@ judge_two <- function(estimates, cell, names) {
       warned = warns_of_weights(estimates),
       classic = misses(classic$low, classic$high, cell$area)
     ),
-    judge_difference(families, c(1, -1), warned = warns_of_weights(estimates))
+    judge_limits(default_results(families), 0, warned = warns_of_weights(estimates))
   )
   stats::setNames(found, names)
 }
