@@ -75,6 +75,18 @@ test_that("partial verification keeps the level where cases hardly show their he
   expect_lte(error_of(required, pnorm(2.2 - qnorm(0.93))), 0.07)
 })
 
+test_that("markers that agree in a sample may disagree on what it has not seen", {
+  rows <- data.frame(y = rep(c(1, 1, 0, 0), c(70, 30, 40, 60)), w = rep(c(1, 20), c(140, 60)))
+  rows$a <- rows$b <- rep(c(1, 0, 1, 0), c(70, 30, 40, 60))
+  # Two unseen cases of weight 20 would be 29% of the cases.
+  heavy <- compare_accuracy(rows, y ~ a + b, weights = w, measure = "sensitivity")
+  expect_gt(heavy$conf.high, 0.25)
+  # The cases come in five clusters. If 40% of all clusters differ, 8% of samples show none.
+  rows$site <- rep(1:10, each = 20)
+  clustered <- compare_accuracy(rows, y ~ a + b, cluster = site, measure = "sensitivity")
+  expect_gt(clustered$conf.high, 0.4)
+})
+
 test_that("a threshold is recognised on the rows where it was chosen, and on no others", {
   set.seed(4)
   both <- transform(cohorts(2, 80, 0.5, 1), b = -round(b, 1))
