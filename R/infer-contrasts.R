@@ -97,7 +97,7 @@ test_contrasts <- function(family, matrix, options, test) {
   } else {
     moderated <- moderate(estimates)
     contrasts <- list(estimate = estimate, variance = variance, weights = as.numeric(matrix))
-    contrasts$df <- contrast_df(family, matrix, test, estimates$complete_df %||% moderated$df)
+    contrasts$df <- contrast_df(family, matrix, test, moderated$complete_df)
     imputed <- if (!is.null(estimates$imputed)) imputed_contrasts(estimates, matrix, contrasts)
     contrasts$df <- imputed$df %||% contrasts$df
     if (!is.null(family$difference %||% imputed)) {

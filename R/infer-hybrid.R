@@ -7,8 +7,8 @@ prior_subjects <- 2
 
 # The estimates as shares from 0 to 1, each with its `centre`, the `dispersion` that times
 # `a (1 - a)` is its variance at a true share `a`, and its `df`. A value is `least` plus its share
-# times `stretch`. `in_range` counts the subjects that decide it, and `inverse_size` is in proportion
-# to its variance but free of the sample's luck.
+# times `stretch`. `in_range` counts the subjects that decide it, and `inverse_size` is in
+# proportion to its variance but free of the sample's luck.
 moderate <- function(estimates) {
   measure <- estimates$shared$measure
   # A cluster tells more than one subject does, and less than all its subjects. Counting all of them
@@ -19,7 +19,7 @@ moderate <- function(estimates) {
     least = 0,
     centre = estimates$estimate,
     in_range = fewer,
-    df = estimates$df,
+    df = estimates$complete_df %||% estimates$df,
     inverse_size = colSums(1 / estimates$effective)
   )
   # Weights: at a third in place of a half, 6 cases with informative weights erred in 12%.
@@ -28,7 +28,7 @@ moderate <- function(estimates) {
     # Between equal classes, the widest of many gaps is 0.87 of this root (Kolmogorov 1933). Taking
     # off half of it brings the test of no distance to that of ks.test(), in the trial "ks".
     bias <- sqrt(colSums(1 / sizes)) * (1 - found$centre) / 2
-    found[c("least", "centre")] <- list(-1, pmax.int(1 + found$centre - bias, 0) / 2)
+    found[c("least", "centre")] <- list(-1, (1 + pmax.int(found$centre - bias, 0)) / 2)
   } else if (any(measure$shares < 1)) {
     # A sample lacks the extremes of its population, which lifts the ends of its curve. Without
     # these two terms, ranges that hold two subjects or fewer erred in up to 60% of "narrow.table".
@@ -42,20 +42,24 @@ moderate <- function(estimates) {
   wrong <- 2 * fewer * pmin.int(centre, 1 - centre)
   observed <- estimates$variance / found$stretch^2 / (centre * (1 - centre))
   observed[which(wrong == 0)] <- 0 * estimates$variance[which(wrong == 0)]
-  prior <- prior_dispersion(centre, sizes, fewer, measure)
+  prior <- prior_dispersion(centre, sizes, fewer, measure$model, estimates$counts$classes)
   moderated <- (wrong * observed + prior_subjects * prior) / (wrong + prior_subjects)
   found$dispersion <- pmax.int(moderated, observed, at_least)
-  # Pooling over readers, folds or imputations sets degrees of freedom that the prior cannot add to.
-  found$df <- found$df + if (isTRUE(estimates$shared$has_own_df)) 0 else prior_subjects
+  # The prior tells nothing of how readers or folds differ, which sets their degrees of freedom.
+  is_own <- estimates$shared$complete_has_own_df %||% isTRUE(estimates$shared$has_own_df)
+  found$complete_df <- found$df <- found$df + if (is_own) 0 else prior_subjects
+  if (!is.null(estimates$imputed)) {
+    found$df <- missing_information(estimates$imputed, estimates$variance, found$df)$df
+  }
   found
 }
 
-prior_dispersion <- function(centre, sizes, fewer, measure) {
-  if (!is.null(measure$average) && measure$model == "area") {
-    return(1 / colSums(sizes))
-  }
-  if (measure$model == "proportion") {
+prior_dispersion <- function(centre, sizes, fewer, model, classes) {
+  if (model == "proportion") {
     return(1 / fewer)
+  }
+  if (model == "area" && any(classes > 2, na.rm = TRUE)) {
+    return(1 / colSums(sizes))
   }
   # Hanley and McNeil's (1982), with the smaller class as the one that varies more.
   more <- pmax.int(sizes[1L, ], sizes[2L, ])

@@ -1,6 +1,7 @@
 # Multiply imputed data. Its study is that of the first completed data set, and its layer holds the
 # `studies` of all. Pooled estimates keep those of each as `imputed`, and the `complete_df` that
-# they would have if nothing were missing. infer-imputations.R has the tests.
+# they would have if nothing were missing, and whether a layer set those. infer-imputations.R has
+# the tests.
 
 imputed_feature <- new_feature(
   "data",
@@ -125,11 +126,8 @@ pool_imputations <- function(study, measure, scope, inner, layer) {
     total("covariances", first * second),
     total("differences", (first - second)^2)
   )
-  pooled$complete_df <- if (isTRUE(pooled$shared$has_own_df)) {
-    pooled$df
-  } else {
-    degrees_of_freedom(pooled)
-  }
+  is_own <- pooled$shared$complete_has_own_df <- isTRUE(pooled$shared$has_own_df)
+  pooled$complete_df <- if (is_own) pooled$df else degrees_of_freedom(pooled)
   pooled$df <- missing_information(pooled$imputed, pooled$variance, pooled$complete_df)$df
   pooled$shared[c("pooled", "has_own_df")] <- list("imputations", TRUE)
   with_note(pooled, paste("Pooled over", count, "imputations by Rubin's rules."))

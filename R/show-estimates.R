@@ -188,7 +188,9 @@ estimate_figure <- function(rows, facts, options, wants_band = FALSE) {
   }
   view$is_band <- wants_band && identical(along, "time") && !is.null(rows[["band.low"]])
   if (view$is_band) {
-    view$rows[c(".low", ".high")] <- view$rows[c("band.low", "band.high")]
+    # A saved result's band is found by today's method, and its intervals may be wider ones.
+    view$rows$.low <- pmin(view$rows$band.low, view$rows$.low)
+    view$rows$.high <- pmax(view$rows$band.high, view$rows$.high)
   }
   if (is.null(along)) ranked_figure(view, roles) else line_figure(view, along)
 }
