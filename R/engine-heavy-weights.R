@@ -7,6 +7,7 @@ with_heavy_weights <- function(estimates, study) {
   if (study$source == "rows" && has_two_classes) {
     shares <- matrix(core(rs_unseen_shares, study), 2L)
     estimates$heaviest <- shares[, estimates$keys$group, drop = FALSE]
+    estimates$shared$allows_for_heavy <- TRUE
   }
   estimates
 }

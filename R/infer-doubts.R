@@ -1,7 +1,8 @@
-# When a method that we keep for its published numbers cannot be trusted, and when none can.
+# When a published method cannot be trusted, and when none can. The verbs then take the hybrid
+# method, and a method that was asked for by name warns.
 #
-# The bar is an error of at most 7% at the 5% level, and 0.2% at the 0.1% level. bench/coverage.R
-# measures how often a method errs with none of these warnings.
+# The bar is an error of at most 7% at the 5% level. bench/coverage.R measures how often a published
+# method errs where none of these rules doubts it, as "classic.unwarned".
 
 # Whether a test that takes its variance as known errs too often on a sample of this size, by
 # Hotelling's distribution.
@@ -14,13 +15,14 @@ is_too_small <- function(df, rank = 1) {
 }
 
 # Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
-# the normal approximation needs about five subjects on the rarer side.
+# the normal approximation needs five expected subjects on the rarer side (Cochran 1954).
 is_fragile_area <- function(estimates) {
   fewest <- pmin.int(estimates$effective[1L, ], estimates$effective[2L, ])
   is_too_small(estimates$df) | fewest * (0.5 - abs(estimates$estimate - 0.5)) < 5
 }
 
-# Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out.
+# Whether a finding at the 5% or the 0.1% level is more than the hybrid test can bear out. The
+# margins are the bars themselves: 7%, and screening's 0.2%.
 is_overstated <- function(p.value, hybrid) {
   (p.value <= 0.05 & hybrid > 0.07) | (p.value <= 0.001 & hybrid > 0.002)
 }
@@ -85,11 +87,8 @@ warn_small_sample <- function(estimates, problem, remedy) {
   warn("small_sample", paste("With", fewest, units, "in the smaller class, {problem}."), "{remedy}")
 }
 
-# Warn where a sample can lack its heavy rows altogether, which no variance can show.
+# Warn where a sample can lack its heavy rows altogether, and `with_heavy_weights()` does not apply.
 warn_few_weighted <- function(estimates) {
-  if (!has_design(estimates)) {
-    return()
-  }
   is_weighted <- colSums(estimates$effective < estimates$subjects * (1 - 1e-9)) > 0 &
     colSums(estimates$independent < estimates$subjects) == 0
   few <- which(is_weighted & colSums(estimates$subjects < 30) > 0 & !is.na(estimates$variance))
@@ -99,7 +98,7 @@ warn_few_weighted <- function(estimates) {
       "A class of a weighted sample has only {min(estimates$subjects[, few])} subjects. So few can
        miss the kind of subject that was sampled least, and then intervals cover too rarely and
        p-values are too small.",
-      "No method avoids this. Pool small groups, or check that each class has its heavy rows."
+      "Intervals allow for this only with two classes, no censoring, and rows in memory."
     )
   }
 }

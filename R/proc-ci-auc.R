@@ -103,8 +103,6 @@ area_interval <- function(area, method, estimates, values, options) {
 review_area <- function(estimates, method, void_variance, caller) {
   if (!is.null(void_variance)) {
     warn_degenerate(void_variance, estimates$estimate, caller)
-  } else if (method == "hybrid") {
-    warn_few_weighted(estimates)
   } else if (method %in% c("delong", "bootstrap") && isTRUE(is_fragile_area(estimates))) {
     name <- if (method == "delong") "DeLong's interval" else "a bootstrap interval"
     warn_small_sample(

@@ -108,9 +108,9 @@ test_difference <- function(family, test, is_resampled, options) {
   found <- test_contrasts(family, matrix, options, test)
   if (!isTRUE(found$std.error > 0)) {
     warn_degenerate(found$std.error, family$estimates$estimate, "roc.test()")
-  } else if (test == "hybrid") {
-    warn_few_weighted(family$estimates)
-  } else if (is_fragile_test(list(contrasts = found), family, matrix, options)) {
+  } else if (
+    test != "hybrid" && is_fragile_test(list(contrasts = found), family, matrix, options)
+  ) {
     remedy <- if (is_resampled) {
       "method = \"hybrid\" keeps its level for full areas; compare_auc() for partial ones."
     } else {

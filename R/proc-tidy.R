@@ -129,7 +129,7 @@ glance_curve <- function(x, ..., conf.level = 0.95) {
 # The degrees of freedom of a curve's area, which mice::pool() takes as those of complete data.
 #' @importFrom stats df.residual
 #' @eval s3_method(df_of_curve, "df.residual", ours(curve_classes))
-df_of_curve <- function(object, ...) estimate_study(study_of(object))$df
+df_of_curve <- function(object, ...) moderate(estimate_study(study_of(object)))$df
 
 #' @eval public_method(summarise_result, "summary", ours(curve_classes, "precision_recall",
 #'   "average_roc"), "tidy.roc")

@@ -35,9 +35,6 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
     warn_unbounded_threshold(shares, axis, asked$tail)
     warn_all_alike(shares$threshold, axis)
   }
-  if (!is.null(study$rows$design$weights)) {
-    warn_few_weighted(shares$estimates)
-  }
   notes <- c(
     "A score equal to the threshold is positive.",
     sprintf("Thresholds were estimated, to reach the required %s.", axis),

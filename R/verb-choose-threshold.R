@@ -221,7 +221,6 @@ threshold_design <- function(study) {
     return(NULL)
   }
   estimates <- estimate_study(study)
-  warn_few_weighted(estimates)
   c(if (has_design(estimates)) estimates["df"], cluster_column(estimates$clusters))
 }
 

@@ -21,8 +21,8 @@
 #' @section The Kolmogorov-Smirnov distance:
 #' This is the statistic of [stats::ks.test()], and it does not depend on `direction`. Its standard
 #' error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
-#' biased upwards. The lower limit therefore allows for the error at every threshold at once, and
-#' the interval reaches further below the estimate than above it.
+#' biased upwards. The [interval][rustroc-inference] allows for that, so it reaches further below
+#' the estimate than above it.
 #'
 #' @section Partial areas:
 #' With `partial.auc = c(1, 0.9)`, the table gives the area at specificities from 0.9 to 1. To get
@@ -31,10 +31,9 @@
 #' an interval and can be compared.
 #'
 #' The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
-#' its interval counts only those as the sample of controls. When they are few, the estimate tends
-#' to be too high, and the lower limit is moved down by the share of half a control to allow for
-#' that. Markers can also seem to agree by chance on so few subjects. The tests guard against this,
-#' and have almost no power if the range holds fewer than about five subjects.
+#' it is less certain than the full area. When those controls are few, the estimate tends to be too
+#' high, and markers can seem to agree by chance. The [interval and tests][rustroc-inference] allow
+#' for both, and have little power if the range holds fewer than about five subjects.
 #'
 #' @inherit auc references
 #' @seealso `vignette("monitoring", package = "rustroc")`; [rustroc-classes] for many classes, and

@@ -171,7 +171,6 @@ average_precision_ci <- function(
 
 # The table of `average_precision_ci()`, with hybrid intervals.
 precision_intervals <- function(family, conf.level) {
-  warn_few_weighted(family$estimates)
   found <- hybrid_test(family$estimates, 0, "two.sided", conf.level)
   if (length(found$estimate) == 2L) {
     options <- list(null = 0, alternative = "two.sided", conf.level = conf.level)

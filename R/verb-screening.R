@@ -24,7 +24,8 @@
 #' `null.auc` adds the [hybrid test][rustroc-inference] of each estimate against that value. The
 #' test is the same whatever the `method` of the intervals, and the intervals stay two-sided
 #' whatever the `alternative`. The test keeps its level at the very small significance levels that
-#' follow from adjusting for thousands of markers.
+#' follow from adjusting for thousands of markers. With few cases it has little power there, and
+#' `test = "mann.whitney"` has much more.
 #'
 #' It tests the area itself, so classes that differ only in spread do not give a finding. If the
 #' subjects are cells from a few donors, give the donors as `cluster`.

@@ -8,10 +8,10 @@ helpers$teardown_env <- globalenv
 
 recorded <- with(helpers, {
   data <- recorded_data()
-  record_call <- function(call) numbers_of(suppressWarnings(eval(str2lang(call), data)))
+  record_call <- function(call) quiet_numbers(eval(str2lang(call), data))
   list(
     cases = compact(lapply(c(feature_sets(1), feature_sets(2), feature_sets(3)), recorded_case)),
-    calls = sapply(recorded_calls, record_call, simplify = FALSE)
+    calls = compact(sapply(recorded_calls, record_call, simplify = FALSE))
   )
 })
 rounded <- rapply(recorded, signif, "numeric", how = "replace", digits = 11)

@@ -29,8 +29,8 @@ Gini's coefficient.
 
 This is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}, and it does not depend on \code{direction}. Its standard
 error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
-biased upwards. The lower limit therefore allows for the error at every threshold at once, and
-the interval reaches further below the estimate than above it.
+biased upwards. The \link[=rustroc-inference]{interval} allows for that, so it reaches further below
+the estimate than above it.
 }
 
 \section{Partial areas}{
@@ -41,10 +41,9 @@ curve below the diagonal gets a value below 0.5, where \code{\link[=auc]{auc()}}
 an interval and can be compared.
 
 The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
-its interval counts only those as the sample of controls. When they are few, the estimate tends
-to be too high, and the lower limit is moved down by the share of half a control to allow for
-that. Markers can also seem to agree by chance on so few subjects. The tests guard against this,
-and have almost no power if the range holds fewer than about five subjects.
+it is less certain than the full area. When those controls are few, the estimate tends to be too
+high, and markers can seem to agree by chance. The \link[=rustroc-inference]{interval and tests} allow
+for both, and have little power if the range holds fewer than about five subjects.
 }
 
 \examples{

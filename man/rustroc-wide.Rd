@@ -30,7 +30,8 @@ with them. Both take at most 300 markers of a sparse matrix.
 \code{null.auc} adds the \link[=rustroc-inference]{hybrid test} of each estimate against that value. The
 test is the same whatever the \code{method} of the intervals, and the intervals stay two-sided
 whatever the \code{alternative}. The test keeps its level at the very small significance levels that
-follow from adjusting for thousands of markers.
+follow from adjusting for thousands of markers. With few cases it has little power there, and
+\code{test = "mann.whitney"} has much more.
 
 It tests the area itself, so classes that differ only in spread do not give a finding. If the
 subjects are cells from a few donors, give the donors as \code{cluster}.

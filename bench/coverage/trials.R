@@ -131,9 +131,6 @@ unpaired_families <- function(groups) {
   })
 }
 
-#' @inheritParams first_marker
-warns_of_weights <- function(estimates) watch(internal$warn_few_weighted(estimates))$warned
-
 #' Apply a function to the curve of each run
 #' @inheritParams estimate_runs
 #' @param fun (function) Takes a curve, and returns named numbers.
@@ -244,7 +241,6 @@ paired_verdicts <- function(estimates, equal, unequal, runs, ...) {
   default_verdicts(
     paired_families(estimates, equal, seq_len(runs)),
     paired_families(estimates, unequal, power_runs(runs)),
-    warns_of_weights(estimates),
     ...
   )
 }
@@ -271,7 +267,7 @@ limit_verdicts <- function(found, truth, null = NA, ...) {
 hybrid_verdicts <- function(estimates, truth, null = NA, has_classic = FALSE) {
   first <- first_marker(estimates)
   test <- internal$hybrid_test(first, truth, "two.sided", 0.95)
-  judged <- limit_verdicts(test, truth, null, test$p.value < 0.001, warns_of_weights(first))
+  judged <- limit_verdicts(test, truth, null, test$p.value < 0.001)
   if (has_classic) {
     judged$classic <- with(
       internal$estimate_limits(first, "delong", 0.95),
@@ -334,7 +330,7 @@ group_families <- function(cell, runs, areas, estimate = \(...) estimate_runs(sa
 group_verdicts <- function(cell, runs, ...) {
   equal <- group_families(cell, runs, cell$area, ...)
   unequal <- group_families(cell, length(power_runs(runs)), c(cell$area, other_area(cell)), ...)
-  default_verdicts(equal, unequal, warns_of_weights(equal[[1L]]$estimates), has_classic = TRUE)
+  default_verdicts(equal, unequal, has_classic = TRUE)
 }
 
 #' @inheritParams try_area

@@ -64,8 +64,7 @@ try_measure <- function(measure, label) {
     }
     unpaired <- default_verdicts(
       against_larger(runs / 2, cell$area),
-      against_larger(length(power_runs(runs / 2)), shifted(cell$area)),
-      warns_of_weights(paired)
+      against_larger(length(power_runs(runs / 2)), shifted(cell$area))
     )
     c(
       judge_variant(paired, truths, label, runs),

@@ -14,10 +14,9 @@ judge_two <- function(estimates, cell, names) {
     judge_first(
       estimates,
       cell$area,
-      warned = warns_of_weights(estimates),
       classic = misses(classic$low, classic$high, cell$area)
     ),
-    judge_limits(default_results(families), 0, warned = warns_of_weights(estimates))
+    judge_limits(default_results(families), 0)
   )
   stats::setNames(found, names)
 }

@@ -69,20 +69,15 @@ score_limits <- function(y, x, level = 0.95) {
 
 # The two-sided p-value of the hybrid test of one plain area, as ?"rustroc-inference" defines it.
 hybrid_p <- function(y, x, null) {
-  area <- count_pairs(y, x)
-  variance <- c(delong_covariance(y, list(x)))
+  e <- count_pairs(y, x)
   m <- min(table(y))
   n <- max(table(y))
-  a <- max(null, 1 - null)
-  model <- (a * (1 - a) + (n - 1) * (2 * a^2 / (1 + a) - a^2) + (m - 1) * (a / (2 - a) - a^2)) /
-    (m * n)
-  # The unseen share of the smaller class wins no pair if the null is lower, and else every pair.
-  extreme <- as.numeric(null > area)
-  unseen <- (null - area) / (extreme - area)
-  most <- (1 - unseen) * variance + unseen * (1 - unseen) * (area - extreme)^2 / m
-  observed <- if (variance > 0) variance * null * (1 - null) / (area * (1 - area)) else 0
-  gap <- abs(area - null)
-  2 * max(stats::pt(-gap / sqrt(observed), m - 1), stats::pnorm(-gap / sqrt(min(model, most))))
+  a <- max(e, 1 - e)
+  q0 <- (1 + (n - 1) * a / (1 + a) + (m - 1) * (1 - a) / (2 - a)) / (m * n)
+  r <- 2 * m * min(e, 1 - e)
+  s <- if (r > 0) c(delong_covariance(y, list(x))) / (e * (1 - e)) else 0
+  q <- max(s, (r * s + 2 * q0) / (r + 2))
+  2 * stats::pt(-abs(e - null) / sqrt(q * null * (1 - null)), m + 1)
 }
 
 hybrid_limits <- function(y, x, level = 0.95) {

@@ -100,13 +100,14 @@ test_that("compare_auc() has DeLong's covariance on the complete rows", {
 })
 
 test_that("markers that coincide count once in the global test", {
+  ignore_level_warnings()
   expect_warning(
-    twice <- compare_auc(study, y ~ a + exp(a) + b + I(2 * b) + c),
+    twice <- compare_auc(study, y ~ a + exp(a) + b + I(2 * b) + c, test = "delong"),
     class = "rustroc_degenerate"
   )
   once <- suppressWarnings(compare_auc(study, y ~ a + b + c, test = "delong"))
   expect_equal(twice$global, once$global)
-  same <- suppressWarnings(compare_auc(study, y ~ a + exp(a)))$global
+  same <- suppressWarnings(compare_auc(study, y ~ a + exp(a), test = "delong"))$global
   expect_equal(unlist(same), c(statistic = 0, df = 0, p.value = 1, df.residual = Inf))
 })
 
@@ -130,7 +131,7 @@ test_that("comparisons agree with roc.test(), paired or independent, with a marg
 test_that("many markers are compared, up to a stated limit", {
   set.seed(1)
   wide <- data.frame(y = rep(0:1, 200), matrix(rnorm(400 * 301), 400))
-  expect_warning(result <- compare_auc(wide[1:121], y ~ .), class = "rustroc_small_sample")
+  result <- expect_silent(compare_auc(wide[1:121], y ~ .))
   expect_equal(c(nrow(result$contrasts), result$global$df), c(choose(120, 2), 119))
   expect_error(compare_auc(wide, y ~ .), class = "rustroc_limit")
 })

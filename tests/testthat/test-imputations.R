@@ -36,7 +36,7 @@ test_that("estimates and contrasts are pooled as mice pools them", {
   areas <- sapply(completed, \(d) sapply(d[c("a", "b", "c")], count_pairs, y = d$y))
   covariances <- lapply(completed, \(d) delong_covariance(d$y, d[c("a", "b", "c")]))
   expect_close(vcov(found), Reduce(`+`, covariances) / 6 + 7 / 6 * stats::cov(t(areas)))
-  complete_df <- min(table(study$y)) - 1
+  complete_df <- min(table(study$y)) + 1
   expect_pooled <- function(row, weights) {
     variances <- sapply(covariances, \(covariance) weights %*% covariance %*% weights)
     pooled <- mice::pool.scalar(c(weights %*% areas), variances, n = complete_df + 1)

@@ -83,11 +83,11 @@ test_that("with clusters the tests are Student's and Hotelling's, or a little st
   difference <- contrasts %*% result$estimates$estimate
   covariance <- contrasts %*% vcov(result) %*% t(contrasts)
   t <- difference / sqrt(diag(covariance))
-  excess <- result$contrasts$p.value[1:2] - 2 * pt(-abs(t), 5)
+  excess <- result$contrasts$p.value[1:2] - 2 * pt(-abs(t), 7)
   expect_true(all(excess > -1e-12 & excess < 0.01))
-  f <- c(t(difference) %*% solve(covariance, difference)) * 4 / (2 * 5)
-  expect_close(result$global[1:4], c(f, 2, pf(f, 2, 4, lower.tail = FALSE), 4), 0.01)
-  expect_equal(c(result$estimates$df, result$contrasts$df), rep(5, 6))
+  f <- c(t(difference) %*% solve(covariance, difference)) * 6 / (2 * 7)
+  expect_close(result$global[1:4], c(f, 2, pf(f, 2, 6, lower.tail = FALSE), 6), 0.01)
+  expect_equal(c(result$estimates$df, result$contrasts$df), rep(7, 6))
   for (table in result[c("estimates", "contrasts", "global")]) {
     expect_equal(unique(table$n.clusters), 6)
   }
@@ -95,9 +95,9 @@ test_that("with clusters the tests are Student's and Hotelling's, or a little st
 
   curves <- up(y ~ a + b, data, cluster = site)
   test <- roc.test(curves$a, curves$b)
-  expect_close(test[c("p.value", "parameter", "n.clusters")], c(result$contrasts$p.value[1], 5, 6))
+  expect_close(test[c("p.value", "parameter", "n.clusters")], c(result$contrasts$p.value[1], 7, 6))
   expect_close(ci.auc(curves$a)[-2], result$estimates[1, c("conf.low", "conf.high")] |> unlist())
-  expect_equal(attributes(ci.auc(curves$a))[c("df", "n.clusters")], list(df = 5, n.clusters = 6))
+  expect_equal(attributes(ci.auc(curves$a))[c("df", "n.clusters")], list(df = 7, n.clusters = 6))
 })
 
 test_that("in large samples the hybrid tests near DeLong's, even with many ties", {
@@ -116,10 +116,12 @@ test_that("in large samples the hybrid tests near DeLong's, even with many ties"
   expect_close(hybrid$global$p.value, delong$global$p.value, 0.05)
 })
 
-test_that("a perfect marker gets Wilcoxon's p-value", {
+test_that("a perfect marker is found, and its interval has a width", {
   y <- rep(0:1, c(12, 7))
-  peer <- wilcox.test(seq_along(y) ~ y, exact = FALSE, correct = FALSE)
-  expect_close(expect_silent(roc.test(up(y, seq_along(y))))$p.value, peer$p.value)
+  test <- expect_silent(roc.test(up(y, seq_along(y))))
+  expect_close(test$p.value, hybrid_p(y, seq_along(y), 0.5))
+  expect_lt(test$p.value, 0.01)
+  expect_lt(test$conf.int[1], 0.8)
 })
 
 test_that("a warning says when no test holds, or when a published one does not", {
@@ -127,9 +129,10 @@ test_that("a warning says when no test holds, or when a published one does not",
   small(ci.auc(up(ten$y, ten$a)), "DeLong's interval")
   small(ci.auc(up(ten$y, ten$a), method = "bootstrap", boot.n = 50), "bootstrap interval")
   small(roc.test(up(ten$y, ten$a), up(ten$y, ten$b)), "method = \"hybrid\"")
-  small(compare_auc(data.frame(ten), y ~ a + b), "test = \"hybrid\"")
-  small(auc_table(transform(ten, w = 1:10), y ~ a, weights = w), "weighted sample")
-  expect_silent(compare_auc(data.frame(ten), y ~ a + b, test = "hybrid"))
+  small(compare_auc(data.frame(ten), y ~ a + b, test = "delong"), "test = \"hybrid\"")
+  weighted <- transform(rbind(data.frame(ten), ten), w = 1:10, time = c(11:15, 1:5))
+  expect_silent(auc_table(weighted, y ~ a, weights = w))
+  small(auc_table(weighted, survival::Surv(time, y) ~ a, weights = w, times = 8), "weighted sample")
 
   set.seed(1)
   data <- null_runs(1, rep(0:1, 30), 0.7, rep(1:3, each = 20))

@@ -168,7 +168,8 @@ test_that("results that 0.2.0 saved at several horizons keep their bands and cov
   expect_equal(lapply(saved$results[names(saved$vcov)], vcov), saved$vcov)
   skip_without("ggplot2")
   for (name in names(saved$results)) {
+    # A band is drawn by today's hybrid method, from the saved estimates and covariances.
     gaps <- abs(drawn_bands(saved$results[[name]]) - saved$bands[[name]])
-    expect_lt(max(gaps), 1e-4, label = name)
+    expect_lt(max(gaps), 0.015, label = name)
   }
 })

@@ -15,13 +15,15 @@ test_that("Hanley and McNeil's table gives their area and Stata's interval", {
 })
 
 test_that("DeLong's data give SAS's tables", {
+  ignore_level_warnings()
   result <- compare_auc(
     published("delong1988"),
     popind ~ alb + totscore + tp,
     levels = c(1, 0),
     direction = c(">", "<", ">"),
     reference = "totscore",
-    method = "delong"
+    method = "delong",
+    test = "delong"
   )
   rounded <- function(table, columns) unname(as.matrix(round(table[columns], 4)))
   columns <- c("estimate", "std.error", "conf.low", "conf.high")

@@ -30,7 +30,7 @@ test_that("glance(), summary() and vcov() give the area and DeLong's variance", 
       conf.high = limits[2],
       n.cases = sum(study$y),
       n.controls = sum(1 - study$y),
-      df = min(table(study$y)) - 1
+      df = min(table(study$y)) + 1
     )
     expect_equal(glance(own), expected)
     expect_equal(summary(own), expected)

@@ -106,5 +106,7 @@ test_that("noise with few cases stays quiet in the far tail, and a real marker i
   x[, 1] <- x[, 1] + 10 * y
   table <- auc_table(x, y ~ ., null.auc = 0.5)
   expect_lte(mean(table$p.value[-1] < 0.001), 0.002)
-  expect_equal(which(table$p.adjusted < 0.05), 1)
+  expect_equal(which.min(table$p.value), 1)
+  exact <- auc_table(x, y ~ ., null.auc = 0.5, test = "mann.whitney")
+  expect_equal(which(exact$p.adjusted < 0.05), 1)
 })
