@@ -11,7 +11,7 @@ numbers_of <- function(result) {
 }
 
 quiet_numbers <- function(code) {
-  tryCatch(numbers_of(suppressWarnings(code)), rustroc_unsupported = function(error) NULL)
+  tryCatch(numbers_of(suppressWarnings(code)), rustroc_error = function(error) NULL)
 }
 
 # A table of two markers, their comparison, and that of the groups if there are any.
