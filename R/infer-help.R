@@ -35,10 +35,11 @@
 #'   weights vary within the other class, it may lack such rows by chance. `q` is then at least half
 #'   the share of the class that one more such row would have. This needs two classes, and rows in
 #'   memory.
-#' * **A partial area** whose range holds `n` subjects has `e` lowered by `1 / (2 n)^2`, `q` of at
-#'   least `1 / n^2`, and `df` of at most `n + 1`.
+#' * **A partial area** whose range holds `n` subjects has `e` lowered by `1 / (2 n)^2`, except for
+#'   its upper limit, `q` of at least `1 / n^2`, and `df` of at most `n + 1`.
 #' * **The Kolmogorov-Smirnov distance** `d` is biased upwards. It is lowered by
-#'   `(1 - d) sqrt(1 / cases + 1 / controls) / 2`, and `e` is `(1 + d) / 2`.
+#'   `(1 - d) sqrt(1 / cases + 1 / controls) / 2`, or for the upper limit by half of that, and `e`
+#'   is `(1 + d) / 2`.
 #'
 #' For a paper's methods: "Confidence intervals of the AUC are Wilson-type score intervals based on
 #' DeLong's variance, moderated towards that of Hanley and McNeil in small samples (the hybrid
@@ -51,8 +52,9 @@
 #' interval holds the values that this t test does not reject.
 #'
 #' A global test uses the same variances. Paired markers get Hotelling's F test, which needs more
-#' clusters or subjects in each class than it has contrasts. Independent groups get the F test of
-#' Brunner, Dette and Munk, which weights the groups by their size.
+#' clusters or subjects in each class than it has contrasts. Independent groups get Box's F, in the
+#' form of Brunner, Dette and Munk, which weights the groups by their size. A print calls these
+#' tests "hybrid of t and score".
 #' @references Hanley JA, McNeil BJ (1982). *Radiology* 143, 29-36.
 #'
 #'   Wilson EB (1927). *Journal of the American Statistical Association* 22, 209-212.

@@ -28,11 +28,15 @@ moderate <- function(estimates) {
     # Between equal classes, the widest of many gaps is 0.87 of this root (Kolmogorov 1933). Taking
     # off half of it brings the test of no distance to that of ks.test(), in the trial "ks".
     bias <- sqrt(colSums(1 / sizes)) * (1 - found$centre) / 2
-    found[c("least", "centre")] <- list(-1, (1 + pmax.int(found$centre - bias, 0)) / 2)
+    lowered <- function(by) (1 + pmax.int(estimates$estimate - by, 0)) / 2
+    # A gap with a sharp peak has little bias. With two thirds of it or more taken off the upper
+    # limit, that erred in up to 10%.
+    found[c("least", "centre", "upper_centre")] <- list(-1, lowered(bias), lowered(bias / 2))
   } else if (any(measure$shares < 1)) {
     # A sample lacks the extremes of its population, which lifts the ends of its curve. Without
     # these two terms, ranges that hold two subjects or fewer erred in up to 60% of "narrow.table".
     found$in_range <- pmin.int(sizes[1L, ] * measure$shares[1L], sizes[2L, ] * measure$shares[2L])
+    found$upper_centre <- found$centre
     found$centre <- pmax.int(found$centre - 1 / (2 * found$in_range)^2, 0)
     at_least <- pmax.int(at_least, 1 / found$in_range^2)
     found$df <- pmin.int(found$df, pmax.int(found$in_range - 1, 1))
@@ -75,24 +79,29 @@ t_quantile <- function(probability, df) {
 
 # The `low` and `high` limit of each estimate, and their `df`.
 hybrid_limits <- function(estimates, conf.level, moderated = moderate(estimates)) {
-  centre <- moderated$centre
-  critical <- t_quantile((1 + conf.level) / 2, moderated$df)
-  pull <- moderated$dispersion * critical^2
-  reach <- sign(critical) * sqrt(pull * centre * (1 - centre) + pull^2 / 4)
-  limit <- function(reach) {
-    share <- (centre + pull / 2 + reach) / (1 + pull)
+  pull <- moderated$dispersion * t_quantile((1 + conf.level) / 2, moderated$df)^2
+  limit <- function(centre, side) {
+    share <- (centre + pull / 2 + side * sqrt(pull * centre * (1 - centre) + pull^2 / 4)) /
+      (1 + pull)
     # At a level of 1 the quantile is infinite.
-    share[which(pull == Inf)] <- reach[which(pull == Inf)] > 0
+    share[which(pull == Inf)] <- side > 0
     pmin.int(pmax.int(moderated$least + moderated$stretch * share, 0), 1)
   }
-  list(low = limit(-reach), high = limit(reach), df = moderated$df)
+  below <- limit(moderated$centre, -1)
+  above <- limit(moderated$upper_centre %||% moderated$centre, 1)
+  # A one-sided level under a half comes as a negative one, and its limit lies on the other side.
+  if (isTRUE(conf.level < 0)) {
+    return(list(low = above, high = below, df = moderated$df))
+  }
+  list(low = below, high = above, df = moderated$df)
 }
 
 # The columns of `wald_test()`, for each estimate against the value `null`.
 hybrid_test <- function(estimates, null, alternative, conf.level) {
   moderated <- moderate(estimates)
   share <- (null - moderated$least) / moderated$stretch
-  gap <- moderated$centre - share
+  upper_centre <- moderated$upper_centre %||% moderated$centre
+  gap <- pmax.int(moderated$centre - share, 0) + pmin.int(upper_centre - share, 0)
   level <- if (alternative == "two.sided") conf.level else 2 * conf.level - 1
   found <- hybrid_limits(estimates, level, moderated)
   found$statistic <- ifelse(gap == 0, 0, gap / sqrt(moderated$dispersion * share * (1 - share)))

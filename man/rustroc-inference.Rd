@@ -38,10 +38,11 @@ the root of their mean size. \code{df} is at most Kish's number plus 1.5.
 weights vary within the other class, it may lack such rows by chance. \code{q} is then at least half
 the share of the class that one more such row would have. This needs two classes, and rows in
 memory.
-\item \strong{A partial area} whose range holds \code{n} subjects has \code{e} lowered by \verb{1 / (2 n)^2}, \code{q} of at
-least \code{1 / n^2}, and \code{df} of at most \code{n + 1}.
+\item \strong{A partial area} whose range holds \code{n} subjects has \code{e} lowered by \verb{1 / (2 n)^2}, except for
+its upper limit, \code{q} of at least \code{1 / n^2}, and \code{df} of at most \code{n + 1}.
 \item \strong{The Kolmogorov-Smirnov distance} \code{d} is biased upwards. It is lowered by
-\verb{(1 - d) sqrt(1 / cases + 1 / controls) / 2}, and \code{e} is \code{(1 + d) / 2}.
+\verb{(1 - d) sqrt(1 / cases + 1 / controls) / 2}, or for the upper limit by half of that, and \code{e}
+is \code{(1 + d) / 2}.
 }
 
 For a paper's methods: "Confidence intervals of the AUC are Wilson-type score intervals based on
@@ -57,8 +58,9 @@ correlation, up to \code{1 - 1 / m}, and their contrast has at least its observe
 interval holds the values that this t test does not reject.
 
 A global test uses the same variances. Paired markers get Hotelling's F test, which needs more
-clusters or subjects in each class than it has contrasts. Independent groups get the F test of
-Brunner, Dette and Munk, which weights the groups by their size.
+clusters or subjects in each class than it has contrasts. Independent groups get Box's F, in the
+form of Brunner, Dette and Munk, which weights the groups by their size. A print calls these
+tests "hybrid of t and score".
 }
 
 \references{

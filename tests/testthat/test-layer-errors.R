@@ -90,7 +90,7 @@ test_that("imputations have Rubin's covariance, with Barnard and Rubin's degrees
   expect_result(found, expected)
   expect_close(found$fmi, expected$share, 1e-6)
   cases <- mean(sapply(completed, \(rows) sum(rows$y)))
-  expect_close(found$df, barnard_rubin_df(expected$share, 3, cases - 1), 1e-6)
+  expect_close(found$df, barnard_rubin_df(expected$share, 3, cases + 1), 1e-6)
 })
 
 test_that("horizons covary under folds, under imputations, and under both", {

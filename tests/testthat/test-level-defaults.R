@@ -45,6 +45,8 @@ test_that("a partial area keeps its level and its power, down to a range of one 
   shares <- list(estimate = table$estimate / 0.2)
   expect_lte(excludes(table, truth), 0.07)
   expect_gte(excludes(table, 0.2 * false_value(shares, truth / 0.2)), 0.65)
+  perfect <- data.frame(y = rep(0:1, each = 20), a = 1:40)
+  expect_equal(auc_table(perfect, y ~ a, partial.auc = c(1, 0.9))$conf.high, 0.1)
   narrow <- auc_table(binormal_runs(2000, 100, 50, 0.8), y ~ a, by = run, partial.auc = c(1, 0.99))
   expect_lte(excludes(narrow, partial_truth(0.8, 0.99)), 0.07)
 })
@@ -56,6 +58,11 @@ test_that("the interval of a distance allows for its bias", {
   apart <- distances(0.75)
   expect_lte(excludes(apart, 2 * pnorm(qnorm(0.75) / sqrt(2)) - 1), 0.07)
   expect_gte(excludes(apart, 0), 0.8)
+
+  # If only some cases stand out, the gap has a sharp peak and little bias.
+  peaked <- binormal_runs(3000, 20, 20, 0.5)
+  peaked$a <- pnorm(peaked$a) / 0.06^peaked$y
+  expect_lte(excludes(auc_table(peaked, y ~ a, by = run, measure = "ks"), 0.94), 0.07)
 })
 
 test_that("a class that hardly shows its heavy weights gets the wider interval", {

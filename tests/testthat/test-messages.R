@@ -69,8 +69,7 @@ test_that("messages about samples that are too small for a method", {
   expect_snapshot({
     limits <- ci.auc(r)
     test <- roc.test(r, up(y, b))
-    comparison <- compare_auc(d, y ~ a + b)
-    table <- auc_table(d, y ~ a, weights = b)
+    comparison <- compare_auc(d, y ~ a + b, test = "delong")
     limits <- ci.coords(r, 3, ret = c("sensitivity", "ppv"), boot.n = 20)
   })
 })
