@@ -170,14 +170,17 @@ landmark_remedy <- "To start at a landmark by which more have entered, keep the 
 warn_empty_period <- function(study) {
   follow_up <- study$rows$follow_up
   rows <- which(!is.na(follow_up$status) & follow_up$entry < max(study$outcome$horizon$times))
-  rows <- rows[order(follow_up$entry[rows])]
-  followed_to <- cummax(follow_up$time[rows])
-  gap <- which(follow_up$entry[rows[-1L]] > followed_to[-length(rows)])[1L]
+  groups <- row_groups(study)[rows]
+  rows <- rows[order(groups, follow_up$entry[rows])]
+  groups <- sort(groups)
+  followed_to <- stats::ave(follow_up$time[rows], groups, FUN = cummax)
+  gap <- which(follow_up$entry[rows[-1L]] > followed_to[-length(rows)] & diff(groups) == 0)[1L]
   if (!is.na(gap)) {
     warn(
       "entry_weights",
-      "Nobody is at risk from time {followed_to[gap]} to {follow_up$entry[rows[gap + 1L]]}, so the
-       events of that period are unknown, and the estimate can be biased.",
+      "Nobody{if (!is.null(study$groups)) ' of one group' else ''} is at risk from time
+       {followed_to[gap]} to {follow_up$entry[rows[gap + 1L]]}, so the events of that period are
+       unknown, and the estimate can be biased.",
       landmark_remedy
     )
   }

@@ -36,7 +36,18 @@ estimate_limits <- function(estimates, method, conf.level) {
   if (!is.null(estimates$shared$measure$noise)) {
     limits <- list(low = pmax(less_noise(estimates) - reach, 0), high = pmin(estimate + reach, 1))
   }
+  limits <- allow_for_bias(limits, estimates)
   list(low = nan_to_na(limits$low), high = nan_to_na(limits$high), df = limits[["df"]] %||% df)
+}
+
+# The limit that a mean's bias pushes towards the truth moves back by as much.
+allow_for_bias <- function(limits, estimates) {
+  bias <- estimates$counts$bias
+  if (!is.null(bias)) {
+    limits$low <- pmax(limits$low - pmax(bias, 0), estimates$shared$measure$range[1L])
+    limits$high <- pmin(limits$high - pmin(bias, 0), estimates$shared$measure$range[2L])
+  }
+  limits
 }
 
 # A sample without its rare large losses has a low mean and a low variance. Like a mid-p limit of a

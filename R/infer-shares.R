@@ -9,7 +9,8 @@
 new_shares <- function(estimates, study, asked) {
   # The position of each cell's three shares among the estimates.
   at <- unname(do.call(cbind, split(seq_along(estimates$estimate), estimates$keys$part)))
-  cells <- slice_estimates(estimates, at[, 1L])
+  # Every part of a pooled study has a prevalence, so those estimates count all its subjects.
+  cells <- slice_estimates(estimates, at[, 3L])
   is_policy <- cells$keys$marker > length(study$markers)
   is_uncut <- is.na(cells$threshold) & !is_policy
   shares <- list(
@@ -108,6 +109,7 @@ cell_masses <- function(shares, cells) {
   mean <- classes / by_cell(shares$subjects)
   # A design of replicate weights does not name its clusters.
   is_clustered <- !all(is.na(shares$clusters)) | colSums(cells$independent < cells$subjects) > 0
+  is_clustered <- is_clustered | !is.null(cells$counts$levels)
   usual <- kish
   usual[is_clustered, ] <- mean[is_clustered, ]
   heavy <- by_cell(t(cells$heaviest))

@@ -13,10 +13,34 @@ prediction_columns <- function(estimates, limits, conf.level) {
     stats::qnorm(tail) * sqrt(counts$between + 1.5 * counts$between_error + estimates$variance)
   )
   own <- limits_within(estimates$shared$measure$range, estimates$estimate, reach)
+  own <- allow_for_bias(own, estimates)
   list(
     pred.low = nan_to_na(pmin(own$low, limits$low)),
     pred.high = nan_to_na(pmax(own$high, limits$high)),
     tau = nan_to_na(sqrt(counts$between) + 0 * estimates$estimate)
+  )
+}
+
+# The same for a measure of accuracy, whose `own` limits are known. Its shares are taken to go
+# together in a new level as their means do.
+accuracy_prediction <- function(measure, shares, limits, own, tail) {
+  in_cells <- lapply(limits[c("low", "high")], `[`, order(shares$at))
+  each <- lapply(prediction_columns(shares$estimates, in_cells, 1 - 2 * tail), \(x) x[shares$at])
+  of_shares <- function(x, known) ifelse(shares$is_known, known, x)
+  new <- list(
+    low = of_shares(each$pred.low, shares$value),
+    high = of_shares(each$pred.high, shares$value)
+  )
+  found <- accuracy_limits(measure, NULL, shares, new, tail, credit = 0)
+  tau <- joint_effect(accuracy_slopes(measure, shares) * of_shares(each$tau, 0), measure, shares)
+  counts <- lapply(used_shares(measure), \(share) {
+    shares$estimates$counts$levels[shares$at[, share]]
+  })
+  list(
+    pred.low = pmin(found$low, own$conf.low),
+    pred.high = pmax(found$high, own$conf.high),
+    tau = nan_to_na(tau),
+    n.levels = do.call(pmin, counts)
   )
 }
 

@@ -57,7 +57,9 @@ expected_variances <- function(each, target, total) {
 inverse_level_sizes <- function(each) {
   measure <- each$shared$measure
   sizes <- each$effective
-  if (measure$reads == "risks" || measure$model == "precision") {
+  if (measure$interval == "shares") {
+    1 / rbind(sizes, colSums(sizes, na.rm = TRUE))[cbind(each$keys$part, seq_len(ncol(sizes)))]
+  } else if (measure$reads == "risks" || measure$model == "precision") {
     1 / colSums(sizes, na.rm = TRUE)
   } else {
     (colSums(sizes) + 1) / (sizes[1L, ] * sizes[2L, ])

@@ -2,8 +2,9 @@
 # pooled with a random effect. The rows number their `level`. ?"rustroc-within" has the formulas.
 #
 # Pooled estimates count their `levels`, and have among their counts the variance `between` those
-# and its standard error, `between_error`. Few enough levels are kept for a figure, in
-# `shared$levels`: their `estimates`, their `labels`, and the `target` that each one enters.
+# and its standard error, `between_error`, and the most `bias` that the mean can have. Few enough
+# levels are kept for a figure, in `shared$levels`: their `estimates`, their `labels`, and the
+# `target` that each one enters.
 
 within_feature <- new_feature(
   "design",
@@ -76,6 +77,7 @@ pool_levels <- function(study, measure, scope, inner, layer) {
 
   counts <- pool_fold_counts(each$counts, total, used, 1)
   counts[c("levels", "between", "between_error")] <- list(used, fit$between, fit$between_error)
+  counts$bias <- if (!is.null(measure$bias)) total(fit$share * level_biases(each))
   counts$left_out$unused.level <- unused_fold_rows(by_level, each, is_used, total)
   keys <- lapply(keys, `[`, example_rows(target))
   pooled <- new_estimates(keys, fit$mean, pool_fold_sizes(each, total, 1), measure, counts)
@@ -94,8 +96,8 @@ pool_levels <- function(study, measure, scope, inner, layer) {
     rep(1L, length(used))
   }
   pooled <- with_level_covariances(pooled, each, fit, level, target, blocks)
-  warn_biased_levels(pooled, layer$name)
-  with_note(with_heavy_weights(pooled, study), describe_levels(layer$name))
+  notes <- c(describe_levels(layer$name), describe_bias(pooled))
+  with_note(with_heavy_weights(pooled, study), notes)
 }
 
 # Each row's group, split further by its level if it has one.
@@ -104,20 +106,21 @@ level_groups <- function(study) {
   if (is.null(study$rows$level)) groups else number_rows(list(groups, study$rows$level))
 }
 
-# With m subjects in the smaller class of each of K levels, a bias of about 1 / m stands against an
-# error of 1 / sqrt(K m). That of the KS distance is about 1 / sqrt(m), and always matters.
-warn_biased_levels <- function(pooled, name) {
-  measure <- pooled$shared$measure
-  count <- pooled$counts$levels
-  fewest <- pmin(pooled$subjects[1L, ], pooled$subjects[2L, ]) / count
-  is_biased <- count > 1 & (fewest < 2 * count | measure$model == "distance")
-  if (!measure$is_unbiased && is.null(measure$noise) && any(is_biased, na.rm = TRUE)) {
-    warn(
-      "small_levels",
-      "{measure$label} is biased in levels as small as those of '{name}'. Their mean keeps that
-       bias, so its interval can miss.",
-      "Merge small levels, or use cluster = {name} in place of 'within' for one value of all rows."
-    )
+# More levels shrink the error of a mean, but not its bias.
+level_biases <- function(each) {
+  measure <- each$shared$measure
+  # A partial area is lifted by the steps along its axis.
+  classes <- if (is.null(measure$axis)) 1:2 else 1L + (measure$axis == "sensitivity")
+  fewest <- pmin(each$effective[min(classes), ], each$effective[max(classes), ])
+  measure$bias[1L] / pmax(fewest, 1, na.rm = TRUE)^measure$bias[2L]
+}
+
+describe_bias <- function(pooled) {
+  if (any(pooled$counts$bias^2 > pooled$variance, na.rm = TRUE)) {
+    measure <- pooled$shared$measure
+    words <- if (measure$bias[1L] > 0) c("high", "lower") else c("low", "upper")
+    template <- "%s can come out too %s in levels of this size. Its %s limit allows for that."
+    sprintf(template, measure$label, words[1L], words[2L])
   }
 }
 

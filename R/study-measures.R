@@ -20,8 +20,9 @@
 #   the only ones that it honours. `needs`, `denies` and `requires` are as for `new_feature()`.
 # * A measure that `spans_follow_up` takes a censored outcome without a horizon. One that
 #   `joins_folds` is biased in a small sample, so it reads all folds at once. One that
-#   `is_unbiased` can be averaged over samples of any size, and one that `can_explode` has no
-#   bound in a sample that is all but separated.
+#   `can_explode` has no bound in a sample that is all but separated.
+# * With m subjects in the smaller class, its `bias` is at most `bias[1] / m^bias[2]`. These bounds
+#   are from binormal samples with areas of 0.55 to 0.95, 10% or 35% of cases, and m of 3 to 200.
 declare_measure <- function(
   label,
   short = label,
@@ -48,7 +49,7 @@ declare_measure <- function(
   spans_follow_up = FALSE,
   joins_folds = NULL,
   can_explode = NULL,
-  is_unbiased = model == "area"
+  bias = NULL
 ) {
   measure <- as.list(environment())
   measure$feature <- new_feature(
@@ -99,7 +100,7 @@ declare_calibration <- function(label, short, range, chance = NA_real_, more = N
   do.call(declare_measure, c(own, utils::modifyList(usual, as.list(more))))
 }
 
-mean_loss <- list(better = "lower", sources = "table", joins_folds = FALSE, is_unbiased = TRUE)
+mean_loss <- list(better = "lower", sources = "table", joins_folds = FALSE)
 
 measures <- list(
   auc = declare_area("the area", "AUC", usage = "the default", chance = 0.5),
@@ -110,6 +111,7 @@ measures <- list(
     verb = "auc_table",
     chance = 0,
     model = "distance",
+    bias = c(1, 0.6),
     sources = "table"
   ),
   harrell = declare_concordance("Harrell's concordance", "Harrell's C"),
@@ -128,7 +130,8 @@ measures <- list(
     "Partial AUC",
     "`partial.auc`",
     "auc_table",
-    sources = "table"
+    sources = "table",
+    bias = c(1, 1)
   ),
   average.precision = declare_measure(
     "average precision",
@@ -136,7 +139,8 @@ measures <- list(
     "Average precision",
     verb = "auc_table",
     sources = "table",
-    model = "precision"
+    model = "precision",
+    bias = c(1.4, 1)
   ),
   brier = declare_calibration(
     "the Brier score",
@@ -149,7 +153,7 @@ measures <- list(
     "Scaled Brier",
     c(-Inf, 1),
     chance = 0,
-    list(sources = "table", large_loss = 0.5)
+    list(sources = "table", large_loss = 0.5, bias = c(-0.45, 1))
   ),
   # At 2, the trial "calibration" erred in 8% at an area of 0.97.
   log.loss = declare_calibration(
@@ -163,9 +167,15 @@ measures <- list(
     "O/E",
     c(0, Inf),
     1,
-    list(sources = "table", link = "log", is_unbiased = TRUE)
+    list(sources = "table", link = "log")
   ),
-  intercept = declare_calibration("the calibration intercept", "Intercept", c(-Inf, Inf), 0),
+  intercept = declare_calibration(
+    "the calibration intercept",
+    "Intercept",
+    c(-Inf, Inf),
+    0,
+    list(bias = c(-0.5, 1))
+  ),
   slope = declare_calibration(
     "the calibration slope",
     "Slope",
@@ -185,9 +195,9 @@ measures <- list(
     "accuracy at a cut-off",
     usage = "[accuracy_table()], [compare_accuracy()], which have no `average`",
     interval = "shares",
-    needs = "one population",
     sources = "table"
   ),
+  gains = declare_measure("a gains table", needs = "one population", sources = c("table", "tally")),
   # These serve pROC's functions.
   multiclass = declare_measure("the multiclass interval", designs = character()),
   rate = declare_measure("a rate"),

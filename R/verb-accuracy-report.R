@@ -54,6 +54,7 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
   about$intervals <- whole_notes(c(about$intervals, paste(notes, collapse = " ")))
   facts <- list(
     groups = if (".group" %in% names(rows)) names(group_keys(study)),
+    within = study$layers$within$name,
     classes = c(setdiff(review$classes, weights_note), describe_weighting(list(study), rows)),
     row.counts = review$row.counts,
     conf.level = asked$conf.level,

@@ -42,12 +42,13 @@
 #' Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 #' markers are judged on the rows where none is missing.
 #'
-#' @section Models, imputations, folds and readers:
+#' @section Models and pooled studies:
 #' A [fitted model][model_scores] is cut on its probabilities, or on its risks by each of `times`.
 #'
-#' With [imputed data][rustroc-imputation], [`folds`][rustroc-folds] or [`reader`][rustroc-readers],
-#' specificity, sensitivity and prevalence are pooled, and every measure follows from those three.
-#' The result then has no counts. A required rate is refused, as its threshold would vary by part.
+#' With [imputed data][rustroc-imputation], [`folds`][rustroc-folds], [`reader`][rustroc-readers] or
+#' [`within`][rustroc-within], specificity, sensitivity and prevalence are pooled, and every measure
+#' follows from those three. The result then has no counts. A required rate is refused, as its
+#' threshold would vary by part.
 #'
 #' @section Intervals:
 #' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()], which keeps its
@@ -166,6 +167,7 @@ accuracy_table <- function(
   fixed.readers = FALSE,
   folds = NULL,
   refit = TRUE,
+  within = NULL,
   newdata = NULL
 ) {
   given <- rlang::names2(match.call())
@@ -193,6 +195,10 @@ table_of_accuracy <- function(study, asked) {
   chosen <- accuracy_measures[asked$measures]
   limits <- share_limits(shares, asked$tail, credit = 0)
   results <- lapply(chosen, accuracy_columns, shares, limits, asked$tail)
+  if (!is.null(study$layers$within)) {
+    predict <- \(measure, own) c(own, accuracy_prediction(measure, shares, limits, own, asked$tail))
+    results <- Map(predict, chosen, results)
+  }
   cells <- list(.cell = seq_along(shares$threshold))
   rows <- accuracy_rows(keys, results, c(shares$counts, cluster_column(shares$clusters), cells))
   is_policy <- shares$keys$marker[rows$.cell] > length(study$markers)

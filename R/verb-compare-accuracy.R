@@ -76,6 +76,7 @@ compare_accuracy <- function(
   fixed.readers = FALSE,
   folds = NULL,
   refit = TRUE,
+  within = NULL,
   newdata = NULL
 ) {
   given <- rlang::names2(match.call())

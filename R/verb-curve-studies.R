@@ -12,9 +12,7 @@ own_curve_feature <- new_feature(
 # Returns the `studies`, each of one marker and two classes, and perhaps with groups; their `keys`,
 # a row for each; the `scale` of rates; which curves are `partial`; and a table's `whole` study.
 curve_studies <- function(dots, frame, given, label) {
-  layers <- list(adjust = adjust_feature, folds = folds_feature, reader = readers_feature)
-  layers$within <- within_feature
-  require_features(c(list(own_curve_feature), layers[names(layers) %in% names(dots)]))
+  refuse_layers(dots, own_curve_feature)
   if (holds_curves(frame$data)) {
     route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
     refuse_table_arguments(given)

@@ -102,16 +102,16 @@ NULL
 
 #' Many centres, users or data sets
 #'
-#' With `within = centre`, [auc_table()], [calibration_table()] and their comparisons estimate the
-#' measure in each level of that column, and pool the results with a random effect. Subjects of
-#' different levels are never ranked against each other. A level without an estimate, such as one
-#' that lacks a class, is left out and [counted][row_counts]. Each level may have its own `folds`.
+#' With `within = centre`, [auc_table()], [calibration_table()], [accuracy_table()] and their
+#' comparisons estimate the measure in each level of that column, and pool the results with a random
+#' effect. Subjects of different levels are never ranked against each other. A level without an
+#' estimate is left out and [counted][row_counts]. Each level may have its own `folds`.
 #'
 #' The `estimate` is the mean of the levels' true values, and its interval and contrasts allow for
 #' the levels being a sample. `tau` is the standard deviation of those values, `pred.low` and
 #' `pred.high` bound that of a new level, and `n.levels` counts the levels that were used. Contrasts
-#' have no prediction interval. `plot()` draws up to 48 levels with their mean, unless the data are
-#' imputed. For a table of the levels, or for accuracy at a cut-off, use `by = centre`.
+#' have no prediction interval. `plot()` draws the mean and the prediction. It adds up to 48 levels,
+#' except for accuracy or imputed data. For a table of the levels, use `by = centre`.
 #'
 #' @section The method:
 #' * A level weighs `1 / (v + tau^2)`, where `tau` is the REML estimate. Its variance `v` follows
@@ -124,6 +124,8 @@ NULL
 #' * The prediction interval is `t * sqrt(tau^2 + SE^2)` to each side, on the logit or log scale if
 #'   the measure is bounded. It is widened where `tau` is itself uncertain, so it is wider than
 #'   metafor's.
+#' * At a cut-off, specificity, sensitivity and prevalence are each pooled. Other measures are those
+#'   of a level with these three means, as at the summary point of a bivariate meta-analysis.
 #'
 #' The usual meta-analysis, as in metafor, pools logits and weighs each by its own variance. On
 #' large centres the two agree closely, though that one estimates the median. On small ones it is
@@ -131,9 +133,10 @@ NULL
 #'
 #' @section Limits:
 #' Size is taken to say nothing about a level's true value. If it does, as with a recommender's
-#' heavy users, the mean leans towards the large levels. Measures other than the area, a
-#' concordance, the Brier score, log loss and O/E are biased in small samples. A mean keeps that
-#' bias, and a warning says when it can matter. The ICI's lower limit allows for it.
+#' heavy users, the mean leans towards the large levels. KS, average precision, partial areas and
+#' the ICI come out too high in small levels, and the scaled Brier score and the intercept too low.
+#' The mean keeps that bias, and its limit on that side allows for it. A contrast makes no
+#' allowance, so compare such measures only on levels of like size.
 #'
 #' @references Tipton E (2015). Small sample adjustments for robust variance estimation with
 #'   meta-regression. *Psychological Methods* 20, 375-393.

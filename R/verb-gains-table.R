@@ -50,15 +50,14 @@ gains_table <- function(
   folds = NULL,
   newdata = NULL
 ) {
-  refuse_dots(rlang::enquos(...), measures$accuracy, environment())
+  refuse_dots(rlang::enquos(...), measures$gains, environment())
   shares <- read_bins(bins)
   spec <- study_spec(environment(), names(match.call()))
   study <- as_study(data, if (!missing(formula)) formula, spec)
-  needs <- list(label = "A gains table", sources = c("table", "tally"), spans_follow_up = FALSE)
-  require_support(study, needs)
+  require_support(study, measures$gains)
   study <- with_prevalence_note(study, prevalence)
   if (is_censored(study)) {
-    check_horizons(study, needs)
+    check_horizons(study, measures$gains)
     review_horizons(estimate_layers(study, new_measure("auc"), new_scope(FALSE)), study)
   }
   each <- lapply(two_class_studies(study), function(one) {

@@ -22,6 +22,13 @@ layer_arguments <- list(
   adjust = adjust_layer
 )
 
+layer_features <- list(
+  adjust = adjust_feature,
+  reader = readers_feature,
+  folds = folds_feature,
+  within = within_feature
+)
+
 # What the arguments in a function's `frame` say of its study. `given` names those that were given:
 # most calls leave nearly all at their defaults, and each takes time to read.
 study_spec <- function(frame, given, takes_sparse = FALSE, reads_ranks = FALSE) {
@@ -61,10 +68,13 @@ study_spec <- function(frame, given, takes_sparse = FALSE, reads_ranks = FALSE) 
   spec
 }
 
-# For a verb without `adjust` or `within`, which says that its `measure` cannot have them.
+# For the layers that a verb has no argument for, says why its `feature` cannot have them.
+refuse_layers <- function(dots, feature) {
+  require_features(c(list(feature), layer_features[names(layer_features) %in% names(dots)]))
+}
+
 refuse_dots <- function(dots, measure, frame) {
-  layers <- list(adjust = adjust_feature, within = within_feature)
-  require_features(c(list(measure$feature), layers[names(layers) %in% names(dots)]))
+  refuse_layers(dots, measure$feature)
   route_dots(dots, report = abort, own = argument_names(rlang::frame_fn(frame)))
 }
 

@@ -19,7 +19,7 @@ NULL
 # The help page's table, in Markdown.
 support_table <- function() {
   offered <- Filter(function(measure) !is.null(measure$verb %||% measure$feature$usage), measures)
-  of_layers <- list(adjust_feature, readers_feature, folds_feature, within_feature, imputed_feature)
+  of_layers <- c(unname(layer_features), list(imputed_feature))
   all <- c(
     features,
     list(censoring_feature, pair_feature, entry_feature, start_stop_feature),

@@ -13,8 +13,8 @@
 #' @inheritParams calibration_table
 #' @param threshold (numeric or NULL) Risks from which one would act. The table then has the
 #'   accuracy and the net benefit at each.
-#' @param ... (any) Other arguments of [calibration_table()] but `measure`, such as `newdata`,
-#'   `times`, `by` or `weights`. A case-control sample needs `weights` or a `prevalence`. For
+#' @param ... (any) Other arguments of [calibration_table()] but `measure` and `within`, such as
+#'   `newdata`, `times` or `by`. A case-control sample needs `weights` or a `prevalence`. For
 #'   `plot()`, graphical parameters such as a `col` for each marker.
 #' @return A list of tables: `auc`, `calibration`, with a threshold `accuracy`, and for the figure
 #'   `gains`, `calibration.curve` and `decision.curve`.
@@ -50,6 +50,7 @@ validation_report <- function(data, formula, threshold = NULL, ...) {
 # A function that calls a verb with the user's arguments. Those that name no column are evaluated
 # once, so that all verbs see the same `newdata`.
 verb_caller <- function(input, dots) {
+  refuse_layers(dots, measures$calibration.curve$feature)
   known <- setdiff(argument_names(calibration_table), "measure")
   route_dots(dots[!names(dots) %in% known], report = abort, own = c(known, "threshold"))
   is_column <- names(dots) %in% column_arguments

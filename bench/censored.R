@@ -58,6 +58,7 @@ ours <- list(
   integrated = function(d) {
     compare_auc(d, formula, times = horizons, measure = "integrated.auc")$estimates$estimate
   },
+  entry.auc = \(d) compare_auc(d, late, times = horizons)$estimates$estimate,
   strata = \(d) harrell(d, within),
   entry = \(d) harrell(d, late),
   competing = \(d) harrell(d, Surv(time, state) ~ a + b)
@@ -68,6 +69,8 @@ peers <- list(
   uno = \(d) stats::coef(concordance(formula, d, reverse = TRUE, timewt = "n/G2", ymax = 1)),
   cox = \(d) peer_areas(d, Surv(time, status) ~ a + b, cens.model = "cox"),
   integrated = \(d) rowMeans(matrix(peer_areas(d), 2L)),
+  # Score() takes no times of entry, so it does the easier work without them.
+  entry.auc = peer_areas,
   strata = \(d) peer_harrell(d, within),
   entry = \(d) peer_harrell(d, late),
   competing = \(d) peer_harrell(d, Surv(never, state == "1") ~ a + b)
@@ -78,6 +81,7 @@ labels <- c(
   uno = "Uno's C to one horizon",
   cox = "Areas with a Cox model of censoring",
   integrated = "Integrated area",
+  entry.auc = "Areas with delayed entry (the peer: without)",
   strata = "Harrell's C in 20 strata",
   entry = "Harrell's C with delayed entry",
   competing = "Harrell's C with competing risks"
@@ -91,13 +95,17 @@ time_pair <- function(rows, measure) {
   found <- new.env()
   peer <- common$seconds(\() found$peer <- suppressWarnings(peers[[measure]](d)))
   # survival takes times that are within about 1e-8 of each other as tied.
-  stopifnot(max(abs(ours[[measure]](d) - found$peer)) < 1e-6)
+  stopifnot(measure == "entry.auc" || max(abs(ours[[measure]](d) - found$peer)) < 1e-6)
   own <- common$seconds(\() ours[[measure]](d), budget = 1)
   target <- if (measure == "auc") 50 else 20
   data.frame(
     Work = labels[[measure]],
     Rows = format(rows, big.mark = ",", scientific = FALSE),
-    Peer = if (measure %in% c("auc", "cox", "integrated")) "`Score()`" else "`concordance()`",
+    Peer = if (measure %in% c("auc", "cox", "integrated", "entry.auc")) {
+      "`Score()`"
+    } else {
+      "`concordance()`"
+    },
     `Peer (s)` = signif(peer, 3),
     `rustroc (s)` = signif(own, 3),
     `Times faster` = round(peer / own),

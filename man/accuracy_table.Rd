@@ -33,6 +33,7 @@ accuracy_table(
   fixed.readers = FALSE,
   folds = NULL,
   refit = TRUE,
+  within = NULL,
   newdata = NULL
 )
 }
@@ -107,6 +108,9 @@ held-out score, or its repeat and its fold. The estimate is then the mean over t
 \item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
 each of the \code{folds}.}
 
+\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
+\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
+
 \item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
 the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
@@ -170,13 +174,14 @@ the highest score is predicted, or the first of those that tie.
 Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
 markers are judged on the rows where none is missing.
 }
-\section{Models, imputations, folds and readers}{
+\section{Models and pooled studies}{
 
 A \link[=model_scores]{fitted model} is cut on its probabilities, or on its risks by each of \code{times}.
 
-With \link[=rustroc-imputation]{imputed data}, \code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}},
-specificity, sensitivity and prevalence are pooled, and every measure follows from those three.
-The result then has no counts. A required rate is refused, as its threshold would vary by part.
+With \link[=rustroc-imputation]{imputed data}, \code{\link[=rustroc-folds]{folds}}, \code{\link[=rustroc-readers]{reader}} or
+\code{\link[=rustroc-within]{within}}, specificity, sensitivity and prevalence are pooled, and every measure
+follows from those three. The result then has no counts. A required rate is refused, as its
+threshold would vary by part.
 }
 
 \section{Intervals}{

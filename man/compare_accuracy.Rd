@@ -37,6 +37,7 @@ compare_accuracy(
   fixed.readers = FALSE,
   folds = NULL,
   refit = TRUE,
+  within = NULL,
   newdata = NULL
 )
 }
@@ -119,6 +120,9 @@ held-out score, or its repeat and its fold. The estimate is then the mean over t
 
 \item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
 each of the \code{folds}.}
+
+\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
+\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
 
 \item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
 the rows for them to score: a table that fits in memory, a survey design or imputed data.}

@@ -4,17 +4,17 @@
 \alias{rustroc-within}
 \title{Many centres, users or data sets}
 \description{
-With \code{within = centre}, \code{\link[=auc_table]{auc_table()}}, \code{\link[=calibration_table]{calibration_table()}} and their comparisons estimate the
-measure in each level of that column, and pool the results with a random effect. Subjects of
-different levels are never ranked against each other. A level without an estimate, such as one
-that lacks a class, is left out and \link[=row_counts]{counted}. Each level may have its own \code{folds}.
+With \code{within = centre}, \code{\link[=auc_table]{auc_table()}}, \code{\link[=calibration_table]{calibration_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} and their
+comparisons estimate the measure in each level of that column, and pool the results with a random
+effect. Subjects of different levels are never ranked against each other. A level without an
+estimate is left out and \link[=row_counts]{counted}. Each level may have its own \code{folds}.
 }
 \details{
 The \code{estimate} is the mean of the levels' true values, and its interval and contrasts allow for
 the levels being a sample. \code{tau} is the standard deviation of those values, \code{pred.low} and
 \code{pred.high} bound that of a new level, and \code{n.levels} counts the levels that were used. Contrasts
-have no prediction interval. \code{plot()} draws up to 48 levels with their mean, unless the data are
-imputed. For a table of the levels, or for accuracy at a cut-off, use \code{by = centre}.
+have no prediction interval. \code{plot()} draws the mean and the prediction. It adds up to 48 levels,
+except for accuracy or imputed data. For a table of the levels, use \code{by = centre}.
 }
 \section{The method}{
 
@@ -29,6 +29,8 @@ is large beside the distance to the end of the measure's range lowers the degree
 \item The prediction interval is \code{t * sqrt(tau^2 + SE^2)} to each side, on the logit or log scale if
 the measure is bounded. It is widened where \code{tau} is itself uncertain, so it is wider than
 metafor's.
+\item At a cut-off, specificity, sensitivity and prevalence are each pooled. Other measures are those
+of a level with these three means, as at the summary point of a bivariate meta-analysis.
 }
 
 The usual meta-analysis, as in metafor, pools logits and weighs each by its own variance. On
@@ -39,9 +41,10 @@ biased, and it cannot take an area of 1.
 \section{Limits}{
 
 Size is taken to say nothing about a level's true value. If it does, as with a recommender's
-heavy users, the mean leans towards the large levels. Measures other than the area, a
-concordance, the Brier score, log loss and O/E are biased in small samples. A mean keeps that
-bias, and a warning says when it can matter. The ICI's lower limit allows for it.
+heavy users, the mean leans towards the large levels. KS, average precision, partial areas and
+the ICI come out too high in small levels, and the scaled Brier score and the intercept too low.
+The mean keeps that bias, and its limit on that side allows for it. A contrast makes no
+allowance, so compare such measures only on levels of like size.
 }
 
 \examples{

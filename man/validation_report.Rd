@@ -21,8 +21,8 @@ validation_report(data, formula, threshold = NULL, ...)
 
 \item{which}{(character or NULL) Some of \code{"roc"}, \code{"calibration"}, \code{"decision"} and \code{"risks"}.}
 
-\item{...}{(any) Other arguments of \code{\link[=calibration_table]{calibration_table()}} but \code{measure}, such as \code{newdata},
-\code{times}, \code{by} or \code{weights}. A case-control sample needs \code{weights} or a \code{prevalence}. For
+\item{...}{(any) Other arguments of \code{\link[=calibration_table]{calibration_table()}} but \code{measure} and \code{within}, such as
+\code{newdata}, \code{times} or \code{by}. A case-control sample needs \code{weights} or a \code{prevalence}. For
 \code{plot()}, graphical parameters such as a \code{col} for each marker.}
 
 \item{digits}{(whole number or NULL) The decimals. By default each measure has what it needs.}

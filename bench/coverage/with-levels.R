@@ -44,6 +44,105 @@ try_mean_slope <- function(data) {
   list(`Mean slope over levels` = verdicts(misses(found$low, found$high, 1)))
 }
 
+#' @param read (function) Gives a column of a table, with a row for each run and measures across.
+#' @param truth (matrix) The true values, in that shape.
+#' @param has_width (logical) The measures whose width is judged.
+judge_columns <- function(read, truth, has_width = TRUE) {
+  verdicts(
+    misses(read("conf.low"), read("conf.high"), truth),
+    estimate = read("estimate")[, has_width],
+    width = (read("conf.high") - read("conf.low"))[, has_width]
+  )
+}
+
+#' Sensitivity varies between the levels, and so does the threshold's place among the controls
+#' @inheritParams try_area
+try_within_cutoff <- function(cell, runs) {
+  data <- draw_levels(cell, runs)
+  spread <- as.numeric(sub("levels, SD ", "", cell$design))
+  shift <- stats::qnorm(cell$area) * sqrt(2 + spread^2)
+  data$y <- stats::rbinom(nrow(data), 1L, cell$cases / (cell$cases + cell$controls))
+  draw <- \(count) {
+    list(all = stats::rnorm(count, 0, spread / 2), cases = stats::rnorm(count, shift, spread))
+  }
+  for (marker in c("a", "b")) {
+    own <- draw(max(data$level))
+    data[[marker]] <- stats::rnorm(nrow(data)) +
+      own$all[data$level] +
+      data$y * own$cases[data$level]
+  }
+  ask <- function(verb, formula) {
+    found <- suppressWarnings(verb(
+      data,
+      formula,
+      0.8,
+      by = run,
+      within = level,
+      measure = accuracy_names,
+      risk = 0.2
+    ))
+    found <- found[!(found[["marker"]] %||% found$contrast) %in% c("treat all", "treat none"), ]
+    \(column) matrix(found[[column]], runs, byrow = TRUE)
+  }
+  one <- ask(rustroc::accuracy_table, y ~ a)
+  two <- ask(rustroc::compare_accuracy, y ~ a + b)
+  se <- stats::pnorm((shift - 0.8) / sqrt(1 + 1.25 * spread^2))
+  truth <- accuracy_values(se, stats::pnorm(0.8 / sqrt(1 + spread^2 / 4)), cell)
+  in_runs <- \(values) matrix(values, runs, length(values), byrow = TRUE)
+  new <- draw(runs)
+  new <- Map(
+    accuracy_values,
+    stats::pnorm(new$all + new$cases - 0.8),
+    stats::pnorm(0.8 - new$all),
+    list(cell)
+  )
+  list(
+    `Mean accuracy over levels` = judge_columns(
+      one,
+      in_runs(truth),
+      !accuracy_names %in% ratio_names
+    ),
+    `Contrast of accuracy over levels` = judge_columns(
+      two,
+      in_runs(true_contrasts(truth, truth)),
+      !accuracy_names %in% ratio_names
+    ),
+    `Accuracy of a new level` = verdicts(misses(
+      one("pred.low"),
+      one("pred.high"),
+      do.call(rbind, new)
+    ))
+  )
+}
+
+#' Measures that small levels bias, for risks that are right in levels that are all alike
+#' @inheritParams try_area
+try_within_bias <- function(cell, runs) {
+  prevalence <- cell$cases / (cell$cases + cell$controls)
+  shift <- stats::qnorm(cell$area) * sqrt(2)
+  with_risks <- function(data) {
+    data$y <- stats::rbinom(nrow(data), 1L, prevalence)
+    score <- stats::rnorm(nrow(data)) + data$y * shift
+    replace(data, "a", list(stats::plogis(stats::qlogis(prevalence) + shift * (score - shift / 2))))
+  }
+  ask <- function(data, ...) {
+    ranks <- c("ks", "average.precision", "partial.auc")
+    risks <- c("scaled.brier", "intercept")
+    both <- suppressWarnings(list(
+      rustroc::auc_table(data, y ~ a, measure = ranks, partial.auc = c(1, 0.9), by = run, ...),
+      rustroc::calibration_table(data, y ~ a, measure = risks, by = run, ...)
+    ))
+    \(column) {
+      do.call(cbind, lapply(both, \(one) matrix(one[[column]], max(data$run), byrow = TRUE)))
+    }
+  }
+  truth <- ask(with_risks(data.frame(run = rep(1L, 4e6))))("estimate")[rep(1L, runs), ]
+  found <- ask(with_risks(draw_levels(cell, runs)), within = "level")
+  list(`Biased measures over levels` = judge_columns(found, truth))
+}
+
+trials$within.cutoff <- list(run = try_within_cutoff, runs = 1200)
+trials$within.bias <- list(run = try_within_bias, runs = 600)
 trials$within <- list(run = try_within, runs = 1200)
 few_levels <- sized(300, 600, clusters = c(5, 15))
 many_levels <- sized(600, 1200, clusters = 100)
@@ -53,6 +152,16 @@ cells <- rbind(
   cross("within", few_levels, c(0.75, 0.95), "normal", spreads, limit = "few units"),
   cross("within", many_levels, c(0.75, 0.95), "normal", spreads),
   cross("within", rbind(few_levels[2L, ], many_levels), 0.78, "normal", "right risks"),
+  cross("within.cutoff", few_levels, c(0.75, 0.95), "normal", spreads, limit = "few units"),
+  cross("within.cutoff", many_levels, c(0.75, 0.95), "normal", spreads),
+  cross(
+    "within.bias",
+    rbind(few_levels[2L, ], many_levels),
+    c(0.6, 0.75, 0.95),
+    "normal",
+    "levels",
+    limit = "unknown bias"
+  ),
   confirm("within", sized(500, 500, clusters = 40), 0.87, "normal", "levels, SD 0.3")
 )
 # nolint end

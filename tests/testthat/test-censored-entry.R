@@ -152,4 +152,8 @@ test_that("entry at 0 is no delay, and a period without anyone at risk is named"
   d[1:1000, "time"] <- pmin(d$time[1:1000], 1)
   d[-(1:1000), c("entry", "time")] <- list(3, 3 + d$time[-(1:1000)])
   expect_warning(area(Surv(entry, time, status) ~ a, 3.5), "Nobody is at risk from time 1 to 3")
+  other <- transform(d, entry = 0, time = time + 1, arm = "full")
+  both <- rbind(transform(d, arm = "gap"), other)
+  ask <- \() auc_table(both, Surv(entry, time, status) ~ a, times = 3.5, by = arm)
+  expect_warning(ask(), "Nobody of one group is at risk from time 1 to 3")
 })

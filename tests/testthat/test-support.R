@@ -21,7 +21,7 @@ refused_with <- list(
   adjust = c(other_measures, "censored", "competing", "classes"),
   reader = c("folds", "imputed", "model"),
   model = c("competing", "folds"),
-  within = c("accuracy", "lazy", "sparse", "survey", "strata", "reader"),
+  within = c("lazy", "sparse", "survey", "strata", "reader"),
   censoring = c("harrell", "uno", "entry", "pair_strata"),
   pair_strata = c("auc", of_classes),
   entry = c("uno", "brier")

@@ -127,11 +127,97 @@ test_that("risks that are right in small levels are found to be so", {
   rows$risk <- stats::plogis(rows$a - 1)
   rows$y <- stats::rbinom(nrow(rows), 1, rows$risk)
   ask <- \(key) calibration_table(rows, y ~ risk, by = run, within = centre, measure = key)
-  expect_warning(slope <- ask("slope"), class = "rustroc_small_levels")
+  slope <- ask("slope")
   expect_close(mean(slope$estimate), 1, 0.04)
   expect_lt(stats::sd(slope$estimate), 0.13)
   expect_close(mean(ask("oe.ratio")$estimate), 1, 0.01)
   expect_gte(mean(ask("ici")$conf.low == 0), 0.93)
+})
+
+test_that("the limits of a mean allow for a measure's bias in small levels", {
+  set.seed(5)
+  rows <- draw_levels(100, 25, 0.76, 0, runs = 40)
+  rows$a <- stats::plogis(stats::qlogis(0.35) + rows$shift * (rows$a - rows$shift / 2))
+  found <- auc_table(
+    rows,
+    y ~ a,
+    by = run,
+    within = centre,
+    measure = c("ks", "average.precision", "partial.auc"),
+    partial.auc = c(1, 0.9)
+  )
+  expect_output(print(found), "too high in levels of this size")
+  risks <- c("scaled.brier", "intercept")
+  found <- split(found, ~measure)
+  found[risks] <- lapply(risks, \(key) {
+    calibration_table(rows, y ~ a, by = run, within = centre, measure = key)
+  })
+  shift <- rows$shift[1]
+  integral <- \(f, from = -8) stats::integrate(f, from, 8)$value
+  above <- \(x, mean = 0) stats::pnorm(x, mean, lower.tail = FALSE)
+  risk <- \(x) stats::plogis(stats::qlogis(0.35) + shift * (x - shift / 2))
+  truth <- c(
+    ks = 2 * stats::pnorm(shift / 2) - 1,
+    average.precision = integral(\(x) {
+      stats::dnorm(x, shift) / (1 + 0.65 / 0.35 * above(x) / above(x, shift))
+    }),
+    partial.auc = integral(\(x) stats::dnorm(x) * above(x, shift), stats::qnorm(0.9)),
+    scaled.brier = 1 - integral(\(x) stats::dnorm(x, shift) * (1 - risk(x))) / 0.65,
+    intercept = 0
+  )
+  for (key in names(truth)) {
+    expect_gte(covers(found[[key]], truth[[key]]), 0.92, label = key)
+  }
+  expect_gt(mean(found$ks$conf.low), 0.15)
+})
+
+test_that("accuracy is pooled over the levels that have each class", {
+  rows <- large_centres()
+  found <- accuracy_table(rows, y ~ a, 0.5, within = centre, measure = c("sensitivity", "ppv"))
+  # metafor's rma() of the proportions, with variances in inverse proportion to the cases.
+  expect_close(c(found$estimate[1], found$tau[1]), c(0.693446346, 0.090038360), 1e-6)
+  healthy <- rbind(rows, data.frame(centre = 13, y = 0, a = rep(0:1, 50)))
+  more <- accuracy_table(
+    healthy,
+    y ~ a,
+    0.5,
+    within = centre,
+    measure = c("sensitivity", "specificity")
+  )
+  expect_close(c(more$estimate[1], more$n.levels), c(found$estimate[1], 12, 13))
+  stated <- accuracy_table(
+    rows,
+    y ~ a,
+    0.5,
+    within = centre,
+    measure = "prevalence",
+    prevalence = 0.1
+  )
+  expect_close(c(stated$pred.low, stated$pred.high, stated$tau), c(0.1, 0.1, 0))
+})
+
+test_that("accuracy over levels keeps its level, and its contrasts have power", {
+  set.seed(6)
+  rows <- draw_levels(12, 80, 0.8, 0.5, runs = 300)
+  found <- accuracy_table(
+    rows,
+    y ~ a,
+    0.5,
+    by = run,
+    within = centre,
+    measure = c("sensitivity", "lr.positive")
+  )
+  found <- split(found, ~measure)
+  sensitivity <- stats::pnorm((rows$shift[1] - 0.5) / sqrt(1.25))
+  expect_gte(covers(found$sensitivity, sensitivity), 0.93)
+  expect_gte(covers(found$lr.positive, sensitivity / stats::pnorm(-0.5)), 0.93)
+  below <- \(rate) stats::pnorm(stats::qnorm(rate) + 0.5, rows$shift[1], 0.5)
+  expect_gte(mean(below(found$sensitivity$pred.high) - below(found$sensitivity$pred.low)), 0.9)
+  ask <- \(formula) {
+    compare_accuracy(rows, formula, 0.5, by = run, within = centre, measure = "sensitivity")
+  }
+  expect_gte(covers(ask(y ~ a + b), 0), 0.93)
+  expect_lt(covers(ask(y ~ a + I(b - y)), 0), 0.2)
 })
 
 test_that("each level may have its own folds, or be one", {
@@ -166,7 +252,9 @@ test_that("what cannot be pooled is refused with advice", {
   expect_error(auc_table(rows, y ~ a, by = group, within = group), "leave out 'within'")
   expect_error(auc_table(rows, y ~ a, cluster = site, within = k), "not independent")
   expect_error(auc_table(transform(rows, k = NA), y ~ a, within = k), "'within' is missing")
-  expect_error(accuracy_table(rows, y ~ a, 0, within = k), "as 'by'", class = "rustroc_unsupported")
+  expect_error(gains_table(rows, y ~ a, within = k), "gains table.*as 'by'")
+  expect_error(validation_report(rows, y ~ plogis(a), within = k), "calibration curve.*as 'by'")
+  expect_error(accuracy_table(rows, y ~ a, specificity = 0.9, within = k), "Give a 'threshold'")
   expect_error(auc_table(rows, y ~ a, within = k, test = "mann.whitney"), "'within'")
 })
 
