@@ -46,6 +46,7 @@ with_fold_allowances <- function(pooled, layout, spread, reuse, study) {
   }
   covariances[is_contrast] <- (sums - differences)[is_contrast] / 2
 
+  pooled$counts$fixed_variance <- pooled$variance
   pooled <- with_covariances(pooled, layout, covariances, differences)
   is_shown <- (is_contrast | first == second) & !is_spread
   with_note(pooled, describe_allowances(reuse, shares[is_shown], factor[is_shown], any(is_spread)))

@@ -67,10 +67,8 @@ fold_weights <- function(sizes, target, total, used) {
   ifelse(is_uneven[target] %in% TRUE, capped * (used / total(capped))[target], 1)
 }
 
-uneven_folds_note <- paste(
-  "The folds differ much in size, so the small ones count for less. If they are centres, name",
-  "them as 'within' in auc_table() or calibration_table()."
-)
+uneven_folds_note <-
+  "The folds differ much in size, so the small ones count for less. Name centres as 'within'."
 
 # For each group: how many `times` a subject is scored on average, the factor by which their
 # `overlap` inflates the variance, the share of the subjects that a fold has `held_out`, the most

@@ -37,7 +37,8 @@ skewed_df <- function(df, spread, mean, range) {
 # from it would bias the mean. These follow from its size, on a scale that all levels share.
 expected_variances <- function(each, target, total) {
   inverse <- inverse_level_sizes(each)
-  own <- each$variance
+  # What folds allow for refitting does not show as scatter, and would be taken off the spread.
+  own <- each$counts$fixed_variance %||% each$variance
   if (each$shared$measure$model == "area") {
     # Under the null, DeLong's variance expects m + n + 2 where the true one has m + n + 1.
     own <- own * (1 - 1 / (colSums(each$effective) + 2))
@@ -59,12 +60,14 @@ inverse_level_sizes <- function(each) {
   sizes <- each$effective
   if (measure$interval == "shares") {
     1 / rbind(sizes, colSums(sizes, na.rm = TRUE))[cbind(each$keys$part, seq_len(ncol(sizes)))]
-  } else if (measure$reads == "risks" || measure$model == "precision") {
+  } else if (reads_prevalence(measure)) {
     1 / colSums(sizes, na.rm = TRUE)
   } else {
     (colSums(sizes) + 1) / (sizes[1L, ] * sizes[2L, ])
   }
 }
+
+reads_prevalence <- function(measure) measure$reads == "risks" || measure$model == "precision"
 
 # By restricted maximum likelihood (Viechtbauer 2005, J. Educ. Behav. Stat. 30:261-293), in which a
 # tiny level has little say. It is 0 unless a mean `has_spread`.

@@ -72,6 +72,7 @@ pool_levels <- function(study, measure, scope, inner, layer) {
   total <- function(x, is_counted = is_used) {
     sum_by(x[is_counted], target[is_counted], max(target))
   }
+  refuse_short_levels(each, target, layer$name)
   used <- total(is_used)
   fit <- fit_levels(each, target, total)
 
@@ -106,6 +107,25 @@ level_groups <- function(study) {
   if (is.null(study$rows$level)) groups else number_rows(list(groups, study$rows$level))
 }
 
+# A small level ends before the horizon by chance, and most often if it had many events. Leaving out
+# the square root of all subjects in such levels moves a risk by a third of its standard error.
+refuse_short_levels <- function(each, target, name) {
+  measure <- each$shared$measure
+  if (is.null(each$counts$past) || !(reads_prevalence(measure) || measure$interval == "shares")) {
+    return(invisible())
+  }
+  sizes <- each$counts$used
+  lost <- sum_by(sizes * (each$counts$past > 0 & sizes < 50), target, max(target))
+  if (any(lost^2 > sum_by(sizes, target, max(target)))) {
+    abort(
+      "horizon",
+      "Small levels of '{name}' with {max(lost)} subjects have nobody who reaches the horizon.
+       They have no estimate, and a mean of the others would understate the risk.",
+      "Choose earlier 'times', merge small levels, or use cluster = {name} in place of 'within'."
+    )
+  }
+}
+
 # More levels shrink the error of a mean, but not its bias.
 level_biases <- function(each) {
   measure <- each$shared$measure
@@ -116,9 +136,9 @@ level_biases <- function(each) {
 }
 
 describe_bias <- function(pooled) {
-  if (any(pooled$counts$bias^2 > pooled$variance, na.rm = TRUE)) {
-    measure <- pooled$shared$measure
-    words <- if (measure$bias[1L] > 0) c("high", "lower") else c("low", "upper")
+  measure <- pooled$shared$measure
+  if (!is.null(measure$noise) || any(pooled$counts$bias^2 > pooled$variance, na.rm = TRUE)) {
+    words <- if (isTRUE(measure$bias[1L] < 0)) c("low", "upper") else c("high", "lower")
     template <- "%s can come out too %s in levels of this size. Its %s limit allows for that."
     sprintf(template, measure$label, words[1L], words[2L])
   }

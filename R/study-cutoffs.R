@@ -174,6 +174,13 @@ group_thresholds <- function(threshold, study) {
   }
   rows <- rows_for_markers(threshold, study$markers)
   thresholds <- stats::setNames(rows[["threshold"]], rows[["marker"]])
+  for (name in intersect(study$layers$within$name, names(rows))) {
+    abort(
+      "argument",
+      "'threshold' has a row for each level of '{name}', but 'within' needs one for them all.",
+      "Name '{name}' as 'by', or cut the marker yourself and give the result as TRUE or FALSE."
+    )
+  }
   keys <- group_keys(study)
   keys <- keys[intersect(names(keys), names(rows))]
   if (length(keys) == 0L) {

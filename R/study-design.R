@@ -34,7 +34,11 @@ as_labels <- function(x, name) {
   texts <- if (is.character(x)) unique(x)
   blanks <- if (is.character(x)) texts[!nzchar(without_spaces(texts))]
   if (any_missing(x) || length(blanks) > 0L) {
-    abort("design", "'{name}' is missing in row {which(is.na(x) | x %in% blanks)[1L]}.")
+    abort(
+      "design",
+      "'{name}' is missing in row {which(is.na(x) | x %in% blanks)[1L]}.",
+      "Give such rows a label, or leave them out."
+    )
   }
   if (name != "id" && is.character(x)) {
     warn_like_labels(texts, name)

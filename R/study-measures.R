@@ -140,7 +140,7 @@ measures <- list(
     verb = "auc_table",
     sources = "table",
     model = "precision",
-    bias = c(1.4, 1)
+    bias = c(0.4, 0.75)
   ),
   brier = declare_calibration(
     "the Brier score",

@@ -44,7 +44,8 @@ Size is taken to say nothing about a level's true value. If it does, as with a r
 heavy users, the mean leans towards the large levels. KS, average precision, partial areas and
 the ICI come out too high in small levels, and the scaled Brier score and the intercept too low.
 The mean keeps that bias, and its limit on that side allows for it. A contrast makes no
-allowance, so compare such measures only on levels of like size.
+allowance, so compare such measures only on levels of like size. If each level is complete, as
+a user's whole list is, there is no bias, and \code{std.error} gives the interval.
 }
 
 \examples{

@@ -226,7 +226,7 @@ test_that("each level may have its own folds, or be one", {
   expect_equal(auc_table(rows, y ~ a, within = centre, folds = centre)[2:8], plain[2:8])
   folded <- auc_table(rows, y ~ a, within = centre, folds = fold)
   expect_close(folded$estimate, plain$estimate, 0.003)
-  expect_lt(folded$tau, plain$tau)
+  expect_close(folded$tau, plain$tau, 0.01)
 })
 
 test_that("institutions of very unequal size give about the case-weighted mean, also as folds", {
@@ -236,6 +236,26 @@ test_that("institutions of very unequal size give about the case-weighted mean, 
   expect_close(ask(within = inst)$estimate, 0.61, 0.005)
   expect_lt(abs(ask(folds = inst)$estimate - 0.61), 0.02)
   expect_output(print(ask(folds = inst)), "differ much in size")
+})
+
+test_that("a mean risk is refused if small levels that end early would bias it", {
+  set.seed(4)
+  rows <- data.frame(centre = rep(1:100, each = 12), a = stats::rnorm(1200))
+  event <- stats::rexp(1200, exp(0.7 * rows$a))
+  rows$time <- pmin(event, stats::runif(1200, 0, 4))
+  rows$status <- rows$time == event
+  ask <- function(times) {
+    accuracy_table(
+      rows,
+      Surv(time, status) ~ a,
+      0,
+      times = times,
+      within = centre,
+      measure = "prevalence"
+    )
+  }
+  expect_error(ask(2), "understate the risk")
+  expect_close(ask(0.5)$estimate, mean(event <= 0.5), 0.01)
 })
 
 test_that("uneven folds count by their subjects, up to the mean number", {
@@ -252,6 +272,8 @@ test_that("what cannot be pooled is refused with advice", {
   expect_error(auc_table(rows, y ~ a, by = group, within = group), "leave out 'within'")
   expect_error(auc_table(rows, y ~ a, cluster = site, within = k), "not independent")
   expect_error(auc_table(transform(rows, k = NA), y ~ a, within = k), "'within' is missing")
+  own <- data.frame(k = unique(rows$k), threshold = 0)
+  expect_error(accuracy_table(rows, y ~ a, own, within = k), "Name 'k' as 'by'")
   expect_error(gains_table(rows, y ~ a, within = k), "gains table.*as 'by'")
   expect_error(validation_report(rows, y ~ plogis(a), within = k), "calibration curve.*as 'by'")
   expect_error(accuracy_table(rows, y ~ a, specificity = 0.9, within = k), "Give a 'threshold'")
