@@ -196,6 +196,12 @@ test_that("accuracy is pooled over the levels that have each class", {
   expect_close(c(stated$pred.low, stated$pred.high, stated$tau), c(0.1, 0.1, 0))
 })
 
+test_that("levels that agree by chance are no more precise than their subjects", {
+  rows <- data.frame(centre = rep(1:10, each = 3), y = c(0, 1, 1), a = c(0, 0, 1))
+  found <- accuracy_table(rows, y ~ a, within = centre, measure = "sensitivity")
+  expect_lte(found$conf.low, stats::binom.test(10, 20)$conf.int[1])
+})
+
 test_that("accuracy over levels keeps its level, and its contrasts have power", {
   set.seed(6)
   rows <- draw_levels(12, 80, 0.8, 0.5, runs = 300)
