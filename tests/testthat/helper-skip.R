@@ -11,6 +11,11 @@ skip_without <- function(package, version = NULL) {
   skip_if(!is_there, paste(wanted, "is not installed"))
 }
 
+# Simulations and long sweeps, which `tools/test --all` runs.
+skip_unless_slow <- function() {
+  skip_if_not(Sys.getenv("RUSTROC_SLOW_TESTS") == "true", "RUSTROC_SLOW_TESTS is not true")
+}
+
 # Runs a function in a new R process that finds the same packages.
 in_new_process <- function(fun, ..., timeout = 120) {
   skip_without("callr")

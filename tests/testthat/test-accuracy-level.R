@@ -41,6 +41,7 @@ test_that("a proportion under a design has Korn and Graubard's limits", {
 })
 
 test_that("predictive values keep their level and their width if controls are sampled", {
+  skip_unless_slow()
   set.seed(2)
   rows <- cohorts(400, 1100, 1 / 11, 1.2)
   rows <- sampled(rows, 10 - 9 * rows$y)
@@ -54,6 +55,7 @@ test_that("predictive values keep their level and their width if controls are sa
 })
 
 test_that("partial verification keeps the level where cases hardly show their heavy weight", {
+  skip_unless_slow()
   set.seed(3)
   rows <- cohorts(300, 600, 0.25, 2.2)
   rows <- sampled(rows, ifelse(rows$a >= 1, 1, 12))
@@ -126,6 +128,7 @@ test_that("a threshold is recognised on the rows where it was chosen, and on no 
 })
 
 test_that("intervals and tests keep their level at a chosen threshold", {
+  skip_unless_slow()
   set.seed(5)
   rows <- cohorts(500, 80, 0.5, 0.6)
   cuts <- sapply(split(rows, rows$run), \(one) coords(up(one$y, one$a), "best")$threshold[1])
@@ -185,6 +188,7 @@ test_that("a difference between modalities gets Hillis's test, at every threshol
 })
 
 test_that("the test of modalities has its level and its power", {
+  skip_unless_slow()
   set.seed(7)
   rejects <- function(gain) {
     compare_readings(readings(5, gain), measure = "sensitivity")$p.value < 0.05
@@ -194,6 +198,7 @@ test_that("the test of modalities has its level and its power", {
 })
 
 test_that("kappa, MCC, lift and their like keep their level and their power", {
+  skip_unless_slow()
   set.seed(6)
   rows <- cohorts(600, 100, 0.3, 1.2)
   cells <- c(0.3 * pnorm(c(0.5, -0.5)), 0.7 * pnorm(c(-0.7, 0.7)))
@@ -210,6 +215,7 @@ test_that("kappa, MCC, lift and their like keep their level and their power", {
 })
 
 test_that("intervals cover the values at the threshold of a budget or of a least PPV", {
+  skip_unless_slow()
   set.seed(7)
   rows <- cohorts(500, 200, 0.3, 0.6)
   for (cut in list(list(positive.rate = 0.2), list(ppv = 0.5))) {

@@ -69,6 +69,7 @@ test_that("bad arguments are refused, and a constant risk has no curve", {
 })
 
 test_that("the band keeps its level, and finds risks that are off", {
+  skip_unless_slow()
   set.seed(3)
   missing_share <- function(runs) {
     curve <- suppressWarnings(calibration_curve(runs, y ~ a, by = run, risk = c(0.1, 0.3, 0.7)))

@@ -163,6 +163,7 @@ missing_share <- function(runs, values, ...) {
 right <- c(oe.ratio = 1, intercept = 0, slope = 1, ici = 0)
 
 test_that("intervals keep their level in small samples, and find risks that are off", {
+  skip_unless_slow()
   set.seed(5)
   small <- cbind(risky_rows(40 * 1500, 0, 2.2), run = 1:1500)
   expect_lte(max(missing_share(small, right)), 0.07)
@@ -189,6 +190,7 @@ test_that("a contrast of the ICI allows for the noise in the smaller one", {
 })
 
 test_that("contrasts keep their level, and have power", {
+  skip_unless_slow()
   set.seed(8)
   runs <- cbind(risky_rows(100 * 300), run = 1:300)
   runs[c("b", "c")] <- plogis(qlogis(runs$a) + rnorm(6e4))

@@ -151,6 +151,7 @@ simulate_brier <- function(n, prevalence, members, runs = 1000) {
 }
 
 test_that("its interval covers, and rejects a value that is half as large again", {
+  skip_unless_slow()
   set.seed(5)
   cells <- expand.grid(n = c(50, 150, 500), prevalence = c(0.3, 0.05), members = c(1, 10))
   cells <- cbind(cells, do.call(rbind, do.call(Map, c(simulate_brier, cells))))

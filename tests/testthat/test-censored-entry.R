@@ -124,6 +124,7 @@ test_that("a subject of several start-stop rows counts once", {
 })
 
 test_that("with delayed entry the area is unbiased, keeps its level and has power", {
+  skip_unless_slow()
   set.seed(6)
   d <- entered(500 * 400)
   d <- transform(d, run = sample(500, nrow(d), TRUE), c = round(a + rnorm(nrow(d)), 1))

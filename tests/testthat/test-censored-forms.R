@@ -110,6 +110,7 @@ test_that("the integrated area is the mean of the areas, with the variance of th
 })
 
 test_that("the new intervals and contrasts keep their level, and have power", {
+  skip_unless_slow()
   skip_without("survival")
   set.seed(5)
   d <- transform(followed(400 * 150, competing = 0.3), run = 1:400, noise = rnorm(400 * 150))

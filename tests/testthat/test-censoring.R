@@ -121,6 +121,7 @@ test_that("paired curves each keep their own censoring, also in a bootstrap", {
 })
 
 test_that("the choice and the interval together keep their level, and have power", {
+  skip_unless_slow()
   set.seed(6)
   for (slope in c(0, 0.3, 0.8)) {
     d <- cbind(sickest_lost(400 * 500, slope), run = 1:400)

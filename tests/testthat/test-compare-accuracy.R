@@ -111,6 +111,7 @@ test_that("net benefit can be set against treating all", {
 })
 
 test_that("tests keep their level with few clusters, and at an estimated threshold", {
+  skip_unless_slow()
   set.seed(21)
   runs <- 600
   rows <- data.frame(run = rep(seq_len(runs), each = 120), y = c(0, 0, 1))
@@ -154,6 +155,7 @@ test_that("in a large sample, a ratio of odds ratios has the interval of a logis
 })
 
 test_that("the global test is Tukey and Kramer's, and keeps its level and its power", {
+  skip_unless_slow()
   rows <- data.frame(site = rep(1:4, each = 4), y = c(1, 1, 0, 0), test = c(1, 0))
   compare <- function(hits, size, ...) {
     rows$k <- c(rbind(hits, size - hits, 5, 5))

@@ -208,6 +208,7 @@ cross_validated <- function(runs, shifts, size = 200, repeats = 2) {
 excludes <- function(table, value) mean(value < table$conf.low | value > table$conf.high)
 
 test_that("repeats keep the level for noise, and give a stable model its power", {
+  skip_unless_slow()
   set.seed(2)
   over_folds <- \(rows) auc_table(rows, y ~ a, by = run, folds = c(round, fold), id = subject)
   expect_lt(excludes(over_folds(cross_validated(500, rep(0, 5), 100)), 0.5), 0.07)

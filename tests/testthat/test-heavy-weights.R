@@ -34,6 +34,7 @@ test_that("each horizon allows for the heavy weights that its cases lack", {
 
 # Without the allowance, these err in 26% and 13% of the samples.
 test_that("many classes and censoring keep their level under partial verification", {
+  skip_unless_slow()
   skip_if_not_installed("survival")
   set.seed(1)
   rows <- expand.grid(y = rep(LETTERS[1:3], c(400, 60, 60)), run = 1:200)

@@ -23,6 +23,7 @@ test_that("the default of auc_table() has width under complete separation", {
 })
 
 test_that("the default of auc_table() covers 93 to 99% in small binormal samples", {
+  skip_unless_slow()
   set.seed(1)
   settings <- expand.grid(cases = c(20, 15), area = c(0.8, 0.95), sd = 1:2)
   for (setting in split(settings, seq_len(nrow(settings)))) {

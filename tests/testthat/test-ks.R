@@ -33,6 +33,7 @@ test_that("its standard error is that of two proportions at the widest gap", {
 })
 
 test_that("its interval covers, from few cases to many and from no gap to a wide one", {
+  skip_unless_slow()
   set.seed(1)
   settings <- expand.grid(cases = c(6, 100), shift = c(0, 1, 3))
   for (setting in split(settings, seq_len(nrow(settings)))) {

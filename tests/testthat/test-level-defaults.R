@@ -21,6 +21,7 @@ partial_truth <- function(area, from) {
 }
 
 test_that("a high area keeps its level and its power", {
+  skip_unless_slow()
   set.seed(1)
   large <- auc_table(binormal_runs(600, 100, 500, 0.97), y ~ a, by = run)
   expect_lte(excludes(large, 0.97), 0.07)
@@ -38,6 +39,7 @@ test_that("a sample that lacks its few poor cases does not narrow its interval",
 })
 
 test_that("a partial area keeps its level and its power, down to a range of one subject", {
+  skip_unless_slow()
   set.seed(1)
   data <- binormal_runs(1000, 100, 100, 0.8)
   table <- auc_table(data, y ~ a, by = run, partial.auc = c(1, 0.8))
@@ -89,6 +91,7 @@ test_that("compare_auc() takes DeLong's test where it holds, and else the hybrid
 })
 
 test_that("the choice of the test and the test keep their level together", {
+  skip_unless_slow()
   set.seed(1)
   rejects <- function(data, ...) {
     tests <- lapply(split(data, data$run), \(one) compare_auc(one, y ~ a + b + c + d, ...)$global)
@@ -164,6 +167,7 @@ clustered_runs <- function(runs, sizes, area, markers = "a") {
 rejections <- function(table) mean(table$p.value < 0.05)
 
 test_that("a global test of few subjects or clusters keeps its level, and has power", {
+  skip_unless_slow()
   set.seed(1)
   four <- function(data, ...) compare_auc(data, y ~ a + b + c + d, by = run, ...)
   sites <- four(clustered_runs(500, rep(8, 5), 0.7, letters[1:4]), cluster = site)
@@ -180,6 +184,7 @@ test_that("with enough subjects, a global test sees a small gap between close ma
 })
 
 test_that("many groups of a few unequal clusters keep the level", {
+  skip_unless_slow()
   set.seed(1)
   data <- clustered_runs(2000, c(8, 24, 88), 0.8)
   each <- lapply(split(data, (data$run - 1) %/% 10), function(groups) {
@@ -189,6 +194,7 @@ test_that("many groups of a few unequal clusters keep the level", {
 })
 
 test_that("a few unequal clusters keep the level, and some power", {
+  skip_unless_slow()
   set.seed(1)
   table <- auc_table(clustered_runs(2000, c(4, 12, 44), 0.8), y ~ a, by = run, cluster = site)
   expect_lte(excludes(table, 0.8), 0.07)
@@ -196,6 +202,7 @@ test_that("a few unequal clusters keep the level, and some power", {
 })
 
 test_that("an average over classes keeps its level and its power at a high area", {
+  skip_unless_slow()
   set.seed(1)
   data <- data.frame(run = rep(1:500, each = 150), y = c("A", "B", "C"))
   for (class in c("A", "B", "C")) {
@@ -219,6 +226,7 @@ test_that("the Brier score allows for large losses that a sample lacks", {
 })
 
 test_that("three centres as folds keep the level", {
+  skip_unless_slow()
   set.seed(1)
   data <- transform(binormal_runs(2000, 90, 90, 0.5), fold = 1:3)
   data$a <- data$a + data$y * rnorm(6000, 1, 0.45)[3 * data$run - data$fold + 1]

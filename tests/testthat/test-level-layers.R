@@ -44,6 +44,7 @@ expect_accuracy_level <- function(run, truths) {
 }
 
 test_that("accuracy keeps its level and has power with imputations", {
+  skip_unless_slow()
   set.seed(1)
   data <- cohorts(300, 150)
   # Within each run and class, an approximate Bayesian bootstrap replaces the missing half.
@@ -63,6 +64,7 @@ test_that("accuracy keeps its level and has power with imputations", {
 })
 
 test_that("accuracy keeps its level and has power with folds", {
+  skip_unless_slow()
   set.seed(1)
   data <- cohorts(300, 200)
   data$fold <- seq_len(nrow(data)) %% 5
@@ -81,6 +83,7 @@ test_that("accuracy keeps its level and has power with folds", {
 })
 
 test_that("accuracy keeps its level and has power for fitted models on new data", {
+  skip_unless_slow()
   set.seed(1)
   training <- transform(cohorts(1, 100), b = a, useless = a)
   fits <- lapply(c(a = "a", b = "b", useless = "useless"), function(marker) {
@@ -111,6 +114,7 @@ readings <- function(shift = c(1.5, 1.5), spread = 0.3, size = 120) {
 read_by <- function(verb, data, ...) verb(data, ..., by = "modality", reader = "reader", id = "id")
 
 test_that("accuracy keeps its level and has power with readers", {
+  skip_unless_slow()
   set.seed(1)
   truths <- cutoff_values(pnorm(0.5 / sqrt(1 + 0.3^2)), pnorm(1))
   table <- each_run(100, function() {
@@ -138,6 +142,7 @@ expect_readers_level <- function(truths, wrong, ...) {
 }
 
 test_that("KS, average precision and a partial area keep their level and have power with readers", {
+  skip_unless_slow()
   set.seed(1)
   skills <- qnorm(ppoints(100), 1.5, 0.3)
   tpr <- ppoints(1000)
@@ -151,12 +156,14 @@ test_that("KS, average precision and a partial area keep their level and have po
 })
 
 test_that("an area at a horizon keeps its level and has power with readers", {
+  skip_unless_slow()
   set.seed(1)
   truth <- c(auc = pnorm(1.5 / sqrt(2 + 0.3^2)))
   expect_readers_level(truth, truth - 0.2, Surv(time, status) ~ a, times = 1)
 })
 
 test_that("an adjusted area keeps its level and has power with folds", {
+  skip_unless_slow()
   set.seed(1)
   data <- cohorts(300, 150)
   data$fold <- seq_len(nrow(data)) %% 5

@@ -15,6 +15,7 @@ null_runs <- function(runs, y, area, cluster = seq_along(y), spread = 1) {
 covers <- function(table, truth) mean(table$conf.low <= truth & truth <= table$conf.high)
 
 test_that("an area's interval covers with 6 cases, with 3 clusters, and in the far tail", {
+  skip_unless_slow()
   set.seed(1)
   few <- null_runs(4000, rep(1:0, c(6, 40)), 0.5, spread = 2)
   expect_gte(covers(auc_table(few, y ~ a, by = run), 0.5), 0.93)
@@ -36,6 +37,7 @@ test_that("the test of one area has nearly the power of Wilcoxon's", {
 })
 
 test_that("paired tests keep their level with 5 clusters, where DeLong's do not", {
+  skip_unless_slow()
   set.seed(1)
   data <- null_runs(500, rep(0:1, 30), 0.7, rep(1:5, each = 12))
   errors <- function(...) {
@@ -48,6 +50,7 @@ test_that("paired tests keep their level with 5 clusters, where DeLong's do not"
 })
 
 test_that("the global test of many small groups keeps its level and has power", {
+  skip_unless_slow()
   set.seed(1)
   rejects <- function(shift, ...) {
     data <- null_runs(20, rep(1:0, c(8, 24)), 0.8)
@@ -235,6 +238,7 @@ test_that("ci.coords() fixes the prevalence only if asked to, or if nothing depe
 })
 
 test_that("bootstrap intervals of predictive values and accuracy cover", {
+  skip_unless_slow()
   se <- pnorm(1)
   sp <- 0.5
   truth <- c(0.3 * se / (0.3 * se + 0.7 * (1 - sp)), 0.7 * sp / (0.7 * sp + 0.3 * (1 - se)))

@@ -163,6 +163,7 @@ test_that("what the test cannot honour is refused by name", {
 })
 
 test_that("it keeps its level in sparse counts, and has its power at p < 5e-6", {
+  skip_unless_slow()
   skip_if_not_installed("Matrix")
   withr::local_seed(6)
   y <- rep(1:0, c(6, 194))

@@ -123,6 +123,7 @@ test_that("what cannot be meant is refused, and a warning comes once", {
 })
 
 test_that("tests of partial areas keep their level when the range holds two cases", {
+  skip_unless_slow()
   set.seed(1)
   runs <- 300
   d <- data.frame(run = rep(seq_len(runs), each = 130), y = rep(1:0, c(30, 100)))

@@ -50,6 +50,7 @@ with_memory_tools <- function(test, ...) {
 }
 
 test_that("every export ends in a value or an error when memory runs short", {
+  skip_unless_slow()
   # Or the arena that a thread leaves behind would serve 64 MB more.
   withr::local_envvar(MALLOC_ARENA_MAX = "1")
   outcomes <- with_memory_tools(function() {
@@ -126,6 +127,7 @@ test_that("a thread that has no room to start leaves its work to the caller", {
 })
 
 test_that("early interrupts leak nothing", {
+  skip_unless_slow()
   found <- with_memory_tools(function() {
     y <- rep(0:1, 2e5)
     interrupt <- function(round) {

@@ -6,6 +6,7 @@ paired_sample <- function(n, lag) {
 }
 
 test_that("a test of non-inferiority has the planned power", {
+  skip_unless_slow()
   set.seed(2)
   pilot <- up(y ~ new + old, paired_sample(2e5, 0.05))
   plan <- power.roc.test(pilot$new, pilot$old, power = 0.8, alternative = "one", margin = 0.06)

@@ -118,6 +118,7 @@ test_that("an algorithm is fixed, whether it is a column or a reader", {
 })
 
 test_that("a split plot keeps its level and has power", {
+  skip_unless_slow()
   set.seed(7)
   rejects <- \(gain) compare(split_plot(crossed(gain = gain, spread = 0.1)))$global$p.value < 0.05
   expect_lt(mean(replicate(200, rejects(0))), 0.085)
@@ -152,6 +153,7 @@ test_that("a plan has the power of Hillis, Obuchowski and Berbaum's formula", {
 })
 
 test_that("a planned study has its power", {
+  skip_unless_slow()
   set.seed(9)
   pilot <- compare(crossed(60, cases = 600, gain = 0.4))
   delta <- diff(stats::pnorm(c(1.5, 1.9) / sqrt(6 * 0.7^2 + 0.25^2)))

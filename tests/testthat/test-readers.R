@@ -118,6 +118,7 @@ test_that("a reading that is at odds with its case is named", {
 })
 
 test_that("the default keeps its level from two readers, and Hillis's test from four", {
+  skip_unless_slow()
   # Normal theory: the readers' part is 90% of a variance of 1, and the cases' part is known.
   set.seed(1)
   runs <- 20000

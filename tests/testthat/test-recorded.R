@@ -13,7 +13,7 @@ expect_recorded <- function(found, expected, label) {
 }
 
 test_that("every pair and triple of features gives its recorded numbers", {
-  skip_on_cran()
+  skip_unless_slow()
   expect_gt(length(recorded$cases), 750)
   for (name in names(recorded$cases)) {
     expect_recorded(recorded_case(strsplit(name, " with ")[[1]]), recorded$cases[[name]], name)

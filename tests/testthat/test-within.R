@@ -108,6 +108,7 @@ test_that("tiny levels, areas of 1 and levels of one class neither dominate nor 
 })
 
 test_that("the mean and the prediction keep their level from 5 to 100 levels", {
+  skip_unless_slow()
   set.seed(2)
   cells <- list(c(5, 200, 0.75, 0.4), c(15, 70, 0.95, 0.5), c(100, 12, 0.75, 0.15))
   for (cell in cells) {
@@ -122,6 +123,7 @@ test_that("the mean and the prediction keep their level from 5 to 100 levels", {
 })
 
 test_that("risks that are right in small levels are found to be so", {
+  skip_unless_slow()
   set.seed(3)
   rows <- draw_levels(20, 50, 0.5, 0, runs = 150)
   rows$risk <- stats::plogis(rows$a - 1)
@@ -135,6 +137,7 @@ test_that("risks that are right in small levels are found to be so", {
 })
 
 test_that("the limits of a mean allow for a measure's bias in small levels", {
+  skip_unless_slow()
   set.seed(5)
   rows <- draw_levels(100, 25, 0.76, 0, runs = 40)
   rows$a <- stats::plogis(stats::qlogis(0.35) + rows$shift * (rows$a - rows$shift / 2))
@@ -203,6 +206,7 @@ test_that("levels that agree by chance are no more precise than their subjects",
 })
 
 test_that("accuracy over levels keeps its level, and its contrasts have power", {
+  skip_unless_slow()
   set.seed(6)
   rows <- draw_levels(12, 80, 0.8, 0.5, runs = 300)
   found <- accuracy_table(
