@@ -11,7 +11,7 @@ reference:
   - title: Intervals
     contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, rustroc-inference]
   - title: Comparisons
-    contents: [roc.test, compare_auc, auc_table, are.paired, var, power.roc.test, rustroc-reader-power, sample_size]
+    contents: [roc.test, compare_auc, auc_table, rustroc-arguments, are.paired, var, power.roc.test, rustroc-reader-power, sample_size]
   - title: More measures, classes and markers
     contents: [rustroc-outcomes, rustroc-measures, rustroc-classes, rustroc-wide]
   - title: Study designs

@@ -74,7 +74,7 @@
 #' @param cluster (vector) The cluster of each row, such as the patient to whom a lesion belongs.
 #'   Rows of one cluster need not be independent.
 #' @param times (number) For a [`Surv()` outcome][rustroc-censored], the horizon.
-#' @inheritParams auc_table
+#' @param cause,competing,censoring See [the shared arguments][rustroc-arguments].
 #' @return A list of class `roc`, with these fields:
 #'   * `sensitivities`, `specificities` and `thresholds`: the points of the curve.
 #'   * `auc` and `ci`: the area and the interval, if they were asked for.

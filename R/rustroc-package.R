@@ -1,7 +1,8 @@
 #' @section Where to start:
 #' `vignette("rustroc")` leads from your question to the function that answers it. pROC's functions,
 #' such as [roc()], [auc()] and [roc.test()], work on curves. rustroc's own, such as [auc_table()],
-#' [compare_auc()] and [accuracy_table()], return the tables of a report.
+#' [compare_auc()] and [accuracy_table()], return the tables of a report, and [share their
+#' arguments][rustroc-arguments].
 #'
 #' @section Words used in these pages:
 #' * A **case** has the outcome of interest, and a **control** does not. They are the **classes**.

@@ -27,34 +27,30 @@
 #'
 #' For an ordered factor, name the grade from which a result is positive, as in `threshold = "2+"`.
 #' The column `threshold` is then text. A number stands for a place among the levels, unless those
-#' are themselves rising numbers. It is refused if it could mean either, as with `"0"`, `"1+"` and
-#' `"2+"`.
+#' are themselves rising numbers, and is refused if it could mean either.
 #'
-#' With a [censored outcome][rustroc-censored], subjects are weighted for censoring at each of
-#' `times`, and the prevalence is the risk of the event by then. The dcurves package instead
-#' estimates the risk among those who test positive from their own survival curve, so its net
-#' benefit differs a little from ours.
+#' With a [censored outcome][rustroc-censored], subjects are weighted for censoring, and the
+#' prevalence is the risk by each of `times`. The dcurves package uses the survival curve of those
+#' who test positive, so its net benefit differs a little.
 #'
 #' With [many classes][rustroc-classes], each is judged against the rest. A marker is then a factor
 #' or text of predicted classes, or has a score for each class. Without a cut-off, the class with
 #' the highest score is predicted, or the first of those that tie.
 #'
-#' Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
-#' markers are judged on the rows where none is missing.
+#' Each marker uses the rows where it is not missing, or with net benefit those where none is.
 #'
 #' @section Models and pooled studies:
 #' A [fitted model][model_scores] is cut on its probabilities, or on its risks by each of `times`.
 #'
 #' With [imputed data][rustroc-imputation], [`folds`][rustroc-folds], [`reader`][rustroc-readers] or
 #' [`within`][rustroc-within], specificity, sensitivity and prevalence are pooled, and every measure
-#' follows from those three. The result then has no counts. A required rate is refused, as its
-#' threshold would vary by part.
+#' follows from those three. A required rate is refused, as its threshold would vary by part.
 #'
 #' @section Intervals:
-#' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()], which keeps its
-#' coverage at rates of 0 and 1 too. Predictive values, accuracy, the positive rate and F1 are
-#' proportions, except at a required specificity or sensitivity or a stated `prevalence`. For the
-#' rest, Zou and Donner's method combines the intervals of specificity, sensitivity and prevalence.
+#' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()]. Predictive values,
+#' accuracy, the positive rate and F1 are proportions, except at a required specificity or
+#' sensitivity or a stated `prevalence`. For the rest, Zou and Donner's method combines the
+#' intervals of specificity, sensitivity and prevalence.
 #'
 #' With weights, clusters, censoring or pooling, each proportion has its own effective sample size
 #' and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
@@ -66,26 +62,21 @@
 #' @section A threshold chosen on the same rows:
 #' Such a threshold looks better than it is, so the intervals are shifted as [choose_threshold()]
 #' describes. They cover the population's values at that threshold. The choice is recognised in a
-#' result of [choose_threshold()], in any order of the rows. A bare number is recognised if it has
-#' five or more significant digits, and is exactly what `coords(curve, "best")` gives by either
-#' method. Any other threshold, such as one that was typed back from a print, counts as fixed
-#' beforehand. The print says which is which.
+#' result of that function, and in a number of five or more significant digits that is exactly what
+#' `coords(curve, "best")` gives. Any other threshold counts as fixed beforehand, and the print says
+#' which.
 #'
 #' @section A required specificity or sensitivity:
 #' With `specificity = 0.99`, each marker in each group gets the most sensitive of the thresholds
-#' whose specificity in the sample is at least 0.99. Nothing is interpolated, so with tied scores
-#' the rate that is reached, which the row for specificity gives, can be well above 0.99.
+#' whose specificity in the sample is at least 0.99. Nothing is interpolated, so with ties the rate
+#' that is reached can be well above 0.99. A required `sensitivity` works alike.
 #'
-#' Such a threshold is an estimate, and the other intervals allow for its error. They cover the
-#' value at the threshold that has this specificity in the population. The method bounds that
-#' threshold between two of the controls' scores, and assumes nothing about their distribution. At
-#' the 95% level it needs 368 controls for a specificity of 0.99, and 3688 for 0.999. With fewer
-#' controls the lower limit of sensitivity is 0, and a warning says so.
-#'
-#' Measures that depend on the specificity also allow for that rate's own error, so that their
-#' intervals hold for the threshold in the table as well. This makes the intervals of PPV and of the
-#' positive likelihood ratio conservative. A required `sensitivity` works in the same way, with the
-#' roles of cases and controls exchanged.
+#' The other intervals cover the value at the threshold that has this specificity in the population.
+#' They bound it between two of the controls' scores, whatever their distribution. At the 95% level
+#' that takes 368 controls for 0.99, and 3688 for 0.999; with fewer, the lower limit of sensitivity
+#' is 0. Measures that depend on the specificity also allow for its own error, so as to hold for the
+#' threshold in the table too. This makes the intervals of PPV and of the positive likelihood ratio
+#' conservative.
 #'
 #' @section An alert budget or a least precision:
 #' `positive.rate = 0.02` takes the lowest threshold at which at most 2% test positive, and
@@ -96,36 +87,33 @@
 #' @section Decision curves:
 #' Net benefit weights each false positive by the odds of the lowest risk at which one would treat.
 #' If the markers are predicted risks or say yes or no, `threshold` gives this risk. Otherwise, or
-#' with a required rate, state it as `risk`. At a threshold of 1, net benefit is `NA`. The table
-#' gains rows for the policies `"treat all"` and `"treat none"`, and with several thresholds
-#' [autoplot()][autoplot.rustroc_table] draws the decision curve.
+#' with a required rate, state it as `risk`. The table gains rows for the policies `"treat all"` and
+#' `"treat none"`, and with several thresholds [autoplot()][autoplot.rustroc_table] draws the
+#' decision curve.
 #'
-#' @inheritParams auc_table
-#' @param threshold (numeric, character, list, data frame or NULL) Numbers or grades without names,
-#'   or a result of [stats::quantile()], are thresholds that all markers share. A vector or list
-#'   that is named by marker gives each marker its own. A data frame has the column `threshold`. If
-#'   it also has `marker` or columns of `by`, each row applies only to its own marker and group. A
-#'   result of [choose_threshold()] gives both the thresholds and their directions.
-#' @param specificity,sensitivity,positive.rate,ppv (numeric or NULL) Rates that set the threshold,
-#'   as proportions. Give one of these in place of `threshold`.
+#' @eval shared_params(accuracy_table)
+#' @param ... (any) Must be empty.
+#' @param threshold (numeric, character, list, data frame or NULL) Unnamed numbers or grades, or a
+#'   result of [stats::quantile()], serve all markers. A vector or list named by marker gives each
+#'   its own. A data frame has the column `threshold`, and perhaps `marker` or columns of `by` to
+#'   say where each applies. A result of [choose_threshold()] also brings its directions.
+#' @param specificity,sensitivity,positive.rate,ppv (numeric or NULL) Proportions that set the
+#'   threshold. Give one of these in place of `threshold`.
 #' @param measure (character) The measures; see Details.
 #' @param prevalence (number or NULL) The share of cases where the test will be used, by default
 #'   that in the sample. State it in a case-control study. The intervals treat it as known.
 #' @param risk (number or NULL) For net benefit, the lowest risk at which one would treat.
-#' @param direction (character) `"<"` if a score at or above the threshold is positive, or `">"` if
-#'   one at or below it is. Give one value for all markers, or one for each.
 #' @return A data frame with a row for each group, `marker`, `threshold` and `measure`. It holds:
 #'   * `positive.if`, which is `">="` or `"<="`.
 #'   * `estimate`, `conf.low` and `conf.high`, and the interval's degrees of freedom `df`.
-#'   * `tp`, `fp`, `tn` and `fn`, the numbers of true and false positives and negatives. They count
-#'     subjects, whatever their weights. A censored or a pooled table has no counts.
-#'   * With weights, `tp.weighted`, `fp.weighted`, `tn.weighted` and `fn.weighted`: the sums of
-#'     those subjects' weights, from which the measures follow.
+#'   * `tp`, `fp`, `tn` and `fn`, the true and false positives and negatives, unless the table is
+#'     censored or pooled. They count subjects, and `tp.weighted` to `fn.weighted` add up any
+#'     weights.
 #'   * `std.error`, from the delta method, unless a specificity or sensitivity is required.
 #'   * `required`, the rate that was asked for, if the threshold is estimated.
 #'   * `time` with a censored outcome, `class` with many classes, and `n.clusters` with clusters.
-#' @seealso [compare_accuracy()], [format()][format.rustroc_table], [rustroc-support], and
-#'   `vignette("diagnostic-accuracy")`, which also says how to check the risks of a decision curve.
+#' @seealso [compare_accuracy()], [format()][format.rustroc_table],
+#'   `vignette("diagnostic-accuracy")`.
 #' @references Fay MP, Feuer EJ (1997). *Statistics in Medicine* 16, 791-801.
 #'
 #'   Korn EL, Graubard BI (1998). *Survey Methodology* 24, 193-201.

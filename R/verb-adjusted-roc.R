@@ -2,12 +2,10 @@
 #'
 #' Each subject's threshold is set by the controls who have the same covariates, so that the
 #' specificity is the same for all subjects. The curve shows the sensitivity that results, and its
-#' area is the one that [auc_table()] gives with [`adjust`][rustroc-adjustment].
+#' area is the one that [auc_table()] gives with [`adjust`][rustroc-adjustment]. `data` may be a
+#' data frame, a survey design or models.
 #'
-#' @inheritParams auc_table
-#' @param data (data frame, survey design or models) The data. Its dplyr groups act as `by`.
-#' @param counts,weights (column or NULL) The columns that hold counts and sampling weights.
-#' @param adjust (formula) The covariates, such as `~ age + sex`.
+#' @eval shared_params(adjusted_roc)
 #' @param specificity (numeric or NULL) The specificities at which to read the curve. By default
 #'   the result has every corner of the curve.
 #' @param x,object (rustroc_adjusted_roc) The result.
@@ -15,7 +13,6 @@
 #' @return A data frame of the `by` columns, `marker`, `specificity` and `sensitivity`. There is no
 #'   threshold, as that differs between subjects. `plot()` and `autoplot()` draw a line for each
 #'   marker in each group.
-#' @inherit rustroc-adjustment references
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
 #' plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
 #' @export

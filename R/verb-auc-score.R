@@ -4,25 +4,18 @@
 #' in resampling or to screen many markers. It needs about 8 bytes of memory for each row beyond its
 #' inputs, or 16 with weights.
 #'
-#' Neither [the case][rustroc-outcomes] nor the direction is guessed from the scores, and a third
-#' value in the outcome is an error. Cases are expected to score higher unless you set `direction`.
-#'
 #' @param response (vector) The outcome, of any type that [roc()] takes. For several labels at once,
 #'   give a matrix or a data frame of the same shape as `predictor`. Each column is then judged with
 #'   the column of the same name, or without names with that in the same place.
 #' @param predictor (vector, matrix or data frame) The score, or a column of scores for each marker.
-#'   A sparse matrix from the Matrix package is not made dense, so only the scores that are not zero
-#'   take time.
-#' @param levels (vector of two, or NULL) The value of the outcome for a control, and then for a
-#'   case. By default [the labels decide][rustroc-outcomes].
-#' @param direction (character) `"<"` if the cases score higher than the controls, or `">"` if they
-#'   score lower. Give one for all the markers, or one for each, in their order or by name.
+#'   A sparse matrix from the Matrix package stays sparse.
+#' @eval shared_params(auc_score, own = "weights")
 #' @param weights (numeric or NULL) Sampling weights, one for each row.
 #' @param na.rm (flag) If `TRUE`, each marker uses the rows in which neither it nor the outcome is
 #'   missing. If `FALSE`, a missing value makes the area `NA`.
 #' @param ... (any) Must be empty.
-#' @return A number for each marker, with the name of its column. If the rows that a marker can use
-#'   hold no cases or no controls, its area is `NA`, with a warning.
+#' @return A number for each marker, named by its column. It is `NA`, with a warning, if the
+#'   marker's rows lack a class.
 #' @examples
 #' auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])
 #' @export

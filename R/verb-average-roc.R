@@ -18,8 +18,7 @@
 #'   * `curve`: a data frame with each `specificity`, the mean `sensitivity`, its standard deviation
 #'     `sd`, and the ends of the band, `low` and `high`;
 #'   * `aucs`, `auc` and `auc.sd`: the curves' exact full areas, their mean and standard deviation.
-#' @references Fawcett T (2006). An introduction to ROC analysis. *Pattern Recognition Letters* 27,
-#'   861-874.
+#' @references Fawcett T (2006). *Pattern Recognition Letters* 27, 861-874.
 #' @examples
 #' folds <- split(titanic_scores, titanic_scores$passenger %% 5)
 #' curves <- lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TRUE)

@@ -5,13 +5,13 @@
 #'
 #' The curve is a logistic regression on a natural cubic spline of the risk's log odds, or on a line
 #' if the spline would separate the classes. Its four knots are at 5, 35, 65 and 95% of the line's
-#' information, so they lie among the cases even if those are very rare. Knots that crowd, as
-#' among tied risks, are moved apart. The band is pointwise.
+#' information, so they lie among the cases even if those are very rare. The band is pointwise.
 #'
 #' `plot()` and `autoplot()` add a point for each bin. Below the curve are the risks of the cases
 #' (upwards) and of the controls (downwards), each class on its own scale.
 #'
-#' @inheritParams calibration_table
+#' @eval shared_params(calibration_curve)
+#' @param prevalence,... As in [calibration_table()].
 #' @param risk (numeric or NULL) The risks at which to read the curve. By default 50, which span all
 #'   but the outer 1% of each class.
 #' @param bins (whole number) The number of points in the figure. Ties are never split.

@@ -27,16 +27,17 @@
 #' ICI above 0 even for risks that are right, so read its lower limit, which allows for that.
 #'
 #' Risks are never clipped. A case with a risk of 0, or a control with a risk of 1, makes the log
-#' loss infinite and the last three `NA`. A constant risk, or one that separates the classes, has
-#' no slope and no ICI. A warning gives the cause.
+#' loss infinite and the last three `NA`. A constant risk, or one that separates the classes, has no
+#' slope and no ICI.
 #'
 #' @section Designs:
-#' A censored outcome is weighted as in [rustroc-censored], and a competing event makes a control.
-#' O/E is then the Kaplan-Meier or Aalen-Johansen estimate over the mean risk of all subjects.
-#' Over `folds`, the Brier score and log loss are means. The others are biased in small samples, so
-#' they read the risks of all folds at once. With many classes, the class `"(all)"` has the log loss
-#' of each subject's own class, and half the sum of the classes' Brier scores. A table that is not
-#' collected has the first four measures, or in SQL the Brier score, log loss and O/E.
+#' A [censored outcome][rustroc-censored] needs the one horizon that the risks are for as `times`,
+#' and a competing event makes a control. O/E is then the Kaplan-Meier or Aalen-Johansen estimate
+#' over the mean risk of all subjects. Over `folds`, the Brier score and log loss are means. The
+#' others are biased in small samples, so they read the risks of all folds at once. With many
+#' classes, the class `"(all)"` has the log loss of each subject's own class, and half the sum of
+#' the classes' Brier scores. A table that is not collected has the first four measures, or in SQL
+#' the Brier score, log loss and O/E.
 #'
 #' @section Intervals and tests:
 #' Standard errors come from each subject's influence, so they hold even if the risks are wrong.
@@ -44,18 +45,16 @@
 #' differences, whose intervals are widened for uneven weights or clusters and for the ICI's noise.
 #' A sample can lack the rare subjects whose risks are far off, so the worse limit of the first
 #' three measures allows for half of one more. With fewer than about ten cases, intervals are wider
-#' than their level requires. If the classes are all but separated, the variance `v` of the
-#' intercept or the slope can fall under half of `glm()`'s `m`, and is then raised to `m - v`.
+#' than their level requires. If the classes are all but separated, the variance of the intercept or
+#' slope is raised towards `glm()`'s.
 #'
-#' @inheritParams auc_table
-#' @inheritParams compare_auc
+#' @eval shared_params(calibration_table)
+#' @param reference,contrasts,p.adjust.method,alternative,margin As in [compare_auc()], for the
+#'   plain differences in each measure.
+#' @param ... (any) Must be empty.
 #' @param measure (character or NULL) What to estimate. By default, every measure.
-#' @param p.adjust.method (string) The method of [stats::p.adjust()], for the contrasts of one
-#'   measure in one group.
-#' @param alternative,margin (string, number) As in [roc.test()], for the plain difference.
 #' @param prevalence (number or NULL) The share of cases in the population, if the sample was drawn
 #'   by outcome. It is taken as known.
-#' @param times (number or NULL) For a censored outcome, the horizon that the risks are for.
 #' @return `calibration_table()` gives a data frame like that of [auc_table()], with a row for each
 #'   `marker` and `measure`. `compare_calibration()` gives a comparison like that of
 #'   [compare_auc()], of the markers or, if there is only one, of the groups.

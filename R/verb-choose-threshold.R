@@ -11,42 +11,37 @@
 #' | `"mcc"` | the highest Matthews correlation |
 #' | `"cost"` | the least expected cost, `cost * P(false negative) + P(false positive)` |
 #'
-#' The threshold is infinite if it is best to treat everyone alike, and a warning then says so.
+#' The threshold is infinite if it is best to treat everyone alike.
 #'
 #' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 #' intervals are shifted down for that. They are quantiles of beta distributions, a third of a
 #' subject from Clopper and Pearson's towards Jeffreys'. The lower limit's chance of error is
 #' divided by the number of thresholds that were searched, or by five if there were more, and the
-#' upper limit gets the rest: 0.5% and 4.5% at the 95% level. This rule is ours. Given this result
-#' and the same rows, [accuracy_table()] and [compare_accuracy()] allow for the choice alike.
+#' upper limit gets the rest: 0.5% and 4.5% at the 95% level. This rule is ours.
 #'
 #' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
 #' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
 #' thresholds tie in a replicate, the middle one is taken. If the criterion uses the sample's
 #' prevalence, that varies from one replicate to the next.
 #'
-#' @param curve (any) A curve, a named list of curves, or any `data`. The `formula` may follow it,
-#'   as in `choose_threshold(data, y ~ a + b, "f1")`.
-#' @param data (any) A table, survey design or models, as in [auc_table()]. It must fit in memory.
-#' @inheritParams auc_table
+#' @param curve (any) A curve, a named list of curves, or any `data` that fits in memory. The
+#'   `formula` may follow it, as in `choose_threshold(data, y ~ a + b, "f1")`.
+#' @eval shared_params(choose_threshold)
 #' @param criterion (string) What makes a threshold best; see the table above.
 #' @param min.sensitivity,min.specificity (number) The lowest rates allowed, in the curve's unit.
 #' @param cost (number) For `"cost"`, how many false positives one false negative is worth.
 #' @param prevalence (number or NULL) The share of cases where the threshold will be used, as a
 #'   proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in the sample.
-#' @param conf.level (number) The confidence level, as a proportion.
 #' @param boot.n (whole number) The number of bootstrap replicates, or 0 for none.
 #' @param ... (any) Must be empty.
 #' @param method (string) The only method, `"adjusted"`, gives the intervals in Details.
-#' @return A data frame that can be given to [accuracy_table()] as its `threshold`. If several
-#'   thresholds tie for the best, each has a row and a message says so. The columns are:
-#'   * Any groups, `time`, `marker` and `class`. A single curve has none of those.
-#'   * `threshold`, and `positive.if`, which is `">="` or `"<="` as the curve's direction requires.
-#'   * `sensitivity`, `specificity`, `ppv` and `npv`. The names of their confidence limits end in
-#'     `.low` and `.high`.
-#'   * The counts `tp`, `fp`, `tn` and `fn`, and the number of tied thresholds, `n.tied`. With
-#'     weights, the sums of those subjects' weights follow the counts, as in [accuracy_table()].
-#'     With a censored outcome, the counts are themselves weighted for censoring.
+#' @return A data frame that can be given to [accuracy_table()] as its `threshold`. Thresholds that
+#'   tie for the best each have a row. The columns are:
+#'   * Any groups, `time`, `marker` and `class`.
+#'   * `threshold`, and `positive.if` (`">="` or `"<="`).
+#'   * `sensitivity`, `specificity`, `ppv` and `npv`. Their limits end in `.low` and `.high`.
+#'   * The counts of [accuracy_table()], here weighted for any censoring, and the number of tied
+#'     thresholds, `n.tied`.
 #'   * With `boot.n`, the four rates among the subjects left out, whose names end in `.oob`, and the
 #'     percentiles of the chosen thresholds, `threshold.low` and `threshold.high`.
 #'   * With weights or clusters, the degrees of freedom `df`. With clusters, also `n.clusters`.

@@ -2,8 +2,8 @@
 #'
 #' [auc_table()] and [compare_auc()] can judge a model that gives a score for each of several
 #' classes. Write its columns as `obs ~ cbind(A, B, C)`, or name a column of `data` that is itself a
-#' matrix or a data frame. Join several models with `+`. Any [measure][rustroc-measures] can be
-#' used, also with [readers][rustroc-readers], and `average` says how the classes are summed up.
+#' matrix or a data frame. Join several models with `+`. For any [measure][rustroc-measures],
+#' `average` says how the classes are summed up.
 #'
 #' | `average` | What it is | yardstick's `estimator` |
 #' |---|---|---|
@@ -13,15 +13,13 @@
 #' | `"micro"` | One curve of all scores, with the scores for the true class as cases | |
 #' | `"hand.till"` | The mean over all pairs of classes, each by its own score | `"hand_till"` |
 #'
-#' Columns are matched to classes by name, and may come in any order. If all of a model's columns
-#' share a prefix that ends in `_` or `.`, such as tidymodels' `.pred_`, the prefix is ignored.
-#' Every class of the outcome needs a column. To use only some classes, list them in `levels`, and
-#' the rows of the other classes are left out. A row that lacks one of a model's scores is left out
-#' for all the classes of that model.
+#' Every class needs a column. They are matched by name, less any shared prefix that ends in `_` or
+#' `.`, such as `.pred_`. To use only some classes and their rows, list them in `levels`. A row that
+#' lacks one of a model's scores is left out for that model.
 #'
-#' If a class is absent from a group, a warning names it. The estimate for that class and the macro
-#' average are then `NA`, and the other averages use the classes that are present. A table of
-#' averages has the columns `n.subjects` and `n.classes` in place of `n.cases` and `n.controls`.
+#' A class that is absent from a group makes its own estimate and the macro average `NA`, with a
+#' warning. Other averages use the classes that are present. A table of averages has the columns
+#' `n.subjects` and `n.classes` in place of `n.cases` and `n.controls`.
 #'
 #' Standard errors are computed from each subject's influence, and allow for the share of each class
 #' being estimated. They need at least two subjects or clusters in each class that is present. With

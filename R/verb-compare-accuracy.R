@@ -14,10 +14,10 @@
 #'
 #' For every other difference, [Zou and Donner's method][accuracy_table] combines the confidence
 #' limits of the two estimates with their correlation. The limits that it starts from lie between
-#' Clopper and Pearson's and Jeffreys'. The p-value is the significance level at which the interval
-#' just reaches the null value, so the interval and the test always agree. No such p-value is below
-#' about 1e-15. Likelihood ratios, odds ratios and lifts are compared by their ratio, through the
-#' difference of their logarithms. Their `contrast` reads `"a / b"`, and their null value is 1.
+#' Clopper and Pearson's and Jeffreys'. The p-value is the level at which the interval just reaches
+#' the null value, and is never below about 1e-15. Likelihood ratios, odds ratios and lifts are
+#' compared by their ratio, through the difference of their logarithms. Their `contrast` reads
+#' `"a / b"`, and their null value is 1.
 #'
 #' With three or more markers or groups, a two-sided comparison also tests whether all are equal.
 #' This is Tukey and Kramer's test, which refers the strongest contrast to the range of that many
@@ -25,13 +25,15 @@
 #'
 #' At a required specificity or sensitivity, each marker gets its own threshold in each group, and
 #' the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
-#' they are compared in order: the first with the first, the second with the second, and so on.
+#' they are compared in order.
 #'
-#' @inheritParams accuracy_table
+#' @eval shared_params(compare_accuracy)
+#' @param threshold,specificity,sensitivity,positive.rate,ppv,measure,prevalence,risk,...
+#'   As in [accuracy_table()].
 #' @param reference (string, number or NULL) As in [compare_auc()]. If net benefit is the only
 #'   measure, it may also be `"treat all"` or `"treat none"`.
-#' @param p.adjust.method (string) Any method of [stats::p.adjust()]. It is applied to the contrasts
-#'   of one measure in one group, at one cut-off.
+#' @param p.adjust.method (string) The method of [stats::p.adjust()], for the contrasts of one
+#'   measure, group and cut-off.
 #' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure. For
 #'   a ratio the margin is the distance from 1, below 0.5: `margin = 0.2` tests against 0.8 or 1.2.
 #' @return A data frame with a row for each group, `contrast` and `measure`. It has the columns

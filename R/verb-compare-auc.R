@@ -9,16 +9,16 @@
 #' * **One marker with `by`** is compared between the groups. The groups are independent samples,
 #'   unless they share clusters, [readers][rustroc-readers], a [survey][rustroc-surveys], or the
 #'   [subjects of stacked models][rustroc-folds]. The tests then allow for their covariance.
-#' * **A list of curves** is paired if [are.paired()] is true of all of them.
+#' * **A list of curves** is paired if [are.paired()] is true of all of them. If they are in
+#'   percent, so are `margin` and the results.
 #' * **A list of [fitted models][model_scores]** is paired by row.
 #'
 #' @section Which test is used:
 #' Areas without weights, clusters or censoring get DeLong's tests where those hold. A contrast then
 #' has a z test, or between independent samples Welch's t. The global test is a chi-squared test of
 #' `d' S^- d`, where `d` holds the contrasts and `S^-` is the generalised inverse of their
-#' covariance `S`. Its degrees of freedom are the rank of `S`, so two markers that order the
-#' subjects alike count as one. Independent samples refer it to Welch's F (in Johansen's form, for
-#' any contrasts), which for two samples is the same test as their contrast.
+#' covariance `S`. Its degrees of freedom are the rank of `S`. Independent samples refer it to
+#' Welch's F (in Johansen's form, for any contrasts).
 #'
 #' They do not hold if a class has fewer than 16 subjects (more for a global test of several
 #' contrasts), if a contrast has no variance, if all its areas are so extreme that the smaller class
@@ -32,9 +32,10 @@
 #' of a contrast holds the values that its test does not reject. Intervals are not adjusted for
 #' their number.
 #'
-#' @param data (data frame or list) Anything that [auc_table()] takes as `data`, or a named list of
-#'   curves. If the curves are in percent, so are `margin` and the results.
-#' @inheritParams auc_table
+#' @eval shared_params(compare_auc)
+#' @param measure,band,partial.auc,partial.auc.focus,partial.auc.correct,average,markers.in,method
+#'   As in [auc_table()].
+#' @param ... (any) Must be empty.
 #' @param reference (string, number or NULL) A marker or group to subtract from each of the others.
 #'   By default every pair is compared, as the first minus the second.
 #' @param contrasts (matrix or NULL) Your own contrasts. Give a row for each contrast and a column
@@ -42,22 +43,19 @@
 #' @param p.adjust.method (string) The method of [stats::p.adjust()] for the contrasts of a group.
 #' @param alternative,margin (string, number) For the tests of contrasts, as in [roc.test()].
 #' @param paired (flag or NULL) Whether a list of curves is paired, as in [roc.test()].
-#' @param method (string) The kind of confidence interval for each area; see [ci.auc()].
 #' @param test (string) Which tests to use. `"auto"` chooses as described below, and `"hybrid"` or
 #'   `"delong"` overrides that choice, with a warning if DeLong's tests do not hold.
 #' @return A list of class `rustroc_comparison`. `paired` and `test` (`"delong"`, `"hillis"` or
 #'   `"hybrid"`) say how the areas were compared, and three data frames hold the results:
 #'   * `estimates` has the areas, as from [auc_table()].
-#'   * `global` has the global test: its `statistic`, `df` and `p.value`. For an F statistic,
-#'     `df.residual` holds the denominator's degrees of freedom. It is `Inf` for DeLong's
-#'     chi-squared test.
+#'   * `global` has the global test's `statistic`, `df`, `df.residual` (`Inf` for a chi-squared
+#'     test) and `p.value`.
 #'   * `contrasts` has a row for each `contrast`, with its `estimate`, `std.error`, `conf.low`,
 #'     `conf.high`, `statistic`, `p.value`, `p.adjusted` and `df`.
 #'
-#' With clusters, each data frame also has the column `n.clusters`. With `reader`, a fourth data
-#' frame, `readers`, has each reader's own areas. If the areas are averages over classes, `average`
-#' says which kind. [vcov()][tidy.roc] gives the covariance of the areas, and
-#' [autoplot()][autoplot.rustroc_table] draws a forest plot.
+#' Clusters add the column `n.clusters`, `reader` adds the data frame `readers`, and `average` names
+#' any average over classes.
+#' @seealso [vcov()][tidy.roc], and [autoplot()][autoplot.rustroc_table] for a forest plot.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). *Biometrics* 44, 837-845.
 #'
 #'   Johansen S (1980). *Biometrika* 67, 85-92.

@@ -9,18 +9,17 @@
 #' The estimate is the weighted area, which describes the population and not the sample. Sampling
 #' weights may not be negative.
 #'
-#' The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
-#' the estimate, and `survey::svytotal()` gives the variance of their total, so the options of the
-#' survey package apply. With a replicate design, the estimate is computed again under the weights
-#' of each replicate, and `survey::svrVar()` combines the results. Replicate weights may be
+#' The variance comes from Taylor linearisation (Binder 1983). `survey::svytotal()` gives the
+#' variance of the total of the rows' influences, so the options of the survey package apply. With a
+#' replicate design, `survey::svrVar()` combines the replicates' estimates. Replicate weights may be
 #' negative. The area and the rates at a cut-off then follow from their usual sums. Other measures,
 #' and any with a censored outcome or `adjust`, are extended linearly to the negative weights.
 #'
 #' On a data frame, `strata` gives the same variance as `survey::svydesign()` does with
-#' `nest = TRUE` and no `fpc`. That is, clusters are taken as drawn with replacement, and a label
-#' that occurs in two strata stands for two clusters. A stratum with only one cluster is an error.
-#' Strata change only the standard error. To compare cases only with the controls of their own
-#' stratum, use [`adjust`][rustroc-adjustment].
+#' `nest = TRUE` and no `fpc`. Clusters are taken as drawn with replacement, and a label that occurs
+#' in two strata stands for two clusters. A stratum with only one cluster is an error. Strata change
+#' only the standard error. To compare cases only with the controls of their own stratum, use
+#' [`adjust`][rustroc-adjustment].
 #'
 #' @section Subgroups:
 #' A subgroup is analysed as a domain of the whole sample, so the clusters without any of its rows
@@ -41,9 +40,8 @@
 #' in only a few clusters, the degrees of freedom cannot reflect that, so prefer the full design
 #' when you have it.
 #'
-#' @references Binder DA (1983). On the variances of asymptotically normal estimators from complex
-#'   surveys. *International Statistical Review* 51, 279-292.
-#' @seealso `vignette("study-designs")`, and [what combines][rustroc-support].
+#' @references Binder DA (1983). *International Statistical Review* 51, 279-292.
+#' @seealso `vignette("study-designs")`
 #' @examplesIf requireNamespace("survey", quietly = TRUE)
 #' data(api, package = "survey")
 #' schools <- survey::svydesign(~1, strata = ~stype, weights = ~pw, fpc = ~fpc, data = apistrat)
@@ -68,20 +66,19 @@ NULL
 #' * **Numbers** enter a least-squares regression of the marker, which is fitted to the controls.
 #'   Every subject's residual then takes the place of the marker. This assumes that the covariates
 #'   shift the controls' scores without changing their spread, so transform a skewed marker first.
-#'   Terms such as `splines::ns(age, 3)` are allowed. Dates, times and labelled numbers count as
-#'   numbers. A case's score may be infinite, but a control's may not.
+#'   Terms such as `splines::ns(age, 3)` are allowed. Dates and labelled numbers count too. A case's
+#'   score may be infinite, but a control's may not.
 #' * **With both kinds**, each stratum has its own intercept and all share the slopes. Write
 #'   `sex * age` to give each stratum its own slope.
 #'
 #' Each group of `by` has its own regression. A row is left out if a covariate is missing, or if its
-#' stratum has no cases or no controls. A warning says how many strata were lost, and [row_counts()]
-#' how many rows.
+#' stratum has no cases or no controls. [row_counts()] counts those rows.
 #'
 #' @section The standard error:
-#' The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
-#' It allows for the chance variation in the strata's shares of the cases, and for the slopes being
-#' estimated. With [`folds`][rustroc-folds] or [`reader`][rustroc-readers], each fold or reader is
-#' adjusted on its own.
+#' The standard error comes from each subject's influence, and allows for the chance variation in
+#' the strata's shares of the cases, and for the slopes being estimated. With
+#' [`folds`][rustroc-folds] or [`reader`][rustroc-readers], each fold or reader is adjusted on its
+#' own.
 #'
 #' Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 #' the set as `cluster` as well as in `adjust`.
@@ -92,9 +89,8 @@ NULL
 #' * A tie between two residuals gets half credit here, as in every other area. In ROCnReg, the
 #'   rounding errors of the residuals decide it.
 #'
-#' @references Janes H, Pepe MS (2009). Adjusting for covariate effects on classification accuracy
-#'   using the covariate-adjusted receiver operating characteristic curve. *Biometrika* 96, 371-382.
-#' @seealso `vignette("study-designs")`, and [what combines][rustroc-support].
+#' @references Janes H, Pepe MS (2009). *Biometrika* 96, 371-382.
+#' @seealso `vignette("study-designs")`
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
 #' auc_table(MASS::Pima.te, type ~ glu + npreg, adjust = ~age)
 #' @name rustroc-adjustment
@@ -118,9 +114,9 @@ NULL
 #'   from its size, on a scale that all levels share, so an area of 1 gains no weight. The slope
 #'   takes its own variance where that is larger. If no level shows a variance, as when each user
 #'   has one case, sizes alone weigh them and `tau` is `NA`.
-#' * The variance of the mean is the robust one of Tipton (2015), with its degrees of freedom, but
-#'   never less than that of sampling within the levels; a contrast has no such bound. A spread that
-#'   is large beside the distance to the end of the measure's range lowers the degrees of freedom.
+#' * The variance of the mean is the robust one of Tipton (2015), but never less than that of
+#'   sampling within the levels; a contrast has no such bound. A spread that is large beside the
+#'   distance to the end of the measure's range lowers the degrees of freedom.
 #' * The prediction interval is `t * sqrt(tau^2 + SE^2)` to each side, on the logit or log scale if
 #'   the measure is bounded. It is widened where `tau` is itself uncertain, so it is wider than
 #'   metafor's.
@@ -139,9 +135,8 @@ NULL
 #' allowance, so compare such measures only on levels of like size. If each level is complete, as
 #' a user's whole list is, there is no bias, and `std.error` gives the interval.
 #'
-#' @references Tipton E (2015). Small sample adjustments for robust variance estimation with
-#'   meta-regression. *Psychological Methods* 20, 375-393.
-#' @seealso `vignette("study-designs")`, and [what combines][rustroc-support].
+#' @references Tipton E (2015). *Psychological Methods* 20, 375-393.
+#' @seealso `vignette("study-designs")`
 #' @examples
 #' auc_table(airquality, Temp > 80 ~ Ozone, within = Month)
 #' @name rustroc-within
@@ -150,11 +145,10 @@ NULL
 #' Multi-reader studies
 #'
 #' @description
-#' In a multi-reader study, several readers rate cases in one or more modalities.
-#' [auc_table()] gives each modality's mean area over the readers. [compare_auc()] compares those
-#' means, and keeps each reader's own areas in the element `readers` of its result. Any other
-#' [measure][rustroc-measures] is averaged in the same way, as is [accuracy][accuracy_table] at a
-#' fixed threshold. The outcome may be censored or have many classes, and areas take `adjust`.
+#' In a multi-reader study, several readers rate cases in one or more modalities. [auc_table()]
+#' gives each modality's mean area over the readers, and [compare_auc()] compares those means. Any
+#' other [measure][rustroc-measures] is averaged alike, as is [accuracy][accuracy_table] at a fixed
+#' threshold.
 #'
 #' @section The data:
 #' Give a row for each reading. Name the column of the reader as `reader`, that of the case as `id`,
@@ -163,9 +157,9 @@ NULL
 #' lesion and `cluster` is the patient. The outcome, its follow-up and any covariates belong to the
 #' case, and must be the same in all its readings.
 #'
-#' By default the readers are random: they are taken as a sample of all who might read, and the
-#' conclusions hold for new readers and new cases. With `fixed.readers = TRUE`, the conclusions are
-#' about these readers alone. [power.roc.test()][rustroc-reader-power] plans a study from a pilot.
+#' By default the readers are random, so the conclusions hold for new readers and new cases. With
+#' `fixed.readers = TRUE`, the conclusions are about these readers alone.
+#' [power.roc.test()][rustroc-reader-power] plans a study from a pilot.
 #'
 #' @section Studies that are not fully crossed:
 #' Give the readings that were made, and the design follows from them: a split plot, cases nested in
@@ -200,9 +194,7 @@ NULL
 #'
 #' @section The defaults:
 #' The published test is the default wherever it keeps its level: with at least 4 random readers and
-#' 20 cases in each class, or with fixed readers and 30. With clusters, those are counted. If you
-#' ask for it in a smaller study of random readers, a warning tells you when the hybrid test does
-#' not bear out a finding.
+#' 20 cases in each class, or with fixed readers and 30. With clusters, those are counted.
 #'
 #' Smaller studies get the [hybrid test][rustroc-inference]. The means always get the hybrid
 #' interval by default, because Hillis's misses a high area in 8 to 17% of small studies. Both start
@@ -210,19 +202,17 @@ NULL
 #'
 #' * The variance is never less than it would be with fixed readers. [vcov()] of a table follows the
 #'   same rule, unless `method = "delong"`.
-#' * The degrees of freedom are Satterthwaite's for the two parts. Where the readers' part has only
-#'   one or two, its size is taken at its upper 75% confidence limit for this purpose.
+#' * The degrees of freedom are Satterthwaite's for the two parts, with the readers' part at its
+#'   upper 75% limit if it has only one or two.
 #'
 #' This keeps the 5% level from two readers upward, at the price of wide intervals when they are
 #' few. With so few readers, no method makes a p-value near 0.001 exact.
 #'
-#' @references Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for
-#'   multiple readers and multiple tests: an ANOVA approach with dependent observations.
-#'   *Communications in Statistics - Simulation and Computation* 24, 285-308.
+#' @references Obuchowski NA, Rockette HE (1995). *Communications in Statistics - Simulation and
+#'   Computation* 24, 285-308.
 #'
-#'   Hillis SL (2007). A comparison of denominator degrees of freedom methods for multiple observer
-#'   ROC analysis. *Statistics in Medicine* 26, 596-619.
-#' @seealso `vignette("study-designs")`, and [what combines][rustroc-support].
+#'   Hillis SL (2007). *Statistics in Medicine* 26, 596-619.
+#' @seealso `vignette("study-designs")`
 #' @examples
 #' set.seed(1)
 #' readings <- expand.grid(case = 1:80, reader = 1:5, modality = c("film", "digital"))

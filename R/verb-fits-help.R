@@ -19,19 +19,16 @@
 #' Results that bring their own folds may be listed like [models][model_scores]. Each candidate of a
 #' grid is a marker, but of caret's only the best, which its choice flatters.
 #'
-#' A score that is [named for its class][rustroc-outcomes], as theirs are, needs no `levels`. Their
-#' "Apparent" or "AllData" resample scores the training rows, and is left out.
+#' The "Apparent" or "AllData" resample scores the training rows, and is left out.
 #'
-#' The standard error depends on how often each subject is scored, and the print says what rustroc
-#' found. It can tell from the column of the repeat, or from a column that says which subject each
-#' row belongs to. The columns `.row` and `rowIndex`, which tidymodels and caret save, are used
-#' without being named. Name a column of your own as `id`. With such a column, bootstrap and Monte
-#' Carlo resamples work too.
+#' The standard error depends on how often each subject is scored, and the print says what was
+#' found. Name the column of the repeat, or that of the subject as `id`; tidymodels' `.row` and
+#' caret's `rowIndex` are used without being named. With subjects, bootstrap and Monte Carlo
+#' resamples work too.
 #'
 #' If the rows hold the predictions of several models, name the columns that tell the models apart,
 #' such as `.config`, as `by`. [compare_auc()] and [compare_accuracy()] then pair the models by
-#' subject, also in imputed data or with `adjust`. Without a column of subjects, they take the
-#' groups as independent samples.
+#' subject. Without a column of subjects, they take the groups as independent samples.
 #'
 #' A column of subjects does the same without `folds`, for predictions on one test set. A subject
 #' who then has several rows in one group is an error, unless `cluster` allows for that.
@@ -51,22 +48,17 @@
 #'   difference of the standardized scores. This rule is ours, and unpublished. It needs new folds
 #'   in each repeat, no `adjust`, and either a column of subjects or repeats whose rows are in one
 #'   order, with the classes mixed. Otherwise `s` is 1.
-#' * **Folds that differ.** For centres, use [`within`][rustroc-within]. The variance between the
-#'   folds' estimates is used, on `K - 1` degrees of freedom, if it exceeds the above and is 1.1 to
-#'   1.4 times that within them. Three folds show so little that 0.8 of the above is enough, and get
-#'   the larger variance.
-#'   The interval is then for the mean over all such folds, and keeps its level from three of
-#'   them. Each contrast is judged by its own spread. Folds that are drawn anew in each repeat are
-#'   taken as alike.
+#' * **Folds that differ.** For centres, use [`within`][rustroc-within]. If the variance between the
+#'   folds' estimates is clearly larger than that within them, and exceeds the above, it is used on
+#'   `K - 1` degrees of freedom. The interval is then for the mean over all such folds, and keeps
+#'   its level from three of them. Each contrast is judged by its own spread. Folds that are drawn
+#'   anew in each repeat are taken as alike.
 #' * **Clusters** are allowed for within each fold. It is an error if a cluster is split between the
 #'   folds of one repeat.
-#' * **Small folds.** A fold without cases or without controls is left out, with a warning, of any
-#'   estimate that needs that class. It still counts for the prevalence and the Brier score. A fold
-#'   with a single case or a single cluster has no variance of its own, and borrows that of the
-#'   other folds. If most folds are like that, the variance between the folds'
-#'   estimates is used instead, on `K - 1` degrees of freedom. If the sizes differ so much that
-#'   equal weights would add a quarter to the variance, folds below the mean size count in
-#'   proportion to their subjects, and the print says so.
+#' * **Small folds.** A fold is left out, with a warning, of any estimate that needs a class which
+#'   it lacks. A fold with a single case or cluster borrows the variance of the others, and if most
+#'   are like that, the variance between folds is used. If equal weights would add a quarter to the
+#'   variance, small folds count in proportion to their subjects.
 #'
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
@@ -75,22 +67,18 @@
 #'
 #' @section Differences from cvAUC:
 #' With `refit = FALSE`, the standard error is close to that of LeDell, Petersen and van der Laan,
-#' which the cvAUC package computes. It differs in three ways.
+#' which the cvAUC package computes. Where the folds are alike, it differs in two ways.
 #'
 #' * It uses each fold's own numbers of cases and controls, and divides by `n - 1`. So it is larger
 #'   in small folds: by 4 to 12% in five folds of 66 subjects.
 #' * It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
 #'   doubles it for a binary score.
-#' * It gives way to the spread between the folds where that is large, as above.
 #'
-#' @references
-#' LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals for
-#' cross-validated area under the ROC curve estimates. *Electronic Journal of Statistics* 9,
-#' 1583-1607.
+#' @references LeDell E, Petersen M, van der Laan M (2015). *Electronic Journal of Statistics* 9,
+#'   1583-1607.
 #'
-#' Nadeau C, Bengio Y (2003). Inference for the generalization error. *Machine Learning* 52,
-#' 239-281.
-#' @seealso `vignette("cross-validation")`; [rustroc-support] for what combines with `folds`.
+#' Nadeau C, Bengio Y (2003). *Machine Learning* 52, 239-281.
+#' @seealso `vignette("cross-validation")`
 #' @examples
 #' scores <- transform(infert, fold = stratum %% 5, model = NA)
 #' for (held in split(seq_len(nrow(scores)), scores$fold)) {
@@ -118,8 +106,7 @@ NULL
 #'
 #' @section How the results are pooled:
 #' The estimate is the mean over the `m` imputations. Its variance is the mean of their variances,
-#' plus `1 + 1 / m` times the variance between their estimates. Covariances are pooled in the same
-#' way.
+#' plus `1 + 1 / m` times that between them.
 #'
 #' Each estimate and each contrast has its own degrees of freedom, `df`, from Barnard and Rubin's
 #' formula. `fmi` is the share of its variance that lies between the imputations, which mice calls
@@ -129,26 +116,23 @@ NULL
 #' The numbers of cases and controls are means over the imputations, and [row_counts()] describes
 #' the first imputation.
 #'
-#' @inheritSection rustroc-folds Intervals and tests
+#' Intervals and tests are chosen as for [folds][rustroc-folds].
+#'
 #' @section Differences from other packages:
 #' * `mice::pool(with(imputed, roc(outcome, score, direction = "<")))` gives the same estimate,
 #'   standard error and degrees of freedom, with a symmetric interval. Without `direction`, each
 #'   curve would guess its own.
 #' * psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
-#'   the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
+#'   the difference of the estimates that you see.
 #' * The degrees of freedom of complete data are based on the size of the smaller class, and not on
 #'   the number of rows.
 #' * If the imputed values do not affect a quantity, it keeps those degrees of freedom and has an
 #'   `fmi` of 0. mice lowers its degrees of freedom.
 #'
-#' @references
-#' Barnard J, Rubin DB (1999). Small sample degrees of freedom with multiple imputation.
-#' *Biometrika* 86, 948-955.
+#' @references Barnard J, Rubin DB (1999). *Biometrika* 86, 948-955.
 #'
-#' Li KH, Raghunathan TE, Rubin DB (1991). Large-sample significance levels from multiply imputed
-#' data using moment-based statistics and an F reference distribution. *Journal of the American
-#' Statistical Association* 86, 1065-1073.
-#' @seealso [rustroc-support] for what combines with imputed data.
+#' Li KH, Raghunathan TE, Rubin DB (1991). *Journal of the American Statistical Association* 86,
+#' 1065-1073.
 #' @examplesIf rlang::is_installed("mice")
 #' imputed <- mice::mice(airquality, m = 5, maxit = 1, seed = 1, printFlag = FALSE)
 #' compare_auc(imputed, Temp > 80 ~ Ozone + Solar.R)

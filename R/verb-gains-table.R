@@ -14,9 +14,10 @@
 #' group and marker. Beyond a million distinct scores its bins may end early, and its predicted
 #' rates fall short, by a few parts in a million.
 #'
-#' @inheritParams auc_table
+#' @eval shared_params(gains_table)
 #' @param bins (numeric) The number of equal bins, or the rising shares of subjects at which bins
 #'   end, as in `c(0.01, 0.05, 0.2)`. A last bin holds the rest.
+#' @param ... (any) Must be empty.
 #' @param prevalence (number or NULL) The share of cases in the population, if the sample's differs.
 #' @return A data frame with a row for each group, `marker` and `bin`. It holds:
 #'   * `threshold` and `positive.if`, which pick out this bin and those before it.

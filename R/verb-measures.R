@@ -1,7 +1,7 @@
 #' Measures beside the area
 #'
-#' Name one or several of these as the `measure` of [auc_table()] or [compare_auc()]. Asking for
-#' several at once is faster than asking for each, because each marker is ranked only once.
+#' Name one or several of these as the `measure` of [auc_table()] or [compare_auc()]. Each marker is
+#' ranked only once for all of them.
 #'
 #' | `measure` | What it is | Value for a useless marker |
 #' |---|---|---|
@@ -13,17 +13,15 @@
 #' | `"harrell"`, `"uno"` | The [concordance][rustroc-censored] with a censored outcome | 0.5 |
 #' | `"integrated.auc"` | The [mean of the area over `times`][rustroc-censored] | 0.5 |
 #'
-#' Standard errors are computed from each subject's influence on the measure, and allow for weights,
-#' clusters and, in average precision, the prevalence being estimated. A comparison has a global
-#' test and contrasts for each measure. Its p-values are adjusted within each measure, and `margin`
-#' is on the scale of the measure. A lazy table that can be neither collected nor streamed has only
-#' the area and Gini's coefficient.
+#' Standard errors come from each subject's influence, and allow for the prevalence being estimated.
+#' A comparison's p-values are adjusted within each measure, and `margin` is on the scale of the
+#' measure. A lazy table that can be neither collected nor streamed has only the area and Gini's
+#' coefficient.
 #'
 #' @section The Kolmogorov-Smirnov distance:
 #' This is the statistic of [stats::ks.test()], and it does not depend on `direction`. Its standard
 #' error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
-#' biased upwards. The [interval][rustroc-inference] allows for that, so it reaches further below
-#' the estimate than above it.
+#' biased upwards, so the [interval][rustroc-inference] reaches further down than up.
 #'
 #' @section Partial areas:
 #' With `partial.auc = c(1, 0.9)`, the table gives the area at specificities from 0.9 to 1. To get
@@ -31,14 +29,11 @@
 #' curve below the diagonal gets a value below 0.5, where [auc()] gives `NA`, so that it still has
 #' an interval and can be compared.
 #'
-#' The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
-#' it is less certain than the full area. When those controls are few, the estimate tends to be too
-#' high, and markers can seem to agree by chance. The [interval and tests][rustroc-inference] allow
-#' for both, and have little power if the range holds fewer than about five subjects.
+#' That area rests on the tenth of the controls who score highest. When those are few, it tends to
+#' be too high, and markers can seem to agree by chance. The [interval and tests][rustroc-inference]
+#' allow for both, and have little power with fewer than about five.
 #'
-#' @inherit auc references
-#' @seealso `vignette("monitoring", package = "rustroc")`; [rustroc-classes] for many classes, and
-#'   [rustroc-wide] for many markers.
+#' @seealso `vignette("monitoring")`
 #' @examples
 #' auc_table(titanic_scores, survived ~ logistic, measure = c("gini", "ks", "average.precision"))
 #' compare_auc(titanic_scores, survived ~ logistic + neural_net, partial.auc = c(1, 0.8))

@@ -3,17 +3,17 @@
 #' `precision_recall()` gives the precision (the positive predictive value) and the recall (the
 #' sensitivity) at every threshold of a curve. They are most useful when cases are rare.
 #'
-#' `average_precision()` sums the curve up in one number. Each step in recall is multiplied by the
-#' precision that it reaches, and the products are added. Tied scores form one step. A score that is
-#' the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
+#' `average_precision()` adds up the steps in recall, each times the precision that it reaches. Tied
+#' scores form one step. A score that is the same for everyone therefore gives the prevalence, which
+#' the plot draws as its baseline.
 #'
 #' `average_precision_ci()` adds a [bootstrap][ci] standard error and a confidence interval. By
 #' default the prevalence varies between replicates, because precision depends on it.
 #'
 #' @param curve (roc or list) A curve from [roc()]. `precision_recall()` and `average_precision()`
-#'   also take a list of curves, and give a result for each. The first also takes any `data`.
-#' @param data (any) A table, survey design or models, as in [auc_table()]. It must fit in memory.
-#' @inheritParams auc_table
+#'   also take a list of curves, and give a result for each. The first also takes any `data` that
+#'   fits in memory.
+#' @eval shared_params(precision_recall)
 #' @param reference (roc or NULL) A [paired][are.paired] curve to compare `curve` with.
 #' @param method (string) Only [`"hybrid"`][rustroc-inference], which uses the bootstrap's variance.
 #' @inheritParams ci.auc

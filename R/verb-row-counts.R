@@ -4,8 +4,7 @@
 #' does if any were. A row with several reasons is counted under the first in the list below. Rows
 #' that `subset` or `na.action` removed are not counted as given.
 #'
-#' @param x (roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A
-#'   curve, a list of curves, or a result that was computed from curves or data.
+#' @param x (any) A curve, a list of curves, or a result that was computed from curves or data.
 #' @return A data frame with the columns below. It has one row, or else a row for each marker or
 #'   curve, which the column `marker` names.
 #'   * `given` and `used`: the numbers of rows that you gave and that were used.

@@ -10,12 +10,10 @@
 #' name are called `V1`, `V2` and so on, and a name that is repeated gets a suffix.
 #'
 #' @section Sparse matrices:
-#' A value that is not stored counts as a score of zero. `auc_table()` never expands the matrix.
-#' Instead it counts together the zeros of subjects who have the same outcome, group, cluster and
-#' weight. The time for a marker therefore grows with its stored values plus the number of such
-#' kinds of subject. A plain study has two kinds, but if all weights or follow-up times differ,
-#' every subject is a kind of its own. One sparse copy of the matrix is made if the markers are in
-#' rows, or if the formula chooses only some of them.
+#' A value that is not stored is a score of zero. `auc_table()` never expands the matrix, but counts
+#' together the zeros of subjects with the same outcome, group, cluster and weight. So it is slower
+#' if all weights or follow-up times differ. It makes one sparse copy if the markers are in rows, or
+#' if the formula chooses only some.
 #'
 #' [compare_auc()] does expand the markers that it is given, and so does a formula that computes
 #' with them. Both take at most 300 markers of a sparse matrix.
@@ -24,24 +22,22 @@
 #' `null.auc` adds the [hybrid test][rustroc-inference] of each estimate against that value. The
 #' test is the same whatever the `method` of the intervals, and the intervals stay two-sided
 #' whatever the `alternative`. The test keeps its level at the very small significance levels that
-#' follow from adjusting for thousands of markers. With few cases it has little power there, and
-#' `test = "mann.whitney"` has much more.
+#' follow from adjusting for thousands of markers. With few cases it has little power there.
 #'
 #' It tests the area itself, so classes that differ only in spread do not give a finding. If the
 #' subjects are cells from a few donors, give the donors as `cluster`.
 #'
-#' `p.adjusted` is adjusted over all the rows of one measure, that is, over all markers, groups,
-#' classes and horizons. Give `null.auc` as an area even if the measure is `"gini"`; the print
-#' then gives it on both scales. For a partial area, give it on the scale of the estimate. The other
-#' measures have no such test.
+#' `p.adjusted` is adjusted over all the rows of one measure. Give `null.auc` as an area even if the
+#' measure is `"gini"`. For a partial area, give it on the scale of the estimate. The other measures
+#' have no such test.
 #'
 #' @section The Mann-Whitney test:
 #' `test = "mann.whitney"` tests that cases and controls have the *same distribution*, which says
 #' more than that the area is 0.5. Choose it to screen independent subjects when any difference is
 #' of interest, since it finds more markers if there are few cases or most scores are tied. Classes
 #' that differ only in spread can also give a finding, above all if the smaller class varies more.
-#' It takes groups, `counts` and each class against the rest, but no weights, clusters or [other
-#' design][rustroc-support]. The intervals do not change, and can disagree with it.
+#' It takes no weights, clusters or [other design][rustroc-support]. The intervals do not change,
+#' and can disagree with it.
 #'
 #' `statistic` is U, the number of pairs in which the case lies further in the `direction` than the
 #' control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,

@@ -1,18 +1,18 @@
 #' Which outcomes, designs and measures combine
 #'
-#' A study's features are its kind of outcome, its kind of `data`, any designs, and a measure.
+#' A study's features are its kind of outcome, its kind of `data`, any designs, and a measure. Two
+#' features either work together or stop with an error of class `rustroc_unsupported` that names
+#' both. None is ever ignored. Each pair that works is tested against an independent computation,
+#' and more work together if every two of them do.
 #'
-#' Any two features either work together or stop with an error of class `rustroc_unsupported` that
-#' names both. None is ever ignored. Each pair that works is tested against an independent
-#' computation. Three or more features work together if every two of them do.
-#'
-#' Find a feature's row, and read in the last column what it cannot be used with. The plain study,
-#' an outcome of two classes in a data frame, has no row. Two kinds of `data` can be combined in one
-#' case: a survey design may be made from [imputed data][rustroc-imputation].
+#' The table lists each refused pair once, so look for a feature in both columns. Whatever needs a
+#' censored outcome, such as a concordance, also has that outcome's refusals, and `average` has
+#' those of many classes. Calibration and accuracy have no `average`. A study has one kind of
+#' outcome and one of `data`, except that a survey design may be made from
+#' [imputed data][rustroc-imputation].
 #'
 #' `r support_table()`
 #'
-#' @seealso [auc_table()] and [compare_auc()], which take them.
 #' @name rustroc-support
 NULL
 
@@ -27,20 +27,22 @@ support_table <- function() {
     lapply(offered, `[[`, "feature"),
     list(required_rate_feature, own_curve_feature, mann_whitney_feature)
   )
-  kinds <- vapply(all, `[[`, "", "kind")
   labels <- gsub("'(\\w+)'", "`\\1`", vapply(all, `[[`, "", "label"))
-  is_refused <- function(other, one) {
-    used <- compact(list(one, other, one$requires, other$requires))
+  is_refused <- function(one, other) {
     are_alternatives <- one$kind == other$kind && one$kind != "design"
-    !are_alternatives && !all(outer(used, used, Vectorize(combines)))
+    !are_alternatives && !combines(one, other)
   }
-  row_of <- function(at) {
-    refused <- labels[vapply(all, is_refused, NA, all[[at]])]
-    refused <- if (length(refused) > 0L) paste(refused, collapse = "; ") else "nothing"
-    usage <- all[[at]]$usage %||% paste0("`measure = \"", names(all)[at], "\"`")
-    paste("|", kinds[at], "|", labels[at], "|", usage, "|", refused, "|")
+  refused <- outer(all, all, Vectorize(is_refused))
+  rows <- c("| Feature | Refused with |", "|---|---|")
+  # The feature with the most refusals takes them all, which leaves the fewest rows.
+  while (any(refused)) {
+    at <- which.max(rowSums(refused))
+    name <- labels[at]
+    if (!startsWith(name, "`")) {
+      name <- paste0(name, ": ", all[[at]]$usage %||% paste0("`\"", names(all)[at], "\"`"))
+    }
+    rows <- c(rows, paste("|", name, "|", paste(labels[refused[at, ]], collapse = "; "), "|"))
+    refused[at, ] <- refused[, at] <- FALSE
   }
-  sorted <- order(match(kinds, c("outcome", "data", "design", "measure")))
-  header <- c("| Kind | Feature | Ask with | Refused with |", "|---|---|---|---|")
-  paste(c(header, vapply(sorted, row_of, "")), collapse = "\n")
+  paste(rows, collapse = "\n")
 }

@@ -4,8 +4,7 @@
 #' with rustroc. Put it in `yardstick::metric_set()` to tune a model.
 #'
 #' As everywhere in tidymodels, `event_level` chooses the event, and [its label][rustroc-outcomes]
-#' does not. You get a warning if the column of probabilities is named for the other level, because
-#' the result is then one minus the area that you probably want.
+#' does not. You get a warning if the column of probabilities is named for the other level.
 #'
 #' With more than two classes, give a column for each, named for its class (as `.pred_setosa` is) or
 #' in the order of the levels. [rustroc-classes] describes the averages, and what an absent class
@@ -168,7 +167,7 @@ area_of_predictions <- function(outcome, scores, weights, estimator) {
 #' `weights` that you gave to `train()`.
 #'
 #' Incomplete rows are left out. The area is `NA` in a resample that lacks a class, or where the
-#' model could not be fitted. caret then warns of missing values in its performance measures.
+#' model could not be fitted.
 #'
 #' @param data (data frame) The held-out predictions, as caret gives them: the observed class `obs`,
 #'   a column of probabilities named for each class, and perhaps `weights`.

@@ -10,7 +10,7 @@
 #' inches. Groups divide each panel further, so draw those one at a time with `which`. A table
 #' that is not collected has four measures of calibration, and only the ROC and decision curves.
 #'
-#' @inheritParams calibration_table
+#' @eval shared_params(validation_report)
 #' @param threshold (numeric or NULL) Risks from which one would act. The table then has the
 #'   accuracy and the net benefit at each.
 #' @param ... (any) Other arguments of [calibration_table()] but `measure` and `within`, such as

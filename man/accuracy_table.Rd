@@ -38,25 +38,17 @@ accuracy_table(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, competing, censoring, levels, direction, conf.level, reader, id, fixed.readers, folds, refit, within, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{threshold}{(numeric, character, list, data frame or NULL) Numbers or grades without names,
-or a result of \code{\link[stats:quantile]{stats::quantile()}}, are thresholds that all markers share. A vector or list
-that is named by marker gives each marker its own. A data frame has the column \code{threshold}. If
-it also has \code{marker} or columns of \code{by}, each row applies only to its own marker and group. A
-result of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
+\item{threshold}{(numeric, character, list, data frame or NULL) Unnamed numbers or grades, or a
+result of \code{\link[stats:quantile]{stats::quantile()}}, serve all markers. A vector or list named by marker gives each
+its own. A data frame has the column \code{threshold}, and perhaps \code{marker} or columns of \code{by} to
+say where each applies. A result of \code{\link[=choose_threshold]{choose_threshold()}} also brings its directions.}
 
 \item{...}{(any) Must be empty.}
 
-\item{specificity, sensitivity, positive.rate, ppv}{(numeric or NULL) Rates that set the threshold,
-as proportions. Give one of these in place of \code{threshold}.}
+\item{specificity, sensitivity, positive.rate, ppv}{(numeric or NULL) Proportions that set the
+threshold. Give one of these in place of \code{threshold}.}
 
 \item{measure}{(character) The measures; see Details.}
 
@@ -64,65 +56,15 @@ as proportions. Give one of these in place of \code{threshold}.}
 that in the sample. State it in a case-control study. The intervals treat it as known.}
 
 \item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if a score at or above the threshold is positive, or \code{">"} if
-one at or below it is. Give one value for all markers, or one for each.}
-
-\item{conf.level}{(number) The confidence level.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
-\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
 A data frame with a row for each group, \code{marker}, \code{threshold} and \code{measure}. It holds:
 \itemize{
 \item \code{positive.if}, which is \code{">="} or \code{"<="}.
 \item \code{estimate}, \code{conf.low} and \code{conf.high}, and the interval's degrees of freedom \code{df}.
-\item \code{tp}, \code{fp}, \code{tn} and \code{fn}, the numbers of true and false positives and negatives. They count
-subjects, whatever their weights. A censored or a pooled table has no counts.
-\item With weights, \code{tp.weighted}, \code{fp.weighted}, \code{tn.weighted} and \code{fn.weighted}: the sums of
-those subjects' weights, from which the measures follow.
+\item \code{tp}, \code{fp}, \code{tn} and \code{fn}, the true and false positives and negatives, unless the table is
+censored or pooled. They count subjects, and \code{tp.weighted} to \code{fn.weighted} add up any
+weights.
 \item \code{std.error}, from the delta method, unless a specificity or sensitivity is required.
 \item \code{required}, the rate that was asked for, if the threshold is estimated.
 \item \code{time} with a censored outcome, \code{class} with many classes, and \code{n.clusters} with clusters.
@@ -159,20 +101,17 @@ threshold outside the range from 0 to 1 applies only to those.
 
 For an ordered factor, name the grade from which a result is positive, as in \code{threshold = "2+"}.
 The column \code{threshold} is then text. A number stands for a place among the levels, unless those
-are themselves rising numbers. It is refused if it could mean either, as with \code{"0"}, \code{"1+"} and
-\code{"2+"}.
+are themselves rising numbers, and is refused if it could mean either.
 
-With a \link[=rustroc-censored]{censored outcome}, subjects are weighted for censoring at each of
-\code{times}, and the prevalence is the risk of the event by then. The dcurves package instead
-estimates the risk among those who test positive from their own survival curve, so its net
-benefit differs a little from ours.
+With a \link[=rustroc-censored]{censored outcome}, subjects are weighted for censoring, and the
+prevalence is the risk by each of \code{times}. The dcurves package uses the survival curve of those
+who test positive, so its net benefit differs a little.
 
 With \link[=rustroc-classes]{many classes}, each is judged against the rest. A marker is then a factor
 or text of predicted classes, or has a score for each class. Without a cut-off, the class with
 the highest score is predicted, or the first of those that tie.
 
-Each marker is judged on the rows where it is not missing. If net benefit is asked for, all
-markers are judged on the rows where none is missing.
+Each marker uses the rows where it is not missing, or with net benefit those where none is.
 }
 \section{Models and pooled studies}{
 
@@ -180,16 +119,15 @@ A \link[=model_scores]{fitted model} is cut on its probabilities, or on its risk
 
 With \link[=rustroc-imputation]{imputed data}, \code{\link[=rustroc-folds]{folds}}, \code{\link[=rustroc-readers]{reader}} or
 \code{\link[=rustroc-within]{within}}, specificity, sensitivity and prevalence are pooled, and every measure
-follows from those three. The result then has no counts. A required rate is refused, as its
-threshold would vary by part.
+follows from those three. A required rate is refused, as its threshold would vary by part.
 }
 
 \section{Intervals}{
 
-A proportion gets Clopper and Pearson's interval, as in \code{\link[stats:binom.test]{stats::binom.test()}}, which keeps its
-coverage at rates of 0 and 1 too. Predictive values, accuracy, the positive rate and F1 are
-proportions, except at a required specificity or sensitivity or a stated \code{prevalence}. For the
-rest, Zou and Donner's method combines the intervals of specificity, sensitivity and prevalence.
+A proportion gets Clopper and Pearson's interval, as in \code{\link[stats:binom.test]{stats::binom.test()}}. Predictive values,
+accuracy, the positive rate and F1 are proportions, except at a required specificity or
+sensitivity or a stated \code{prevalence}. For the rest, Zou and Donner's method combines the
+intervals of specificity, sensitivity and prevalence.
 
 With weights, clusters, censoring or pooling, each proportion has its own effective sample size
 and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
@@ -203,28 +141,23 @@ gets the binomial interval. That assumes that no heavier subject could have had 
 
 Such a threshold looks better than it is, so the intervals are shifted as \code{\link[=choose_threshold]{choose_threshold()}}
 describes. They cover the population's values at that threshold. The choice is recognised in a
-result of \code{\link[=choose_threshold]{choose_threshold()}}, in any order of the rows. A bare number is recognised if it has
-five or more significant digits, and is exactly what \code{coords(curve, "best")} gives by either
-method. Any other threshold, such as one that was typed back from a print, counts as fixed
-beforehand. The print says which is which.
+result of that function, and in a number of five or more significant digits that is exactly what
+\code{coords(curve, "best")} gives. Any other threshold counts as fixed beforehand, and the print says
+which.
 }
 
 \section{A required specificity or sensitivity}{
 
 With \code{specificity = 0.99}, each marker in each group gets the most sensitive of the thresholds
-whose specificity in the sample is at least 0.99. Nothing is interpolated, so with tied scores
-the rate that is reached, which the row for specificity gives, can be well above 0.99.
+whose specificity in the sample is at least 0.99. Nothing is interpolated, so with ties the rate
+that is reached can be well above 0.99. A required \code{sensitivity} works alike.
 
-Such a threshold is an estimate, and the other intervals allow for its error. They cover the
-value at the threshold that has this specificity in the population. The method bounds that
-threshold between two of the controls' scores, and assumes nothing about their distribution. At
-the 95\% level it needs 368 controls for a specificity of 0.99, and 3688 for 0.999. With fewer
-controls the lower limit of sensitivity is 0, and a warning says so.
-
-Measures that depend on the specificity also allow for that rate's own error, so that their
-intervals hold for the threshold in the table as well. This makes the intervals of PPV and of the
-positive likelihood ratio conservative. A required \code{sensitivity} works in the same way, with the
-roles of cases and controls exchanged.
+The other intervals cover the value at the threshold that has this specificity in the population.
+They bound it between two of the controls' scores, whatever their distribution. At the 95\% level
+that takes 368 controls for 0.99, and 3688 for 0.999; with fewer, the lower limit of sensitivity
+is 0. Measures that depend on the specificity also allow for its own error, so as to hold for the
+threshold in the table too. This makes the intervals of PPV and of the positive likelihood ratio
+conservative.
 }
 
 \section{An alert budget or a least precision}{
@@ -239,9 +172,9 @@ flatters the rates, so it counts as a choice on the same rows.
 
 Net benefit weights each false positive by the odds of the lowest risk at which one would treat.
 If the markers are predicted risks or say yes or no, \code{threshold} gives this risk. Otherwise, or
-with a required rate, state it as \code{risk}. At a threshold of 1, net benefit is \code{NA}. The table
-gains rows for the policies \code{"treat all"} and \code{"treat none"}, and with several thresholds
-\link[=autoplot.rustroc_table]{autoplot()} draws the decision curve.
+with a required rate, state it as \code{risk}. The table gains rows for the policies \code{"treat all"} and
+\code{"treat none"}, and with several thresholds \link[=autoplot.rustroc_table]{autoplot()} draws the
+decision curve.
 }
 
 \examples{
@@ -259,6 +192,6 @@ Vickers AJ, Elkin EB (2006). \emph{Medical Decision Making} 26, 565-574.
 Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.
 }
 \seealso{
-\code{\link[=compare_accuracy]{compare_accuracy()}}, \link[=format.rustroc_table]{format()}, \link{rustroc-support}, and
-\code{vignette("diagnostic-accuracy")}, which also says how to check the risks of a decision curve.
+\code{\link[=compare_accuracy]{compare_accuracy()}}, \link[=format.rustroc_table]{format()},
+\code{vignette("diagnostic-accuracy")}.
 }

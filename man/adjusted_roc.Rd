@@ -34,30 +34,10 @@ adjusted_roc(
 \item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
 default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
 
-\item{data}{(data frame, survey design or models) The data. Its dplyr groups act as \code{by}.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{adjust}{(formula) The covariates, such as \code{~ age + sex}.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights}{(column or NULL) The columns that hold counts and sampling weights.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
+\item{data, formula, adjust, by, counts, weights, levels, direction, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{specificity}{(numeric or NULL) The specificities at which to read the curve. By default
 the result has every corner of the curve.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
 A data frame of the \code{by} columns, \code{marker}, \code{specificity} and \code{sensitivity}. There is no
@@ -67,14 +47,11 @@ marker in each group.
 \description{
 Each subject's threshold is set by the controls who have the same covariates, so that the
 specificity is the same for all subjects. The curve shows the sensitivity that results, and its
-area is the one that \code{\link[=auc_table]{auc_table()}} gives with \code{\link[=rustroc-adjustment]{adjust}}.
+area is the one that \code{\link[=auc_table]{auc_table()}} gives with \code{\link[=rustroc-adjustment]{adjust}}. \code{data} may be a
+data frame, a survey design or models.
 }
 \examples{
 \dontshow{if (requireNamespace("MASS", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
 \dontshow{\}) # examplesIf}
-}
-\references{
-Janes H, Pepe MS (2009). Adjusting for covariate effects on classification accuracy
-using the covariate-adjusted receiver operating characteristic curve. \emph{Biometrika} 96, 371-382.
 }

@@ -20,14 +20,9 @@ give a matrix or a data frame of the same shape as \code{predictor}. Each column
 the column of the same name, or without names with that in the same place.}
 
 \item{predictor}{(vector, matrix or data frame) The score, or a column of scores for each marker.
-A sparse matrix from the Matrix package is not made dense, so only the scores that are not zero
-take time.}
+A sparse matrix from the Matrix package stays sparse.}
 
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
+\item{levels, direction}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{weights}{(numeric or NULL) Sampling weights, one for each row.}
 
@@ -37,17 +32,13 @@ missing. If \code{FALSE}, a missing value makes the area \code{NA}.}
 \item{...}{(any) Must be empty.}
 }
 \value{
-A number for each marker, with the name of its column. If the rows that a marker can use
-hold no cases or no controls, its area is \code{NA}, with a warning.
+A number for each marker, named by its column. It is \code{NA}, with a warning, if the
+marker's rows lack a class.
 }
 \description{
 Gives the exact area under the ROC curve without building the curve, for use in a training loop,
 in resampling or to screen many markers. It needs about 8 bytes of memory for each row beyond its
 inputs, or 16 with weights.
-}
-\details{
-Neither \link[=rustroc-outcomes]{the case} nor the direction is guessed from the scores, and a third
-value in the outcome is an error. Cases are expected to score higher unless you set \code{direction}.
 }
 \examples{
 auc_score(titanic_scores$survived, titanic_scores[c("logistic", "neural_net")])

@@ -28,7 +28,7 @@ equals the \code{AUC} of \code{caret::multiClassSummary()}. Unlike those functio
 \code{weights} that you gave to \code{train()}.
 
 Incomplete rows are left out. The area is \code{NA} in a resample that lacks a class, or where the
-model could not be fitted. caret then warns of missing values in its performance measures.
+model could not be fitted.
 }
 \examples{
 obs <- factor(titanic_scores$survived, c(1, 0), c("survived", "died"))

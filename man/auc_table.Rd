@@ -43,52 +43,15 @@ auc_table(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
+\item{data, formula, by, counts, weights, cluster, levels, direction, conf.level, times, cause, competing, censoring, strata, adjust, reader, id, fixed.readers, folds, refit, within, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
-
-\item{conf.level}{(number) The confidence level.}
-
-\item{method}{(string) The kind of confidence interval for an area; see \code{\link[=ci.auc]{ci.auc()}}. With
-\code{"delong"}, \code{auc_table()} warns if a sample is too small for that interval.}
+\item{method}{(string) The kind of confidence interval for an area; see \code{\link[=ci.auc]{ci.auc()}}.}
 
 \item{...}{(any) Must be empty.}
 
-\item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate: \code{"auc"},
-\code{"gini"}, \code{"ks"}, \code{"average.precision"}, \code{"partial.auc"}, \code{"harrell"}, \code{"uno"} or
-\code{"integrated.auc"}.}
+\item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate.}
 
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
-that holds at all of \code{times} at once.}
+\item{band}{(flag) Whether to add a band over all of \code{times}, as \code{band.low} and \code{band.high}.}
 
 \item{partial.auc}{(two numbers or FALSE) The range of a partial area, such as \code{c(1, 0.9)}.}
 
@@ -96,13 +59,11 @@ that holds at all of \code{times} at once.}
 
 \item{partial.auc.correct}{(flag) Whether to apply \link[=auc]{McClish's correction} to a partial area.}
 
-\item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
-as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
+\item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker.}
 
 \item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
 
-\item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against. This adds
-the columns \code{statistic}, \code{p.value} and \code{p.adjusted}.}
+\item{null.auc}{(number or NULL) An area to \link[=rustroc-wide]{test} each estimate against.}
 
 \item{test}{(string) Which test that is. \code{"mann.whitney"} is the exact test of equal
 distributions, and needs no \code{null.auc}.}
@@ -110,55 +71,26 @@ distributions, and needs no \code{null.auc}.}
 \item{alternative}{(string) The alternative of those tests. \code{"greater"} is above \code{null.auc}.}
 
 \item{p.adjust.method}{(string) The method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, over all rows of the table.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates}, such as \code{~ age + sex}.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
-\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
 A data frame with a row for each marker in each group. Its columns are:
 \itemize{
 \item the \code{by} columns, \code{marker}, and \code{time}, \code{class}, \code{average} or \code{measure} if asked for;
-\item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high};
+\item \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}, and with a test \code{statistic}, \code{p.value}
+and \code{p.adjusted};
 \item \code{n.cases} and \code{n.controls} (for a concordance \code{n.subjects} and \code{n.events}), and with clusters
 \code{n.clusters};
 \item \code{df}, the interval's degrees of freedom, and with \link[=rustroc-imputation]{imputed data} \code{fmi}.
 }
 
-A group without cases or without controls has \code{NA}, and one warning covers all such groups. The
-print names the kind of interval, says which class is the case, and reports any \link[=row_counts]{rows that were left out}. If a marker's whole interval is below chance, the print says how to turn
-it round. After you bind, filter or edit tables, it keeps only the notes that are known to hold
-for every row.
+A group without cases or controls has \code{NA}, with a warning. The print names the interval, the
+case and any \link[=row_counts]{rows left out}. After you bind, filter or edit tables, it keeps only
+the notes that hold for every row.
 }
 \description{
 Gives the area under the ROC curve of each marker in each group, with DeLong's standard error and
 a confidence interval that \link[=rustroc-inference]{keeps its level in small samples}. Each marker
 uses all the rows in which it is not missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
-}
-\details{
-Neither \link[=rustroc-outcomes]{the case} nor the direction is guessed from the scores, and a third
-value in the outcome is an error. Cases are expected to score higher unless you set \code{direction}.
 }
 \section{Covariances}{
 
@@ -166,8 +98,7 @@ value in the outcome is an error. Cases are expected to score higher unless you 
 computed: between markers if some score is missing, between classes, between cut-offs, between
 groups that share subjects or imputations, between different measures unless the sample is simple
 and uncensored, and in a large table. A table is large if it has more than 100 rows, or if its
-rows times those of the data exceed 5 million. \code{\link[=compare_auc]{compare_auc()}} always has the covariances of what
-it compares.
+rows times those of the data exceed 5 million.
 }
 
 \examples{

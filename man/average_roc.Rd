@@ -45,6 +45,5 @@ curves <- lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TR
 plot(average_roc(curves))
 }
 \references{
-Fawcett T (2006). An introduction to ROC analysis. \emph{Pattern Recognition Letters} 27,
-861-874.
+Fawcett T (2006). \emph{Pattern Recognition Letters} 27, 861-874.
 }

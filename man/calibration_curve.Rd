@@ -31,16 +31,7 @@ calibration_curve(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{...}{(any) Must be empty.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, censoring, levels, conf.level, reader, id, fixed.readers, folds, refit, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{risk}{(numeric or NULL) The risks at which to read the curve. By default 50, which span all
 but the outer 1\% of each class.}
@@ -51,47 +42,7 @@ but the outer 1\% of each class.}
 numbers of expected cases, and not of subjects. By default it has them if the mean risk is
 below a twentieth of the highest that is shown.}
 
-\item{prevalence}{(number or NULL) The share of cases in the population, if the sample was drawn
-by outcome. It is taken as known.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(number or NULL) For a censored outcome, the horizon that the risks are for.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{conf.level}{(number) The confidence level.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
+\item{prevalence, ...}{As in \code{\link[=calibration_table]{calibration_table()}}.}
 }
 \value{
 A data frame with a row for each group, \code{marker} and \code{risk}. Its \code{estimate} is the share
@@ -104,8 +55,7 @@ right is the diagonal. \strong{A case-control sample needs \code{weights} or a \
 \details{
 The curve is a logistic regression on a natural cubic spline of the risk's log odds, or on a line
 if the spline would separate the classes. Its four knots are at 5, 35, 65 and 95\% of the line's
-information, so they lie among the cases even if those are very rare. Knots that crowd, as
-among tied risks, are moved apart. The band is pointwise.
+information, so they lie among the cases even if those are very rare. The band is pointwise.
 
 \code{plot()} and \code{autoplot()} add a point for each bin. Below the curve are the risks of the cases
 (upwards) and of the controls (downwards), each class on its own scale.

@@ -61,14 +61,7 @@ compare_calibration(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, censoring, levels, conf.level, reader, id, fixed.readers, folds, refit, within, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{...}{(any) Must be empty.}
 
@@ -77,58 +70,8 @@ all the columns that have a rank and that no other argument names.}
 \item{prevalence}{(number or NULL) The share of cases in the population, if the sample was drawn
 by outcome. It is taken as known.}
 
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(number or NULL) For a censored outcome, the horizon that the risks are for.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{conf.level}{(number) The confidence level.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
-\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
-
-\item{reference}{(string, number or NULL) A marker or group to subtract from each of the others.
-By default every pair is compared, as the first minus the second.}
-
-\item{contrasts}{(matrix or NULL) Your own contrasts. Give a row for each contrast and a column
-for each marker, in order or by name.}
-
-\item{p.adjust.method}{(string) The method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, for the contrasts of one
-measure in one group.}
-
-\item{alternative, margin}{(string, number) As in \code{\link[=roc.test]{roc.test()}}, for the plain difference.}
+\item{reference, contrasts, p.adjust.method, alternative, margin}{As in \code{\link[=compare_auc]{compare_auc()}}, for the
+plain differences in each measure.}
 }
 \value{
 \code{calibration_table()} gives a data frame like that of \code{\link[=auc_table]{auc_table()}}, with a row for each
@@ -165,18 +108,19 @@ intercept that \code{rms::val.prob()} prints is another one, that of the slope's
 ICI above 0 even for risks that are right, so read its lower limit, which allows for that.
 
 Risks are never clipped. A case with a risk of 0, or a control with a risk of 1, makes the log
-loss infinite and the last three \code{NA}. A constant risk, or one that separates the classes, has
-no slope and no ICI. A warning gives the cause.
+loss infinite and the last three \code{NA}. A constant risk, or one that separates the classes, has no
+slope and no ICI.
 }
 
 \section{Designs}{
 
-A censored outcome is weighted as in \link{rustroc-censored}, and a competing event makes a control.
-O/E is then the Kaplan-Meier or Aalen-Johansen estimate over the mean risk of all subjects.
-Over \code{folds}, the Brier score and log loss are means. The others are biased in small samples, so
-they read the risks of all folds at once. With many classes, the class \code{"(all)"} has the log loss
-of each subject's own class, and half the sum of the classes' Brier scores. A table that is not
-collected has the first four measures, or in SQL the Brier score, log loss and O/E.
+A \link[=rustroc-censored]{censored outcome} needs the one horizon that the risks are for as \code{times},
+and a competing event makes a control. O/E is then the Kaplan-Meier or Aalen-Johansen estimate
+over the mean risk of all subjects. Over \code{folds}, the Brier score and log loss are means. The
+others are biased in small samples, so they read the risks of all folds at once. With many
+classes, the class \code{"(all)"} has the log loss of each subject's own class, and half the sum of
+the classes' Brier scores. A table that is not collected has the first four measures, or in SQL
+the Brier score, log loss and O/E.
 }
 
 \section{Intervals and tests}{
@@ -186,8 +130,8 @@ Intervals and tests use t, with the degrees of freedom of the smaller class. Con
 differences, whose intervals are widened for uneven weights or clusters and for the ICI's noise.
 A sample can lack the rare subjects whose risks are far off, so the worse limit of the first
 three measures allows for half of one more. With fewer than about ten cases, intervals are wider
-than their level requires. If the classes are all but separated, the variance \code{v} of the
-intercept or the slope can fall under half of \code{glm()}'s \code{m}, and is then raised to \code{m - v}.
+than their level requires. If the classes are all but separated, the variance of the intercept or
+slope is raised towards \code{glm()}'s.
 }
 
 \examples{

@@ -32,8 +32,8 @@ choose_threshold(
 )
 }
 \arguments{
-\item{curve}{(any) A curve, a named list of curves, or any \code{data}. The \code{formula} may follow it,
-as in \code{choose_threshold(data, y ~ a + b, "f1")}.}
+\item{curve}{(any) A curve, a named list of curves, or any \code{data} that fits in memory. The
+\code{formula} may follow it, as in \code{choose_threshold(data, y ~ a + b, "f1")}.}
 
 \item{criterion}{(string) What makes a threshold best; see the table above.}
 
@@ -44,59 +44,23 @@ as in \code{choose_threshold(data, y ~ a + b, "f1")}.}
 \item{prevalence}{(number or NULL) The share of cases where the threshold will be used, as a
 proportion. It enters PPV, NPV, F1, MCC and cost. By default it is the share in the sample.}
 
-\item{conf.level}{(number) The confidence level, as a proportion.}
+\item{conf.level, formula, data, by, counts, weights, cluster, strata, times, cause, competing, censoring, levels, direction, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{boot.n}{(whole number) The number of bootstrap replicates, or 0 for none.}
 
 \item{...}{(any) Must be empty.}
 
 \item{method}{(string) The only method, \code{"adjusted"}, gives the intervals in Details.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{data}{(any) A table, survey design or models, as in \code{\link[=auc_table]{auc_table()}}. It must fit in memory.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
-A data frame that can be given to \code{\link[=accuracy_table]{accuracy_table()}} as its \code{threshold}. If several
-thresholds tie for the best, each has a row and a message says so. The columns are:
+A data frame that can be given to \code{\link[=accuracy_table]{accuracy_table()}} as its \code{threshold}. Thresholds that
+tie for the best each have a row. The columns are:
 \itemize{
-\item Any groups, \code{time}, \code{marker} and \code{class}. A single curve has none of those.
-\item \code{threshold}, and \code{positive.if}, which is \code{">="} or \code{"<="} as the curve's direction requires.
-\item \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}. The names of their confidence limits end in
-\code{.low} and \code{.high}.
-\item The counts \code{tp}, \code{fp}, \code{tn} and \code{fn}, and the number of tied thresholds, \code{n.tied}. With
-weights, the sums of those subjects' weights follow the counts, as in \code{\link[=accuracy_table]{accuracy_table()}}.
-With a censored outcome, the counts are themselves weighted for censoring.
+\item Any groups, \code{time}, \code{marker} and \code{class}.
+\item \code{threshold}, and \code{positive.if} (\code{">="} or \code{"<="}).
+\item \code{sensitivity}, \code{specificity}, \code{ppv} and \code{npv}. Their limits end in \code{.low} and \code{.high}.
+\item The counts of \code{\link[=accuracy_table]{accuracy_table()}}, here weighted for any censoring, and the number of tied
+thresholds, \code{n.tied}.
 \item With \code{boot.n}, the four rates among the subjects left out, whose names end in \code{.oob}, and the
 percentiles of the chosen thresholds, \code{threshold.low} and \code{threshold.high}.
 \item With weights or clusters, the degrees of freedom \code{df}. With clusters, also \code{n.clusters}.
@@ -117,14 +81,13 @@ each marker gets its own in each group, at each horizon, or for each class again
 }
 
 
-The threshold is infinite if it is best to treat everyone alike, and a warning then says so.
+The threshold is infinite if it is best to treat everyone alike.
 
 The threshold is chosen for doing well on these data, so its rates are too optimistic. The
 intervals are shifted down for that. They are quantiles of beta distributions, a third of a
 subject from Clopper and Pearson's towards Jeffreys'. The lower limit's chance of error is
 divided by the number of thresholds that were searched, or by five if there were more, and the
-upper limit gets the rest: 0.5\% and 4.5\% at the 95\% level. This rule is ours. Given this result
-and the same rows, \code{\link[=accuracy_table]{accuracy_table()}} and \code{\link[=compare_accuracy]{compare_accuracy()}} allow for the choice alike.
+upper limit gets the rest: 0.5\% and 4.5\% at the 95\% level. This rule is ours.
 
 \code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
 each bootstrap replicate, and tried on the subjects whom that replicate left out. If several

@@ -42,90 +42,18 @@ compare_accuracy(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, competing, censoring, levels, direction, conf.level, reader, id, fixed.readers, folds, refit, within, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{threshold}{(numeric, character, list, data frame or NULL) Numbers or grades without names,
-or a result of \code{\link[stats:quantile]{stats::quantile()}}, are thresholds that all markers share. A vector or list
-that is named by marker gives each marker its own. A data frame has the column \code{threshold}. If
-it also has \code{marker} or columns of \code{by}, each row applies only to its own marker and group. A
-result of \code{\link[=choose_threshold]{choose_threshold()}} gives both the thresholds and their directions.}
-
-\item{...}{(any) Must be empty.}
-
-\item{specificity, sensitivity, positive.rate, ppv}{(numeric or NULL) Rates that set the threshold,
-as proportions. Give one of these in place of \code{threshold}.}
-
-\item{measure}{(character) The measures; see Details.}
-
-\item{prevalence}{(number or NULL) The share of cases where the test will be used, by default
-that in the sample. State it in a case-control study. The intervals treat it as known.}
-
-\item{risk}{(number or NULL) For net benefit, the lowest risk at which one would treat.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if a score at or above the threshold is positive, or \code{">"} if
-one at or below it is. Give one value for all markers, or one for each.}
-
-\item{conf.level}{(number) The confidence level.}
+\item{threshold, specificity, sensitivity, positive.rate, ppv, measure, prevalence, risk, ...}{As in \code{\link[=accuracy_table]{accuracy_table()}}.}
 
 \item{reference}{(string, number or NULL) As in \code{\link[=compare_auc]{compare_auc()}}. If net benefit is the only
 measure, it may also be \code{"treat all"} or \code{"treat none"}.}
 
-\item{p.adjust.method}{(string) Any method of \code{\link[stats:p.adjust]{stats::p.adjust()}}. It is applied to the contrasts
-of one measure in one group, at one cut-off.}
+\item{p.adjust.method}{(string) The method of \code{\link[stats:p.adjust]{stats::p.adjust()}}, for the contrasts of one
+measure, group and cut-off.}
 
 \item{alternative, margin}{(string, number) As in \code{\link[=roc.test]{roc.test()}}, in the unit of each measure. For
 a ratio the margin is the distance from 1, below 0.5: \code{margin = 0.2} tests against 0.8 or 1.2.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
-\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
 A data frame with a row for each group, \code{contrast} and \code{measure}. It has the columns
@@ -150,10 +78,10 @@ class would give by changing sides.
 
 For every other difference, \link[=accuracy_table]{Zou and Donner's method} combines the confidence
 limits of the two estimates with their correlation. The limits that it starts from lie between
-Clopper and Pearson's and Jeffreys'. The p-value is the significance level at which the interval
-just reaches the null value, so the interval and the test always agree. No such p-value is below
-about 1e-15. Likelihood ratios, odds ratios and lifts are compared by their ratio, through the
-difference of their logarithms. Their \code{contrast} reads \code{"a / b"}, and their null value is 1.
+Clopper and Pearson's and Jeffreys'. The p-value is the level at which the interval just reaches
+the null value, and is never below about 1e-15. Likelihood ratios, odds ratios and lifts are
+compared by their ratio, through the difference of their logarithms. Their \code{contrast} reads
+\code{"a / b"}, and their null value is 1.
 
 With three or more markers or groups, a two-sided comparison also tests whether all are equal.
 This is Tukey and Kramer's test, which refers the strongest contrast to the range of that many
@@ -161,7 +89,7 @@ normal values, or Bonferroni's if that is less cautious, as it is with a \code{r
 
 At a required specificity or sensitivity, each marker gets its own threshold in each group, and
 the test allows for both thresholds being estimated. If each marker has several fixed thresholds,
-they are compared in order: the first with the first, the second with the second, and so on.
+they are compared in order.
 }
 \examples{
 compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)

@@ -55,24 +55,7 @@ compare_auc(
 
 \item{...}{(any) Must be empty.}
 
-\item{data}{(data frame or list) Anything that \code{\link[=auc_table]{auc_table()}} takes as \code{data}, or a named list of
-curves. If the curves are in percent, so are \code{margin} and the results.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
+\item{data, formula, by, counts, weights, cluster, levels, direction, conf.level, times, cause, competing, censoring, strata, adjust, reader, id, fixed.readers, folds, refit, within, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{reference}{(string, number or NULL) A marker or group to subtract from each of the others.
 By default every pair is compared, as the first minus the second.}
@@ -86,83 +69,24 @@ for each marker, in order or by name.}
 
 \item{paired}{(flag or NULL) Whether a list of curves is paired, as in \code{\link[=roc.test]{roc.test()}}.}
 
-\item{conf.level}{(number) The confidence level.}
-
-\item{method}{(string) The kind of confidence interval for each area; see \code{\link[=ci.auc]{ci.auc()}}.}
-
 \item{test}{(string) Which tests to use. \code{"auto"} chooses as described below, and \code{"hybrid"} or
 \code{"delong"} overrides that choice, with a warning if DeLong's tests do not hold.}
 
-\item{measure}{(character) One or more \link[=rustroc-measures]{measures} to estimate: \code{"auc"},
-\code{"gini"}, \code{"ks"}, \code{"average.precision"}, \code{"partial.auc"}, \code{"harrell"}, \code{"uno"} or
-\code{"integrated.auc"}.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{band}{(flag) Whether to add \code{band.low} and \code{band.high}, the limits of a confidence band
-that holds at all of \code{times} at once.}
-
-\item{partial.auc}{(two numbers or FALSE) The range of a partial area, such as \code{c(1, 0.9)}.}
-
-\item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
-
-\item{partial.auc.correct}{(flag) Whether to apply \link[=auc]{McClish's correction} to a partial area.}
-
-\item{average}{(string) How to average over the \link[=rustroc-classes]{many classes} of a marker such
-as \code{cbind(A, B, C)}. With \code{"none"}, the result has each class against the rest.}
-
-\item{markers.in}{(string) Whether a matrix has its markers in its columns or in its rows.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{adjust}{(formula or NULL) The \link[=rustroc-adjustment]{covariates}, such as \code{~ age + sex}.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{fixed.readers}{(flag) Whether the conclusions are about these readers alone.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{refit}{(flag) Whether the standard error allows for the models having been fitted anew for
-each of the \code{folds}.}
-
-\item{within}{(column or NULL) The centre, user or data set of each row. The estimate is then the
-\link[=rustroc-within]{mean over these levels}, with \code{pred.low} and \code{pred.high} for a new one.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
+\item{measure, band, partial.auc, partial.auc.focus, partial.auc.correct, average, markers.in, method}{As in \code{\link[=auc_table]{auc_table()}}.}
 }
 \value{
 A list of class \code{rustroc_comparison}. \code{paired} and \code{test} (\code{"delong"}, \code{"hillis"} or
 \code{"hybrid"}) say how the areas were compared, and three data frames hold the results:
 \itemize{
 \item \code{estimates} has the areas, as from \code{\link[=auc_table]{auc_table()}}.
-\item \code{global} has the global test: its \code{statistic}, \code{df} and \code{p.value}. For an F statistic,
-\code{df.residual} holds the denominator's degrees of freedom. It is \code{Inf} for DeLong's
-chi-squared test.
+\item \code{global} has the global test's \code{statistic}, \code{df}, \code{df.residual} (\code{Inf} for a chi-squared
+test) and \code{p.value}.
 \item \code{contrasts} has a row for each \code{contrast}, with its \code{estimate}, \code{std.error}, \code{conf.low},
 \code{conf.high}, \code{statistic}, \code{p.value}, \code{p.adjusted} and \code{df}.
 }
 
-With clusters, each data frame also has the column \code{n.clusters}. With \code{reader}, a fourth data
-frame, \code{readers}, has each reader's own areas. If the areas are averages over classes, \code{average}
-says which kind. \link[=tidy.roc]{vcov()} gives the covariance of the areas, and
-\link[=autoplot.rustroc_table]{autoplot()} draws a forest plot.
+Clusters add the column \code{n.clusters}, \code{reader} adds the data frame \code{readers}, and \code{average} names
+any average over classes.
 }
 \description{
 Estimates up to 300 areas and their covariance. A global test asks whether they are all equal,
@@ -176,7 +100,8 @@ With \code{by}, they are compared within each group.
 \item \strong{One marker with \code{by}} is compared between the groups. The groups are independent samples,
 unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the
 \link[=rustroc-folds]{subjects of stacked models}. The tests then allow for their covariance.
-\item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them.
+\item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them. If they are in
+percent, so are \code{margin} and the results.
 \item \strong{A list of \link[=model_scores]{fitted models}} is paired by row.
 }
 }
@@ -186,9 +111,8 @@ unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-s
 Areas without weights, clusters or censoring get DeLong's tests where those hold. A contrast then
 has a z test, or between independent samples Welch's t. The global test is a chi-squared test of
 \verb{d' S^- d}, where \code{d} holds the contrasts and \verb{S^-} is the generalised inverse of their
-covariance \code{S}. Its degrees of freedom are the rank of \code{S}, so two markers that order the
-subjects alike count as one. Independent samples refer it to Welch's F (in Johansen's form, for
-any contrasts), which for two samples is the same test as their contrast.
+covariance \code{S}. Its degrees of freedom are the rank of \code{S}. Independent samples refer it to
+Welch's F (in Johansen's form, for any contrasts).
 
 They do not hold if a class has fewer than 16 subjects (more for a global test of several
 contrasts), if a contrast has no variance, if all its areas are so extreme that the smaller class
@@ -213,4 +137,7 @@ compare_auc(
 DeLong ER, DeLong DM, Clarke-Pearson DL (1988). \emph{Biometrics} 44, 837-845.
 
 Johansen S (1980). \emph{Biometrika} 67, 85-92.
+}
+\seealso{
+\link[=tidy.roc]{vcov()}, and \link[=autoplot.rustroc_table]{autoplot()} for a forest plot.
 }

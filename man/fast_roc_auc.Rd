@@ -41,8 +41,7 @@ with rustroc. Put it in \code{yardstick::metric_set()} to tune a model.
 }
 \details{
 As everywhere in tidymodels, \code{event_level} chooses the event, and \link[=rustroc-outcomes]{its label}
-does not. You get a warning if the column of probabilities is named for the other level, because
-the result is then one minus the area that you probably want.
+does not. You get a warning if the column of probabilities is named for the other level.
 
 With more than two classes, give a column for each, named for its class (as \code{.pred_setosa} is) or
 in the order of the levels. \link{rustroc-classes} describes the averages, and what an absent class

@@ -27,14 +27,7 @@ gains_table(
 )
 }
 \arguments{
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, censoring, levels, direction, reader, id, folds, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{bins}{(numeric) The number of equal bins, or the rising shares of subjects at which bins
 end, as in \code{c(0.01, 0.05, 0.2)}. A last bin holds the rest.}
@@ -42,42 +35,6 @@ end, as in \code{c(0.01, 0.05, 0.2)}. A last bin holds the rest.}
 \item{...}{(any) Must be empty.}
 
 \item{prevalence}{(number or NULL) The share of cases in the population, if the sample's differs.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
-
-\item{reader}{(column or NULL) The reader of each row in a \link[=rustroc-readers]{multi-reader study}.
-\code{by} is then the modality.}
-
-\item{id}{(column or NULL) The subject of each row, or with \code{reader} the case that it is a
-reading of. It \link[=rustroc-folds]{pairs models that are stacked in rows, and reveals repeats}. A
-column \code{.row} or \code{rowIndex} is used without being named.}
-
-\item{folds}{(one or two columns, or NULL) In \link[=rustroc-folds]{cross-validation}, the fold of each
-held-out score, or its repeat and its fold. The estimate is then the mean over the folds.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
 }
 \value{
 A data frame with a row for each group, \code{marker} and \code{bin}. It holds:

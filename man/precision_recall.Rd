@@ -49,45 +49,14 @@ average_precision_ci(
 \item{...}{(any) For \code{plot()}, graphical parameters. Otherwise it must be empty.}
 
 \item{curve}{(roc or list) A curve from \code{\link[=roc]{roc()}}. \code{precision_recall()} and \code{average_precision()}
-also take a list of curves, and give a result for each. The first also takes any \code{data}.}
+also take a list of curves, and give a result for each. The first also takes any \code{data} that
+fits in memory.}
 
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
-
-\item{data}{(any) A table, survey design or models, as in \code{\link[=auc_table]{auc_table()}}. It must fit in memory.}
-
-\item{by}{(columns or NULL) The columns that define groups. Give bare names such as
-\code{c(site, sex)}, strings, or a variable that holds strings. Rows with \code{NA} form a group of their
-own. If the result has a column of the same name, such as \code{df}, the groups are in \code{by.df}.}
-
-\item{counts, weights, cluster}{(column or NULL) The columns that hold the number of subjects in
-each row, their sampling weights and their clusters, named as for \code{by}; see \code{\link[=roc]{roc()}}.}
-
-\item{strata}{(column or NULL) The \link[=rustroc-surveys]{strata} within which the sample was drawn.}
-
-\item{times}{(numeric or NULL) For a \link[=rustroc-censored]{censored outcome}, the horizons by which
-a case has had the event. The result has them in rising order, in the column \code{time}.}
-
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
-
-\item{levels}{(vector of two, or NULL) The value of the outcome for a control, and then for a
-case. By default \link[=rustroc-outcomes]{the labels decide}.}
-
-\item{direction}{(character) \code{"<"} if the cases score higher than the controls, or \code{">"} if they
-score lower. Give one for all the markers, or one for each, in their order or by name.}
-
-\item{newdata}{(data frame, other data or NULL) If \code{data} holds \link[=model_scores]{fitted models},
-the rows for them to score: a table that fits in memory, a survey design or imputed data.}
+\item{formula, data, by, counts, weights, cluster, strata, times, cause, competing, censoring, levels, direction, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{reference}{(roc or NULL) A \link[=are.paired]{paired} curve to compare \code{curve} with.}
 
-\item{conf.level}{(number) The confidence level.}
+\item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
 \item{boot.n}{(whole number) The number of bootstrap replicates.}
 
@@ -113,9 +82,9 @@ With a \code{reference}, it also has rows for that and for their \code{differenc
 sensitivity) at every threshold of a curve. They are most useful when cases are rare.
 }
 \details{
-\code{average_precision()} sums the curve up in one number. Each step in recall is multiplied by the
-precision that it reaches, and the products are added. Tied scores form one step. A score that is
-the same for everyone therefore gives the prevalence, which the plot draws as its baseline.
+\code{average_precision()} adds up the steps in recall, each times the precision that it reaches. Tied
+scores form one step. A score that is the same for everyone therefore gives the prevalence, which
+the plot draws as its baseline.
 
 \code{average_precision_ci()} adds a \link[=ci]{bootstrap} standard error and a confidence interval. By
 default the prevalence varies between replicates, because precision depends on it.

@@ -110,13 +110,7 @@ Rows of one cluster need not be independent.}
 
 \item{times}{(number) For a \link[=rustroc-censored]{\code{Surv()} outcome}, the horizon.}
 
-\item{cause}{(string or NULL) With competing risks, the event of interest, by default the first.}
-
-\item{competing}{(string) What to do with subjects who had a competing event: count each as a
-\code{"control"}, or \code{"exclude"} them.}
-
-\item{censoring}{(formula or NULL) What \link[=rustroc-censored]{censoring depends on}, such as
-\code{~ age + stage}, or \code{~ 1} for nothing. By default, the markers on which it clearly does.}
+\item{cause, competing, censoring}{See \link[=rustroc-arguments]{the shared arguments}.}
 }
 \value{
 A list of class \code{roc}, with these fields:

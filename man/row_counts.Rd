@@ -7,8 +7,7 @@
 row_counts(x)
 }
 \arguments{
-\item{x}{(roc, list, auc, ci, multiclass.roc, htest, rustroc_comparison or rustroc_table) A
-curve, a list of curves, or a result that was computed from curves or data.}
+\item{x}{(any) A curve, a list of curves, or a result that was computed from curves or data.}
 }
 \value{
 A data frame with the columns below. It has one row, or else a row for each marker or

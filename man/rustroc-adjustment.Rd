@@ -22,23 +22,22 @@ write \code{factor(centre)}, or the number will be taken as a quantity.
 \item \strong{Numbers} enter a least-squares regression of the marker, which is fitted to the controls.
 Every subject's residual then takes the place of the marker. This assumes that the covariates
 shift the controls' scores without changing their spread, so transform a skewed marker first.
-Terms such as \code{splines::ns(age, 3)} are allowed. Dates, times and labelled numbers count as
-numbers. A case's score may be infinite, but a control's may not.
+Terms such as \code{splines::ns(age, 3)} are allowed. Dates and labelled numbers count too. A case's
+score may be infinite, but a control's may not.
 \item \strong{With both kinds}, each stratum has its own intercept and all share the slopes. Write
 \code{sex * age} to give each stratum its own slope.
 }
 
 Each group of \code{by} has its own regression. A row is left out if a covariate is missing, or if its
-stratum has no cases or no controls. A warning says how many strata were lost, and \code{\link[=row_counts]{row_counts()}}
-how many rows.
+stratum has no cases or no controls. \code{\link[=row_counts]{row_counts()}} counts those rows.
 }
 
 \section{The standard error}{
 
-The standard error comes from each subject's influence on the estimate, so it needs no bootstrap.
-It allows for the chance variation in the strata's shares of the cases, and for the slopes being
-estimated. With \code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}}, each fold or reader is
-adjusted on its own.
+The standard error comes from each subject's influence, and allows for the chance variation in
+the strata's shares of the cases, and for the slopes being estimated. With
+\code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}}, each fold or reader is adjusted on its
+own.
 
 Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 the set as \code{cluster} as well as in \code{adjust}.
@@ -60,9 +59,8 @@ auc_table(MASS::Pima.te, type ~ glu + npreg, adjust = ~age)
 \dontshow{\}) # examplesIf}
 }
 \references{
-Janes H, Pepe MS (2009). Adjusting for covariate effects on classification accuracy
-using the covariate-adjusted receiver operating characteristic curve. \emph{Biometrika} 96, 371-382.
+Janes H, Pepe MS (2009). \emph{Biometrika} 96, 371-382.
 }
 \seealso{
-\code{vignette("study-designs")}, and \link[=rustroc-support]{what combines}.
+\code{vignette("study-designs")}
 }

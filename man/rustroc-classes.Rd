@@ -6,8 +6,8 @@
 \description{
 \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} can judge a model that gives a score for each of several
 classes. Write its columns as \code{obs ~ cbind(A, B, C)}, or name a column of \code{data} that is itself a
-matrix or a data frame. Join several models with \code{+}. Any \link[=rustroc-measures]{measure} can be
-used, also with \link[=rustroc-readers]{readers}, and \code{average} says how the classes are summed up.
+matrix or a data frame. Join several models with \code{+}. For any \link[=rustroc-measures]{measure},
+\code{average} says how the classes are summed up.
 }
 \details{
 \tabular{lll}{
@@ -20,15 +20,13 @@ used, also with \link[=rustroc-readers]{readers}, and \code{average} says how th
 }
 
 
-Columns are matched to classes by name, and may come in any order. If all of a model's columns
-share a prefix that ends in \verb{_} or \code{.}, such as tidymodels' \code{.pred_}, the prefix is ignored.
-Every class of the outcome needs a column. To use only some classes, list them in \code{levels}, and
-the rows of the other classes are left out. A row that lacks one of a model's scores is left out
-for all the classes of that model.
+Every class needs a column. They are matched by name, less any shared prefix that ends in \verb{_} or
+\code{.}, such as \code{.pred_}. To use only some classes and their rows, list them in \code{levels}. A row that
+lacks one of a model's scores is left out for that model.
 
-If a class is absent from a group, a warning names it. The estimate for that class and the macro
-average are then \code{NA}, and the other averages use the classes that are present. A table of
-averages has the columns \code{n.subjects} and \code{n.classes} in place of \code{n.cases} and \code{n.controls}.
+A class that is absent from a group makes its own estimate and the macro average \code{NA}, with a
+warning. Other averages use the classes that are present. A table of averages has the columns
+\code{n.subjects} and \code{n.classes} in place of \code{n.cases} and \code{n.controls}.
 
 Standard errors are computed from each subject's influence, and allow for the share of each class
 being estimated. They need at least two subjects or clusters in each class that is present. With

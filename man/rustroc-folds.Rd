@@ -24,19 +24,16 @@ against each other, because their scales can differ. A \code{threshold} is the s
 Results that bring their own folds may be listed like \link[=model_scores]{models}. Each candidate of a
 grid is a marker, but of caret's only the best, which its choice flatters.
 
-A score that is \link[=rustroc-outcomes]{named for its class}, as theirs are, needs no \code{levels}. Their
-"Apparent" or "AllData" resample scores the training rows, and is left out.
+The "Apparent" or "AllData" resample scores the training rows, and is left out.
 
-The standard error depends on how often each subject is scored, and the print says what rustroc
-found. It can tell from the column of the repeat, or from a column that says which subject each
-row belongs to. The columns \code{.row} and \code{rowIndex}, which tidymodels and caret save, are used
-without being named. Name a column of your own as \code{id}. With such a column, bootstrap and Monte
-Carlo resamples work too.
+The standard error depends on how often each subject is scored, and the print says what was
+found. Name the column of the repeat, or that of the subject as \code{id}; tidymodels' \code{.row} and
+caret's \code{rowIndex} are used without being named. With subjects, bootstrap and Monte Carlo
+resamples work too.
 
 If the rows hold the predictions of several models, name the columns that tell the models apart,
 such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=compare_accuracy]{compare_accuracy()}} then pair the models by
-subject, also in imputed data or with \code{adjust}. Without a column of subjects, they take the
-groups as independent samples.
+subject. Without a column of subjects, they take the groups as independent samples.
 
 A column of subjects does the same without \code{folds}, for predictions on one test set. A subject
 who then has several rows in one group is an error, unless \code{cluster} allows for that.
@@ -58,22 +55,17 @@ classes of a subject's normal scores in two repeats. A contrast has its own \cod
 difference of the standardized scores. This rule is ours, and unpublished. It needs new folds
 in each repeat, no \code{adjust}, and either a column of subjects or repeats whose rows are in one
 order, with the classes mixed. Otherwise \code{s} is 1.
-\item \strong{Folds that differ.} For centres, use \code{\link[=rustroc-within]{within}}. The variance between the
-folds' estimates is used, on \code{K - 1} degrees of freedom, if it exceeds the above and is 1.1 to
-1.4 times that within them. Three folds show so little that 0.8 of the above is enough, and get
-the larger variance.
-The interval is then for the mean over all such folds, and keeps its level from three of
-them. Each contrast is judged by its own spread. Folds that are drawn anew in each repeat are
-taken as alike.
+\item \strong{Folds that differ.} For centres, use \code{\link[=rustroc-within]{within}}. If the variance between the
+folds' estimates is clearly larger than that within them, and exceeds the above, it is used on
+\code{K - 1} degrees of freedom. The interval is then for the mean over all such folds, and keeps
+its level from three of them. Each contrast is judged by its own spread. Folds that are drawn
+anew in each repeat are taken as alike.
 \item \strong{Clusters} are allowed for within each fold. It is an error if a cluster is split between the
 folds of one repeat.
-\item \strong{Small folds.} A fold without cases or without controls is left out, with a warning, of any
-estimate that needs that class. It still counts for the prevalence and the Brier score. A fold
-with a single case or a single cluster has no variance of its own, and borrows that of the
-other folds. If most folds are like that, the variance between the folds'
-estimates is used instead, on \code{K - 1} degrees of freedom. If the sizes differ so much that
-equal weights would add a quarter to the variance, folds below the mean size count in
-proportion to their subjects, and the print says so.
+\item \strong{Small folds.} A fold is left out, with a warning, of any estimate that needs a class which
+it lacks. A fold with a single case or cluster borrows the variance of the others, and if most
+are like that, the variance between folds is used. If equal weights would add a quarter to the
+variance, small folds count in proportion to their subjects.
 }
 }
 
@@ -87,13 +79,12 @@ for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} ha
 \section{Differences from cvAUC}{
 
 With \code{refit = FALSE}, the standard error is close to that of LeDell, Petersen and van der Laan,
-which the cvAUC package computes. It differs in three ways.
+which the cvAUC package computes. Where the folds are alike, it differs in two ways.
 \itemize{
 \item It uses each fold's own numbers of cases and controls, and divides by \code{n - 1}. So it is larger
 in small folds: by 4 to 12\% in five folds of 66 subjects.
 \item It gives a tie half credit, as the area does. cvAUC's standard error gives ties none, which
 doubles it for a binary score.
-\item It gives way to the spread between the folds where that is large, as above.
 }
 }
 
@@ -106,13 +97,11 @@ for (held in split(seq_len(nrow(scores)), scores$fold)) {
 compare_auc(scores, case ~ model + spontaneous, folds = fold, cluster = stratum)
 }
 \references{
-LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals for
-cross-validated area under the ROC curve estimates. \emph{Electronic Journal of Statistics} 9,
+LeDell E, Petersen M, van der Laan M (2015). \emph{Electronic Journal of Statistics} 9,
 1583-1607.
 
-Nadeau C, Bengio Y (2003). Inference for the generalization error. \emph{Machine Learning} 52,
-239-281.
+Nadeau C, Bengio Y (2003). \emph{Machine Learning} 52, 239-281.
 }
 \seealso{
-\code{vignette("cross-validation")}; \link{rustroc-support} for what combines with \code{folds}.
+\code{vignette("cross-validation")}
 }

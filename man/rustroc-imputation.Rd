@@ -22,8 +22,7 @@ column. Columns and their levels are matched by name. All imputations must have 
 \section{How the results are pooled}{
 
 The estimate is the mean over the \code{m} imputations. Its variance is the mean of their variances,
-plus \code{1 + 1 / m} times the variance between their estimates. Covariances are pooled in the same
-way.
+plus \code{1 + 1 / m} times that between them.
 
 Each estimate and each contrast has its own degrees of freedom, \code{df}, from Barnard and Rubin's
 formula. \code{fmi} is the share of its variance that lies between the imputations, which mice calls
@@ -32,6 +31,8 @@ Raghunathan and Rubin describe.
 
 The numbers of cases and controls are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes
 the first imputation.
+
+Intervals and tests are chosen as for \link[=rustroc-folds]{folds}.
 }
 
 \section{Differences from other packages}{
@@ -41,19 +42,12 @@ the first imputation.
 standard error and degrees of freedom, with a symmetric interval. Without \code{direction}, each
 curve would guess its own.
 \item psfmi pools the logits of the areas. rustroc pools the areas themselves, so that a contrast is
-the difference of the estimates that you see. The hybrid interval is asymmetric all the same.
+the difference of the estimates that you see.
 \item The degrees of freedom of complete data are based on the size of the smaller class, and not on
 the number of rows.
 \item If the imputed values do not affect a quantity, it keeps those degrees of freedom and has an
 \code{fmi} of 0. mice lowers its degrees of freedom.
 }
-}
-
-\section{Intervals and tests}{
-
-The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
-\code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
-for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} has intervals of its own.
 }
 
 \examples{
@@ -63,13 +57,8 @@ compare_auc(imputed, Temp > 80 ~ Ozone + Solar.R)
 \dontshow{\}) # examplesIf}
 }
 \references{
-Barnard J, Rubin DB (1999). Small sample degrees of freedom with multiple imputation.
-\emph{Biometrika} 86, 948-955.
+Barnard J, Rubin DB (1999). \emph{Biometrika} 86, 948-955.
 
-Li KH, Raghunathan TE, Rubin DB (1991). Large-sample significance levels from multiply imputed
-data using moment-based statistics and an F reference distribution. \emph{Journal of the American
-Statistical Association} 86, 1065-1073.
-}
-\seealso{
-\link{rustroc-support} for what combines with imputed data.
+Li KH, Raghunathan TE, Rubin DB (1991). \emph{Journal of the American Statistical Association} 86,
+1065-1073.
 }

@@ -4,8 +4,8 @@
 \alias{rustroc-measures}
 \title{Measures beside the area}
 \description{
-Name one or several of these as the \code{measure} of \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}}. Asking for
-several at once is faster than asking for each, because each marker is ranked only once.
+Name one or several of these as the \code{measure} of \code{\link[=auc_table]{auc_table()}} or \code{\link[=compare_auc]{compare_auc()}}. Each marker is
+ranked only once for all of them.
 }
 \details{
 \tabular{lll}{
@@ -20,18 +20,16 @@ several at once is faster than asking for each, because each marker is ranked on
 }
 
 
-Standard errors are computed from each subject's influence on the measure, and allow for weights,
-clusters and, in average precision, the prevalence being estimated. A comparison has a global
-test and contrasts for each measure. Its p-values are adjusted within each measure, and \code{margin}
-is on the scale of the measure. A lazy table that can be neither collected nor streamed has only
-the area and Gini's coefficient.
+Standard errors come from each subject's influence, and allow for the prevalence being estimated.
+A comparison's p-values are adjusted within each measure, and \code{margin} is on the scale of the
+measure. A lazy table that can be neither collected nor streamed has only the area and Gini's
+coefficient.
 }
 \section{The Kolmogorov-Smirnov distance}{
 
 This is the statistic of \code{\link[stats:ks.test]{stats::ks.test()}}, and it does not depend on \code{direction}. Its standard
 error is that of the gap at the threshold where the gap is largest. The largest of many gaps is
-biased upwards. The \link[=rustroc-inference]{interval} allows for that, so it reaches further below
-the estimate than above it.
+biased upwards, so the \link[=rustroc-inference]{interval} reaches further down than up.
 }
 
 \section{Partial areas}{
@@ -41,21 +39,15 @@ the full area as well, ask for \code{measure = c("auc", "partial.auc")}. With Mc
 curve below the diagonal gets a value below 0.5, where \code{\link[=auc]{auc()}} gives \code{NA}, so that it still has
 an interval and can be compared.
 
-The area at specificities above 0.9 depends on the tenth of the controls who score highest, so
-it is less certain than the full area. When those controls are few, the estimate tends to be too
-high, and markers can seem to agree by chance. The \link[=rustroc-inference]{interval and tests} allow
-for both, and have little power if the range holds fewer than about five subjects.
+That area rests on the tenth of the controls who score highest. When those are few, it tends to
+be too high, and markers can seem to agree by chance. The \link[=rustroc-inference]{interval and tests}
+allow for both, and have little power with fewer than about five.
 }
 
 \examples{
 auc_table(titanic_scores, survived ~ logistic, measure = c("gini", "ks", "average.precision"))
 compare_auc(titanic_scores, survived ~ logistic + neural_net, partial.auc = c(1, 0.8))
 }
-\references{
-McClish DK (1989). Analyzing a portion of the ROC curve. \emph{Medical Decision Making}
-9, 190-195.
-}
 \seealso{
-\code{vignette("monitoring", package = "rustroc")}; \link{rustroc-classes} for many classes, and
-\link{rustroc-wide} for many markers.
+\code{vignette("monitoring")}
 }

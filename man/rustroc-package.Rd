@@ -12,7 +12,7 @@ Receiver operating characteristic (ROC) curves, areas under them, confidence int
 
 \code{vignette("rustroc")} leads from your question to the function that answers it. pROC's functions,
 such as \code{\link[=roc]{roc()}}, \code{\link[=auc]{auc()}} and \code{\link[=roc.test]{roc.test()}}, work on curves. rustroc's own, such as \code{\link[=auc_table]{auc_table()}},
-\code{\link[=compare_auc]{compare_auc()}} and \code{\link[=accuracy_table]{accuracy_table()}}, return the tables of a report.
+\code{\link[=compare_auc]{compare_auc()}} and \code{\link[=accuracy_table]{accuracy_table()}}, return the tables of a report, and \link[=rustroc-arguments]{share their arguments}.
 }
 
 \section{Words used in these pages}{

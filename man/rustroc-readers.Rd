@@ -4,11 +4,10 @@
 \alias{rustroc-readers}
 \title{Multi-reader studies}
 \description{
-In a multi-reader study, several readers rate cases in one or more modalities.
-\code{\link[=auc_table]{auc_table()}} gives each modality's mean area over the readers. \code{\link[=compare_auc]{compare_auc()}} compares those
-means, and keeps each reader's own areas in the element \code{readers} of its result. Any other
-\link[=rustroc-measures]{measure} is averaged in the same way, as is \link[=accuracy_table]{accuracy} at a
-fixed threshold. The outcome may be censored or have many classes, and areas take \code{adjust}.
+In a multi-reader study, several readers rate cases in one or more modalities. \code{\link[=auc_table]{auc_table()}}
+gives each modality's mean area over the readers, and \code{\link[=compare_auc]{compare_auc()}} compares those means. Any
+other \link[=rustroc-measures]{measure} is averaged alike, as is \link[=accuracy_table]{accuracy} at a fixed
+threshold.
 }
 \section{The data}{
 
@@ -18,9 +17,9 @@ columns as the markers and leave out \code{by}. If a patient can have several le
 lesion and \code{cluster} is the patient. The outcome, its follow-up and any covariates belong to the
 case, and must be the same in all its readings.
 
-By default the readers are random: they are taken as a sample of all who might read, and the
-conclusions hold for new readers and new cases. With \code{fixed.readers = TRUE}, the conclusions are
-about these readers alone. \link[=rustroc-reader-power]{power.roc.test()} plans a study from a pilot.
+By default the readers are random, so the conclusions hold for new readers and new cases. With
+\code{fixed.readers = TRUE}, the conclusions are about these readers alone.
+\link[=rustroc-reader-power]{power.roc.test()} plans a study from a pilot.
 }
 
 \section{Studies that are not fully crossed}{
@@ -64,9 +63,7 @@ Van Dyke's cases nested in the modalities, it gives p = 0.151 where DeLong's giv
 \section{The defaults}{
 
 The published test is the default wherever it keeps its level: with at least 4 random readers and
-20 cases in each class, or with fixed readers and 30. With clusters, those are counted. If you
-ask for it in a smaller study of random readers, a warning tells you when the hybrid test does
-not bear out a finding.
+20 cases in each class, or with fixed readers and 30. With clusters, those are counted.
 
 Smaller studies get the \link[=rustroc-inference]{hybrid test}. The means always get the hybrid
 interval by default, because Hillis's misses a high area in 8 to 17\% of small studies. Both start
@@ -74,8 +71,8 @@ from Hillis's variance, which has a part from the readers and a part from the ca
 \itemize{
 \item The variance is never less than it would be with fixed readers. \code{\link[=vcov]{vcov()}} of a table follows the
 same rule, unless \code{method = "delong"}.
-\item The degrees of freedom are Satterthwaite's for the two parts. Where the readers' part has only
-one or two, its size is taken at its upper 75\% confidence limit for this purpose.
+\item The degrees of freedom are Satterthwaite's for the two parts, with the readers' part at its
+upper 75\% limit if it has only one or two.
 }
 
 This keeps the 5\% level from two readers upward, at the price of wide intervals when they are
@@ -92,13 +89,11 @@ readings$rating <- round(signal + rnorm(80)[readings$case] + rnorm(800))
 compare_auc(readings, ill ~ rating, by = modality, reader = reader, id = case)
 }
 \references{
-Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for
-multiple readers and multiple tests: an ANOVA approach with dependent observations.
-\emph{Communications in Statistics - Simulation and Computation} 24, 285-308.
+Obuchowski NA, Rockette HE (1995). \emph{Communications in Statistics - Simulation and
+Computation} 24, 285-308.
 
-Hillis SL (2007). A comparison of denominator degrees of freedom methods for multiple observer
-ROC analysis. \emph{Statistics in Medicine} 26, 596-619.
+Hillis SL (2007). \emph{Statistics in Medicine} 26, 596-619.
 }
 \seealso{
-\code{vignette("study-designs")}, and \link[=rustroc-support]{what combines}.
+\code{vignette("study-designs")}
 }

@@ -4,60 +4,31 @@
 \alias{rustroc-support}
 \title{Which outcomes, designs and measures combine}
 \description{
-A study's features are its kind of outcome, its kind of \code{data}, any designs, and a measure.
+A study's features are its kind of outcome, its kind of \code{data}, any designs, and a measure. Two
+features either work together or stop with an error of class \code{rustroc_unsupported} that names
+both. None is ever ignored. Each pair that works is tested against an independent computation,
+and more work together if every two of them do.
 }
 \details{
-Any two features either work together or stop with an error of class \code{rustroc_unsupported} that
-names both. None is ever ignored. Each pair that works is tested against an independent
-computation. Three or more features work together if every two of them do.
-
-Find a feature's row, and read in the last column what it cannot be used with. The plain study,
-an outcome of two classes in a data frame, has no row. Two kinds of \code{data} can be combined in one
-case: a survey design may be made from \link[=rustroc-imputation]{imputed data}.\tabular{llll}{
-   Kind \tab Feature \tab Ask with \tab Refused with \cr
-   outcome \tab competing risks \tab \code{Surv(time, factor(status))} \tab \code{average}; a lazy table that is not collected; a fitted model; \code{adjust}; the Mann-Whitney test \cr
-   outcome \tab a censored outcome \tab \code{Surv(time, status)} \tab \code{average}; a lazy table that is not collected; \code{adjust}; the Mann-Whitney test \cr
-   outcome \tab many classes \tab \code{y ~ cbind(A, B, C)} \tab a lazy table that is not collected; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; Harrell's concordance; Uno's concordance; the integrated area \cr
-   data \tab a lazy table that is not collected \tab \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab \code{strata}; competing risks; a censored outcome; many classes; \code{average}; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; \code{reader}; \code{folds}; \code{within}; Harrell's concordance; Uno's concordance; the integrated area; the calibration intercept; the calibration slope; the ICI; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   data \tab a sparse matrix \tab \code{data} from Matrix \tab \code{strata}; \code{adjust}; \code{reader}; \code{folds}; \code{within} \cr
-   data \tab a survey design \tab \code{data} from survey \tab \code{counts}; \code{weights}; \code{cluster}; \code{strata}; \code{reader}; \code{folds}; \code{within}; the Mann-Whitney test \cr
-   data \tab a fitted model \tab a model as \code{data}; see \code{\link[=model_scores]{model_scores()}} \tab competing risks; \code{reader}; \code{folds} \cr
-   data \tab imputed data \tab \code{data} from mice; see \link{rustroc-imputation} \tab \code{reader}; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   design \tab groups \tab \code{by} \tab nothing \cr
-   design \tab \code{counts} \tab \code{counts} \tab a survey design \cr
-   design \tab \code{weights} \tab \code{weights} \tab a survey design; the Mann-Whitney test \cr
-   design \tab \code{cluster} \tab \code{cluster} \tab a survey design; the Mann-Whitney test \cr
-   design \tab \code{strata} \tab \code{strata} \tab a lazy table that is not collected; a sparse matrix; a survey design; \code{reader}; \code{folds}; \code{within}; the Mann-Whitney test \cr
-   design \tab \code{average} \tab \code{average} \tab competing risks; a censored outcome; a lazy table that is not collected; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; Harrell's concordance; Uno's concordance; the integrated area; the Mann-Whitney test \cr
-   design \tab covariates in \code{censoring} \tab \code{censoring = ~ age + stage} \tab many classes; \code{average}; a lazy table that is not collected; delayed entry; several start-stop rows for a subject; \code{adjust}; Harrell's concordance; Uno's concordance; the Mann-Whitney test \cr
-   design \tab strata() in the formula \tab \code{+ strata(g)} \tab many classes; \code{average}; a lazy table that is not collected; \code{adjust}; the area; Gini's coefficient; the Kolmogorov-Smirnov distance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; the Mann-Whitney test \cr
-   design \tab delayed entry \tab \code{Surv(entry, exit, status)} \tab many classes; \code{average}; a lazy table that is not collected; covariates in \code{censoring}; \code{adjust}; Uno's concordance; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; the Mann-Whitney test \cr
-   design \tab several start-stop rows for a subject \tab \code{Surv(start, stop, status)} with \code{cluster(id)} \tab many classes; \code{average}; a lazy table that is not collected; covariates in \code{censoring}; \code{adjust}; the area; Gini's coefficient; the Kolmogorov-Smirnov distance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; the Mann-Whitney test \cr
-   design \tab \code{adjust} \tab \code{adjust} \tab competing risks; a censored outcome; many classes; \code{average}; a lazy table that is not collected; a sparse matrix; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; the Kolmogorov-Smirnov distance; Harrell's concordance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   design \tab \code{reader} \tab \code{reader} with \code{id} \tab \code{strata}; a lazy table that is not collected; a sparse matrix; a survey design; a fitted model; \code{folds}; \code{within}; imputed data; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   design \tab \code{folds} \tab \code{folds}; see \link{rustroc-folds} \tab \code{strata}; a lazy table that is not collected; a sparse matrix; a survey design; a fitted model; \code{reader}; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   design \tab \code{within} \tab \code{within}; see \link{rustroc-within} \tab \code{strata}; a lazy table that is not collected; a sparse matrix; a survey design; \code{reader}; a required rate; a single curve's thresholds; the Mann-Whitney test \cr
-   design \tab the Mann-Whitney test \tab \code{test = "mann.whitney"} in \code{\link[=auc_table]{auc_table()}} \tab \code{weights}; \code{cluster}; \code{strata}; competing risks; a censored outcome; \code{average}; a lazy table that is not collected; a survey design; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; \code{reader}; \code{folds}; \code{within}; imputed data; the Kolmogorov-Smirnov distance; Harrell's concordance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; a required rate; a single curve's thresholds \cr
-   measure \tab the area \tab the default \tab strata() in the formula; several start-stop rows for a subject \cr
-   measure \tab Gini's coefficient \tab \code{measure = "gini"} \tab strata() in the formula; several start-stop rows for a subject \cr
-   measure \tab the Kolmogorov-Smirnov distance \tab \code{measure = "ks"} \tab strata() in the formula; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab Harrell's concordance \tab \code{measure = "harrell"} \tab many classes; \code{average}; a lazy table that is not collected; covariates in \code{censoring}; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab Uno's concordance \tab \code{measure = "uno"} \tab many classes; \code{average}; a lazy table that is not collected; covariates in \code{censoring}; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the integrated area \tab \code{measure = "integrated.auc"} \tab many classes; \code{average}; a lazy table that is not collected; strata() in the formula; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab a partial area \tab \code{partial.auc} \tab strata() in the formula; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab average precision \tab \code{measure = "average.precision"} \tab strata() in the formula; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the Brier score \tab \code{\link[=calibration_table]{calibration_table()}}, which has no \code{average} \tab strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the scaled Brier score \tab \code{measure = "scaled.brier"} \tab strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab log loss \tab \code{measure = "log.loss"} \tab strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab O/E \tab \code{measure = "oe.ratio"} \tab strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the calibration intercept \tab \code{measure = "intercept"} \tab a lazy table that is not collected; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the calibration slope \tab \code{measure = "slope"} \tab a lazy table that is not collected; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab the ICI \tab \code{measure = "ici"} \tab a lazy table that is not collected; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab accuracy at a cut-off \tab \code{\link[=accuracy_table]{accuracy_table()}}, \code{\link[=compare_accuracy]{compare_accuracy()}}, which have no \code{average} \tab strata() in the formula; several start-stop rows for a subject; \code{adjust}; the Mann-Whitney test \cr
-   measure \tab a required rate \tab \code{specificity}, \code{sensitivity}, \code{positive.rate} or \code{ppv} in \code{\link[=accuracy_table]{accuracy_table()}} \tab a lazy table that is not collected; \code{adjust}; \code{reader}; \code{folds}; \code{within}; imputed data; the Mann-Whitney test \cr
-   measure \tab a single curve's thresholds \tab \code{\link[=choose_threshold]{choose_threshold()}}, \code{\link[=precision_recall]{precision_recall()}} \tab a lazy table that is not collected; \code{adjust}; \code{reader}; \code{folds}; \code{within}; imputed data; the Mann-Whitney test \cr
+The table lists each refused pair once, so look for a feature in both columns. Whatever needs a
+censored outcome, such as a concordance, also has that outcome's refusals, and \code{average} has
+those of many classes. Calibration and accuracy have no \code{average}. A study has one kind of
+outcome and one of \code{data}, except that a survey design may be made from
+\link[=rustroc-imputation]{imputed data}.\tabular{ll}{
+   Feature \tab Refused with \cr
+   the Mann-Whitney test: \code{test = "mann.whitney"} in \code{\link[=auc_table]{auc_table()}} \tab \code{weights}; \code{cluster}; \code{strata}; competing risks; a censored outcome; \code{average}; a lazy table that is not collected; a survey design; \code{adjust}; \code{reader}; \code{folds}; \code{within}; imputed data; the Kolmogorov-Smirnov distance; Harrell's concordance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; a required rate; a single curve's thresholds \cr
+   \code{adjust} \tab competing risks; a censored outcome; many classes; a lazy table that is not collected; a sparse matrix; the Kolmogorov-Smirnov distance; Harrell's concordance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off; a required rate; a single curve's thresholds \cr
+   a lazy table that is not collected: \code{data} from dbplyr or Arrow that exceeds \code{rustroc.memory} \tab \code{strata}; competing risks; a censored outcome; many classes; covariates in \code{censoring}; strata() in the formula; delayed entry; several start-stop rows for a subject; \code{reader}; \code{folds}; \code{within}; Harrell's concordance; Uno's concordance; the integrated area; the calibration intercept; the calibration slope; the ICI; a required rate; a single curve's thresholds \cr
+   several start-stop rows for a subject: \code{Surv(start, stop, status)} with \code{cluster(id)} \tab covariates in \code{censoring}; the area; Gini's coefficient; the Kolmogorov-Smirnov distance; Uno's concordance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off \cr
+   strata() in the formula: \code{+ strata(g)} \tab the area; Gini's coefficient; the Kolmogorov-Smirnov distance; the integrated area; a partial area; average precision; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI; accuracy at a cut-off \cr
+   delayed entry: \code{Surv(entry, exit, status)} \tab covariates in \code{censoring}; Uno's concordance; the Brier score; the scaled Brier score; log loss; O/E; the calibration intercept; the calibration slope; the ICI \cr
+   \code{reader} \tab \code{strata}; a sparse matrix; a survey design; a fitted model; \code{folds}; \code{within}; imputed data; a required rate; a single curve's thresholds \cr
+   a survey design: \code{data} from survey \tab \code{counts}; \code{weights}; \code{cluster}; \code{strata}; \code{folds}; \code{within} \cr
+   \code{folds} \tab \code{strata}; a sparse matrix; a fitted model; a required rate; a single curve's thresholds \cr
+   \code{within} \tab \code{strata}; a sparse matrix; a required rate; a single curve's thresholds \cr
+   covariates in \code{censoring}: \code{censoring = ~ age + stage} \tab Harrell's concordance; Uno's concordance \cr
+   imputed data: \code{data} from mice; see \link{rustroc-imputation} \tab a required rate; a single curve's thresholds \cr
+   \code{strata} \tab a sparse matrix \cr
+   competing risks: \code{Surv(time, factor(status))} \tab a fitted model \cr
 }
-}
-\seealso{
-\code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}}, which take them.
 }

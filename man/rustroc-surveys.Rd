@@ -14,18 +14,17 @@ name the columns of the design as \code{strata}, \code{cluster} and \code{weight
 The estimate is the weighted area, which describes the population and not the sample. Sampling
 weights may not be negative.
 
-The variance comes from Taylor linearisation (Binder 1983). rustroc finds each row's influence on
-the estimate, and \code{survey::svytotal()} gives the variance of their total, so the options of the
-survey package apply. With a replicate design, the estimate is computed again under the weights
-of each replicate, and \code{survey::svrVar()} combines the results. Replicate weights may be
+The variance comes from Taylor linearisation (Binder 1983). \code{survey::svytotal()} gives the
+variance of the total of the rows' influences, so the options of the survey package apply. With a
+replicate design, \code{survey::svrVar()} combines the replicates' estimates. Replicate weights may be
 negative. The area and the rates at a cut-off then follow from their usual sums. Other measures,
 and any with a censored outcome or \code{adjust}, are extended linearly to the negative weights.
 
 On a data frame, \code{strata} gives the same variance as \code{survey::svydesign()} does with
-\code{nest = TRUE} and no \code{fpc}. That is, clusters are taken as drawn with replacement, and a label
-that occurs in two strata stands for two clusters. A stratum with only one cluster is an error.
-Strata change only the standard error. To compare cases only with the controls of their own
-stratum, use \code{\link[=rustroc-adjustment]{adjust}}.
+\code{nest = TRUE} and no \code{fpc}. Clusters are taken as drawn with replacement, and a label that occurs
+in two strata stands for two clusters. A stratum with only one cluster is an error. Strata change
+only the standard error. To compare cases only with the controls of their own stratum, use
+\code{\link[=rustroc-adjustment]{adjust}}.
 }
 
 \section{Subgroups}{
@@ -59,9 +58,8 @@ auc_table(schools, sch.wide ~ api00, by = stype)
 \dontshow{\}) # examplesIf}
 }
 \references{
-Binder DA (1983). On the variances of asymptotically normal estimators from complex
-surveys. \emph{International Statistical Review} 51, 279-292.
+Binder DA (1983). \emph{International Statistical Review} 51, 279-292.
 }
 \seealso{
-\code{vignette("study-designs")}, and \link[=rustroc-support]{what combines}.
+\code{vignette("study-designs")}
 }

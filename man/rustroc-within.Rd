@@ -23,9 +23,9 @@ except for accuracy or imputed data. For a table of the levels, use \code{by = c
 from its size, on a scale that all levels share, so an area of 1 gains no weight. The slope
 takes its own variance where that is larger. If no level shows a variance, as when each user
 has one case, sizes alone weigh them and \code{tau} is \code{NA}.
-\item The variance of the mean is the robust one of Tipton (2015), with its degrees of freedom, but
-never less than that of sampling within the levels; a contrast has no such bound. A spread that
-is large beside the distance to the end of the measure's range lowers the degrees of freedom.
+\item The variance of the mean is the robust one of Tipton (2015), but never less than that of
+sampling within the levels; a contrast has no such bound. A spread that is large beside the
+distance to the end of the measure's range lowers the degrees of freedom.
 \item The prediction interval is \code{t * sqrt(tau^2 + SE^2)} to each side, on the logit or log scale if
 the measure is bounded. It is widened where \code{tau} is itself uncertain, so it is wider than
 metafor's.
@@ -52,9 +52,8 @@ a user's whole list is, there is no bias, and \code{std.error} gives the interva
 auc_table(airquality, Temp > 80 ~ Ozone, within = Month)
 }
 \references{
-Tipton E (2015). Small sample adjustments for robust variance estimation with
-meta-regression. \emph{Psychological Methods} 20, 375-393.
+Tipton E (2015). \emph{Psychological Methods} 20, 375-393.
 }
 \seealso{
-\code{vignette("study-designs")}, and \link[=rustroc-support]{what combines}.
+\code{vignette("study-designs")}
 }

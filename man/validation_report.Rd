@@ -27,14 +27,7 @@ validation_report(data, formula, threshold = NULL, ...)
 
 \item{digits}{(whole number or NULL) The decimals. By default each measure has what it needs.}
 
-\item{data}{(data frame or other data) The data, whose dplyr groups are added to \code{by}. It may be
-a lazy table of any size, a \link[=rustroc-wide]{matrix}, a \link[=rustroc-surveys]{survey design},
-\link[=rustroc-imputation]{imputed data}, \link[=model_scores]{fitted models} or curves from \code{\link[=roc]{roc()}}. The
-last two need no \code{formula}. Curves of the same subjects are markers, and others are groups.
-\link{rustroc-support} says what each can be used for, and which arguments combine.}
-
-\item{formula}{(formula) The outcome and the markers, as in \code{outcome ~ a + b}. A dot stands for
-all the columns that have a rank and that no other argument names.}
+\item{data, formula}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{threshold}{(numeric or NULL) Risks from which one would act. The table then has the
 accuracy and the net benefit at each.}
