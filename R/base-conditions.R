@@ -113,3 +113,6 @@ once_each <- function(code) {
 }
 
 try_or_null <- function(code) tryCatch(code, error = function(error) NULL)
+
+# For input that is read twice. What there is to say of it is said only once.
+silently <- function(code) suppressMessages(suppressWarnings(code))

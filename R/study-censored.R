@@ -104,7 +104,7 @@ check_times <- function(times) {
 varies_by_horizon <- function(marker) has_class_columns(marker) || inherits(marker, "list")
 
 # A marker's scores at the rising horizons. A matrix has a column for each of `times`, in their
-# order, and tidymodels' `.pred` has a table for each row. A row that lacks one lacks them all.
+# order, and tidymodels' `.pred` has a table for each row.
 scores_by_horizon <- function(marker, name, times) {
   if (inherits(marker, "list") && !is.null(times)) {
     at_times <- \(row) 1 - as.numeric(row[[".pred_survival"]])[match(times, row[[".eval_time"]])]
@@ -118,16 +118,8 @@ scores_by_horizon <- function(marker, name, times) {
       "Give a matrix with a column for each horizon, or a .pred that holds them all as .eval_time."
     )
   }
-  column <- function(at) {
-    score <- if (is.data.frame(marker)) {
-      marker[[at]]
-    } else if (is.matrix(marker)) {
-      marker[, at]
-    }
-    unname(as_score(score %||% marker, name))
-  }
-  scores <- lapply(pmin(match(check_times(times), times), NCOL(marker)), column)
-  lapply(scores, replace, Reduce(`|`, lapply(scores, is.na)), NA)
+  table <- if (length(dim(marker)) == 2L) marker else list2DF(list(score = marker))
+  score_set(table, pmin(match(check_times(times), times), ncol(table)), name)
 }
 
 # The study at one of its horizons alone.

@@ -70,11 +70,7 @@ scores_by_class <- function(model, labels, name, levels) {
       "Name them by class, as in cbind(A = score_a, B = score_b), or choose classes with 'levels'."
     )
   }
-  scores <- lapply(match(levels, labels), function(at) {
-    unname(as_score(if (is.data.frame(model)) model[[at]] else model[, at], name))
-  })
-  is_lacking <- if (any_missing(scores)) Reduce(`|`, lapply(scores, is.na))
-  if (is.null(is_lacking)) scores else lapply(scores, replace, is_lacking, NA)
+  score_set(model, match(levels, labels), name)
 }
 
 # The study of two classes in which one class is the case, and all the others are controls.
@@ -95,7 +91,7 @@ describe_many_classes <- function(study, average) {
 # Name the classes that have no usable row in some group.
 warn_absent_classes <- function(study, average) {
   count <- length(study$outcome$levels)
-  groups <- study$groups$count %||% 1L
+  groups <- group_count(study)
   cells <- row_classes(study) + count * ((study$rows$group %||% 1L) - 1L)
   has_mass <- (design_masses(study$rows$design) %||% 1) > 0
   lacks <- function(score) tabulate(cells[has_mass & !is.na(score)], count * groups) == 0L

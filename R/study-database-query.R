@@ -57,6 +57,11 @@ fetch_rows <- function(query, most = Inf) {
   rows
 }
 
+fetch_first <- function(query, most) {
+  rows <- fetch_rows(query, most)
+  if (nrow(rows) == 0L) refuse_no_rows() else rows
+}
+
 # The columns of whole numbers that a driver has rounded to doubles, which may tie them.
 rounded_columns <- function(rows, query) {
   is_long <- function(x) {

@@ -8,10 +8,7 @@ database_reader <- function(data, columns) {
   query <- new_query(data, columns)
   settle_sqlite_types(query, columns, names(columns))
   check_digits(query, columns)
-  first <- fetch_rows(query, first_rows + 1)
-  if (nrow(first) == 0L) {
-    refuse_no_rows()
-  }
+  first <- fetch_first(query, first_rows + 1)
   is_whole <- nrow(first) <= first_rows
   # A table may grow or be a sample, but one that gives less than it just gave is running dry.
   check_size <- function(size) if (size <= first_rows) refuse_changing_table() else size

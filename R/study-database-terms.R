@@ -4,18 +4,12 @@
 portable_functions <- c("(", "+", "-", "*", "abs", "==", "!=", "<", "<=", ">", ">=", "&", "|", "!")
 most_checked_rows <- 1e5
 
-# The columns that a request uses, under our names.
-select_terms <- function(request, scores, keys) {
+# The columns that a request uses, under our names. Those that are `named` need no computing.
+select_terms <- function(request, scores, named) {
   data <- dplyr::ungroup(request$data)
   if (!is.null(request$subset)) {
     data <- dplyr::filter(data, !!with_r_meaning(request$subset, data))
   }
-  named <- c(
-    rlang::set_names(as.character(request$by), keys),
-    row_count = request$design$counts,
-    row_weight = request$design$weights,
-    cluster_id = request$design$cluster
-  )
   computed <- c(list(outcome = request$outcome), rlang::set_names(request$markers, scores))
   terms <- c(lapply(computed, with_r_meaning, data), rlang::syms(named))
   # Neutral names first: one of ours might otherwise hide a user's column from a later term.

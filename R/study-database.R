@@ -36,32 +36,24 @@ study_of_database <- function(request, rules) {
 # the `dialect`, the query as `terms`, the names of its `keys`, and its `first` rows.
 prepare_terms <- function(request, keys) {
   scores <- score_columns(request)
-  numbers <- c(
-    stats::setNames(names(request$markers), scores),
-    row_count = request$design$counts,
-    row_weight = request$design$weights
-  )
-  labels <- c(
-    numbers,
-    outcome = label_of(request$outcome),
-    stats::setNames(as.character(request$by), keys),
-    cluster_id = request$design$cluster
-  )
+  masses <- c(row_count = request$design$counts, row_weight = request$design$weights)
+  by <- stats::setNames(as.character(request$by), keys)
+  named <- c(masses, by, cluster_id = request$design$cluster)
+  numbers <- c(scores, names(masses))
+  labels <- c(stats::setNames(names(request$markers), scores), named)
+  labels["outcome"] <- label_of(request$outcome)
   kinds <- replace(labels, TRUE, "design")
   kinds[scores] <- "score"
   kinds[keys] <- "column"
   kinds["outcome"] <- "outcome"
-  query <- new_query(select_terms(request, scores, keys), names(labels))
+  query <- new_query(select_terms(request, scores, named), names(labels))
   dialect <- query$dialect
-  settle_sqlite_types(query, labels, kinds, names(labels) %in% names(numbers))
+  settle_sqlite_types(query, labels, kinds, names(labels) %in% numbers)
   check_digits(query, labels, names(labels) %in% keys)
-  first <- fetch_rows(query, 2 * most_outcomes)
-  if (nrow(first) == 0L) {
-    refuse_no_rows()
-  }
+  first <- fetch_first(query, 2 * most_outcomes)
   check_few_outcomes(first$outcome, labels[["outcome"]])
   columns <- replace(query$columns, scores, query$stored[scores])
-  for (name in names(numbers)) {
+  for (name in numbers) {
     is_number <- is.numeric(first[[name]]) || is.logical(first[[name]]) || dialect$name == "sqlite"
     if (!is_number && !grepl("int$|^decimal|^numeric", query$types[names(labels) == name])) {
       refuse_not_numbers(kinds[[name]], labels[[name]])
@@ -71,10 +63,9 @@ prepare_terms <- function(request, keys) {
     }
   }
   # Scores keep the engine's type, since doubles would tie the largest 64-bit integers.
-  masses <- setdiff(names(numbers), scores)
-  columns[masses] <- sql_double(columns[masses], dialect)
+  columns[names(masses)] <- sql_double(columns[names(masses)], dialect)
   is_text <- vapply(first, is.character, NA) | dialect$name == "sqlite"
-  text <- setdiff(names(columns)[is_text], names(numbers))
+  text <- setdiff(names(columns)[is_text], numbers)
   columns[text] <- sprintf(dialect$exact, columns[text])
   # A column of random numbers must not be drawn anew for each window that sorts by it.
   terms <- paste(c(sql_select(columns, query$from), dialect$fence), collapse = "\n")

@@ -83,11 +83,9 @@ describe_follow_up <- function(study, censored = NULL) {
     if (!is.null(study$rows$follow_up$stratum)) "Pairs are compared within strata.",
     if (has_entry(study)) describe_entry(study),
     if (!is.null(horizon$averaged)) {
-      first <- format_times(horizon$averaged[1L])
-      sprintf(
-        "The area is the mean over %d horizons from time %s.",
-        length(horizon$averaged),
-        first
+      fill_template(
+        "The area is the mean over {length(horizon$averaged)} horizons from time
+         {format_times(horizon$averaged[1L])}."
       )
     }
   )

@@ -72,13 +72,7 @@ formula_terms <- function(side, dot) {
   }
   parts <- list()
   for (step in rev(c(steps, list(list(is_added = TRUE, term = side))))) {
-    term <- step$term
-    is_plain <- is.name(term) && term != "."
-    terms <- if (is_plain) {
-      stats::setNames(list(term), as.character(term))
-    } else {
-      single_term(term, dot)
-    }
+    terms <- single_term(step$term, dot)
     if (step$is_added) {
       parts[[length(parts) + 1L]] <- terms
     } else {
@@ -90,8 +84,8 @@ formula_terms <- function(side, dot) {
 }
 
 single_term <- function(term, dot) {
-  if (identical(term, quote(.))) {
-    return(dot)
+  if (is.name(term)) {
+    return(if (term == ".") dot else stats::setNames(list(term), as.character(term)))
   }
   if (rlang::is_call(term, c("(", "+"), n = 1L)) {
     return(formula_terms(term[[2L]], dot))

@@ -6,11 +6,7 @@ index_groups <- function(columns) {
   if (length(columns) == 0L) {
     return(NULL)
   }
-  table <- list2DF(Map(
-    function(column, name) unname(as_column(column, name)),
-    columns,
-    names(columns)
-  ))
+  table <- list2DF(lapply(Map(as_column, columns, names(columns)), unname))
   if (any(vapply(table, is.list, NA))) {
     abort("column", "'by' must name columns of single values, but one of them is a list.")
   }

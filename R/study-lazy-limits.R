@@ -18,8 +18,8 @@ rows_in_budget <- function(rows) {
 }
 
 # Give up streaming. Unless the user asked for that plan, a database then does the work itself.
-refuse_stream <- function(obstacle, env = parent.frame()) {
-  obstacle <- fill_template(obstacle, env)
+refuse_stream <- function(obstacle) {
+  obstacle <- fill_template(obstacle, parent.frame())
   remedy <- "Raise options(rustroc.memory = ) until the table fits. A table in a database, though
     not one in Arrow, can also be left there with options(rustroc.plan = \"sql\")."
   text <- compose_message("The table cannot be streamed: {obstacle}.", remedy, environment())

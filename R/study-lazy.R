@@ -63,9 +63,7 @@ study_of_lazy_table <- function(request, rules, frame) {
   if (is_surv_call(request$outcome)) {
     refuse_source("table", "A censored outcome, with or without competing risks,")
   }
-  if (length(unlist(rules$horizon)) > 0L) {
-    refuse_idle_horizon(rules$horizon, label_of(request$outcome))
-  }
+  refuse_idle_horizon(rules$horizon, label_of(request$outcome))
   request <- lazy_request(request)
   if (request$plan == "stream") {
     give_up <- if (request$may_use_sql) identity else stop

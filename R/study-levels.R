@@ -59,7 +59,7 @@ read_outcome <- function(response, rules, name = "response", score = NULL) {
     if (is.null(classes$case_reason) && is.character(pair)) {
       classes$case_reason <- if (was_factor) "its second level" else refuse_text(values, name)
     }
-    strict_levels(classes$levels, values, name)
+    refuse_other_values(classes$levels, values, name)
   }
   c(list(response = response), classes, encode_outcome(response, classes$levels))
 }
@@ -157,9 +157,6 @@ refuse_one_class <- function(values, name) {
 }
 
 first_levels <- function(values, name) {
-  if (length(values) < 2L) {
-    refuse_one_class(values, name)
-  }
   if (length(values) > 2L) {
     warn(
       "extra_levels",
@@ -172,7 +169,7 @@ first_levels <- function(values, name) {
       }
     )
   }
-  as.character(values[1:2])
+  as.character(values[seq_len(min(2L, length(values)))])
 }
 
 # The two classes of an outcome, of which only one may occur.
@@ -180,17 +177,14 @@ two_levels <- function(response, values, labels) {
   if (is.logical(response)) {
     return(c(FALSE, TRUE))
   }
-  if (!is.character(values)) {
-    is_worded <- length(labels) > 0L && !is.na(worded_case(names(labels)[labels %in% values]))
-    return(
-      if (is_worded) {
-        unname(labels[labels %in% values])
-      } else {
-        c(if (-1 %in% values && !0 %in% values) -1 else 0, 1)
-      }
-    )
+  if (is.character(values)) {
+    return(utils::head(if (length(values) > 1L) values else base::levels(response) %||% values, 2L))
   }
-  utils::head(if (length(values) > 1L) values else base::levels(response) %||% values, 2L)
+  used <- labels[labels %in% values]
+  if (length(used) > 0L && !is.na(worded_case(names(used)))) {
+    return(unname(used))
+  }
+  c(if (-1 %in% values && !0 %in% values) -1 else 0, 1)
 }
 
 refuse_text <- function(values, name) {
@@ -201,7 +195,7 @@ refuse_text <- function(values, name) {
   )
 }
 
-strict_levels <- function(levels, values, name) {
+refuse_other_values <- function(levels, values, name) {
   others <- if (length(values) > 0L) values[is.na(classes_of(encode_outcome(values, levels)))]
   if (length(others) > 0L) {
     abort(
@@ -211,7 +205,6 @@ strict_levels <- function(levels, values, name) {
       "Recode it, leave those rows out, or set levels = c(control, case)."
     )
   }
-  levels
 }
 
 all_levels <- function(levels, values, name) {

@@ -13,17 +13,12 @@ model_scores.glm <- function(model, newdata = NULL) {
 model_scores.glmerMod <- function(model, newdata = NULL) {
   require_binomial(stats::family(model))
   frame <- stats::model.frame(model)
-  scores <- if (is.null(newdata)) {
-    new_scores(row.names(frame), lme4::getME(model, "mu"))
+  risks <- if (is.null(newdata)) {
+    lme4::getME(model, "mu")
   } else {
-    risks <- stats::predict(
-      model,
-      own_rows(model, newdata),
-      type = "response",
-      allow.new.levels = TRUE
-    )
-    new_scores(row.names(newdata), risks)
+    stats::predict(model, own_rows(model, newdata), type = "response", allow.new.levels = TRUE)
   }
+  scores <- new_scores(row.names(newdata %||% frame), risks)
   stored <- list(outcome = frame[[1L]], masses = stats::model.weights(frame))
   with_trials(scores, model, newdata, stored, stats::family(model))
 }

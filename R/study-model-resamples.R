@@ -4,18 +4,15 @@
 # they score, with their fold and subject.
 unpack_resamples <- function(models) {
   each <- do.call(c, unname(Map(saved_predictions, models, names(models))))
-  is_saved <- !vapply(each, is_column_marker, NA)
-  first <- each[is_saved][[1L]]
-  each[is_saved] <- lapply(each[is_saved], function(one) {
-    if (!identical(one$keys, first$keys)) {
-      abort(
-        "pairing",
-        "The models were not tested on the same rows in the same folds.",
-        "Give them all one set of resamples or, in caret, one 'index' in trainControl()."
-      )
-    }
-    one
-  })
+  saved <- Filter(Negate(is_column_marker), each)
+  first <- saved[[1L]]
+  if (!all(vapply(saved, function(one) identical(one$keys, first$keys), NA))) {
+    abort(
+      "pairing",
+      "The models were not tested on the same rows in the same folds.",
+      "Give them all one set of resamples or, in caret, one 'index' in trainControl()."
+    )
+  }
   rows <- as.data.frame(first$data %||% list2DF(nrow = max(first$keys$.row)))
   rows <- vctrs::vec_slice(`row.names<-`(rows, NULL), first$keys$.row)
   rows[c(".row", "(outcome)")] <- list(first$keys$.row, first$outcome)

@@ -1,12 +1,12 @@
 #' The scores of a fitted model
 #'
-#' [roc()], [auc_table()] and our other functions of a table take a fitted model in place of the
-#' data and the formula, or a named list of models. They call `model_scores()` for each row's
-#' outcome and score, so a method for it makes another kind of model work, as in the examples.
+#' [roc()], [auc_table()] and our other functions of a table take a fitted model, or a named list of
+#' them, in place of the data and formula. They call `model_scores()`, so a method for it makes
+#' another kind of model work.
 #'
-#' The list may also name columns of `newdata`, as in `list(new = fit, old = ~score)`. A model that
-#' was fitted to a matrix may not know its outcome's name. It then takes the outcome of the other
-#' models, or of a formula: `auc_table(fit, outcome ~ ., newdata = test)`.
+#' The list may also name columns of `newdata`: `list(new = fit, old = ~score)`. A model that does
+#' not know its outcome's name takes it from the other models, or from a formula:
+#' `auc_table(fit, outcome ~ ., newdata = test)`.
 #'
 #' @section The models that work:
 #' * **The probability of a case:** a binomial `glm()`, `gam()`, `bam()`, `geeglm()`, `glmer()` or
@@ -17,65 +17,52 @@
 #' * **Held-out probabilities:** the [resamples][rustroc-folds] of tidymodels and caret.
 #'
 #' `cv.glmnet()` predicts at `lambda.1se`, neuralnet from its first repetition, and `glmer()` with
-#' its random effects, which are 0 for a new group. A Cox model that stored no outcome has no
-#' baseline hazard, and gives its linear predictor.
+#' its random effects (0 for a new group). A Cox model that stored no outcome gives its linear
+#' predictor.
 #'
-#' Any other class is refused until it has a method. So are fits from the survey package,
-#' conditional logistic models, Cox models with frailties, several states or effects that vary in
-#' time, and rms fits with an offset. Give their predictions as a column instead.
+#' Give any other model's predictions as a column. That includes survey fits, conditional logistic
+#' models, rms fits with an offset, and Cox models with frailties, several states or time-varying
+#' effects.
 #'
 #' @section Which class is the case:
-#' The case is chosen [as for any outcome][rustroc-outcomes], and the score is always that of the
-#' case: `1 - p` if a glm gives the other class the probability `p`. `direction = ">"` is refused.
-#'
-#' `newdata` may code its outcome in another way than the training data did. Classes are matched by
-#' name, or else by meaning, as 1, `TRUE` and `"yes"` are. If the model was fitted to 0 and 1, and
-#' the labels of `newdata` do not say which is which, give `levels`: its case is the model's 1. Any
-#' other mismatch is an error.
+#' The case is chosen [as for any outcome][rustroc-outcomes]. The score is always the case's, so
+#' `direction = ">"` is refused. The classes of `newdata` are matched with the model's by name, or
+#' else by meaning, as 1 and `"yes"` are. If neither says which label is the model's 1, name it as
+#' the case in `levels`.
 #'
 #' @section Weights, trials and clusters:
-#' | From the fit | On the training data | On `newdata` |
-#' |---|---|---|
-#' | Numbers of trials | `counts` | `counts` |
-#' | Whole prior weights of a binomial model | `counts` | Not used |
-#' | Other weights | `weights` | Not used |
-#' | Clusters, or an `id` that repeats | `cluster` | `cluster`, if it has the column |
+#' A fit's numbers of trials become `counts`. Its clusters, or an `id` that repeats, become
+#' `cluster`, unless `newdata` lacks that column. Its weights apply only without `newdata`, as
+#' `counts` if they are a binomial model's whole numbers.
 #'
-#' Your own `counts`, `weights` or `cluster` take their place. These arguments and `by` name columns
-#' of `newdata`, so to use them on the training data, give that as `newdata`.
+#' Your own `counts`, `weights` or `cluster` replace these. Like `by`, they name columns of
+#' `newdata`, which may be the training data.
 #'
 #' @section Comparing models:
-#' Models are paired by the names of their rows, so it does not matter if they dropped different
-#' rows for missing values. The comparison uses the rows that all of them score. The curve of a
-#' model has those names as its `id`. The clusters of one model apply to the others too.
+#' Models are paired by row name, which is a curve's `id`, and compared on the rows that all of them
+#' score. One model's clusters apply to all. A tibble renumbers its rows, so give `newdata` if the
+#' models were fitted to different subsets of one.
 #'
-#' A tibble numbers its rows afresh whenever some are taken out. If you fitted the models to
-#' different subsets of one, give the rows to compare them on as `newdata`. A warning says when the
-#' training data of two models do not line up, if the models keep their data.
-#'
-#' DeLong's test is not valid for nested models on their training data, where the larger model
-#' nearly always has the higher area and the difference is not normally distributed (Demler, Pencina
-#' and D'Agostino 2012). A warning then recommends the likelihood-ratio test.
+#' DeLong's test is not valid for nested models on their training data (Demler, Pencina and
+#' D'Agostino 2012). A warning then recommends the likelihood-ratio test.
 #'
 #' @param model (any) A fitted model.
-#' @param newdata (data frame or NULL) The rows to score, with their outcome and every predictor, so
-#'   a predictor written as `train$x` is refused. `NULL` scores the training data, which overstates
-#'   how well the model does, or a forest's out-of-bag rows, and the print says which. That needs a
-#'   fit that stored its outcome, as rms does with `y = TRUE`. The outcome of ranger, and the strata
-#'   and clusters of a Cox model without `model = TRUE`, are read from the fit's data. It is an
-#'   error if those have changed.
+#' @param newdata (data frame or NULL) The rows to score, with their outcome and every predictor.
+#'   `NULL` scores a forest's out-of-bag rows, or else the training data, which flatters a model.
+#'   The fit must then have stored its outcome (in rms, with `y = TRUE`). ranger's outcome, and a
+#'   Cox model's strata and clusters without `model = TRUE`, come from the fit's data, which must be
+#'   unchanged.
 #' @return A data frame with these columns:
-#'   * `row` is the name of the row in `newdata` or in the training data. A name occurs twice if its
-#'     row stands for both cases and controls.
-#'   * `outcome` holds 0 and 1, logical values, a factor, or a `Surv` object. Text
-#'     leaves it to `levels` to say which class the score is for.
-#'   * `score` is higher for 1, `TRUE`, the second level or an earlier event. It is `NA` where the
-#'     model gives none. For more classes it is a matrix, with a column named for each.
-#'   * `reverse` is optional. It is the score of the other class, and is `1 - score` by default.
-#'   * `counts`, `weights` and `cluster` are optional.
+#'   * `row` is the row's name. It occurs twice if the row holds both cases and controls.
+#'   * `outcome` holds 0 and 1, logical values, a factor, a `Surv` object, or text whose case
+#'     `levels` chooses.
+#'   * `score` is higher for 1, `TRUE`, the second level or an earlier event, and may be `NA`. For
+#'     more classes it is a matrix, with a column named for each.
+#'   * `counts`, `weights`, `cluster` and `reverse` are optional. The last is the other class's
+#'     score, by default `1 - score`.
 #'
-#'   A survival model may add the attribute `risk`, a function of `times` that returns a matrix of
-#'   risks with a column for each.
+#'   A survival model may add the attribute `risk`, a function of `times` that returns a matrix with
+#'   a column of risks for each.
 #' @references Demler OV, Pencina MJ, D'Agostino RB (2012). Misuse of DeLong test to compare AUCs
 #'   for nested models. *Statistics in Medicine* 31, 2577-2587.
 #' @examples
@@ -85,7 +72,7 @@
 #' large <- update(small, ~ . + induced + parity)
 #' compare_auc(list(small = small, large = large), newdata = even)
 #'
-#' # A method for another kind of model. A package would register it in its NAMESPACE.
+#' # A method for another kind of model
 #' .S3method("model_scores", "lm", function(model, newdata = NULL) {
 #'   frame <- if (is.null(newdata)) model.frame(model) else model.frame(terms(model), newdata)
 #'   score <- predict(model, newdata)[rownames(frame)]

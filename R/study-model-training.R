@@ -61,6 +61,8 @@ describe_fits <- function(fits, design = NULL) {
 
 trained_fits <- function(fits) Filter(function(fit) isTRUE(fit$trained > 0), compact(fits))
 
+# On the training data the larger model nearly always has the higher area, and the difference is not
+# normally distributed (Demler, Pencina and D'Agostino 2012).
 warn_nested <- function(fits) {
   fits <- Filter(function(fit) !is.null(fit$terms), trained_fits(fits))
   for (small in fits) {

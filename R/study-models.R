@@ -48,18 +48,14 @@ score_models <- function(data, formula, spec) {
   has_two_classes <- !is_surv(outcome) && !is.matrix(each[[1L]]$score)
   settled <- if (has_two_classes) settle_classes(outcome, spec$levels, name)
   # The case may be the class that the first model's score speaks against.
-  classes <- if (!is.null(settled)) classes_of(settled)
-  codes <- if (!is.null(settled)) {
-    outcome_numbers(outcome[c(match(1L, classes), match(2L, classes))])
-  }
+  classes <- if (has_two_classes) classes_of(settled)
+  codes <- if (has_two_classes) outcome_numbers(outcome[c(match(1L, classes), match(2L, classes))])
   table <- align_scores(each, is_reversed = isTRUE(codes[2L] < codes[1L]))
   if (!is.null(survey)) {
     # A design needs all of its rows.
     at <- match(row.names(newdata), table$shared$row)
-    table <- list(
-      shared = vctrs::vec_slice(table$shared, at),
-      scores = slice_rows(table$scores, at)
-    )
+    table$shared <- vctrs::vec_slice(table$shared, at)
+    table$scores <- slice_rows(table$scores, at)
     table$shared$row <- row.names(newdata)
   }
   rows <- table$shared$row
@@ -69,11 +65,8 @@ score_models <- function(data, formula, spec) {
   } else if (!identical(rows, row.names(newdata))) {
     newdata <- vctrs::vec_slice(newdata, match(rows, row.names(newdata)))
   }
-  scores <- Map(
-    function(model, name) table$scores[[name]] %||% column_marker(model, newdata),
-    given$models,
-    names(given$models)
-  )
+  scores <- lapply(given$models, function(x) if (is_column_marker(x)) column_marker(x, newdata))
+  scores[names(models)] <- table$scores
   markers <- score_column(names(scores))
   design <- intersect(sampling_features, names(table$shared))
   columns <- stats::setNames(sprintf("(%s)", design), design)
@@ -198,8 +191,7 @@ without_own_design <- function(each, own) {
 
 # The study reads the outcome again, and says then what there is to say.
 settle_classes <- function(outcome, levels, name) {
-  rules <- list(levels = levels, choice = "strict")
-  suppressWarnings(suppressMessages(read_outcome(outcome, rules, name)))
+  silently(read_outcome(outcome, list(levels = levels, choice = "strict"), name))
 }
 
 refuse_reversed_models <- function(reversed, scored) {

@@ -49,15 +49,8 @@ count_rows <- function(study, joint, unusable = unusable_rows(study)) {
   is_missing <- is_missing_outcome(study$rows$response)
   has_class <- !is.na(row_classes(study))
   is_eligible <- has_class & (design_masses(study$rows$design) %||% 1) > 0
-  missing_scores <- if (joint) {
-    sum(is_eligible)
-  } else {
-    vapply(
-      study$rows$scores,
-      function(score) if (any_missing(score)) sum(is_eligible & is.na(score)) else 0,
-      0
-    )
-  }
+  count_missing <- function(score) if (any_missing(score)) sum(is_eligible & is.na(score)) else 0
+  missing_scores <- if (joint) sum(is_eligible) else vapply(study$rows$scores, count_missing, 0)
   new_row_counts(
     given,
     list(
@@ -77,20 +70,17 @@ describe_row_counts <- function(counts, most = 5L) {
   reasons <- reasons[names(reasons) %in% names(counts)]
   lost <- which(counts$used < counts$given)
   is_shared <- length(lost) > 0L && nrow(unique(counts[names(counts) != "marker"])) == 1L
-  lines <- vapply(
-    utils::head(lost, if (is_shared) 1L else most),
-    function(row) {
-      left_out <- unlist(counts[row, names(reasons)])
-      sprintf(
-        "Rows used%s: %s of %s. Left out: %s.",
-        if (is_shared) "" else paste(" for", counts$marker[row]),
-        format_count(counts$used[row]),
-        format_count(counts$given[row]),
-        toString(paste(format_count(left_out), reasons)[left_out > 0])
-      )
-    },
-    ""
-  )
+  describe <- function(row) {
+    left_out <- unlist(counts[row, names(reasons)])
+    sprintf(
+      "Rows used%s: %s of %s. Left out: %s.",
+      if (is_shared) "" else paste(" for", counts$marker[row]),
+      format_count(counts$used[row]),
+      format_count(counts$given[row]),
+      toString(paste(format_count(left_out), reasons)[left_out > 0])
+    )
+  }
+  lines <- vapply(utils::head(lost, if (is_shared) 1L else most), describe, "")
   if (!is_shared && length(lost) > most) {
     lines <- c(lines, paste(length(lost) - most, "more markers lost rows: see row_counts()."))
   }

@@ -25,6 +25,15 @@ as_score <- function(x, name = "predictor") {
   values
 }
 
+# Some columns of a matrix or a data frame as scores. A row that lacks one of them lacks them all.
+score_set <- function(marker, columns, name) {
+  scores <- lapply(columns, function(at) {
+    unname(as_score(if (is.data.frame(marker)) marker[[at]] else marker[, at], name))
+  })
+  is_lacking <- if (any_missing(scores)) Reduce(`|`, lapply(scores, is.na))
+  if (is.null(is_lacking)) scores else lapply(scores, replace, is_lacking, NA)
+}
+
 ordered_score <- function(x, name) {
   grades <- grade_values(x)
   if (is.integer(grades)) {

@@ -76,9 +76,6 @@ split_surv <- function(x, name) {
   if (any_missing(time)) {
     status[is.na(time)] <- NA
   }
-  if (is.null(columns$entry)) {
-    return(list(time = time, status = status))
-  }
   is_at_risk <- columns$entry < time
   if (!isTRUE(all(is_at_risk))) {
     status[is.na(is_at_risk) | !is_at_risk] <- NA
@@ -178,8 +175,7 @@ with_status_labels <- function(status, name) {
 
 # The status as a factor whose first level means censored. Words decide that where they can.
 with_censored_first <- function(status, name) {
-  labels <- if (is.factor(status)) levels(status) else outcome_values(status)
-  labels <- labels[!is.na(labels) & nzchar(without_spaces(labels))]
+  labels <- if (is.factor(status)) without_blanks(levels(status)) else outcome_values(status)
   is_censored <- says_censored(labels)
   if (!any(is_censored)) {
     is_event <- grepl("dea[dt]|died|deceas|relaps|fail", spelling_keys(labels[1L]))

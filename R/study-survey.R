@@ -111,11 +111,7 @@ design_labels <- function(column, name) {
   if (is.factor(column) && !any_missing(column) && all(nzchar(without_spaces(levels(column))))) {
     return(column)
   }
-  if (is.integer(column) && is.null(attributes(column)) && !any_missing(column)) {
-    column
-  } else {
-    as_labels(column, name)
-  }
+  as_labels(column, name)
 }
 
 # What a weight of 1 in a study's rows stands for.

@@ -13,9 +13,6 @@ refuse_curve <- function(curve, name) {
   abort("argument", "'{name}' must be a curve from roc(), not of class {quoted(class(curve))}.")
 }
 
-# For reading a curve's input again. What there is to say of it was said the first time.
-silently <- function(code) suppressMessages(suppressWarnings(code))
-
 is_result_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, "rustroc_curves"))
 
 new_result_list <- function(results) structure(results, class = c("rustroc_curves", "list"))
