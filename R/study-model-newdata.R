@@ -5,11 +5,29 @@ terms_of <- function(model) try_or_null(stats::terms(model))
 # `newdata`, if all of the model's predictors would come from it.
 own_rows <- function(model, newdata) {
   terms <- terms_of(model)
+  refuse_lost_offset(model, terms)
   predictors <- as.list(attr(terms, "variables"))[-(1:2)]
   for (term in c(predictors, stats::getCall(model)$offset)) {
     refuse_other_rows(term, newdata, environment(terms))
   }
   newdata
+}
+
+# These fits include their offset in the training scores, but predict() drops it for new rows.
+refuse_lost_offset <- function(model, terms) {
+  as_argument <- inherits(model, c("gam", "glmerMod")) && !is.null(stats::getCall(model)$offset)
+  as_term <- inherits(model, c("survreg", "multinom")) && !is.null(attr(terms, "offset"))
+  if (as_argument || as_term) {
+    abort(
+      "unsupported",
+      "The predictions of a {class(model)[1L]} fit for 'newdata' leave out its offset.",
+      if (as_argument) {
+        "Write the offset in the model's formula, as offset()."
+      } else {
+        "Add the offset to the linear predictor, and give the scores and the outcome as columns."
+      }
+    )
+  }
 }
 
 # `predict(rows)` for a model that would drop or refuse incomplete rows. One without a formula takes

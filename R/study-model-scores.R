@@ -21,8 +21,8 @@
 #' predictor.
 #'
 #' Give any other model's predictions as a column. That includes survey fits, conditional logistic
-#' models, rms fits with an offset, and Cox models with frailties, several states or time-varying
-#' effects.
+#' models, fits whose `predict()` drops their offset, and Cox models with frailties, several states
+#' or time-varying effects.
 #'
 #' @section Which class is the case:
 #' The case is chosen [as for any outcome][rustroc-outcomes]. The score is always the case's, so

@@ -296,3 +296,23 @@ test_that("a model that cannot recognise its training rows is not cleared of the
   )
   expect_output(print(auc_table(fits, newdata = rows[1:25, ])), "linear, and perhaps forest")
 })
+
+test_that("new rows are never scored without the fit's offset", {
+  skip_without("survival")
+  skip_without("mgcv")
+  skip_without("lme4")
+  skip_without("nnet")
+  dropping <- suppressMessages(list(
+    survival::survreg(survival::Surv(t, s) ~ a + offset(b), train),
+    nnet::multinom(factor(y) ~ a + offset(b), train, trace = FALSE),
+    mgcv::gam(y ~ a, binomial, train, offset = b),
+    lme4::glmer(y ~ a + (1 | k), train, binomial, offset = b)
+  ))
+  for (fit in dropping) {
+    expect_error(model_scores(fit, test), "leave out its offset", class = "rustroc_unsupported")
+    expect_equal(nrow(model_scores(fit)), nrow(train))
+  }
+  fit <- mgcv::gam(y ~ a + offset(b), binomial, train)
+  link <- coef(fit)[[1]] + coef(fit)[[2]] * test$a + test$b
+  expect_equal(model_scores(fit, test)$score, plogis(link))
+})
