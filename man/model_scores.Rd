@@ -9,38 +9,36 @@ model_scores(model, newdata = NULL)
 \arguments{
 \item{model}{(any) A fitted model.}
 
-\item{newdata}{(data frame or NULL) The rows to score, with their outcome and every predictor, so
-a predictor written as \code{train$x} is refused. \code{NULL} scores the training data, which overstates
-how well the model does, or a forest's out-of-bag rows, and the print says which. That needs a
-fit that stored its outcome, as rms does with \code{y = TRUE}. The outcome of ranger, and the strata
-and clusters of a Cox model without \code{model = TRUE}, are read from the fit's data. It is an
-error if those have changed.}
+\item{newdata}{(data frame or NULL) The rows to score, with their outcome and every predictor.
+\code{NULL} scores a forest's out-of-bag rows, or else the training data, which flatters a model.
+The fit must then have stored its outcome (in rms, with \code{y = TRUE}). ranger's outcome, and a
+Cox model's strata and clusters without \code{model = TRUE}, come from the fit's data, which must be
+unchanged.}
 }
 \value{
 A data frame with these columns:
 \itemize{
-\item \code{row} is the name of the row in \code{newdata} or in the training data. A name occurs twice if its
-row stands for both cases and controls.
-\item \code{outcome} holds 0 and 1, logical values, a factor, or a \code{Surv} object. Text
-leaves it to \code{levels} to say which class the score is for.
-\item \code{score} is higher for 1, \code{TRUE}, the second level or an earlier event. It is \code{NA} where the
-model gives none. For more classes it is a matrix, with a column named for each.
-\item \code{reverse} is optional. It is the score of the other class, and is \code{1 - score} by default.
-\item \code{counts}, \code{weights} and \code{cluster} are optional.
+\item \code{row} is the row's name. It occurs twice if the row holds both cases and controls.
+\item \code{outcome} holds 0 and 1, logical values, a factor, a \code{Surv} object, or text whose case
+\code{levels} chooses.
+\item \code{score} is higher for 1, \code{TRUE}, the second level or an earlier event, and may be \code{NA}. For
+more classes it is a matrix, with a column named for each.
+\item \code{counts}, \code{weights}, \code{cluster} and \code{reverse} are optional. The last is the other class's
+score, by default \code{1 - score}.
 }
 
-A survival model may add the attribute \code{risk}, a function of \code{times} that returns a matrix of
-risks with a column for each.
+A survival model may add the attribute \code{risk}, a function of \code{times} that returns a matrix with
+a column of risks for each.
 }
 \description{
-\code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} and our other functions of a table take a fitted model in place of the
-data and the formula, or a named list of models. They call \code{model_scores()} for each row's
-outcome and score, so a method for it makes another kind of model work, as in the examples.
+\code{\link[=roc]{roc()}}, \code{\link[=auc_table]{auc_table()}} and our other functions of a table take a fitted model, or a named list of
+them, in place of the data and formula. They call \code{model_scores()}, so a method for it makes
+another kind of model work.
 }
 \details{
-The list may also name columns of \code{newdata}, as in \code{list(new = fit, old = ~score)}. A model that
-was fitted to a matrix may not know its outcome's name. It then takes the outcome of the other
-models, or of a formula: \code{auc_table(fit, outcome ~ ., newdata = test)}.
+The list may also name columns of \code{newdata}: \code{list(new = fit, old = ~score)}. A model that does
+not know its outcome's name takes it from the other models, or from a formula:
+\code{auc_table(fit, outcome ~ ., newdata = test)}.
 }
 \section{The models that work}{
 
@@ -54,52 +52,40 @@ models, or of a formula: \code{auc_table(fit, outcome ~ ., newdata = test)}.
 }
 
 \code{cv.glmnet()} predicts at \code{lambda.1se}, neuralnet from its first repetition, and \code{glmer()} with
-its random effects, which are 0 for a new group. A Cox model that stored no outcome has no
-baseline hazard, and gives its linear predictor.
+its random effects (0 for a new group). A Cox model that stored no outcome gives its linear
+predictor.
 
-Any other class is refused until it has a method. So are fits from the survey package,
-conditional logistic models, Cox models with frailties, several states or effects that vary in
-time, and rms fits with an offset. Give their predictions as a column instead.
+Give any other model's predictions as a column. That includes survey fits, conditional logistic
+models, fits whose \code{predict()} drops their offset, and Cox models with frailties, several states
+or time-varying effects.
 }
 
 \section{Which class is the case}{
 
-The case is chosen \link[=rustroc-outcomes]{as for any outcome}, and the score is always that of the
-case: \code{1 - p} if a glm gives the other class the probability \code{p}. \code{direction = ">"} is refused.
-
-\code{newdata} may code its outcome in another way than the training data did. Classes are matched by
-name, or else by meaning, as 1, \code{TRUE} and \code{"yes"} are. If the model was fitted to 0 and 1, and
-the labels of \code{newdata} do not say which is which, give \code{levels}: its case is the model's 1. Any
-other mismatch is an error.
+The case is chosen \link[=rustroc-outcomes]{as for any outcome}. The score is always the case's, so
+\code{direction = ">"} is refused. The classes of \code{newdata} are matched with the model's by name, or
+else by meaning, as 1 and \code{"yes"} are. If neither says which label is the model's 1, name it as
+the case in \code{levels}.
 }
 
 \section{Weights, trials and clusters}{
-\tabular{lll}{
-   From the fit \tab On the training data \tab On \code{newdata} \cr
-   Numbers of trials \tab \code{counts} \tab \code{counts} \cr
-   Whole prior weights of a binomial model \tab \code{counts} \tab Not used \cr
-   Other weights \tab \code{weights} \tab Not used \cr
-   Clusters, or an \code{id} that repeats \tab \code{cluster} \tab \code{cluster}, if it has the column \cr
-}
 
+A fit's numbers of trials become \code{counts}. Its clusters, or an \code{id} that repeats, become
+\code{cluster}, unless \code{newdata} lacks that column. Its weights apply only without \code{newdata}, as
+\code{counts} if they are a binomial model's whole numbers.
 
-Your own \code{counts}, \code{weights} or \code{cluster} take their place. These arguments and \code{by} name columns
-of \code{newdata}, so to use them on the training data, give that as \code{newdata}.
+Your own \code{counts}, \code{weights} or \code{cluster} replace these. Like \code{by}, they name columns of
+\code{newdata}, which may be the training data.
 }
 
 \section{Comparing models}{
 
-Models are paired by the names of their rows, so it does not matter if they dropped different
-rows for missing values. The comparison uses the rows that all of them score. The curve of a
-model has those names as its \code{id}. The clusters of one model apply to the others too.
+Models are paired by row name, which is a curve's \code{id}, and compared on the rows that all of them
+score. One model's clusters apply to all. A tibble renumbers its rows, so give \code{newdata} if the
+models were fitted to different subsets of one.
 
-A tibble numbers its rows afresh whenever some are taken out. If you fitted the models to
-different subsets of one, give the rows to compare them on as \code{newdata}. A warning says when the
-training data of two models do not line up, if the models keep their data.
-
-DeLong's test is not valid for nested models on their training data, where the larger model
-nearly always has the higher area and the difference is not normally distributed (Demler, Pencina
-and D'Agostino 2012). A warning then recommends the likelihood-ratio test.
+DeLong's test is not valid for nested models on their training data (Demler, Pencina and
+D'Agostino 2012). A warning then recommends the likelihood-ratio test.
 }
 
 \examples{
@@ -109,7 +95,7 @@ small <- glm(case ~ spontaneous, binomial, odd)
 large <- update(small, ~ . + induced + parity)
 compare_auc(list(small = small, large = large), newdata = even)
 
-# A method for another kind of model. A package would register it in its NAMESPACE.
+# A method for another kind of model
 .S3method("model_scores", "lm", function(model, newdata = NULL) {
   frame <- if (is.null(newdata)) model.frame(model) else model.frame(terms(model), newdata)
   score <- predict(model, newdata)[rownames(frame)]
