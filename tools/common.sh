@@ -24,3 +24,43 @@ copy_sources() {
 require_pandoc() {
   Rscript -e 'if (!rmarkdown::pandoc_available()) stop("Please install pandoc.", call. = FALSE)'
 }
+
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+require_conda() {
+  conda=$(command -v micromamba || command -v "${CONDA_EXE:-conda}") ||
+    fail "Please install micromamba or conda."
+}
+
+# Arguments: a folder, conda's name for a platform, and packages. The list is written last, so an
+# install that failed is tried again.
+provide() {
+  local prefix=$1 platform=$2
+  shift 2
+  [ "$(cat "$prefix/wanted" 2> /dev/null)" != "$*" ] || return 0
+  echo "Setting up $prefix" >&2
+  rm -rf "$prefix"
+  CONDA_SUBDIR=$platform CONDA_OVERRIDE_GLIBC=2.28 "$conda" create --yes --quiet \
+    --override-channels --channel conda-forge --prefix "$prefix" "$@" >&2 &&
+    echo "$*" > "$prefix/wanted"
+}
+
+# Runs the function stage_NAME for each name given. One that fails does not stop the others.
+run_stages() {
+  local stage status failed=""
+  for stage; do
+    printf '\n== %s\n' "$stage"
+    # Within `if` or `||`, the shell would not stop a stage at its first error.
+    set +e
+    (set -e; "stage_$stage")
+    status=$?
+    set -e
+    [ $status -eq 0 ] || failed="$failed $stage"
+  done
+
+  [ -z "$failed" ] || fail $'\n'"Failed:$failed"
+  printf '\nPassed: %s\n' "$*"
+}
