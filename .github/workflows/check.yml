@@ -12,40 +12,44 @@ jobs:
   # What a contributor runs, in the same environment.
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: 17
       - run: .ci/run
       - run: tools/tarball
 
-  # What a user has: R from its makers and Rust from rustup, back to the oldest that we support.
-  platforms:
-    name: ${{ matrix.os }}, R ${{ matrix.r }}, Rust ${{ matrix.rust }}
-    runs-on: ${{ matrix.os }}
+  # The bounds in DESCRIPTION. CRAN no longer has every suggested package for so old an R.
+  oldest:
+    runs-on: ubuntu-latest
     timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: tools/test-versions oldest
+
+  # What a user has: the current R from its makers, packages from CRAN, and Rust from rustup.
+  platforms:
+    name: ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
         include:
-          - {os: ubuntu-latest, r: "4.2", rust: "1.81"}
-          - {os: ubuntu-latest, r: release, rust: stable}
-          - {os: macos-latest, r: release, rust: stable}
-          - {os: windows-latest, r: release, rust: stable, targets: x86_64-pc-windows-gnu}
+          - {os: ubuntu-latest}
+          - {os: macos-latest}
+          - {os: windows-latest, targets: x86_64-pc-windows-gnu}
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@master
         with:
-          toolchain: ${{ matrix.rust }}
+          toolchain: stable
           targets: ${{ matrix.targets }}
       - uses: r-lib/actions/setup-pandoc@v2
       - uses: r-lib/actions/setup-r@v2
         with:
-          r-version: ${{ matrix.r }}
+          r-version: release
           use-public-rspm: true
       - uses: r-lib/actions/setup-r-dependencies@v2
         with:
