@@ -4,13 +4,16 @@
 # the prevalence `p`, their complements `fpr`, `fnr` and `q`, and the `odds` of the risk threshold.
 # One that is a proportion of some of the subjects says of which, as `hits` and `misses`, and
 # `from_share` turns that proportion into the measure. On the scale of its `link` errors add up.
+# `chance` and `is_rate` are as for `declare_measure()`.
 declare_accuracy <- function(
   label,
   value,
   hits = NULL,
   misses = NULL,
   link = "none",
-  from_share = identity
+  from_share = identity,
+  chance = NA_real_,
+  is_rate = link != "log"
 ) {
   value <- substitute(value)
   as.list(environment())
@@ -32,14 +35,25 @@ accuracy_measures <- list(
     from_share = function(share) 2 * share / (1 + share)
   ),
   dor = declare_accuracy("Diagnostic odds ratio", se * sp / (fnr * fpr), link = "log"),
-  net.benefit = declare_accuracy("Net benefit", p * se - odds * q * fpr),
-  standardized.net.benefit = declare_accuracy("Standardized net benefit", se - odds * q * fpr / p),
-  balanced.accuracy = declare_accuracy("Balanced accuracy", (se + sp) / 2),
+  net.benefit = declare_accuracy("Net benefit", p * se - odds * q * fpr, chance = 0),
+  standardized.net.benefit = declare_accuracy(
+    "Standardized net benefit",
+    se - odds * q * fpr / p,
+    chance = 0
+  ),
+  balanced.accuracy = declare_accuracy("Balanced accuracy", (se + sp) / 2, chance = 0.5),
   kappa = declare_accuracy(
     "Kappa",
-    2 * p * q * (se - fpr) / (q * (p * se + q * fpr) + p * (p * fnr + q * sp))
+    2 * p * q * (se - fpr) / (q * (p * se + q * fpr) + p * (p * fnr + q * sp)),
+    chance = 0,
+    is_rate = FALSE
   ),
-  mcc = declare_accuracy("MCC", (se - fpr) / sqrt((se + q / p * fpr) * (sp + p / q * fnr))),
+  mcc = declare_accuracy(
+    "MCC",
+    (se - fpr) / sqrt((se + q / p * fpr) * (sp + p / q * fnr)),
+    chance = 0,
+    is_rate = FALSE
+  ),
   positive.rate = declare_accuracy("Positive rate", p * se + q * fpr, c("tp", "fp"), c("tn", "fn")),
   prevalence = declare_accuracy("Prevalence", p),
   lift = declare_accuracy("Lift", se / (p * se + q * fpr), link = "log")

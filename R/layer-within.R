@@ -97,8 +97,8 @@ pool_levels <- function(study, measure, scope, inner, layer) {
     rep(1L, length(used))
   }
   pooled <- with_level_covariances(pooled, each, fit, level, target, blocks)
-  notes <- c(describe_levels(layer$name), describe_bias(pooled))
-  with_note(with_heavy_weights(pooled, study), notes)
+  note <- paste0("Random-effect mean over the levels of ", layer$name, ".")
+  with_note(with_heavy_weights(pooled, study), c(note, describe_bias(pooled)))
 }
 
 # Each row's group, split further by its level if it has one.
@@ -142,9 +142,4 @@ describe_bias <- function(pooled) {
     template <- "%s can come out too %s in levels of this size. Its %s limit allows for that."
     sprintf(template, measure$label, words[1L], words[2L])
   }
-}
-
-describe_levels <- function(name) {
-  legend <- "Tau: their standard deviation. PI: the prediction interval for a new one."
-  paste0("Random-effect mean over the levels of ", name, ". ", legend)
 }

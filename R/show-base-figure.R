@@ -125,7 +125,7 @@ draw_panel <- function(figure, panel, has_names, style, draw) {
     places <- lapply(marks, `[`, paste0(axis, c("", "min", "max", "intercept")))
     known <- unlist(places, use.names = FALSE)
     known <- known[is.finite(known)]
-    # A panel whose estimates are all undefined is drawn empty.
+    # If no measure has a finite estimate, an axis may have no values at all.
     figure[[axis]]$limits %||% range(known, if (length(known) == 0L) 1)
   }
   is_logged <- function(axis) isTRUE(axis$is_log) || any(own$.measure %in% axis$is_log)

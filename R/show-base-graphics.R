@@ -36,25 +36,19 @@ draw_frame <- function(frame, scale, axes, legacy.axes, draw, from = NULL) {
   if (!is.null(from)) {
     frame[c("log", "xlim", "asp")] <- list("x", c(from, scale), NA)
   }
-  own <- function(name, default = NULL) frame[[name]] %||% default
-  limits <- c(0, scale)
+  usual <- list(xlim = c(0, scale), ylim = c(0, scale), log = "", asp = NA, ann = par("ann"))
+  frame <- c(compact(frame), usual)
   # plot.default() takes as long as all else that a small curve needs.
   graphics::plot.new()
   # The parameters after `...` are the curve's, and do not style the frame.
   draw(function(..., col, bg, pch, cex, lty, lwd) {
-    graphics::plot.window(
-      own("xlim", limits),
-      own("ylim", limits),
-      own("log", ""),
-      own("asp", NA),
-      ...
-    )
-    if (own("ann", par("ann"))) {
-      graphics::title(own("main"), own("sub"), own("xlab"), own("ylab"), ...)
+    graphics::plot.window(frame$xlim, frame$ylim, frame$log, frame$asp, ...)
+    if (frame$ann) {
+      graphics::title(frame$main, frame$sub, frame$xlab, frame$ylab, ...)
     }
   })
   note_frame(from, scale)
-  if (own("frame.plot", axes)) {
+  if (frame$frame.plot %||% axes) {
     draw(function(..., bty = "o") graphics::box(bty = bty))
   }
   if (!axes) {

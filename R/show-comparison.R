@@ -13,7 +13,8 @@ print.rustroc_comparison <- function(x, digits = 3, ...) {
   quantity <- if (length(x$measure) > 1L) "Estimate" else measures[[x$measure]]$short
   write_notes(c(comparison_title(x, quantity), x$classes, describe_row_counts(x$row.counts), ""))
   show("estimates")
-  write_notes(describe_reversal(comparison_rows(x, "estimates"), about_comparison(x, "estimates")))
+  rows <- comparison_rows(x, "estimates")
+  write_notes(c(describe_spread(rows), describe_reversal(rows, about_comparison(x, "estimates"))))
   if (!is.null(x$readers)) {
     writeLines(c("", paste0("Each reader's ", sub("Estimate", "estimate", quantity), ":")))
     print(reader_matrix(x$readers, options$unit, digits), quote = FALSE, right = TRUE)

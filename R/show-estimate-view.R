@@ -33,11 +33,7 @@ estimate_view <- function(rows, facts) {
   # A logarithmic axis has no place for an estimate of 0.
   is_zero <- pmin(rows$estimate, rows$.low, na.rm = TRUE) %in% 0
   is_log <- setdiff(rows$.measure[is_ratio], rows$.measure[is_zero])
-  is_log <- if (all(rows$.measure %in% is_log)) {
-    TRUE
-  } else if (length(is_log) > 0L) {
-    is_log
-  }
+  is_log <- if (all(rows$.measure %in% is_log)) TRUE else is_log
   quantity <- if (is_mixed) name_quantity(rows, facts) else rows$.measure[1L]
   # A test that says yes or no has no threshold to report.
   idle <- c("measure", if (all(says_yes_or_no(keys, facts))) "threshold")
@@ -69,18 +65,10 @@ shorten_contrasts <- function(view) {
   view
 }
 
-useless_accuracy <- c(
-  net.benefit = 0,
-  standardized.net.benefit = 0,
-  kappa = 0,
-  mcc = 0,
-  balanced.accuracy = 0.5
-)
-
 # The value of each measure that was tested against, or else that of a useless marker, or
 # `NA` if it has none or that is not known.
 chance_values <- function(measure, facts) {
-  usual <- c(vapply(measures, `[[`, 0, "chance") * (facts$scale %||% 1), useless_accuracy)
+  usual <- vapply(c(accuracy_measures, measures), `[[`, 0, "chance") * (facts$scale %||% 1)
   usual[names(facts$chance)] <- facts$chance
   usual[names(facts$tested)] <- facts$tested
   unname(usual[measure])

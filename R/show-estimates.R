@@ -2,8 +2,8 @@
 
 #' Figures of estimates, for a report
 #'
-#' `plot()` and ggplot2's `autoplot()` draw any table or comparison with its intervals, whatever the
-#' study's design. Both give the same figure, and `plot()` needs no other package.
+#' `plot()` and ggplot2's `autoplot()` draw any table or comparison with its intervals. Both give
+#' the same figure, and `plot()` needs no other package. [autoplot.roc] has the sizes for a journal.
 #'
 #' | The result | The figure |
 #' |---|---|
@@ -18,20 +18,17 @@
 #' | More than 50 markers or groups | The estimates in order of size, with their intervals |
 #'
 #' Each measure gets a panel, and ratios get a logarithmic axis unless one reaches 0. A grey line
-#' shows the value under the null hypothesis, or else that of a useless marker if it is near enough.
-#' A forest plot gives each row's cases and subjects. The caption says what the intervals are, and
-#' gives whatever all the rows share, such as the horizon, the event of interest or the reference.
-#' Horizons or dates at either end that have no estimate are left out. Among many pairs of long
-#' names, each name becomes a letter that the caption explains.
+#' shows the null value, or else that of a useless marker if it is near enough. The caption says
+#' what the intervals are and what all rows share, such as the horizon. Measures that have no finite
+#' estimate are left out, as are horizons or dates at either end that have none.
 #'
-#' A ggplot's data keep the columns of the table, so `+ facet_wrap(~site)` works for a `by` column
-#' called `site`. Your facets replace the figure's own panels. So if it has several measures, keep
-#' them apart with `+ facet_grid(measure ~ site, scales = "free")`.
+#' A ggplot's data keep the table's columns, so `+ facet_wrap(~site)` works for a `by` column called
+#' `site`. Your facets replace the figure's own, so keep several measures apart with
+#' `+ facet_grid(measure ~ site, scales = "free")`.
 #'
 #' For a part of a table, use `measure`, `top` or `dplyr::filter()`: `[` gives a plain data frame.
 #'
-#' @inheritSection autoplot.roc Figures for a journal
-#' @param object,x (rustroc_table or rustroc_comparison) A table or a comparison of this package.
+#' @param object,x (rustroc_table or rustroc_comparison) What to draw.
 #' @param band (flag) Whether to shade the [band][rustroc-censored] that covers all horizons at
 #'   once, in place of the interval at each. A result with several measures or classes, or a
 #'   filtered table, has the band only if it was made with `band = TRUE`.
@@ -40,7 +37,7 @@
 #' @param conf.int (flag) Whether a decision curve shades each marker's pointwise intervals.
 #' @param ... (any) For `plot()`, the named arguments of `autoplot()`, `legend = FALSE`, and
 #'   graphical parameters such as `main`, `xlim`, or a `col` for each series. Otherwise empty.
-#' @param measure (character or NULL) The measures to draw, of those in the table. By default all.
+#' @param measure (character or NULL) The measures to draw, by default all.
 #' @param along (string, FALSE or NULL) A column of numbers or dates to draw lines against, such as
 #'   a year among the `by` columns. `FALSE` asks for a forest plot.
 #' @param top (whole number or NULL) Draw only this many markers or contrasts, in order: those
@@ -211,11 +208,12 @@ estimate_figure <- function(rows, facts, options) {
   }
   along <- if (!isFALSE(options$along)) choose_axis(view, options$along)
   roles <- forest_roles(view)
+  size <- vctrs::vec_unique_count(view$labels[roles$rows])
   wants_names <- !is.null(options$top) || isFALSE(options$along)
-  if (is.null(along) && (wants_names || roles$size <= max_forest_rows)) {
+  if (is.null(along) && (wants_names || size <= max_forest_rows)) {
     # The levels of more means than this would leave each panel no room.
     has_prediction <- is.numeric(rows[["pred.low"]]) && is.numeric(rows[["pred.high"]])
-    if (!is.null(facts$within) && has_prediction && roles$size <= 6L) {
+    if (!is.null(facts$within) && has_prediction && size <= 6L) {
       view <- level_view(view$rows[names(rows)], facts)
       roles <- forest_roles(view)
     }

@@ -1,6 +1,6 @@
 # Estimates side by side: a forest plot, or for very many their ranking.
 
-# The keys that name a forest plot's `rows`, `series` and `panels`, and its `size` in rows.
+# The keys that name a forest plot's `rows`, `series` and `panels`.
 forest_roles <- function(view) {
   varying <- varying_keys(view)
   count <- function(keys) vctrs::vec_unique_count(view$labels[keys])
@@ -22,8 +22,7 @@ forest_roles <- function(view) {
     panels <- setdiff(unpooled, series)
   }
   named <- if (length(varying) > 0L || view$is_mixed) varying else view$subject
-  rows <- setdiff(named, c(series, panels))
-  list(rows = rows, series = series, panels = panels, size = count(rows))
+  list(rows = setdiff(named, c(series, panels)), series = series, panels = panels)
 }
 
 forest_figure <- function(view, roles, numbers) {
@@ -53,7 +52,7 @@ forest_figure <- function(view, roles, numbers) {
     list(title = if (is_one_key && !roles$rows %in% view$subject) key_title(view, roles$rows)),
     estimate_legend(rows, view, roles$series),
     panels = new_panels(rows, ".panel", free, if (is_one_column) 1L),
-    caption = estimate_caption(view, "Bars", unlist(roles[forest_parts]), view$counts)
+    caption = estimate_caption(view, "Bars", unlist(roles), view$counts)
   )
 }
 
@@ -77,31 +76,18 @@ level_view <- function(rows, facts) {
   estimate_view(rows[!is.na(rows$estimate), ], facts)
 }
 
-forest_parts <- c("rows", "series", "panels")
-
 forest_marks <- function(rows, view) {
   has_dividers <- nlevels(rows$.series) > 1L && nlevels(rows$.label) > 1L
   between <- data.frame(y = seq_len(nlevels(rows$.label) - 1L) + 0.5)
   bars <- c(xmin = ".low", xmax = ".high", by_series(c("colour", "shape")))
-  text <- c(label = ".numbers", hjust = ".across")
+  bar_looks <- list(orientation = "y", size = 0.25, stroke = 0.6)
   pooled <- if (!is.null(view$pooled)) rows[rows[[names(view$pooled)]] %in% view$pooled, ]
+  diamond <- list(shape = 18, size = 3, show.legend = FALSE)
+  text <- c(label = ".numbers", hjust = ".across")
   list(
     if (has_dividers) new_mark("hline", c(yintercept = "y"), between, list(colour = "grey92")),
-    new_mark(
-      "pointrange",
-      bars,
-      fixed = list(orientation = "y", size = 0.25, stroke = 0.6),
-      dodged = TRUE
-    ),
-    if (NROW(pooled) > 0L) {
-      new_mark(
-        "point",
-        by_series("colour"),
-        pooled,
-        list(shape = 18, size = 3, show.legend = FALSE),
-        dodged = TRUE
-      )
-    },
+    new_mark("pointrange", bars, fixed = bar_looks, dodged = TRUE),
+    if (NROW(pooled) > 0L) new_mark("point", by_series("colour"), pooled, diamond, dodged = TRUE),
     if (!is.null(rows$.numbers)) {
       new_mark("text", text, fixed = list(vjust = -0.75, size = note_size), dodged = TRUE)
     }
@@ -127,7 +113,7 @@ with_counts <- function(view, roles) {
   }
   distinct <- function(...) vctrs::vec_unique_count(data.frame(...))
   settles <- function(keys) distinct(view$labels[keys], counts) == distinct(view$labels[keys])
-  key <- utils::tail(Find(settles, roles[forest_parts]), 1L)
+  key <- utils::tail(Find(settles, roles), 1L)
   # A prediction has no subjects.
   brackets <- ifelse(is.na(cases), "", paste0(" [", counts, "]"))
   if (is.null(key)) {

@@ -57,9 +57,12 @@ limit_matrix <- function(low, high, names, level) {
 
 plain_table <- function(table) list2DF(lapply(table, identity), nrow(table))
 
-is_ratio_measure <- function(measure) {
-  measure %in% names(Filter(\(one) identical(one$link, "log"), c(accuracy_measures, measures)))
+# The keys of the measures whose declaration has this `value` in a `field`.
+measures_with <- function(field, value) {
+  names(Filter(\(one) identical(one[[field]], value), c(accuracy_measures, measures)))
 }
+
+is_ratio_measure <- function(measure) measure %in% measures_with("link", "log")
 
 # The keys that name what was estimated.
 subject_keys <- c("contrast", "marker", "term")

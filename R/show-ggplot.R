@@ -56,9 +56,9 @@ panel_facet <- function(figure) {
   } else {
     ggplot2::facet_grid(panels$grid, scales = scales)
   }
-  axis <- Find(function(name) is.character(figure[[name]]$is_log), c("x", "y"))
-  is_log <- if (!is.null(axis)) figure$rows$.measure %in% figure[[axis]]$is_log
-  if (is.null(axis)) facet else with_log_panels(facet, axis, figure$rows[is_log, ])
+  log_rows <- function(axis) figure$rows[figure$rows$.measure %in% figure[[axis]]$is_log, ]
+  axis <- Find(function(axis) nrow(log_rows(axis)) > 0L, c("x", "y"))
+  if (is.null(axis)) facet else with_log_panels(facet, axis, log_rows(axis))
 }
 
 # ggplot2 has one kind of scale for all panels. This facet gives those of some `rows` a logarithmic

@@ -12,21 +12,13 @@ labelled_points <- function(points, figure) {
   named$yend <- Im(places) * ends[2L]
   colour <- c(colour = "series")
   text <- c(colour, x = "xend", y = "yend", label = "label")
+  leader <- c(colour, xend = "xend", yend = "yend")
   padding <- ggplot2::unit(0.15, "lines")
+  mark <- \(kind, columns, rows, ...) new_mark(kind, columns, rows, list(..., show.legend = FALSE))
   list(
-    new_mark(
-      "segment",
-      c(colour, xend = "xend", yend = "yend"),
-      named,
-      list(linewidth = 0.2, show.legend = FALSE)
-    ),
-    new_mark("point", colour, points, list(size = 2.2, show.legend = FALSE)),
-    new_mark(
-      "label",
-      text,
-      named,
-      list(size = note_size, label.padding = padding, show.legend = FALSE)
-    )
+    mark("segment", leader, named, linewidth = 0.2),
+    mark("point", colour, points, size = 2.2),
+    mark("label", text, named, size = note_size, label.padding = padding)
   )
 }
 

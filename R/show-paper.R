@@ -1,16 +1,13 @@
 # Tables and comparisons as text for a paper.
 
-left_out_of_papers <- c("conf.low", "std.error", "statistic", "df", "n.tied")
-
 #' Text for a paper
 #'
-#' Turns a table of results into text that `knitr::kable()` can print as it is. Each estimate is
-#' written with its interval, as in `"0.84 (0.77 to 0.90)"`, and the columns get headings. Columns
-#' that a paper seldom prints, such as standard errors, are left out.
+#' Turns results into text for `knitr::kable()`. Each estimate is written with its interval, as in
+#' `"0.84 (0.77 to 0.90)"`, under a heading. Standard errors and test statistics are left out.
 #'
 #' `[` turns a table into a plain data frame, so call `format()` first and take a part afterwards.
 #'
-#' @param x (rustroc_table or rustroc_comparison) A table or a comparison of this package.
+#' @param x (rustroc_table or rustroc_comparison) The results.
 #' @param digits (whole number or NULL) The number of decimals. By default a column has two, or as
 #'   many more as make its narrowest interval five units wide and show the sign of a
 #'   difference's limits. A percentage has at least one.
@@ -68,7 +65,7 @@ paper_table <- function(rows, about, digits, percent, wide = FALSE) {
     band.low = name_intervals(about, "band"),
     pred.low = name_intervals(about, "prediction interval")
   )
-  text <- text[!names(text) %in% left_out_of_papers]
+  text <- text[!names(text) %in% c("conf.low", "std.error", "statistic", "df", "n.tied")]
   if (!is.null(text[["measure"]])) {
     text$measure <- look_up(text$measure, measure_headings())
   }
@@ -79,12 +76,16 @@ paper_table <- function(rows, about, digits, percent, wide = FALSE) {
     text <- spread_measures(text)
   }
   own <- c(own, column_headings(about$groups, about$required), measure_headings())
-  table <- list2DF(stats::setNames(text, look_up(names(text), own)))
-  notes <- describe_row_counts(about$row.counts)
+  new_text(stats::setNames(text, look_up(names(text), own)), describe_row_counts(about$row.counts))
+}
+
+# The `notes` are printed only while the table has the `cells` that they were written for.
+new_text <- function(columns, notes) {
+  table <- list2DF(columns)
   if (length(notes) == 0L) {
     return(table)
   }
-  structure(table, notes = notes, cells = unname(text), class = c("rustroc_text", "data.frame"))
+  structure(table, notes = notes, cells = unname(columns), class = c("rustroc_text", "data.frame"))
 }
 
 #' @export

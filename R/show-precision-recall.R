@@ -20,11 +20,7 @@ as_curve_of <- function(data, template) {
   is_own <- all(points %in% names(table)) &&
     all(vapply(table[points], is.numeric, NA)) &&
     all(vctrs::vec_in(table[points], template[points]))
-  if (is_own) {
-    own <- setdiff(names(attributes(template)), c("names", "row.names"))
-    attributes(table)[own] <- attributes(template)[own]
-  }
-  table
+  if (is_own) vctrs::vec_restore(table, template) else table
 }
 
 #' @export

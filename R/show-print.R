@@ -3,13 +3,13 @@
 #' Print a table of results
 #'
 #' Tables and comparisons print alike: rounded, with each interval in one column, and with notes on
-#' what was computed. `as.data.frame()` shows all the columns of a table under their own names, with
-#' all their digits, and [format()][format.rustroc_table] gives text for a paper.
+#' what was computed. `as.data.frame()` shows all of a table's columns and digits, and
+#' [format()][format.rustroc_table] gives text for a paper.
 #'
 #' If the console is too narrow, standard errors and test statistics are left out, long names are
 #' wrapped, and counts or p-values move to a table of their own.
 #'
-#' @param x (rustroc_table or rustroc_precision_recall) A table of this package.
+#' @param x (rustroc_table or rustroc_precision_recall) The results.
 #' @param digits (whole number) The decimals of a proportion. By default there are more than three
 #'   if an interval is too narrow for three.
 #' @param n (whole number or NULL) The most rows to show, or `Inf`. By default they are the first
@@ -22,8 +22,9 @@
 print.rustroc_table <- function(x, digits = 3, n = NULL, ...) {
   about <- about_table(x)
   print_table(x, about, if (!missing(digits)) digits, n)
-  reversal <- describe_reversal(hide_groups(x, about$groups), about)
-  write_notes(c(about$intervals, about$classes, describe_row_counts(about$row.counts), reversal))
+  rows <- hide_groups(x, about$groups)
+  write_notes(c(about$intervals, about$classes, describe_spread(rows)))
+  write_notes(c(describe_row_counts(about$row.counts), describe_reversal(rows, about)))
   invisible(x)
 }
 
@@ -41,16 +42,12 @@ print.rustroc_precision_recall <- function(x, digits = 3, n = NULL, ...) {
 print_table <- function(table, about, digits, n) {
   size <- nrow(table)
   is_curve <- inherits(table, c("rustroc_adjusted_roc", "rustroc_precision_recall"))
-  n <- if (identical(n, Inf)) {
-    size
-  } else {
-    min(check_count(n %||% if (is_curve) 12 else 100, "n"), size)
-  }
+  n <- n %||% if (is_curve) 12 else 100
+  n <- if (identical(n, Inf)) size else min(check_count(n, "n"), size)
   shown <- if (is_curve) round(seq(1, size, length.out = n)) else seq_len(n)
   # Users may add columns that have no single value in each row.
-  if (
-    min(dim(table)) == 0L || !all(vapply(table, function(x) is.atomic(x) && is.null(dim(x)), NA))
-  ) {
+  is_flat <- vapply(table, function(x) is.atomic(x) && is.null(dim(x)), NA)
+  if (min(dim(table)) == 0L || !all(is_flat)) {
     return(print.data.frame(table, digits = 4L))
   }
   print_rows(long_table(vctrs::vec_slice(plain_table(table), shown), about), about, digits)
@@ -106,6 +103,16 @@ print_headings <- function(rows, about) {
     c(p.value = "p", p.adjusted = "adjusted p", p.global = "global p"),
     threshold.low = if ("threshold.high" %in% names(rows)) "thresholds in replicates"
   )
+}
+
+# The legend of the columns that `within` adds, if the `rows` have them.
+describe_spread <- function(rows) {
+  legend <- c(
+    tau = "Tau: the standard deviation between levels.",
+    pred.low = "PI: the prediction interval for a new level."
+  )
+  legend <- legend[names(legend) %in% names(rows)]
+  if (length(legend) > 0L) paste(legend, collapse = " ")
 }
 
 # The most characters that a key may take if the `text` is to fit the console.

@@ -4,11 +4,6 @@ as_series <- function(object) {
   if (is_result_list(object)) stats::setNames(object, distinct_names(object)) else list(object)
 }
 
-# The legend's entries, under the traces' names.
-series_labels <- function(traces) {
-  stats::setNames(make.unique(wrap_entries(names(traces), trace_details(traces))), names(traces))
-}
-
 trace_details <- function(traces) {
   details <- vapply(traces, function(trace) trace$details %||% "", "", USE.NAMES = FALSE)
   if (any(nzchar(details))) details
@@ -25,7 +20,10 @@ stack_series <- function(parts, labels, panels = NULL) {
 # trace, only what can be seen within `span` is kept.
 square_figure <- function(traces, from, labels = NULL, panels = NULL, key = NULL, span = NULL) {
   traces <- with_times(traces)
-  labels <- labels %||% series_labels(traces)
+  if (is.null(labels)) {
+    labels <- make.unique(wrap_entries(names(traces), trace_details(traces)))
+    names(labels) <- names(traces)
+  }
   scale <- scale_of_traces(traces)
   count <- length(unique(labels))
   lines <- lapply(traces, function(trace) shown_line(trace, from, span)[c("x", "y")])
@@ -42,11 +40,8 @@ square_figure <- function(traces, from, labels = NULL, panels = NULL, key = NULL
   titles <- axis_title(traces[[1L]]$titles, scale)
   rows <- stack_series(lines, labels, panels)
   x <- list(title = titles[1L], limits = c(from %||% 0, scale), is_log = !is.null(from))
-  x$breaks <- if (x$is_log) {
-    log_ticks(from, scale)
-  } else if (!is.null(panels)) {
-    0:2 * scale / 2
-  }
+  few_ticks <- if (!is.null(panels)) 0:2 * scale / 2
+  x$breaks <- if (x$is_log) log_ticks(from, scale) else few_ticks
   y <- list(title = titles[2L], limits = c(0, scale))
   paths <- new_mark("path", by_series(c("colour", "linetype"), "series"))
   marks <- c(baseline, bands, list(paths, symbols))

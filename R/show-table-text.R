@@ -2,7 +2,7 @@
 
 # The columns of a gains table that are proportions.
 gains_rates <- c("share", "observed.rate", "predicted.rate", "cumulative.share", "captured")
-gains_figures <- c(gains_rates, "lift", "cumulative.lift")
+gains_lifts <- c("lift", "cumulative.lift")
 
 paper_headings <- c(
   vapply(c(subject_keys, "measure", "time", "class", "average", "reader"), capitalise, ""),
@@ -16,7 +16,7 @@ paper_headings <- c(
   vapply(c(count_cells, "fmi"), toupper, ""),
   stats::setNames(paste("Weighted", toupper(count_cells)), weighted_cells),
   stats::setNames(capitalise(counted), paste0("n.", counted)),
-  vapply(c("bin", gains_figures), \(name) capitalise(chartr(".", " ", name)), ""),
+  vapply(c("bin", gains_rates, gains_lifts), \(name) capitalise(chartr(".", " ", name)), ""),
   subjects.weighted = "Weighted subjects",
   cases.weighted = "Weighted cases",
   p.value = "p",
@@ -77,8 +77,7 @@ estimate_writer <- function(rows, about, style) {
     rows[c("conf.low", "conf.high")] <- list(0, stats::median(rows$observed.rate) / 2)
   }
   measure <- rep_len(as.character(rows[["measure"]] %||% about$measure %||% ""), nrow(rows))
-  is_rate <- !is_ratio_measure(measure) &
-    !measure %in% c("kappa", "mcc", "log.loss", "intercept", "slope")
+  is_rate <- !measure %in% measures_with("is_rate", FALSE)
   unit <- ifelse(is_rate, style$unit, 1)
   scale <- ifelse(is_rate, about$scale %||% 1, 1)
   limit <- function(name) (if (is.numeric(rows[[name]])) rows[[name]] else NA) / scale
@@ -130,7 +129,7 @@ cell_text <- function(column, name, style = list(threshold = 4L)) {
     as.character(column)
   } else if (name %in% p_columns) {
     format_p(column, style[["p"]])
-  } else if (name %in% c("statistic", "fmi", "lift", "cumulative.lift")) {
+  } else if (name %in% c("statistic", "fmi", gains_lifts)) {
     format_decimals(column, 2L)
   } else if (name == "df") {
     format(round(column, 1L), trim = TRUE)

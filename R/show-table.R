@@ -1,7 +1,8 @@
 # A table of results, which also says what it was computed from.
 #
 # Its attribute `about` holds the lines of its print (`intervals`, `classes`), its `row.counts`, and
-# any of these facts. A comparison holds its facts in the field `about`.
+# any of these facts. A comparison holds its facts in the field `about`. A line that is named
+# "advice" is for the analyst, and is left out of a paper.
 # * `groups`, the user's names for the `by` columns, which come first;
 # * `conf.level`, whether the intervals are `one.sided`, and the `scale` of a rate, 1 or 100;
 # * the `measure`, if no column names it; each measure's value by `chance`; a difference's `null`;
@@ -22,11 +23,6 @@
 new_table <- function(table, about, subclass = NULL) {
   about <- c(about[lengths(about) > 0L | names(about) == "groups"], list(rows = table))
   structure(table, about = about, class = c(subclass, "rustroc_table", "data.frame"))
-}
-
-# Each note stays one string, so that it is kept or dropped as a whole.
-whole_notes <- function(notes) {
-  vapply(strwrap(notes, getOption("width"), simplify = FALSE), paste, "", collapse = "\n")
 }
 
 # The `about` of each table that this one was bound from.

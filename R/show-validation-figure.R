@@ -29,11 +29,8 @@ plot.rustroc_report <- function(x, which = NULL, ...) {
 autoplot.rustroc_report <- function(object, which = NULL, ...) {
   route_dots(rlang::enquos(...), report = abort)
   figures <- report_figures(object, which)
-  plots <- Map(
-    \(figure, title) as_ggplot(figure) + ggplot2::ggtitle(title),
-    figures,
-    names(figures)
-  )
+  titled <- function(figure, title) as_ggplot(figure) + ggplot2::ggtitle(title)
+  plots <- Map(titled, figures, names(figures))
   if (length(plots) == 1L) {
     return(plots[[1L]])
   }
@@ -43,10 +40,8 @@ autoplot.rustroc_report <- function(object, which = NULL, ...) {
     ggplot2::annotation_custom(grob, turn %% 2, turn %% 2 + 1, -(turn %/% 2) - 1, -(turn %/% 2))
   }
   frame <- ggplot2::coord_cartesian(c(0, 2), c(-ceiling(length(plots) / 2), 0), expand = FALSE)
-  ggplot2::ggplot() +
-    unname(Map(place, plots, seq_along(plots) - 1L)) +
-    frame +
-    ggplot2::theme_void()
+  panels <- unname(Map(place, plots, seq_along(plots) - 1L))
+  ggplot2::ggplot() + panels + frame + ggplot2::theme_void()
 }
 
 # Figures under their titles.

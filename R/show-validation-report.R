@@ -37,13 +37,7 @@ format.rustroc_report <- function(x, digits = NULL, ...) {
   })
   headings <- look_up(names(rows), column_headings(about$groups, NULL))
   text <- c(stats::setNames(Map(cell_text, rows, names(rows)), headings), columns)
-  notes <- report_notes(x, about)
-  structure(
-    list2DF(text),
-    notes = notes,
-    cells = unname(text),
-    class = c("rustroc_text", "data.frame")
-  )
+  new_text(text, report_notes(x, about))
 }
 
 # The `text` of each count and estimate, after its keys and its `measure`'s heading.
@@ -73,7 +67,7 @@ report_notes <- function(report, about) {
   at_cuts <- if (!is.null(report$accuracy)) about_table(report$accuracy)$row.counts
   c(
     sprintf("In brackets: %s.", name_intervals(about, "confidence intervals")),
-    setdiff(about$classes, case_control_advice),
+    unname(about$classes[rlang::names2(about$classes) != "advice"]),
     describe_row_counts(about$row.counts),
     describe_reversal(hide_groups(report$calibration, about$groups), about),
     if (any(at_cuts$used < about$row.counts$used)) {
@@ -85,12 +79,12 @@ report_notes <- function(report, about) {
 #' @export
 print.rustroc_report <- function(x, digits = NULL, ...) {
   text <- format(x, digits)
-  advice <- intersect(about_table(x$calibration)$classes, case_control_advice)
+  lines <- about_table(x$calibration)$classes
   is_key <- seq_along(text) <= ncol(text) - length(unique(report_rows(x["auc"])$marker))
   # Row names are repeated if the console is too narrow for all markers.
   labels <- do.call(paste, unname(lapply(as.list(text)[is_key], format)))
   print(noquote(`rownames<-`(as.matrix(text[!is_key]), labels)))
-  write_notes(c(attr(text, "notes"), advice))
+  write_notes(c(attr(text, "notes"), lines[names(lines) %in% "advice"]))
   invisible(x)
 }
 

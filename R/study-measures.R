@@ -6,7 +6,8 @@
 # * `verb` is the function that offers it as a `measure`: "auc_table" or "calibration_table".
 # * `range` holds its least and greatest value, and `better` says whether that is the "higher" or
 #   the "lower". A useless marker has the value `chance`, if that is always the same; for a measure
-#   of calibration it is that of risks that are right. A ratio has the `link` "log".
+#   of calibration it is that of risks that are right. A ratio has the `link` "log". One that
+#   `is_rate` may be written as a percentage.
 # * `reads` says whether it reads only the "ranks" of the scores, or reads them as "risks".
 # * `interval` is "hybrid" for a measure that varies as a proportion of each class does. Its `model`
 #   of that variance is in moderation.rs, and `shares` says how much of the controls and of the
@@ -39,6 +40,7 @@ declare_measure <- function(
   large_loss = NULL,
   noise = NULL,
   link = NULL,
+  is_rate = is.finite(range[2L]),
   name = NULL,
   line = NULL,
   sources = NULL,

@@ -51,7 +51,7 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
     if (!is.null(asked$risk)) paste0("Net benefit is at a risk of ", format(asked$risk), "."),
     if (1 %in% shares$risks) "Net benefit is undefined at a risk of 1."
   )
-  about$intervals <- whole_notes(c(about$intervals, paste(notes, collapse = " ")))
+  about$intervals <- c(about$intervals, paste(notes, collapse = " "))
   facts <- list(
     groups = if (".group" %in% names(rows)) names(group_keys(study)),
     within = study$layers$within$name,
@@ -158,13 +158,13 @@ describe_weighting <- function(studies, table) {
   weightings <- compact(lapply(studies, `[[`, "weighting"))
   names <- unique(unlist(lapply(weightings, `[[`, "name")))
   if (length(weightings) > 0L) {
-    whole_notes(paste0(
+    paste0(
       "Rates use the sampling weights",
       if (length(names) > 0L) paste0(" ", quoted(names)),
       ".",
       if (all(weighted_cells %in% names(table))) {
         " tp, fp, tn and fn count subjects, and tp.weighted to fn.weighted add up their weights."
       }
-    ))
+    )
   }
 }

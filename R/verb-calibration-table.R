@@ -153,12 +153,10 @@ with_prevalence_note <- function(study, prevalence) {
     }
     paste0("Cases and controls are weighted to a prevalence of ", format(prevalence), ".")
   } else if (is.null(c(describe_sampling(study), study$rows$class_scores)) && !is_censored(study)) {
-    case_control_advice
+    c(advice = "A case-control sample needs 'weights' or 'prevalence'.")
   }
   replace(study, "notes", list(c(study$notes, note)))
 }
-
-case_control_advice <- "A case-control sample needs 'weights' or 'prevalence'."
 
 # As `read_measures()`. By default, a table that is not collected gets the measures that it can.
 read_calibration <- function(study, measure, prevalence, conf.level) {

@@ -112,7 +112,8 @@ weights_note <- "Estimates use sampling weights."
 # The `lines` of a print, with what layers say of the other `parts`, and the notes of the measures.
 with_part_notes <- function(lines, parts, chosen) {
   notes <- lapply(parts, function(part) part$estimates$shared$notes)
-  union(lines, unlist(c(notes, lapply(chosen, `[[`, "note"))))
+  lines <- c(lines, unlist(c(notes, lapply(chosen, `[[`, "note")), use.names = FALSE))
+  lines[!duplicated(lines)]
 }
 
 # The facts of show-table.R that follow from a study and its measures.

@@ -305,3 +305,13 @@ test_that("the print, the text and the figure show the levels and the prediction
     expect_close(drawn$.low[own], expected)
   }
 })
+
+test_that("the legend of tau and PI comes with those columns", {
+  rows <- transform(titanic_scores, centre = seq_along(survived) %% 4)
+  models <- survived ~ logistic + neural_net
+  printed <- function(verb, ...) capture_output(print(verb(rows, models, ..., within = centre)))
+  expect_match(printed(auc_table), "Tau: .*PI: ")
+  expect_match(printed(compare_auc), "Tau: .*PI: ")
+  expect_match(printed(accuracy_table, 0.5), "Tau: .*PI: ")
+  expect_no_match(printed(compare_accuracy, 0.5), "Tau|PI")
+})
