@@ -44,7 +44,7 @@
 \method{plot}{rustroc_comparison}(x, which = c("estimates", "contrasts", "readers"), ...)
 }
 \arguments{
-\item{object, x}{(rustroc_table or rustroc_comparison) A table or a comparison of this package.}
+\item{object, x}{(rustroc_table or rustroc_comparison) What to draw.}
 
 \item{band}{(flag) Whether to shade the \link[=rustroc-censored]{band} that covers all horizons at
 once, in place of the interval at each. A result with several measures or classes, or a
@@ -53,7 +53,7 @@ filtered table, has the band only if it was made with \code{band = TRUE}.}
 \item{...}{(any) For \code{plot()}, the named arguments of \code{autoplot()}, \code{legend = FALSE}, and
 graphical parameters such as \code{main}, \code{xlim}, or a \code{col} for each series. Otherwise empty.}
 
-\item{measure}{(character or NULL) The measures to draw, of those in the table. By default all.}
+\item{measure}{(character or NULL) The measures to draw, by default all.}
 
 \item{along}{(string, FALSE or NULL) A column of numbers or dates to draw lines against, such as
 a year among the \code{by} columns. \code{FALSE} asks for a forest plot.}
@@ -73,8 +73,8 @@ for a multi-reader study the estimates of each of its \code{"readers"}.}
 \code{autoplot()} gives a ggplot, and \code{plot()} gives \code{x}, invisibly.
 }
 \description{
-\code{plot()} and ggplot2's \code{autoplot()} draw any table or comparison with its intervals, whatever the
-study's design. Both give the same figure, and \code{plot()} needs no other package.
+\code{plot()} and ggplot2's \code{autoplot()} draw any table or comparison with its intervals. Both give
+the same figure, and \code{plot()} needs no other package. \link{autoplot.roc} has the sizes for a journal.
 }
 \details{
 \tabular{ll}{
@@ -92,36 +92,16 @@ study's design. Both give the same figure, and \code{plot()} needs no other pack
 
 
 Each measure gets a panel, and ratios get a logarithmic axis unless one reaches 0. A grey line
-shows the value under the null hypothesis, or else that of a useless marker if it is near enough.
-A forest plot gives each row's cases and subjects. The caption says what the intervals are, and
-gives whatever all the rows share, such as the horizon, the event of interest or the reference.
-Horizons or dates at either end that have no estimate are left out. Among many pairs of long
-names, each name becomes a letter that the caption explains.
+shows the null value, or else that of a useless marker if it is near enough. The caption says
+what the intervals are and what all rows share, such as the horizon. Measures that have no finite
+estimate are left out, as are horizons or dates at either end that have none.
 
-A ggplot's data keep the columns of the table, so \code{+ facet_wrap(~site)} works for a \code{by} column
-called \code{site}. Your facets replace the figure's own panels. So if it has several measures, keep
-them apart with \code{+ facet_grid(measure ~ site, scales = "free")}.
+A ggplot's data keep the table's columns, so \code{+ facet_wrap(~site)} works for a \code{by} column called
+\code{site}. Your facets replace the figure's own, so keep several measures apart with
+\code{+ facet_grid(measure ~ site, scales = "free")}.
 
 For a part of a table, use \code{measure}, \code{top} or \code{dplyr::filter()}: \code{[} gives a plain data frame.
 }
-\section{Figures for a journal}{
-
-The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
-\code{ggsave("figure.pdf", width = 85, height = 100, units = "mm")}. Legends, labels and captions are
-wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
-name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
-\code{+ theme(legend.position = "right")} puts the legend beside the square.
-
-The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
-differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
-More than 16 curves are drawn without a legend.
-
-Each figure is a plain ggplot that you can add to. For example,
-\code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve of a list its own panel. A
-complete theme also replaces the size of the text and the place of the legend, so for a single
-column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
-}
-
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 models <- survived ~ logistic + neural_net

@@ -16,7 +16,7 @@
 )
 }
 \arguments{
-\item{x}{(rustroc_table or rustroc_comparison) A table or a comparison of this package.}
+\item{x}{(rustroc_table or rustroc_comparison) The results.}
 
 \item{digits}{(whole number or NULL) The number of decimals. By default a column has two, or as
 many more as make its narrowest interval five units wide and show the sign of a
@@ -38,9 +38,8 @@ A data frame of text. If the analysis left rows out, its print says so. That not
 attribute \code{notes}, so a report can use \code{knitr::kable(text, caption = attr(text, "notes"))}.
 }
 \description{
-Turns a table of results into text that \code{knitr::kable()} can print as it is. Each estimate is
-written with its interval, as in \code{"0.84 (0.77 to 0.90)"}, and the columns get headings. Columns
-that a paper seldom prints, such as standard errors, are left out.
+Turns results into text for \code{knitr::kable()}. Each estimate is written with its interval, as in
+\code{"0.84 (0.77 to 0.90)"}, under a heading. Standard errors and test statistics are left out.
 }
 \details{
 \code{[} turns a table into a plain data frame, so call \code{format()} first and take a part afterwards.

@@ -10,7 +10,7 @@
 \method{print}{rustroc_precision_recall}(x, digits = 3, n = NULL, ...)
 }
 \arguments{
-\item{x}{(rustroc_table or rustroc_precision_recall) A table of this package.}
+\item{x}{(rustroc_table or rustroc_precision_recall) The results.}
 
 \item{digits}{(whole number) The decimals of a proportion. By default there are more than three
 if an interval is too narrow for three.}
@@ -25,8 +25,8 @@ if an interval is too narrow for three.}
 }
 \description{
 Tables and comparisons print alike: rounded, with each interval in one column, and with notes on
-what was computed. \code{as.data.frame()} shows all the columns of a table under their own names, with
-all their digits, and \link[=format.rustroc_table]{format()} gives text for a paper.
+what was computed. \code{as.data.frame()} shows all of a table's columns and digits, and
+\link[=format.rustroc_table]{format()} gives text for a paper.
 }
 \details{
 If the console is too narrow, standard errors and test statistics are left out, long names are
