@@ -1,9 +1,11 @@
 template:
   bootstrap: 5
 
-# The sidebar would ask CRAN about the package, which is not there.
+# The sidebar and the news would ask CRAN about the package, which is not there.
 home:
   sidebar: false
+news:
+  cran_dates: false
 
 reference:
   - title: Curves and areas
