@@ -8,24 +8,24 @@ news:
   cran_dates: false
 
 reference:
-  - title: Curves and areas
-    contents: [roc, auc, auc_score, coords, smooth, multiclass.roc, forwarding]
-  - title: Intervals
-    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, rustroc-inference]
-  - title: Comparisons
-    contents: [roc.test, compare_auc, auc_table, rustroc-arguments, are.paired, var, power.roc.test, rustroc-reader-power, sample_size]
-  - title: More measures, classes and markers
-    contents: [rustroc-outcomes, rustroc-measures, rustroc-classes, rustroc-wide]
-  - title: Study designs
-    contents: [rustroc-surveys, rustroc-adjustment, adjusted_roc, rustroc-readers, rustroc-within, rustroc-folds, model_scores, rustroc-imputation, rustroc-support]
-  - title: Censored outcomes
-    contents: [rustroc-censored]
+  - title: Start here
+    contents: [auc_table, compare_auc, rustroc-arguments, model_scores, rustroc-outcomes, rustroc-inference]
   - title: Accuracy at a cut-off
-    contents: [accuracy_table, compare_accuracy, print.rustroc_table, format.rustroc_table]
+    contents: [choose_threshold, accuracy_table, compare_accuracy, precision_recall]
   - title: Predicted risks
     contents: [validation_report, gains_table, calibration_table, calibration_curve]
-  - title: Decisions and reports
-    contents: [choose_threshold, precision_recall, average_roc, tidy.roc, print.roc, row_counts]
+  - title: More outcomes, measures and markers
+    contents: [rustroc-censored, rustroc-measures, rustroc-classes, rustroc-wide]
+  - title: Study designs
+    contents: [rustroc-surveys, rustroc-adjustment, adjusted_roc, rustroc-readers, rustroc-within, rustroc-folds, average_roc, rustroc-imputation, rustroc-support]
+  - title: Planning a study
+    contents: [sample_size, power.roc.test, rustroc-reader-power]
+  - title: Curves and areas
+    contents: [roc, auc, auc_score, coords, smooth, multiclass.roc, forwarding]
+  - title: Intervals and tests of curves
+    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, roc.test, are.paired, var]
+  - title: Prints and reports
+    contents: [print.rustroc_table, format.rustroc_table, tidy.roc, print.roc, row_counts]
   - title: Figures
     contents: [autoplot.roc, autoplot.rustroc_table, plot.roc, plot.ci, ggroc]
   - title: With other packages
