@@ -16,6 +16,9 @@ sum_bins <- function(study, shares, prevalence) {
       tally_of_rows(slice_study(with_scores(study, study$rows$scores[marker]), rows))
     }
     if (length(tally$score) > 0L) {
+      if (!is.null(prevalence) && length(unique(tally$is_case[tally$mass > 0])) < 2L) {
+        abort("one_class", "A stated 'prevalence' needs both cases and controls in every group.")
+      }
       tally$mass <- at_prevalence(tally$mass, tally$is_case, prevalence)
       cbind(group, marker, sum_tally(tally, study$reversed[marker], shares))
     }
@@ -30,9 +33,6 @@ at_prevalence <- function(mass, is_case, prevalence) {
     return(mass)
   }
   totals <- c(sum(mass[!is_case]), sum(mass[is_case]))
-  if (any(totals == 0)) {
-    abort("one_class", "A stated 'prevalence' needs both cases and controls in every group.")
-  }
   mass * (c(1 - prevalence, prevalence) / totals)[is_case + 1L]
 }
 

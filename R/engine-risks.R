@@ -108,10 +108,7 @@ risks_by_group <- function(study, marker, groups = seq_len(group_count(study))) 
 # but the outer 1% of each class. Risks of 0 and 1 have no log odds, and so no place on a curve.
 summarise_risks <- function(tally, prevalence) {
   tally <- lapply(tally[c("score", "is_case", "mass")], `[`, order(tally$score))
-  if (!is.null(prevalence)) {
-    totals <- c(sum(tally$mass[!tally$is_case]), sum(tally$mass[tally$is_case]))
-    tally$mass <- tally$mass * (c(1 - prevalence, prevalence) / totals)[1L + tally$is_case]
-  }
+  tally$mass <- at_prevalence(tally$mass, tally$is_case, prevalence)
   tally$mass <- tally$mass / sum(tally$mass)
   is_inside <- tally$score > 0 & tally$score < 1
   ends <- lapply(split(which(is_inside), tally$is_case[is_inside]), function(rows) {

@@ -15,16 +15,15 @@
 #'
 #' @section Options:
 #' * `rustroc.threads` (whole number) is the largest number of threads to use, and is 2 by default.
-#'   No result depends on it. The threads end with each call, so rustroc is safe to use in forked
-#'   processes, such as those of `parallel::mclapply()`.
+#'   No result depends on it. Threads end with each call, so forked processes are safe.
 #' * `rustroc.progress` (flag) shows a progress bar once resampling or reading has taken two
 #'   seconds, and says what a database is doing. It is on by default in an interactive session.
 #' * `rustroc.quiet` (flag) silences "Setting levels" and "Setting direction", as `quiet = TRUE`
-#'   does in one call. It is off by default.
+#'   does in one call.
 #' * `rustroc.memory` (number) is how many bytes the columns of a lazy table may take in R, and
 #'   `rustroc.plan` (string) says how the table is read. `vignette("large-data")` describes both.
 #' * `rustroc.explain` (flag) says which plan ran, and why, in a message of class `rustroc_plan`
-#'   whose field `plan` names the plan. It is off by default.
+#'   whose field `plan` names the plan.
 #'
 #' @section Catching errors, warnings and messages:
 #' Every error has the class `rustroc_error`, every warning `rustroc_warning` and every message

@@ -35,7 +35,8 @@ accuracy_rows <- function(keys, results, extras) {
 finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass = NULL) {
   axis <- asked$cutoffs$axis
   is_first <- shares$keys$cut == 1L & (shares$keys$class %||% 1L) == 1L
-  review <- review_study(study, slice_estimates(shares$estimates, shares$at[is_first, 1L]), joint)
+  first <- slice_estimates(shares$estimates, shares$at[is_first, 1L])
+  review <- review_study(study, first, joint, sampling = study$sampling$note)
   warn_undefined_accuracy(rows, shares)
   if (!is.null(shares$curves)) {
     warn_unbounded_threshold(shares, axis, asked$tail)
@@ -53,17 +54,14 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
   )
   about$intervals <- c(about$intervals, paste(notes, collapse = " "))
   facts <- list(
-    groups = if (".group" %in% names(rows)) names(group_keys(study)),
-    within = study$layers$within$name,
-    classes = c(setdiff(review$classes, weights_note), describe_weighting(list(study), rows)),
+    classes = c(review$classes, describe_weighting(list(study), rows)),
     row.counts = review$row.counts,
     conf.level = asked$conf.level,
-    cause = study$outcome$horizon$cause,
     required = axis,
     yes.no = if (is.null(axis)) yes_no_markers(study, asked$cutoffs$thresholds)
   )
   facts$all.yes.no <- all(study$markers %in% facts$yes.no) && is.null(rows[["marker"]])
-  new_table(finish_columns(as.list(rows), study$groups), c(about, facts), subclass)
+  new_study_table(as.list(rows), study, c(about, facts), subclass)
 }
 
 # Says whose thresholds count as chosen on these rows, whose as fixed, and whose were replaced.

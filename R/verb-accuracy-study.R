@@ -6,7 +6,7 @@
 accuracy_study <- function(dots, frame, given, needs_scores = has_cutoff(frame)) {
   refuse_dots(dots, measures$accuracy, frame)
   spec <- c(study_spec(frame, given), cuts_markers = TRUE)
-  formula <- if ("formula" %in% given) frame$formula
+  formula <- given_formula(frame)
   read <- function(levels) as_study(frame$data, formula, replace(spec, "levels", list(levels)))
   study <- withCallingHandlers(
     with_chosen_case(read, frame$levels, frame$threshold),
@@ -24,8 +24,12 @@ accuracy_study <- function(dots, frame, given, needs_scores = has_cutoff(frame))
       if (has_grades(frame$threshold)) invokeRestart("muffleWarning")
     }
   )
+  study_at_cutoffs(study, frame$threshold, spec, needs_scores)
+}
+
+study_at_cutoffs <- function(study, threshold, spec, needs_scores = TRUE) {
   require_support(study, new_measure("accuracy"))
-  study <- study_of_bins(study, frame$threshold)
+  study <- study_of_bins(study, threshold)
   if (is_censored(study) && !has_horizons(study)) {
     abort("argument", "A censored outcome has cases only by some time.", "Give that as 'times'.")
   }
@@ -35,7 +39,7 @@ accuracy_study <- function(dots, frame, given, needs_scores = has_cutoff(frame))
   study$weighting <- if (!is.null(study$sampling$survey)) {
     list(unit = unit_of_weights(study))
   } else if (!is.null(study$rows$design$weights)) {
-    columns <- column_names(frame$newdata %||% frame$data)
+    columns <- column_names(spec$newdata %||% spec$frame$data)
     name <- term_column(spec$columns$weights %||% "of the fit", columns)
     list(name = name, unit = unit_of_weights(study))
   }
@@ -66,7 +70,7 @@ with_chosen_case <- function(read, levels, threshold) {
 read_accuracy <- function(study, frame) {
   asked <- list(
     measures = check_accuracy_measures(frame$measure),
-    cutoffs = read_cutoffs(study, mget(cutoff_arguments, frame)),
+    cutoffs = read_cutoffs(study, mget(cutoff_arguments, frame, ifnotfound = list(NULL))),
     conf.level = check_level(frame$conf.level, open = TRUE),
     tail = (1 - frame$conf.level) / 2
   )
@@ -83,12 +87,8 @@ read_accuracy <- function(study, frame) {
   } else {
     report_idle("risk", "measure = \"net.benefit\"")
   }
-  if (!is.null(frame$prevalence)) {
-    asked$prevalence <- check_number(frame$prevalence, "prevalence", 0, 1, open = TRUE)
-    asked$cutoffs$prevalence <- asked$prevalence
-    if (!is.null(study$rows$class_scores)) {
-      report_idle("prevalence", "an outcome of two classes", abort)
-    }
+  asked$prevalence <- asked$cutoffs$prevalence <- check_prevalence(frame$prevalence, study)
+  if (!is.null(asked$prevalence)) {
     used <- accuracy_measures[c(asked$measures, asked$cutoffs$axis)]
     if (!3L %in% unlist(lapply(used, used_shares))) {
       report_idle("prevalence", "a measure that depends on it, such as \"ppv\"")

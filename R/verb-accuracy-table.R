@@ -20,10 +20,9 @@
 #' | `"positive.rate"`, `"prevalence"` | The shares of subjects who test positive, and of cases |
 #' | `"lift"` | The PPV over the prevalence |
 #'
-#' A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If
-#' the formula names its column, it may also hold the outcome's own labels, or words such as
-#' `"positive"` and `"negative"`. When such a marker stands beside markers of another kind, a shared
-#' threshold outside the range from 0 to 1 applies only to those.
+#' A marker that is a yes or no needs no threshold. It may be logical or hold 0 and 1, or if it is a
+#' column, the outcome's labels or words such as `"positive"`. Beside other markers, it ignores a
+#' shared threshold outside 0 to 1.
 #'
 #' For an ordered factor, name the grade from which a result is positive, as in `threshold = "2+"`.
 #' The column `threshold` is then text. A number stands for a place among the levels, unless those
@@ -44,7 +43,7 @@
 #'
 #' With [imputed data][rustroc-imputation], [`folds`][rustroc-folds], [`reader`][rustroc-readers] or
 #' [`within`][rustroc-within], specificity, sensitivity and prevalence are pooled, and every measure
-#' follows from those three. A required rate is refused, as its threshold would vary by part.
+#' follows from those three.
 #'
 #' @section Intervals:
 #' A proportion gets Clopper and Pearson's interval, as in [stats::binom.test()]. Predictive values,
@@ -56,8 +55,8 @@
 #' and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
 #' for one more subject on the other side. We give that subject the typical weight of the class, or
 #' the sample's heavy weight if the class hardly shows it, as after partial verification. A
-#' predictive value of independent subjects who all have one weight, with ten or more of each class,
-#' gets the binomial interval. That assumes that no heavier subject could have had this result.
+#' predictive value of independent subjects of one weight, with ten or more of each class, gets the
+#' binomial interval, which assumes that no heavier subject could have had this result.
 #'
 #' @section A threshold chosen on the same rows:
 #' Such a threshold looks better than it is, so the intervals are shifted as [choose_threshold()]
@@ -112,7 +111,7 @@
 #'   * `std.error`, from the delta method, unless a specificity or sensitivity is required.
 #'   * `required`, the rate that was asked for, if the threshold is estimated.
 #'   * `time` with a censored outcome, `class` with many classes, and `n.clusters` with clusters.
-#' @seealso [compare_accuracy()], [format()][format.rustroc_table],
+#' @seealso [compare_accuracy()], [format()][format.rustroc_table] and
 #'   `vignette("diagnostic-accuracy")`.
 #' @references Fay MP, Feuer EJ (1997). *Statistics in Medicine* 16, 791-801.
 #'

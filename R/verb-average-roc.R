@@ -5,8 +5,8 @@
 #' their training data, so the band is no confidence interval; for one, see [rustroc-folds].
 #'
 #' Average the curves to judge how well each fitted model ranks its subjects, and pool the scores
-#' into one curve to judge one threshold for all the folds. Pooling compares scores that came from
-#' different models, so the pooled area falls when their scales differ.
+#' into one curve to judge one threshold for all the folds. The pooled area falls when the models'
+#' scales differ.
 #'
 #' @param curves (list) Two or more curves from [roc()]. Set their `direction` when you build them,
 #'   because guessing it in each fold makes the mean too high.

@@ -57,7 +57,11 @@ calibration_curve <- function(
   bins <- check_count(bins, "bins", most = 1000)
   log <- if (!is.null(log)) check_flag(log, "log")
   conf.level <- check_level(conf.level, open = TRUE)
-  study <- study_of_risks(data, if (!missing(formula)) formula, environment(), names(match.call()))
+  study <- calibration_study(data, environment(), names(match.call()))
+  table_of_curves(study, prevalence, conf.level, risk, bins, log)
+}
+
+table_of_curves <- function(study, prevalence, conf.level, risk = NULL, bins = 10, log = NULL) {
   settings <- compact(list(is_named = FALSE, part_count = 2L * knot_count, prevalence = prevalence))
   measure <- new_measure("calibration.curve", settings)
   require_support(study, measure)

@@ -1,9 +1,9 @@
 #' How well predicted risks match the outcomes
 #'
-#' A model can rank its subjects well and still give them risks that are far off. This function
-#' judges the risks themselves, with confidence intervals. Each marker must hold the risk of being a
-#' case, from 0 to 1, or of being a control if it is [named for that class][rustroc-outcomes]. With
-#' many classes, each is judged against the rest.
+#' A model can rank its subjects well and still give them risks that are far off. These functions
+#' judge the risks themselves. Each marker must hold the risk of being a case, from 0 to 1, or of
+#' being a control if it is [named for that class][rustroc-outcomes]. With many classes, each is
+#' judged against the rest.
 #'
 #' **A case-control sample needs `weights` or a `prevalence`.** Without them its share of cases is
 #' taken for the population's, and the risks seem too low. Judge a model on new data: on its
@@ -87,7 +87,7 @@ calibration_table <- function(
   newdata = NULL
 ) {
   refuse_dots(rlang::enquos(...), measures$brier, environment())
-  study <- study_of_risks(data, if (!missing(formula)) formula, environment(), names(match.call()))
+  study <- calibration_study(data, environment(), names(match.call()))
   table_of_study(study, read_calibration(study, measure, prevalence, conf.level))
 }
 
@@ -123,19 +123,24 @@ compare_calibration <- function(
   newdata = NULL
 ) {
   refuse_dots(rlang::enquos(...), measures$brier, environment())
-  study <- study_of_risks(data, if (!missing(formula)) formula, environment(), names(match.call()))
+  study <- calibration_study(data, environment(), names(match.call()))
   asked <- read_calibration(study, measure, prevalence, conf.level)
   options <- c(asked$options, read_tests(environment()), test = "t")
   compare_study(study, asked, NULL, options, \(names) contrast_matrix(names, reference, contrasts))
 }
 
-# The study of a verb's `frame`, in which every marker is the risk of being a case.
-study_of_risks <- function(data, formula, frame, given) {
-  study <- as_study(data, formula, replace(study_spec(frame, given), "direction", "<"))
+calibration_study <- function(data, frame, given) {
+  study <- study_of_risks(data, given_formula(frame), study_spec(frame, given))
+  with_prevalence_note(study, frame$prevalence)
+}
+
+# A study in which every marker is the risk of being a case.
+study_of_risks <- function(data, formula, spec) {
+  study <- as_study(data, formula, replace(spec, "direction", "<"))
   if (is_censored(study) && (!has_horizons(study) || length(study$outcome$horizon$times) > 1L)) {
     abort("argument", "A risk is for one horizon.", "Give one number as 'times'.")
   }
-  each_study(with_prevalence_note(study, frame$prevalence), function(one) {
+  each_study(study, function(one) {
     if (one$source == "table" || !any(one$reversed)) {
       return(one)
     }
@@ -146,11 +151,7 @@ study_of_risks <- function(data, formula, frame, given) {
 
 # Checks a stated `prevalence`. Without one, a plain sample may be taken for what it is not.
 with_prevalence_note <- function(study, prevalence) {
-  note <- if (!is.null(prevalence)) {
-    check_number(prevalence, "prevalence", 0, 1, open = TRUE)
-    if (!is.null(study$rows$class_scores)) {
-      report_idle("prevalence", "an outcome of two classes", abort)
-    }
+  note <- if (!is.null(check_prevalence(prevalence, study))) {
     paste0("Cases and controls are weighted to a prevalence of ", format(prevalence), ".")
   } else if (is.null(c(describe_sampling(study), study$rows$class_scores)) && !is_censored(study)) {
     c(advice = "A case-control sample needs 'weights' or 'prevalence'.")

@@ -1,8 +1,8 @@
 #' Censored outcomes
 #'
-#' With `Surv(time, status)` on the left of the formula, [auc_table()], [compare_auc()] and [roc()]
-#' estimate how well a marker from the start of follow-up predicts an event. You do not need to
-#' attach the survival package.
+#' With `Surv(time, status)` on the left of the formula, tables, comparisons and [roc()] judge how
+#' well a marker from the start of follow-up predicts an event. The survival package need not be
+#' attached.
 #'
 #' | For | Write |
 #' |---|---|
@@ -23,13 +23,13 @@
 #' The cases have the event by the horizon. **An event exactly at the horizon makes a case**, as in
 #' riskRegression and unlike in timeROC. The controls are those who reach the horizon without an
 #' event. **A subject who is censored exactly at the horizon is a control**, so follow-up that was
-#' cut at the horizon gives the same result as the whole of it. riskRegression gives such a subject
-#' no class; for its result, choose a horizon between that time and the next.
+#' cut at the horizon gives the same result as the whole of it. For riskRegression's result, which
+#' gives it no class, choose a horizon between that time and the next.
 #'
-#' Each case and control is weighted by the inverse of its chance of staying uncensored for that
-#' long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
-#' comes before a censoring at the same time. Those who are censored before the horizon have no
-#' class, but shape that curve, so their rows count as used.
+#' Each case and control is weighted by the inverse of its chance of staying uncensored that long.
+#' This comes from the Kaplan-Meier curve of the censoring times, in which an event precedes a tied
+#' censoring. Those who are censored before the horizon have no class, but shape that curve, so
+#' their rows count as used.
 #'
 #' The standard error comes from each subject's influence, and allows for that curve being
 #' estimated. If nobody is censored it is a little smaller than DeLong's, because it has one factor
@@ -45,11 +45,11 @@
 #' @section Censoring that depends on the subject:
 #' One Kaplan-Meier curve is right only if censoring is independent of the marker and of the event.
 #' With `censoring = ~ age + stage`, each subject's chance of staying uncensored comes instead from
-#' a Cox model of the censoring times. Name the markers too, if censoring may depend on them. This
-#' serves every measure and curve at a horizon, but no concordance. Standard errors and the
-#' bootstrap allow for the fit. Each group of `by` has its own model, and a missing value of a
-#' covariate is a category of its own. The model reads the whole follow-up, as riskRegression's
-#' does, so if effects on censoring change after your last horizon, cut the follow-up there first.
+#' a Cox model of the censoring times. Name the markers too, if censoring may depend on them.
+#' Standard errors and the bootstrap allow for the fit. Each group of `by` has its own model, and a
+#' missing value of a covariate is a category of its own. The model reads the whole follow-up, as
+#' riskRegression's does, so if effects on censoring change after your last horizon, cut the
+#' follow-up there first.
 #'
 #' **By default, the weights allow for the markers on which censoring clearly depends**, and the
 #' print names them. So an estimate can change with the other markers and horizons in the call. In
@@ -61,8 +61,8 @@
 #' A weight is capped at the Kaplan-Meier weight times the root of the number of subjects. A warning
 #' reports that, or weights whose sum is over 10% off the number of subjects.
 #'
-#' riskRegression's `Score(cens.model = "cox")` keeps a subject at risk of censoring at the time of
-#' its event. Here the event comes first, so the two differ if such times are tied.
+#' riskRegression's `Score(cens.model = "cox")` differs if an event and a censoring are tied, as it
+#' keeps that event's subject at risk.
 #'
 #' @section Delayed entry:
 #' With `Surv(entry, exit, status)`, a subject is at risk only after its entry, and `times` count
@@ -113,19 +113,17 @@
 #' covariances between horizons, which beyond 100 horizons needs `band = TRUE`.
 #'
 #' `band = TRUE`, or [autoplot()][autoplot.rustroc_table], gives a band that covers the true values
-#' of a marker or contrast at all of `times` at once, but not between them. It is made of the same
-#' intervals at a higher confidence level, which follows from the correlation of the estimates.
+#' of a marker or contrast at all of `times` at once, but not between them. It consists of the same
+#' intervals at a higher level, which follows from the estimates' correlation.
 #'
 #' @section A curve at a horizon:
-#' A curve at a horizon can be drawn, read and tested like any other. Its counts are weighted and
-#' add up to the number of subjects, so its predictive values use the cumulative incidence as the
-#' prevalence. With `competing = "exclude"`, that is the incidence among the subjects who have no
-#' competing event by the horizon.
+#' Such a curve works like any other. Its weighted counts add up to the number of subjects, so its
+#' prevalence is the cumulative incidence. With `competing = "exclude"`, that is the incidence among
+#' the subjects who have no competing event by the horizon.
 #'
-#' A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
-#' the numbers of cases, of controls and of the other subjects fixed. The curve refuses
-#' Venkatraman's test, power calculations, Obuchowski's variance, and all smoothing but the
-#' binormal.
+#' A bootstrap estimates the censoring curve again in each replicate. Its strata are the cases, the
+#' controls and the rest. The curve refuses Venkatraman's test, power calculations, Obuchowski's
+#' variance, and all smoothing but the binormal.
 #'
 #' @references Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). *Statistics in Medicine* 32,
 #'   5381-5397.

@@ -13,16 +13,15 @@
 #'
 #' The threshold is infinite if it is best to treat everyone alike.
 #'
-#' The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-#' intervals are shifted down for that. They are quantiles of beta distributions, a third of a
-#' subject from Clopper and Pearson's towards Jeffreys'. The lower limit's chance of error is
-#' divided by the number of thresholds that were searched, or by five if there were more, and the
-#' upper limit gets the rest: 0.5% and 4.5% at the 95% level. This rule is ours.
+#' A threshold that is chosen on these data has optimistic rates, so the intervals are shifted down.
+#' They are quantiles of beta distributions, a third of a subject from Clopper and Pearson's towards
+#' Jeffreys'. The lower limit's chance of error is divided by the number of thresholds that were
+#' searched, or by five if there were more, and the upper limit gets the rest: 0.5% and 4.5% at the
+#' 95% level. This rule is ours.
 #'
-#' `boot.n` estimates how the threshold would do on new subjects. The threshold is chosen again in
-#' each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
-#' thresholds tie in a replicate, the middle one is taken. If the criterion uses the sample's
-#' prevalence, that varies from one replicate to the next.
+#' `boot.n` estimates how the threshold would do on new subjects. It is chosen again in each
+#' bootstrap replicate (the middle one of any ties), and tried on the subjects left out. The
+#' sample's prevalence varies between replicates if the criterion uses it.
 #'
 #' @param curve (any) A curve, a named list of curves, or any `data` that fits in memory. The
 #'   `formula` may follow it, as in `choose_threshold(data, y ~ a + b, "f1")`.
@@ -85,13 +84,12 @@ choose_threshold <- function(
     read_rate(min.specificity, "min.specificity", scale),
     read_rate(min.sensitivity, "min.sensitivity", scale)
   )
-  odds <- if (!is.null(prevalence)) {
-    (1 - check_number(prevalence, "prevalence", 0, 1, open = TRUE)) / as.numeric(prevalence)
-  }
+  prevalence <- check_prevalence(prevalence)
+  odds <- if (!is.null(prevalence)) (1 - prevalence) / prevalence
   options <- list(
     rule = c(threshold_rule(criterion, cost, odds), list(floors = floors)),
     odds = odds,
-    prevalence = if (!is.null(odds)) as.numeric(prevalence),
+    prevalence = prevalence,
     conf.level = check_level(conf.level, open = TRUE),
     boot.n = check_count(boot.n, "boot.n", least = 0, most = Inf)
   )
@@ -270,8 +268,7 @@ threshold_design <- function(study) {
 # The `criterion` and its `ratio` in the core's terms. `odds` are those of a stated prevalence, at
 # which the least cost is a weighted Youden index.
 threshold_rule <- function(criterion, cost, odds) {
-  criteria <- c("youden", "closest.topleft", "f1", "mcc", "cost")
-  criterion <- choose_one(criterion, criteria, "criterion")
+  criterion <- choose_one(criterion, eval(formals(choose_threshold)$criterion), "criterion")
   if (is.null(cost) == (criterion == "cost")) {
     abort(
       "argument",

@@ -85,8 +85,7 @@ compare_accuracy <- function(
   study <- pair_groups(accuracy_study(rlang::enquos(...), environment(), given))
   study <- with_chosen_directions(study, threshold, "direction" %in% given)
   asked <- read_accuracy(study, environment())
-  asked$p.adjust.method <- choose_one(p.adjust.method, stats::p.adjust.methods, "p.adjust.method")
-  asked$alternative <- choose_one(alternative, test_alternatives, "alternative")
+  asked <- c(asked, read_tests(environment()))
   if (any(is_ratio_measure(asked$measures)) && isTRUE(is.numeric(margin) && abs(margin) >= 0.5)) {
     abort(
       "argument",
@@ -119,20 +118,14 @@ compare_at_cutoffs <- function(study, asked, reference) {
     abort("argument", "A comparison needs from 2 to 300 markers, or one marker in as many groups.")
   }
   matrix <- contrast_matrix(names, reference, NULL)
-  shares <- estimate_shares(
-    study,
-    asked,
-    if (are_paired) new_scope() else group_scope(study),
-    added
-  )
+  scope <- if (are_paired) new_scope() else group_scope(study)
+  shares <- estimate_shares(study, asked, scope, added)
   pairs <- compared_pairs(shares, matrix, if (are_paired) "marker" else "group", names, study)
   are_linked <- are_paired || groups_depend(study)
   pairs$are_paired <- are_paired
   pairs$are_related <- are_linked || !is.null(study$layers$imputed)
-  clusters <- (if (are_linked) pmax else `+`)(
-    shares$clusters[pairs$first],
-    shares$clusters[pairs$second]
-  )
+  join <- if (are_linked) pmax else `+`
+  clusters <- join(shares$clusters[pairs$first], shares$clusters[pairs$second])
   keys <- c(pairs$keys, compared_cutoffs(shares, pairs, asked$cutoffs$grades))
   extras <- c(cluster_column(clusters), list(.pair = seq_along(pairs$first)))
   rows <- accuracy_rows(keys, accuracy_contrasts(shares, pairs, asked), extras)

@@ -6,9 +6,9 @@
 #' @section What is compared:
 #' * **Several markers in one table** are paired, and use the rows in which none of them is missing.
 #'   With `by`, they are compared within each group.
-#' * **One marker with `by`** is compared between the groups. The groups are independent samples,
-#'   unless they share clusters, [readers][rustroc-readers], a [survey][rustroc-surveys], or the
-#'   [subjects of stacked models][rustroc-folds]. The tests then allow for their covariance.
+#' * **One marker with `by`** is compared between the groups. They are independent unless they share
+#'   clusters, [readers][rustroc-readers], a [survey][rustroc-surveys] or [subjects][rustroc-folds],
+#'   which the tests allow for.
 #' * **A list of curves** is paired if [are.paired()] is true of all of them. If they are in
 #'   percent, so are `margin` and the results.
 #' * **A list of [fitted models][model_scores]** is paired by row.
@@ -159,11 +159,8 @@ compare_study <- function(study, asked, paired, options, contrasts_of) {
       "For anything else, give a list of curves."
     )
   }
-  scope <- if (along == "group") {
-    group_scope(study, options$method)
-  } else {
-    list(joint = TRUE, linked = FALSE, method = options$method)
-  }
+  scope <- if (along == "group") group_scope(study) else new_scope()
+  scope$method <- options$method
   has_classes <- !is.null(study$rows$class_scores)
   has_choice <- asked$are_areas && length(asked$measures) == 1L && !has_classes
   if (options$test == "auto" && !has_choice) {

@@ -17,13 +17,10 @@ new_comparison <- function(parts, compared, options, review) {
   result <- if (length(parts) == 1L) {
     compare_estimates(parts[[1L]]$estimates, NULL, compared, in_proportions)
   } else {
-    each <- lapply(parts, \(part) {
-      compare_estimates(part$estimates, part$keys, compared, in_proportions)
-    })
-    stack_comparisons(each, parts)
+    compare_part <- \(part) compare_estimates(part$estimates, part$keys, compared, in_proportions)
+    stack_comparisons(lapply(parts, compare_part), parts)
   }
-  about <- c(compared$about, list(compares.groups = compared$along == "group"))
-  about <- c(about, result$about)
+  about <- c(compared$about, list(compares.groups = compared$along == "group"), result$about)
   for (name in c("estimates", "contrasts", "global", if (!is.null(result$readers)) "readers")) {
     columns <- result[[name]]
     if (is.null(options$band) && !is.null(columns$band.low)) {

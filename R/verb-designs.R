@@ -1,9 +1,8 @@
 #' Surveys and stratified samples
 #'
-#' To analyse a survey, give a design from the survey package as `data` to [auc_table()],
-#' [accuracy_table()] or their comparisons. They use its weights, strata, clusters, finite
-#' population correction and calibration, or its replicate weights. If you have only a data frame,
-#' name the columns of the design as `strata`, `cluster` and `weights`.
+#' Give a design from the survey package as `data`. Its weights, strata, clusters, finite population
+#' correction and calibration are used, or its replicate weights. With a data frame, name the
+#' columns as `strata`, `cluster` and `weights`.
 #'
 #' @section The estimate and its variance:
 #' The estimate is the weighted area, which describes the population and not the sample. Sampling
@@ -75,10 +74,9 @@ NULL
 #' stratum has no cases or no controls. [row_counts()] counts those rows.
 #'
 #' @section The standard error:
-#' The standard error comes from each subject's influence, and allows for the chance variation in
-#' the strata's shares of the cases, and for the slopes being estimated. With
-#' [`folds`][rustroc-folds] or [`reader`][rustroc-readers], each fold or reader is adjusted on its
-#' own.
+#' The standard error comes from each subject's influence, and allows for estimating the slopes and
+#' the strata's shares of the cases. With [`folds`][rustroc-folds] or [`reader`][rustroc-readers],
+#' each fold or reader is adjusted on its own.
 #'
 #' Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 #' the set as `cluster` as well as in `adjust`.
@@ -98,10 +96,10 @@ NULL
 
 #' Many centres, users or data sets
 #'
-#' With `within = centre`, [auc_table()], [calibration_table()], [accuracy_table()] and their
-#' comparisons estimate the measure in each level of that column, and pool the results with a random
-#' effect. Subjects of different levels are never ranked against each other. A level without an
-#' estimate is left out and [counted][row_counts]. Each level may have its own `folds`.
+#' With `within = centre`, tables and comparisons estimate the measure in each level of that column,
+#' and pool the results with a random effect. Subjects of different levels are never ranked against
+#' each other. A level without an estimate is left out and [counted][row_counts]. Each level may
+#' have its own `folds`.
 #'
 #' The `estimate` is the mean of the levels' true values, and its interval and contrasts allow for
 #' the levels being a sample. `tau` is the standard deviation of those values, `pred.low` and
@@ -177,10 +175,8 @@ NULL
 #' @section Readers against an algorithm:
 #' Give the algorithm's score for each case as a column, as in `ill ~ rating + algorithm`, or as
 #' rows with a modality and a reader of their own. A modality with only one reader is taken as
-#' fixed, so the comparison holds for new readers and new cases against this algorithm. Its
-#' variance is not pooled with that of other contrasts. Set `margin` to test non-inferiority.
-#' A column is compared with each reader on the cases that they rated, so lost ratings change its
-#' area too.
+#' fixed. Its variance is not pooled with that of other contrasts. A column is compared with each
+#' reader on the cases that they rated, so lost ratings change its area too.
 #'
 #' @section The published methods:
 #' For full areas, `test = "delong"` gives Obuchowski and Rockette's F test, with DeLong's

@@ -1,10 +1,10 @@
 #' Cross-validation
 #'
 #' @description
-#' Give the held-out scores of a cross-validation to [auc_table()], [accuracy_table()] or their
-#' comparisons, and name the column of the fold as `folds`. They compute the estimate within each
-#' fold, and report the mean over the folds. Scores that come from different fits are never ranked
-#' against each other, because their scales can differ. A `threshold` is the same in all folds.
+#' Give the held-out scores of a cross-validation to a table or comparison, and name their `folds`.
+#' The estimate is the mean of those within the folds. Scores that come from different fits are
+#' never ranked against each other, because their scales can differ. A `threshold` is the same in
+#' all folds.
 #'
 #' @section What to type:
 #' | The scores come from | The call |
@@ -63,7 +63,7 @@
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. The `"delong"` and
 #' `"logit"` intervals use the t distribution. `method = "score"` and `test = "delong"` cannot allow
-#' for pooling, and are refused. [accuracy_table()] has intervals of its own.
+#' for pooling, and are refused.
 #'
 #' @section Differences from cvAUC:
 #' With `refit = FALSE`, the standard error is close to that of LeDell, Petersen and van der Laan,
@@ -91,9 +91,8 @@ NULL
 
 #' Multiple imputation
 #'
-#' Give multiply imputed data as `data` to [auc_table()], [accuracy_table()] or their comparisons.
-#' They compute the estimates in each completed data set, and pool them by Rubin's rules. Include
-#' the outcome in the imputation model, or the areas will shrink towards 0.5.
+#' Give multiply imputed data as `data`. The estimates of the completed data sets are pooled by
+#' Rubin's rules. Include the outcome in the imputation model, or the areas will shrink towards 0.5.
 #'
 #' @section The data:
 #' `data` may be the result of `mice::mice()`, the list from `mice::complete(imputed, "all")`, an
@@ -113,8 +112,7 @@ NULL
 #' `lambda`. The global test is the F test that complete data would get, corrected as Li,
 #' Raghunathan and Rubin describe.
 #'
-#' The numbers of cases and controls are means over the imputations, and [row_counts()] describes
-#' the first imputation.
+#' Counts are means over the imputations, and [row_counts()] describes the first imputation.
 #'
 #' Intervals and tests are chosen as for [folds][rustroc-folds].
 #'

@@ -54,7 +54,10 @@ gains_table <- function(
   refuse_dots(rlang::enquos(...), measures$gains, environment())
   shares <- read_bins(bins)
   spec <- study_spec(environment(), names(match.call()))
-  study <- as_study(data, if (!missing(formula)) formula, spec)
+  table_of_gains(as_study(data, if (!missing(formula)) formula, spec), shares, prevalence)
+}
+
+table_of_gains <- function(study, shares, prevalence) {
   require_support(study, measures$gains)
   study <- with_prevalence_note(study, prevalence)
   if (is_censored(study)) {
@@ -66,17 +69,15 @@ gains_table <- function(
     keys <- list(time = one$outcome$horizon$times, class = one$outcome$class)
     vctrs::vec_cbind(!!!compact(keys), vctrs::vec_rbind(!!!sums))
   })
-  classes <- if (is.null(study$rows$class_scores)) describe_classes(study)
-  about <- list(
-    groups = as.character(names(study$groups$keys)),
-    classes = c(classes, study$notes, describe_sampling(study), describe_direction(study)),
-    row.counts = name_row_counts(count_rows(study, joint = FALSE), study$markers),
-    cause = study$outcome$horizon$cause
-  )
   columns <- gains_columns(vctrs::vec_rbind(!!!each), study)
   columns[if (!is.null(prevalence)) c("subjects.weighted", "cases.weighted")] <- NULL
-  about$classes <- c(about$classes, describe_losses(columns))
-  new_table(finish_columns(columns, study$groups), about)
+  classes <- if (is.null(study$rows$class_scores)) describe_classes(study)
+  notes <- c(study$notes, describe_sampling(study), describe_direction(study))
+  about <- list(
+    classes = c(classes, notes, describe_losses(columns)),
+    row.counts = name_row_counts(count_rows(study, joint = FALSE), study$markers)
+  )
+  new_study_table(columns, study, about)
 }
 
 # Names the markers whose gains lie well below the diagonal, as a credit score's do.

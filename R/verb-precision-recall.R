@@ -11,8 +11,7 @@
 #' default the prevalence varies between replicates, because precision depends on it.
 #'
 #' @param curve (roc or list) A curve from [roc()]. `precision_recall()` and `average_precision()`
-#'   also take a list of curves, and give a result for each. The first also takes any `data` that
-#'   fits in memory.
+#'   also take a list of curves, and the first takes any `data` that fits in memory.
 #' @eval shared_params(precision_recall)
 #' @param reference (roc or NULL) A [paired][are.paired] curve to compare `curve` with.
 #' @param method (string) Only [`"hybrid"`][rustroc-inference], which uses the bootstrap's variance.

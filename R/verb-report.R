@@ -18,6 +18,14 @@ finish_columns <- function(columns, groups) {
   bind_groups(vctrs::vec_slice(groups$keys, index), columns)
 }
 
+# The table of a study's `columns`. `about` gains the facts that name what its rows are of.
+new_study_table <- function(columns, study, about, subclass = NULL) {
+  about$groups <- as.character(if (!is.null(columns$.group)) names(study$groups$keys))
+  about$within <- study$layers$within$name
+  about$cause <- study$outcome$horizon$cause
+  new_table(finish_columns(columns, study$groups), about, subclass)
+}
+
 # The tables of all parts as one, with the parts' keys `before` a column. The rows of each value of
 # `within` stay together.
 stack_parts <- function(tables, parts, before, within) {
@@ -61,7 +69,13 @@ check_band <- function(band, is_timed) {
 
 # Warns of what is amiss with a study's `estimates`. Gives the lines of a print on its `classes` and
 # its design, and its `row.counts`: for all its markers if they are `joint`, and else for each.
-review_study <- function(study, estimates, joint, average = "none") {
+review_study <- function(
+  study,
+  estimates,
+  joint,
+  average = "none",
+  sampling = describe_sampling(study)
+) {
   keys <- estimates$keys
   times <- study$outcome$horizon$times
   # A row for each horizon, and a column for each set of markers.
@@ -97,17 +111,15 @@ review_study <- function(study, estimates, joint, average = "none") {
     counts$used <- counts$used - counts[[reason]]
   }
   list(
-    classes = c(classes, study$notes, describe_sampling(study), estimates$shared$notes),
+    classes = c(classes, study$notes, sampling, estimates$shared$notes),
     row.counts = if (joint) counts else name_row_counts(counts, study$markers)
   )
 }
 
 describe_sampling <- function(study) {
   is_weighted <- !is.null(study$rows$design$weights %||% study$table$design$weights)
-  study$sampling$note %||% if (is_weighted) weights_note
+  study$sampling$note %||% if (is_weighted) "Estimates use sampling weights."
 }
-
-weights_note <- "Estimates use sampling weights."
 
 # The `lines` of a print, with what layers say of the other `parts`, and the notes of the measures.
 with_part_notes <- function(lines, parts, chosen) {

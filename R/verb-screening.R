@@ -6,8 +6,8 @@
 #' often are, set `markers.in = "rows"`.
 #'
 #' Give the outcome, `by` and the design as vectors with a value for each subject, such as
-#' `by = cells$batch`. You can also name a marker of the matrix for any of them. Markers without a
-#' name are called `V1`, `V2` and so on, and a name that is repeated gets a suffix.
+#' `by = cells$batch`. You can also name a marker of the matrix for any of them. Unnamed markers are
+#' called `V1`, `V2` and so on, and a repeated name gets a suffix.
 #'
 #' @section Sparse matrices:
 #' A value that is not stored is a score of zero. `auc_table()` never expands the matrix, but counts
@@ -20,9 +20,8 @@
 #'
 #' @section Tests:
 #' `null.auc` adds the [hybrid test][rustroc-inference] of each estimate against that value. The
-#' test is the same whatever the `method` of the intervals, and the intervals stay two-sided
-#' whatever the `alternative`. The test keeps its level at the very small significance levels that
-#' follow from adjusting for thousands of markers. With few cases it has little power there.
+#' test does not depend on `method`, and the intervals stay two-sided. It keeps its level even after
+#' adjusting for thousands of markers, though with few cases it then has little power.
 #'
 #' It tests the area itself, so classes that differ only in spread do not give a finding. If the
 #' subjects are cells from a few donors, give the donors as `cluster`.
@@ -35,9 +34,9 @@
 #' `test = "mann.whitney"` tests that cases and controls have the *same distribution*, which says
 #' more than that the area is 0.5. Choose it to screen independent subjects when any difference is
 #' of interest, since it finds more markers if there are few cases or most scores are tied. Classes
-#' that differ only in spread can also give a finding, above all if the smaller class varies more.
-#' It takes no weights, clusters or [other design][rustroc-support]. The intervals do not change,
-#' and can disagree with it.
+#' that differ only in spread can give a finding, above all if the smaller class varies more. It
+#' takes no weights, clusters or [other design][rustroc-support]. The intervals do not change, and
+#' can disagree with it.
 #'
 #' `statistic` is U, the number of pairs in which the case lies further in the `direction` than the
 #' control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,
@@ -98,19 +97,13 @@ null_options <- function(null.auc, test, alternative, p.adjust.method, asked) {
   )
 }
 
-# Put each estimate's test after its interval. `adjust_table()` finishes `p.adjusted`.
+# Put each estimate's test after its interval. `with_adjusted_p()` finishes `p.adjusted`.
 with_tests <- function(columns, null, estimates) {
   if (is.null(null)) {
     return(columns)
   }
-  if (!is.null(estimates$rank_test)) {
-    return(with_test_columns(columns, estimates$rank_test))
-  }
-  test <- hybrid_test(estimates, null$value, null$alternative, conf.level = NA)
-  with_test_columns(columns, test)
-}
-
-with_test_columns <- function(columns, test) {
+  test <- estimates$rank_test %||%
+    hybrid_test(estimates, null$value, null$alternative, conf.level = NA)
   tests <- list(statistic = test$statistic, p.value = test$p.value, p.adjusted = test$p.value)
   append(columns, tests, match("conf.high", names(columns)))
 }
@@ -134,15 +127,12 @@ describe_null <- function(null, chosen, each) {
     line <- "Tests: %s, against equal distributions (%s). Adjustment: %s."
     return(sprintf(line, mann_whitney_name(each), sides, null$p.adjust.method))
   }
-  keys <- vapply(chosen, `[[`, "", "key")
-  area <- if (keys[1L] == "partial.auc") sum(chosen[[1L]]$line * c(1, null$value))
-  gini <- if ("gini" %in% keys) {
-    paste(", which is a Gini of", format(round(2 * null$value - 1, 12L)))
-  }
+  tested <- as.list(tested_values(null$value, chosen))
+  gini <- if (!is.null(tested$gini)) paste(", which is a Gini of", format(round(tested$gini, 12L)))
   sprintf(
     "Tests: %s, against an area of %s (%s). Adjustment: %s.",
     area_intervals[["hybrid"]],
-    paste0(format(area %||% null$value), gini),
+    paste0(format(tested$partial.auc %||% null$value), gini),
     sides,
     null$p.adjust.method
   )

@@ -68,6 +68,18 @@ study_spec <- function(frame, given, takes_sparse = FALSE, reads_ranks = FALSE) 
   spec
 }
 
+given_formula <- function(frame) if (!eval(quote(missing(formula)), frame)) frame$formula
+
+check_prevalence <- function(prevalence, study = NULL) {
+  if (is.null(prevalence)) {
+    return(NULL)
+  }
+  if (!is.null(study$rows$class_scores)) {
+    report_idle("prevalence", "an outcome of two classes", abort)
+  }
+  check_number(prevalence, "prevalence", 0, 1, open = TRUE)
+}
+
 # For the layers that a verb has no argument for, says why its `feature` cannot have them.
 refuse_layers <- function(dots, feature) {
   require_features(c(list(feature), layer_features[names(layer_features) %in% names(dots)]))

@@ -39,7 +39,6 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
     conf.level = options$conf.level,
     measure = if (!chosen[[1L]]$is_named) chosen[[1L]]$key,
     tested = if (!is.null(null)) tested_values(null$value, chosen),
-    cause = study$outcome$horizon$cause,
     band = if (has_band && !band) columns[band_columns],
     each.level = columns$.levels
   )
@@ -52,7 +51,7 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
     about_study(study, chosen),
     about_covariance(study, size * length(parts), parts_covariance(each, parts))
   )
-  new_table(finish_columns(columns, study$groups), about)
+  new_study_table(columns, study, about)
 }
 
 tested_values <- function(null, chosen) {

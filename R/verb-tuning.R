@@ -3,20 +3,20 @@
 #' A 'yardstick' metric that takes the arguments of `yardstick::roc_auc()` and computes the area
 #' with rustroc. Put it in `yardstick::metric_set()` to tune a model.
 #'
-#' As everywhere in tidymodels, `event_level` chooses the event, and [its label][rustroc-outcomes]
-#' does not. You get a warning if the column of probabilities is named for the other level.
+#' As in all of tidymodels, `event_level` alone chooses the event. You get a warning if the column
+#' of probabilities is named for the other level.
 #'
 #' With more than two classes, give a column for each, named for its class (as `.pred_setosa` is) or
 #' in the order of the levels. [rustroc-classes] describes the averages, and what an absent class
 #' does to them. A group that lacks one of two classes gives `NA`, with a warning.
 #'
-#' @param data (data frame) The predictions. A grouped data frame gives a row for each group.
+#' @param data (data frame) The predictions, which may be grouped.
 #' @param truth (column) The observed class, a factor.
 #' @param ... (columns) The predicted probabilities, selected as in `dplyr::select()`. With two
 #'   classes this is one column, the probability of the event.
 #' @param estimator (string or NULL) `"binary"` for two classes. For more, the average:
-#'   `"hand_till"`, `"macro"` or `"macro_weighted"`. The default is yardstick's, which is
-#'   `"hand_till"` without case weights and `"macro"` with them.
+#'   `"hand_till"`, `"macro"` or `"macro_weighted"`. The default is `"hand_till"`, or with case
+#'   weights `"macro"`.
 #' @param na_rm (flag) Leave out incomplete rows. If `FALSE`, a missing value gives `NA`.
 #' @param event_level (string) Whether the `"first"` or the `"second"` of two levels is the event.
 #' @param case_weights (column or NULL) Numbers, or tidymodels' importance or frequency weights.
@@ -172,7 +172,7 @@ area_of_predictions <- function(outcome, scores, weights, estimator) {
 #' @param data (data frame) The held-out predictions, as caret gives them: the observed class `obs`,
 #'   a column of probabilities named for each class, and perhaps `weights`.
 #' @param lev (character or NULL) The classes. The default is the levels of `obs`.
-#' @param model (string or NULL) The name of the model, which caret passes. It is not used.
+#' @param model (string or NULL) Not used.
 #' @return A number named `AUC`.
 #' @seealso [fast_roc_auc()] for tidymodels, and `vignette("cross-validation")`.
 #' @examples

@@ -13,9 +13,8 @@
 #' @eval shared_params(validation_report)
 #' @param threshold (numeric or NULL) Risks from which one would act. The table then has the
 #'   accuracy and the net benefit at each.
-#' @param ... (any) Other arguments of [calibration_table()] but `measure` and `within`, such as
-#'   `newdata`, `times` or `by`. A case-control sample needs `weights` or a `prevalence`. For
-#'   `plot()`, graphical parameters such as a `col` for each marker.
+#' @param prevalence (number or NULL) The population's share of cases, as in [calibration_table()].
+#' @param ... (any) For `plot()`, graphical parameters such as a `col` for each marker.
 #' @return A list of tables: `auc`, `calibration`, with a threshold `accuracy`, and for the figure
 #'   `gains`, `calibration.curve` and `decision.curve`.
 #' @examples
@@ -23,44 +22,61 @@
 #' report
 #' plot(report)
 #' @export
-validation_report <- function(data, formula, threshold = NULL, ...) {
+validation_report <- function(
+  data,
+  formula,
+  threshold = NULL,
+  ...,
+  prevalence = NULL,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  strata = NULL,
+  times = NULL,
+  cause = NULL,
+  censoring = NULL,
+  levels = NULL,
+  conf.level = 0.95,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
+) {
+  refuse_dots(rlang::enquos(...), measures$calibration.curve, environment())
   if (!is.null(threshold) && !isTRUE(is.numeric(threshold) && all(threshold > 0 & threshold < 1))) {
     abort("argument", "'threshold' must be risks above 0 and below 1, such as 0.1.")
   }
-  input <- c(list(data = data), if (!missing(formula)) list(formula = formula))
-  ask <- verb_caller(input, rlang::enquos(...))
-  once_each({
-    report <- list(calibration = ask(calibration_table), auc = ask(auc_table))
-    if (length(threshold) > 0L) {
-      chosen <- c(threshold_rates, "net.benefit")
-      report$accuracy <- ask(accuracy_table, threshold = unname(threshold), measure = chosen)
-    }
-    # These bins give the ROC curve under every design. They are finest where rare cases crowd.
-    report$gains <- ask(gains_table, bins = (1:400 / 400)^2)
-    # A table that is not collected has neither a slope nor a curve.
-    if ("slope" %in% report_rows(report)$measure) {
-      report$calibration.curve <- ask(calibration_curve)
-    }
-    grid <- risk_grid(report$gains, threshold)
-    report$decision.curve <- ask(accuracy_table, threshold = grid, measure = "net.benefit")
-  })
-  structure(report, class = "rustroc_report")
+  spec <- study_spec(environment(), names(match.call()))
+  study <- study_of_risks(data, if (!missing(formula)) formula, spec)
+  once_each(new_report(study, spec, unname(threshold), prevalence, conf.level))
 }
 
-# A function that calls a verb with the user's arguments. Those that name no column are evaluated
-# once, so that all verbs see the same `newdata`.
-verb_caller <- function(input, dots) {
-  refuse_layers(dots, measures$calibration.curve$feature)
-  known <- setdiff(argument_names(calibration_table), "measure")
-  route_dots(dots[!names(dots) %in% known], report = abort, own = c(known, "threshold"))
-  is_column <- names(dots) %in% column_arguments
-  values <- c(input, lapply(dots[!is_column], rlang::eval_tidy))
-  function(verb, ...) {
-    # Not every verb has an interval, or depends on the prevalence.
-    idle <- setdiff(c("prevalence", "conf.level", "refit", "fixed.readers"), argument_names(verb))
-    symbols <- rlang::syms(stats::setNames(nm = setdiff(names(values), idle)))
-    eval(rlang::call2(verb, !!!symbols, !!!dots[is_column], ...), values)
+new_report <- function(study, spec, threshold, prevalence, conf.level) {
+  accuracy_at <- function(threshold, measure) {
+    frame <- rlang::env(threshold = threshold, measure = measure, conf.level = conf.level)
+    frame$prevalence <- prevalence
+    cut <- study_at_cutoffs(study, threshold, spec)
+    table_of_accuracy(cut, read_accuracy(cut, frame))
   }
+  noted <- with_prevalence_note(study, prevalence)
+  calibration <- table_of_study(noted, read_calibration(noted, NULL, prevalence, conf.level))
+  report <- list(calibration = calibration)
+  if (length(threshold) > 0L) {
+    report$accuracy <- accuracy_at(threshold, c(threshold_rates, "net.benefit"))
+  }
+  # These bins give the ROC curve under every design. They are finest where rare cases crowd.
+  report$gains <- table_of_gains(study, (1:399 / 400)^2, prevalence)
+  # A table that is not collected has neither a slope nor a curve.
+  if (study$source != "table") {
+    report$calibration.curve <- table_of_curves(noted, prevalence, conf.level)
+  }
+  report$decision.curve <- accuracy_at(risk_grid(report$gains, threshold), "net.benefit")
+  # The areas come last, because they use up the files of a streamed table.
+  areas <- table_of_study(study, read_measures(list(conf.level = conf.level), given = NULL))
+  structure(append(report, list(auc = areas), after = 1L), class = "rustroc_report")
 }
 
 # About 25 round thresholds, from 0 to past any `threshold` and the risks of 95% of the cases.

@@ -50,6 +50,16 @@ test_plans(
   }
 )
 
+test_that("a marker that is named for the control has the report of the case's risk", {
+  rows <- transform(cohort, y = factor(y, 0:1, c("no", "yes")), .pred_no = 1 - new)
+  found <- tidy(validation_report(rows, y ~ .pred_no, 0.3))
+  own <- found[found$marker == ".pred_no", ]
+  expect_equal(own$estimate[own$measure == "ppv"], mean(cohort$y[cohort$new >= 0.3]))
+  expect_equal(own$estimate[own$measure == "brier"], mean((cohort$y - cohort$new)^2))
+  pairs <- outer(cohort$new[cohort$y == 1], cohort$new[cohort$y == 0], ">")
+  expect_equal(own$estimate[own$measure == "auc"], mean(pairs))
+})
+
 test_that("each cell of the table stands in its own row and column", {
   # The names of the report's own columns are free for users.
   rows <- transform(cohort, marker = g, text = replace(old, 1:10, NA))
