@@ -1,7 +1,7 @@
 #' Accuracy at a cut-off
 #'
-#' Gives the two-by-two table of each marker in each group, and the measures that follow from it,
-#' with confidence intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
+#' Gives the two-by-two table of each marker in each group, and its measures, with confidence
+#' intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
 #'
 #' | `measure` | Definition |
 #' |---|---|
@@ -110,7 +110,7 @@
 #'     weights.
 #'   * `std.error`, from the delta method, unless a specificity or sensitivity is required.
 #'   * `required`, the rate that was asked for, if the threshold is estimated.
-#'   * `time` with a censored outcome, `class` with many classes, and `n.clusters` with clusters.
+#'   * `time`, `class` and `n.clusters`, where they apply.
 #' @seealso [compare_accuracy()], [format()][format.rustroc_table] and
 #'   `vignette("diagnostic-accuracy")`.
 #' @references Fay MP, Feuer EJ (1997). *Statistics in Medicine* 16, 791-801.

@@ -2,7 +2,7 @@
 #'
 #' Gives the area under the ROC curve of each marker in each group, with DeLong's standard error and
 #' a confidence interval that [keeps its level in small samples][rustroc-inference]. Each marker
-#' uses all the rows in which it is not missing. To test whether areas differ, use [compare_auc()].
+#' uses the rows where it is not missing. [compare_auc()] tests differences.
 #'
 #' @section Covariances:
 #' `vcov()` of a table gives the covariance matrix of its rows. An entry is `NA` if it was not

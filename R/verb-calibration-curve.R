@@ -22,7 +22,6 @@
 #'   of cases at that risk, from `conf.low` to `conf.high`.
 #' @examples
 #' plot(calibration_curve(titanic_scores, survived ~ logistic))
-#' calibration_curve(titanic_scores, survived ~ logistic + neural_net, risk = c(0.2, 0.5))
 #' @export
 calibration_curve <- function(
   data,

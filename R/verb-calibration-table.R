@@ -55,9 +55,8 @@
 #' @param measure (character or NULL) What to estimate. By default, every measure.
 #' @param prevalence (number or NULL) The share of cases in the population, if the sample was drawn
 #'   by outcome. It is taken as known.
-#' @return `calibration_table()` gives a data frame like that of [auc_table()], with a row for each
-#'   `marker` and `measure`. `compare_calibration()` gives a comparison like that of
-#'   [compare_auc()], of the markers or, if there is only one, of the groups.
+#' @return A table like that of [auc_table()], with a row for each `marker` and `measure`, or a
+#'   comparison like that of [compare_auc()].
 #' @examples
 #' calibration_table(titanic_scores, survived ~ logistic)
 #' compare_calibration(titanic_scores, survived ~ logistic + neural_net, measure = "brier")

@@ -12,7 +12,6 @@
 #' | Concordance | `measure = "harrell"` or `"uno"`, up to `times` if that is given |
 #' | Delayed entry | `Surv(entry, exit, status) ~ a`, at horizons or for Harrell's concordance |
 #' | Start-stop rows | `Surv(start, stop, status) ~ a + cluster(id)`, for Harrell's concordance |
-#' | Accuracy, or a decision curve | [accuracy_table()], with `times` and a `threshold` |
 #' | A curve | `roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")` |
 #'
 #' The status may be logical, 0 and 1, or 1 and 2, and the higher value is then the event. It may
@@ -66,12 +65,12 @@
 #'
 #' @section Delayed entry:
 #' With `Surv(entry, exit, status)`, a subject is at risk only after its entry, and `times` count
-#' from the same origin. Those whose event came before they could enter are missing from the data,
-#' so each case and control is weighted by the inverse of its chance of having entered and being
-#' uncensored. That chance is the share at risk, divided by the Kaplan-Meier curve of any event.
-#' Standard errors allow for its estimation. Those who enter at the horizon or later have no class.
-#' The result is for subjects who are event-free when the first ones enter. A row whose entry is
-#' missing, or not before its exit, counts as one without an outcome.
+#' from the same origin. Those whose event preceded their entry are missing, so each case and
+#' control is weighted by the inverse of its chance of having entered and being uncensored. That
+#' chance is the share at risk, divided by the Kaplan-Meier curve of any event. Standard errors
+#' allow for its estimation. Those who enter at the horizon or later have no class. The result is
+#' for subjects who are event-free when the first ones enter. A row whose entry is missing, or not
+#' before its exit, counts as one without an outcome.
 #'
 #' **Entry and censoring must be independent of the marker and of the event,** and this is not
 #' tested. If they depend on a group, such as a birth cohort, give that as `by` or `within`. Each
@@ -81,15 +80,14 @@
 #' the cube root of the number of subjects, and a warning says when that applies.
 #'
 #' @section Concordance:
-#' Two subjects can be compared if one has the event, and the other is followed for longer or is
-#' censored at that same time. If `times` is given, the event must occur by then. The concordance is
-#' the share of such pairs in which the subject with the event has the higher marker. A tie in the
-#' marker counts as half.
+#' Two subjects can be compared if one has the event (by any `times`), and the other is followed for
+#' longer or is censored at that same time. The concordance is the share of such pairs in which the
+#' subject with the event has the higher marker. A tie in the marker counts as half.
 #'
-#' Harrell's concordance counts all pairs alike, so the quantity that it estimates depends on the
-#' censoring. Uno's weights each pair by the inverse of its chance of being uncensored. It is stable
-#' only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
-#' jackknife, and treat the censoring curve as known.
+#' Harrell's concordance counts all pairs alike, so it depends on the censoring. Uno's weights each
+#' pair by the inverse of its chance of being uncensored. It is stable only up to a horizon that
+#' many subjects reach. The standard errors come from the infinitesimal jackknife, and treat the
+#' censoring curve as known.
 #'
 #' `+ strata(g)` in the formula compares only subjects of the same stratum, as in survival, and
 #' gives one concordance of all those pairs. Uno's then has a censoring curve for each stratum.
@@ -107,10 +105,10 @@
 #'
 #' @section Intervals, tests and bands:
 #' The default [hybrid method][rustroc-inference] uses the effective numbers of cases and controls
-#' under the censoring weights. `method = "delong"` and `test = "delong"` use the normal
-#' approximation with the standard error instead, as riskRegression and survival do. Markers are
-#' compared, and p-values adjusted, at each horizon. [vcov()][tidy.roc] of a comparison has the
-#' covariances between horizons, which beyond 100 horizons needs `band = TRUE`.
+#' under the censoring weights. `"delong"` as `method` or `test` uses the normal approximation
+#' instead, as riskRegression and survival do. Markers are compared, and p-values adjusted, at each
+#' horizon. [vcov()][tidy.roc] of a comparison has the covariances between horizons, which beyond
+#' 100 horizons needs `band = TRUE`.
 #'
 #' `band = TRUE`, or [autoplot()][autoplot.rustroc_table], gives a band that covers the true values
 #' of a marker or contrast at all of `times` at once, but not between them. It consists of the same
@@ -135,7 +133,7 @@
 #'   Uno H and others (2011). *Statistics in Medicine* 30, 1105-1117.
 #'
 #'   Wolbers M and others (2014). *Biostatistics* 15, 526-539.
-#' @seealso `vignette("survival", package = "rustroc")`
+#' @seealso `vignette("survival")`
 #' @examplesIf rlang::is_installed("survival")
 #' auc_table(survival::gbsg, Surv(rfstime, status) ~ nodes, times = c(730, 1825), band = TRUE)
 #' compare_auc(survival::gbsg, Surv(rfstime, status) ~ nodes + size, measure = "harrell")

@@ -1,7 +1,7 @@
 #' Compare accuracy at a cut-off
 #'
-#' Estimates and tests differences in the measures of [accuracy_table()]. Several markers, or the
-#' groups of one, are compared as [compare_auc()] describes under "What is compared".
+#' Estimates and tests differences in the measures of [accuracy_table()]. Markers or groups are
+#' compared as in [compare_auc()].
 #'
 #' Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from
 #' `mcnemar.test(correct = FALSE)`, if the subjects are independent and unweighted, nothing is
@@ -36,11 +36,11 @@
 #'   measure, group and cut-off.
 #' @param alternative,margin (string, number) As in [roc.test()], in the unit of each measure. For
 #'   a ratio the margin is the distance from 1, below 0.5: `margin = 0.2` tests against 0.8 or 1.2.
-#' @return A data frame with a row for each group, `contrast` and `measure`. It has the columns
-#'   `estimate`, `conf.low`, `conf.high`, `p.value`, `p.adjusted` and `df`, and with clusters also
-#'   `n.clusters`. The global test adds `p.global`, and fixed thresholds the delta method's
-#'   `std.error`. The cut-off is in the column `threshold` if the markers share it, in
-#'   `threshold.first` and `threshold.second` if they do not, and in `required` if a rate was.
+#' @return A data frame with a row for each group, `contrast` and `measure`. It has `estimate`,
+#'   `conf.low`, `conf.high`, `p.value`, `p.adjusted` and `df`, and with clusters also `n.clusters`.
+#'   The global test adds `p.global`, and fixed thresholds the delta method's `std.error`. The
+#'   cut-off is in the column `threshold` if the markers share it, in `threshold.first` and
+#'   `threshold.second` if they do not, and in `required` if a rate was.
 #' @references Tango T (1998). *Statistics in Medicine* 17, 891-908.
 #' @examples
 #' compare_accuracy(titanic_scores, survived ~ logistic + neural_net, threshold = 0.5)

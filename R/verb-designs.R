@@ -21,10 +21,10 @@
 #' [`adjust`][rustroc-adjustment].
 #'
 #' @section Subgroups:
-#' A subgroup is analysed as a domain of the whole sample, so the clusters without any of its rows
-#' still count in its variance. This holds for a group of `by`, a [subset()] of a design, and the
-#' rows in which a marker is not missing. Do not filter a data frame beforehand, because those
-#' clusters are then lost. To compare groups that share clusters, a lazy table must fit in memory.
+#' A subgroup is a domain of the whole sample, so clusters without its rows still count in its
+#' variance. This holds for a group of `by`, a [subset()] of a design, and the rows in which a
+#' marker is not missing. Do not filter a data frame beforehand, because those clusters are then
+#' lost. To compare groups that share clusters, a lazy table must fit in memory.
 #'
 #' @section Intervals and tests:
 #' The defaults are the [hybrid intervals and tests][rustroc-inference]. Their degrees of freedom
@@ -54,9 +54,8 @@ NULL
 #' controls. The adjusted area removes such an effect. It is the chance that a case scores higher
 #' than a control who has the same covariates (Janes and Pepe 2009).
 #'
-#' With `adjust = ~ age + sex`, [auc_table()] and [compare_auc()] give adjusted areas, and
-#' [adjusted_roc()] gives the curve. For the area of a model that combines the marker with the
-#' covariates, which is another quantity, [fit the model][model_scores].
+#' `adjust = ~ age + sex` asks for it, and [adjusted_roc()] gives the curve. For the area of a model
+#' of the marker and the covariates, which is another quantity, [fit the model][model_scores].
 #'
 #' @section The estimate:
 #' * **Factors, text and logical columns** divide the subjects into strata. The adjusted area is the
@@ -149,11 +148,11 @@ NULL
 #' threshold.
 #'
 #' @section The data:
-#' Give a row for each reading. Name the column of the reader as `reader`, that of the case as `id`,
-#' and that of the modality as `by`. If each modality has its own column of ratings, write those
-#' columns as the markers and leave out `by`. If a patient can have several lesions, `id` is the
-#' lesion and `cluster` is the patient. The outcome, its follow-up and any covariates belong to the
-#' case, and must be the same in all its readings.
+#' Give a row for each reading. Name its `reader`, its case as `id`, and its modality as `by`. If
+#' each modality has its own column of ratings, write those columns as the markers and leave out
+#' `by`. If a patient can have several lesions, `id` is the lesion and `cluster` is the patient. The
+#' outcome, its follow-up and any covariates belong to the case, and must be the same in all its
+#' readings.
 #'
 #' By default the readers are random, so the conclusions hold for new readers and new cases. With
 #' `fixed.readers = TRUE`, the conclusions are about these readers alone.

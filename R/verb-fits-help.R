@@ -26,22 +26,21 @@
 #' caret's `rowIndex` are used without being named. With subjects, bootstrap and Monte Carlo
 #' resamples work too.
 #'
-#' If the rows hold the predictions of several models, name the columns that tell the models apart,
-#' such as `.config`, as `by`. [compare_auc()] and [compare_accuracy()] then pair the models by
-#' subject. Without a column of subjects, they take the groups as independent samples.
+#' If the rows hold several models, name the columns that tell them apart, such as `.config`, as
+#' `by`. Comparisons then pair the models by subject. Without a column of subjects, they take the
+#' groups as independent samples.
 #'
 #' A column of subjects does the same without `folds`, for predictions on one test set. A subject
 #' who then has several rows in one group is an error, unless `cluster` allows for that.
 #'
 #' @section The standard error:
-#' With `K` folds, the variance of the mean starts as the sum of the folds' DeLong variances,
-#' divided by `K^2`. Covariances between markers are treated alike. Five things then affect it.
+#' With `K` folds, the variance of the mean starts as the sum of their DeLong variances over `K^2`,
+#' and covariances likewise.
 #'
-#' * **Refitting.** Each fold helps to train the models of the other folds, so the folds' results
-#'   are correlated. To allow for that, the variance is multiplied by `1 + s K / (K - 1)`. One
-#'   repeat gets `s = 1`, which is Nadeau and Bengio's correction. That is about right for a model
-#'   of pure noise, and cautious for a stable one. Set `refit = FALSE` if the scores were not fitted
-#'   to these data.
+#' * **Refitting.** Each fold helps to train the other folds' models, so their results are
+#'   correlated, and the variance is multiplied by `1 + s K / (K - 1)`. One repeat gets `s = 1`,
+#'   which is Nadeau and Bengio's correction. That is about right for a model of pure noise, and
+#'   cautious for a stable one. Set `refit = FALSE` if the scores were not fitted to these data.
 #' * **Repeats** add no subjects, so the variance is that of an average single repeat. But they show
 #'   how much refitting matters: `s = min(1, K (1 - r))`, where `r` is the correlation within
 #'   classes of a subject's normal scores in two repeats. A contrast has its own `r`, from the

@@ -1,8 +1,8 @@
 #' Which rows a result used
 #'
-#' Says how many rows you gave, how many were used, and why the others were left out, as a print
-#' does if any were. A row with several reasons is counted under the first in the list below. Rows
-#' that `subset` or `na.action` removed are not counted as given.
+#' Says how many rows you gave, how many were used, and why the others were left out. A row with
+#' several reasons is counted under the first in the list below. Rows that `subset` or `na.action`
+#' removed are not counted as given.
 #'
 #' @param x (any) A curve, a list of curves, or a result that was computed from curves or data.
 #' @return A data frame with the columns below. It has one row, or else a row for each marker or
@@ -14,8 +14,8 @@
 #'   * `missing.score`: the rows that lack the score or, in a comparison, any of the scores.
 #'   * `no.partner`: the rows that a paired comparison could not find in another curve.
 #'
-#'   Every comparison has this table as its field `row.counts`. So does a curve or a test that left
-#'   rows out.
+#'   Comparisons have this table as the field `row.counts`, as do curves and tests that left rows
+#'   out.
 #' @examples
 #' row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))
 #' @export

@@ -27,7 +27,6 @@
 #'   \doi{10.1002/sim.9025}.
 #' @examples
 #' sample_size(c(auc = 0.1, oe.ratio = 0.22, slope = 0.3), prevalence = 0.43, auc = 0.77)
-#' sample_size(c(sensitivity = 0.1), prevalence = 0.2, sensitivity = 0.9)
 #' @export
 sample_size <- function(
   width,

@@ -32,11 +32,10 @@
 #'
 #' @section The Mann-Whitney test:
 #' `test = "mann.whitney"` tests that cases and controls have the *same distribution*, which says
-#' more than that the area is 0.5. Choose it to screen independent subjects when any difference is
-#' of interest, since it finds more markers if there are few cases or most scores are tied. Classes
-#' that differ only in spread can give a finding, above all if the smaller class varies more. It
-#' takes no weights, clusters or [other design][rustroc-support]. The intervals do not change, and
-#' can disagree with it.
+#' more than that the area is 0.5. It finds more markers if there are few cases or most scores are
+#' tied. Classes that differ only in spread can give a finding, above all if the smaller class
+#' varies more. It takes no weights, clusters or [other design][rustroc-support]. The intervals do
+#' not change, and can disagree with it.
 #'
 #' `statistic` is U, the number of pairs in which the case lies further in the `direction` than the
 #' control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,
@@ -50,7 +49,7 @@
 #' Otherwise the cases in the largest ties, such as the zeros, are still counted exactly where that
 #' matters. The rest get Skovgaard's saddlepoint approximation, which unlike the normal one stays
 #' accurate in the far tail. With few cases and ties of nearly one size, such as deciles, it is
-#' somewhat cautious. The print says if any p-value was approximated.
+#' somewhat cautious. The print says when it was used.
 #'
 #' @examplesIf rlang::is_installed("Matrix")
 #' set.seed(1)
@@ -63,7 +62,7 @@
 #'   counts, is_tumour ~ .,
 #'   markers.in = "rows", test = "mann.whitney", p.adjust.method = "BH"
 #' )
-#' genes[genes$p.adjusted < 0.05, c("marker", "estimate", "conf.low", "conf.high", "p.adjusted")]
+#' genes[genes$p.adjusted < 0.05, ]
 #' @name rustroc-wide
 NULL
 
@@ -116,6 +115,11 @@ with_adjusted_p <- function(columns, null, chosen) {
     columns$p.adjusted <- stats::ave(columns$p.value, measure, FUN = adjust)
   }
   columns
+}
+
+tested_values <- function(null, chosen) {
+  values <- vapply(chosen, function(measure) sum((measure$line %||% 0:1) * c(1, null)), 0)
+  stats::setNames(values, vapply(chosen, `[[`, "", "key"))
 }
 
 describe_null <- function(null, chosen, each) {

@@ -54,11 +54,6 @@ table_of_study <- function(study, asked, band = FALSE, null = NULL) {
   new_study_table(columns, study, about)
 }
 
-tested_values <- function(null, chosen) {
-  values <- vapply(chosen, function(measure) sum((measure$line %||% 0:1) * c(1, null)), 0)
-  stats::setNames(values, vapply(chosen, `[[`, "", "key"))
-}
-
 table_columns_of <- function(estimates, study, options, has_band, null) {
   # An absent class has had a warning that names it.
   results <- estimate_columns(estimates, options, explained = !is.null(study$rows$class_scores))

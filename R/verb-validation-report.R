@@ -1,8 +1,8 @@
 #' A whole validation of predicted risks
 #'
 #' Gives the one table and the one figure that a validation needs: discrimination, calibration and
-#' net benefit. Every number comes from [auc_table()], [calibration_table()] or [accuracy_table()],
-#' whose help has the methods. For differences, use [compare_auc()] and [compare_calibration()].
+#' net benefit. The methods are those of [auc_table()], [calibration_table()] and
+#' [accuracy_table()]. For differences, use [compare_auc()] and [compare_calibration()].
 #'
 #' In knitr the report prints as a table with its notes, for HTML or Word. `format()` gives that
 #' table as text, and `tidy()` as numbers. `plot()` and ggplot2's `autoplot()` draw the ROC curve,

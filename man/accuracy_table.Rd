@@ -67,12 +67,12 @@ censored or pooled. They count subjects, and \code{tp.weighted} to \code{fn.weig
 weights.
 \item \code{std.error}, from the delta method, unless a specificity or sensitivity is required.
 \item \code{required}, the rate that was asked for, if the threshold is estimated.
-\item \code{time} with a censored outcome, \code{class} with many classes, and \code{n.clusters} with clusters.
+\item \code{time}, \code{class} and \code{n.clusters}, where they apply.
 }
 }
 \description{
-Gives the two-by-two table of each marker in each group, and the measures that follow from it,
-with confidence intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
+Gives the two-by-two table of each marker in each group, and its measures, with confidence
+intervals. The cut-off is a fixed threshold, or one that reaches a required rate.
 }
 \details{
 \tabular{ll}{
@@ -94,10 +94,9 @@ with confidence intervals. The cut-off is a fixed threshold, or one that reaches
 }
 
 
-A marker that is already a yes or no needs no threshold. It may be logical, or hold 0 and 1. If
-the formula names its column, it may also hold the outcome's own labels, or words such as
-\code{"positive"} and \code{"negative"}. When such a marker stands beside markers of another kind, a shared
-threshold outside the range from 0 to 1 applies only to those.
+A marker that is a yes or no needs no threshold. It may be logical or hold 0 and 1, or if it is a
+column, the outcome's labels or words such as \code{"positive"}. Beside other markers, it ignores a
+shared threshold outside 0 to 1.
 
 For an ordered factor, name the grade from which a result is positive, as in \code{threshold = "2+"}.
 The column \code{threshold} is then text. A number stands for a place among the levels, unless those
@@ -119,7 +118,7 @@ A \link[=model_scores]{fitted model} is cut on its probabilities, or on its risk
 
 With \link[=rustroc-imputation]{imputed data}, \code{\link[=rustroc-folds]{folds}}, \code{\link[=rustroc-readers]{reader}} or
 \code{\link[=rustroc-within]{within}}, specificity, sensitivity and prevalence are pooled, and every measure
-follows from those three. A required rate is refused, as its threshold would vary by part.
+follows from those three.
 }
 
 \section{Intervals}{
@@ -133,8 +132,8 @@ With weights, clusters, censoring or pooling, each proportion has its own effect
 and degrees of freedom, as Korn and Graubard's. As in Fay and Feuer's interval, each limit allows
 for one more subject on the other side. We give that subject the typical weight of the class, or
 the sample's heavy weight if the class hardly shows it, as after partial verification. A
-predictive value of independent subjects who all have one weight, with ten or more of each class,
-gets the binomial interval. That assumes that no heavier subject could have had this result.
+predictive value of independent subjects of one weight, with ten or more of each class, gets the
+binomial interval, which assumes that no heavier subject could have had this result.
 }
 
 \section{A threshold chosen on the same rows}{
@@ -192,6 +191,6 @@ Vickers AJ, Elkin EB (2006). \emph{Medical Decision Making} 26, 565-574.
 Zou GY, Donner A (2008). \emph{Statistics in Medicine} 27, 1693-1702.
 }
 \seealso{
-\code{\link[=compare_accuracy]{compare_accuracy()}}, \link[=format.rustroc_table]{format()},
+\code{\link[=compare_accuracy]{compare_accuracy()}}, \link[=format.rustroc_table]{format()} and
 \code{vignette("diagnostic-accuracy")}.
 }

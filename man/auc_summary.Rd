@@ -12,7 +12,7 @@ a column of probabilities named for each class, and perhaps \code{weights}.}
 
 \item{lev}{(character or NULL) The classes. The default is the levels of \code{obs}.}
 
-\item{model}{(string or NULL) The name of the model, which caret passes. It is not used.}
+\item{model}{(string or NULL) Not used.}
 }
 \value{
 A number named \code{AUC}.

@@ -90,7 +90,7 @@ the notes that hold for every row.
 \description{
 Gives the area under the ROC curve of each marker in each group, with DeLong's standard error and
 a confidence interval that \link[=rustroc-inference]{keeps its level in small samples}. Each marker
-uses all the rows in which it is not missing. To test whether areas differ, use \code{\link[=compare_auc]{compare_auc()}}.
+uses the rows where it is not missing. \code{\link[=compare_auc]{compare_auc()}} tests differences.
 }
 \section{Covariances}{
 

@@ -36,8 +36,8 @@ their training data, so the band is no confidence interval; for one, see \link{r
 }
 \details{
 Average the curves to judge how well each fitted model ranks its subjects, and pool the scores
-into one curve to judge one threshold for all the folds. Pooling compares scores that came from
-different models, so the pooled area falls when their scales differ.
+into one curve to judge one threshold for all the folds. The pooled area falls when the models'
+scales differ.
 }
 \examples{
 folds <- split(titanic_scores, titanic_scores$passenger \%\% 5)

@@ -62,5 +62,4 @@ information, so they lie among the cases even if those are very rare. The band i
 }
 \examples{
 plot(calibration_curve(titanic_scores, survived ~ logistic))
-calibration_curve(titanic_scores, survived ~ logistic + neural_net, risk = c(0.2, 0.5))
 }

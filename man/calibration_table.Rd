@@ -74,15 +74,14 @@ by outcome. It is taken as known.}
 plain differences in each measure.}
 }
 \value{
-\code{calibration_table()} gives a data frame like that of \code{\link[=auc_table]{auc_table()}}, with a row for each
-\code{marker} and \code{measure}. \code{compare_calibration()} gives a comparison like that of
-\code{\link[=compare_auc]{compare_auc()}}, of the markers or, if there is only one, of the groups.
+A table like that of \code{\link[=auc_table]{auc_table()}}, with a row for each \code{marker} and \code{measure}, or a
+comparison like that of \code{\link[=compare_auc]{compare_auc()}}.
 }
 \description{
-A model can rank its subjects well and still give them risks that are far off. This function
-judges the risks themselves, with confidence intervals. Each marker must hold the risk of being a
-case, from 0 to 1, or of being a control if it is \link[=rustroc-outcomes]{named for that class}. With
-many classes, each is judged against the rest.
+A model can rank its subjects well and still give them risks that are far off. These functions
+judge the risks themselves. Each marker must hold the risk of being a case, from 0 to 1, or of
+being a control if it is \link[=rustroc-outcomes]{named for that class}. With many classes, each is
+judged against the rest.
 }
 \details{
 \strong{A case-control sample needs \code{weights} or a \code{prevalence}.} Without them its share of cases is

@@ -83,16 +83,15 @@ each marker gets its own in each group, at each horizon, or for each class again
 
 The threshold is infinite if it is best to treat everyone alike.
 
-The threshold is chosen for doing well on these data, so its rates are too optimistic. The
-intervals are shifted down for that. They are quantiles of beta distributions, a third of a
-subject from Clopper and Pearson's towards Jeffreys'. The lower limit's chance of error is
-divided by the number of thresholds that were searched, or by five if there were more, and the
-upper limit gets the rest: 0.5\% and 4.5\% at the 95\% level. This rule is ours.
+A threshold that is chosen on these data has optimistic rates, so the intervals are shifted down.
+They are quantiles of beta distributions, a third of a subject from Clopper and Pearson's towards
+Jeffreys'. The lower limit's chance of error is divided by the number of thresholds that were
+searched, or by five if there were more, and the upper limit gets the rest: 0.5\% and 4.5\% at the
+95\% level. This rule is ours.
 
-\code{boot.n} estimates how the threshold would do on new subjects. The threshold is chosen again in
-each bootstrap replicate, and tried on the subjects whom that replicate left out. If several
-thresholds tie in a replicate, the middle one is taken. If the criterion uses the sample's
-prevalence, that varies from one replicate to the next.
+\code{boot.n} estimates how the threshold would do on new subjects. It is chosen again in each
+bootstrap replicate (the middle one of any ties), and tried on the subjects left out. The
+sample's prevalence varies between replicates if the criterion uses it.
 }
 \examples{
 choose_threshold(titanic_scores, survived ~ logistic + neural_net, min.sensitivity = 0.9)

@@ -56,15 +56,15 @@ measure, group and cut-off.}
 a ratio the margin is the distance from 1, below 0.5: \code{margin = 0.2} tests against 0.8 or 1.2.}
 }
 \value{
-A data frame with a row for each group, \code{contrast} and \code{measure}. It has the columns
-\code{estimate}, \code{conf.low}, \code{conf.high}, \code{p.value}, \code{p.adjusted} and \code{df}, and with clusters also
-\code{n.clusters}. The global test adds \code{p.global}, and fixed thresholds the delta method's
-\code{std.error}. The cut-off is in the column \code{threshold} if the markers share it, in
-\code{threshold.first} and \code{threshold.second} if they do not, and in \code{required} if a rate was.
+A data frame with a row for each group, \code{contrast} and \code{measure}. It has \code{estimate},
+\code{conf.low}, \code{conf.high}, \code{p.value}, \code{p.adjusted} and \code{df}, and with clusters also \code{n.clusters}.
+The global test adds \code{p.global}, and fixed thresholds the delta method's \code{std.error}. The
+cut-off is in the column \code{threshold} if the markers share it, in \code{threshold.first} and
+\code{threshold.second} if they do not, and in \code{required} if a rate was.
 }
 \description{
-Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Several markers, or the
-groups of one, are compared as \code{\link[=compare_auc]{compare_auc()}} describes under "What is compared".
+Estimates and tests differences in the measures of \code{\link[=accuracy_table]{accuracy_table()}}. Markers or groups are
+compared as in \code{\link[=compare_auc]{compare_auc()}}.
 }
 \details{
 Paired differences in sensitivity, specificity and accuracy get McNemar's test, as from

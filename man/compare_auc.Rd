@@ -97,9 +97,9 @@ and contrasts between them are tested with p-values that are adjusted for their 
 \itemize{
 \item \strong{Several markers in one table} are paired, and use the rows in which none of them is missing.
 With \code{by}, they are compared within each group.
-\item \strong{One marker with \code{by}} is compared between the groups. The groups are independent samples,
-unless they share clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey}, or the
-\link[=rustroc-folds]{subjects of stacked models}. The tests then allow for their covariance.
+\item \strong{One marker with \code{by}} is compared between the groups. They are independent unless they share
+clusters, \link[=rustroc-readers]{readers}, a \link[=rustroc-surveys]{survey} or \link[=rustroc-folds]{subjects},
+which the tests allow for.
 \item \strong{A list of curves} is paired if \code{\link[=are.paired]{are.paired()}} is true of all of them. If they are in
 percent, so are \code{margin} and the results.
 \item \strong{A list of \link[=model_scores]{fitted models}} is paired by row.

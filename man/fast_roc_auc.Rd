@@ -15,7 +15,7 @@ fast_roc_auc(
 )
 }
 \arguments{
-\item{data}{(data frame) The predictions. A grouped data frame gives a row for each group.}
+\item{data}{(data frame) The predictions, which may be grouped.}
 
 \item{truth}{(column) The observed class, a factor.}
 
@@ -23,8 +23,8 @@ fast_roc_auc(
 classes this is one column, the probability of the event.}
 
 \item{estimator}{(string or NULL) \code{"binary"} for two classes. For more, the average:
-\code{"hand_till"}, \code{"macro"} or \code{"macro_weighted"}. The default is yardstick's, which is
-\code{"hand_till"} without case weights and \code{"macro"} with them.}
+\code{"hand_till"}, \code{"macro"} or \code{"macro_weighted"}. The default is \code{"hand_till"}, or with case
+weights \code{"macro"}.}
 
 \item{na_rm}{(flag) Leave out incomplete rows. If \code{FALSE}, a missing value gives \code{NA}.}
 
@@ -40,8 +40,8 @@ A 'yardstick' metric that takes the arguments of \code{yardstick::roc_auc()} and
 with rustroc. Put it in \code{yardstick::metric_set()} to tune a model.
 }
 \details{
-As everywhere in tidymodels, \code{event_level} chooses the event, and \link[=rustroc-outcomes]{its label}
-does not. You get a warning if the column of probabilities is named for the other level.
+As in all of tidymodels, \code{event_level} alone chooses the event. You get a warning if the column
+of probabilities is named for the other level.
 
 With more than two classes, give a column for each, named for its class (as \code{.pred_setosa} is) or
 in the order of the levels. \link{rustroc-classes} describes the averages, and what an absent class

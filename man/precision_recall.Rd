@@ -49,8 +49,7 @@ average_precision_ci(
 \item{...}{(any) For \code{plot()}, graphical parameters. Otherwise it must be empty.}
 
 \item{curve}{(roc or list) A curve from \code{\link[=roc]{roc()}}. \code{precision_recall()} and \code{average_precision()}
-also take a list of curves, and give a result for each. The first also takes any \code{data} that
-fits in memory.}
+also take a list of curves, and the first takes any \code{data} that fits in memory.}
 
 \item{formula, data, by, counts, weights, cluster, strata, times, cause, competing, censoring, levels, direction, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 

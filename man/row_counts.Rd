@@ -21,13 +21,13 @@ curve, which the column \code{marker} names.
 \item \code{no.partner}: the rows that a paired comparison could not find in another curve.
 }
 
-Every comparison has this table as its field \code{row.counts}. So does a curve or a test that left
-rows out.
+Comparisons have this table as the field \code{row.counts}, as do curves and tests that left rows
+out.
 }
 \description{
-Says how many rows you gave, how many were used, and why the others were left out, as a print
-does if any were. A row with several reasons is counted under the first in the list below. Rows
-that \code{subset} or \code{na.action} removed are not counted as given.
+Says how many rows you gave, how many were used, and why the others were left out. A row with
+several reasons is counted under the first in the list below. Rows that \code{subset} or \code{na.action}
+removed are not counted as given.
 }
 \examples{
 row_counts(auc_table(airquality, Temp > 80 ~ Ozone + Solar.R))

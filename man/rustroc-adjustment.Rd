@@ -9,9 +9,8 @@ controls. The adjusted area removes such an effect. It is the chance that a case
 than a control who has the same covariates (Janes and Pepe 2009).
 }
 \details{
-With \code{adjust = ~ age + sex}, \code{\link[=auc_table]{auc_table()}} and \code{\link[=compare_auc]{compare_auc()}} give adjusted areas, and
-\code{\link[=adjusted_roc]{adjusted_roc()}} gives the curve. For the area of a model that combines the marker with the
-covariates, which is another quantity, \link[=model_scores]{fit the model}.
+\code{adjust = ~ age + sex} asks for it, and \code{\link[=adjusted_roc]{adjusted_roc()}} gives the curve. For the area of a model
+of the marker and the covariates, which is another quantity, \link[=model_scores]{fit the model}.
 }
 \section{The estimate}{
 
@@ -34,10 +33,9 @@ stratum has no cases or no controls. \code{\link[=row_counts]{row_counts()}} cou
 
 \section{The standard error}{
 
-The standard error comes from each subject's influence, and allows for the chance variation in
-the strata's shares of the cases, and for the slopes being estimated. With
-\code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}}, each fold or reader is adjusted on its
-own.
+The standard error comes from each subject's influence, and allows for estimating the slopes and
+the strata's shares of the cases. With \code{\link[=rustroc-folds]{folds}} or \code{\link[=rustroc-readers]{reader}},
+each fold or reader is adjusted on its own.
 
 Very small strata make the standard error somewhat too large. For matched sets, therefore, name
 the set as \code{cluster} as well as in \code{adjust}.

@@ -5,9 +5,9 @@
 \alias{censored}
 \title{Censored outcomes}
 \description{
-With \code{Surv(time, status)} on the left of the formula, \code{\link[=auc_table]{auc_table()}}, \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=roc]{roc()}}
-estimate how well a marker from the start of follow-up predicts an event. You do not need to
-attach the survival package.
+With \code{Surv(time, status)} on the left of the formula, tables, comparisons and \code{\link[=roc]{roc()}} judge how
+well a marker from the start of follow-up predicts an event. The survival package need not be
+attached.
 }
 \details{
 \tabular{ll}{
@@ -18,7 +18,6 @@ attach the survival package.
    Concordance \tab \code{measure = "harrell"} or \code{"uno"}, up to \code{times} if that is given \cr
    Delayed entry \tab \code{Surv(entry, exit, status) ~ a}, at horizons or for Harrell's concordance \cr
    Start-stop rows \tab \code{Surv(start, stop, status) ~ a + cluster(id)}, for Harrell's concordance \cr
-   Accuracy, or a decision curve \tab \code{\link[=accuracy_table]{accuracy_table()}}, with \code{times} and a \code{threshold} \cr
    A curve \tab \code{roc(Surv(time, status) ~ a, d, times = 1825, direction = "<")} \cr
 }
 
@@ -32,13 +31,13 @@ right-censoring is supported. A lazy table must fit in memory.
 The cases have the event by the horizon. \strong{An event exactly at the horizon makes a case}, as in
 riskRegression and unlike in timeROC. The controls are those who reach the horizon without an
 event. \strong{A subject who is censored exactly at the horizon is a control}, so follow-up that was
-cut at the horizon gives the same result as the whole of it. riskRegression gives such a subject
-no class; for its result, choose a horizon between that time and the next.
+cut at the horizon gives the same result as the whole of it. For riskRegression's result, which
+gives it no class, choose a horizon between that time and the next.
 
-Each case and control is weighted by the inverse of its chance of staying uncensored for that
-long. This chance comes from the Kaplan-Meier curve of the censoring times, in which an event
-comes before a censoring at the same time. Those who are censored before the horizon have no
-class, but shape that curve, so their rows count as used.
+Each case and control is weighted by the inverse of its chance of staying uncensored that long.
+This comes from the Kaplan-Meier curve of the censoring times, in which an event precedes a tied
+censoring. Those who are censored before the horizon have no class, but shape that curve, so
+their rows count as used.
 
 The standard error comes from each subject's influence, and allows for that curve being
 estimated. If nobody is censored it is a little smaller than DeLong's, because it has one factor
@@ -56,11 +55,11 @@ row has the time and the counts of the last horizon, and is \code{NA} if any of 
 
 One Kaplan-Meier curve is right only if censoring is independent of the marker and of the event.
 With \code{censoring = ~ age + stage}, each subject's chance of staying uncensored comes instead from
-a Cox model of the censoring times. Name the markers too, if censoring may depend on them. This
-serves every measure and curve at a horizon, but no concordance. Standard errors and the
-bootstrap allow for the fit. Each group of \code{by} has its own model, and a missing value of a
-covariate is a category of its own. The model reads the whole follow-up, as riskRegression's
-does, so if effects on censoring change after your last horizon, cut the follow-up there first.
+a Cox model of the censoring times. Name the markers too, if censoring may depend on them.
+Standard errors and the bootstrap allow for the fit. Each group of \code{by} has its own model, and a
+missing value of a covariate is a category of its own. The model reads the whole follow-up, as
+riskRegression's does, so if effects on censoring change after your last horizon, cut the
+follow-up there first.
 
 \strong{By default, the weights allow for the markers on which censoring clearly depends}, and the
 print names them. So an estimate can change with the other markers and horizons in the call. In
@@ -72,19 +71,19 @@ model as normal scores, averaged over a subject's rows. A sparse matrix is not t
 A weight is capped at the Kaplan-Meier weight times the root of the number of subjects. A warning
 reports that, or weights whose sum is over 10\% off the number of subjects.
 
-riskRegression's \code{Score(cens.model = "cox")} keeps a subject at risk of censoring at the time of
-its event. Here the event comes first, so the two differ if such times are tied.
+riskRegression's \code{Score(cens.model = "cox")} differs if an event and a censoring are tied, as it
+keeps that event's subject at risk.
 }
 
 \section{Delayed entry}{
 
 With \code{Surv(entry, exit, status)}, a subject is at risk only after its entry, and \code{times} count
-from the same origin. Those whose event came before they could enter are missing from the data,
-so each case and control is weighted by the inverse of its chance of having entered and being
-uncensored. That chance is the share at risk, divided by the Kaplan-Meier curve of any event.
-Standard errors allow for its estimation. Those who enter at the horizon or later have no class.
-The result is for subjects who are event-free when the first ones enter. A row whose entry is
-missing, or not before its exit, counts as one without an outcome.
+from the same origin. Those whose event preceded their entry are missing, so each case and
+control is weighted by the inverse of its chance of having entered and being uncensored. That
+chance is the share at risk, divided by the Kaplan-Meier curve of any event. Standard errors
+allow for its estimation. Those who enter at the horizon or later have no class. The result is
+for subjects who are event-free when the first ones enter. A row whose entry is missing, or not
+before its exit, counts as one without an outcome.
 
 \strong{Entry and censoring must be independent of the marker and of the event,} and this is not
 tested. If they depend on a group, such as a birth cohort, give that as \code{by} or \code{within}. Each
@@ -96,15 +95,14 @@ the cube root of the number of subjects, and a warning says when that applies.
 
 \section{Concordance}{
 
-Two subjects can be compared if one has the event, and the other is followed for longer or is
-censored at that same time. If \code{times} is given, the event must occur by then. The concordance is
-the share of such pairs in which the subject with the event has the higher marker. A tie in the
-marker counts as half.
+Two subjects can be compared if one has the event (by any \code{times}), and the other is followed for
+longer or is censored at that same time. The concordance is the share of such pairs in which the
+subject with the event has the higher marker. A tie in the marker counts as half.
 
-Harrell's concordance counts all pairs alike, so the quantity that it estimates depends on the
-censoring. Uno's weights each pair by the inverse of its chance of being uncensored. It is stable
-only up to a horizon that many subjects reach. The standard errors come from the infinitesimal
-jackknife, and treat the censoring curve as known.
+Harrell's concordance counts all pairs alike, so it depends on the censoring. Uno's weights each
+pair by the inverse of its chance of being uncensored. It is stable only up to a horizon that
+many subjects reach. The standard errors come from the infinitesimal jackknife, and treat the
+censoring curve as known.
 
 \code{+ strata(g)} in the formula compares only subjects of the same stratum, as in survival, and
 gives one concordance of all those pairs. Uno's then has a censoring curve for each stratum.
@@ -124,27 +122,25 @@ events by the horizon.
 \section{Intervals, tests and bands}{
 
 The default \link[=rustroc-inference]{hybrid method} uses the effective numbers of cases and controls
-under the censoring weights. \code{method = "delong"} and \code{test = "delong"} use the normal
-approximation with the standard error instead, as riskRegression and survival do. Markers are
-compared, and p-values adjusted, at each horizon. \link[=tidy.roc]{vcov()} of a comparison has the
-covariances between horizons, which beyond 100 horizons needs \code{band = TRUE}.
+under the censoring weights. \code{"delong"} as \code{method} or \code{test} uses the normal approximation
+instead, as riskRegression and survival do. Markers are compared, and p-values adjusted, at each
+horizon. \link[=tidy.roc]{vcov()} of a comparison has the covariances between horizons, which beyond
+100 horizons needs \code{band = TRUE}.
 
 \code{band = TRUE}, or \link[=autoplot.rustroc_table]{autoplot()}, gives a band that covers the true values
-of a marker or contrast at all of \code{times} at once, but not between them. It is made of the same
-intervals at a higher confidence level, which follows from the correlation of the estimates.
+of a marker or contrast at all of \code{times} at once, but not between them. It consists of the same
+intervals at a higher level, which follows from the estimates' correlation.
 }
 
 \section{A curve at a horizon}{
 
-A curve at a horizon can be drawn, read and tested like any other. Its counts are weighted and
-add up to the number of subjects, so its predictive values use the cumulative incidence as the
-prevalence. With \code{competing = "exclude"}, that is the incidence among the subjects who have no
-competing event by the horizon.
+Such a curve works like any other. Its weighted counts add up to the number of subjects, so its
+prevalence is the cumulative incidence. With \code{competing = "exclude"}, that is the incidence among
+the subjects who have no competing event by the horizon.
 
-A bootstrap estimates the censoring curve again in each replicate. A stratified bootstrap keeps
-the numbers of cases, of controls and of the other subjects fixed. The curve refuses
-Venkatraman's test, power calculations, Obuchowski's variance, and all smoothing but the
-binormal.
+A bootstrap estimates the censoring curve again in each replicate. Its strata are the cases, the
+controls and the rest. The curve refuses Venkatraman's test, power calculations, Obuchowski's
+variance, and all smoothing but the binormal.
 }
 
 \examples{
@@ -166,5 +162,5 @@ Uno H and others (2011). \emph{Statistics in Medicine} 30, 1105-1117.
 Wolbers M and others (2014). \emph{Biostatistics} 15, 526-539.
 }
 \seealso{
-\code{vignette("survival", package = "rustroc")}
+\code{vignette("survival")}
 }

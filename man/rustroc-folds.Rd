@@ -4,10 +4,10 @@
 \alias{rustroc-folds}
 \title{Cross-validation}
 \description{
-Give the held-out scores of a cross-validation to \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} or their
-comparisons, and name the column of the fold as \code{folds}. They compute the estimate within each
-fold, and report the mean over the folds. Scores that come from different fits are never ranked
-against each other, because their scales can differ. A \code{threshold} is the same in all folds.
+Give the held-out scores of a cross-validation to a table or comparison, and name their \code{folds}.
+The estimate is the mean of those within the folds. Scores that come from different fits are
+never ranked against each other, because their scales can differ. A \code{threshold} is the same in
+all folds.
 }
 \section{What to type}{
 \tabular{ll}{
@@ -31,9 +31,9 @@ found. Name the column of the repeat, or that of the subject as \code{id}; tidym
 caret's \code{rowIndex} are used without being named. With subjects, bootstrap and Monte Carlo
 resamples work too.
 
-If the rows hold the predictions of several models, name the columns that tell the models apart,
-such as \code{.config}, as \code{by}. \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=compare_accuracy]{compare_accuracy()}} then pair the models by
-subject. Without a column of subjects, they take the groups as independent samples.
+If the rows hold several models, name the columns that tell them apart, such as \code{.config}, as
+\code{by}. Comparisons then pair the models by subject. Without a column of subjects, they take the
+groups as independent samples.
 
 A column of subjects does the same without \code{folds}, for predictions on one test set. A subject
 who then has several rows in one group is an error, unless \code{cluster} allows for that.
@@ -41,14 +41,13 @@ who then has several rows in one group is an error, unless \code{cluster} allows
 
 \section{The standard error}{
 
-With \code{K} folds, the variance of the mean starts as the sum of the folds' DeLong variances,
-divided by \code{K^2}. Covariances between markers are treated alike. Five things then affect it.
+With \code{K} folds, the variance of the mean starts as the sum of their DeLong variances over \code{K^2},
+and covariances likewise.
 \itemize{
-\item \strong{Refitting.} Each fold helps to train the models of the other folds, so the folds' results
-are correlated. To allow for that, the variance is multiplied by \verb{1 + s K / (K - 1)}. One
-repeat gets \code{s = 1}, which is Nadeau and Bengio's correction. That is about right for a model
-of pure noise, and cautious for a stable one. Set \code{refit = FALSE} if the scores were not fitted
-to these data.
+\item \strong{Refitting.} Each fold helps to train the other folds' models, so their results are
+correlated, and the variance is multiplied by \verb{1 + s K / (K - 1)}. One repeat gets \code{s = 1},
+which is Nadeau and Bengio's correction. That is about right for a model of pure noise, and
+cautious for a stable one. Set \code{refit = FALSE} if the scores were not fitted to these data.
 \item \strong{Repeats} add no subjects, so the variance is that of an average single repeat. But they show
 how much refitting matters: \code{s = min(1, K (1 - r))}, where \code{r} is the correlation within
 classes of a subject's normal scores in two repeats. A contrast has its own \code{r}, from the
@@ -73,7 +72,7 @@ variance, small folds count in proportion to their subjects.
 
 The defaults are the \link[=rustroc-inference]{hybrid intervals and tests}. The \code{"delong"} and
 \code{"logit"} intervals use the t distribution. \code{method = "score"} and \code{test = "delong"} cannot allow
-for pooling, and are refused. \code{\link[=accuracy_table]{accuracy_table()}} has intervals of its own.
+for pooling, and are refused.
 }
 
 \section{Differences from cvAUC}{

@@ -4,9 +4,8 @@
 \alias{rustroc-imputation}
 \title{Multiple imputation}
 \description{
-Give multiply imputed data as \code{data} to \code{\link[=auc_table]{auc_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} or their comparisons.
-They compute the estimates in each completed data set, and pool them by Rubin's rules. Include
-the outcome in the imputation model, or the areas will shrink towards 0.5.
+Give multiply imputed data as \code{data}. The estimates of the completed data sets are pooled by
+Rubin's rules. Include the outcome in the imputation model, or the areas will shrink towards 0.5.
 }
 \section{The data}{
 
@@ -29,8 +28,7 @@ formula. \code{fmi} is the share of its variance that lies between the imputatio
 \code{lambda}. The global test is the F test that complete data would get, corrected as Li,
 Raghunathan and Rubin describe.
 
-The numbers of cases and controls are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes
-the first imputation.
+Counts are means over the imputations, and \code{\link[=row_counts]{row_counts()}} describes the first imputation.
 
 Intervals and tests are chosen as for \link[=rustroc-folds]{folds}.
 }

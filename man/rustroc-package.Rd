@@ -32,16 +32,15 @@ or an Arrow data set.
 
 \itemize{
 \item \code{rustroc.threads} (whole number) is the largest number of threads to use, and is 2 by default.
-No result depends on it. The threads end with each call, so rustroc is safe to use in forked
-processes, such as those of \code{parallel::mclapply()}.
+No result depends on it. Threads end with each call, so forked processes are safe.
 \item \code{rustroc.progress} (flag) shows a progress bar once resampling or reading has taken two
 seconds, and says what a database is doing. It is on by default in an interactive session.
 \item \code{rustroc.quiet} (flag) silences "Setting levels" and "Setting direction", as \code{quiet = TRUE}
-does in one call. It is off by default.
+does in one call.
 \item \code{rustroc.memory} (number) is how many bytes the columns of a lazy table may take in R, and
 \code{rustroc.plan} (string) says how the table is read. \code{vignette("large-data")} describes both.
 \item \code{rustroc.explain} (flag) says which plan ran, and why, in a message of class \code{rustroc_plan}
-whose field \code{plan} names the plan. It is off by default.
+whose field \code{plan} names the plan.
 }
 }
 

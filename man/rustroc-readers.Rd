@@ -11,11 +11,11 @@ threshold.
 }
 \section{The data}{
 
-Give a row for each reading. Name the column of the reader as \code{reader}, that of the case as \code{id},
-and that of the modality as \code{by}. If each modality has its own column of ratings, write those
-columns as the markers and leave out \code{by}. If a patient can have several lesions, \code{id} is the
-lesion and \code{cluster} is the patient. The outcome, its follow-up and any covariates belong to the
-case, and must be the same in all its readings.
+Give a row for each reading. Name its \code{reader}, its case as \code{id}, and its modality as \code{by}. If
+each modality has its own column of ratings, write those columns as the markers and leave out
+\code{by}. If a patient can have several lesions, \code{id} is the lesion and \code{cluster} is the patient. The
+outcome, its follow-up and any covariates belong to the case, and must be the same in all its
+readings.
 
 By default the readers are random, so the conclusions hold for new readers and new cases. With
 \code{fixed.readers = TRUE}, the conclusions are about these readers alone.
@@ -42,10 +42,8 @@ of the one that has fewer readers. The global test of three or more is Hotelling
 
 Give the algorithm's score for each case as a column, as in \code{ill ~ rating + algorithm}, or as
 rows with a modality and a reader of their own. A modality with only one reader is taken as
-fixed, so the comparison holds for new readers and new cases against this algorithm. Its
-variance is not pooled with that of other contrasts. Set \code{margin} to test non-inferiority.
-A column is compared with each reader on the cases that they rated, so lost ratings change its
-area too.
+fixed. Its variance is not pooled with that of other contrasts. A column is compared with each
+reader on the cases that they rated, so lost ratings change its area too.
 }
 
 \section{The published methods}{

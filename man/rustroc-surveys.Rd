@@ -4,10 +4,9 @@
 \alias{rustroc-surveys}
 \title{Surveys and stratified samples}
 \description{
-To analyse a survey, give a design from the survey package as \code{data} to \code{\link[=auc_table]{auc_table()}},
-\code{\link[=accuracy_table]{accuracy_table()}} or their comparisons. They use its weights, strata, clusters, finite
-population correction and calibration, or its replicate weights. If you have only a data frame,
-name the columns of the design as \code{strata}, \code{cluster} and \code{weights}.
+Give a design from the survey package as \code{data}. Its weights, strata, clusters, finite population
+correction and calibration are used, or its replicate weights. With a data frame, name the
+columns as \code{strata}, \code{cluster} and \code{weights}.
 }
 \section{The estimate and its variance}{
 
@@ -29,10 +28,10 @@ only the standard error. To compare cases only with the controls of their own st
 
 \section{Subgroups}{
 
-A subgroup is analysed as a domain of the whole sample, so the clusters without any of its rows
-still count in its variance. This holds for a group of \code{by}, a \code{\link[=subset]{subset()}} of a design, and the
-rows in which a marker is not missing. Do not filter a data frame beforehand, because those
-clusters are then lost. To compare groups that share clusters, a lazy table must fit in memory.
+A subgroup is a domain of the whole sample, so clusters without its rows still count in its
+variance. This holds for a group of \code{by}, a \code{\link[=subset]{subset()}} of a design, and the rows in which a
+marker is not missing. Do not filter a data frame beforehand, because those clusters are then
+lost. To compare groups that share clusters, a lazy table must fit in memory.
 }
 
 \section{Intervals and tests}{

@@ -9,8 +9,8 @@ sparse (from the Matrix package). Each column is a marker. If the markers are in
 often are, set \code{markers.in = "rows"}.
 
 Give the outcome, \code{by} and the design as vectors with a value for each subject, such as
-\code{by = cells$batch}. You can also name a marker of the matrix for any of them. Markers without a
-name are called \code{V1}, \code{V2} and so on, and a name that is repeated gets a suffix.
+\code{by = cells$batch}. You can also name a marker of the matrix for any of them. Unnamed markers are
+called \code{V1}, \code{V2} and so on, and a repeated name gets a suffix.
 }
 \section{Sparse matrices}{
 
@@ -26,9 +26,8 @@ with them. Both take at most 300 markers of a sparse matrix.
 \section{Tests}{
 
 \code{null.auc} adds the \link[=rustroc-inference]{hybrid test} of each estimate against that value. The
-test is the same whatever the \code{method} of the intervals, and the intervals stay two-sided
-whatever the \code{alternative}. The test keeps its level at the very small significance levels that
-follow from adjusting for thousands of markers. With few cases it has little power there.
+test does not depend on \code{method}, and the intervals stay two-sided. It keeps its level even after
+adjusting for thousands of markers, though with few cases it then has little power.
 
 It tests the area itself, so classes that differ only in spread do not give a finding. If the
 subjects are cells from a few donors, give the donors as \code{cluster}.
@@ -41,11 +40,10 @@ have no such test.
 \section{The Mann-Whitney test}{
 
 \code{test = "mann.whitney"} tests that cases and controls have the \emph{same distribution}, which says
-more than that the area is 0.5. Choose it to screen independent subjects when any difference is
-of interest, since it finds more markers if there are few cases or most scores are tied. Classes
-that differ only in spread can also give a finding, above all if the smaller class varies more.
-It takes no weights, clusters or \link[=rustroc-support]{other design}. The intervals do not change,
-and can disagree with it.
+more than that the area is 0.5. It finds more markers if there are few cases or most scores are
+tied. Classes that differ only in spread can give a finding, above all if the smaller class
+varies more. It takes no weights, clusters or \link[=rustroc-support]{other design}. The intervals do
+not change, and can disagree with it.
 
 \code{statistic} is U, the number of pairs in which the case lies further in the \code{direction} than the
 control, with a half for each tie. The p-value is a tail of U over all ways to choose the cases,
@@ -60,7 +58,7 @@ cases, or few scores that are not zero.
 Otherwise the cases in the largest ties, such as the zeros, are still counted exactly where that
 matters. The rest get Skovgaard's saddlepoint approximation, which unlike the normal one stays
 accurate in the far tail. With few cases and ties of nearly one size, such as deciles, it is
-somewhat cautious. The print says if any p-value was approximated.
+somewhat cautious. The print says when it was used.
 }
 
 \examples{
@@ -75,6 +73,6 @@ genes <- auc_table(
   counts, is_tumour ~ .,
   markers.in = "rows", test = "mann.whitney", p.adjust.method = "BH"
 )
-genes[genes$p.adjusted < 0.05, c("marker", "estimate", "conf.low", "conf.high", "p.adjusted")]
+genes[genes$p.adjusted < 0.05, ]
 \dontshow{\}) # examplesIf}
 }

@@ -4,10 +4,10 @@
 \alias{rustroc-within}
 \title{Many centres, users or data sets}
 \description{
-With \code{within = centre}, \code{\link[=auc_table]{auc_table()}}, \code{\link[=calibration_table]{calibration_table()}}, \code{\link[=accuracy_table]{accuracy_table()}} and their
-comparisons estimate the measure in each level of that column, and pool the results with a random
-effect. Subjects of different levels are never ranked against each other. A level without an
-estimate is left out and \link[=row_counts]{counted}. Each level may have its own \code{folds}.
+With \code{within = centre}, tables and comparisons estimate the measure in each level of that column,
+and pool the results with a random effect. Subjects of different levels are never ranked against
+each other. A level without an estimate is left out and \link[=row_counts]{counted}. Each level may
+have its own \code{folds}.
 }
 \details{
 The \code{estimate} is the mean of the levels' true values, and its interval and contrasts allow for

@@ -53,7 +53,6 @@ it needs only \code{1 - s} times as many subjects.
 }
 \examples{
 sample_size(c(auc = 0.1, oe.ratio = 0.22, slope = 0.3), prevalence = 0.43, auc = 0.77)
-sample_size(c(sensitivity = 0.1), prevalence = 0.2, sensitivity = 0.9)
 }
 \references{
 Riley RD, Debray TPA, Collins GS, and others (2021). \emph{Statistics in Medicine},

@@ -14,23 +14,45 @@
 
 \method{format}{rustroc_report}(x, digits = NULL, ...)
 
-validation_report(data, formula, threshold = NULL, ...)
+validation_report(
+  data,
+  formula,
+  threshold = NULL,
+  ...,
+  prevalence = NULL,
+  by = NULL,
+  counts = NULL,
+  weights = NULL,
+  cluster = NULL,
+  strata = NULL,
+  times = NULL,
+  cause = NULL,
+  censoring = NULL,
+  levels = NULL,
+  conf.level = 0.95,
+  reader = NULL,
+  id = NULL,
+  fixed.readers = FALSE,
+  folds = NULL,
+  refit = TRUE,
+  newdata = NULL
+)
 }
 \arguments{
 \item{x, object}{(rustroc_report) A report.}
 
 \item{which}{(character or NULL) Some of \code{"roc"}, \code{"calibration"}, \code{"decision"} and \code{"risks"}.}
 
-\item{...}{(any) Other arguments of \code{\link[=calibration_table]{calibration_table()}} but \code{measure} and \code{within}, such as
-\code{newdata}, \code{times} or \code{by}. A case-control sample needs \code{weights} or a \code{prevalence}. For
-\code{plot()}, graphical parameters such as a \code{col} for each marker.}
+\item{...}{(any) For \code{plot()}, graphical parameters such as a \code{col} for each marker.}
 
 \item{digits}{(whole number or NULL) The decimals. By default each measure has what it needs.}
 
-\item{data, formula}{See \link[=rustroc-arguments]{the shared arguments}.}
+\item{data, formula, by, counts, weights, cluster, strata, times, cause, censoring, levels, conf.level, reader, id, fixed.readers, folds, refit, newdata}{See \link[=rustroc-arguments]{the shared arguments}.}
 
 \item{threshold}{(numeric or NULL) Risks from which one would act. The table then has the
 accuracy and the net benefit at each.}
+
+\item{prevalence}{(number or NULL) The population's share of cases, as in \code{\link[=calibration_table]{calibration_table()}}.}
 }
 \value{
 A list of tables: \code{auc}, \code{calibration}, with a threshold \code{accuracy}, and for the figure
@@ -38,8 +60,8 @@ A list of tables: \code{auc}, \code{calibration}, with a threshold \code{accurac
 }
 \description{
 Gives the one table and the one figure that a validation needs: discrimination, calibration and
-net benefit. Every number comes from \code{\link[=auc_table]{auc_table()}}, \code{\link[=calibration_table]{calibration_table()}} or \code{\link[=accuracy_table]{accuracy_table()}},
-whose help has the methods. For differences, use \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=compare_calibration]{compare_calibration()}}.
+net benefit. The methods are those of \code{\link[=auc_table]{auc_table()}}, \code{\link[=calibration_table]{calibration_table()}} and
+\code{\link[=accuracy_table]{accuracy_table()}}. For differences, use \code{\link[=compare_auc]{compare_auc()}} and \code{\link[=compare_calibration]{compare_calibration()}}.
 }
 \details{
 In knitr the report prints as a table with its notes, for HTML or Word. \code{format()} gives that
