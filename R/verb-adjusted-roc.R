@@ -15,6 +15,7 @@
 #'   marker in each group.
 #' @examplesIf requireNamespace("MASS", quietly = TRUE)
 #' plot(adjusted_roc(MASS::Pima.te, type ~ glu + bmi, ~age))
+#' @order 1
 #' @export
 adjusted_roc <- function(
   data,

@@ -23,6 +23,7 @@
 #' folds <- split(titanic_scores, titanic_scores$passenger %% 5)
 #' curves <- lapply(folds, roc, "survived", "logistic", direction = "<", quiet = TRUE)
 #' plot(average_roc(curves))
+#' @order 1
 #' @export
 average_roc <- function(curves, n = 101, ...) {
   route_dots(rlang::enquos(...), report = abort)

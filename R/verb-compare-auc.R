@@ -64,6 +64,7 @@
 #'   titanic_scores, survived ~ logistic + neural_net,
 #'   reference = "logistic", alternative = "greater", margin = 0.1
 #' )
+#' @order 1
 #' @export
 compare_auc <- function(
   data,

@@ -32,6 +32,7 @@
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)
 #' plot(precision_recall(titanic_scores, survived ~ logistic + neural_net))
 #' average_precision_ci(curves$logistic, reference = curves$neural_net)
+#' @order 1
 #' @export
 precision_recall <- function(
   curve,

@@ -21,6 +21,7 @@
 #' report <- validation_report(titanic_scores, survived ~ logistic, threshold = 0.3)
 #' report
 #' plot(report)
+#' @order 1
 #' @export
 validation_report <- function(
   data,
