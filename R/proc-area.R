@@ -80,10 +80,7 @@ as_area <- function(proportion, spec, scale, kind = "auc") {
 
 # The curve of an argument, with the area that a method should use.
 with_area <- function(x, reuse.auc = TRUE, given = list()) {
-  with_asked_area(as_curve(x), reuse.auc, given)
-}
-
-with_asked_area <- function(curve, reuse.auc, given) {
+  curve <- as_curve(x)
   own <- if (check_flag(reuse.auc, "reuse.auc")) .subset2(curve, "auc")
   if (is.null(own) || length(given) > 0L) {
     curve$auc <- new_auc(curve, area_spec(area_options(own, given), scale_of(curve)))

@@ -42,13 +42,7 @@ auc_of_curve <- function(
 ) {
   route_dots(capture_dots(...))
   curve <- as_curve(roc)
-  given <- list(
-    partial.auc = partial.auc,
-    partial.auc.focus = if (!missing(partial.auc.focus)) partial.auc.focus,
-    partial.auc.correct = partial.auc.correct,
-    allow.invalid.partial.auc.correct = allow.invalid.partial.auc.correct
-  )
-  new_auc(curve, area_spec(given, scale_of(curve)))
+  new_auc(curve, area_spec(mget(area_arguments), scale_of(curve)))
 }
 
 #' @eval public_method(auc_of_smoothed, "auc", "smooth.roc")

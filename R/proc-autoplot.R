@@ -99,18 +99,11 @@ autoplot.rustroc_ci.se <- function(object, ...) {
   if (is_one_coordinate && !(sets[[1L]]$axis == "specificity" && names(object) == "sensitivity")) {
     route_dots(rlang::enquos(...), report = abort)
     columns <- c(x = "x", ymin = "low", y = "middle", ymax = "high")
-    axes <- lapply(capitalise(c(attr(object, "input"), names(object))), \(x) list(title = x))
-    bars <- list(new_mark("pointrange", fixed = list(colour = series_colours[1L], size = 0.2)))
     rows <- list2DF(sets[[1L]][columns])
-    return(as_ggplot(new_figure(
-      rows,
-      columns,
-      bars,
-      axes[[1L]],
-      axes[[2L]],
-      new_legend(""),
-      caption = level
-    )))
+    bars <- list(new_mark("pointrange", fixed = list(colour = series_colours[1L], size = 0.2)))
+    x <- list(title = capitalise(attr(object, "input")))
+    y <- list(title = capitalise(names(object)))
+    return(as_ggplot(new_figure(rows, columns, bars, x, y, new_legend(""), caption = level)))
   }
   figure <- autoplot.rustroc_roc(attr(object, "roc"), ...)
   # On a logarithmic axis, the line starts where the axis does.
@@ -123,12 +116,8 @@ bar_layer <- function(set, scale, from) {
   ends <- data.frame(on_axis(set$axis, set$x, set$low), xend = high$x, yend = high$y)
   ends <- ends[which(is_on_axis(scale - ends$x, from)), ]
   ends[c("x", "xend")] <- lapply(ends[c("x", "xend")], function(x) pmax(scale - x, from))
-  as_layer(new_mark(
-    "segment",
-    c(rlang::set_names(names(ends)), group = "x"),
-    ends,
-    list(linewidth = 0.3)
-  ))
+  columns <- c(rlang::set_names(names(ends)), group = "x")
+  as_layer(new_mark("segment", columns, ends, list(linewidth = 0.3)))
 }
 
 describe_area <- function(curve) {

@@ -105,10 +105,9 @@ area_interval <- function(area, method, estimates, values, options) {
 # Warns if a method cannot be trusted for this area. `void_variance` is one that left no result.
 review_area <- function(estimates, method, void_variance, caller) {
   if (!is.null(void_variance)) {
-    warn_degenerate(void_variance, estimates$estimate, caller)
-  } else if (
-    any(is_fragile_area(estimates), na.rm = TRUE) && method %in% c("delong", "bootstrap")
-  ) {
+    return(warn_degenerate(void_variance, estimates$estimate, caller))
+  }
+  if (any(is_fragile_area(estimates), na.rm = TRUE) && method %in% c("delong", "bootstrap")) {
     name <- if (method == "delong") "DeLong's interval" else "a bootstrap interval"
     warn_small_sample(
       estimates,

@@ -76,7 +76,7 @@ warn_about_rates <- function(curve, limits, measure) {
 
 point_measure <- function(curve, x, input, rule) {
   if (is.character(x)) {
-    if (choose_one(x, c("all", "local maximas", "best"), "x") != "best") {
+    if (choose_one(x, point_keywords, "x") != "best") {
       abort(
         "argument",
         "Each replicate has other points, so x = {quoted(x)} names nothing that they share.",

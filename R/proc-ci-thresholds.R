@@ -28,7 +28,7 @@ ci_thresholds_of_curve <- function(
   parallel = FALSE,
   ...
 ) {
-  routed <- route_dots(capture_dots(...), list(best = c("best.method", "best.weights")))
+  routed <- route_dots(capture_dots(...), list(best = best_arguments))
   warn_deprecated(progress, parallel)
   options <- ci_options(conf.level, boot.n, boot.stratified)
   curve <- as_curve(roc)

@@ -51,7 +51,7 @@ interval_arguments <- function(of) {
   c(
     setdiff(unlist(lapply(lapply(of, interval_method), argument_names)), "roc"),
     if ("auc" %in% of) area_arguments,
-    if ("thresholds" %in% of) c("best.method", "best.weights")
+    if ("thresholds" %in% of) best_arguments
   )
 }
 

@@ -118,15 +118,16 @@ as_rates <- function(x, input, curve) {
   list(axis = axis, targets = x, scale = scale)
 }
 
+point_keywords <- c("all", "local maximas", "best")
+
 # Grades of an ordered predictor as thresholds, named by them. Anything else stays as it is.
 grade_thresholds <- function(x, curve) {
   score <- .subset2(curve, "original.predictor")
   if (!is.ordered(score) || !has_grades(x)) {
     return(x)
   }
-  keywords <- c("all", "local maximas", "best")
   is_keyword <- rlang::is_string(x) &&
-    (x %in% keywords || (!x %in% levels(score) && any(startsWith(keywords, x))))
+    (x %in% point_keywords || (!x %in% levels(score) && any(startsWith(point_keywords, x))))
   if (is_keyword) x else stats::setNames(grade_scores(x, grade_values(score), "predictor"), x)
 }
 
@@ -142,6 +143,8 @@ read_query <- function(curve, x, input, name = "x") {
   input <- match_coordinates(input, curve, "input")
   if (input == "threshold") list(targets = x) else as_rates(x, input, curve)
 }
+
+best_arguments <- c("best.method", "best.weights")
 
 best_rule <- function(best.method, best.weights) {
   method <- choose_one(best.method, c("youden", "closest.topleft", "topleft"), "best.method")
@@ -172,7 +175,7 @@ find_points <- function(curve, x, input, spec, rule, name = "x") {
     require_support(study, list(label = label, sources = c("rows", "tally")))
     return(locate_thresholds(curve_points(curve), study, query$targets))
   }
-  x <- choose_one(x, c("all", "local maximas", "best"), name)
+  x <- choose_one(x, point_keywords, name)
   points <- if (x == "best") searchable_points(curve, "The best point") else curve_points(curve)
   if (!is.null(spec)) {
     inside <- is_in_band(points, spec)

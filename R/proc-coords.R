@@ -80,23 +80,15 @@ coords_of_curve <- function(
   is_best <- rlang::is_string(x) && startsWith("best", x)
   has_rule <- !missing(best.method) || !missing(best.weights)
   if (has_rule && !is_best && !any(ret %in% c("youden", "closest.topleft"))) {
-    warn_idle(c("best.method", "best.weights"), "x = \"best\"")
+    warn_idle(best_arguments, "x = \"best\"")
   }
-  if (
-    !missing(input) &&
-      is.character(x) &&
-      !is.null(input) &&
-      anyNA(pmatch(input, c(coordinate_names, "t")))
-  ) {
+  has_input <- !missing(input) && !is.null(input)
+  if (has_input && is.character(x) && anyNA(pmatch(input, c(coordinate_names, "t")))) {
     warn_idle("input", "numbers in 'x', and the name of a coordinate")
   }
   points <- find_points(curve, x, input, spec, rule)
-  table <- vctrs::new_data_frame(coordinate_values(
-    points,
-    ret,
-    counts_at(points, curve),
-    rule$ratio
-  ))
+  columns <- coordinate_values(points, ret, counts_at(points, curve), rule$ratio)
+  table <- vctrs::new_data_frame(columns)
   is_derived <- !ret %in% c(point_columns, if (is.character(x)) rule$criterion)
   if (!is.character(x) && any(nzchar(names(x)))) {
     row.names(table) <- distinct_names(x)

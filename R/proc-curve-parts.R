@@ -22,18 +22,16 @@ as_curve <- function(x, name = "roc") {
   }
   # The order of the thresholds shows the direction in which the rates were computed.
   direction <- core(rs_overruled_direction, x)
-  if (is.null(direction)) x else with_true_direction(x, direction)
-}
-
-with_true_direction <- function(curve, direction) {
-  warn(
-    "edited",
-    "The curve's 'direction' was edited, which does not change its points, so \"{direction}\" is
-     still used.",
-    "To turn the curve round, build it again with roc(..., direction = )."
-  )
-  curve$direction <- direction
-  curve
+  if (!is.null(direction)) {
+    warn(
+      "edited",
+      "The curve's 'direction' was edited, which does not change its points, so \"{direction}\"
+       is still used.",
+      "To turn the curve round, build it again with roc(..., direction = )."
+    )
+    x$direction <- direction
+  }
+  x
 }
 
 # The empirical curve behind a smoothed one, or `NULL` if it was made from densities.

@@ -48,11 +48,8 @@ area_layer <- function(data, legacy.axes = FALSE, ...) {
   outline <- area_outline(curve, span = c(0, scale_of(curve)))
   points <- data.frame(specificity = outline$x, sensitivity = outline$y)
   points[["1-specificity"]] <- scale_of(curve) - outline$x
-  ggplot2::geom_polygon(
-    map_columns(c(x = rate_column(legacy.axes), y = "sensitivity")),
-    points,
-    ...
-  )
+  mapping <- map_columns(c(x = rate_column(legacy.axes), y = "sensitivity"))
+  ggplot2::geom_polygon(mapping, points, ...)
 }
 
 rate_column <- function(legacy.axes) {
@@ -80,11 +77,8 @@ bare_figure <- function(curves, by_name, legacy.axes, fixed, log, log.from) {
   } else {
     ggplot2::scale_x_continuous(limits = c(0, scale))
   }
-  line <- rlang::exec(
-    ggplot2::geom_line,
-    map_columns(c(x = x, y = "sensitivity", by_name)),
-    !!!fixed
-  )
+  mapping <- map_columns(c(x = x, y = "sensitivity", by_name))
+  line <- rlang::exec(ggplot2::geom_line, mapping, !!!fixed)
   ggplot2::ggplot(points) + line + axis + ggplot2::labs(x = x)
 }
 

@@ -2,20 +2,12 @@
 
 interval_kinds <- c("auc", "thresholds", "sp", "se", "coords")
 
-interval_classes <- Map(
-  c,
-  paste0("rustroc_ci.", interval_kinds),
-  paste0("ci.", interval_kinds),
-  "ci"
-)
-names(interval_classes) <- interval_kinds
-
 interval_kind <- function(x) {
   interval_kinds[inherits(x, paste0("ci.", interval_kinds), which = TRUE) > 0L]
 }
 
 new_interval <- function(limits, kind, options, details) {
-  classes <- c(interval_classes[[kind]], class(limits))
+  classes <- c(paste0(c("rustroc_ci.", "ci."), kind), "ci", class(limits))
   attributes(limits) <- c(attributes(limits), options, details, list(class = classes))
   limits
 }

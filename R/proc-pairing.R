@@ -60,11 +60,12 @@ restrict_curve <- function(curve, rows, reuse.auc = TRUE, reuse.ci = FALSE, reus
   reuse_results(part, curve, reuse.auc, reuse.ci)
 }
 
-# The curves of the complete pairs, row for row, or `NULL` if they are not paired.
-align_curves <- function(curves) {
-  if (core(rs_are_plain, curves)) {
-    return(unname(curves))
+# The comparable curves of the complete pairs, row for row, or `NULL` if they are not paired.
+aligned_curves <- function(roc1, roc2, reuse.auc, given) {
+  if (length(given) == 0L && identical(reuse.auc, TRUE) && core(rs_are_plain, list(roc1, roc2))) {
+    return(list(roc1, roc2))
   }
+  curves <- comparable_curves(roc1, roc2, reuse.auc, given)
   studies <- lapply(curves, study_of)
   pairing <- match_subjects(studies)
   if (!is.null(pairing)) Map(restrict_curve, unname(curves), check_pairs(studies, pairing))
@@ -72,12 +73,9 @@ align_curves <- function(curves) {
 
 # Two curves with their areas, and a warning if those are not of one kind.
 comparable_curves <- function(roc1, roc2, reuse.auc, given) {
-  if (length(given) == 0L && identical(reuse.auc, TRUE) && core(rs_are_plain, list(roc1, roc2))) {
-    return(list(roc1 = roc1, roc2 = roc2))
-  }
   curves <- curve_pair(roc1, roc2)
-  first <- with_asked_area(curves$roc1, reuse.auc, given)
-  second <- with_asked_area(curves$roc2, reuse.auc, given)
+  first <- with_area(curves$roc1, reuse.auc, given)
+  second <- with_area(curves$roc2, reuse.auc, given)
   is_alike <- is_nearly(spec_of(.subset2(first, "auc")), spec_of(.subset2(second, "auc")))
   if (!is_alike || scale_of(first) != scale_of(second)) {
     warn(

@@ -61,11 +61,9 @@ interval_bars <- function(x) {
     limits <- matrix(limits, ncol = 3L, dimnames = list(NULL, c("low", "middle", "high")))
     c(list(axis = axis, x = as.vector(at)), as.data.frame(limits))
   }
-  if (inherits(x, "ci.se")) {
-    return(list(bars("specificity", attr(x, "specificities"), x)))
-  }
-  if (inherits(x, "ci.sp")) {
-    return(list(bars("sensitivity", attr(x, "sensitivities"), x)))
+  if (inherits(x, c("ci.se", "ci.sp"))) {
+    at <- interval_parts(x)$at
+    return(list(bars(names(at), at[[1L]], x)))
   }
   if (length(x) == 1L && is.numeric(attr(x, "x"))) {
     axis <- if (identical(attr(x, "input"), "specificity")) "specificity" else "other"

@@ -82,7 +82,7 @@ power_of_curves <- function(
   }
   if (missing(roc2) || is.null(roc2)) {
     warn_idle(c("method", "symmetric", "margin"), "two curves")
-    curve <- with_asked_area(roc1, reuse.auc, routed$area)
+    curve <- with_area(roc1, reuse.auc, routed$area)
     if (has_partial_area(curve)) {
       abort("unsupported", "The power for one curve needs its full area.")
     }
@@ -92,7 +92,7 @@ power_of_curves <- function(
   if (!is.null(null.auc)) {
     abort("argument", "'null.auc' is for one curve. Two are tested for equal areas.")
   }
-  curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area)) %||%
+  curves <- aligned_curves(roc1, roc2, reuse.auc, routed$area) %||%
     abort("pairing", "The power for two curves needs curves of the same subjects.")
   sizes <- curve_totals(curves[[1L]])
   method <- choose_method(method, variance_methods, curves, NULL)

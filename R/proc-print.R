@@ -95,11 +95,8 @@ describe_smoothing <- function(curve) {
 
 # One rate, or the two ends of a range.
 format_rates <- function(x, digits, percent) {
-  paste0(
-    vapply(signif(as.numeric(x), digits), format, ""),
-    if (isTRUE(percent)) "%",
-    collapse = "-"
-  )
+  numbers <- vapply(signif(as.numeric(x), digits), format, "")
+  paste0(numbers, if (isTRUE(percent)) "%", collapse = "-")
 }
 
 #' @rdname print.roc
@@ -173,7 +170,7 @@ print.rustroc_curves <- function(x, ...) {
 format.rustroc_curves <- function(x, ...) {
   describe <- function(curve) {
     if (inherits(curve, curve_classes)) {
-      return(describe_area(with_area(curve)))
+      return(describe_area(curve))
     }
     (if (inherits(curve, "rustroc_average_roc")) average_trace else precision_trace)(curve)$details
   }

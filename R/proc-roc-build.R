@@ -51,11 +51,9 @@ curve_of_columns <- function(columns, options) {
   )
   study <- study_of_columns(columns, rules)
   if (!is.null(study$rows$follow_up)) {
-    study <- study_for_curve(with_chosen_censoring(
-      with_start_stop_subjects(study),
-      options$censoring,
-      names(columns$markers)
-    ))
+    study <- with_start_stop_subjects(study)
+    study <- with_chosen_censoring(study, options$censoring, names(columns$markers))
+    study <- study_for_curve(study)
   } else {
     note_levels(study, options)
   }
@@ -104,14 +102,4 @@ curve_of_classes <- function(options) {
     curve$original.predictor <- ordered(score)
   }
   curve
-}
-
-refuse_own_design <- function(data) {
-  if (is_survey(data) || is_imputed(data)) {
-    abort(
-      "unsupported",
-      "Of pROC's functions, only roc() takes a survey design or imputations.",
-      "Pass on its result, or give the data to auc_table() or compare_auc()."
-    )
-  }
 }

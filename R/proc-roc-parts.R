@@ -3,10 +3,6 @@
 
 part_arguments <- c("by", "strata")
 
-has_parts <- function(data, names) {
-  any(part_arguments %in% names) || is_survey(data) || is_imputed(data)
-}
-
 # A list of tables, each with its `data` and any `survey` design.
 tables_of <- function(data) {
   table_of <- \(one) {

@@ -3,12 +3,7 @@
 #' @eval public_method(roc_from_formula, "roc", "formula")
 roc_from_formula <- function(formula, data, ...) {
   data <- if (!missing(data)) data
-  if ((...length() > 0L || !is.data.frame(data)) && has_parts(data, ...names())) {
-    dots <- capture_dots(...)
-    return(curves_of_parts(tables_of(data), formula, dots, match.call(), parent.frame()))
-  }
-  arguments <- read_arguments(capture_dots(...), data = data)
-  curves_of_table(data, formula, arguments, match.call(), parent.frame())
+  curves_of_data(data, formula, capture_dots(...), match.call(), parent.frame())
 }
 
 #' @eval public_method(roc_from_data, "roc", c("data.frame", survey_classes, imputed_classes))
@@ -32,10 +27,11 @@ roc_ <- function(data, response, predictor, ret = c("roc", "coords", "all_coords
 
 curves_of_data <- function(data, terms, dots, call, caller = NULL) {
   dots <- dots[names(dots) != "formula"]
-  if (has_parts(data, names(dots))) {
+  if (any(part_arguments %in% names(dots)) || is_survey(data) || is_imputed(data)) {
     return(curves_of_parts(tables_of(data), terms, dots, call, caller))
   }
-  arguments <- read_arguments(dots, data = data, own = c("data", "response", "predictor", "ret"))
+  own <- c("formula", "data", "response", "predictor", "ret")
+  arguments <- read_arguments(dots, data = data, own = own)
   curves_of_table(data, terms, arguments, call, caller)
 }
 
@@ -87,12 +83,9 @@ roc_from_lazy_table <- function(
 ) {
   dots <- capture_dots(...)
   terms <- table_terms(rlang::enquo(response), rlang::enquo(predictor), dots)
-  if (has_parts(data, names(dots))) {
-    return(shape_result(curves_of_data(data, terms, dots, match.call(), parent.frame()), ret))
-  }
-  arguments <- read_arguments(dots[names(dots) != "formula"], data = data)
-  arguments$options[c("max.scores", "thin")] <- list(if (!missing(max.scores)) max.scores, thin)
-  shape_result(curves_of_table(data, terms, arguments, match.call(), parent.frame()), ret)
+  limits <- compact(list(max.scores = if (!missing(max.scores)) max.scores, thin = thin))
+  dots[names(limits)] <- as_quosures(limits)
+  shape_result(curves_of_data(data, terms, dots, match.call(), parent.frame()), ret)
 }
 
 shape_result <- function(result, ret) {

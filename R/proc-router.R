@@ -44,7 +44,7 @@ curves_of_table <- function(data, terms, arguments, call, caller = NULL) {
       curve_of_columns(replace(columns, "markers", list(columns$markers[marker])), options)
     }
     check_max_scores(curve, markers[marker], options$max.scores)
-    finish_curve(curve, arguments, arguments$origin %||% marker_origin(request, marker, call))
+    finish_curve(curve, arguments, marker_origin(request, marker, call))
   })
   if (length(curves) == 1L) curves[[1L]] else new_result_list(curves)
 }
@@ -68,7 +68,13 @@ marker_directions <- function(direction, markers) {
 
 # The request of one of pROC's functions, which know no groups.
 pooled_request <- function(data, terms, rows, caller) {
-  refuse_own_design(data)
+  if (is_survey(data) || is_imputed(data)) {
+    abort(
+      "unsupported",
+      "Of pROC's functions, only roc() takes a survey design or imputations.",
+      "Pass on its result, or give the data to auc_table() or compare_auc()."
+    )
+  }
   if (length(own_groups(data)) > 0L) {
     warn(
       "ignored_groups",

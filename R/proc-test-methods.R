@@ -1,17 +1,19 @@
 # The tests of areas and rates behind roc.test(). `options` has the checked arguments, and
 # the `null` value on the first curve's scale.
 
-# Returns the fields of an `htest`.
-test_values <- function(curves, method, options) {
+# Returns the fields of an `htest`. `plain` has the estimates of the curves if they are plain.
+test_values <- function(curves, method, options, plain) {
   names(curves) <- NULL
   is_resampled <- method != "delong" && method != "hybrid"
   is_single <- length(curves) == 1L
   is_apart <- !is_single && !options$paired
-  compared <- if (is_resampled) {
-    resampled_values(curves, method, options)
+  compared <- list(range = c(0, scale_of(curves[[1L]])), quantity = "AUC")
+  if (is_resampled) {
+    compared <- resampled_values(curves, method, options)
+  } else if (is_apart) {
+    compared$estimates <- estimate_apart(lapply(curves, study_of))
   } else {
-    estimates <- if (is_apart) estimate_apart(lapply(curves, study_of)) else estimate_curves(curves)
-    list(estimates = estimates, range = c(0, scale_of(curves[[1L]])))
+    compared$estimates <- plain %||% estimate_curves(curves)
   }
   estimates <- compared$estimates
   may_be_hybrid <- is_resampled || options$is_default
@@ -28,36 +30,19 @@ test_values <- function(curves, method, options) {
     test_difference(new_family(estimates), test, is_resampled, on_shares)
   }
 
-  name <- if (is_hybrid) {
-    "t"
-  } else if (is_resampled || is_apart) {
-    "D"
-  } else {
-    "Z"
-  }
-  quantity <- paste0(if (!is_single) "difference in ", compared$quantity %||% "AUC")
-  subject <- if (is_single) {
-    "one ROC curve"
-  } else if (options$paired) {
-    "two correlated ROC curves"
-  } else {
-    "two ROC curves"
-  }
-  title <- if (is_resampled) {
-    capitalise(paste(c(if (is_hybrid) "hybrid", method), collapse = " "))
-  } else if (is_hybrid) {
-    "Hybrid"
-  } else {
-    "DeLong's"
-  }
+  letter <- if (is_resampled || is_apart) "D" else "Z"
+  quantity <- paste0(if (!is_single) "difference in ", compared$quantity)
+  pair <- if (is_apart) "two ROC curves" else "two correlated ROC curves"
+  words <- c(if (is_hybrid) "hybrid", if (is_resampled) method)
+  title <- if (is.null(words)) "DeLong's" else capitalise(paste(words, collapse = " "))
   replicates <- if (is_resampled) unlist(options[bootstrap_arguments])
   limits <- least + width * c(found$conf.low, found$conf.high)
   clusters <- if (is_apart) sum(estimates$clusters) else estimates$clusters[1L]
   list(
     estimate = named_areas(curves),
     null.value = `names<-`(options$null, quantity),
-    method = paste(title, "test for", subject),
-    statistic = `names<-`(found$statistic, name),
+    method = paste(title, "test for", if (is_single) "one ROC curve" else pair),
+    statistic = `names<-`(found$statistic, if (is_hybrid) "t" else letter),
     parameter = c(replicates, if (!identical(found$df, Inf)) c(df = found$df)),
     conf.int = `attr<-`(limits, "conf.level", options$conf.level),
     p.value = found$p.value,
@@ -83,10 +68,10 @@ describe_band <- function(spec) {
   paste0(if (spec$correct) "Corrected ", band)
 }
 
-# Bootstrapped `estimates` as shares of their `range`, and the `quantity` if it is not the area.
+# Bootstrapped `estimates` as shares of their `range`, and the `quantity` that they are of.
 resampled_values <- function(curves, method, options) {
   scales <- vapply(curves, scale_of, 0)
-  quantity <- NULL
+  quantity <- "AUC"
   if (method == "bootstrap") {
     specs <- lapply(curves, function(curve) spec_of(curve$auc))
     measures <- Map(area_measure, specs, scales)
@@ -115,10 +100,8 @@ resampled_values <- function(curves, method, options) {
   list(estimates = estimates, range = range * scales[1L], quantity = quantity)
 }
 
-first_less_second <- t(c(1, -1))
-
 test_difference <- function(family, test, is_resampled, options) {
-  matrix <- first_less_second
+  matrix <- cbind(1, -1)
   found <- test_contrasts(family, matrix, options, test)
   if (!isTRUE(found$std.error > 0)) {
     warn_degenerate(found$std.error, family$estimates$estimate, "roc.test()")

@@ -1,6 +1,6 @@
 # Venkatraman's permutation test of two whole curves.
 
-venkatraman_test <- function(options) {
+venkatraman_test <- function(studies, options) {
   if (options$alternative != "two.sided") {
     abort(
       "unsupported",
@@ -10,7 +10,7 @@ venkatraman_test <- function(options) {
   }
   choices <- c("average", "first", "last", "random", "max", "min")
   ties <- choose_one(options$ties.method, choices, "ties.method")
-  ranked <- lapply(options$studies, ranked_study, ties)
+  ranked <- lapply(studies, ranked_study, ties)
   boot.n <- check_replicates(options$boot.n)
   paired <- options$paired
   statistics <- with_progress(function(progress) {
@@ -18,13 +18,10 @@ venkatraman_test <- function(options) {
   })
   # The tolerance keeps rounding from deciding a tie with the observed statistic.
   as_extreme <- mean(statistics$permuted >= statistics$observed * (1 - 1e-10) - 1e-14)
+  design <- if (paired) "paired" else "unpaired"
   list(
     null.value = c("difference in at least one ROC operating point" = 0),
-    method = paste(
-      "Venkatraman's test for two",
-      if (paired) "paired" else "unpaired",
-      "ROC curves"
-    ),
+    method = paste("Venkatraman's test for two", design, "ROC curves"),
     statistic = c(E = statistics$observed),
     parameter = c(boot.n = boot.n),
     p.value = max(as_extreme, 1 / (boot.n + 1))

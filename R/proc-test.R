@@ -89,23 +89,20 @@ test_curves <- function(
 ) {
   routed <- route_dots(capture_dots(...), list(area = area_arguments))
   warn_deprecated(progress, parallel)
-  options <- list(
-    boot.n = boot.n,
-    boot.stratified = boot.stratified,
-    ties.method = ties.method,
-    sensitivity = sensitivity,
-    specificity = specificity,
-    alternative = choose_one(alternative, test_alternatives, "alternative"),
-    conf.level = check_level(conf.level),
-    is_default = length(method) != 1L
-  )
+  options <- mget(c(bootstrap_arguments, names(method_options)))
+  options$alternative <- choose_one(alternative, test_alternatives, "alternative")
+  options$conf.level <- check_level(conf.level)
+  options$is_default <- length(method) != 1L
+  curves <- if (missing(roc2)) list(roc1 = roc1) else list(roc1 = roc1, roc2 = roc2)
+  is_usual <- length(routed) == 0L && isTRUE(reuse.auc) && (is.null(paired) || isTRUE(paired))
+  plain <- if (is_usual) plain_estimates(curves)
   data_names <- label_of(substitute(roc1))
   if (missing(roc2)) {
     if (!isTRUE(margin == 0)) {
       abort("argument", "'margin' is for two curves.", "For one, use 'null.auc'.")
     }
     warn_idle("paired", "two curves")
-    curves <- list(roc1 = with_area(roc1, reuse.auc, routed$area))
+    curves$roc1 <- with_area(roc1, reuse.auc, routed$area)
     options$null <- null_area(null.auc, spec_of(curves$roc1$auc), scale_of(curves$roc1))
     choices <- c("hybrid", "delong", "bootstrap")
     method <- if (!options$is_default) method
@@ -114,13 +111,13 @@ test_curves <- function(
       abort("argument", "'null.auc' is for one curve.", "For two, use 'margin'.")
     }
     data_names <- paste(data_names, "and", label_of(substitute(roc2)))
-    curves <- comparable_curves(roc1, roc2, reuse.auc, routed$area)
+    curves <- if (is.null(plain)) comparable_curves(roc1, roc2, reuse.auc, routed$area) else curves
     scale <- scale_of(curves$roc1)
     margin <- check_number(margin, "margin", -scale, scale)
     options$null <- null_difference(margin, options$alternative)
     choices <- c("delong", "bootstrap", "venkatraman", "sensitivity", "specificity", "hybrid")
   }
-  rows <- tested_rows(curves, paired)
+  rows <- if (is.null(plain)) tested_rows(curves, paired) else list(curves = curves, paired = TRUE)
   curves <- rows$curves
   options$paired <- rows$paired
   resampling <- bootstrap_arguments[!c(missing(boot.n), missing(boot.stratified))]
@@ -131,9 +128,9 @@ test_curves <- function(
   }
   fields <- if (method == "venkatraman") {
     warn_idle(c("boot.stratified", "conf.level"), "another method")
-    venkatraman_test(c(options, list(studies = lapply(curves, study_of))))
+    venkatraman_test(lapply(curves, study_of), options)
   } else {
-    test_values(curves, method, options)
+    test_values(curves, method, options, plain)
   }
   fields <- fields[lengths(fields) > 0L]
   test <- c(list(alternative = options$alternative, data.names = data_names), fields, curves)
@@ -163,9 +160,6 @@ null_area <- function(null.auc, spec, scale) {
 # row was left out.
 tested_rows <- function(curves, paired) {
   is_pair <- length(curves) == 2L
-  if ((is.null(paired) || isTRUE(paired)) && core(rs_are_plain, curves)) {
-    return(list(curves = curves, paired = if (is_pair) TRUE))
-  }
   studies <- lapply(curves, study_of)
   pairing <- if (is_pair) settle_pairing(studies, paired)
   may_have_lost <- function(study) study$source != "rows" || has_lost_rows(study)

@@ -72,7 +72,7 @@ cov_of_curves <- function(
 ) {
   routed <- route_dots(capture_dots(...), list(area = area_arguments))
   warn_deprecated(progress, parallel)
-  curves <- align_curves(comparable_curves(roc1, roc2, reuse.auc, routed$area))
+  curves <- aligned_curves(roc1, roc2, reuse.auc, routed$area)
   if (is.null(curves)) {
     inform("unpaired", "The curves are of different subjects, so their covariance is 0.")
     return(0)
