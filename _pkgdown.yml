@@ -23,7 +23,7 @@ reference:
   - title: Curves and areas
     contents: [roc, auc, auc_score, coords, smooth, multiclass.roc, forwarding]
   - title: Intervals and tests of curves
-    contents: [ci, ci.auc, ci.se, ci.thresholds, ci.coords, roc.test, are.paired, var]
+    contents: [ci, ci.auc, roc.test, are.paired, var]
   - title: Prints and reports
     contents: [print.rustroc_table, format.rustroc_table, tidy.roc, print.roc, row_counts]
   - title: Figures

@@ -26,7 +26,8 @@ public_method <- function(method, generic, classes, page = generic) {
     do.call(s3_method, list(substitute(method), generic, classes)),
     paste("@rdname", page),
     paste("@method", generic, classes[1L]),
-    paste0("@aliases ", generic, ".", classes[1L])
+    # `NULL` keeps the method's own name, which is internal, out of the index.
+    paste0("@aliases NULL ", generic, ".", classes[1L])
   )
 }
 

@@ -1,27 +1,27 @@
 #' Area under the ROC curve
 #'
-#' The area under the curve (AUC) is the chance that a random case scores higher than a random
-#' control, with a tie counted as half. It is computed by the trapezoidal rule. For the number
-#' alone, [auc_score()] is faster.
+#' The area under the curve (AUC), by the trapezoidal rule, is the chance that a random case scores
+#' higher than a random control, with a tie counted as half. For the number alone, [auc_score()] is
+#' faster.
 #'
 #' @section Partial areas:
-#' A partial area lies within a range of specificity or of sensitivity, so its size depends on the
-#' width of that range. McClish's correction rescales it so that a useless score has 0.5 and a
-#' perfect one has 1. The corrected area is `(1 + (area - chance) / (most - chance)) / 2`, where
-#' `chance` is the area under the diagonal in that range and `most` is that of a perfect curve.
+#' A partial area lies within a range of specificity or of sensitivity. McClish's correction
+#' rescales it so that a useless score has 0.5 and a perfect one has 1. The corrected area is
+#' `(1 + (area - chance) / (most - chance)) / 2`, where `chance` is the area under the diagonal in
+#' that range and `most` is that of a perfect curve.
 #'
-#' @param roc,smooth.roc,multiclass.roc (roc, smooth.roc, multiclass.roc) A curve, or [data or a
-#'   list of curves][forwarding]. `has.partial.auc()` also takes an area.
-#' @param partial.auc (`FALSE` or two numbers) `FALSE` for the full area, or the range of a partial
-#'   one. For example, `c(1, 0.8)` keeps the specificities from 80% to 100%.
+#' @param roc,smooth.roc,multiclass.roc (roc, smooth.roc, multiclass.roc) A curve, or [data or
+#'   curves][forwarding]. `has.partial.auc()` also takes an area.
+#' @param partial.auc (`FALSE` or two numbers) The range of a partial area. For example, `c(1, 0.8)`
+#'   keeps the specificities from 80% to 100%.
 #' @param partial.auc.focus (string) Whether that is a range of specificity or of sensitivity.
-#' @param partial.auc.correct (flag) Whether to apply McClish's correction to a partial area.
+#' @param partial.auc.correct (flag) Whether to apply McClish's correction.
 #' @param allow.invalid.partial.auc.correct (flag) Whether to correct even an area below the
-#'   diagonal's, for which the correction is not meant. Otherwise that gives `NA` and a warning.
-#' @param ... (any) The arguments above and, with data in place of a curve, those of [roc()].
+#'   diagonal's, which otherwise gives `NA` and a warning.
+#' @param ... (any) The arguments above.
 #' @return `auc()` returns a number of class `auc`, whose attributes hold the options and the curve.
-#'   Arithmetic on it gives plain numbers. `has.partial.auc()` says whether the area is partial, or
-#'   is `NULL` if the curve was built without one.
+#'   Arithmetic on it gives plain numbers. `has.partial.auc()` returns a flag, or `NULL` for a curve
+#'   without an area.
 #' @references McClish DK (1989). Analyzing a portion of the ROC curve. *Medical Decision Making*
 #'   9, 190-195.
 #' @examples

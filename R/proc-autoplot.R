@@ -1,46 +1,39 @@
 #' Figures of curves, for a report
 #'
-#' `autoplot()` draws a curve, or a named list of curves, as a finished ggplot2 figure. The curves
-#' share a square, and the legend gives the area of each with its interval. The results of
-#' [precision_recall()] and [average_roc()] are drawn in the same way, alone or as a named list.
-#' For tables and comparisons, see [figures of estimates][autoplot.rustroc_table].
+#' `autoplot()` draws a curve, or a named list of curves, as a finished ggplot2 figure. It draws the
+#' results of [precision_recall()] and [average_roc()] in the same way. For tables and comparisons,
+#' see [figures of estimates][autoplot.rustroc_table].
 #'
-#' The legend gives the curve's own interval if it has one. Otherwise, for a full area that is not
-#' smoothed, it gives the 95% `"hybrid"` interval of [ci.auc()]. A result of [auc()] or [ci.auc()]
-#' is drawn as its curve. A result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] is
-#' drawn as bars on its curve.
-#'
-#' [roc.test()] and [power.roc.test()] return R's own classes, which have no figure here. Draw a
-#' test's curves with `autoplot(test[c("roc1", "roc2")])`, or the same test from [compare_auc()].
+#' The legend gives each area with the curve's own interval or else, for a full area that is not
+#' smoothed, the 95% `"hybrid"` interval of [ci.auc()]. An area or its interval is drawn as its
+#' curve, and the [intervals of points][ci] as bars on it. For a result of [roc.test()], write
+#' `autoplot(test[c("roc1", "roc2")])`.
 #'
 #' A result of [multiclass.roc()] is drawn with the curves of all its pairs. In "A against B", the
-#' cases are A and the controls are B. With more than eight curves, each class gets a panel.
+#' cases are A. With more than eight curves, each class gets a panel.
 #'
 #' @section Figures for a journal:
-#' The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
-#' `ggsave("figure.pdf", width = 85, height = 100, units = "mm")`. Legends, labels and captions are
-#' wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
-#' name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
-#' `+ theme(legend.position = "right")` puts the legend beside the square.
+#' The text is 7 to 9 points high and wrapped for a column of 85 mm, so save a figure at its printed
+#' size, as in `ggsave("figure.pdf", width = 85, height = 100, units = "mm")`. Allow about 7 mm of
+#' height for each curve with a long name, and 5 mm for each line of text in a forest plot.
 #'
-#' The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
-#' differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
-#' More than 16 curves are drawn without a legend.
+#' The colours are Okabe and Ito's, which suit readers with colour blindness. Curves also differ in
+#' line type, and from five curves on in their symbols, so they stay distinct in grey. More than 16
+#' curves get no legend.
 #'
-#' Each figure is a plain ggplot that you can add to. For example,
-#' `+ facet_wrap(~name, labeller = label_wrap_gen(20))` gives each curve of a list its own panel. A
-#' complete theme also replaces the size of the text and the place of the legend, so for a single
-#' column write `+ theme_bw(8) + theme(legend.position = "bottom")`.
+#' Each figure is a plain ggplot. `+ theme(legend.position = "right")` suits a width of 170 mm, and
+#' `+ facet_wrap(~name, labeller = label_wrap_gen(20))` gives each curve a panel. A complete theme
+#' resets the text and the legend, so for one column write
+#' `+ theme_bw(8) + theme(legend.position = "bottom")`.
 #'
-#' @param object (roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
-#'   rustroc_average_roc or list) What to draw. For lists, see also [rustroc-neighbours].
-#' @param band (flag) For curves, whether to shade the pointwise 95% bootstrap intervals of
-#'   sensitivity from [ci.se()]. For averages, whether to shade their band.
+#' @param object (any result above, or list) What to draw.
+#' @param band (flag) Whether to shade the pointwise 95% intervals of [ci.se()], or an average's
+#'   band.
 #' @param threshold (numeric, string, data frame, list or NULL) Thresholds to mark: values,
 #'   `"best"`, or the result of [choose_threshold()]. A list of these, named as the curves are,
-#'   gives each curve its own, and so does `choose_threshold()` of the list of curves.
+#'   gives each curve its own, and so does `choose_threshold()` of the curves.
 #' @param boot.n (whole number) Replicates for the band.
-#' @inheritParams plot.roc
+#' @param log,log.from (string, number) A logarithmic horizontal axis, as in [plot.roc()].
 #' @param ... (any) Empty, or for many classes, areas and intervals, the arguments for curves.
 #' @return A ggplot.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)

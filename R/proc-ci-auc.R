@@ -1,6 +1,6 @@
 #' Confidence interval of the area
 #'
-#' Gives a confidence interval of the area under a curve, by one of five methods.
+#' Gives the interval by one of five methods.
 #'
 #' | `method` | The interval |
 #' |---|---|
@@ -10,36 +10,34 @@
 #' | `"score"` | Newcombe's interval, which takes its standard error from a model; see Details |
 #' | `"hybrid"` | Wilson's interval with [a moderated variance][rustroc-inference] |
 #'
-#' The default is `"delong"`, as in pROC. In a small sample, and above all at a high area, it and
-#' the bootstrap miss the true area too often, and a warning then suggests `"hybrid"`. That is
-#' already the default with weights or clusters and for a multiclass area. For partial areas and
-#' smoothed curves, the only method here is `"bootstrap"`.
+#' The default is `"delong"`, as in pROC. In a small sample, above all at a high area, it and the
+#' bootstrap miss the true area too often, and a warning suggests `"hybrid"`. That is the default
+#' with weights or clusters and for a multiclass area. Partial areas and smoothed curves need
+#' `"bootstrap"`.
 #'
-#' The score interval holds every area `a` for which `(estimate - a)^2 <= z^2 V(a)`, where `V(a)` is
-#' the variance that a model predicts if `a` is true. With `m` cases and `n` controls,
-#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`.
-#' Unlike DeLong's interval, it still has some width when every case scores above every control.
-#' With weights, `m` and `n` are Kish's effective sample sizes. With clusters, they are scaled until
-#' the model matches the observed variance, but stay between the number of clusters and the number
-#' of subjects.
+#' The score interval holds every area `a` for which `(estimate - a)^2 <= z^2 V(a)`. With `m` cases
+#' and `n` controls, the model's variance is
+#' `V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)`. Unlike
+#' DeLong's interval, it has some width even at an area of 1. With weights, `m` and `n` are Kish's
+#' effective sizes. With clusters, they are scaled until the model matches the observed variance,
+#' but stay between the numbers of clusters and of subjects.
 #'
 #' The variance of a multiclass area adds up each subject's influence on all pairs of classes. It
-#' takes their directions as known, so a warning says when one was guessed and could be wrong.
+#' takes their directions as known, and a warning says when a guess could be wrong.
 #'
 #' @param roc (roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area, or [data
-#'   or a list of curves][forwarding].
+#'   or curves][forwarding].
 #' @param conf.level (number) The confidence level, as a proportion even if the curve is in percent.
-#' @param method (string) One of the methods in the table above.
+#' @param method (string) One of the methods above.
 #' @param boot.n (whole number) The number of bootstrap replicates.
-#' @param boot.stratified (flag) If `TRUE`, cases and controls are resampled separately, so that
-#'   every replicate has as many of each as the data.
-#' @param reuse.auc (flag) If `TRUE`, use the kind of area that the curve was built with, such as a
-#'   partial area. If `FALSE`, use the full area. Arguments of [auc()] in `...` override both.
-#' @param progress,parallel (any) Deprecated and ignored; see the options in [rustroc-package].
-#' @param ... (any) Arguments of [auc()] and, if you give data in place of a curve, of [roc()].
-#' @return Three numbers of class `ci.auc`: the lower limit, the area and the upper limit. For the
-#'   bootstrap, the middle one is the median of the replicates. A hybrid interval has its degrees of
-#'   freedom as the attribute `df`. With clusters, the attribute `n.clusters` counts them.
+#' @param boot.stratified (flag) Whether cases and controls are resampled separately.
+#' @param reuse.auc (flag) Whether to use the kind of area that the curve was built with, or else
+#'   the full area.
+#' @param progress,parallel (any) Deprecated and ignored.
+#' @param ... (any) Arguments of [auc()], which override `reuse.auc`.
+#' @return Three numbers of class `ci.auc`: the lower limit, the area (for the bootstrap, the median
+#'   of the replicates) and the upper limit. The attribute `df` has a hybrid interval's degrees of
+#'   freedom, and `n.clusters` counts any clusters.
 #' @references DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more
 #'   correlated receiver operating characteristic curves. *Biometrics* 44, 837-845.
 #'

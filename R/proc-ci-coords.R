@@ -1,28 +1,8 @@
-#' Confidence intervals of coordinates
-#'
-#' Gives [bootstrap][ci] intervals of any quantity that [coords()] can read off a curve. With
-#' `x = "best"`, the best point is found again in each replicate, so the intervals include the
-#' uncertainty of that choice. [accuracy_table()] gives intervals without resampling.
-#'
-#' @inheritParams ci.se
-#' @param x (numeric or string) Where to read the curve: at these values of `input`, at grades of
-#'   an ordered predictor, or at the `"best"` point.
-#' @param best.policy (string) What to do when several points of a replicate are equally the best:
-#'   `"stop"` with an error, `"omit"` the replicate, or take one of the points at `"random"`.
-#' @param boot.stratified (flag or NULL) If `TRUE`, cases and controls are resampled separately,
-#'   which fixes the prevalence, as pROC does by default. `NULL` does so unless `ret` holds a
-#'   predictive value, accuracy or a count, which depend on the prevalence.
-#' @inheritParams coords
-#' @param progress (any) Deprecated and ignored.
-#' @return A list of class `ci.coords`, with a matrix for each name in `ret`. A matrix has a row for
-#'   each value of `x`, and the columns of [ci.se()].
-#' @examples
-#' curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)
-#' ci.coords(curve, "best", ret = c("threshold", "ppv"), best.policy = "random")
+#' @rdname ci
 #' @eval dotted_generic("ci", "coords")
 ci.coords <- function(...) UseMethod("ci.coords")
 
-#' @eval public_method(ci_coords_of_curve, "ci.coords", curve_classes)
+#' @eval public_method(ci_coords_of_curve, "ci.coords", curve_classes, "ci")
 ci_coords_of_curve <- function(
   roc,
   x,

@@ -1,23 +1,8 @@
-#' Confidence intervals at thresholds
-#'
-#' Gives [bootstrap][ci] intervals of the specificity and the sensitivity at fixed thresholds. The
-#' `"best"` threshold is found once, and then treated as fixed in advance. To allow for its having
-#' been chosen from the data, use [choose_threshold()] or [ci.coords()].
-#'
-#' @param roc (roc) A curve. You can also give [data or a list of curves][forwarding].
-#' @param thresholds (numeric, logical or string) The thresholds. A logical vector picks them from
-#'   `roc$thresholds`. The strings `"all"`, `"local maximas"` and `"best"` pick them as in
-#'   [coords()], and other strings name grades of an ordered predictor.
-#' @inheritParams ci.auc
-#' @param ... (any) `best.method` and `best.weights` of [coords()], and arguments of [roc()].
-#' @return A list of class `ci.thresholds`, with the matrices `specificity` and `sensitivity`. Each
-#'   has a row for each threshold, and the columns of [ci.se()].
-#' @examples
-#' ci.thresholds(roc(titanic_scores, survived, logistic, quiet = TRUE), thresholds = c(0.3, 0.5))
+#' @rdname ci
 #' @eval dotted_generic("ci", "thresholds")
 ci.thresholds <- function(...) UseMethod("ci.thresholds")
 
-#' @eval public_method(ci_thresholds_of_curve, "ci.thresholds", curve_classes)
+#' @eval public_method(ci_thresholds_of_curve, "ci.thresholds", curve_classes, "ci")
 ci_thresholds_of_curve <- function(
   roc,
   conf.level = 0.95,

@@ -1,12 +1,12 @@
 #' Coordinates of a curve
 #'
-#' Reads thresholds, rates and counts off a curve. To choose a threshold for use, and get intervals
-#' that allow for the choice, see [choose_threshold()].
+#' Reads thresholds, rates and counts off a curve. To choose a threshold for use, see
+#' [choose_threshold()].
 #'
 #' @section Coordinates:
 #' | Name | Meaning |
 #' |---|---|
-#' | `threshold` | The score that divides the positive results from the negative ones |
+#' | `threshold` | The score that divides positive from negative results |
 #' | `tp`, `fp`, `tn`, `fn` | The numbers of true and false positives and negatives |
 #' | `sensitivity`, `tpr`, `recall` | `tp / (tp + fn)`. One minus it is `fnr` |
 #' | `specificity`, `tnr` | `tn / (tn + fp)`. One minus it is `fpr` |
@@ -18,28 +18,24 @@
 #' | `youden` | `sensitivity + r * specificity`. Subtract 1 to get Youden's index when `r` is 1 |
 #' | `closest.topleft` | `(1 - sensitivity)^2 + r * (1 - specificity)^2` |
 #'
-#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`, from `best.weights`, or else 1.
+#' The weight `r` is `(1 - prevalence) / (cost * prevalence)`, from `best.weights`.
 #'
-#' If several points have the specificity that you ask for, you get the one with the highest
-#' sensitivity, and the other way round. A value that falls between two points of the curve is
-#' interpolated, and its threshold is `NA`.
+#' Of several points with the specificity that you ask for, you get the most sensitive, and the
+#' other way round. A value between two points is interpolated, and its threshold is `NA`.
 #'
-#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or an area, whose curve is then used.
-#' @param x (numeric or string) Where to read the curve. Numbers are values of `input`. `"all"`
-#'   gives every point, `"local maximas"` the upper corners of the curve's steps, and `"best"` the
-#'   best point by `best.method`. If several points are equally the best, all are returned. For an
-#'   ordered predictor, `x` may also name the grades from which a result is positive. As thresholds,
+#' @param roc,smooth.roc,auc (roc, smooth.roc, auc) A curve, or its area.
+#' @param x (numeric or string) Where to read the curve: at values of `input`, at `"all"` points, at
+#'   the `"local maximas"` (the upper corners of the steps), or at every point that is `"best"`. For
+#'   an ordered predictor, `x` may name the grades from which a result is positive. As thresholds,
 #'   its levels count from 1 unless they are rising numbers.
-#' @param input (string) The coordinate whose values `x` holds: a threshold, a count, a sensitivity
-#'   or a specificity, by any name in the first four rows of the table in [coords()].
-#' @param ret (character) The coordinates to return, from that table, or `"all"`. Their names may be
-#'   abbreviated.
-#' @param ignore.partial.auc (flag) If the curve was built with a partial area, a string in `x`
-#'   picks only among the points in that range. `TRUE` uses the whole curve.
+#' @param input (string) The coordinate that `x` holds, from the first four rows of the table below.
+#' @param ret (character) The coordinates to return, which may be abbreviated, or `"all"`.
+#' @param ignore.partial.auc (flag) Whether a string in `x` picks from the whole curve, and not only
+#'   from the range of its partial area.
 #' @param best.method (string) Whether the best point has the highest `"youden"` or the lowest
 #'   `"closest.topleft"`.
-#' @param best.weights (two numbers) The cost of a false negative relative to that of a false
-#'   positive, and the prevalence of cases in the population.
+#' @param best.weights (two numbers) The cost of a false negative relative to a false positive, and
+#'   the prevalence in the population.
 #' @param as.list,drop,transpose,as.matrix (flag) Deprecated. They reshape the result, as in pROC.
 #' @param ... (any) Passed between methods.
 #' @return A data frame with a row for each point and a column for each name in `ret`.

@@ -1,9 +1,8 @@
 #' Data or a list of curves in place of a curve
 #'
-#' [auc()], [ci()] and the functions that it calls, [plot.roc()] and [lines.roc()] can build the
-#' curve themselves, from data in any form that [roc()] takes. The usage below holds for them all,
-#' except that the last two call their first argument `x`. These functions, and [coords()], also
-#' take a list of curves, such as `roc()` returns for a formula with several markers.
+#' [auc()], [ci()] and the functions that it calls, [plot.roc()] and [lines.roc()] take data in any
+#' form that [roc()] takes, as the usage shows for `auc()`. The last two call their first argument
+#' `x`. These functions, and [coords()], also take a list of curves.
 #'
 #' @param response,predictor (vector or column) The outcome and the score.
 #' @param formula (formula) The outcome and the score, as `outcome ~ marker`.

@@ -3,11 +3,11 @@
 #' `ggroc()` gives a bare plot to build on, and `geom_polygon_auc()` a layer that shades an area.
 #' [autoplot()][autoplot.roc] gives a finished figure.
 #'
-#' @param data (roc, smooth.roc or list) A curve, or a list of them, whose names fill the column
-#'   `name`. For `geom_polygon_auc()`, a curve or an area.
+#' @param data (roc, smooth.roc or list) A curve, or a list whose names fill the column `name`. For
+#'   `geom_polygon_auc()`, a curve or an area.
 #' @param legacy.axes (flag) Put 1 - specificity on the horizontal axis. Set it in both functions.
 #' @param aes (character) The aesthetics that tell the curves apart.
-#' @inheritParams plot.roc
+#' @inheritParams autoplot.roc
 #' @param ... (any) Fixed aesthetics of the line or the polygon.
 #' @return A ggplot, or a layer.
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)

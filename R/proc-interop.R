@@ -2,37 +2,24 @@
 
 #' Using rustroc beside other packages
 #'
-#' This page lists every name that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
+#' These are all the names that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
 #' shares none with 'caret', 'survival' or 'survey'. R uses the package that was attached last,
 #' unless you write its name, as in `rustroc::auc()`.
 #'
-#' @section tidymodels:
-#' `average_precision()` is also in 'yardstick'. In either order, a data frame goes to yardstick's
-#' function, a curve goes to ours, and the name works in `yardstick::metric_set()`. There is one
-#' exception: if yardstick was attached last, a list of curves that you made with `list()` needs
-#' `rustroc::average_precision()`.
+#' * All of pROC's names are shared. Attach rustroc last, for the reason in `vignette("migration")`.
+#' * `average_precision()` is also in 'yardstick'. In either order, a data frame goes to yardstick's
+#'   function, a curve goes to ours, and the name works in `metric_set()`. If yardstick is last, a
+#'   plain `list()` of curves needs `rustroc::`.
+#' * `sample_size()` is also in 'dials', and `auc()` in 'precrec'. If rustroc is last, it serves the
+#'   calls of both packages. Otherwise write `rustroc::`, though `auc(curve)` without further
+#'   arguments still works.
+#' * `tidy()` and `glance()` are the functions that 'broom' and 'mice' export.
+#' * `var()`, `cov()` and `smooth()` pass all but curves and areas on to 'stats'.
 #'
-#' `sample_size()` is also in 'dials'. If rustroc was attached last, it serves the calls of both.
-#' Otherwise write `rustroc::sample_size()`.
-#'
-#' `tidy()` and `glance()` are the same functions that 'broom' and 'mice' export.
-#'
-#' @section precrec:
-#' `auc()` is also in 'precrec'. If rustroc was attached last, it serves the objects of both
-#' packages. If precrec was attached last, `auc(curve)` still works, but precrec's function takes
-#' only one argument. Anything more, such as `auc(outcome, score)`, then needs `rustroc::auc()`, and
-#' a message says so when you attach precrec.
-#'
-#' @section pROC:
-#' rustroc shares all of pROC's names. Attach it last, for the reason in `vignette("migration")`.
-#'
-#' @section stats and ggfortify:
-#' `var()`, `cov()` and `smooth()` pass everything that is not a curve or an area on to 'stats'.
-#'
-#' R keeps a single `autoplot()` method for all plain lists. rustroc draws the lists that hold its
-#' own results, and passes any other to ggfortify's method, whichever package was loaded first. R's
-#' note that the method was overwritten can be ignored. If another package takes that method over
-#' later, give your list the class `"rustroc_curves"`. rustroc replaces no other package's method.
+#' R keeps a single `autoplot()` method for plain lists. rustroc draws the lists of its own results,
+#' and passes any other to the method of 'ggfortify', whichever was loaded first. Ignore R's note
+#' that the method was overwritten. If another package takes it over later, give your list the class
+#' `"rustroc_curves"`. rustroc replaces no other package's method.
 #' @name rustroc-neighbours
 NULL
 
@@ -41,10 +28,9 @@ NULL
 #' pROC's functions accept rustroc's results as they are. Convert one for code that compares
 #' `class(x)` with an exact value, or to save it for use where rustroc is not installed.
 #'
-#' @param x (roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. In a curve with
-#'   `counts`, each row is repeated that many times. A curve with weights or clusters is refused,
-#'   because pROC would ignore them.
-#' @return `x`, with exactly pROC's classes on it and on every result inside it.
+#' @param x (roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. Rows with `counts`
+#'   are repeated. Weights and clusters are refused, because pROC would ignore them.
+#' @return `x`, with pROC's classes on it and on every result inside it.
 #' @examples
 #' class(as_pROC(roc(titanic_scores, survived, logistic, quiet = TRUE)))
 #' @export

@@ -4,18 +4,18 @@
 #' subjects of those two alone. With a score for each class, a pair has two curves, one from each of
 #' its scores. For other kinds of average, and to compare models, see [rustroc-classes].
 #'
-#' @param response (vector) The outcome, which gives each subject's class.
+#' @param response (vector) Each subject's class.
 #' @param predictor (vector, matrix or data frame) One score, or a column named for each class.
-#' @param formula,data (formula, data frame) The same as a formula, and the table that holds its
-#'   columns. Write `response ~ score`, or add up one term for each class.
-#' @param levels (vector) The classes to use, at most 1,000. By default these are all that occur.
+#' @param formula,data (formula, data frame) The same as `response ~ score`, or with a term for each
+#'   class, and the table that holds the columns.
+#' @param levels (vector) The classes to use, at most 1,000. By default all that occur.
 #' @param percent (flag) Whether to report the area in percent.
-#' @param direction (string) With one score, the direction of every pair's curve, as in [roc()].
-#'   With a matrix, `">"` (the default) means that the subjects of a class score higher than the
-#'   others in that class's column, and `"<"` that they score lower.
+#' @param direction (string) With one score, the direction of every pair, as in [roc()]. With a
+#'   matrix, `">"` (the default) means that a class scores higher than the others in its own column,
+#'   and `"<"` lower.
 #' @param ... (any) Arguments of [roc()] and [auc()].
-#' @return A list of class `multiclass.roc`, or `mv.multiclass.roc` if the predictor is a matrix. It
-#'   holds the mean area as `auc`, the curves of the pairs as `rocs`, and the input.
+#' @return A list of class `multiclass.roc`, or for a matrix `mv.multiclass.roc`, with the mean area
+#'   as `auc`, the curves of the pairs as `rocs`, and the input.
 #' @references Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for
 #'   multiple class classification problems. *Machine Learning* 45, 171-186.
 #' @examples

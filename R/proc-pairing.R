@@ -4,19 +4,18 @@
 #' and [cov()] decide by this rule, and then use the subjects who are complete in both curves.
 #'
 #' If both curves have an `id`, they are paired on the identifiers that they share. Otherwise they
-#' count as paired when their rows, as you gave them, have the same classes in the same order. It
-#' does not matter whether the outcome is stored as numbers, text or a factor.
-#'
-#' Two different samples can pass that check by accident, as when they have the same sizes and both
-#' list their controls first. Give each curve an `id` then, or set `paired = FALSE` in the test.
+#' are paired when their rows, as you gave them, have the same classes in the same order, whether
+#' stored as numbers, text or a factor. Two different samples can pass that check by accident, as
+#' when they have the same sizes and list their controls first. Give each an `id` then, or set
+#' `paired = FALSE` in the test.
 #'
 #' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas.
-#' @param return.paired.rocs (flag) Whether to also return the curves of the complete pairs.
-#' @param reuse.auc,reuse.ci,reuse.smooth (flag) Whether those two curves get the same kind of area,
-#'   interval and smoothing as the curves that you gave.
+#' @param return.paired.rocs (flag) Whether to attach the curves of the complete pairs, as the
+#'   attributes `roc1` and `roc2`.
+#' @param reuse.auc,reuse.ci,reuse.smooth (flag) Whether those keep the kind of area, interval and
+#'   smoothing.
 #' @param ... (any) Passed between methods.
-#' @return `TRUE` or `FALSE`. With `return.paired.rocs = TRUE`, the two curves are its attributes
-#'   `roc1` and `roc2`.
+#' @return `TRUE` or `FALSE`.
 #' @examples
 #' logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)
 #' sorted <- titanic_scores[order(titanic_scores$neural_net), ]

@@ -1,10 +1,8 @@
 #' Add confidence intervals to a plot
 #'
-#' Draws the result of [ci.se()], [ci.sp()], [ci.thresholds()] or [ci.coords()] on the current plot,
-#' as bars, or as a shape over the range where they were computed. Thresholds give crossed bars
-#' only. A `ci.coords` with one coordinate in `ret` is drawn against its `x`, for instance on a plot
-#' of precision against recall; one with both rates is drawn on the curve. If the device has no plot
-#' yet, one is made.
+#' Draws the [intervals of points][ci] on the current plot, or on a new one if there is none.
+#' Thresholds give crossed bars only. A `ci.coords` with both rates in `ret` is drawn on the curve,
+#' and one with a single coordinate against its `x`, such as precision against recall.
 #'
 #' @param x (ci.se, ci.sp, ci.thresholds or ci.coords) The intervals.
 #' @param type (string) Bars, or a shape, which needs 15 points or more to follow the curve well.

@@ -3,62 +3,59 @@
 #' `plot()` and `plot.roc()` draw a curve in base graphics; `lines()` and `lines.roc()` add one. For
 #' ggplot2, see [autoplot()][autoplot.roc] and [ggroc()].
 #'
-#' The horizontal coordinate is specificity, running from 1 on the left to 0 on the right.
-#' `legacy.axes` changes its labels only. Every figure thins a long curve to what can be seen.
+#' The horizontal coordinate is specificity, from 1 on the left to 0 on the right. Every figure
+#' thins a long curve to what can be seen.
 #'
 #' @section Several curves:
-#' `plot()` draws on one square the curves of a formula with several markers, or those of
-#' [multiclass.roc()]. For a plain named list of curves, call `plot.roc()`. A result of [auc()] or
-#' [ci.auc()] is drawn as its curve, with the area in a legend.
-#'
-#' The curves are told apart as in [autoplot()][autoplot.roc]. The legend goes under the diagonal if
-#' it fits, and otherwise beside or below the square, with long names wrapped. It gives the
-#' areas, unless you set `print.auc = FALSE` or say where to write them. For a journal's
-#' single column, use smaller text, as in `pdf(width = 3.35, height = 4.3, pointsize = 8)`.
+#' `plot()` draws on one square the curves of a formula with several markers, or of
+#' [multiclass.roc()]. For a plain list of curves, call `plot.roc()`. They are told apart as in
+#' [autoplot()][autoplot.roc]. The legend goes under the diagonal if it fits, and otherwise beside
+#' or below the square. It gives the areas, unless you set `print.auc = FALSE` or say where to write
+#' them. For a journal's single column, use `pdf(width = 3.35, height = 4.3, pointsize = 8)`.
 #'
 #' @section A logarithmic axis:
 #' `log = "x"` shows how a marker does at false positive rates such as 0.001. A rate of 0 lies off
-#' this axis. Whatever you add with this package's functions finds its place on it, but `points()`,
-#' `text()` and `print.auc.x` need the false positive rate as their coordinate. If you also give
-#' `xlim`, it is that range of specificity that goes on the logarithmic scale, as in pROC.
+#' this axis. What this package adds finds its place on it, but `points()`, `text()` and
+#' `print.auc.x` need the false positive rate as their coordinate. With `xlim`, it is specificity
+#' that goes on the logarithmic scale, as in pROC.
 #'
-#' @param x (roc, smooth.roc, multiclass.roc or list) One or more curves, or [data][forwarding].
-#' @param legend (flag) Whether several curves are named in a legend.
+#' @param x (roc, smooth.roc, multiclass.roc, auc, ci.auc or list) One or more curves, or
+#'   [data][forwarding]. An area is drawn as its curve, with a legend.
+#' @param add,axes,legend (flag) Draw on the current plot; draw the axes; name several curves in a
+#'   legend.
 #' @param log (string) `"x"` puts the false positive rate, or the recall, on a logarithmic axis.
-#' @param log.from (number or NULL) The rate at which that axis starts, in the curve's unit. By
-#'   default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.
-#' @param add (flag) Draw on the current plot.
+#' @param log.from (number or NULL) Where that axis starts, in the curve's unit. By default it is
+#'   the curves' lowest rate above 0, kept between one in a million and 0.1.
 #' @param reuse.auc (flag) As for [ci.auc()].
-#' @param axes (flag) Draw the axes.
-#' @param legacy.axes (flag) Label the horizontal axis as 1 - specificity.
+#' @param legacy.axes (flag) Label the horizontal axis as 1 - specificity, which moves nothing.
 #' @param xlim,ylim,xlab,ylab,asp,mar,mgp (as in [plot()] and [par()]) The frame of a new plot.
-#' @param col,lty,lwd,type (as in [lines()]) The line. For a list, `col` and `lty` may have a value
-#'   for each curve.
+#' @param col,lty,lwd,type (as in [lines()]) The line. `col` and `lty` may have a value for each
+#'   curve.
 #' @param identity (flag) Draw the diagonal.
-#' @param identity.col,identity.lty,identity.lwd (as in [abline()]) The diagonal's style.
+#' @param identity.col,identity.lty,identity.lwd (as in [abline()]) Its style.
 #' @param print.thres (flag, string or numeric) The thresholds to mark, as `x` of [coords()]. `TRUE`
 #'   is `"best"`.
 #' @param print.thres.pattern (string) A [sprintf()] format for threshold, specificity, sensitivity.
 #' @param print.thres.pch,print.thres.cex,print.thres.col (as in [points()]) The marks.
 #' @param print.thres.adj,print.thres.pattern.cex (as in [text()]) Their labels.
 #' @param print.thres.best.method,print.thres.best.weights (string, two numbers) As for [coords()].
-#' @param print.auc (flag) Write the area, with its interval if the curve has one.
-#' @param print.auc.pattern (string) A [sprintf()] format for the area, and the two limits if any.
+#' @param print.auc (flag) Write the area, with any interval.
+#' @param print.auc.pattern (string) A [sprintf()] format for the area and any limits.
 #' @param print.auc.x,print.auc.y,print.auc.adj,print.auc.col,print.auc.cex (as in [text()]) That
 #'   text.
-#' @param grid (flag or numeric) Draw a grid, or give its spacing; two values for the vertical and
-#'   the horizontal lines.
-#' @param grid.v,grid.h (numeric) The places of those lines, instead.
-#' @param grid.lty,grid.lwd,grid.col (as in [abline()]) Their style, one or two values each.
+#' @param grid (flag or numeric) Draw a grid, or give its spacing.
+#' @param grid.v,grid.h (numeric) The places of its lines, instead.
+#' @param grid.lty,grid.lwd,grid.col (as in [abline()]) Their style. Like `grid`, each may have a
+#'   second value for the horizontal lines.
 #' @param auc.polygon,max.auc.polygon (flag) Shade the area, and the most that it could be.
 #' @param auc.polygon.col,auc.polygon.lty,auc.polygon.density,auc.polygon.angle,auc.polygon.border
 #'   (as in [polygon()]) The first shading.
 #' @param max.auc.polygon.col,max.auc.polygon.lty,max.auc.polygon.density (as in [polygon()]) The
 #'   second shading.
-#' @param max.auc.polygon.angle,max.auc.polygon.border (as in [polygon()]) The second shading.
+#' @param max.auc.polygon.angle,max.auc.polygon.border (as in [polygon()]) Its angle and border.
 #' @param ci (flag) Draw the curve's interval.
 #' @param ci.type,ci.col (string, colour) `type` and `col` of [plot.ci], or `"no"`.
-#' @param ... (any) Graphical parameters, and arguments of [auc()] and [roc()].
+#' @param ... (any) Graphical parameters, and arguments of [auc()].
 #' @return The curve, invisibly.
 #' @examples
 #' curves <- roc(survived ~ logistic + neural_net, titanic_scores, quiet = TRUE)

@@ -15,10 +15,10 @@
 #' @param ncases (number or NULL) The cases with the condition that each reader rates in a modality.
 #' @param delta (number or NULL) The true difference, by default the pilot's. The smallest that
 #'   matters is a safer choice.
-#' @param margin (number) For a `"one.sided"` test, the margin of non-inferiority: how far the
-#'   difference may lie below 0.
+#' @param margin (number) For a `"one.sided"` test of non-inferiority, how far the difference may
+#'   lie below 0.
 #' @param ... (any) Must be empty.
-#' @inheritParams power.roc.test
+#' @param sig.level,power,alternative (as in [power.roc.test()]) The planned test.
 #' @return A list of class `power.htest`. A size that was solved for is the least whole number that
 #'   reaches the power, and `power` is what it reaches.
 #' @references Hillis SL, Obuchowski NA, Berbaum KS (2011). Power estimation for multireader ROC

@@ -1,47 +1,43 @@
 #' Power and sample size
 #'
-#' Plans a study that will test one area against a fixed value, or two areas against each other.
-#' Describe it by an expected `auc`, by the curves of a pilot study, or by a `parslist`. Leave out
-#' the sample size, the power, the significance level or, for one curve, the area, or set it to
-#' `NULL`, and it is computed from the others. With curves, you get the sample size if you set
-#' `power`, and otherwise the power that their own sample has. A multi-reader study has
-#' [its own method][rustroc-reader-power].
+#' Plans a study that tests one area against a fixed value, or two [paired][are.paired] areas
+#' against each other. Describe it by an expected `auc`, a pilot's curves or a `parslist`. Leave out
+#' (or set to `NULL`) the sample size, the power, the significance level or, for one curve, the
+#' area, and it is computed. Without `power`, curves give the power of their own sample. A
+#' multi-reader study has [its own method][rustroc-reader-power].
 #'
 #' Every calculation solves the large-sample equation
-#' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`.
-#' Here `V_null` and `V_alternative` are the variance of the estimated difference, times the number
-#' of cases, under each hypothesis.
+#' `sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)`, where each
+#' `V` is the variance of the estimated difference times the number of cases.
 #'
-#' One curve is tested against `null.auc`, with the binormal variance of Obuchowski, Lieber and
-#' Wians (2004). Two curves must be [paired][are.paired]. Their variances come from [var()], or with
-#' a `parslist` from the formulas of Obuchowski and McClish (1997), cited there. Under the null
-#' hypothesis, their difference has the variance that [roc.test()] uses.
+#' One curve has the binormal variance of Obuchowski, Lieber and Wians (2004). The variances of two
+#' come from [var()], whose `"obuchowski"` formulas serve a `parslist`. Under the null hypothesis,
+#' their difference has the variance that [roc.test()] uses.
 #'
-#' @param roc1,roc2 (roc) One curve, or two paired curves, from [roc()].
+#' @param roc1,roc2 (roc) One curve, or two paired curves.
 #' @param auc (number) The area that you expect, as a proportion.
-#' @param parslist (list) Two binormal curves, as a list with these names:
-#'   * `A1`, `B1`, `A2` and `B2`: the intercept and the slope of each curve;
-#'   * `rn` and `ra`: the correlation of the two scores among the controls and among the cases;
-#'   * `delta`: the difference between the areas;
-#'   * for partial areas, `FPR11` and `FPR12`, the ends of the first curve's range of false positive
-#'     rates, and `FPR21` and `FPR22`, those of the second.
+#' @param parslist (list) Two binormal curves, with these names:
+#'   * `A1`, `B1`, `A2`, `B2`: the intercept and the slope of each curve;
+#'   * `rn`, `ra`: the correlation of the scores among the controls and among the cases;
+#'   * `delta`: the first area minus the second;
+#'   * `FPR11`, `FPR12`, `FPR21`, `FPR22`: for partial areas, the ends of the first curve's range of
+#'     false positive rates, and of the second's.
 #' @param ncontrols,ncases (number) The numbers of controls and of cases.
 #' @param sig.level,power (number or NULL) The significance level and the power, as proportions.
 #' @param kappa (number) The number of controls for each case, by default that of any curves.
-#' @param alternative (string) Whether the planned test is `"two.sided"` or `"one.sided"`.
-#' @inheritParams ci.auc
-#' @param method (string) For two curves, how their variances are estimated; see [var()].
-#' @param ... (any) Arguments of [auc()], and `boot.n` and `boot.stratified` as in [ci.auc()].
+#' @param alternative (string) Whether the test is `"two.sided"` or `"one.sided"`.
+#' @param reuse.auc,method (as in [var()]) The kind of area, and how the variances of two are
+#'   estimated.
+#' @param ... (any) Arguments of [auc()], `boot.n` and `boot.stratified`.
 #' @param null.auc (number) For one curve, the area under the null hypothesis, by default 0.5, and
-#'   in percent if `roc1` is. If you solve for the area, the answer lies above this value.
+#'   in percent if `roc1` is. An area that you solve for lies above it.
 #' @param symmetric (flag) If `FALSE`, both areas have the variance of the first under the null
-#'   hypothesis, as in pROC. The result then depends on the order of the curves.
-#' @param margin (number) For two curves and a `"one.sided"` test, the margin of non-inferiority:
-#'   how far the first area may lie below the second. It is in percent if `roc1` is. With a
-#'   `parslist`, `delta` is then the first area minus the second.
+#'   hypothesis, as in pROC, so their order matters.
+#' @param margin (number) For a `"one.sided"` test of non-inferiority, how far the first area may
+#'   lie below the second, in percent if `roc1` is.
 #' @return A list of class `power.htest`, with `ncases`, `ncontrols`, `sig.level`, `power` and any
-#'   areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
-#'   curves records and prints the `alternative`, so note it when you report the others.
+#'   areas. Round the sample sizes up. As in pROC, only the result for two curves records the
+#'   `alternative`.
 #' @references Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses,
 #'   misuses, and possible solutions. *Clinical Chemistry* 50, 1118-1125.
 #' @examples

@@ -37,33 +37,31 @@ curves_of_data <- function(data, terms, dots, call, caller = NULL) {
 
 #' Build a ROC curve from a database or an Arrow data set
 #'
-#' [roc()] gives an ordinary curve if the columns that it needs fit in the [option][rustroc-package]
-#' `rustroc.memory`. If they do not, or if you set `thin`, it gives a tallied curve, which keeps
-#' only the numbers of controls and cases at each distinct score.
+#' If the columns that [roc()] needs exceed the [option][rustroc-package] `rustroc.memory`, or if
+#' you set `thin`, it gives a tallied curve, which keeps only the numbers of controls and cases at
+#' each distinct score.
 #'
-#' A tallied curve gives exact full and partial areas, coordinates, plots, [var()] and those
-#' intervals of [ci.auc()] that need no resampling. It has no rows to read, bootstrap or pair. To
-#' compare models, call [compare_auc()] on the table.
+#' A tallied curve gives exact full and partial areas, coordinates, plots, [var()] and the intervals
+#' of [ci.auc()] that need no resampling. It has no rows to read, bootstrap or pair, so call
+#' [compare_auc()] on the table to compare models.
 #'
-#' A database need not return its rows in the same order twice, so the order of the rows cannot pair
-#' curves from separate calls. Build the curves in one call, as in `roc(y ~ a + b, data)`, or give
-#' each an `id`.
+#' A database may return its rows in any order. To pair ordinary curves, build them in one call, as
+#' in `roc(y ~ a + b, data)`, or give each an `id`.
 #'
 #' @section Thinning:
-#' A thinned curve keeps some exact points of the full curve. Every other point is close to one of
-#' them: their differences in sensitivity and in specificity add up to at most `2 / thin`. The area,
-#' its variance and a guessed direction are those of the full curve. Functions that need every
-#' point, as for a partial area or the best threshold, refuse a thinned curve.
+#' A thinned curve keeps some exact points. Every other point differs from one of them by at most
+#' `2 / thin`, in sensitivity and specificity together. The area, its variance and a guessed
+#' direction are those of the full curve. What needs every point, such as a partial area or the best
+#' threshold, is refused.
 #'
 #' @param data (lazy table) A `dplyr::tbl()`, or an Arrow data set, table, query or reader.
-#' @param response,predictor (column) The outcome and the score, as bare or quoted names of columns,
-#'   or as expressions of them. `response` may instead be a formula.
-#' @inheritParams roc
+#' @param response,predictor,ret (as in [roc()]) The columns, which may be expressions, and what to
+#'   return.
 #' @param ... (any) Other arguments of [roc()]. For a tallied curve, `counts`, `weights` and
-#'   `cluster` must be names of columns, and `id` and `na.action` are refused.
-#' @param max.scores (number) The largest number of distinct scores that the curve may have. More
-#'   than that is an error. The default limit applies only to a table that is not brought into R.
-#' @param thin (number or `NULL`) Keep only about this many points, if the curve has more.
+#'   `cluster` must name columns, and `id` and `na.action` are refused.
+#' @param max.scores (number) More distinct scores than this are an error. The default applies only
+#'   to a tallied curve.
+#' @param thin (number or `NULL`) Keep at most about this many points.
 #' @return A curve, as from [roc()].
 #' @seealso `vignette("large-data", package = "rustroc")`
 #' @examplesIf rlang::is_installed(c("dbplyr", "RSQLite"))

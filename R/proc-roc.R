@@ -1,67 +1,55 @@
 #' Build a ROC curve
 #'
-#' Builds the receiver operating characteristic (ROC) curve of one score against an outcome with two
-#' classes, the cases and the controls. The curve holds the sensitivity and the specificity at every
-#' threshold. `roc(model, newdata)` gives the curve of a [fitted model][model_scores].
+#' Builds the receiver operating characteristic (ROC) curve of a score: its sensitivity and
+#' specificity at every threshold. `roc(model, newdata)` gives the curve of a [fitted
+#' model][model_scores].
 #'
-#' @section Several curves:
-#' Several markers or models, groups that you name as `by`, and [imputations][rustroc-imputation]
-#' give a named list of curves. Resampled models give a curve for each fold. The classes and each
-#' marker's direction are settled once, on all the rows.
-#'
-#' @section The score:
-#' A score may be numeric, logical, an ordered factor, a date, a time or a difference of times, an
-#' `integer64`, or a labelled column such as haven reads. It may also be a matrix or a data frame
-#' with one such column. An ordered factor is taken in the order of its levels. Numbers that are
-#' stored as text are read as numbers, with a message. Infinite scores rank above or below all
-#' others.
-#'
-#' @section The outcome:
-#' An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
-#' ignored, blank text counts as missing, and [spellings of one class][rustroc-outcomes] are merged.
-#' The outcome and the score may also be arrays of one shape. A curve holds at most 2^31 - 1 rows.
-#'
-#' @section Thresholds:
 #' Each threshold lies midway between two neighbouring scores, or is `-Inf` or `Inf` at the ends. A
 #' subject is called a case at or above it with `direction = "<"`, and at or below it with `">"`.
 #'
+#' Several markers or models, groups in `by`, [imputations][rustroc-imputation] and the folds of
+#' resampled models give a named list of curves. The classes and each marker's direction are settled
+#' once, on all the rows.
+#'
+#' @section The score and the outcome:
+#' A score may be numeric, logical, an ordered factor, a date, a time or a difference of times, an
+#' `integer64` or a labelled column, also as the one column of a matrix or data frame. Numbers in
+#' text are read, with a message. Infinite scores rank above or below all others.
+#'
+#' An outcome may be numeric, logical, a factor, text or a labelled column. Unused levels are
+#' ignored, and blank text counts as missing. The outcome and the score may be arrays of one shape.
+#' A curve holds at most 2^31 - 1 rows.
+#'
 #' @section Counts, weights and clusters:
-#' These arguments describe how the rows were sampled, which we call the design. Every function that
-#' takes a curve either allows for its design or stops with an error. A design hides fields such as
-#' `curve$cases`, because code written for pROC would take those rows for a simple sample.
+#' These describe how the rows were sampled, which we call the design. Every function allows for a
+#' curve's design or stops with an error. A design hides fields such as `curve$cases`, because code
+#' written for pROC would take those rows for a simple sample.
 #'
-#' The data may be a [survey design][rustroc-surveys], or you may name the sampling `strata`. Then
-#' variances and tests are those of [auc_table()], and the bootstrap is refused.
+#' Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one. With
+#' clusters, the variance is Obuchowski's; see [rustroc-inference] if they are few. With a [survey
+#' design][rustroc-surveys] as the data, or with `strata`, variances and tests are those of
+#' [auc_table()], and the bootstrap is refused.
 #'
-#' Rows with a count or a weight of zero are left out. Weights are scaled to a mean of one, so that
-#' the weighted counts add up to the number of subjects. With clusters, the variance is
-#' Obuchowski's. [rustroc-inference] says how far the results hold when the clusters are few.
-#'
-#' @param response,predictor (vector) The outcome and the score or, with a data frame, the names of
-#'   their columns: bare or quoted for `roc()`, and strings for `roc_()`. A formula may stand in
-#'   their place, as in `roc(data, formula)`.
-#' @param controls,cases (vector) The scores of each class, in place of `response` and `predictor`.
-#'   Any `counts`, `weights` or `cluster` must then list the controls first.
-#' @param density.controls,density.cases (numeric) The densities of the two classes at the same grid
-#'   of scores, in place of data. The result is a smoothed curve.
-#' @param formula (formula) The outcome and the score, as `response ~ predictor`. With several
-#'   predictors, the result is a named list of curves. `subset`, `id` and the arguments of the
-#'   design are looked up in `data`.
-#' @param data (data frame) The table that holds the columns.
+#' @param response,predictor (vector) The outcome and the score. After a data frame, give a formula
+#'   or the names of their columns: bare or quoted for `roc()`, and strings for `roc_()`.
+#' @param controls,cases (vector) The scores of each class, instead. Any design then lists the
+#'   controls first.
+#' @param density.controls,density.cases (numeric) The classes' densities at one grid of scores,
+#'   instead. They give a smoothed curve.
+#' @param formula,data (formula, data frame) `response ~ predictor`, and the table that holds those
+#'   columns and any for `subset` and the design.
 #' @param ret (string) Whether to return the curve, its default [coords()], or all of them.
-#' @param levels (vector of two) The value of the outcome for a control, and then for a case. Rows
-#'   with any other value are left out. By default these are the first two values in sorted order,
-#'   or the first two levels that occur, though [their labels may swap them][rustroc-outcomes].
-#' @param percent (flag) Whether rates and areas are in percent, both those that are reported and
-#'   those that you later give for this curve, such as `partial.auc`, `specificities` or `margin`.
+#' @param levels (vector of two) The outcome of a control, and then of a case. Other rows are left
+#'   out. By default these are the first two values in sorted order, or the first two levels that
+#'   occur, though [their labels may swap them][rustroc-outcomes].
+#' @param percent (flag) Whether rates and areas are in percent, also those that you later give for
+#'   this curve, such as `partial.auc` or `margin`.
 #' @param na.rm (flag) Whether to drop incomplete rows. If `FALSE`, they make the result `NA`.
-#' @param direction (string) `"<"` if the cases score higher than the controls, or `">"` if they
-#'   score lower. The default, `"auto"`, guesses from the medians of the two classes. That makes a
-#'   useless score look better than chance, so set the direction whenever you know it. With several
-#'   predictors you can give one direction for each, in their order or by name.
+#' @param direction (string) `"<"` if the cases score higher than the controls, or `">"` if lower.
+#'   `"auto"` guesses from the medians, which makes a useless score look better than chance, so set
+#'   it whenever you know it. Several predictors may have one each, in order or by name.
 #' @param algorithm (number) Deprecated and ignored.
-#' @param quiet (flag) If `TRUE`, no message reports the levels and the direction that were guessed.
-#'   `options(rustroc.quiet = TRUE)` does that for every call.
+#' @param quiet (flag) Whether to silence the messages about guessed levels and direction.
 #' @param smooth,auc,ci,plot (flag) Whether to call [smooth()], [auc()], [ci()] and [plot.roc()].
 #' @param smooth.method,smooth.n,density (string, number, any) The `method`, `n` and `density` of
 #'   [smooth()].
@@ -70,21 +58,19 @@
 #' @param id (vector) A unique identifier of each subject, by which curves are [paired][are.paired].
 #' @param counts (whole numbers) The number of subjects that each row stands for.
 #' @param weights (numeric) Sampling weights, such as the inverse of each subject's chance of being
-#'   sampled. Only their ratios matter, and the largest may be at most 1e300 times the smallest.
-#' @param cluster (vector) The cluster of each row, such as the patient to whom a lesion belongs.
-#'   Rows of one cluster need not be independent.
-#' @param times (number) For a [`Surv()` outcome][rustroc-censored], the horizon.
-#' @param cause,competing,censoring See [the shared arguments][rustroc-arguments].
+#'   sampled. Only their ratios matter, which may be at most 1e300.
+#' @param cluster (vector) Marks rows that are not independent, such as one patient's lesions.
+#' @param times,cause,competing,censoring (as in [rustroc-arguments]) For a [`Surv()`
+#'   outcome][rustroc-censored], one horizon and how to read the events.
 #' @return A list of class `roc`, with these fields:
 #'   * `sensitivities`, `specificities` and `thresholds`: the points of the curve.
-#'   * `auc` and `ci`: the area and the interval, if they were asked for.
+#'   * `auc` and `ci`: any area and interval.
 #'   * `response`, `predictor`, `controls` and `cases`: the rows that were used.
 #'   * `original.response` and `original.predictor`: the rows as you gave them.
 #'   * `levels`, `direction`, `percent` and `call`: how the curve was built.
 #'
-#'   A large curve computes its points, `controls` and `cases` when they are first read, and saves
-#'   them as plain numbers. Save it before you unload rustroc's compiled code, as reinstalling with
-#'   devtools does.
+#'   A large curve computes its points, `controls` and `cases` when they are first read or saved.
+#'   Save it before you unload rustroc's compiled code, as reinstalling with devtools does.
 #' @references Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data.
 #'   *Biometrics* 53, 567-578.
 #' @examples

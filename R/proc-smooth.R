@@ -13,26 +13,23 @@
 #' Only `"binormal"` takes an ordered factor as the score, or weights or clusters. Its full area is
 #' `pnorm(a / sqrt(1 + b^2))`, where `a` and `b` are the binormal model's intercept and slope.
 #'
-#' @param roc (roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data. Anything
-#'   else goes to [stats::smooth()].
-#' @param method (string) One of the methods in the table above.
-#' @param n (whole number) The number of points at which the smoothed curve is computed.
-#' @param bw (number or string) For `"density"`, the bandwidth, or the name of a rule that chooses
-#'   it from all the scores. For example, `"nrd0"` stands for [stats::bw.nrd0()].
+#' @param roc (roc or smooth.roc) A curve, which is smoothed afresh from its data. Anything else
+#'   goes to [stats::smooth()].
+#' @param method (string) One of the methods in the table.
+#' @param n (whole number) The number of points to compute.
+#' @param bw (number or string) For `"density"`, the bandwidth, or a rule such as `"nrd0"` for
+#'   [stats::bw.nrd0()] of all the scores.
 #' @param density,density.controls,density.cases (function, numeric or string) The density of both
-#'   classes, of the controls and of the cases. For `"density"`, give a function like
-#'   [stats::density()], or the two classes' densities at the same grid of scores. For `"fitdistr"`,
-#'   give the `densfun` of `MASS::fitdistr()`, such as `"lognormal"`.
+#'   classes, or of each. For `"density"`, give a function like [stats::density()], or the heights
+#'   at one grid of scores. For `"fitdistr"`, give its `densfun`, such as `"lognormal"`.
 #' @param start,start.controls,start.cases (list) For `"fitdistr"`, the parameters' starting values.
-#' @param reuse.auc,reuse.ci (flag) If the curve has an area or a confidence interval, whether to
-#'   compute one of the same kind for the smoothed curve.
-#' @param ... (any) For `"density"`, the arguments `cut`, `adjust`, `kernel` and `window` of
-#'   [stats::density()]. A density function of your own, or `MASS::fitdistr()`, receives every
-#'   argument that you add.
-#' @return A list of class `smooth.roc`. It holds the points as `sensitivities` and `specificities`,
-#'   and the options as `smoothing.args`. Depending on the method, the fit is in `model`, in
-#'   `fit.controls` and `fit.cases`, or in `logcondens`. The attribute `roc` is the curve before
-#'   smoothing.
+#' @param reuse.auc,reuse.ci (flag) Whether to compute the kind of area and of interval that the
+#'   curve has.
+#' @param ... (any) `cut`, `adjust`, `kernel` and `window` of [stats::density()], or any argument of
+#'   your own density function or of `MASS::fitdistr()`.
+#' @return A list of class `smooth.roc`, with `sensitivities`, `specificities`, and the options as
+#'   `smoothing.args`. The fit is in `model`, in `fit.controls` and `fit.cases`, or in `logcondens`.
+#'   The attribute `roc` is the curve before smoothing.
 #' @references Hanley JA (1988). The robustness of the "binormal" assumptions used in fitting ROC
 #'   curves. *Medical Decision Making* 8, 197-203.
 #' @examples

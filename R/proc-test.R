@@ -1,60 +1,55 @@
 #' Test two curves against each other, or one against chance
 #'
-#' Tests a difference by one of the six methods below. For more curves, use [compare_auc()].
+#' Tests a difference by one of six methods. For more curves, use [compare_auc()].
 #'
-#' * `"delong"` tests whether the areas are equal. It divides their difference by [DeLong's standard
-#'   error][ci.auc], and takes the result as normal, or as Welch's t if the curves are unpaired.
-#' * `"bootstrap"` tests the same. It divides the difference by its standard deviation in bootstrap
-#'   replicates, and takes the result as normal.
-#' * `"hybrid"` tests the same by a method that is [made for small samples][rustroc-inference].
-#' * `"specificity"` tests whether the sensitivities are equal at the given `specificity`, and
-#'   `"sensitivity"` whether the specificities are equal at the given `sensitivity`. Both use the
-#'   bootstrap.
-#' * `"venkatraman"` tests whether the whole curves are equal. It adds up the differences between
-#'   their error rates along the curves, and its p-value is the share of permutations whose sum is
-#'   at least as large, but never less than `1 / (boot.n + 1)`.
+#' * `"delong"` divides the difference of the areas by [DeLong's standard error][ci.auc], and takes
+#'   the result as normal, or as Welch's t if the curves are unpaired.
+#' * `"bootstrap"` divides it by its standard deviation in [bootstrap replicates][ci], and takes the
+#'   result as normal.
+#' * `"hybrid"` tests it by a method that is [made for small samples][rustroc-inference].
+#' * `"specificity"` bootstraps the difference in sensitivity at the given `specificity`, and
+#'   `"sensitivity"` the other way round.
+#' * `"venkatraman"` adds up the differences in error rate along the whole curves. Its p-value is
+#'   the share of permutations whose sum is at least as large, but never less than
+#'   `1 / (boot.n + 1)`.
 #'
 #' The default is `"delong"`, or `"bootstrap"` for partial areas and smoothed curves, as in pROC. A
 #' warning says when the sample is too small for them. For one curve, and with weights or clusters,
 #' the default is `"hybrid"`, and a bootstrap supplies only the variance for that test.
 #'
 #' @section One curve:
-#' If you left `roc()` to guess the direction, it picked the side on which the area is likely to be
-#' higher, and a one-sided test would reject twice as often as it should. So the p-value is then
-#' doubled, and the confidence limit is that of the two-sided interval.
+#' If `roc()` guessed the direction, a one-sided test would reject twice as often as it should. So
+#' the p-value is then doubled, and the confidence limit is that of the two-sided interval.
 #'
-#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas. Without `roc2`, the area of
-#'   `roc1` is tested against `null.auc`.
+#' @param roc1,roc2 (roc, smooth.roc or auc) The curves, or their areas. Without `roc2`, `roc1` is
+#'   tested against `null.auc`.
 #' @param method (string) One of the methods above.
-#' @param sensitivity,specificity (number) The rate that the method of the same name holds fixed.
-#' @param alternative (string) The alternative hypothesis: `"two.sided"`, or that the first area is
-#'   `"greater"` or `"less"` than the second.
+#' @param sensitivity,specificity (number) The rate that the method of that name holds fixed.
+#' @param alternative (string) `"two.sided"`, or that the first area is `"greater"` or `"less"` than
+#'   the second.
 #' @param paired (flag or NULL) Whether the curves are of the same subjects. With `NULL`,
-#'   [are.paired()] decides. Unpaired curves with the same numbers of cases and of controls then get
-#'   a warning, as they may be the same subjects in another order. Give [roc()] an `id` to pair
-#'   them.
+#'   [are.paired()] decides, and unpaired curves with the same class sizes get a warning, as they
+#'   may be the same subjects in another order.
 #' @param boot.n (whole number) The number of bootstrap replicates, or of permutations.
+#' @param reuse.auc,boot.stratified,progress,parallel,conf.level (as in [ci.auc()]) The kind of
+#'   area, the resampling and the interval.
 #' @param ties.method (string) How Venkatraman's test ranks tied scores; see [base::rank()]. With
 #'   the default, the order of the rows does not matter.
 #' @param null.auc (number) The area under the null hypothesis, by default that of a useless score.
-#' @param margin (number) The margin of a test of non-inferiority. The null hypothesis is that the
-#'   first area lies at least this far below the second (with `"greater"`) or above it (`"less"`).
-#' @param response (vector) The outcome, if you give data in place of curves.
-#' @param predictor1,predictor2 (vector) The two scores. `predictor1` may instead be a matrix or a
-#'   data frame that holds both as columns.
-#' @param formula,data (formula, data frame) The same as a formula,
-#'   `response ~ predictor1 + predictor2`, and the table that holds its columns.
-#' @inheritParams ci.auc
-#' @inheritParams roc
-#' @param ... (any) Arguments of [auc()] and, if you give data in place of curves, of [roc()].
-#' @return A list of class `htest`, as from [stats::t.test()], which also holds the curves that were
-#'   compared as `roc1` and `roc2`. Every test but Venkatraman's has a `conf.int`, which holds the
-#'   values that the test does not reject, and is one-sided if the test is. A hybrid test has its
-#'   degrees of freedom in `parameter`. With clusters, `n.clusters` counts them.
+#' @param margin (number) For a test of non-inferiority, the null hypothesis is that the first area
+#'   lies at least this far below the second (with `"greater"`) or above it (`"less"`).
+#' @param response,predictor1,predictor2 (vector) The outcome and two scores, in place of curves.
+#'   `predictor1` may hold both as columns.
+#' @param formula,data (formula, data frame) The same as `response ~ predictor1 + predictor2`, and
+#'   its table.
+#' @param na.rm (flag) As for [roc()].
+#' @param ... (any) Arguments of [auc()] and, with data, of [roc()].
+#' @return A list of class `htest`, which also holds the compared curves as `roc1` and `roc2`. Every
+#'   test but Venkatraman's has a `conf.int`, of the values that it does not reject. A hybrid test
+#'   has its degrees of freedom in `parameter`, and `n.clusters` counts any clusters.
 #'
-#'   As in pROC, `estimate` holds the two areas whatever the method. With `method = "specificity"`
-#'   or `"sensitivity"`, the statistic and `conf.int` are about the difference in the other rate,
-#'   and not about the areas. [coords()] gives those rates.
+#'   As in pROC, `estimate` holds the areas even if the statistic and `conf.int` are about a
+#'   difference in rates. [coords()] gives those rates.
 #' @references Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver
 #'   operating characteristic curves from a paired experiment. *Biometrika* 83, 835-848.
 #'
@@ -160,6 +155,10 @@ null_area <- function(null.auc, spec, scale) {
 # row was left out.
 tested_rows <- function(curves, paired) {
   is_pair <- length(curves) == 2L
+  # Areas are never plain, but the curves that were taken from them may be.
+  if (is.null(paired) && core(rs_are_plain, curves)) {
+    return(list(curves = curves, paired = TRUE))
+  }
   studies <- lapply(curves, study_of)
   pairing <- if (is_pair) settle_pairing(studies, paired)
   may_have_lost <- function(study) study$source != "rows" || has_lost_rows(study)

@@ -9,25 +9,22 @@
 #' | [precision_recall()] | The points of the curve | The average precision and the prevalence | |
 #' | [average_roc()] | The points of the mean curve | The mean area | |
 #'
-#' `tidy()` also takes an area from [auc()] or [multiclass.roc()], and an interval from [ci()] or
-#' any function that it calls. The column `term` names the quantity, and `estimate` holds its value.
-#' For a bootstrap interval, that is the median of the replicates. `glance()`, `confint()` and
-#' `vcov()` take the area of one curve as they take the curve.
+#' `tidy()` also takes an area or any interval from [ci()]. The column `term` names the quantity,
+#' and `estimate` holds its value, or the median of a bootstrap. `glance()`, `confint()` and
+#' `vcov()` take a curve's area as they take the curve.
 #'
-#' The curves of a formula with several markers give one table, with the column `marker`. A result
-#' of [auc_table()] or [accuracy_table()] is a data frame already, and `tidy()` only removes its
-#' class. For a result of [roc.test()], use `broom::tidy()`, as for any other test in R.
+#' The curves of several markers give one table, with the column `marker`. Of a table such as
+#' [auc_table()] returns, `tidy()` only removes the class. For [roc.test()], use `broom::tidy()`.
 #'
 #' For a curve, `glance()`, `summary()` and by default `confint()` give the `"hybrid"` interval of
-#' [ci.auc()], and not DeLong's. For partial areas and smoothed curves they use the bootstrap.
+#' [ci.auc()], or the bootstrap's for partial areas and smoothed curves.
 #'
 #' @param x,object (any result above) The result.
-#' @param which (string) For a comparison, which of its tables to return.
+#' @param which (string) Which of a comparison's tables to return.
 #' @param parm (character, numeric or NULL) The markers, by name or position. By default all.
-#' @param level (number) The confidence level of `confint()`. A comparison has only the level that
-#'   it was made with.
-#' @param conf.level (number) The confidence level of `glance()`, `summary()` and `tidy()`.
-#' @param conf.int (flag) Whether to keep the columns that hold the intervals.
+#' @param level,conf.level (number) The confidence level. `confint()` of a comparison has only the
+#'   level that it was made with.
+#' @param conf.int (flag) Whether to keep the columns of the intervals.
 #' @param row.names,optional (any) Ignored.
 #' @param ... (any) For a curve, arguments of [ci.auc()] for `confint()` or of [var()] for `vcov()`.
 #' @return A data frame, or a matrix from `confint()` and `vcov()`. For a comparison within the
@@ -38,6 +35,7 @@
 #' glance(curves$logistic)
 #' vcov(compare_auc(curves))
 #' @name tidy.roc
+#' @aliases tidy.roc
 #' @eval public_method(result_table, "as.data.frame", ours(curve_classes, "comparison",
 #'   "average_roc"), "tidy.roc")
 result_table <- function(x, row.names = NULL, optional = FALSE, ...) {

@@ -12,10 +12,11 @@
 #'     takes a partial area only over a range of specificity, and refuses weights and clusters.
 #' @param boot.return (flag) Whether to attach the bootstrap's areas to the result, as the attribute
 #'   `resampled.values` with a row for each curve.
-#' @inheritParams ci.auc
+#' @param boot.n,boot.stratified,reuse.auc,progress,parallel (as in [ci.auc()]) The resampling and
+#'   the kind of area.
 #' @param ... (any) Arguments of [auc()], or of [stats::var()] and [stats::cov()].
-#' @return A number. For curves in percent it is in squared percent, and so 10,000 times as large.
-#'   The covariance of unpaired curves is 0.
+#' @return A number, in squared percent for curves in percent. The covariance of unpaired curves is
+#'   0.
 #' @references Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy
 #'   studies involving binormal ROC curve indices. *Statistics in Medicine* 16, 1529-1542.
 #' @examples

@@ -34,10 +34,7 @@ the result has every corner of the curve.}
 
 \item{x, object}{(rustroc_adjusted_roc) The result.}
 
-\item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
-
-\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
-default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
+\item{log, log.from}{(string, number) A logarithmic horizontal axis, as in \code{\link[=plot.roc]{plot.roc()}}.}
 }
 \value{
 A data frame of the \code{by} columns, \code{marker}, \code{specificity} and \code{sensitivity}. There is no

@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-pairing.R
 \name{are.paired}
 \alias{are.paired}
-\alias{are_curves_paired}
 \alias{are.paired.roc}
 \title{Are two curves paired?}
 \usage{
@@ -23,14 +22,14 @@ are.paired(...)
 
 \item{roc1, roc2}{(roc, smooth.roc or auc) The curves, or their areas.}
 
-\item{return.paired.rocs}{(flag) Whether to also return the curves of the complete pairs.}
+\item{return.paired.rocs}{(flag) Whether to attach the curves of the complete pairs, as the
+attributes \code{roc1} and \code{roc2}.}
 
-\item{reuse.auc, reuse.ci, reuse.smooth}{(flag) Whether those two curves get the same kind of area,
-interval and smoothing as the curves that you gave.}
+\item{reuse.auc, reuse.ci, reuse.smooth}{(flag) Whether those keep the kind of area, interval and
+smoothing.}
 }
 \value{
-\code{TRUE} or \code{FALSE}. With \code{return.paired.rocs = TRUE}, the two curves are its attributes
-\code{roc1} and \code{roc2}.
+\code{TRUE} or \code{FALSE}.
 }
 \description{
 Two curves are paired when they were measured on the same subjects. \code{\link[=roc.test]{roc.test()}}, \code{\link[=compare_auc]{compare_auc()}}
@@ -38,11 +37,10 @@ and \code{\link[=cov]{cov()}} decide by this rule, and then use the subjects who
 }
 \details{
 If both curves have an \code{id}, they are paired on the identifiers that they share. Otherwise they
-count as paired when their rows, as you gave them, have the same classes in the same order. It
-does not matter whether the outcome is stored as numbers, text or a factor.
-
-Two different samples can pass that check by accident, as when they have the same sizes and both
-list their controls first. Give each curve an \code{id} then, or set \code{paired = FALSE} in the test.
+are paired when their rows, as you gave them, have the same classes in the same order, whether
+stored as numbers, text or a factor. Two different samples can pass that check by accident, as
+when they have the same sizes and list their controls first. Give each an \code{id} then, or set
+\code{paired = FALSE} in the test.
 }
 \examples{
 logistic <- roc(titanic_scores, survived, logistic, id = passenger, quiet = TRUE)

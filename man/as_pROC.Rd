@@ -7,12 +7,11 @@
 as_pROC(x)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. In a curve with
-\code{counts}, each row is repeated that many times. A curve with weights or clusters is refused,
-because pROC would ignore them.}
+\item{x}{(roc, smooth.roc, multiclass.roc, auc, ci, htest or list) A result. Rows with \code{counts}
+are repeated. Weights and clusters are refused, because pROC would ignore them.}
 }
 \value{
-\code{x}, with exactly pROC's classes on it and on every result inside it.
+\code{x}, with pROC's classes on it and on every result inside it.
 }
 \description{
 pROC's functions accept rustroc's results as they are. Convert one for code that compares

@@ -2,12 +2,9 @@
 % Please edit documentation in R/proc-auc.R, R/proc-multiclass-area.R
 \name{auc}
 \alias{auc}
-\alias{auc_of_curve}
 \alias{auc.roc}
-\alias{auc_of_smoothed}
 \alias{auc.smooth.roc}
 \alias{has.partial.auc}
-\alias{auc_of_multiclass}
 \alias{auc.multiclass.roc}
 \title{Area under the ROC curve}
 \usage{
@@ -29,36 +26,36 @@ has.partial.auc(roc)
 \method{auc}{multiclass.roc}(multiclass.roc, ...)
 }
 \arguments{
-\item{...}{(any) The arguments above and, with data in place of a curve, those of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) The arguments above.}
 
-\item{roc, smooth.roc, multiclass.roc}{(roc, smooth.roc, multiclass.roc) A curve, or \link[=forwarding]{data or a list of curves}. \code{has.partial.auc()} also takes an area.}
+\item{roc, smooth.roc, multiclass.roc}{(roc, smooth.roc, multiclass.roc) A curve, or \link[=forwarding]{data or curves}. \code{has.partial.auc()} also takes an area.}
 
-\item{partial.auc}{(\code{FALSE} or two numbers) \code{FALSE} for the full area, or the range of a partial
-one. For example, \code{c(1, 0.8)} keeps the specificities from 80\% to 100\%.}
+\item{partial.auc}{(\code{FALSE} or two numbers) The range of a partial area. For example, \code{c(1, 0.8)}
+keeps the specificities from 80\% to 100\%.}
 
 \item{partial.auc.focus}{(string) Whether that is a range of specificity or of sensitivity.}
 
-\item{partial.auc.correct}{(flag) Whether to apply McClish's correction to a partial area.}
+\item{partial.auc.correct}{(flag) Whether to apply McClish's correction.}
 
 \item{allow.invalid.partial.auc.correct}{(flag) Whether to correct even an area below the
-diagonal's, for which the correction is not meant. Otherwise that gives \code{NA} and a warning.}
+diagonal's, which otherwise gives \code{NA} and a warning.}
 }
 \value{
 \code{auc()} returns a number of class \code{auc}, whose attributes hold the options and the curve.
-Arithmetic on it gives plain numbers. \code{has.partial.auc()} says whether the area is partial, or
-is \code{NULL} if the curve was built without one.
+Arithmetic on it gives plain numbers. \code{has.partial.auc()} returns a flag, or \code{NULL} for a curve
+without an area.
 }
 \description{
-The area under the curve (AUC) is the chance that a random case scores higher than a random
-control, with a tie counted as half. It is computed by the trapezoidal rule. For the number
-alone, \code{\link[=auc_score]{auc_score()}} is faster.
+The area under the curve (AUC), by the trapezoidal rule, is the chance that a random case scores
+higher than a random control, with a tie counted as half. For the number alone, \code{\link[=auc_score]{auc_score()}} is
+faster.
 }
 \section{Partial areas}{
 
-A partial area lies within a range of specificity or of sensitivity, so its size depends on the
-width of that range. McClish's correction rescales it so that a useless score has 0.5 and a
-perfect one has 1. The corrected area is \code{(1 + (area - chance) / (most - chance)) / 2}, where
-\code{chance} is the area under the diagonal in that range and \code{most} is that of a perfect curve.
+A partial area lies within a range of specificity or of sensitivity. McClish's correction
+rescales it so that a useless score has 0.5 and a perfect one has 1. The corrected area is
+\code{(1 + (area - chance) / (most - chance)) / 2}, where \code{chance} is the area under the diagonal in
+that range and \code{most} is that of a perfect curve.
 }
 
 \examples{

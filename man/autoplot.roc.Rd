@@ -33,62 +33,52 @@
 \method{autoplot}{rustroc_precision_recall}(object, ..., log = "", log.from = NULL)
 }
 \arguments{
-\item{object}{(roc, smooth.roc, multiclass.roc, auc, ci, rustroc_precision_recall,
-rustroc_average_roc or list) What to draw. For lists, see also \link{rustroc-neighbours}.}
+\item{object}{(any result above, or list) What to draw.}
 
-\item{band}{(flag) For curves, whether to shade the pointwise 95\% bootstrap intervals of
-sensitivity from \code{\link[=ci.se]{ci.se()}}. For averages, whether to shade their band.}
+\item{band}{(flag) Whether to shade the pointwise 95\% intervals of \code{\link[=ci.se]{ci.se()}}, or an average's
+band.}
 
 \item{threshold}{(numeric, string, data frame, list or NULL) Thresholds to mark: values,
 \code{"best"}, or the result of \code{\link[=choose_threshold]{choose_threshold()}}. A list of these, named as the curves are,
-gives each curve its own, and so does \code{choose_threshold()} of the list of curves.}
+gives each curve its own, and so does \code{choose_threshold()} of the curves.}
 
 \item{boot.n}{(whole number) Replicates for the band.}
 
 \item{...}{(any) Empty, or for many classes, areas and intervals, the arguments for curves.}
 
-\item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
-
-\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
-default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
+\item{log, log.from}{(string, number) A logarithmic horizontal axis, as in \code{\link[=plot.roc]{plot.roc()}}.}
 }
 \value{
 A ggplot.
 }
 \description{
-\code{autoplot()} draws a curve, or a named list of curves, as a finished ggplot2 figure. The curves
-share a square, and the legend gives the area of each with its interval. The results of
-\code{\link[=precision_recall]{precision_recall()}} and \code{\link[=average_roc]{average_roc()}} are drawn in the same way, alone or as a named list.
-For tables and comparisons, see \link[=autoplot.rustroc_table]{figures of estimates}.
+\code{autoplot()} draws a curve, or a named list of curves, as a finished ggplot2 figure. It draws the
+results of \code{\link[=precision_recall]{precision_recall()}} and \code{\link[=average_roc]{average_roc()}} in the same way. For tables and comparisons,
+see \link[=autoplot.rustroc_table]{figures of estimates}.
 }
 \details{
-The legend gives the curve's own interval if it has one. Otherwise, for a full area that is not
-smoothed, it gives the 95\% \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}. A result of \code{\link[=auc]{auc()}} or \code{\link[=ci.auc]{ci.auc()}}
-is drawn as its curve. A result of \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.thresholds]{ci.thresholds()}} or \code{\link[=ci.coords]{ci.coords()}} is
-drawn as bars on its curve.
-
-\code{\link[=roc.test]{roc.test()}} and \code{\link[=power.roc.test]{power.roc.test()}} return R's own classes, which have no figure here. Draw a
-test's curves with \code{autoplot(test[c("roc1", "roc2")])}, or the same test from \code{\link[=compare_auc]{compare_auc()}}.
+The legend gives each area with the curve's own interval or else, for a full area that is not
+smoothed, the 95\% \code{"hybrid"} interval of \code{\link[=ci.auc]{ci.auc()}}. An area or its interval is drawn as its
+curve, and the \link[=ci]{intervals of points} as bars on it. For a result of \code{\link[=roc.test]{roc.test()}}, write
+\code{autoplot(test[c("roc1", "roc2")])}.
 
 A result of \code{\link[=multiclass.roc]{multiclass.roc()}} is drawn with the curves of all its pairs. In "A against B", the
-cases are A and the controls are B. With more than eight curves, each class gets a panel.
+cases are A. With more than eight curves, each class gets a panel.
 }
 \section{Figures for a journal}{
 
-The text is 7 to 9 points high, so save a figure at the size at which it will be printed, as in
-\code{ggsave("figure.pdf", width = 85, height = 100, units = "mm")}. Legends, labels and captions are
-wrapped to fit a single column of 85 mm. Allow about 7 mm of height for each curve with a long
-name, and 5 mm for each line of text in a forest plot. In a figure of 170 mm,
-\code{+ theme(legend.position = "right")} puts the legend beside the square.
+The text is 7 to 9 points high and wrapped for a column of 85 mm, so save a figure at its printed
+size, as in \code{ggsave("figure.pdf", width = 85, height = 100, units = "mm")}. Allow about 7 mm of
+height for each curve with a long name, and 5 mm for each line of text in a forest plot.
 
-The colours are Okabe and Ito's, which readers with colour blindness can tell apart. Curves also
-differ in line type, and from five curves on in their symbols, so they stay distinct in grey.
-More than 16 curves are drawn without a legend.
+The colours are Okabe and Ito's, which suit readers with colour blindness. Curves also differ in
+line type, and from five curves on in their symbols, so they stay distinct in grey. More than 16
+curves get no legend.
 
-Each figure is a plain ggplot that you can add to. For example,
-\code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve of a list its own panel. A
-complete theme also replaces the size of the text and the place of the legend, so for a single
-column write \code{+ theme_bw(8) + theme(legend.position = "bottom")}.
+Each figure is a plain ggplot. \code{+ theme(legend.position = "right")} suits a width of 170 mm, and
+\code{+ facet_wrap(~name, labeller = label_wrap_gen(20))} gives each curve a panel. A complete theme
+resets the text and the legend, so for one column write
+\code{+ theme_bw(8) + theme(legend.position = "bottom")}.
 }
 
 \examples{

@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-ci-auc.R
 \name{ci.auc}
 \alias{ci.auc}
-\alias{ci_auc_of_curve}
 \alias{ci.auc.roc}
 \title{Confidence interval of the area}
 \usage{
@@ -19,31 +18,30 @@
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}} and, if you give data in place of a curve, of \code{\link[=roc]{roc()}}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, which override \code{reuse.auc}.}
 
-\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area, or \link[=forwarding]{data or a list of curves}.}
+\item{roc}{(roc, smooth.roc, auc, multiclass.roc or multiclass.auc) A curve or an area, or \link[=forwarding]{data or curves}.}
 
 \item{conf.level}{(number) The confidence level, as a proportion even if the curve is in percent.}
 
-\item{method}{(string) One of the methods in the table above.}
+\item{method}{(string) One of the methods above.}
 
 \item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
-every replicate has as many of each as the data.}
+\item{boot.stratified}{(flag) Whether cases and controls are resampled separately.}
 
-\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
-partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
+\item{reuse.auc}{(flag) Whether to use the kind of area that the curve was built with, or else
+the full area.}
 
-\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
+\item{progress, parallel}{(any) Deprecated and ignored.}
 }
 \value{
-Three numbers of class \code{ci.auc}: the lower limit, the area and the upper limit. For the
-bootstrap, the middle one is the median of the replicates. A hybrid interval has its degrees of
-freedom as the attribute \code{df}. With clusters, the attribute \code{n.clusters} counts them.
+Three numbers of class \code{ci.auc}: the lower limit, the area (for the bootstrap, the median
+of the replicates) and the upper limit. The attribute \code{df} has a hybrid interval's degrees of
+freedom, and \code{n.clusters} counts any clusters.
 }
 \description{
-Gives a confidence interval of the area under a curve, by one of five methods.
+Gives the interval by one of five methods.
 }
 \details{
 \tabular{ll}{
@@ -56,21 +54,20 @@ Gives a confidence interval of the area under a curve, by one of five methods.
 }
 
 
-The default is \code{"delong"}, as in pROC. In a small sample, and above all at a high area, it and
-the bootstrap miss the true area too often, and a warning then suggests \code{"hybrid"}. That is
-already the default with weights or clusters and for a multiclass area. For partial areas and
-smoothed curves, the only method here is \code{"bootstrap"}.
+The default is \code{"delong"}, as in pROC. In a small sample, above all at a high area, it and the
+bootstrap miss the true area too often, and a warning suggests \code{"hybrid"}. That is the default
+with weights or clusters and for a multiclass area. Partial areas and smoothed curves need
+\code{"bootstrap"}.
 
-The score interval holds every area \code{a} for which \verb{(estimate - a)^2 <= z^2 V(a)}, where \code{V(a)} is
-the variance that a model predicts if \code{a} is true. With \code{m} cases and \code{n} controls,
-\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}.
-Unlike DeLong's interval, it still has some width when every case scores above every control.
-With weights, \code{m} and \code{n} are Kish's effective sample sizes. With clusters, they are scaled until
-the model matches the observed variance, but stay between the number of clusters and the number
-of subjects.
+The score interval holds every area \code{a} for which \verb{(estimate - a)^2 <= z^2 V(a)}. With \code{m} cases
+and \code{n} controls, the model's variance is
+\verb{V(a) = a (1 - a) (1 + ((m + n) / 2 - 1) ((1 - a) / (2 - a) + a / (1 + a))) / (m n)}. Unlike
+DeLong's interval, it has some width even at an area of 1. With weights, \code{m} and \code{n} are Kish's
+effective sizes. With clusters, they are scaled until the model matches the observed variance,
+but stay between the numbers of clusters and of subjects.
 
 The variance of a multiclass area adds up each subject's influence on all pairs of classes. It
-takes their directions as known, so a warning says when one was guessed and could be wrong.
+takes their directions as known, and a warning says when a guess could be wrong.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

@@ -2,11 +2,8 @@
 % Please edit documentation in R/proc-coords.R
 \name{coords}
 \alias{coords}
-\alias{coords_of_curve}
 \alias{coords.roc}
-\alias{coords_of_smoothed}
 \alias{coords.smooth.roc}
-\alias{coords_of_area}
 \alias{coords.auc}
 \title{Coordinates of a curve}
 \usage{
@@ -34,42 +31,39 @@ coords(...)
 \arguments{
 \item{...}{(any) Passed between methods.}
 
-\item{roc, smooth.roc, auc}{(roc, smooth.roc, auc) A curve, or an area, whose curve is then used.}
+\item{roc, smooth.roc, auc}{(roc, smooth.roc, auc) A curve, or its area.}
 
-\item{x}{(numeric or string) Where to read the curve. Numbers are values of \code{input}. \code{"all"}
-gives every point, \code{"local maximas"} the upper corners of the curve's steps, and \code{"best"} the
-best point by \code{best.method}. If several points are equally the best, all are returned. For an
-ordered predictor, \code{x} may also name the grades from which a result is positive. As thresholds,
+\item{x}{(numeric or string) Where to read the curve: at values of \code{input}, at \code{"all"} points, at
+the \code{"local maximas"} (the upper corners of the steps), or at every point that is \code{"best"}. For
+an ordered predictor, \code{x} may name the grades from which a result is positive. As thresholds,
 its levels count from 1 unless they are rising numbers.}
 
-\item{input}{(string) The coordinate whose values \code{x} holds: a threshold, a count, a sensitivity
-or a specificity, by any name in the first four rows of the table in \code{\link[=coords]{coords()}}.}
+\item{input}{(string) The coordinate that \code{x} holds, from the first four rows of the table below.}
 
-\item{ret}{(character) The coordinates to return, from that table, or \code{"all"}. Their names may be
-abbreviated.}
+\item{ret}{(character) The coordinates to return, which may be abbreviated, or \code{"all"}.}
 
-\item{ignore.partial.auc}{(flag) If the curve was built with a partial area, a string in \code{x}
-picks only among the points in that range. \code{TRUE} uses the whole curve.}
+\item{ignore.partial.auc}{(flag) Whether a string in \code{x} picks from the whole curve, and not only
+from the range of its partial area.}
 
 \item{as.list, drop, transpose, as.matrix}{(flag) Deprecated. They reshape the result, as in pROC.}
 
 \item{best.method}{(string) Whether the best point has the highest \code{"youden"} or the lowest
 \code{"closest.topleft"}.}
 
-\item{best.weights}{(two numbers) The cost of a false negative relative to that of a false
-positive, and the prevalence of cases in the population.}
+\item{best.weights}{(two numbers) The cost of a false negative relative to a false positive, and
+the prevalence in the population.}
 }
 \value{
 A data frame with a row for each point and a column for each name in \code{ret}.
 }
 \description{
-Reads thresholds, rates and counts off a curve. To choose a threshold for use, and get intervals
-that allow for the choice, see \code{\link[=choose_threshold]{choose_threshold()}}.
+Reads thresholds, rates and counts off a curve. To choose a threshold for use, see
+\code{\link[=choose_threshold]{choose_threshold()}}.
 }
 \section{Coordinates}{
 \tabular{ll}{
    Name \tab Meaning \cr
-   \code{threshold} \tab The score that divides the positive results from the negative ones \cr
+   \code{threshold} \tab The score that divides positive from negative results \cr
    \code{tp}, \code{fp}, \code{tn}, \code{fn} \tab The numbers of true and false positives and negatives \cr
    \code{sensitivity}, \code{tpr}, \code{recall} \tab \code{tp / (tp + fn)}. One minus it is \code{fnr} \cr
    \code{specificity}, \code{tnr} \tab \code{tn / (tn + fp)}. One minus it is \code{fpr} \cr
@@ -83,11 +77,10 @@ that allow for the choice, see \code{\link[=choose_threshold]{choose_threshold()
 }
 
 
-The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}, from \code{best.weights}, or else 1.
+The weight \code{r} is \code{(1 - prevalence) / (cost * prevalence)}, from \code{best.weights}.
 
-If several points have the specificity that you ask for, you get the one with the highest
-sensitivity, and the other way round. A value that falls between two points of the curve is
-interpolated, and its threshold is \code{NA}.
+Of several points with the specificity that you ask for, you get the most sensitive, and the
+other way round. A value between two points is interpolated, and its threshold is \code{NA}.
 }
 
 \examples{

@@ -44,10 +44,9 @@
 The same result as for one curve, or a list with a result for each curve.
 }
 \description{
-\code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and the functions that it calls, \code{\link[=plot.roc]{plot.roc()}} and \code{\link[=lines.roc]{lines.roc()}} can build the
-curve themselves, from data in any form that \code{\link[=roc]{roc()}} takes. The usage below holds for them all,
-except that the last two call their first argument \code{x}. These functions, and \code{\link[=coords]{coords()}}, also
-take a list of curves, such as \code{roc()} returns for a formula with several markers.
+\code{\link[=auc]{auc()}}, \code{\link[=ci]{ci()}} and the functions that it calls, \code{\link[=plot.roc]{plot.roc()}} and \code{\link[=lines.roc]{lines.roc()}} take data in any
+form that \code{\link[=roc]{roc()}} takes, as the usage shows for \code{auc()}. The last two call their first argument
+\code{x}. These functions, and \code{\link[=coords]{coords()}}, also take a list of curves.
 }
 \examples{
 ci.auc(survived ~ logistic, titanic_scores, direction = "<", quiet = TRUE)

@@ -2,12 +2,9 @@
 % Please edit documentation in R/proc-ggroc.R
 \name{ggroc}
 \alias{ggroc}
-\alias{ggroc_of_curve}
 \alias{ggroc.roc}
-\alias{ggroc_of_list}
 \alias{ggroc.list}
 \alias{geom_polygon_auc}
-\alias{area_layer}
 \alias{geom_polygon_auc.auc}
 \title{Plot curves with ggplot2, as pROC does}
 \usage{
@@ -29,17 +26,14 @@ geom_polygon_auc(data, ...)
 \method{geom_polygon_auc}{auc}(data, legacy.axes = FALSE, ...)
 }
 \arguments{
-\item{data}{(roc, smooth.roc or list) A curve, or a list of them, whose names fill the column
-\code{name}. For \code{geom_polygon_auc()}, a curve or an area.}
+\item{data}{(roc, smooth.roc or list) A curve, or a list whose names fill the column \code{name}. For
+\code{geom_polygon_auc()}, a curve or an area.}
 
 \item{...}{(any) Fixed aesthetics of the line or the polygon.}
 
 \item{legacy.axes}{(flag) Put 1 - specificity on the horizontal axis. Set it in both functions.}
 
-\item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
-
-\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
-default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
+\item{log, log.from}{(string, number) A logarithmic horizontal axis, as in \code{\link[=plot.roc]{plot.roc()}}.}
 
 \item{aes}{(character) The aesthetics that tell the curves apart.}
 }

@@ -2,9 +2,7 @@
 % Please edit documentation in R/proc-multiclass.R
 \name{multiclass.roc}
 \alias{multiclass.roc}
-\alias{multiclass_from_vectors}
 \alias{multiclass.roc.default}
-\alias{multiclass_from_formula}
 \alias{multiclass.roc.formula}
 \title{Area for more than two classes}
 \usage{
@@ -24,24 +22,24 @@ multiclass.roc(...)
 \arguments{
 \item{...}{(any) Arguments of \code{\link[=roc]{roc()}} and \code{\link[=auc]{auc()}}.}
 
-\item{response}{(vector) The outcome, which gives each subject's class.}
+\item{response}{(vector) Each subject's class.}
 
 \item{predictor}{(vector, matrix or data frame) One score, or a column named for each class.}
 
-\item{levels}{(vector) The classes to use, at most 1,000. By default these are all that occur.}
+\item{levels}{(vector) The classes to use, at most 1,000. By default all that occur.}
 
 \item{percent}{(flag) Whether to report the area in percent.}
 
-\item{direction}{(string) With one score, the direction of every pair's curve, as in \code{\link[=roc]{roc()}}.
-With a matrix, \code{">"} (the default) means that the subjects of a class score higher than the
-others in that class's column, and \code{"<"} that they score lower.}
+\item{direction}{(string) With one score, the direction of every pair, as in \code{\link[=roc]{roc()}}. With a
+matrix, \code{">"} (the default) means that a class scores higher than the others in its own column,
+and \code{"<"} lower.}
 
-\item{formula, data}{(formula, data frame) The same as a formula, and the table that holds its
-columns. Write \code{response ~ score}, or add up one term for each class.}
+\item{formula, data}{(formula, data frame) The same as \code{response ~ score}, or with a term for each
+class, and the table that holds the columns.}
 }
 \value{
-A list of class \code{multiclass.roc}, or \code{mv.multiclass.roc} if the predictor is a matrix. It
-holds the mean area as \code{auc}, the curves of the pairs as \code{rocs}, and the input.
+A list of class \code{multiclass.roc}, or for a matrix \code{mv.multiclass.roc}, with the mean area
+as \code{auc}, the curves of the pairs as \code{rocs}, and the input.
 }
 \description{
 Gives Hand and Till's area: the mean area of the curves of all pairs of classes, each from the

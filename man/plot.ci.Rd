@@ -34,11 +34,9 @@
 \code{x}, invisibly.
 }
 \description{
-Draws the result of \code{\link[=ci.se]{ci.se()}}, \code{\link[=ci.sp]{ci.sp()}}, \code{\link[=ci.thresholds]{ci.thresholds()}} or \code{\link[=ci.coords]{ci.coords()}} on the current plot,
-as bars, or as a shape over the range where they were computed. Thresholds give crossed bars
-only. A \code{ci.coords} with one coordinate in \code{ret} is drawn against its \code{x}, for instance on a plot
-of precision against recall; one with both rates is drawn on the curve. If the device has no plot
-yet, one is made.
+Draws the \link[=ci]{intervals of points} on the current plot, or on a new one if there is none.
+Thresholds give crossed bars only. A \code{ci.coords} with both rates in \code{ret} is drawn on the curve,
+and one with a single coordinate against its \code{x}, such as precision against recall.
 }
 \examples{
 curve <- roc(titanic_scores, survived, logistic, quiet = TRUE)

@@ -4,10 +4,8 @@
 \alias{plot.rustroc_curves}
 \alias{plot.rustroc_multiclass.roc}
 \alias{plot.roc}
-\alias{draw_curve}
 \alias{plot.roc.roc}
 \alias{lines.roc}
-\alias{add_curve}
 \alias{lines.roc.roc}
 \title{Plot a curve}
 \usage{
@@ -81,28 +79,26 @@
 \method{lines.roc}{roc}(x, lwd = 2, type = "l", ...)
 }
 \arguments{
-\item{x}{(roc, smooth.roc, multiclass.roc or list) One or more curves, or \link[=forwarding]{data}.}
+\item{x}{(roc, smooth.roc, multiclass.roc, auc, ci.auc or list) One or more curves, or
+\link[=forwarding]{data}. An area is drawn as its curve, with a legend.}
 
-\item{add}{(flag) Draw on the current plot.}
+\item{add, axes, legend}{(flag) Draw on the current plot; draw the axes; name several curves in a
+legend.}
 
-\item{col, lty, lwd, type}{(as in \code{\link[=lines]{lines()}}) The line. For a list, \code{col} and \code{lty} may have a value
-for each curve.}
+\item{col, lty, lwd, type}{(as in \code{\link[=lines]{lines()}}) The line. \code{col} and \code{lty} may have a value for each
+curve.}
 
-\item{legend}{(flag) Whether several curves are named in a legend.}
-
-\item{...}{(any) Graphical parameters, and arguments of \code{\link[=auc]{auc()}} and \code{\link[=roc]{roc()}}.}
+\item{...}{(any) Graphical parameters, and arguments of \code{\link[=auc]{auc()}}.}
 
 \item{reuse.auc}{(flag) As for \code{\link[=ci.auc]{ci.auc()}}.}
 
-\item{axes}{(flag) Draw the axes.}
-
-\item{legacy.axes}{(flag) Label the horizontal axis as 1 - specificity.}
+\item{legacy.axes}{(flag) Label the horizontal axis as 1 - specificity, which moves nothing.}
 
 \item{xlim, ylim, xlab, ylab, asp, mar, mgp}{(as in \code{\link[=plot]{plot()}} and \code{\link[=par]{par()}}) The frame of a new plot.}
 
 \item{identity}{(flag) Draw the diagonal.}
 
-\item{identity.col, identity.lty, identity.lwd}{(as in \code{\link[=abline]{abline()}}) The diagonal's style.}
+\item{identity.col, identity.lty, identity.lwd}{(as in \code{\link[=abline]{abline()}}) Its style.}
 
 \item{print.thres}{(flag, string or numeric) The thresholds to mark, as \code{x} of \code{\link[=coords]{coords()}}. \code{TRUE}
 is \code{"best"}.}
@@ -115,19 +111,19 @@ is \code{"best"}.}
 
 \item{print.thres.best.method, print.thres.best.weights}{(string, two numbers) As for \code{\link[=coords]{coords()}}.}
 
-\item{print.auc}{(flag) Write the area, with its interval if the curve has one.}
+\item{print.auc}{(flag) Write the area, with any interval.}
 
-\item{print.auc.pattern}{(string) A \code{\link[=sprintf]{sprintf()}} format for the area, and the two limits if any.}
+\item{print.auc.pattern}{(string) A \code{\link[=sprintf]{sprintf()}} format for the area and any limits.}
 
 \item{print.auc.x, print.auc.y, print.auc.adj, print.auc.col, print.auc.cex}{(as in \code{\link[=text]{text()}}) That
 text.}
 
-\item{grid}{(flag or numeric) Draw a grid, or give its spacing; two values for the vertical and
-the horizontal lines.}
+\item{grid}{(flag or numeric) Draw a grid, or give its spacing.}
 
-\item{grid.v, grid.h}{(numeric) The places of those lines, instead.}
+\item{grid.v, grid.h}{(numeric) The places of its lines, instead.}
 
-\item{grid.lty, grid.lwd, grid.col}{(as in \code{\link[=abline]{abline()}}) Their style, one or two values each.}
+\item{grid.lty, grid.lwd, grid.col}{(as in \code{\link[=abline]{abline()}}) Their style. Like \code{grid}, each may have a
+second value for the horizontal lines.}
 
 \item{auc.polygon, max.auc.polygon}{(flag) Shade the area, and the most that it could be.}
 
@@ -136,7 +132,7 @@ the horizontal lines.}
 \item{max.auc.polygon.col, max.auc.polygon.lty, max.auc.polygon.density}{(as in \code{\link[=polygon]{polygon()}}) The
 second shading.}
 
-\item{max.auc.polygon.angle, max.auc.polygon.border}{(as in \code{\link[=polygon]{polygon()}}) The second shading.}
+\item{max.auc.polygon.angle, max.auc.polygon.border}{(as in \code{\link[=polygon]{polygon()}}) Its angle and border.}
 
 \item{ci}{(flag) Draw the curve's interval.}
 
@@ -144,8 +140,8 @@ second shading.}
 
 \item{log}{(string) \code{"x"} puts the false positive rate, or the recall, on a logarithmic axis.}
 
-\item{log.from}{(number or NULL) The rate at which that axis starts, in the curve's unit. By
-default it is the lowest rate above 0 on the curves, kept between one in a million and 0.1.}
+\item{log.from}{(number or NULL) Where that axis starts, in the curve's unit. By default it is
+the curves' lowest rate above 0, kept between one in a million and 0.1.}
 }
 \value{
 The curve, invisibly.
@@ -155,27 +151,24 @@ The curve, invisibly.
 ggplot2, see \link[=autoplot.roc]{autoplot()} and \code{\link[=ggroc]{ggroc()}}.
 }
 \details{
-The horizontal coordinate is specificity, running from 1 on the left to 0 on the right.
-\code{legacy.axes} changes its labels only. Every figure thins a long curve to what can be seen.
+The horizontal coordinate is specificity, from 1 on the left to 0 on the right. Every figure
+thins a long curve to what can be seen.
 }
 \section{Several curves}{
 
-\code{plot()} draws on one square the curves of a formula with several markers, or those of
-\code{\link[=multiclass.roc]{multiclass.roc()}}. For a plain named list of curves, call \code{plot.roc()}. A result of \code{\link[=auc]{auc()}} or
-\code{\link[=ci.auc]{ci.auc()}} is drawn as its curve, with the area in a legend.
-
-The curves are told apart as in \link[=autoplot.roc]{autoplot()}. The legend goes under the diagonal if
-it fits, and otherwise beside or below the square, with long names wrapped. It gives the
-areas, unless you set \code{print.auc = FALSE} or say where to write them. For a journal's
-single column, use smaller text, as in \code{pdf(width = 3.35, height = 4.3, pointsize = 8)}.
+\code{plot()} draws on one square the curves of a formula with several markers, or of
+\code{\link[=multiclass.roc]{multiclass.roc()}}. For a plain list of curves, call \code{plot.roc()}. They are told apart as in
+\link[=autoplot.roc]{autoplot()}. The legend goes under the diagonal if it fits, and otherwise beside
+or below the square. It gives the areas, unless you set \code{print.auc = FALSE} or say where to write
+them. For a journal's single column, use \code{pdf(width = 3.35, height = 4.3, pointsize = 8)}.
 }
 
 \section{A logarithmic axis}{
 
 \code{log = "x"} shows how a marker does at false positive rates such as 0.001. A rate of 0 lies off
-this axis. Whatever you add with this package's functions finds its place on it, but \code{points()},
-\code{text()} and \code{print.auc.x} need the false positive rate as their coordinate. If you also give
-\code{xlim}, it is that range of specificity that goes on the logarithmic scale, as in pROC.
+this axis. What this package adds finds its place on it, but \code{points()}, \code{text()} and
+\code{print.auc.x} need the false positive rate as their coordinate. With \code{xlim}, it is specificity
+that goes on the logarithmic scale, as in pROC.
 }
 
 \examples{

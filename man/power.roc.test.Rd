@@ -2,11 +2,8 @@
 % Please edit documentation in R/proc-power.R
 \name{power.roc.test}
 \alias{power.roc.test}
-\alias{power_of_curves}
 \alias{power.roc.test.roc}
-\alias{power_of_area}
 \alias{power.roc.test.numeric}
-\alias{power_of_parameters}
 \alias{power.roc.test.list}
 \title{Power and sample size}
 \usage{
@@ -53,67 +50,61 @@ power.roc.test(...)
 )
 }
 \arguments{
-\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, and \code{boot.n} and \code{boot.stratified} as in \code{\link[=ci.auc]{ci.auc()}}.}
+\item{...}{(any) Arguments of \code{\link[=auc]{auc()}}, \code{boot.n} and \code{boot.stratified}.}
 
-\item{roc1, roc2}{(roc) One curve, or two paired curves, from \code{\link[=roc]{roc()}}.}
+\item{roc1, roc2}{(roc) One curve, or two paired curves.}
 
 \item{sig.level, power}{(number or NULL) The significance level and the power, as proportions.}
 
 \item{kappa}{(number) The number of controls for each case, by default that of any curves.}
 
-\item{alternative}{(string) Whether the planned test is \code{"two.sided"} or \code{"one.sided"}.}
+\item{alternative}{(string) Whether the test is \code{"two.sided"} or \code{"one.sided"}.}
 
-\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
-partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
-
-\item{method}{(string) For two curves, how their variances are estimated; see \code{\link[=var]{var()}}.}
+\item{reuse.auc, method}{(as in \code{\link[=var]{var()}}) The kind of area, and how the variances of two are
+estimated.}
 
 \item{null.auc}{(number) For one curve, the area under the null hypothesis, by default 0.5, and
-in percent if \code{roc1} is. If you solve for the area, the answer lies above this value.}
+in percent if \code{roc1} is. An area that you solve for lies above it.}
 
 \item{symmetric}{(flag) If \code{FALSE}, both areas have the variance of the first under the null
-hypothesis, as in pROC. The result then depends on the order of the curves.}
+hypothesis, as in pROC, so their order matters.}
 
-\item{margin}{(number) For two curves and a \code{"one.sided"} test, the margin of non-inferiority:
-how far the first area may lie below the second. It is in percent if \code{roc1} is. With a
-\code{parslist}, \code{delta} is then the first area minus the second.}
+\item{margin}{(number) For a \code{"one.sided"} test of non-inferiority, how far the first area may
+lie below the second, in percent if \code{roc1} is.}
 
 \item{auc}{(number) The area that you expect, as a proportion.}
 
 \item{ncontrols, ncases}{(number) The numbers of controls and of cases.}
 
-\item{parslist}{(list) Two binormal curves, as a list with these names:
+\item{parslist}{(list) Two binormal curves, with these names:
 \itemize{
-\item \code{A1}, \code{B1}, \code{A2} and \code{B2}: the intercept and the slope of each curve;
-\item \code{rn} and \code{ra}: the correlation of the two scores among the controls and among the cases;
-\item \code{delta}: the difference between the areas;
-\item for partial areas, \code{FPR11} and \code{FPR12}, the ends of the first curve's range of false positive
-rates, and \code{FPR21} and \code{FPR22}, those of the second.
+\item \code{A1}, \code{B1}, \code{A2}, \code{B2}: the intercept and the slope of each curve;
+\item \code{rn}, \code{ra}: the correlation of the scores among the controls and among the cases;
+\item \code{delta}: the first area minus the second;
+\item \code{FPR11}, \code{FPR12}, \code{FPR21}, \code{FPR22}: for partial areas, the ends of the first curve's range of
+false positive rates, and of the second's.
 }}
 }
 \value{
 A list of class \code{power.htest}, with \code{ncases}, \code{ncontrols}, \code{sig.level}, \code{power} and any
-areas. The sample sizes are not rounded, so round them up. As in pROC, only the result for two
-curves records and prints the \code{alternative}, so note it when you report the others.
+areas. Round the sample sizes up. As in pROC, only the result for two curves records the
+\code{alternative}.
 }
 \description{
-Plans a study that will test one area against a fixed value, or two areas against each other.
-Describe it by an expected \code{auc}, by the curves of a pilot study, or by a \code{parslist}. Leave out
-the sample size, the power, the significance level or, for one curve, the area, or set it to
-\code{NULL}, and it is computed from the others. With curves, you get the sample size if you set
-\code{power}, and otherwise the power that their own sample has. A multi-reader study has
-\link[=rustroc-reader-power]{its own method}.
+Plans a study that tests one area against a fixed value, or two \link[=are.paired]{paired} areas
+against each other. Describe it by an expected \code{auc}, a pilot's curves or a \code{parslist}. Leave out
+(or set to \code{NULL}) the sample size, the power, the significance level or, for one curve, the
+area, and it is computed. Without \code{power}, curves give the power of their own sample. A
+multi-reader study has \link[=rustroc-reader-power]{its own method}.
 }
 \details{
 Every calculation solves the large-sample equation
-\code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}.
-Here \code{V_null} and \code{V_alternative} are the variance of the estimated difference, times the number
-of cases, under each hypothesis.
+\code{sqrt(cases) * difference = z_alpha * sqrt(V_null) + z_power * sqrt(V_alternative)}, where each
+\code{V} is the variance of the estimated difference times the number of cases.
 
-One curve is tested against \code{null.auc}, with the binormal variance of Obuchowski, Lieber and
-Wians (2004). Two curves must be \link[=are.paired]{paired}. Their variances come from \code{\link[=var]{var()}}, or with
-a \code{parslist} from the formulas of Obuchowski and McClish (1997), cited there. Under the null
-hypothesis, their difference has the variance that \code{\link[=roc.test]{roc.test()}} uses.
+One curve has the binormal variance of Obuchowski, Lieber and Wians (2004). The variances of two
+come from \code{\link[=var]{var()}}, whose \code{"obuchowski"} formulas serve a \code{parslist}. Under the null hypothesis,
+their difference has the variance that \code{\link[=roc.test]{roc.test()}} uses.
 }
 \examples{
 power.roc.test(auc = 0.85, null.auc = 0.75, power = 0.8, kappa = 2)

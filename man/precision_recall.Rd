@@ -59,8 +59,7 @@ also take a list of curves, and the first takes any \code{data} that fits in mem
 
 \item{boot.n}{(whole number) The number of bootstrap replicates.}
 
-\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
-every replicate has as many of each as the data.}
+\item{boot.stratified}{(flag) Whether cases and controls are resampled separately.}
 
 \item{method}{(string) Only \code{\link[=rustroc-inference]{"hybrid"}}, which uses the bootstrap's variance.}
 }

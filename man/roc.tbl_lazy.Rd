@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-roc-table.R
 \name{roc.tbl_lazy}
 \alias{roc.tbl_lazy}
-\alias{roc_from_lazy_table}
 \title{Build a ROC curve from a database or an Arrow data set}
 \usage{
 \method{roc}{tbl_lazy}(
@@ -18,42 +17,39 @@
 \arguments{
 \item{data}{(lazy table) A \code{dplyr::tbl()}, or an Arrow data set, table, query or reader.}
 
-\item{response, predictor}{(column) The outcome and the score, as bare or quoted names of columns,
-or as expressions of them. \code{response} may instead be a formula.}
-
-\item{ret}{(string) Whether to return the curve, its default \code{\link[=coords]{coords()}}, or all of them.}
+\item{response, predictor, ret}{(as in \code{\link[=roc]{roc()}}) The columns, which may be expressions, and what to
+return.}
 
 \item{...}{(any) Other arguments of \code{\link[=roc]{roc()}}. For a tallied curve, \code{counts}, \code{weights} and
-\code{cluster} must be names of columns, and \code{id} and \code{na.action} are refused.}
+\code{cluster} must name columns, and \code{id} and \code{na.action} are refused.}
 
-\item{max.scores}{(number) The largest number of distinct scores that the curve may have. More
-than that is an error. The default limit applies only to a table that is not brought into R.}
+\item{max.scores}{(number) More distinct scores than this are an error. The default applies only
+to a tallied curve.}
 
-\item{thin}{(number or \code{NULL}) Keep only about this many points, if the curve has more.}
+\item{thin}{(number or \code{NULL}) Keep at most about this many points.}
 }
 \value{
 A curve, as from \code{\link[=roc]{roc()}}.
 }
 \description{
-\code{\link[=roc]{roc()}} gives an ordinary curve if the columns that it needs fit in the \link[=rustroc-package]{option}
-\code{rustroc.memory}. If they do not, or if you set \code{thin}, it gives a tallied curve, which keeps
-only the numbers of controls and cases at each distinct score.
+If the columns that \code{\link[=roc]{roc()}} needs exceed the \link[=rustroc-package]{option} \code{rustroc.memory}, or if
+you set \code{thin}, it gives a tallied curve, which keeps only the numbers of controls and cases at
+each distinct score.
 }
 \details{
-A tallied curve gives exact full and partial areas, coordinates, plots, \code{\link[=var]{var()}} and those
-intervals of \code{\link[=ci.auc]{ci.auc()}} that need no resampling. It has no rows to read, bootstrap or pair. To
-compare models, call \code{\link[=compare_auc]{compare_auc()}} on the table.
+A tallied curve gives exact full and partial areas, coordinates, plots, \code{\link[=var]{var()}} and the intervals
+of \code{\link[=ci.auc]{ci.auc()}} that need no resampling. It has no rows to read, bootstrap or pair, so call
+\code{\link[=compare_auc]{compare_auc()}} on the table to compare models.
 
-A database need not return its rows in the same order twice, so the order of the rows cannot pair
-curves from separate calls. Build the curves in one call, as in \code{roc(y ~ a + b, data)}, or give
-each an \code{id}.
+A database may return its rows in any order. To pair ordinary curves, build them in one call, as
+in \code{roc(y ~ a + b, data)}, or give each an \code{id}.
 }
 \section{Thinning}{
 
-A thinned curve keeps some exact points of the full curve. Every other point is close to one of
-them: their differences in sensitivity and in specificity add up to at most \code{2 / thin}. The area,
-its variance and a guessed direction are those of the full curve. Functions that need every
-point, as for a partial area or the best threshold, refuse a thinned curve.
+A thinned curve keeps some exact points. Every other point differs from one of them by at most
+\code{2 / thin}, in sensitivity and specificity together. The area, its variance and a guessed
+direction are those of the full curve. What needs every point, such as a partial area or the best
+threshold, is refused.
 }
 
 \examples{

@@ -4,43 +4,25 @@
 \alias{rustroc-neighbours}
 \title{Using rustroc beside other packages}
 \description{
-This page lists every name that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
+These are all the names that rustroc shares with 'pROC', tidymodels, 'precrec' and 'mice'. It
 shares none with 'caret', 'survival' or 'survey'. R uses the package that was attached last,
 unless you write its name, as in \code{rustroc::auc()}.
 }
-\section{tidymodels}{
-
-\code{average_precision()} is also in 'yardstick'. In either order, a data frame goes to yardstick's
-function, a curve goes to ours, and the name works in \code{yardstick::metric_set()}. There is one
-exception: if yardstick was attached last, a list of curves that you made with \code{list()} needs
-\code{rustroc::average_precision()}.
-
-\code{sample_size()} is also in 'dials'. If rustroc was attached last, it serves the calls of both.
-Otherwise write \code{rustroc::sample_size()}.
-
-\code{tidy()} and \code{glance()} are the same functions that 'broom' and 'mice' export.
+\details{
+\itemize{
+\item All of pROC's names are shared. Attach rustroc last, for the reason in \code{vignette("migration")}.
+\item \code{average_precision()} is also in 'yardstick'. In either order, a data frame goes to yardstick's
+function, a curve goes to ours, and the name works in \code{metric_set()}. If yardstick is last, a
+plain \code{list()} of curves needs \verb{rustroc::}.
+\item \code{sample_size()} is also in 'dials', and \code{auc()} in 'precrec'. If rustroc is last, it serves the
+calls of both packages. Otherwise write \verb{rustroc::}, though \code{auc(curve)} without further
+arguments still works.
+\item \code{tidy()} and \code{glance()} are the functions that 'broom' and 'mice' export.
+\item \code{var()}, \code{cov()} and \code{smooth()} pass all but curves and areas on to 'stats'.
 }
 
-\section{precrec}{
-
-\code{auc()} is also in 'precrec'. If rustroc was attached last, it serves the objects of both
-packages. If precrec was attached last, \code{auc(curve)} still works, but precrec's function takes
-only one argument. Anything more, such as \code{auc(outcome, score)}, then needs \code{rustroc::auc()}, and
-a message says so when you attach precrec.
+R keeps a single \code{autoplot()} method for plain lists. rustroc draws the lists of its own results,
+and passes any other to the method of 'ggfortify', whichever was loaded first. Ignore R's note
+that the method was overwritten. If another package takes it over later, give your list the class
+\code{"rustroc_curves"}. rustroc replaces no other package's method.
 }
-
-\section{pROC}{
-
-rustroc shares all of pROC's names. Attach it last, for the reason in \code{vignette("migration")}.
-}
-
-\section{stats and ggfortify}{
-
-\code{var()}, \code{cov()} and \code{smooth()} pass everything that is not a curve or an area on to 'stats'.
-
-R keeps a single \code{autoplot()} method for all plain lists. rustroc draws the lists that hold its
-own results, and passes any other to ggfortify's method, whichever package was loaded first. R's
-note that the method was overwritten can be ignored. If another package takes that method over
-later, give your list the class \code{"rustroc_curves"}. rustroc replaces no other package's method.
-}
-

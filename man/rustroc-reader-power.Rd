@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-power-readers.R
 \name{rustroc-reader-power}
 \alias{rustroc-reader-power}
-\alias{power_of_readers}
 \alias{power.roc.test.rustroc_comparison}
 \title{Readers and cases for a multi-reader study}
 \usage{
@@ -28,14 +27,12 @@
 \item{delta}{(number or NULL) The true difference, by default the pilot's. The smallest that
 matters is a safer choice.}
 
-\item{sig.level, power}{(number or NULL) The significance level and the power, as proportions.}
-
-\item{alternative}{(string) Whether the planned test is \code{"two.sided"} or \code{"one.sided"}.}
+\item{sig.level, power, alternative}{(as in \code{\link[=power.roc.test]{power.roc.test()}}) The planned test.}
 
 \item{...}{(any) Must be empty.}
 
-\item{margin}{(number) For a \code{"one.sided"} test, the margin of non-inferiority: how far the
-difference may lie below 0.}
+\item{margin}{(number) For a \code{"one.sided"} test of non-inferiority, how far the difference may
+lie below 0.}
 }
 \value{
 A list of class \code{power.htest}. A size that was solved for is the least whole number that

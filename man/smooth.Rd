@@ -2,7 +2,6 @@
 % Please edit documentation in R/proc-smooth.R
 \name{smooth}
 \alias{smooth}
-\alias{smooth_curve}
 \alias{smooth.roc}
 \title{Smooth a curve}
 \usage{
@@ -25,35 +24,32 @@ smooth(...)
 )
 }
 \arguments{
-\item{...}{(any) For \code{"density"}, the arguments \code{cut}, \code{adjust}, \code{kernel} and \code{window} of
-\code{\link[stats:density]{stats::density()}}. A density function of your own, or \code{MASS::fitdistr()}, receives every
-argument that you add.}
+\item{...}{(any) \code{cut}, \code{adjust}, \code{kernel} and \code{window} of \code{\link[stats:density]{stats::density()}}, or any argument of
+your own density function or of \code{MASS::fitdistr()}.}
 
-\item{roc}{(roc or smooth.roc) A curve. A smoothed one is smoothed afresh from its data. Anything
-else goes to \code{\link[stats:smooth]{stats::smooth()}}.}
+\item{roc}{(roc or smooth.roc) A curve, which is smoothed afresh from its data. Anything else
+goes to \code{\link[stats:smooth]{stats::smooth()}}.}
 
-\item{method}{(string) One of the methods in the table above.}
+\item{method}{(string) One of the methods in the table.}
 
-\item{n}{(whole number) The number of points at which the smoothed curve is computed.}
+\item{n}{(whole number) The number of points to compute.}
 
-\item{bw}{(number or string) For \code{"density"}, the bandwidth, or the name of a rule that chooses
-it from all the scores. For example, \code{"nrd0"} stands for \code{\link[stats:bw.nrd0]{stats::bw.nrd0()}}.}
+\item{bw}{(number or string) For \code{"density"}, the bandwidth, or a rule such as \code{"nrd0"} for
+\code{\link[stats:bw.nrd0]{stats::bw.nrd0()}} of all the scores.}
 
 \item{density, density.controls, density.cases}{(function, numeric or string) The density of both
-classes, of the controls and of the cases. For \code{"density"}, give a function like
-\code{\link[stats:density]{stats::density()}}, or the two classes' densities at the same grid of scores. For \code{"fitdistr"},
-give the \code{densfun} of \code{MASS::fitdistr()}, such as \code{"lognormal"}.}
+classes, or of each. For \code{"density"}, give a function like \code{\link[stats:density]{stats::density()}}, or the heights
+at one grid of scores. For \code{"fitdistr"}, give its \code{densfun}, such as \code{"lognormal"}.}
 
 \item{start, start.controls, start.cases}{(list) For \code{"fitdistr"}, the parameters' starting values.}
 
-\item{reuse.auc, reuse.ci}{(flag) If the curve has an area or a confidence interval, whether to
-compute one of the same kind for the smoothed curve.}
+\item{reuse.auc, reuse.ci}{(flag) Whether to compute the kind of area and of interval that the
+curve has.}
 }
 \value{
-A list of class \code{smooth.roc}. It holds the points as \code{sensitivities} and \code{specificities},
-and the options as \code{smoothing.args}. Depending on the method, the fit is in \code{model}, in
-\code{fit.controls} and \code{fit.cases}, or in \code{logcondens}. The attribute \code{roc} is the curve before
-smoothing.
+A list of class \code{smooth.roc}, with \code{sensitivities}, \code{specificities}, and the options as
+\code{smoothing.args}. The fit is in \code{model}, in \code{fit.controls} and \code{fit.cases}, or in \code{logcondens}.
+The attribute \code{roc} is the curve before smoothing.
 }
 \description{
 Replaces the steps of an empirical ROC curve with a smooth line, which has no thresholds.

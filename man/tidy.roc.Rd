@@ -3,17 +3,11 @@
 %   R/show-table.R
 \name{tidy.roc}
 \alias{tidy.roc}
-\alias{result_table}
 \alias{as.data.frame.rustroc_roc}
-\alias{tidy_curve}
 \alias{tidy.rustroc_roc}
-\alias{glance_curve}
 \alias{glance.rustroc_roc}
-\alias{summarise_result}
 \alias{summary.rustroc_roc}
-\alias{confint_curve}
 \alias{confint.rustroc_roc}
-\alias{vcov_curve}
 \alias{vcov.rustroc_roc}
 \alias{tidy.rustroc_comparison}
 \alias{vcov.rustroc_table}
@@ -48,16 +42,14 @@
 
 \item{...}{(any) For a curve, arguments of \code{\link[=ci.auc]{ci.auc()}} for \code{confint()} or of \code{\link[=var]{var()}} for \code{vcov()}.}
 
-\item{conf.level}{(number) The confidence level of \code{glance()}, \code{summary()} and \code{tidy()}.}
-
 \item{parm}{(character, numeric or NULL) The markers, by name or position. By default all.}
 
-\item{level}{(number) The confidence level of \code{confint()}. A comparison has only the level that
-it was made with.}
+\item{level, conf.level}{(number) The confidence level. \code{confint()} of a comparison has only the
+level that it was made with.}
 
-\item{which}{(string) For a comparison, which of its tables to return.}
+\item{which}{(string) Which of a comparison's tables to return.}
 
-\item{conf.int}{(flag) Whether to keep the columns that hold the intervals.}
+\item{conf.int}{(flag) Whether to keep the columns of the intervals.}
 }
 \value{
 A data frame, or a matrix from \code{confint()} and \code{vcov()}. For a comparison within the
@@ -76,17 +68,15 @@ groups of \code{by}, \code{vcov()} returns a list of matrices.
 }
 
 
-\code{tidy()} also takes an area from \code{\link[=auc]{auc()}} or \code{\link[=multiclass.roc]{multiclass.roc()}}, and an interval from \code{\link[=ci]{ci()}} or
-any function that it calls. The column \code{term} names the quantity, and \code{estimate} holds its value.
-For a bootstrap interval, that is the median of the replicates. \code{glance()}, \code{confint()} and
-\code{vcov()} take the area of one curve as they take the curve.
+\code{tidy()} also takes an area or any interval from \code{\link[=ci]{ci()}}. The column \code{term} names the quantity,
+and \code{estimate} holds its value, or the median of a bootstrap. \code{glance()}, \code{confint()} and
+\code{vcov()} take a curve's area as they take the curve.
 
-The curves of a formula with several markers give one table, with the column \code{marker}. A result
-of \code{\link[=auc_table]{auc_table()}} or \code{\link[=accuracy_table]{accuracy_table()}} is a data frame already, and \code{tidy()} only removes its
-class. For a result of \code{\link[=roc.test]{roc.test()}}, use \code{broom::tidy()}, as for any other test in R.
+The curves of several markers give one table, with the column \code{marker}. Of a table such as
+\code{\link[=auc_table]{auc_table()}} returns, \code{tidy()} only removes the class. For \code{\link[=roc.test]{roc.test()}}, use \code{broom::tidy()}.
 
 For a curve, \code{glance()}, \code{summary()} and by default \code{confint()} give the \code{"hybrid"} interval of
-\code{\link[=ci.auc]{ci.auc()}}, and not DeLong's. For partial areas and smoothed curves they use the bootstrap.
+\code{\link[=ci.auc]{ci.auc()}}, or the bootstrap's for partial areas and smoothed curves.
 }
 \examples{
 curves <- roc(survived ~ logistic + neural_net, titanic_scores, direction = "<", quiet = TRUE)

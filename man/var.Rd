@@ -2,10 +2,8 @@
 % Please edit documentation in R/proc-var-cov.R
 \name{var}
 \alias{var}
-\alias{var_of_curve}
 \alias{var.roc}
 \alias{cov}
-\alias{cov_of_curves}
 \alias{cov.roc}
 \title{Variance and covariance of areas}
 \usage{
@@ -50,22 +48,15 @@ cov(...)
 takes a partial area only over a range of specificity, and refuses weights and clusters.
 }}
 
-\item{boot.n}{(whole number) The number of bootstrap replicates.}
-
-\item{boot.stratified}{(flag) If \code{TRUE}, cases and controls are resampled separately, so that
-every replicate has as many of each as the data.}
-
-\item{reuse.auc}{(flag) If \code{TRUE}, use the kind of area that the curve was built with, such as a
-partial area. If \code{FALSE}, use the full area. Arguments of \code{\link[=auc]{auc()}} in \code{...} override both.}
-
-\item{progress, parallel}{(any) Deprecated and ignored; see the options in \link{rustroc-package}.}
+\item{boot.n, boot.stratified, reuse.auc, progress, parallel}{(as in \code{\link[=ci.auc]{ci.auc()}}) The resampling and
+the kind of area.}
 
 \item{boot.return}{(flag) Whether to attach the bootstrap's areas to the result, as the attribute
 \code{resampled.values} with a row for each curve.}
 }
 \value{
-A number. For curves in percent it is in squared percent, and so 10,000 times as large.
-The covariance of unpaired curves is 0.
+A number, in squared percent for curves in percent. The covariance of unpaired curves is
+0.
 }
 \description{
 \code{var()} gives the sampling variance of a curve's area, and \code{cov()} the covariance of two paired
