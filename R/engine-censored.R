@@ -14,16 +14,6 @@ check_horizons <- function(study, measure) {
   }
 }
 
-# Their `counts` also have those who are `censored`, whether the horizon is `past` follow-up, and
-# each class's mean censoring weight.
-finish_censored <- function(estimates, study) {
-  # A concordance has no classes to count: a subject can be on both sides of its pairs.
-  if (!estimates$shared$measure$spans_follow_up) {
-    estimates$counts[c("subjects", "events")] <- NULL
-  }
-  estimates
-}
-
 # The covariance across horizons takes the square of their number, so past this many only a band
 # has it. With a score for each horizon it takes the fourth power.
 max_joint_horizons <- function(study) if (is.null(study$rows$horizon_scores)) 100L else 20L

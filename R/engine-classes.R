@@ -1,14 +1,14 @@
 # Averages over many classes.
 
-average_kernel <- function() {
-  # The core takes the scores of one class after another as markers.
-  estimates <- function(study, measure, with_terms) {
-    study$rows$scores <- do.call(c, study$rows$class_scores)
-    study$reversed <- rep(study$reversed, each = length(study$outcome$levels))
-    average <- list(name = "class.average", of = measure, average = measure$average)
-    core_kernel$estimates(study, average, TRUE, with_terms)
-  }
-  kernel_by_set(estimates, finish = \(found, measure) with_two_sizes(found, measure$average))
+average_kernel <- function(study, measure, joint, wanted) {
+  average <- list(name = "class.average", of = measure, average = measure$average)
+  found <- by_marker_set(study, joint, function(set) {
+    # The core takes the scores of one class after another as markers.
+    set$rows$scores <- do.call(c, set$rows$class_scores)
+    set$reversed <- rep(set$reversed, each = length(set$outcome$levels))
+    core_kernel(set, average, TRUE, wanted)
+  })
+  with_two_sizes(found, measure$average)
 }
 
 # Replaces the sizes of many classes by those of two that say about as much of their average.

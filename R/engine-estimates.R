@@ -24,7 +24,7 @@ estimate_study <- function(
     if (has_many_horizons(study)) {
       return(estimate_in_batches(study, function(part) estimate_study(part, measure, scope)))
     }
-    kernel <- if (!is.null(study$rows$horizon_scores)) horizon_kernel() else kernel
+    kernel <- if (!is.null(study$rows$horizon_scores)) horizon_kernel else kernel
   }
   markers <- length(study$reversed)
   groups <- group_count(study)
@@ -41,13 +41,14 @@ estimate_study <- function(
     study <- study_of_kinds(study)
   }
   if (is.null(kernel)) {
-    kernel <- if (is.null(measure$average)) core_kernel else average_kernel()
+    kernel <- if (is.null(measure$average)) core_kernel else average_kernel
   }
   study <- if (is.null(study$sampling$whole)) study else in_whole_sample(study)
   has_domains <- !is.null(study$sampling) || scope$linked
+  wanted <- if (has_domains && !is_replicated(study)) "terms" else "covariances"
   found <- switch(
     study$source,
-    rows = kernel$estimates(study, measure, scope$joint, has_domains && !is_replicated(study)),
+    rows = kernel(study, measure, scope$joint, wanted),
     table = estimate_table(study, measure, scope$joint),
     study$curve$estimates
   )

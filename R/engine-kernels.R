@@ -1,41 +1,23 @@
 # The work on a study's rows, and the core's numbers as estimates.
 
-# A kernel does the work on the rows. Each of its functions takes a study, a measure and `joint`.
-# * `estimates()` gives the core's list of numbers, for one set of markers after another within each
-#   group. `with_terms` adds the `terms`, with a column for each estimate of one group. A row has
-#   its terms in its own group.
-# * `values()` gives only the estimates.
-core_kernel <- list(
-  estimates = function(study, measure, joint, with_terms = FALSE) {
-    core(if (with_terms) rs_terms else rs_estimates, study, measure, joint)
-  },
-  values = function(study, measure, joint) core(rs_estimates, study, measure, joint)$estimate
-)
+# A kernel does the work on the rows. It gives the core's list of numbers, for one set of markers
+# after another within each group. If "values" are `wanted`, the `estimate` alone will do. "terms"
+# adds those, with a column for each estimate of one group. A row has its terms in its own group.
+core_kernel <- function(study, measure, joint, wanted = "covariances") {
+  core(if (wanted == "terms") rs_terms else rs_estimates, study, measure, joint)
+}
 
-# The kernel of functions that take all the markers of their study as one set. `finish()` may change
-# the numbers of all sets.
-kernel_by_set <- function(
-  estimates,
-  values = \(set, measure) estimates(set, measure, FALSE)$estimate,
-  finish = \(found, measure) found
-) {
-  list(
-    estimates = function(study, measure, joint, with_terms = FALSE) {
-      sets <- lapply(marker_sets(study, joint), estimates, measure, with_terms)
-      found <- interleave_sets(lapply(sets, \(set) set[names(set) != "terms"]), study)
-      found$terms <- do.call(cbind, lapply(sets, `[[`, "terms"))
-      finish(found, measure)
-    },
-    values = function(study, measure, joint) {
-      sets <- lapply(marker_sets(study, joint), values, measure)
-      interleave_sets(lapply(sets, list), study)[[1L]]
-    }
-  )
+# What a kernel gives, from a function that takes all the markers of its study as one set.
+by_marker_set <- function(study, joint, estimate) {
+  sets <- lapply(marker_sets(study, joint), estimate)
+  found <- interleave_sets(lapply(sets, \(set) set[names(set) != "terms"]), study)
+  found$terms <- do.call(cbind, lapply(sets, `[[`, "terms"))
+  found
 }
 
 # The core estimates each horizon's score at every horizon, and those at their own are kept.
-horizon_kernel <- function() {
-  kernel_by_set(function(study, measure, with_terms) {
+horizon_kernel <- function(study, measure, joint, wanted) {
+  by_marker_set(study, joint, function(study) {
     horizon <- study$outcome$horizon
     at <- match(horizon$averaged %||% horizon$times, horizon$scored.times)
     is_own <- rep(diag(length(at)) == 1, each = length(study$reversed))
@@ -43,7 +25,7 @@ horizon_kernel <- function() {
     study$reversed <- rep(study$reversed, length(at))
     if (!is.null(horizon$averaged)) {
       measure$has_scores_by_horizon <- TRUE
-      return(core_kernel$estimates(study, measure, TRUE, with_terms))
+      return(core_kernel(study, measure, TRUE, wanted))
     }
     if ((length(at) * length(study$reversed))^2 * group_count(study) > max_covariances) {
       abort(
@@ -52,7 +34,7 @@ horizon_kernel <- function() {
         "Use fewer 'times'."
       )
     }
-    found <- core_kernel$estimates(study, measure, TRUE, with_terms)
+    found <- core_kernel(study, measure, TRUE, wanted)
     squares <- c("covariance", "difference")
     found[squares] <- lapply(found[squares], `[`, c(outer(is_own, is_own, `&`)))
     found$terms <- found$terms[, is_own, drop = FALSE]
@@ -72,7 +54,8 @@ interleave_sets <- function(sets, study) {
 }
 
 # The core's order has a measure's parts fastest and the groups slowest. Between them, horizons run
-# through a set of markers.
+# through a set of markers. At a horizon, the `counts` also have those who are `censored`, whether
+# it is `past` follow-up, and each class's mean censoring weight.
 estimates_of_core <- function(found, study, measure, joint) {
   count <- length(found$estimate)
   times <- study$outcome$horizon$times
@@ -104,7 +87,10 @@ estimates_of_core <- function(found, study, measure, joint) {
   if (is.null(counts$used)) {
     counts$used <- colSums(sizes$subjects)
   }
+  # Only a concordance counts these, as a subject can be on both sides of its pairs.
+  if (!is.null(times) && !measure$spans_follow_up) {
+    counts[c("subjects", "events")] <- NULL
+  }
   estimates <- new_estimates(keys, found$estimate, sizes, measure, counts)
-  estimates <- with_covariances(estimates, layout, found$covariance, found$difference)
-  if (is.null(times)) estimates else finish_censored(estimates, study)
+  with_covariances(estimates, layout, found$covariance, found$difference)
 }

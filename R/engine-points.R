@@ -50,8 +50,8 @@ check_thresholds <- function(points, study) {
 }
 
 # The best points by a rule: its `criterion`, that criterion's `ratio`, and `floors` on the rates.
-best_points <- function(points, rule, usable = Inf) {
-  points[point_columns] <- core(rs_best, points, rule, usable)
+best_points <- function(points, rule) {
+  points[point_columns] <- core(rs_best, points, rule)
   points
 }
 

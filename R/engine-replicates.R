@@ -15,7 +15,7 @@ replicate_estimates <- function(study, weights, measure, joint, kernel) {
   }
   under <- function(masses) {
     study$rows$design$weights <- as_masses(masses, "weights")
-    kernel$values(study, measure, joint)
+    kernel(study, measure, joint, "values")$estimate
   }
   each <- lapply(seq_len(ncol(weights)), function(replicate) {
     masses <- weights[, replicate]

@@ -21,7 +21,7 @@ with_sampled_covariances <- function(estimates, terms, study, measure, scope, ke
   is_void <- is.na(estimates$variance)
   if (is_replicated(study)) {
     weights <- replicate_weights(study$sampling$survey)
-    clustered <- kernel$estimates(with_replicated_clusters(study, weights), measure, joint)
+    clustered <- kernel(with_replicated_clusters(study, weights), measure, joint, "covariances")
     is_void <- is.na(estimates_of_core(clustered, study, measure, joint)$variance)
     values <- replace(estimates$estimate, is_void, NA)
     replicates <- replicate_estimates(study, weights, measure, joint, kernel)

@@ -22,10 +22,6 @@ estimate_set <- function(study, markers, measure = new_measure("auc")) {
     refuse_source("table", paste0(measure$label, at, ", unless it can be streamed,"))
   }
   found <- lapply(found, matrix, ncol = study$groups$count %||% 1)
-  if (measure$name == "log.loss") {
-    # A stream joins its ranges by differences, which an infinite loss spoils.
-    found$estimate[is.na(found$estimate) & colSums(found$subjects)[col(found$estimate)] > 0] <- Inf
-  }
   if (is.null(study$table$design$weights %||% study$table$design$cluster)) {
     found$effective <- replace(found$subjects, found$subjects == 0, NaN)
   }

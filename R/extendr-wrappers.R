@@ -81,7 +81,7 @@ rs_measure <- function(points, measure, job) .Call(wrap__rs_measure, points, mea
 
 rs_locate <- function(points, axis, targets, job) .Call(wrap__rs_locate, points, axis, targets, job)
 
-rs_best <- function(points, rule, usable, job) .Call(wrap__rs_best, points, rule, usable, job)
+rs_best <- function(points, rule, job) .Call(wrap__rs_best, points, rule, job)
 
 rs_points_beside <- function(points, edges, job) .Call(wrap__rs_points_beside, points, edges, job)
 

@@ -1,15 +1,15 @@
 # The covariate-adjusted area from the core, and the words for what the core refuses or leaves out.
 
 # Its estimates have the core's `census` among their counts.
-adjusted_kernel <- function() {
-  kernel_by_set(
-    estimates = function(study, measure, with_terms) {
-      adjusted <- core_adjusted(if (with_terms) rs_adjusted_terms else rs_adjusted_estimates, study)
-      c(adjusted$found, adjusted$census)
-    },
-    values = \(study, measure) core_adjusted(rs_adjusted_values, study)$found,
-    finish = \(found, measure) c(found, list(counts = found[census_fields]))
-  )
+adjusted_kernel <- function(study, measure, joint, wanted) {
+  by_marker_set(study, joint, function(set) {
+    if (wanted == "values") {
+      return(list(estimate = core_adjusted(rs_adjusted_values, set)$found))
+    }
+    entry <- if (wanted == "terms") rs_adjusted_terms else rs_adjusted_estimates
+    adjusted <- core_adjusted(entry, set)
+    c(adjusted$found, list(counts = adjusted$census))
+  })
 }
 
 # A census has for each group the rows that only the adjustment leaves out, by their reason, and the

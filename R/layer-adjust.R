@@ -22,7 +22,7 @@ adjust_layer <- function(named, spec, columns) {
 # The strata's areas are pooled through the rows' influences, so that any sampling applies to them.
 # No layer can lie within this one.
 pool_strata <- function(study, measure, scope, inner, layer) {
-  estimates <- estimate_study(study, measure, scope, adjusted_kernel())
+  estimates <- estimate_study(study, measure, scope, adjusted_kernel)
   census <- estimates$counts[census_fields]
   marker <- estimates$keys$marker
   # Joint markers share one census.

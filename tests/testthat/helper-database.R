@@ -153,7 +153,7 @@ estimate_request <- function(table, request) {
   found <- if (study$source == "table") {
     estimate_table(study, new_measure("auc"), request$joint)
   } else {
-    core_kernel$estimates(study, new_measure("auc"), request$joint)
+    core_kernel(study, new_measure("auc"), request$joint)
   }
   found <- lapply(found, matrix, ncol = length(found$clusters))
   c(found, list(area = found$estimate, units = found$independent, groups = study$groups$keys))

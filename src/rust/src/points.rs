@@ -132,15 +132,15 @@ fn rs_locate(points: Value, axis: Value, targets: Value, job: Value) -> Robj {
     })
 }
 
-// The best of the first `usable` points.
+// The best points by a rule.
 #[extendr]
-fn rs_best(points: Value, rule: Value, usable: Value, job: Value) -> Robj {
+fn rs_best(points: Value, rule: Value, job: Value) -> Robj {
     run(job, |executor| {
-        let (rule, usable) = (read::rule(rule)?, usable.count()?);
+        let rule = read::rule(rule)?;
         some_points(points, executor, |curve| match curve {
             // A copy of the loop for each kind of curve is faster than choosing at every point.
-            Masses::Tally(curve) => rule.best(curve, curve.points().min(usable)),
-            Masses::Stored(curve) => rule.best(curve, curve.points().min(usable)),
+            Masses::Tally(curve) => rule.best(curve, curve.points()),
+            Masses::Stored(curve) => rule.best(curve, curve.points()),
             Masses::Drawn(_) => Err(Error::Invalid("curve")),
         })
     })

@@ -25,11 +25,15 @@ impl Measure for Brier {
         mean(curve, squared_errors)
     }
 
-    /// A row moves a mean by its distance from it.
     fn influence(&self, tally: &Tally) -> Result<Vec<[f64; 2]>> {
+        Ok(self.value_and_influence(tally)?.1)
+    }
+
+    /// A row moves a mean by its distance from it.
+    fn value_and_influence(&self, tally: &Tally) -> Result<(f64, Vec<[f64; 2]>)> {
         let curve = Masses::Tally(tally);
         let score = self.value(curve)?;
-        influences(curve, |risk| squared_errors(risk).map(|error| error - score))
+        Ok((score, influences(curve, |risk| squared_errors(risk).map(|error| error - score))?))
     }
 }
 

@@ -30,7 +30,7 @@ impl CurvePart {
 impl Fitted for CurvePart {
     fn read(&self, logits: &Logits) -> Result<Option<(f64, Vec<[f64; 2]>)>> {
         let Some(line) = fit_line(logits) else { return Ok(None) };
-        let knots = place_knots(logits, &line)?;
+        let knots = shared_knots(logits, &line)?;
         Ok(Some(match *self {
             Self::Knot(at) => (knots[at], memory::zeroed(logits.points.len())?),
             Self::Shift(at) => match fit_spline(logits, &line, knots) {
@@ -49,12 +49,17 @@ fn shift_at<const N: usize>(
     Ok((fit.shift(logit), fit.influences(logits, (fit.terms)(logit))?))
 }
 
-/// Quantiles of the information `p (1 - p)` of the `line`, interpolated so that no two coincide.
-/// Quantiles of the subjects would put most knots of a rare outcome where there are no cases.
-pub(super) fn place_knots(
+/// Placing the knots takes a pass over all the risks, which the parts of a curve need only once.
+pub(super) fn shared_knots(
     logits: &Logits,
     line: &Fit<2, impl Fn(f64) -> [f64; 2]>,
 ) -> Result<[f64; 4]> {
+    *logits.knots.get_or_init(|| place_knots(logits, line))
+}
+
+/// Quantiles of the information `p (1 - p)` of the `line`, interpolated so that no two coincide.
+/// Quantiles of the subjects would put most knots of a rare outcome where there are no cases.
+fn place_knots(logits: &Logits, line: &Fit<2, impl Fn(f64) -> [f64; 2]>) -> Result<[f64; 4]> {
     let mut running: Vec<[f64; 2]> = memory::with_capacity(logits.points.len())?;
     let (mut total, mut last) = (0.0, None);
     for point in logits.points.iter().filter(|point| point.enters_fit()) {

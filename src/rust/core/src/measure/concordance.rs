@@ -48,6 +48,10 @@ impl CensoredEstimator for Concordance {
         )
     }
 
+    fn shrinkage(&self, rows: &Followed) -> f64 {
+        jackknife_shrinkage(rows)
+    }
+
     /// The cases are the events, each with its pairs. The controls are all who outlive one of them,
     /// so a subject can be both.
     fn write_roles(
@@ -239,10 +243,13 @@ fn share_of_pairs(rows: &Followed, mut wins: Vec<f64>, pairs: &[f64]) -> Result<
         return rows.undefined();
     }
     let value = (won / compared).clamp(0.0, 1.0);
-    // The usual variance of a concordance is the infinitesimal jackknife's, which lacks the factor
-    // n / (n - 1) that the covariance routine applies. The root cancels it.
-    let factor = 1.0 - f64::from(rows.has_sample_factor) / rows.subjects;
-    let scale = 2.0 * rows.censoring.at_risk[0] / compared * factor.sqrt();
+    let scale = 2.0 * rows.censoring.at_risk[0] / compared * jackknife_shrinkage(rows);
     wins.iter_mut().zip(pairs).for_each(|(wins, pairs)| *wins = (*wins - value * pairs) * scale);
     Ok(Influence::new(value, wins))
+}
+
+/// The usual variance of a concordance is the infinitesimal jackknife's, which lacks the factor
+/// n / (n - 1) that the covariance routine applies. This root cancels it.
+fn jackknife_shrinkage(rows: &Followed) -> f64 {
+    (1.0 - 1.0 / rows.subjects).sqrt()
 }

@@ -2,7 +2,7 @@
 //! (Austin and Steyerberg 2019, Statistics in Medicine 38:4051-4065).
 
 use crate::error::Result;
-use crate::measure::calibration_curve::{fit_spline, place_knots};
+use crate::measure::calibration_curve::{fit_spline, shared_knots};
 use crate::measure::logistic::{Fit, Fitted, Logits};
 use crate::measure::slope::fit_line;
 use crate::runtime::memory;
@@ -12,7 +12,7 @@ pub struct Ici;
 impl Fitted for Ici {
     fn read(&self, logits: &Logits) -> Result<Option<(f64, Vec<[f64; 2]>)>> {
         let Some(line) = fit_line(logits) else { return Ok(None) };
-        Ok(Some(match fit_spline(logits, &line, place_knots(logits, &line)?) {
+        Ok(Some(match fit_spline(logits, &line, shared_knots(logits, &line)?) {
             Some(spline) => mean_distance(logits, &spline)?,
             None => mean_distance(logits, &line)?,
         }))

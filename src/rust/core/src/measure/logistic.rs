@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::measure::subject_mean::class_shares;
 use crate::measure::{Measure, Needs};
 use crate::runtime::memory;
+use std::sync::OnceLock;
 
 /// A fit that needs more of Newton's steps is running off to infinity: the classes are separated.
 const MAX_STEPS: usize = 60;
@@ -57,6 +58,8 @@ pub struct Logits<'a> {
     pub(super) spread: f64,
     /// Whether no control lies above a case, or no case above a control.
     pub(super) is_separated: bool,
+    /// Those of the calibration curve, once one of its parts has placed them.
+    pub(super) knots: OnceLock<Result<[f64; 4]>>,
 }
 
 impl<'a> Logits<'a> {
@@ -88,8 +91,8 @@ impl<'a> Logits<'a> {
         let mut all = Moments::default();
         binned.iter().for_each(|point| all.add(point.mass(), point.logit - first.logit));
         let (class_shares, centre) = (class_shares(curve), first.logit + all.mean());
-        let (risks, spread) = (curve.scores()?, all.spread());
-        Ok(Some(Self { risks, points, binned, class_shares, centre, spread, is_separated }))
+        let (risks, spread, knots) = (curve.scores()?, all.spread(), OnceLock::new());
+        Ok(Some(Self { risks, points, binned, class_shares, centre, spread, is_separated, knots }))
     }
 
     /// The shift of the log odds that takes their mean to those of the prevalence.

@@ -154,7 +154,12 @@ fn sum(measure: &dyn Measure, parts: &[Part]) -> Result<(f64, Vec<Mend>)> {
         mend.offset = add(mend.offset, from_above);
         from_above = add(from_above, part.change(BELOW));
     }
-    let changes: f64 = parts.iter().map(|part| part.window.value - part.lumped.value).sum();
+    // An infinite loss stays so, though its lump may have one too.
+    let change = |part: &Part| match part.window.value {
+        f64::INFINITY => f64::INFINITY,
+        value => value - part.lumped.value,
+    };
+    let changes: f64 = parts.iter().map(change).sum();
     Ok((coarse.value + changes, mends))
 }
 

@@ -6,6 +6,7 @@
 use crate::error::Result;
 use crate::inference::covariance::{from_sums, gather, Estimates, Size};
 use crate::measure::censored::{CensoredEstimator, Followed, Role};
+use crate::measure::influence::Influence;
 use crate::runtime::executor::Executor;
 use crate::runtime::memory;
 use crate::study::classes::Classes;
@@ -38,6 +39,17 @@ pub fn estimate(
 ) -> Result<Estimates> {
     let design = design.check(markers.first().map_or(0, Sample::rows))?;
     let rows = Followed::new(markers, design, executor)?;
+    let influences = estimator.estimate_censored(&rows, executor)?;
+    from_influences(estimator, &rows, &influences, design, executor)
+}
+
+pub(super) fn from_influences(
+    estimator: &dyn CensoredEstimator,
+    rows: &Followed,
+    influences: &[Influence],
+    design: Design,
+    executor: Executor,
+) -> Result<Estimates> {
     let counts = design.counts.map(|all| rows.timeline.sorted(all)).transpose()?;
     let weights = design.weights.map(|all| rows.timeline.sorted(all)).transpose()?;
     let clusters = design.clusters.map(|all| rows.timeline.sorted(all)).transpose()?;
@@ -47,15 +59,14 @@ pub fn estimate(
         clusters: clusters.as_deref(),
     };
 
-    let influences = estimator.estimate_censored(&rows, executor)?;
     let one_class = memory::zeroed(rows.timeline.rows.len())?;
     let all =
         Sample::new(Column::Real(&rows.censoring.masses), Outcome::Classes(&one_class), false);
     let classes = Classes::new(&[all?], None, executor)?;
-    let (mut sums, _) = gather::gather(&influences, &classes, design, executor)?;
+    let (mut sums, _) = gather::gather(influences, &classes, design, executor)?;
     sums.by_class.truncate(1);
-    let (sizes, horizons) = describe_horizons(estimator, &rows, design, executor)?;
-    let mut found = Estimates { horizons, ..from_sums(&influences, sums, sizes)? };
+    let (sizes, horizons) = describe_horizons(estimator, rows, design, executor)?;
+    let mut found = Estimates { horizons, ..from_sums(influences, sums, sizes)? };
     void_variances(&mut found);
     Ok(found)
 }

@@ -52,14 +52,14 @@ pub fn censored_with_terms(
     design: Design,
     executor: Executor,
 ) -> Result<(Estimates, Terms)> {
-    let estimates = censored::estimate(estimator, markers, design, executor)?;
     let rows = markers.first().map_or(0, Sample::rows);
-    let mut followed = Followed::new(markers, design, executor)?;
-    followed.has_sample_factor = false;
-    let used = || (0..).zip(&followed.timeline.rows).map(|(place, &row)| [row as usize, place, 0]);
-    let total = used().map(|[row, ..]| design.mass(row)).sum();
+    let followed = Followed::new(markers, design.check(rows)?, executor)?;
     let found = estimator.estimate_censored(&followed, executor)?;
-    Ok((estimates, weigh(&found, used, &[total], rows, design)?))
+    let estimates = censored::from_influences(estimator, &followed, &found, design, executor)?;
+    let used = || (0..).zip(&followed.timeline.rows).map(|(place, &row)| [row as usize, place, 0]);
+    let total: f64 = used().map(|[row, ..]| design.mass(row)).sum();
+    let divisor = total * estimator.shrinkage(&followed);
+    Ok((estimates, weigh(&found, used, &[divisor], rows, design)?))
 }
 
 /// `used` gives each row that is used, the place that its influence has, and its class. `totals`

@@ -39,6 +39,11 @@ pub trait CensoredEstimator: Sync {
     /// of the timeline, and take all rows as one class.
     fn estimate_censored(&self, rows: &Followed, executor: Executor) -> Result<Vec<Influence>>;
 
+    /// The factor by which its influences fall short of the derivatives.
+    fn shrinkage(&self, _rows: &Followed) -> f64 {
+        1.0
+    }
+
     /// The horizons that have estimates.
     fn reported<'a>(&self, horizons: &'a [Horizon]) -> &'a [Horizon] {
         horizons
@@ -86,8 +91,6 @@ pub struct Followed {
     pub(super) pairs: [OnceLock<Pairs>; 2],
     /// The number of subjects, which differs from that of rows if there are counts.
     pub subjects: f64,
-    /// Whether the variance will get the factor n / (n - 1), which a concordance cancels.
-    pub has_sample_factor: bool,
 }
 
 impl Followed {
@@ -120,7 +123,6 @@ impl Followed {
         let subjects = design.counts.map_or(timeline.rows.len() as f64, count);
         Ok(Self {
             subjects,
-            has_sample_factor: true,
             timeline,
             censoring,
             models,
