@@ -123,11 +123,7 @@ weighted_counts <- function(study) {
 # The curve of each marker in each group: its `threshold`, its `rate` on one axis, times the `sign`
 # that makes it rise, and its rate on the `other`. The PPV is the highest that was reached so far.
 rising_curves <- function(study, axis, prevalence = NULL) {
-  groups <- if (is.null(study$groups)) {
-    list(NULL)
-  } else {
-    split(seq_along(study$rows$group), study$rows$group)
-  }
+  groups <- if (is.null(study$groups)) list(NULL) else rows_by_group(study)
   scores <- study$rows$scores
   study <- with_cases_in_time(with_groups(study, NULL))
   study$reversed <- FALSE

@@ -1,5 +1,18 @@
 # Groups as domains of a whole sample.
 
+rows_by_group <- function(study, group = row_groups(study)) {
+  # factor() would turn every row's number into text.
+  labels <- as.character(seq_len(group_count(study)))
+  split(seq_along(group), structure(as.integer(group), levels = labels, class = "factor"))
+}
+
+# Words such as ` in group "a"`, or none if there are no groups.
+in_group <- function(study, at, word = "group") {
+  if (is.null(study$groups)) "" else paste(" in", word, quoted(group_labels(group_keys(study))[at]))
+}
+
+in_batches <- function(x, size) unname(split(x, (seq_along(x) - 1L) %/% size))
+
 # For each set of markers, the rows that are outside its domain for lack of an outcome or a score.
 set_domains <- function(study, joint) {
   study$rows$design <- NULL

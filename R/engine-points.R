@@ -69,18 +69,15 @@ rate_to_count <- function(rate, total) {
   whole
 }
 
-rates_to_counts <- function(specificity, sensitivity, controls, cases, cells = count_cells) {
-  count <- function(cell) {
-    rate <- switch(cell, tp = sensitivity, fn = 1 - sensitivity, tn = specificity, 1 - specificity)
-    rate_to_count(rate, if (cell %in% c("tp", "fn")) cases else controls)
-  }
-  sapply(cells, count, simplify = FALSE)
+rates_to_counts <- function(specificity, sensitivity, controls, cases) {
+  rates <- list(tp = sensitivity, fp = 1 - specificity, tn = specificity, fn = 1 - sensitivity)
+  Map(rate_to_count, rates, list(cases, controls, controls, cases))
 }
 
-point_counts <- function(points, study, cells = count_cells) {
+point_counts <- function(points, study) {
   study <- at_horizon(study)
   totals <- points$totals
-  counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L], cells)
+  counts <- rates_to_counts(points$specificity, points$sensitivity, totals[1L], totals[2L])
   if (is.null(study$rows$design$weights) || all(is.na(points$threshold))) {
     return(counts)
   }

@@ -37,8 +37,7 @@ signed_accuracy <- function(study, joint, masses) {
   domains <- rep_len(set_domains(study, joint), ncol(scores))
   is_case <- row_classes(study) == 2L
   each <- lapply(seq_len(ncol(scores)), function(marker) {
-    group <- factor(domain_groups(study, domains[[marker]]), seq_len(group_count(study)))
-    lapply(split(seq_along(group), group), function(rows) {
+    lapply(rows_by_group(study, domain_groups(study, domains[[marker]])), function(rows) {
       is_yes <- orient(scores[rows, marker], study$reversed[marker]) >= 1
       controls <- masses[rows] * !is_case[rows]
       cases <- masses[rows] * is_case[rows]
@@ -71,7 +70,7 @@ replicate_covariances <- function(study, replicates, values, size) {
       "Pool small groups, or use replicates that keep every row, such as type = \"Fay\"."
     )
   }
-  squares <- lapply(split(seq_along(values), (seq_along(values) - 1L) %/% size), function(set) {
+  squares <- lapply(in_batches(seq_along(values), size), function(set) {
     square <- matrix(NaN, size, size)
     is_defined <- !is.na(values[set])
     own <- t(replicates[set[is_defined], , drop = FALSE])

@@ -60,14 +60,10 @@ warn_undefined_risks <- function(each, study) {
   names(own) <- vapply(own, function(one) one$shared$measure$key, "")
   cause <- undefined_cause(first, study)
   others <- length(unique(unlist(lapply(faulty, cell)))) - 1L
-  group <- if (!is.null(study$groups)) group_labels(study$groups$keys)[first$keys$group]
   warn(
     "undefined_risks",
-    paste0(
-      "For {quoted(study$markers[first$keys$marker])}",
-      if (!is.null(group)) " in group {quoted(group)}",
-      " there is no finite value of {quoted(names(own), 7L)}, because {cause[1L]}."
-    ),
+    "For {quoted(study$markers[first$keys$marker])}{in_group(study, first$keys$group)} there is no
+     finite value of {quoted(names(own), 7L)}, because {cause[1L]}.",
     c(cause[-1L], if (others > 0L) "{others} more marker{?s} or group{?s} also lack{?s/} a value.")
   )
 }
@@ -98,8 +94,7 @@ undefined_cause <- function(estimate, study) {
 risks_by_group <- function(study, marker, groups = seq_len(group_count(study))) {
   each <- lapply(study$layers$imputed$studies %||% list(study), function(one) {
     one <- with_scores(one, one$rows$scores[marker])
-    rows <- split(seq_along(one$rows$coded), factor(row_groups(one), groups))
-    lapply(rows, function(own) tally_of_rows(slice_study(one, own)))
+    lapply(rows_by_group(one)[groups], function(own) tally_of_rows(slice_study(one, own)))
   })
   lapply(seq_along(groups), function(group) join_fields(lapply(each, `[[`, group)))
 }

@@ -4,7 +4,7 @@
 # The one statement that estimates a set of markers. Its result has for each `group_id` the
 # `used_rows`; each marker's `area` and `drift`; the `subjects`, `independent` and `squares` of each
 # class; the number of `clusters`, if any; and the sums of `product_terms()`.
-estimates_statement <- function(sql, scores, reversed, name = "auc") {
+estimates_statement <- function(sql, scores, reversed, name) {
   markers <- seq_along(scores)
   masses <- sprintf("NULLIF(SUM(%s), 0)", split_by_class(sql$mass))
   own <- if (name == "auc") {
@@ -65,16 +65,12 @@ ratio_terms <- function(sql, scores, ratio) {
   placed <- sql_select(c(sql$columns, of_markers("over"), of_markers("under")), "rustroc_used")
   total <- function(part) sprintf("SUM(%s * %s_%d)", sql$mass, part, markers)
   is_finite <- sprintf("COUNT(over_%d) = COUNT(*) AND %s > 0", markers, total("under"))
+  ratios <- paste(total("over"), "/", total("under"))
   pulls <- sprintf("(over_%d - area_%1$d * under_%1$d) / divisor_%1$d", markers)
   pulls <- paste(pulls, "*", if_case("total_1", "total_0"))
   list(
     steps = c(used_steps(sql, scores, scales_by_class = FALSE), rustroc_placed = placed),
-    values = sprintf(
-      "CASE WHEN %s THEN %s / %s ELSE -1 END",
-      is_finite,
-      total("over"),
-      total("under")
-    ),
+    values = sprintf("CASE WHEN %s THEN %s ELSE -1 END", is_finite, ratios),
     totals = named_by_marker("divisor", total("under")),
     influences = sprintf("CASE WHEN area_%d < 0 THEN 0 ELSE %s END", markers, pulls)
   )

@@ -35,8 +35,7 @@ range_of_score <- function(cuts, dialect) {
     tests <- paste("WHEN", sql_double("score", dialect), "<", sql_numbers(limits, dialect), "THEN")
     paste("CASE", paste(c(tests, "ELSE"), results, collapse = " "), "END")
   }
-  ranges <- seq_len(length(cuts) + 1L)
-  blocks <- unname(split(ranges, (ranges - 1L) %/% sqrt(most_ranges)))
+  blocks <- in_batches(seq_len(length(cuts) + 1L), sqrt(most_ranges))
   within <- vapply(blocks, function(block) first_below(cuts[utils::head(block, -1L)], block), "")
   first_below(cuts[utils::head(vapply(blocks, max, 0L), -1L)], within)
 }

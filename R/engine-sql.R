@@ -2,7 +2,7 @@
 # that the core would, and the core's own last step turns them into a covariance.
 
 # Returns the fields of `estimate_study()`, with one group after another.
-estimate_in_database <- function(study, markers, name = "auc") {
+estimate_in_database <- function(study, markers, name) {
   sql <- study$table$sql
   scores <- study$table$score_columns[markers]
   reversed <- study$reversed[markers]

@@ -83,28 +83,24 @@ total_covariances <- function(study, terms, size) {
   }
   positions <- seq_len(ncol(terms) * group_count(study))
   # Each call of survey has a cost of its own, and another that grows as the square of its columns.
-  batches <- split(positions, (positions - 1L) %/% (size * max(1L, 16L %/% size)))
+  batches <- in_batches(positions, size * max(1L, 16L %/% size))
   squares <- lapply(batches, function(batch) {
     all <- survey_variance(domain_terms(study, terms, batch), study$sampling$survey)
-    sets <- split(seq_along(batch), (seq_along(batch) - 1L) %/% size)
-    lapply(sets, function(set) all[set, set, drop = FALSE])
+    lapply(in_batches(seq_along(batch), size), function(set) all[set, set, drop = FALSE])
   })
   stack_squares(unlist(squares, recursive = FALSE))
 }
 
 # To find the strata in which a domain has one cluster, survey must be given each domain by itself.
 subset_covariances <- function(study, terms, size, domains) {
+  design <- study$sampling$survey
   cells <- expand.grid(set = seq_along(domains), group = seq_len(group_count(study)))
   of_cell <- function(set, group) {
     is_inside <- domain_groups(study, domains[[set]]) %in% group
     own <- terms[, (set - 1L) * size + seq_len(size), drop = FALSE]
     own[is.na(own)] <- 0
     own[!is_inside, ] <- NA
-    if (any(is_inside)) {
-      survey_variance(own, study$sampling$survey, na.rm = TRUE)
-    } else {
-      matrix(NaN, size, size)
-    }
+    if (any(is_inside)) survey_variance(own, design, na.rm = TRUE) else matrix(NaN, size, size)
   }
   stack_squares(Map(of_cell, cells$set, cells$group))
 }
@@ -118,12 +114,11 @@ survey_variance <- function(values, design, na.rm = FALSE) {
     survey::svytotal(values, design, na.rm = na.rm),
     error = function(error) {
       is_lonely <- grepl("only one PSU", conditionMessage(error), fixed = TRUE)
+      remedy <- "Merge it with a similar one, or set options(survey.lonely.psu = \"adjust\")."
       abort(
         if (is_lonely) "lonely_stratum" else "design",
         "survey cannot find the variance under this design: {conditionMessage(error)}",
-        if (is_lonely) {
-          "Merge it with a similar one, or set options(survey.lonely.psu = \"adjust\")."
-        }
+        if (is_lonely) remedy
       )
     }
   )

@@ -9,19 +9,18 @@ estimate_table <- function(study, measure, joint) {
 
 # Returns the matrices of `estimate_study()`, with a column for each group.
 estimate_set <- function(study, markers, measure = new_measure("auc")) {
+  sql <- study$table$sql
   found <- if (!is.null(study$table$files)) {
     with_progress(label = "Ranking rows", function(progress) {
       core(rs_stream_estimates, study, measure, markers, progress = progress)
     })
-  } else if (
-    measure$name %in% c("auc", names(sql_ratios(study$table$sql))) && is.null(measure$prevalence)
-  ) {
+  } else if (measure$name %in% c("auc", names(sql_ratios(sql))) && is.null(measure$prevalence)) {
     estimate_in_database(study, markers, measure$name)
   } else {
     at <- if (!is.null(measure$prevalence)) " at a 'prevalence'"
     refuse_source("table", paste0(measure$label, at, ", unless it can be streamed,"))
   }
-  found <- lapply(found, matrix, ncol = study$groups$count %||% 1)
+  found <- lapply(found, matrix, ncol = group_count(study))
   if (is.null(study$table$design$weights %||% study$table$design$cluster)) {
     found$effective <- replace(found$subjects, found$subjects == 0, NaN)
   }
@@ -46,7 +45,12 @@ tally_table <- function(study, marker, max.scores, thin) {
     check_few_scores(found$size, study$markers[marker], max.scores)
   }
   tally <- list2DF(found[setdiff(names(found), c("size", if (found$size <= most) "highest"))])
-  separate_scores(tally, study$markers[marker])
+  # Use ranks for scores that the engine tells apart and doubles do not.
+  if (any(utils::head(tally$highest %||% tally$score, -1L) >= tally$score[-1L])) {
+    warn_ranked(study$markers[marker])
+    tally[intersect(c("score", "highest"), names(tally))] <- as.double(seq_len(nrow(tally)))
+  }
+  tally
 }
 
 check_few_scores <- function(size, name, max.scores) {
@@ -59,15 +63,6 @@ check_few_scores <- function(size, name, max.scores) {
        points, with the exact AUC, or raise 'max.scores'."
     )
   }
-}
-
-# Use ranks for scores that the engine tells apart and doubles do not.
-separate_scores <- function(tally, name) {
-  if (any(utils::head(tally$highest %||% tally$score, -1L) >= tally$score[-1L])) {
-    warn_ranked(name)
-    tally[intersect(c("score", "highest"), names(tally))] <- as.double(seq_len(nrow(tally)))
-  }
-  tally
 }
 
 # A study in memory with a row for each class at each distinct score.

@@ -31,17 +31,11 @@ accuracy_contrasts <- function(shares, pairs, options) {
     } else {
       correlation <- if (pairs$are_related) accuracy_correlation(measure, shares, pairs) else 0
       proportion <- as_proportion(measure, shares)
-      rungs <- lapply(seq_along(ladder), function(at) {
-        own <- accuracy_limits(
-          measure,
-          proportion,
-          shares,
-          limits[[at]],
-          tails[at],
-          smoothed_credit
-        )
+      rung <- function(limits, tail) {
+        own <- accuracy_limits(measure, proportion, shares, limits, tail, smoothed_credit)
         difference_limits(estimates, lapply(own, link$to), pairs, correlation)
-      })
+      }
+      rungs <- lapply(seq_along(ladder), function(at) rung(limits[[at]], tails[at]))
       null <- link$to(link$from(0) + options$null)
       invert_limits(estimate, rungs, ladder, null, match(-z, ladder))
     }
@@ -90,9 +84,8 @@ contrast_error <- function(measure, shares, pairs, first, second) {
   between <- function(one, other) {
     accuracy_covariance(shares, rows(one), rows(other), one, other, used_shares(measure))
   }
-  own <- first^2 *
-    between(pairs$first, pairs$first) +
-    second^2 * between(pairs$second, pairs$second)
+  variance <- function(cells) between(cells, cells)
+  own <- first^2 * variance(pairs$first) + second^2 * variance(pairs$second)
   nan_to_na(sqrt(pmax(own + 2 * first * second * between(pairs$first, pairs$second), 0)))
 }
 
@@ -111,12 +104,8 @@ discordance <- function(measure, shares, pairs) {
   for (class in intersect(used_shares(measure), 1:2)) {
     subjects <- shares$subjects[pairs$first, class]
     gap <- shares$value[pairs$first, class] - shares$value[pairs$second, class]
-    variance <- covariance_of(
-      shares$estimates,
-      shares$at[pairs$first, class],
-      shares$at[pairs$second, class],
-      "differences"
-    )
+    at <- shares$at[, class]
+    variance <- covariance_of(shares$estimates, at[pairs$first], at[pairs$second], "differences")
     found <- round(subjects * (gap^2 + ifelse(subjects > 1, (subjects - 1) * variance, 0)))
     count <- count + replace(found, subjects == 0, 0)
     size <- size + subjects

@@ -110,17 +110,14 @@ cell_formulas <- alist(tp = p * se, fp = q * fpr, tn = q * sp, fn = p * fnr)
 
 # A measure as infer-proportions.R takes it, or `NULL` if its limits follow from those of shares.
 as_proportion <- function(measure, shares) {
-  if (
-    !is_table_proportion(measure, shares) ||
-      (!shares$is_simple && length(used_shares(measure)) == 1L)
-  ) {
+  is_design_share <- !shares$is_simple && length(used_shares(measure)) == 1L
+  if (!is_table_proportion(measure, shares) || is_design_share) {
     return(NULL)
   }
   counts <- measure_counts(measure, shares)
   size <- counts$hits + counts$misses
-  binomial <- list(value = nan_to_na(counts$hits / size), size = size, df = Inf)
   if (shares$is_simple) {
-    return(binomial)
+    return(list(value = nan_to_na(counts$hits / size), size = size, df = Inf))
   }
   mass <- function(cells) Reduce(\(sum, cell) call("+", sum, cell), cell_formulas[cells])
   share <- list(value = call("/", mass(measure$hits), mass(c(measure$hits, measure$misses))))

@@ -86,6 +86,6 @@ contrast_band <- function(families, covariance, matrix, options, test) {
 
 # The bands of `families` that run through all the `times` in turn, with a covariance for each run.
 contrast_bands <- function(families, times, covariances, matrix, options, test) {
-  runs <- unname(split(families, (seq_along(families) - 1L) %/% length(times)))
+  runs <- in_batches(families, length(times))
   join_fields(Map(contrast_band, runs, covariances, list(matrix), list(options), test))
 }

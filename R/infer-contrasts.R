@@ -17,28 +17,27 @@ new_family <- function(estimates, test = "hybrid") {
       difference = covariance_matrix(estimates, "differences")
     )
   }
-  if (!is.null(family$difference) && estimates$shared$measure$reads == "risks") {
-    # Recalibration leaves the slope as it is, but for the rounding of two fits.
-    family$difference[which(family$difference < 1e-12 * estimates$variance)] <- 0
-  }
   inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
   c(family, list(estimates = estimates, inner = inner))
 }
 
-# What the `test` makes of a family's estimates. The "t" test only widens their `inner` matrix.
+# What the `test` makes of a family's estimates. The "t" test only widens their `inner` matrix,
+# and keeps the `observed` one.
 moderate_for <- function(family, test) {
   estimates <- family$estimates
   if (test != "t") {
     return(moderate(estimates))
   }
-  inner <- family$inner * max(mean(unevenness_factor(estimates)), 1, na.rm = TRUE)
+  # Recalibration leaves the slope as it is, but for the rounding of two fits.
+  observed <- replace(family$inner, which(family$difference < 1e-12 * estimates$variance), 0)
+  inner <- observed * max(mean(unevenness_factor(estimates)), 1, na.rm = TRUE)
   if (!is.null(estimates$shared$measure$noise)) {
     # Noise lifts a small distance more than a large one. With none of this term, contrasts of the
     # ICI erred in up to 17% of the trial "calibration.tests", and with two fifths of it in 8%.
     inner <- inner + 5 * tcrossprod(estimates$estimate - less_noise(estimates))
   }
   df <- estimates$complete_df %||% estimates$df
-  list(complete_df = df, inverse_size = estimates$variance, inner = inner)
+  list(complete_df = df, inverse_size = estimates$variance, inner = inner, observed = observed)
 }
 
 # The variance of each contrast, from a family's `inner` matrix. It is `NA` if an estimate's is.
@@ -96,13 +95,12 @@ welch_df <- function(weights, variances, df) {
 test_contrasts <- function(family, matrix, options, test, moderated = moderate_for(family, test)) {
   estimates <- family$estimates
   estimate <- weigh(matrix, estimates$estimate)
-  variance <- contrast_variances(matrix, family$inner, estimates)
+  inner <- if (test == "t") moderated$observed else family$inner
+  variance <- contrast_variances(matrix, inner, estimates)
   slope <- estimates$shared$measure$line[2L]
   null <- if (is.null(slope)) options$null else options$null / slope
   if (test == "delong") {
-    if (!is.null(estimates$shared$pooled)) {
-      refuse_pooled(estimates, "test = \"delong\"")
-    }
+    refuse_pooled(estimates, "test = \"delong\"")
     is_normal <- !is.null(family$difference) && is.null(family[["df"]])
     df <- if (is_normal) Inf else contrast_df(family, matrix)
     found <- wald_test(estimate, variance, null, options$alternative, options$conf.level, df)

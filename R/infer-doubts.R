@@ -22,20 +22,21 @@ fewest_known_df <- stats::uniroot(
   tol = 1e-12
 )$root
 
-# Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
-# the normal approximation needs five expected subjects on the rarer side (Cochran 1954).
-is_fragile_area <- function(estimates) {
-  rarer <- 0.5 - abs(estimates$estimate - 0.5)
-  sizes <- estimates$effective
-  is_too_small(estimates$df) | sizes[1L, ] * rarer < 5 | sizes[2L, ] * rarer < 5
+# The subjects of the smaller class that each area expects on the rarer side.
+ranked_wrongly <- function(estimates) {
+  fewest <- pmin.int(estimates$effective[1L, ], estimates$effective[2L, ])
+  fewest * (0.5 - abs(estimates$estimate - 0.5))
 }
+
+# Whether DeLong's or a percentile interval of each area covers too rarely. As with a proportion,
+# the normal approximation needs five of those subjects (Cochran 1954).
+is_fragile_area <- function(estimates) is_too_small(estimates$df) | ranked_wrongly(estimates) < 5
 
 # Whether all areas of some contrast are so extreme that under three subjects are ranked wrongly.
 # DeLong's test then holds, but its interval of a real difference errs in up to 20% of samples. A
 # bound of two left 7.4%, at areas of 0.99 and 0.9 with 50 in each class (the trial "unequal").
 has_extreme_contrast <- function(estimates, matrix) {
-  fewest <- pmin.int(estimates$effective[1L, ], estimates$effective[2L, ])
-  is_extreme <- fewest * (0.5 - abs(estimates$estimate - 0.5)) < 3
+  is_extreme <- ranked_wrongly(estimates) < 3
   any(is_extreme, na.rm = TRUE) && 0 %in% (abs(matrix) %*% (!is_extreme %in% TRUE))
 }
 
@@ -108,12 +109,10 @@ warn_fragile_areas <- function(estimates) {
   fragile <- which(is_fragile_area(estimates) & estimates$variance > 0)
   if (length(fragile) > 0L) {
     count <- length(estimates$estimate)
+    some <- if (count > 1L) paste(" for", length(fragile), "of the", count, "estimates")
     warn_small_sample(
       slice_estimates(estimates, fragile),
-      paste0(
-        "DeLong's interval covers the true area too rarely",
-        if (count > 1L) paste(" for", length(fragile), "of the", count, "estimates")
-      ),
+      paste0("DeLong's interval covers the true area too rarely", some),
       "Set method = \"hybrid\", which keeps its level."
     )
   }

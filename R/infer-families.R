@@ -15,11 +15,8 @@ run_tests <- function(families, matrix, options, test) {
     } else {
       test_jointly(family, basis, test, moderated)
     }
-    adjusted <- if (is_global) {
-      each$p.value
-    } else {
-      stats::p.adjust(each$p.value, options$p.adjust.method)
-    }
+    p <- each$p.value
+    adjusted <- if (is_global) p else stats::p.adjust(p, options$p.adjust.method)
     each <- append(each, list(p.adjusted = adjusted), after = match("p.value", names(each)))
     found <- list(contrasts = c(list(contrast = rownames(matrix)), each), global = global)
     if (has_clusters) {
@@ -28,12 +25,7 @@ run_tests <- function(families, matrix, options, test) {
     }
     found
   })
-  stack <- function(name) join_fields(lapply(tests, `[[`, name))
-  found <- if (length(tests) == 1L) {
-    tests[[1L]]
-  } else {
-    list(contrasts = stack("contrasts"), global = stack("global"))
-  }
+  found <- if (length(tests) == 1L) tests[[1L]] else join_fields(tests, \(...) Map(c, ...))
   doubt <- function(tests, family) doubt_of_tests(tests, family, matrix, options, basis)
   doubts <- if (test == "delong") Map(doubt, tests, families)
   c(found, list(test = test, families = families, rank = nrow(basis), doubts = doubts))

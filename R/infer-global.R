@@ -28,7 +28,7 @@ chi_square_test <- function(estimate, covariance) {
 }
 
 # Welch's F test of independent samples, for any contrasts (Johansen 1980, Biometrika 67:85-92).
-welch_test <- function(wald, estimates, basis, df = NULL) {
+welch_test <- function(wald, estimates, basis, df) {
   rank <- wald$df
   leverages <- stats::hat(t(basis) * sqrt(estimates$variance), intercept = FALSE)
   noise <- sum(leverages^2 / (df %||% sample_df(estimates)))

@@ -1,9 +1,5 @@
 # Contrasts and tests after multiple imputation, from what layer-imputations.R keeps.
 
-imputation_column <- function(estimates) {
-  missing_information(estimates$imputed, estimates$variance, estimates$complete_df)["fmi"]
-}
-
 # What the imputations add to the covariance of some estimates.
 imputation_covariance <- function(estimates) {
   (1 + 1 / nrow(estimates$imputed)) * stats::cov(estimates$imputed)
@@ -32,7 +28,7 @@ as_if_complete <- function(family) {
   added <- imputation_covariance(family$estimates)
   family$covariance <- family$covariance - added
   if (!is.null(family$difference)) {
-    family$difference <- family$difference - (outer(diag(added), diag(added), `+`) - 2 * added)
+    family$difference <- family$difference - difference_variances(added)
   }
   family$inner <- if (is.null(family$difference)) family$covariance else -family$difference / 2
   family$estimates$variance <- pmax(diag(family$covariance), 0)
@@ -60,10 +56,8 @@ pool_global_test <- function(test, family, basis) {
   } else {
     pieces * (1 + 1 / sum(varies)) * (1 + 1 / increase)^2 / 2
   }
-  test$statistic <- test$statistic / (1 + increase)
-  test$df.residual <- combined_df(large_df, increase / (1 + increase), test$df.residual)
-  test$p.value <- stats::pf(test$statistic, test$df, test$df.residual, lower.tail = FALSE)
-  test
+  residual <- combined_df(large_df, increase / (1 + increase), test$df.residual)
+  f_test(test$statistic / (1 + increase), test$df, residual)
 }
 
 # As `missing_information()`, for some contrasts.

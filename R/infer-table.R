@@ -26,7 +26,9 @@ estimate_columns <- function(estimates, options, explained = FALSE) {
     },
     limits["df"],
     cluster_column(estimates$clusters),
-    if (!is.null(estimates$imputed)) imputation_column(estimates)
+    if (!is.null(estimates$imputed)) {
+      missing_information(estimates$imputed, estimates$variance, estimates$complete_df)["fmi"]
+    }
   )
 }
 
@@ -39,7 +41,7 @@ describe_intervals <- function(conf.level, name) {
 }
 
 # One warning for all the rows that have no value, or a misleading one.
-warn_undefined_rows <- function(estimates, limits, is_explained = FALSE) {
+warn_undefined_rows <- function(estimates, limits, is_explained) {
   is_undefined <- !is.finite(estimates$estimate)
   is_explained <- is_explained |
     estimates$shared$measure$reads == "risks" & estimates$counts$used > 0
@@ -55,13 +57,8 @@ warn_undefined_rows <- function(estimates, limits, is_explained = FALSE) {
     paste0("{counts[3L]} {?has/have} an interval of no width, which misleads", remedy)
   )
   if (any(counts > 0L)) {
-    warn(
-      if (counts[1L] > 0L) "one_class" else "degenerate",
-      paste0(
-        "Of the {length(is_undefined)} estimate{?s}, ",
-        paste(faults[counts > 0L], collapse = "; "),
-        "."
-      )
-    )
+    text <- paste(faults[counts > 0L], collapse = "; ")
+    class <- if (counts[1L] > 0L) "one_class" else "degenerate"
+    warn(class, paste0("Of the {length(is_undefined)} estimate{?s}, ", text, "."))
   }
 }

@@ -33,9 +33,8 @@ accuracy_prediction <- function(measure, shares, limits, own, tail) {
   )
   found <- accuracy_limits(measure, NULL, shares, new, tail, credit = 0)
   tau <- joint_effect(accuracy_slopes(measure, shares) * of_shares(each$tau, 0), measure, shares)
-  counts <- lapply(used_shares(measure), \(share) {
-    shares$estimates$counts$levels[shares$at[, share]]
-  })
+  levels <- shares$estimates$counts$levels
+  counts <- lapply(used_shares(measure), function(share) levels[shares$at[, share]])
   list(
     pred.low = pmin(found$low, own$conf.low),
     pred.high = pmax(found$high, own$conf.high),

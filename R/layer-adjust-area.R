@@ -38,15 +38,10 @@ refuse_regression <- function(refusal, study) {
   abort(
     "adjust",
     "The regression on {quoted(colnames(study$rows$covariates$numbers))} cannot be
-     fitted{in_own_group(study, refusal$group)}: the controls ({format_count(refusal$controls)}) are
+     fitted{in_group(study, refusal$group)}: the controls ({format_count(refusal$controls)}) are
      too few, or do not differ in each of these.",
     "Adjust for fewer covariates, or merge small groups and strata."
   )
-}
-
-in_own_group <- function(study, group) {
-  labels <- group_labels(group_keys(study))
-  if (length(labels) > 0L) paste(" in group", quoted(labels[group])) else ""
 }
 
 warn_incomplete_strata <- function(census) {

@@ -64,10 +64,8 @@ with_covariates <- function(study, adjust, data) {
 check_adjust <- function(quosure) {
   adjust <- tryCatch(rlang::eval_tidy(quosure), error = function(error) NA)
   is_one_sided <- inherits(adjust, "formula") && length(adjust) == 2L
-  if (
-    !is.null(adjust) &&
-      (!is_one_sided || length(all.vars(adjust)) == 0L || "." %in% all.vars(adjust))
-  ) {
+  names_covariates <- is_one_sided && length(all.vars(adjust)) > 0L && !"." %in% all.vars(adjust)
+  if (!is.null(adjust) && !names_covariates) {
     abort("adjust", "'adjust' must be a one-sided formula that names covariates: ~ age + sex.")
   }
   adjust

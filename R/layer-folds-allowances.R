@@ -91,7 +91,7 @@ refitting_shares <- function(study, pooled, layout, reuse) {
   if (length(pairs) == 0L) {
     return(shares)
   }
-  rows <- split(seq_along(study$rows$fold), factor(row_groups(study), seq_len(group_count(study))))
+  rows <- rows_by_group(study)
   classes <- row_classes(study)
   models <- study$rows$class_scores %||% lapply(study$rows$scores, list)
   is_counted <- !is.na(classes) & (design_masses(study$rows$design) %||% 1) > 0
@@ -126,9 +126,8 @@ instability <- function(scores, reversed, classes, subjects) {
     x - (rowsum(x, labels) / tabulate(labels))[labels, , drop = FALSE]
   }
   normal <- function(x) {
-    stats::qnorm(
-      (vctrs::vec_rank(x, ties = "min") + vctrs::vec_rank(x, ties = "max") - 1) / 2 / size
-    )
+    midranks <- (vctrs::vec_rank(x, ties = "min") + vctrs::vec_rank(x, ties = "max")) / 2
+    stats::qnorm((midranks - 0.5) / size)
   }
   z <- centre(vapply(scores, normal, numeric(size)), classes)
   z <- z * rep(ifelse(reversed, -1, 1) / sqrt(colMeans(z^2)), each = size)

@@ -1,49 +1,40 @@
 # The mean over folds, and its variance.
 
-# Folds that are `joined` are estimated as one, and keep only their allowances for the variance.
-pool_folds <- function(study, inner, refit, joined = FALSE) {
+pool_folds <- function(study, measure, scope, inner, layer) {
+  # Folds that are joined are estimated as one, and keep only their allowances for the variance.
+  joined <- isTRUE(measure$joins_folds)
+  fold <- study$rows$fold
   groups <- row_groups(study)
-  cells <- if (is.null(study$groups)) {
-    study$rows$fold
-  } else {
-    number_rows(list(groups, study$rows$fold))
-  }
-  counts <- tabulate(groups[example_rows(cells)])
-  if (joined) {
-    cells <- number_labels(groups)
-  }
-  examples <- example_rows(cells)
-  by_fold <- with_cells(study, cells, paste("fold", study$rows$fold[examples]))
-  each <- inner(by_fold)
+  numbers <- if (is.null(study$groups)) fold else number_rows(list(groups, fold))
+  counts <- tabulate(groups[example_rows(numbers)])
+  numbers <- if (joined) number_labels(groups) else numbers
+  cells <- estimate_cells(study, numbers, function(rows) paste("fold", fold[rows]), inner)
+  each <- cells$estimates
+  target <- cells$target
 
-  keys <- replace(each$keys, "group", list(groups[examples][each$keys$group]))
-  # `target` says which mean each fold's estimate enters. Markers that are estimated together are
-  # used together, or not at all. A fold without cases still has a specificity and a prevalence.
-  target <- number_rows(keys)
+  # Markers that are estimated together are used together, or not at all. A fold without cases still
+  # has a specificity and a prevalence.
   set <- number_rows(c(list(each$block), each$keys[names(each$keys) != "marker"]))
   set <- if (joined) target else set
   is_used <- joined | !set %in% set[is.na(each$estimate)]
-  total <- function(x, is_counted = is_used) {
-    sum_by(x[is_counted], target[is_counted], max(target))
-  }
+  total <- totals_by(target, is_used)
   used <- total(is_used)
   review_folds(is_used[!duplicated(set)], used[target[!duplicated(set)]])
   weight <- fold_weights(each$counts$used, target, total, used)
 
-  keys <- lapply(keys, `[`, example_rows(target))
-  reuse <- fold_reuse(study$rows, groups, counts, refit)
-  reuse <- lapply(reuse, `[`, keys$group)
+  reuse <- fold_reuse(study$rows, groups, counts, layer$refit)
+  reuse <- lapply(reuse, `[`, cells$keys$group)
   pooled <- new_estimates(
-    keys,
+    cells$keys,
     total(weight * each$estimate) / used,
-    pool_fold_sizes(each, total, reuse$times),
+    pool_sizes(each, total, reuse$times),
     each$shared$measure,
-    pool_fold_counts(each$counts, total, used, reuse$times)
+    pool_counts(each$counts, total, used, reuse$times)
   )
-  pooled$counts$left_out$unused.fold <- unused_fold_rows(by_fold, each, is_used, total)
+  pooled$counts$left_out$unused.fold <- unused_rows(cells, is_used, total)
   folds <- list(
     target = target,
-    number = study$rows$fold[examples][each$keys$group] * !joined,
+    number = fold[cells$row] * !joined,
     weight = weight,
     is_used = is_used,
     is_known = is_used & !set %in% set[is.na(each$variance)],
@@ -99,54 +90,6 @@ fold_reuse <- function(rows, groups, counts, refit) {
   )
 }
 
-# The sizes of an average repeat.
-pool_fold_sizes <- function(each, total, times) {
-  by_class <- function(sizes) {
-    sizes[each$subjects == 0] <- 0
-    rbind(total(sizes[1L, ]), total(sizes[2L, ]))
-  }
-  all <- by_class(each$subjects)
-  subjects <- round(all / rep(times, each = 2L))
-  # Rounding must not look like a design, in which subjects count for less than one.
-  in_proportion <- function(sizes) subjects * replace(by_class(sizes) / all, all == 0, 0)
-  list(
-    subjects = subjects,
-    independent = in_proportion(each$independent),
-    effective = in_proportion(each$effective),
-    clusters = round(total(each$clusters, !is.na(each$estimate) | anyNA(each$clusters)) / times)
-  )
-}
-
-pool_fold_counts <- function(counts, total, used, times) {
-  pool <- function(count, name) {
-    switch(
-      name,
-      used = total(count, TRUE),
-      left_out = lapply(count, total, TRUE),
-      censored = round(total(count, TRUE) / times),
-      past = as.numeric(total(1 - count, TRUE) == 0),
-      subjects = ,
-      events = round(total(count) / times),
-      total(count) / used
-    )
-  }
-  Map(pool, counts, names(counts))
-}
-
-# The rows of the folds that give a marker no estimate at any horizon, or `NULL` if there are none.
-unused_fold_rows <- function(by_fold, each, is_used, total) {
-  cell <- number_rows(each$keys[c("group", "marker")])
-  is_dropped <- !cell %in% cell[is_used]
-  if (!any(is_dropped)) {
-    return(NULL)
-  }
-  is_joint <- anyDuplicated(each$block[!duplicated(cell)]) > 0L
-  count <- function(set) tabulate(by_fold$rows$group[is_usable(set)], by_fold$groups$count)
-  usable <- do.call(cbind, lapply(marker_sets(by_fold, is_joint), count))
-  rows <- usable[cbind(each$keys$group, if (is_joint) 1L else each$keys$marker)]
-  total(rows - Reduce(`+`, each$counts$left_out, 0), is_dropped)
-}
-
 # A fold with one case or one cluster shows no variance, and borrows that of the others. If most
 # folds are like that, the variance between the folds' estimates is used.
 with_fold_variances <- function(pooled, each, folds, reuse, study) {
@@ -169,13 +112,10 @@ with_fold_variances <- function(pooled, each, folds, reuse, study) {
   # Within a group, `overlap` stands for the covariances between folds. Groups that share clusters
   # need not share folds, so all their pairs of folds are added up instead.
   is_across <- !by_spread & pooled$keys$group[target[first]] != pooled$keys$group[target[second]]
-  is_counted <- ifelse(
-    by_spread,
-    folds$is_used[first] & folds$is_used[second],
-    folds$is_known[first] & folds$is_known[second]
-  )
+  is_used <- folds$is_used[first] & folds$is_used[second]
+  is_known <- folds$is_known[first] & folds$is_known[second]
   is_same_fold <- folds$number[first] == folds$number[second]
-  is_counted <- is_counted & (is_across | is_same_fold)
+  is_counted <- ifelse(by_spread, is_used, is_known) & (is_across | is_same_fold)
   overlap <- sqrt(reuse$overlap[target[first]] * reuse$overlap[target[second]])
   # A heavy fold draws the mean towards itself, and unequal folds count as fewer (Kish).
   leverage <- ifelse(weight == 1, 1, (used[target] - weight) / (used[target] - 1))
@@ -190,11 +130,8 @@ with_fold_variances <- function(pooled, each, folds, reuse, study) {
       sqrt(factor[layout$first] * factor[layout$second])
   }
   within <- function(part) {
-    own <- covariance_of(each, first, second, part) *
-      weight[first] *
-      weight[second] /
-      overlap^is_across
-    add_up(ifelse(by_spread, products[[part]], own), is_counted, factor)
+    own <- covariance_of(each, first, second, part) * weight[first] * weight[second]
+    add_up(ifelse(by_spread, products[[part]], own / overlap^is_across), is_counted, factor)
   }
   differences <- within("differences")
   pooled <- with_covariances(pooled, layout, within("covariances"))
@@ -210,7 +147,7 @@ with_fold_variances <- function(pooled, each, folds, reuse, study) {
   df[is_between] <- pmax(count - 1, used > 1)[is_between]
   pooled$df <- replace(df, df <= 0, NA) / reuse$times
 
-  is_shared <- folds$is_used[first] & folds$is_used[second] & is_same_fold
+  is_shared <- is_used & is_same_fold
   spread <- lapply(products, add_up, is_shared, reuse$overlap / (used * pmax(used - 1, 1)))
   with_fold_allowances(pooled, layout, c(spread, list(count = count)), reuse, study)
 }

@@ -18,9 +18,8 @@ folds_layer <- function(named, spec, columns) {
     reserved = union(names, intersect(if (all(names %in% saved_ids)) saved_ids, columns)),
     keep_rows = function(data) without_apparent(data, names),
     add_rows = function(study, data) with_folds(study, data, names),
-    pool = function(study, measure, scope, inner, layer) {
-      pool_folds(study, inner, spec$refit, isTRUE(measure$joins_folds))
-    },
+    pool = pool_folds,
+    refit = spec$refit,
     counts_repeats = TRUE
   )
 }
@@ -118,11 +117,8 @@ with_repeats_first <- function(columns, names, study) {
   kinds <- number_rows(compact(list(row_classes(study), study$rows$group)))
   is_even <- function(column) {
     labels <- number_labels(column)
-    counts <- matrix(
-      tabulate(kinds + max(kinds) * (labels - 1L), max(kinds) * max(labels)),
-      max(kinds)
-    )
-    all(counts == counts[, 1L])
+    counts <- tabulate(kinds + max(kinds) * (labels - 1L), max(kinds) * max(labels))
+    all(counts == counts[seq_len(max(kinds))])
   }
   evens <- vapply(columns, is_even, NA)
   is_fold <- grepl("fold", tolower(as_utf8(names)), fixed = TRUE)

@@ -44,10 +44,8 @@ study_of_imputations <- function(data, read) {
   studies <- once_each(lapply(lapply(unname(data), in_order_of, data[[1L]]), read))
   study <- studies[[1L]]
   lapply(studies[-1L], require_same_layout, study)
-  study$layers <- c(
-    list(imputed = new_layer(imputed_feature, pool_imputations, studies = studies)),
-    study$layers
-  )
+  layer <- new_layer(imputed_feature, pool_imputations, studies = studies)
+  study$layers <- c(list(imputed = layer), study$layers)
   study
 }
 
@@ -100,7 +98,11 @@ require_same_layout <- function(study, first) {
 pool_imputations <- function(study, measure, scope, inner, layer) {
   each <- lapply(layer$studies, inner)
   count <- length(each)
-  mean_over <- function(read) mean_of(lapply(each, read))
+  # Values that all imputations share stay exactly as they are.
+  mean_over <- function(read) {
+    parts <- lapply(each, read)
+    parts[[1L]] + Reduce(`+`, lapply(parts, `-`, parts[[1L]])) / count
+  }
   pooled <- each[[1L]]
   for (field in c("estimate", "df", "clusters", class_size_fields)) {
     pooled[[field]] <- mean_over(function(one) one[[field]])
@@ -120,21 +122,13 @@ pool_imputations <- function(study, measure, scope, inner, layer) {
     within <- mean_over(function(one) covariance_of(one, pairs$first, pairs$second, part))
     within + (1 + 1 / count) * colSums(products) / (count - 1)
   }
-  pooled <- with_covariances(
-    pooled,
-    pairs,
-    total("covariances", first * second),
-    total("differences", (first - second)^2)
-  )
+  differences <- total("differences", (first - second)^2)
+  pooled <- with_covariances(pooled, pairs, total("covariances", first * second), differences)
   is_own <- pooled$shared$complete_has_own_df <- isTRUE(pooled$shared$has_own_df)
   pooled$complete_df <- if (is_own) pooled$df else degrees_of_freedom(pooled)
   pooled$df <- missing_information(pooled$imputed, pooled$variance, pooled$complete_df)$df
   pooled$shared[c("pooled", "has_own_df")] <- list("imputations", TRUE)
   with_note(pooled, paste("Pooled over", count, "imputations by Rubin's rules."))
-}
-
-mean_of <- function(parts) {
-  parts[[1L]] + Reduce(`+`, lapply(parts, `-`, parts[[1L]])) / length(parts)
 }
 
 # Barnard and Rubin's degrees of freedom `df`, and the imputations' share of the variance, `fmi`.

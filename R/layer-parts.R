@@ -43,10 +43,8 @@ estimate_parts <- function(study, chosen, average, scope) {
     of_measures(of_class, chosen, list(class = study$outcome$levels[class]))
   })
   losses <- compact(lapply(chosen, of_all_classes, length(by_class)))
-  c(
-    do.call(c, by_class),
-    if (length(losses) > 0L) of_measures(study, losses, list(class = "(all)"))
-  )
+  of_all <- if (length(losses) > 0L) of_measures(study, losses, list(class = "(all)"))
+  c(do.call(c, by_class), of_all)
 }
 
 # What the core computes for two measures is computed once. In a simple sample, it also ranks the
@@ -63,14 +61,11 @@ estimate_several <- function(study, chosen, scope) {
   } else {
     each <- lapply(distinct, estimate_layers, study = study, scope = scope)
   }
-  Map(
-    function(measure, at) {
-      estimates <- each[[at]]
-      estimates$keys$part <- NULL
-      estimates$shared[c("measure", "origin")] <- list(measure, if (is_simple) 1L else at)
-      estimates
-    },
-    chosen,
-    match(names, unique(names))
-  )
+  of_measure <- function(measure, at) {
+    estimates <- each[[at]]
+    estimates$keys$part <- NULL
+    estimates$shared[c("measure", "origin")] <- list(measure, if (is_simple) 1L else at)
+    estimates
+  }
+  Map(of_measure, chosen, match(names, unique(names)))
 }

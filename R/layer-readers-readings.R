@@ -91,10 +91,7 @@ rated_rows <- function(study, joint) {
   study
 }
 
-in_modality <- function(study, at) {
-  keys <- study$groups$keys
-  if (is.null(keys)) "" else paste(" in modality", quoted(group_labels(keys)[at]))
-}
+in_modality <- function(study, at) in_group(study, at, "modality")
 
 # Estimates from one rating of each case in each modality. Only their sizes are used.
 cells_of_cases <- function(study, joint, inner) {

@@ -58,18 +58,6 @@ label_column <- function(name, data, argument) {
   column
 }
 
-# The study whose groups are `cells`, each of which lies within a group and has one of `labels`.
-with_cells <- function(study, cells, labels) {
-  keys <- vctrs::vec_slice(group_keys(study), row_groups(study)[example_rows(cells)])
-  keys <- list2DF(c(keys, list(labels)))
-  with_groups(study, list(index = cells, count = length(labels), keys = keys))
-}
-
-# For each `target` that some estimates are pooled into, the first of their blocks.
-first_blocks <- function(block, target) {
-  replace(integer(max(target)), target[order(-block)], sort(block, decreasing = TRUE))
-}
-
 # The scope in which a study's groups can be compared.
 group_scope <- function(study, method = "hybrid") {
   is_linked <- groups_depend(study) && !layers_say(study, "links_groups")

@@ -57,31 +57,27 @@ pool_levels <- function(study, measure, scope, inner, layer) {
   if (!is.null(study$rows$fold) && lies_within(study$rows$level, study$rows$fold)) {
     study$layers$folds <- NULL
   }
-  cells <- level_groups(study)
-  examples <- example_rows(cells)
-  by_level <- with_cells(study, cells, layer$labels[study$rows$level[examples]])
-  each <- estimate_layers(by_level, measure, replace(scope, "linked", FALSE))
-  level <- study$rows$level[examples][each$keys$group]
-  keys <- replace(each$keys, "group", list(row_groups(study)[examples][each$keys$group]))
-  target <- number_rows(keys)
+  inner <- function(part) estimate_layers(part, measure, replace(scope, "linked", FALSE))
+  label_rows <- function(rows) layer$labels[study$rows$level[rows]]
+  cells <- estimate_cells(study, level_groups(study), label_rows, inner)
+  each <- cells$estimates
+  target <- cells$target
+  level <- study$rows$level[cells$row]
   if (isTRUE(measure$can_explode)) {
     # Only its variance shows whether an estimate has done so.
     each$estimate[is.na(each$variance)] <- NA
   }
   is_used <- !is.na(each$estimate)
-  total <- function(x, is_counted = is_used) {
-    sum_by(x[is_counted], target[is_counted], max(target))
-  }
-  refuse_short_levels(each, target, layer$name)
+  total <- totals_by(target, is_used)
+  refuse_short_levels(each, total, layer$name)
   used <- total(is_used)
   fit <- fit_levels(each, target, total)
 
-  counts <- pool_fold_counts(each$counts, total, used, 1)
+  counts <- pool_counts(each$counts, total, used, 1)
   counts[c("levels", "between", "between_error")] <- list(used, fit$between, fit$between_error)
   counts$bias <- if (!is.null(measure$bias)) total(fit$share * level_biases(each))
-  counts$left_out$unused.level <- unused_fold_rows(by_level, each, is_used, total)
-  keys <- lapply(keys, `[`, example_rows(target))
-  pooled <- new_estimates(keys, fit$mean, pool_fold_sizes(each, total, 1), measure, counts)
+  counts$left_out$unused.level <- unused_rows(cells, is_used, total)
+  pooled <- new_estimates(cells$keys, fit$mean, pool_sizes(each, total, 1), measure, counts)
   pooled[c("df", "target", "shared")] <- list(fit$df, seq_along(used), each$shared)
   pooled$shared[c("pooled", "has_own_df")] <- list("'within'", TRUE)
   if (all(c(length(layer$labels), length(target)) <= max_kept)) {
@@ -92,7 +88,7 @@ pool_levels <- function(study, measure, scope, inner, layer) {
   blocks <- if (!scope$linked) {
     first_blocks(each$block, target)
   } else if (has_many_horizons(study)) {
-    keys$time
+    cells$keys$time
   } else {
     rep(1L, length(used))
   }
@@ -109,14 +105,14 @@ level_groups <- function(study) {
 
 # A small level ends before the horizon by chance, and most often if it had many events. Leaving out
 # the square root of all subjects in such levels moves a risk by a third of its standard error.
-refuse_short_levels <- function(each, target, name) {
+refuse_short_levels <- function(each, total, name) {
   measure <- each$shared$measure
   if (is.null(each$counts$past) || !(reads_prevalence(measure) || measure$interval == "shares")) {
     return(invisible())
   }
   sizes <- each$counts$used
-  lost <- sum_by(sizes * (each$counts$past > 0 & sizes < 50), target, max(target))
-  if (any(lost^2 > sum_by(sizes, target, max(target)))) {
+  lost <- total(sizes * (each$counts$past > 0 & sizes < 50), TRUE)
+  if (any(lost^2 > total(sizes, TRUE))) {
     abort(
       "horizon",
       "Small levels of '{name}' with {max(lost)} subjects have nobody who reaches the horizon.
