@@ -33,3 +33,5 @@ lies_within <- function(numbers, outer) core(rs_lies_within, numbers, outer)
 sum_by <- function(x, index, count) {
   if (is.null(x)) tabulate(index, count) + 0 else core(rs_sums_by, x, as.integer(index), count)
 }
+
+in_batches <- function(x, size) unname(split(x, (seq_along(x) - 1L) %/% size))

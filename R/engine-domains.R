@@ -11,8 +11,6 @@ in_group <- function(study, at, word = "group") {
   if (is.null(study$groups)) "" else paste(" in", word, quoted(group_labels(group_keys(study))[at]))
 }
 
-in_batches <- function(x, size) unname(split(x, (seq_along(x) - 1L) %/% size))
-
 # For each set of markers, the rows that are outside its domain for lack of an outcome or a score.
 set_domains <- function(study, joint) {
   study$rows$design <- NULL
