@@ -77,7 +77,39 @@ added <- list(
   model = roc(fits$a, quiet = TRUE),
   models = compare_auc(fits)
 )
-results <- c(results, added)
+
+# The kinds that are new in 0.3.0.
+subjects$rival <- plogis(subjects$b - 0.25)
+subjects$entry <- subjects$time * (subjects$id %% 3) / 10
+split_plot <- readings[(readings$reader <= 2) == (readings$id <= 60), ]
+panel <- compare_auc(split_plot, y ~ rating, by = modality, reader = reader, id = id)
+at_horizon <- \(formula, ...) auc_table(subjects, formula, times = 0.5, ...)
+
+third <- list(
+  calibration = calibration_table(subjects, y ~ risk),
+  calibration.comparison = compare_calibration(subjects, y ~ risk + rival, measure = "brier"),
+  calibration.curve = calibration_curve(subjects, y ~ risk),
+  gains = gains_table(subjects, y ~ a),
+  report = validation_report(subjects, y ~ risk, threshold = 0.3),
+  size = sample_size(c(sensitivity = 0.1), prevalence = 0.2, sensitivity = 0.9),
+  screen = auc_table(subjects, y ~ a + b, test = "mann.whitney"),
+  grouped.curves = roc(y ~ a, subjects, by = site, direction = "<", quiet = TRUE),
+  grouped.thresholds = choose_threshold(subjects, y ~ a, by = site, boot.n = 20),
+  within = auc_table(subjects, y ~ a, within = site),
+  within.comparison = compare_auc(subjects, y ~ a + b, within = site),
+  within.accuracy = accuracy_table(subjects, y ~ a, 0.5, within = site),
+  censoring = at_horizon(Surv(time, dead) ~ a, censoring = ~b),
+  entry = at_horizon(Surv(entry, time, dead) ~ a),
+  integrated = auc_table(
+    subjects,
+    Surv(time, dead) ~ a,
+    times = c(0.5, 1),
+    measure = "integrated.auc"
+  ),
+  split.plot = panel,
+  reader.power = power.roc.test(panel, ncases = 100, delta = 0.05, power = 0.8)
+)
+results <- c(results, added, third)
 data <- list(subjects = subjects, readings = readings, imputed = mice::complete(imputed, "long"))
 
 file <- paste0("tests/testthat/fixtures/results-", packageVersion("rustroc"), ".rds")

@@ -32,7 +32,7 @@ test_that("a released argument keeps its place and default, or NEWS.md gives the
 fixtures <- dir(test_path("fixtures"), "^results-.*rds$", full.names = TRUE)
 
 test_that("every format's results are among the fixtures", {
-  expect_true(all(c("results-0.1.0.rds", "results-0.2.0.rds") %in% basename(fixtures)))
+  expect_in(paste0("results-", c("0.1.0", "0.2.0", "0.3.0"), ".rds"), basename(fixtures))
 })
 
 # The area of one species, as the cases, against another.
@@ -175,6 +175,39 @@ for (file in fixtures[basename(fixtures) != "results-0.1.0.rds"]) {
     }
   })
 }
+
+test_that("the kinds of result that 0.3.0 added keep their numbers, and draw", {
+  saved <- readRDS(test_path("fixtures", "results-0.3.0.rds"))
+  old <- saved$results
+  d <- saved$data$subjects
+  brier <- mean((d$y - d$risk)^2)
+  for (table in list(old$calibration, tidy(old$report))) {
+    expect_close(table$estimate[table$measure == "brier"], brier)
+  }
+  expect_close(tidy(old$calibration.comparison)$estimate, brier - mean((d$y - d$rival)^2))
+  expect_equal(old$gains$n.cases[1], sum(d$y[rank(-d$a) <= 12]))
+  # The sites have equal numbers of each class, and so weigh alike.
+  areas <- vapply(split(d, d$site), \(one) count_pairs(one$y, one$a), 0)
+  expect_close(
+    c(old$within$estimate, old$within.comparison$estimates$estimate[1]),
+    rep(mean(areas), 2)
+  )
+  expect_close(vapply(old$grouped.curves, auc, 0), unname(areas))
+  expect_close(old$within.accuracy$estimate[1], mean(d$a[d$y] >= 0.5))
+  expect_equal(
+    power.roc.test(old$split.plot, ncases = 100, delta = 0.05, power = 0.8),
+    old$reader.power
+  )
+  withr::local_pdf(NULL)
+  drawn <- c("calibration.curve", "gains", "report", "within", "within.accuracy", "grouped.curves")
+  for (result in old[drawn]) {
+    expect_silent(plot(result))
+  }
+  skip_without("ggplot2")
+  for (result in old[drawn]) {
+    expect_no_warning(print(ggplot2::autoplot(result)))
+  }
+})
 
 test_that("results that 0.2.0 saved at several horizons keep their bands and covariances", {
   saved <- readRDS(test_path("fixtures", "horizons-0.2.0.rds"))
