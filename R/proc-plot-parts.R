@@ -117,9 +117,15 @@ fill_pattern <- function(pattern, values) {
 area_label <- function(curve, interval, pattern) {
   is_own <- is_own_interval(interval, curve)
   number <- if (scale_of(curve) == 100) "%.1f%%" else "%.3f"
-  limits <- if (is_own) paste0(" (", number, "\u2013", number, ")")
+  limits <- if (is_own) paste0(" (", number, range_dash(), number, ")")
   usual <- paste0(if (has_partial_area(curve)) "Partial ", "AUC: ", number, limits)
   fill_pattern(pattern %||% usual, c(as.numeric(curve$auc), if (is_own) interval[c(1L, 3L)]))
+}
+
+# Before R 4.4, pdf() and postscript() draw an en dash as three dots. One of them may yet be opened.
+range_dash <- function() {
+  devices <- c("pdf", "postscript", "null device")
+  if (getRversion() < "4.4.0" && names(grDevices::dev.cur()) %in% devices) "-" else "\u2013"
 }
 
 is_own_interval <- function(interval, curve) {

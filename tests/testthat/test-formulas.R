@@ -4,11 +4,14 @@ test_that("cluster() in a formula names the clusters", {
   skip_without("survival")
   rats <- survival::rats
   found <- auc_table(rats, Surv(time, status) ~ rx + cluster(litter), measure = "harrell")
+  # An old survival looks for this function where the formula was written.
+  cluster <- survival::cluster
   peer <- survival::concordance(
     survival::Surv(time, status) ~ rx + cluster(litter),
     rats,
     reverse = TRUE
   )
+  rm(cluster)
   expect_close(found$estimate, peer$concordance)
   expect_equal(found$std.error, sqrt(peer$var), tolerance = 0.02)
   d$site <- d$id %/% 5

@@ -95,7 +95,9 @@ cells <- c(feature_sets(1), feature_sets(2))
 # calibration_table() and accuracy_table() have no such argument.
 cells[c("brier with average", "accuracy with average")] <- NULL
 for (name in names(cells)) {
-  test_that(paste("the cell holds:", name), expect_cell(cells[[name]]))
+  test_that(paste("the cell holds:", name), {
+    expect_cell(cells[[name]])
+  })
 }
 
 test_that("the cells hold every feature that a study can have", {
