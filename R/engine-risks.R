@@ -29,7 +29,7 @@ refuse_scores <- function(name, ends, marker = as_term(name)) {
     "It is the other class's risk, so write I(1 - {marker})."
   } else if (ends[1L] > -0.5 && ends[2L] < 1.5) {
     "It looks like risks that overshoot. To clip them, write pmin(pmax({marker}, 0), 1)."
-  } else if (ends[1L] >= 0 && ends[2L] <= 100) {
+  } else if (ends[1L] >= 0 && ends[2L] >= 5 && ends[2L] <= 100) {
     "It looks like percentages. If so, write I({marker} / 100)."
   } else if (ends[1L] < 0) {
     "It looks like log odds. If so, write plogis({marker}), or use predict(type = \"response\")."

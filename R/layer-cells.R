@@ -54,7 +54,7 @@ pool_counts <- function(counts, total, used, times) {
       name,
       used = total(count, TRUE),
       left_out = lapply(count, total, TRUE),
-      censored = round(total(count, TRUE) / times),
+      censored = round(ifelse(used > 0, total(count), total(count, TRUE)) / times),
       past = as.numeric(total(1 - count, TRUE) == 0),
       subjects = ,
       events = round(total(count) / times),

@@ -47,7 +47,7 @@ format.rustroc_comparison <- function(
   route_dots(rlang::enquos(...))
   which <- choose_one(which, c("contrasts", "estimates"), "which")
   x <- current_comparison(x)
-  about <- c(about_comparison(x, which), list(row.counts = x$row.counts))
+  about <- c(about_comparison(x, which), x[c("row.counts", "classes")])
   paper_table(comparison_rows(x, which), about, digits, percent)
 }
 
@@ -76,8 +76,11 @@ paper_table <- function(rows, about, digits, percent, wide = FALSE) {
     text <- spread_measures(text)
   }
   own <- c(own, column_headings(about$groups, about$required), measure_headings())
-  new_text(stats::setNames(text, look_up(names(text), own)), describe_row_counts(about$row.counts))
+  notes <- c(caveats(about), describe_row_counts(about$row.counts))
+  new_text(stats::setNames(text, look_up(names(text), own)), notes)
 }
+
+caveats <- function(about) unname(about$classes[rlang::names2(about$classes) == "caveat"])
 
 # The `notes` are printed only while the table has the `cells` that they were written for.
 new_text <- function(columns, notes) {

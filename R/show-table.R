@@ -2,7 +2,7 @@
 #
 # Its attribute `about` holds the lines of its print (`intervals`, `classes`), its `row.counts`, and
 # any of these facts. A comparison holds its facts in the field `about`. A line that is named
-# "advice" is for the analyst, and is left out of a paper.
+# "advice" is for the analyst, and is left out of a paper. One named "caveat" goes with any text.
 # * `groups`, the user's names for the `by` columns, which come first;
 # * `conf.level`, whether the intervals are `one.sided`, and the `scale` of a rate, 1 or 100;
 # * the `measure`, if no column names it; each measure's value by `chance`; a difference's `null`;
@@ -10,7 +10,8 @@
 # * which markers are `reversed`, and the two `levels` if the user may swap them;
 # * the `doubt` for which a comparison's default passed over the published tests, and whether its
 #   hybrid global test `is.box`;
-# * the `cause` of interest, the `required` rate, the `yes.no` markers;
+# * the `cause` of interest, the `required` rate, the `yes.no` markers, and whether a threshold
+#   `is.chosen` on these rows;
 # * for its rows, the `band` over the horizons, their `covariance`, and whether that is 0 between
 #   `independent.groups`.
 # * for its figure, each measure's value that was `tested` against, a key to draw lines `along`, and

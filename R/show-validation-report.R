@@ -63,11 +63,13 @@ report_cells <- function(report, digits) {
 report_headings <- c(intercept = "Calibration intercept", slope = "Calibration slope")
 
 report_notes <- function(report, about) {
+  at_threshold <- if (!is.null(report$accuracy)) about_table(report$accuracy)
   # Net benefit needs the same rows for every marker.
-  at_cuts <- if (!is.null(report$accuracy)) about_table(report$accuracy)$row.counts
+  at_cuts <- at_threshold$row.counts
   c(
     sprintf("In brackets: %s.", name_intervals(about, "confidence intervals")),
     unname(about$classes[rlang::names2(about$classes) != "advice"]),
+    if (isTRUE(at_threshold$is.chosen)) "Intervals allow for choosing the threshold on these rows.",
     describe_row_counts(about$row.counts),
     describe_reversal(hide_groups(report$calibration, about$groups), about),
     if (any(at_cuts$used < about$row.counts$used)) {

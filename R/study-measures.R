@@ -189,6 +189,7 @@ measures <- list(
   ici = declare_calibration("the ICI", "ICI", c(0, 1), more = list(better = "lower", noise = 5)),
   calibration.curve = declare_measure(
     "a calibration curve",
+    usage = "[calibration_curve()], [validation_report()]",
     reads = "risks",
     needs = "one population",
     joins_folds = TRUE
@@ -199,7 +200,12 @@ measures <- list(
     interval = "shares",
     sources = "table"
   ),
-  gains = declare_measure("a gains table", needs = "one population", sources = c("table", "tally")),
+  gains = declare_measure(
+    "a gains table",
+    usage = "[gains_table()]",
+    needs = "one population",
+    sources = c("table", "tally")
+  ),
   # These serve pROC's functions.
   multiclass = declare_measure("the multiclass interval", designs = character()),
   rate = declare_measure("a rate"),

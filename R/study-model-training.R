@@ -53,7 +53,7 @@ describe_fits <- function(fits, design = NULL) {
   perhaps <- if (length(unsure) > 0L) paste(", and perhaps", named(unsure))
   where <- paste0("Measured ", partly, "on the training data", who(trained, perhaps))
   c(
-    if (length(trained) > 0L) paste0(where, ", which flatters a model."),
+    caveat = if (length(trained) > 0L) paste0(where, ", which flatters a model."),
     if (length(bagged) > 0L) paste0("Measured on out-of-bag scores", who(bagged), "."),
     if (length(design) > 0L) paste0("From the fit: ", toString(design), ".")
   )

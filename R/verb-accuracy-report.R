@@ -58,6 +58,7 @@ finish_accuracy <- function(rows, shares, study, asked, about, joint, subclass =
     row.counts = review$row.counts,
     conf.level = asked$conf.level,
     required = axis,
+    is.chosen = if (any(shares$searched > 1)) TRUE,
     yes.no = if (is.null(axis)) yes_no_markers(study, asked$cutoffs$thresholds)
   )
   facts$all.yes.no <- all(study$markers %in% facts$yes.no) && is.null(rows[["marker"]])

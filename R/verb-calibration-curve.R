@@ -4,8 +4,9 @@
 #' right is the diagonal. **A case-control sample needs `weights` or a `prevalence`.**
 #'
 #' The curve is a logistic regression on a natural cubic spline of the risk's log odds, or on a line
-#' if the spline would separate the classes. Its four knots are at 5, 35, 65 and 95% of the line's
-#' information, so they lie among the cases even if those are very rare. The band is pointwise.
+#' if the spline would separate the classes. Its four knots are the 5, 35, 65 and 95% quantiles of
+#' the risks, weighted by `p * (1 - p)` for the line's fitted `p`, so they lie among the cases even
+#' if those are very rare. The band is pointwise.
 #'
 #' `plot()` and `autoplot()` add a point for each bin. Below the curve are the risks of the cases
 #' (upwards) and of the controls (downwards), each class on its own scale.

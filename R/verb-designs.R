@@ -117,6 +117,8 @@ NULL
 #' * The prediction interval is `t * sqrt(tau^2 + SE^2)` to each side, on the logit or log scale if
 #'   the measure is bounded. It is widened where `tau` is itself uncertain, so it is wider than
 #'   metafor's.
+#' * Each level has its own censoring weights. Whether censoring depends on a marker is tested in
+#'   all levels together, so a level's value can differ from that of `by`, which tests each alone.
 #' * At a cut-off, specificity, sensitivity and prevalence are each pooled. Other measures are those
 #'   of a level with these three means, as at the summary point of a bivariate meta-analysis.
 #'

@@ -8,7 +8,7 @@
 #' table as text, and `tidy()` as numbers. `plot()` and ggplot2's `autoplot()` draw the ROC curve,
 #' the calibration curve, the decision curve and the risks of each class. They need about 7 by 7
 #' inches. Groups divide each panel further, so draw those one at a time with `which`. A table
-#' that is not collected has four measures of calibration, and only the ROC and decision curves.
+#' larger than memory has four measures of calibration, and only the ROC and decision curves.
 #'
 #' @eval shared_params(validation_report)
 #' @param threshold (numeric or NULL) Risks from which one would act. The table then has the
@@ -48,7 +48,11 @@ validation_report <- function(
 ) {
   refuse_dots(rlang::enquos(...), measures$calibration.curve, environment())
   if (!is.null(threshold) && !isTRUE(is.numeric(threshold) && all(threshold > 0 & threshold < 1))) {
-    abort("argument", "'threshold' must be risks above 0 and below 1, such as 0.1.")
+    abort(
+      "argument",
+      "'threshold' must be risks above 0 and below 1, such as 0.1.",
+      if (is_chosen(threshold)) "Give the column 'threshold' of choose_threshold()'s result."
+    )
   }
   spec <- study_spec(environment(), names(match.call()))
   study <- study_of_risks(data, if (!missing(formula)) formula, spec)

@@ -84,10 +84,10 @@ each marker gets its own in each group, at each horizon, or for each class again
 The threshold is infinite if it is best to treat everyone alike.
 
 A threshold that is chosen on these data has optimistic rates, so the intervals are shifted down.
-They are quantiles of beta distributions, a third of a subject from Clopper and Pearson's towards
-Jeffreys'. The lower limit's chance of error is divided by the number of thresholds that were
-searched, or by five if there were more, and the upper limit gets the rest: 0.5\% and 4.5\% at the
-95\% level. This rule is ours.
+With \code{x} right of \code{n}, the lower limit is a quantile of \code{Beta(x + 1/3, n - x + 2/3)}, and the
+upper one mirrors it. The lower limit's chance of error is divided by the number of thresholds
+that were searched, or by five if there were more, and the upper limit gets the rest: 0.5\% and
+4.5\% at the 95\% level. This rule is ours.
 
 \code{boot.n} estimates how the threshold would do on new subjects. It is chosen again in each
 bootstrap replicate (the middle one of any ties), and tried on the subjects left out. The

@@ -6,7 +6,7 @@
 \alias{rustroc-package}
 \title{rustroc: Fast, Exact ROC Curves, AUC and DeLong Tests}
 \description{
-Receiver operating characteristic (ROC) curves, areas under them, confidence intervals and tests, computed exactly by a 'Rust' core. Offers the functions of 'pROC' with the same arguments and numbers, and adds sampling weights, clusters, comparisons of many models (DeLong, DeLong and Clarke-Pearson, 1988, \doi{10.2307/2531595}), small-sample intervals, threshold selection, precision-recall curves, and computation inside databases.
+Receiver operating characteristic (ROC) curves, areas under them, confidence intervals and tests, computed exactly by a 'Rust' core. Offers the functions of 'pROC' with the same arguments and numbers, and adds comparisons of many models (DeLong, DeLong and Clarke-Pearson, 1988, \doi{10.2307/2531595}), small-sample intervals, accuracy at a cut-off and calibration. Takes weighted, clustered, censored, multi-centre and cross-validated data, and tables that stay in a database.
 }
 \section{Where to start}{
 

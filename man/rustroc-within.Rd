@@ -29,6 +29,8 @@ distance to the end of the measure's range lowers the degrees of freedom.
 \item The prediction interval is \code{t * sqrt(tau^2 + SE^2)} to each side, on the logit or log scale if
 the measure is bounded. It is widened where \code{tau} is itself uncertain, so it is wider than
 metafor's.
+\item Each level has its own censoring weights. Whether censoring depends on a marker is tested in
+all levels together, so a level's value can differ from that of \code{by}, which tests each alone.
 \item At a cut-off, specificity, sensitivity and prevalence are each pooled. Other measures are those
 of a level with these three means, as at the summary point of a bivariate meta-analysis.
 }

@@ -68,7 +68,7 @@ In knitr the report prints as a table with its notes, for HTML or Word. \code{fo
 table as text, and \code{tidy()} as numbers. \code{plot()} and ggplot2's \code{autoplot()} draw the ROC curve,
 the calibration curve, the decision curve and the risks of each class. They need about 7 by 7
 inches. Groups divide each panel further, so draw those one at a time with \code{which}. A table
-that is not collected has four measures of calibration, and only the ROC and decision curves.
+larger than memory has four measures of calibration, and only the ROC and decision curves.
 }
 \examples{
 report <- validation_report(titanic_scores, survived ~ logistic, threshold = 0.3)

@@ -240,3 +240,25 @@ test_that("a wide table keeps each of two bound rows that have the same keys", {
   bound <- rbind(ppv(), ppv(prevalence = 0.01))
   expect_equal(format(bound, wide = TRUE)$PPV, format(bound)[["Estimate (95% CI)"]])
 })
+
+test_that("text for a paper says that a model was judged on its training data", {
+  fits <- list(a = glm(am ~ wt, binomial, mtcars), b = glm(am ~ hp, binomial, mtcars))
+  for (result in list(auc_table(fits), compare_auc(fits), accuracy_table(fits, threshold = 0.5))) {
+    expect_output(print(format(result)), "on the training data")
+  }
+})
+
+test_that("a report says that its intervals allow for a chosen threshold", {
+  chosen <- choose_threshold(titanic_scores, survived ~ logistic, boot.n = 20)
+  ask <- \(threshold) validation_report(titanic_scores, survived ~ logistic, threshold)
+  expect_match(attr(format(ask(chosen$threshold)), "notes"), "choosing the threshold", all = FALSE)
+  expect_no_match(attr(format(ask(0.3)), "notes"), "choosing the threshold")
+  expect_error(ask(chosen), "column 'threshold'")
+})
+
+test_that("the censored subjects of levels that were left out are not counted as used", {
+  rows <- data.frame(centre = rep(1:3, each = 20), time = 1:20, status = c(1, 0), a = sin(1:60))
+  rows$time[41:60] <- rows$time[41:60] / 10
+  found <- auc_table(rows, Surv(time, status) ~ a, times = 14.5, within = centre)
+  expect_output(print(found), "is\\s+14[.]")
+})
