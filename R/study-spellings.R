@@ -90,12 +90,12 @@ respell <- function(response, values, spellings, name) {
 # Codes may differ in letter case alone, so such labels are never merged. But a cluster that was
 # split by a slip of typing makes standard errors too small, and no result would show it.
 warn_like_labels <- function(labels, name) {
-  keys <- stringi::stri_trans_casefold(without_spaces(labels))
+  keys <- stringi::stri_trans_nfkc_casefold(without_spaces(labels))
   repeated <- anyDuplicated(keys)
   if (repeated > 0L) {
     warn(
       "variants",
-      "'{name}' has labels that differ only in spaces or letter case, such as
+      "'{name}' has labels that differ only in spaces, letter case or Unicode form, such as
        {quoted(labels[keys == keys[repeated]])}. They are kept apart.",
       "If they mean the same, spell them alike, as with tolower(trimws()). Otherwise the standard
        errors may be wrong."

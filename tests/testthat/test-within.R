@@ -315,3 +315,8 @@ test_that("the legend of tau and PI comes with those columns", {
   expect_match(printed(accuracy_table, 0.5), "Tau: .*PI: ")
   expect_no_match(printed(compare_accuracy, 0.5), "Tau|PI")
 })
+
+test_that("labels that look the same but are composed differently are named", {
+  rows <- transform(support_rows(), centre = c("S\u00fcd", "Su\u0308d", "Nord"))
+  expect_warning(auc_table(rows, y ~ a, within = centre), "Unicode form")
+})
